@@ -90,6 +90,10 @@ impl Options {
         if self.jobs.is_some_and(|jobs| !(1..=1024).contains(&jobs)) {
             return Err(Error::usage("the number of jobs must be from 1 to 1024"));
         }
+        // A campaign makes many checks, on threads that it has already started.
+        if self.jobs.is_none() && rayon::current_thread_index().is_some() {
+            return work();
+        }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.unwrap_or(0))
             .stack_size(16 << 20)

@@ -1,0 +1,9 @@
+//! Makes and changes programs. It runs none, and knows nothing of the passes or the engines.
+//!
+//! A program is a pure function of its [`Dice`], so a seed and an index name it on any host.
+
+mod dice;
+mod kind;
+
+pub use dice::Dice;
+pub use kind::{KINDS, Kind, Language};
