@@ -4,6 +4,7 @@
 
 mod dice;
 mod kind;
+pub mod shared;
 
 pub use dice::Dice;
 pub use kind::{KINDS, Kind, Language};

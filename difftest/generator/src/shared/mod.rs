@@ -1,0 +1,13 @@
+//! What every kind of program is written with. Programs are built as text, so that they owe
+//! nothing to our own printer and can spell what it would not.
+
+mod constants;
+mod header;
+pub mod lanewise;
+mod types;
+mod writer;
+
+pub use constants::{constant, edge_integer};
+pub use header::Header;
+pub use types::{Element, Shape, Type, Value};
+pub use writer::{Struct, Writer};
