@@ -4,7 +4,9 @@
 
 mod dice;
 mod kind;
+mod reduce;
 pub mod shared;
 
 pub use dice::Dice;
 pub use kind::{KINDS, Kind, Language};
+pub use reduce::{Interest, operations, reduce, size};
