@@ -6,7 +6,9 @@ mod dice;
 mod kind;
 mod reduce;
 pub mod shared;
+mod vary;
 
 pub use dice::Dice;
 pub use kind::{KINDS, Kind, Language};
 pub use reduce::{Interest, operations, reduce, size};
+pub use vary::Seeds;

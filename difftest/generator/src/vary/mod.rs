@@ -1,0 +1,94 @@
+//! Makes test programs by changing a little of functions that the user gives.
+//!
+//! A variant need not mean what its seed did: it is a new source. It must be valid, and is of use
+//! only if it ends and is defined, so edits keep away from what decides those ([`sites`]).
+
+mod edits;
+mod families;
+mod sites;
+
+use svesim_ir::{Error, Linkage, Module};
+
+use crate::Dice;
+use crate::reduce::{decoration, symbols};
+
+/// How often an edit may turn out not to fit before a variant makes do with fewer.
+const ATTEMPTS: usize = 64;
+
+/// The functions to start from.
+#[derive(Default)]
+pub struct Seeds {
+    modules: Vec<Module>,
+    /// An index into `modules`, and a name there.
+    functions: Vec<(usize, String)>,
+}
+
+impl Seeds {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes each function of an IR file that does more than return, and says how many that is.
+    pub fn add(&mut self, text: &str) -> Result<usize, Error> {
+        let mut module = svesim_ir::parse(text)?;
+        decoration::strip_debug_info(&mut module);
+        decoration::strip_header(&mut module);
+        decoration::inline_attribute_groups(&mut module);
+        let before = self.functions.len();
+        let taken = module.definitions().filter(|body| body.instructions().count() > 1);
+        self.functions.extend(taken.map(|body| (self.modules.len(), body.name.clone())));
+        self.modules.push(module);
+        Ok(self.functions.len() - before)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.functions.is_empty()
+    }
+
+    /// A whole file whose one external function is a seed, under its own name, after one to four
+    /// edits. Panics if there are no seeds.
+    pub fn vary(&self, dice: &mut Dice) -> String {
+        let (module, name) = dice.pick(&self.functions);
+        let mut module = alone(&self.modules[module], &name);
+        let at = module.functions.iter().position(|body| body.name == name);
+        let at = at.expect("the root outlives pruning");
+        let mut left = dice.within(1..=4);
+        for _ in 0..ATTEMPTS {
+            let (before, text) = (module.functions[at].clone(), module.to_string());
+            if edits::edit(&mut module.functions[at], dice).is_none()
+                || svesim_ir::verify(&module).is_err()
+                || module.to_string() == text
+            {
+                module.functions[at] = before;
+                continue;
+            }
+            left -= 1;
+            if left == 0 {
+                break;
+            }
+        }
+        module.declare_intrinsics(at, 0);
+        symbols::prune(&mut module, &name);
+        module.to_string()
+    }
+}
+
+/// One function with what it needs, and with no promise about a result that is about to change.
+fn alone(module: &Module, name: &str) -> Module {
+    let mut module = module.clone();
+    symbols::prune(&mut module, name);
+    for body in module.functions.iter_mut().filter(|body| !body.is_declaration()) {
+        body.linkage = Linkage::Internal;
+        if body.name == name {
+            body.linkage = Linkage::External;
+            body.return_attributes.own.retain(|it| matches!(it.name(), "signext" | "zeroext"));
+            for param in &mut body.params {
+                param.attributes.own.retain(|it| it.name() != "returned");
+            }
+        }
+    }
+    for alias in &mut module.aliases {
+        (alias.linkage, alias.qualifiers) = (Linkage::Internal, Vec::new());
+    }
+    module
+}
