@@ -19,4 +19,9 @@ pub struct Kind {
     pub make: fn(&mut Dice) -> String,
 }
 
-pub const KINDS: &[Kind] = &[];
+pub const KINDS: &[Kind] = &[
+    Kind { name: "vectors", language: Language::Ir, weight: 20, make: crate::vectors::make },
+    Kind { name: "shuffles", language: Language::Ir, weight: 15, make: crate::shuffles::make },
+    Kind { name: "extracts", language: Language::Ir, weight: 12, make: crate::extracts::make },
+    Kind { name: "mir", language: Language::Mir, weight: 5, make: crate::mir::make },
+];

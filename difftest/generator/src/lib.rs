@@ -3,10 +3,14 @@
 //! A program is a pure function of its [`Dice`], so a seed and an index name it on any host.
 
 mod dice;
+mod extracts;
 mod kind;
+mod mir;
 mod reduce;
 pub mod shared;
+mod shuffles;
 mod vary;
+mod vectors;
 
 pub use dice::Dice;
 pub use kind::{KINDS, Kind, Language};

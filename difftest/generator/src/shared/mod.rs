@@ -4,10 +4,12 @@
 mod constants;
 mod header;
 pub mod lanewise;
+mod pool;
 mod types;
 mod writer;
 
 pub use constants::{constant, edge_integer};
 pub use header::Header;
+pub use pool::{Pool, is_regular};
 pub use types::{Element, Shape, Type, Value};
 pub use writer::{Struct, Writer};

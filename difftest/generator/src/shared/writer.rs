@@ -224,6 +224,17 @@ impl Writer {
         Struct { typed: format!("{ty} {name}"), fields: fields.to_vec() }
     }
 
+    pub fn interleave(&mut self, fields: &[Value]) -> Value {
+        let ty = fields[0].ty.with_lanes(fields[0].ty.lanes() * fields.len() as u32);
+        let name = format!("vector.interleave{}", fields.len());
+        self.call(&name, &[ty], ty, &fields.iter().collect::<Vec<_>>())
+    }
+
+    pub fn deinterleave(&mut self, whole: &Value, factor: u32) -> Struct {
+        let fields = vec![whole.ty.with_lanes(whole.ty.lanes() / factor); factor as usize];
+        self.call_struct(&format!("vector.deinterleave{factor}"), &[whole.ty], &fields, &[whole])
+    }
+
     pub fn field(&mut self, of: &Struct, index: usize) -> Value {
         self.emit(of.fields[index], format!("extractvalue {}, {index}", of.typed))
     }
