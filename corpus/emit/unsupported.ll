@@ -1,9 +1,9 @@
 ; Each comment gives part of the message for the next function.
 
-; unsupported: `frem`
-define float @remainder(float %a, float %b) {
-  %r = frem float %a, %b
-  ret float %r
+; unsupported: fp128
+define fp128 @remainder(fp128 %a, fp128 %b) {
+  %r = frem fp128 %a, %b
+  ret fp128 %r
 }
 
 ; unsupported: i128

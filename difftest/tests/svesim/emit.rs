@@ -25,11 +25,11 @@ fn target(function: &Function) -> Target {
     }
 }
 
-fn emitted(ir: &str) -> Emitted {
+pub fn emitted(ir: &str) -> Emitted {
     emit(&svesim_ir::parse(ir).unwrap_or_else(|error| panic!("{error}\n{ir}")), &target)
 }
 
-fn assert_agrees(name: &str, ir: &str, trials: u32) -> String {
+pub fn assert_agrees(name: &str, ir: &str, trials: u32) -> String {
     let Emitted { text, unsupported } = emitted(ir);
     assert_eq!(unsupported, [], "{name}");
     let source = Program::from_text(name, ir).unwrap();
@@ -41,7 +41,7 @@ fn assert_agrees(name: &str, ir: &str, trials: u32) -> String {
     text
 }
 
-fn read(path: &str) -> String {
+pub fn read(path: &str) -> String {
     std::fs::read_to_string(corpus().join(path)).unwrap()
 }
 

@@ -5,6 +5,7 @@ mod cases;
 mod chain;
 mod commands;
 mod emit;
+mod emit_elements;
 mod legalize;
 mod mir;
 mod passes;

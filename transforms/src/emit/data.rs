@@ -131,6 +131,11 @@ fn contents(text: &mut String, constant: &Constant) -> Result<()> {
             }
             pad(text, size(ty)? - written);
         }
+        (ConstKind::Int(int), Type::Int(65..)) => {
+            let digits = int.unsigned().to_u64_digits();
+            text.extend(digits.iter().map(|digit| format!("\t.xword {digit:#x}\n")));
+            pad(text, size(ty)? - 8 * digits.len() as u64);
+        }
         _ => {
             let bits = ty.scalar_bits().filter(|&bits| bits <= 64 && !ty.is_vector());
             let bits = bits.ok_or_else(|| format!("a variable of type `{ty}`"))?;

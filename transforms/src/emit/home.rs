@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use svesim_ir::{FloatKind, Type};
+use svesim_ir::Type;
 
 use super::Result;
 
@@ -23,7 +23,7 @@ impl Kind {
     pub fn of(ty: &Type) -> Result<Self> {
         let scalar = match ty.scalar() {
             Type::Int(..=64) | Type::Ptr(0) => Some(Self::Int),
-            Type::Float(FloatKind::Float | FloatKind::Double) => Some(Self::Float),
+            Type::Float(kind) if kind.bits() <= 64 => Some(Self::Float),
             _ => None,
         };
         let kind = match (ty.shape(), ty.scalar_bits()) {

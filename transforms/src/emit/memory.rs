@@ -61,6 +61,7 @@ impl Writer<'_> {
         let ty = stored.map_or(self.ty(), |value| self.function.type_of(value));
         let (kind, bits) = (Kind::of(ty)?, ty.scalar_bits().unwrap_or(0));
         let size = match bits {
+            _ if kind == Kind::Float => "",
             1 | 8 => "b",
             16 => "h",
             32 | 64 => "",

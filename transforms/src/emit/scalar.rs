@@ -1,13 +1,13 @@
 //! Scalar instructions and intrinsics.
 //!
 //! All integer arithmetic is on 64 bits. A rule that would see the junk above a narrow operand
-//! extends it first.
+//! extends it first. Arithmetic on `half` is done in `double`, which needs no feature and has so many
+//! more digits that rounding twice changes nothing.
 
-use svesim_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Op, Value};
+use svesim_ir::{BinaryOp, CastOp, FloatKind, FloatPredicate, IntPredicate, Op, Type, Value};
 
 use super::Result;
 use super::home::{File, Kind};
-use super::vector::immediate;
 use super::writer::{Writer, put, sign};
 
 /// The condition code, and whether it is signed.
@@ -53,19 +53,37 @@ pub(super) fn float_mnemonic(intrinsic: &str, operands: usize) -> Option<&'stati
 }
 
 impl Writer<'_> {
-    fn float(&mut self, value: &Value) -> Result<String> {
-        Ok(self.z(value)?.low(self.bits(value)))
+    /// A `bfloat` is only data here.
+    pub fn need_ieee(&self, ty: &Type) -> Result<()> {
+        if *ty.scalar() == Type::Float(FloatKind::BFloat) { self.unsupported() } else { Ok(()) }
     }
 
-    fn float_result(&mut self) -> String {
-        self.result(File::Z).low(self.ty().scalar_bits().unwrap_or(64))
+    /// An operand of arithmetic.
+    fn float(&mut self, value: &Value) -> Result<String> {
+        self.need_ieee(self.function.type_of(value))?;
+        let (n, bits) = (self.z(value)?, self.bits(value));
+        if bits != 16 {
+            return Ok(n.low(bits));
+        }
+        let (d, n) = (self.scratch(File::Z).low(64), n.low(16));
+        put!(self, "fcvt {d}, {n}");
+        Ok(d)
+    }
+
+    fn float_result(&mut self, op: &str, operands: &str) -> Result<()> {
+        self.need_ieee(self.ty())?;
+        let (d, bits) = (self.result(File::Z), self.ty().scalar_bits().unwrap_or(64));
+        let (double, d) = (d.low(64), d.low(bits));
+        match bits {
+            16 => put!(self, "{op} {double}, {operands}", "fcvt {d}, {double}"),
+            _ => put!(self, "{op} {d}, {operands}"),
+        }
+        Ok(())
     }
 
     fn float_operation(&mut self, op: &str, args: &[&Value]) -> Result<()> {
         let operands: Result<Vec<_>> = args.iter().map(|value| self.float(value)).collect();
-        let (operands, d) = (operands?.join(", "), self.float_result());
-        put!(self, "{op} {d}, {operands}");
-        Ok(())
+        self.float_result(op, &operands?.join(", "))
     }
 
     pub fn scalar(&mut self, op: &Op) -> Result<()> {
@@ -138,14 +156,18 @@ impl Writer<'_> {
                 let (n, d) = (self.extended(value, signed)?, self.result(File::X));
                 put!(self, "mov {d}, {n}");
             }
-            FpTrunc | FpExt => self.float_operation("fcvt", &[value])?,
+            FpTrunc | FpExt => {
+                let n = self.z(value)?.low(self.bits(value));
+                let d = self.result(File::Z).low(self.ty().scalar_bits().unwrap_or(64));
+                put!(self, "fcvt {d}, {n}");
+            }
             FpToUi | FpToSi => {
                 let (n, d) = (self.float(value)?, self.result(File::X));
                 put!(self, "fcvtz{sign} {d}, {n}");
             }
             UiToFp | SiToFp => {
-                let (n, d) = (self.extended(value, signed)?, self.float_result());
-                put!(self, "{sign}cvtf {d}, {n}");
+                let n = self.extended(value, signed)?;
+                self.float_result(&format!("{sign}cvtf"), &n.to_string())?;
             }
             AddrSpaceCast => return self.unsupported(),
         }
@@ -168,40 +190,11 @@ impl Writer<'_> {
                 let magnitude = self.bits(a) - 1;
                 put!(self, "mov {d}, {m}", "bfxil {d}, {n}, #0, #{magnitude}");
             }
-            ("is.fpclass", [a, classes]) => self.is_in_class(a, classes)?,
             (_, [a, b]) if name.ends_with(".with.overflow") => self.with_overflow(name, a, b)?,
-            ("expect", [value, _]) => self.same_as(value)?,
             (_, [first, ..]) if self.kind(first) == Ok(Kind::Int) => {
                 self.integer_intrinsic(name, args)?;
             }
             _ => return self.unsupported(),
-        }
-        Ok(())
-    }
-
-    /// Each class is a range of bit patterns, or two for NaNs.
-    fn is_in_class(&mut self, value: &Value, classes: &Value) -> Result<()> {
-        let (Some(classes), Kind::Float) = (immediate(classes), self.kind(value)?) else {
-            return self.unsupported();
-        };
-        let bits = self.bits(value);
-        let (sign, normal) = (1u64 << (bits - 1), 1u64 << if bits == 32 { 23 } else { 52 });
-        let (infinity, quiet) = (sign - normal, sign - normal / 2);
-        // Where each class starts, with its bit in the mask when positive and when negative.
-        let starts = [0, 1, normal, infinity, infinity + 1, quiet, sign];
-        let flags = [(6, 5), (7, 4), (8, 3), (9, 2), (0, 0), (1, 1)];
-        let (n, d) = (self.extended(value, false)?, self.result(File::X));
-        let (offset, length) = (self.scratch(File::X), self.scratch(File::X));
-        self.set(d, 0);
-        for (range, (positive, negative)) in starts.windows(2).zip(flags) {
-            for (flag, sign) in [(positive, 0), (negative, sign)] {
-                if classes >> flag & 1 == 1 {
-                    self.set(offset, sign | range[0]);
-                    self.set(length, range[1] - range[0]);
-                    put!(self, "sub {offset}, {n}, {offset}", "cmp {offset}, {length}");
-                    put!(self, "csinc {d}, {d}, xzr, hs");
-                }
-            }
         }
         Ok(())
     }

@@ -16,6 +16,7 @@ pub(super) fn immediate(value: &Value) -> Option<i64> {
 impl Writer<'_> {
     /// An instruction that is predicated, and destructive if it has more than one operand.
     fn predicated(&mut self, op: &str, args: &[&Value]) -> Result<()> {
+        self.need_ieee(self.ty())?;
         let lanes = Lanes::of(self.ty())?;
         let t = lanes.t;
         let (d, sources) = match *args {
@@ -125,6 +126,7 @@ impl Writer<'_> {
             FpTrunc | FpExt => ("fcvt".into(), self.z(value)?, from.t, to.t),
             FpToUi | FpToSi => (format!("fcvtz{sign}"), self.z(value)?, from.t, to.c),
             UiToFp | SiToFp => {
+                self.need_ieee(self.ty())?;
                 (format!("{sign}cvtf"), self.z_extended(value, signed)?, from.c, to.t)
             }
             AddrSpaceCast => return self.unsupported(),
@@ -234,6 +236,7 @@ impl Writer<'_> {
     }
 
     fn reduce(&mut self, name: &str, args: &[&Value]) -> Result<()> {
+        self.need_ieee(self.ty())?;
         let op = match (name, args) {
             ("fadd", [start, vector]) => return self.sum_in_order(start, vector),
             ("add", [_]) => "uadd",

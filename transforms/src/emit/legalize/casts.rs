@@ -81,6 +81,12 @@ impl Legalizer<'_> {
 
     fn extend_in_place(&mut self, part: Value, bits: u32, fill: Fill) -> Value {
         let ty = self.builder.type_of(&part);
+        if !matches!(bits, 8 | 16 | 32) {
+            let spare = i128::from(128 / length(&ty) - bits);
+            let down = if fill == Fill::Sign { BinaryOp::AShr } else { BinaryOp::LShr };
+            let raised = self.with_constant(BinaryOp::Shl, part, spare);
+            return self.with_constant(down, raised, spare);
+        }
         let narrow = self.narrow(part.clone(), bits);
         match self.builder.function.definition(&part).map(|inst| &inst.op) {
             Some(Op::Cast { op, value }) if *op == fill.extension() && *value == narrow => part,

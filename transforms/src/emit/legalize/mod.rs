@@ -8,6 +8,7 @@ mod arithmetic;
 mod casts;
 mod dead;
 mod dot;
+mod elements;
 mod lanes;
 mod masks;
 mod memory;
@@ -61,6 +62,7 @@ pub(crate) fn run(function: &mut Function, target: Target) -> Result<(), String>
     let mut context = Context::new("legalize", &function.name, target);
     interleave::run(function, &mut context);
     histogram::run(function, &mut context);
+    elements::run(function, target);
     let order = Cfg::new(function).reverse_postorder();
     dead::empty_unreachable_blocks(function, &order);
     dead::sweep(function);

@@ -40,9 +40,11 @@ pub(super) fn check_type(ty: &Type) -> Result<(), String> {
     }
     let is_known = matches!(
         ty.scalar(),
-        Type::Int(1 | 8 | 16 | 32 | 64)
+        Type::Int(..=64)
             | Type::Ptr(0)
-            | Type::Float(FloatKind::Float | FloatKind::Double)
+            | Type::Float(
+                FloatKind::Half | FloatKind::BFloat | FloatKind::Float | FloatKind::Double
+            )
     );
     match ty.shape() {
         Some((lanes, true)) if is_known && lanes.is_multiple_of(2) && lanes <= MAX_LANES => Ok(()),
@@ -72,7 +74,7 @@ pub(super) fn length(ty: &Type) -> u32 {
 
 /// The layout with the fewest registers.
 pub(super) fn natural_lanes(ty: &Type) -> u32 {
-    (128 / bits(ty).max(8)).min(1 << length(ty).trailing_zeros())
+    (128 / bits(ty).max(8).next_power_of_two()).min(1 << length(ty).trailing_zeros())
 }
 
 pub(super) fn part_count(ty: &Type, lanes: u32) -> usize {
