@@ -210,11 +210,9 @@ impl Subject<'_> {
         features: [Features; 2],
     ) -> Option<Counterexample> {
         let Judgement::Differ(difference) = judge.judge(trial, budget) else { return None };
-        let finding = Finding::new(self, judge.pair, budget, trial, features);
-        Some(Counterexample {
-            finding: Some(Arc::new(finding)),
-            ..explain::explain(judge, budget, trial, difference)
-        })
+        let example = explain::explain(judge, budget, trial, difference);
+        let finding = Finding::new(self, judge.pair, (budget, trial), features, &example.message);
+        Some(Counterexample { finding: Some(Arc::new(finding)), ..example })
     }
 }
 

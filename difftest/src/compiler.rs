@@ -7,12 +7,18 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{self, Printed};
-use crate::{Error, ErrorKind, Options, Program, Report, check, check_passes};
+use crate::stages::check_stages;
+use crate::{Error, ErrorKind, Options, Program, Report, Verdict, check, transform};
 
-/// Saved in findings and campaigns.
+/// What [`fuzz`](crate::fuzz()) and [`reduce`](crate::reduce()) send programs through. The default
+/// is all our own passes, then our emitter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Compiler(pub(crate) Tool);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Compiler {
+pub(crate) enum Tool {
     Command {
         with: String,
         /// In seconds.
@@ -31,7 +37,7 @@ pub(crate) enum Compiler {
 /// What came of compiling one program and checking the result.
 pub(crate) enum Attempt {
     Checked(Report),
-    /// The compiler failed, or printed something malformed. This is what it said.
+    /// The compiler failed, or printed something malformed, as this says.
     Crash(String),
     Timeout,
     /// Its output as a whole needs something that svesim lacks.
@@ -39,45 +45,127 @@ pub(crate) enum Attempt {
     Interrupted,
 }
 
+impl Default for Compiler {
+    fn default() -> Self {
+        let names: Vec<_> = svesim_transforms::PASSES.iter().map(|pass| pass.name).collect();
+        Self::passes(&names, &Options { emit: true, ..Options::default() })
+    }
+}
+
 impl Compiler {
+    /// How long a command may take on one program, unless it is told otherwise.
+    pub const TIMEOUT: Duration = Duration::from_secs(10);
+
+    /// A command, as for [`Program::from_command`], which is killed after `timeout`.
+    pub fn command(command: &str, timeout: Duration) -> Self {
+        Self(Tool::Command { with: command.to_owned(), timeout: timeout.as_secs_f64() })
+    }
+
+    /// Our own passes, as for [`transform`](crate::transform()). `options` says whether to emit,
+    /// and steers the vectoriser.
+    pub fn passes(passes: &[impl AsRef<str>], options: &Options) -> Self {
+        Self(Tool::Own {
+            passes: passes.iter().map(|name| name.as_ref().to_owned()).collect(),
+            emit: options.emit,
+            mask_vectors: options.mask_vectors,
+            vector_registers: options.vector_registers,
+        })
+    }
+
+    /// `None` if `target` is a file.
+    pub(crate) fn that_made(target: &Program, options: &Options) -> Option<Self> {
+        match &target.0.origin[..] {
+            [flag, command] if flag == "--with" => Some(Self::command(command, Self::TIMEOUT)),
+            words => {
+                let passes = words.iter().find_map(|word| word.strip_prefix("--pass="));
+                let passes: Vec<_> = passes.into_iter().flat_map(|it| it.split(',')).collect();
+                let emit = words.iter().any(|word| word == "--emit");
+                (emit || !passes.is_empty())
+                    .then(|| Self::passes(&passes, &Options { emit, ..options.clone() }))
+            }
+        }
+    }
+
+    pub(crate) fn command_line(&self) -> Option<&str> {
+        if let Tool::Command { with, .. } = &self.0 { Some(with) } else { None }
+    }
+
+    fn timeout(&self) -> Duration {
+        let Tool::Command { timeout, .. } = self.0 else { return Duration::MAX };
+        Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX)
+    }
+
+    /// The same, given a fraction of its time.
+    pub(crate) fn hurried(&self, divisor: u32) -> Self {
+        let shorter = |with| Self::command(with, self.timeout() / divisor);
+        self.command_line().map_or_else(|| self.clone(), shorter)
+    }
+
+    pub(crate) fn hang(&self) -> String {
+        format!("the compiler did not finish in {:?}", self.timeout())
+    }
+
+    fn tuned(&self, options: &Options) -> Options {
+        match self.0 {
+            Tool::Own { emit, mask_vectors, vector_registers, .. } => {
+                Options { emit, mask_vectors, vector_registers, ..options.clone() }
+            }
+            Tool::Command { .. } => options.clone(),
+        }
+    }
+
+    pub(crate) fn compile(&self, source: &Program) -> Result<Program, Error> {
+        match &self.0 {
+            Tool::Command { with, .. } => Program::from_command_within(with, source, self.timeout()),
+            Tool::Own { passes, .. } => {
+                Ok(transform(source, passes, &self.tuned(&Options::default()))?.program)
+            }
+        }
+    }
+
     /// An error means that no program would fare better, as when the command does not exist.
-    pub fn attempt(
+    pub(crate) fn attempt(
         &self,
         source: &Program,
         options: &Options,
         stop: &AtomicBool,
     ) -> Result<Attempt, Error> {
-        let checked = match self {
-            Self::Command { with, timeout } => {
-                match command::run(with, source, Duration::try_from_secs_f64(*timeout).ok(), stop)?
-                {
-                    Printed::Output(target) => target.and_then(|it| check(source, &it, options)),
-                    Printed::Failed(message) => return Ok(Attempt::Crash(message)),
+        let options = &self.tuned(options);
+        let checked = match &self.0 {
+            Tool::Command { with, .. } => {
+                match command::run(with, source, Some(self.timeout()), stop)? {
+                    Printed::Output(target) => surviving(|| check(source, &target?, options)),
+                    Printed::Failed(how) => return Ok(Attempt::Crash(format!("the compiler {how}"))),
                     Printed::TimedOut => return Ok(Attempt::Timeout),
                     Printed::Interrupted => return Ok(Attempt::Interrupted),
                 }
             }
-            Self::Own { passes, emit, mask_vectors, vector_registers } => {
-                let (emit, mask_vectors, vector_registers) =
-                    (*emit, *mask_vectors, *vector_registers);
-                let options = Options { emit, mask_vectors, vector_registers, ..options.clone() };
-                match catch_unwind(AssertUnwindSafe(|| check_passes(source, passes, &options))) {
-                    Ok(checked) => checked,
-                    Err(panic) => {
-                        let text = panic.downcast_ref::<String>().map(String::as_str);
-                        let text = text.or(panic.downcast_ref::<&str>().copied());
-                        return Ok(Attempt::Crash(format!("panic: {}", text.unwrap_or_default())));
-                    }
-                }
+            // The stages between are checked only when there is a fault to name.
+            Tool::Own { passes, .. } => {
+                surviving(|| match check_stages(source, passes, options, false)? {
+                    report if report.verdict() != Verdict::Differ => Ok(report),
+                    _ => check_stages(source, passes, options, true),
+                })
             }
         };
         match checked {
-            Ok(report) => Ok(Attempt::Checked(report)),
-            Err(error) => match error.kind() {
-                ErrorKind::Malformed => Ok(Attempt::Crash(error.to_string())),
+            Err(panic) => Ok(Attempt::Crash(format!("svesim panicked: {panic}"))),
+            Ok(Ok(report)) => Ok(Attempt::Checked(report)),
+            Ok(Err(error)) => match error.kind() {
+                ErrorKind::Malformed if !error.is_foreign => {
+                    Ok(Attempt::Crash(format!("the compiler's output is malformed: {error}")))
+                }
                 ErrorKind::Unsupported => Ok(Attempt::Unsupported(error.to_string())),
-                ErrorKind::Usage | ErrorKind::Io => Err(error),
+                _ => Err(error),
             },
         }
     }
+}
+
+/// A panic is a bug of ours, which a campaign should save and outlive. Gives its message.
+fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned()
+    })
 }

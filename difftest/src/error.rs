@@ -22,6 +22,8 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The file is bitcode, or for another architecture: a mistake in the command that made it.
+    pub(crate) is_foreign: bool,
 }
 
 impl Error {
@@ -31,7 +33,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), is_foreign: false }
     }
 
     pub(crate) fn usage(message: impl fmt::Display) -> Self {
@@ -59,6 +61,10 @@ impl Error {
             let indent: String = before.map(|(_, c)| if c == '\t' { c } else { ' ' }).collect();
             message += &format!("\n  {quoted}\n  {indent}^");
         }
-        Self { kind, message }
+        Self::new(kind, message)
+    }
+
+    pub(crate) fn foreign(self, is_foreign: bool) -> Self {
+        Self { is_foreign, ..self }
     }
 }

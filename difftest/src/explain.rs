@@ -32,6 +32,7 @@ pub(crate) fn explain(
                 },
             })
             .collect(),
+        symptom: symptom(&difference.evidence),
         ..Counterexample::default()
     };
     let source = judge.start(trial, budget);
@@ -97,6 +98,21 @@ pub(crate) fn explain(
         },
     }
     example
+}
+
+fn symptom(evidence: &Evidence) -> &'static str {
+    match evidence {
+        Evidence::Phrase(_) => "convention",
+        Evidence::Stopped(Stop::Fault(_), _) => "access",
+        Evidence::Stopped(Stop::Illegal(_), _) => "illegal",
+        Evidence::Stopped(Stop::OutOfSteps, _) => "endless",
+        Evidence::Stopped(..) => "undefined",
+        Evidence::Outputs(_, mismatches) => match mismatches[0].1 {
+            Flaw::Value => "value",
+            Flaw::Poison => "poison",
+            Flaw::StrayWrite => "access",
+        },
+    }
 }
 
 /// The arguments as text. A pointer is shown only if it is null or lies in another's object.

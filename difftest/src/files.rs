@@ -1,9 +1,13 @@
-//! Writing files so that a crash or a full disk leaves no half of one.
+//! Files of our own: written so that a crash or a full disk leaves no half of one, and read with
+//! their format number.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::Error;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ErrorKind};
 
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
@@ -25,4 +29,72 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         written.inspect_err(|_| _ = std::fs::remove_file(&partial))
     };
     write().map_err(|error| Error::io(path, error))
+}
+
+/// Makes `folder` appear with all its files, or not at all. They are written in `staging`, which
+/// is on the same file system.
+pub(crate) fn write_folder(
+    folder: &Path,
+    staging: &Path,
+    files: &[(String, Vec<u8>)],
+) -> Result<(), Error> {
+    let write = || {
+        let partial = staging.join("finding");
+        std::fs::create_dir_all(&partial)?;
+        for (name, bytes) in files {
+            let mut file = std::fs::File::create(partial.join(name))?;
+            file.write_all(bytes).and_then(|()| file.sync_all())?;
+        }
+        std::fs::rename(partial, folder)
+    };
+    _ = std::fs::remove_dir_all(staging);
+    let written = write();
+    _ = std::fs::remove_dir_all(staging);
+    written.map_err(|error| Error::io(folder, error))
+}
+
+/// What a folder holds, sorted.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries =
+        std::fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut entries: Vec<PathBuf> = entries.map_err(|error| Error::io(folder, error))?;
+    entries.sort();
+    Ok(entries)
+}
+
+/// The start of `text`, as a name that any file system takes.
+pub(crate) fn plain_name(text: &str, most: usize) -> String {
+    text.chars().take(most).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+}
+
+/// FNV-1a, which unlike the standard library's hashes is the same in every release.
+pub(crate) fn digest(bytes: &[u8]) -> u64 {
+    let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
+    (serde_json::to_string_pretty(value).expect("our types have text for keys") + "\n").into_bytes()
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let bytes = std::fs::read(path).map_err(|error| Error::io(path, error))?;
+    let (text, name) = (encoding_rs::UTF_8.decode(&bytes).0, path.display().to_string());
+    let malformed = |error: serde_json::Error| {
+        let message = error.to_string();
+        let what = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
+        let place = (error.line() as u32, error.column().max(1) as u32);
+        Error::at(ErrorKind::Malformed, (&name, &text), place, what)
+    };
+    match serde_json::from_str::<Version>(&text).map_err(malformed)?.format {
+        found if found == format => serde_json::from_str(&text).map_err(malformed),
+        other => Err(Error::new(
+            ErrorKind::Malformed,
+            format!("{name}: this svesim reads format {format}, not {other}"),
+        )),
+    }
 }

@@ -1,8 +1,9 @@
 //! Checks that a rewrite of LLVM IR or AArch64 SVE code keeps its meaning at every vscale.
 //!
 //! Load each side as a [`Program`], then [`check`] one against the other, [`sweep`] one across
-//! vector lengths, [`run`] a function, or [`transform`] one with our own passes. The reports serialise to the JSON that the `svesim`
-//! command prints, and display as its text.
+//! vector lengths, [`run`] a function, or [`transform`] one with our own passes. [`fuzz()`] and
+//! [`reduce()`] hunt for faults in a [`Compiler`]. The reports serialise to the JSON that the
+//! `svesim` command prints, and display as its text.
 //!
 //! ```
 //! use svesim::{Options, Program, Verdict};
@@ -39,6 +40,7 @@ mod engine;
 mod error;
 mod explain;
 mod files;
+mod fuzz;
 mod generate;
 mod judge;
 mod link;
@@ -46,6 +48,7 @@ mod mir;
 mod options;
 mod process;
 mod program;
+mod reduce;
 mod report;
 mod run;
 mod saved;
@@ -59,14 +62,17 @@ mod trial;
 mod verdict;
 
 pub use check::{check, sweep};
+pub use compiler::Compiler;
 pub use error::{Error, ErrorKind};
+pub use fuzz::{Campaign, Counts, Summary, fuzz, merge};
 pub use options::{Options, StepLimit};
 pub use program::Program;
+pub use reduce::{Reduced, reduce};
 pub use report::{
     Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, Location, NamedValue,
     Outcome, Report, Run, RunReport, Stage, Verdict, VscaleReport,
 };
 pub use run::{run, trace};
-pub use saved::replay;
+pub use saved::{replay, replay_with};
 pub use stages::check_passes;
 pub use transform::{Remark, Transformed, transform};

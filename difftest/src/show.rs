@@ -108,3 +108,13 @@ pub(crate) fn clip(text: &str, most: usize) -> String {
 pub(crate) fn count(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first words of a message that are the same for any program: no numbers, names or places.
+pub(crate) fn gist(message: &str) -> String {
+    let plain = |word: &&str| {
+        word.contains(char::is_alphabetic)
+            && !word.contains(|c: char| c.is_ascii_digit() || "%@/<>".contains(c))
+    };
+    let words = message.lines().next().unwrap_or_default().split_whitespace().filter(plain);
+    words.take(12).collect::<Vec<_>>().join(" ")
+}

@@ -11,6 +11,16 @@ pub fn check_passes(
     passes: &[impl AsRef<str>],
     options: &Options,
 ) -> Result<Report, Error> {
+    check_stages(source, passes, options, true)
+}
+
+/// Unless `each` is set, only the last IR and the assembly are checked.
+pub(crate) fn check_stages(
+    source: &Program,
+    passes: &[impl AsRef<str>],
+    options: &Options,
+    each: bool,
+) -> Result<Report, Error> {
     // A function that is named is checked with its callees, so those are rewritten too.
     let (mut chain, mut remarks) = (Chain::new(source, Vec::new(), options)?, Vec::new());
     let mut stages = Stages { source, options, report: None };
@@ -18,12 +28,15 @@ pub fn check_passes(
         let new = chain.run(pass)?;
         let changed: Vec<&str> =
             new.iter().filter(|it| it.rewrote).map(|it| it.function.as_str()).collect();
-        if !changed.is_empty() {
+        if each && !changed.is_empty() {
             // A change to a callee may show in any caller.
             let only_these = changed.iter().all(|name| !source.0.is_called(name));
             stages.check(pass.name, &chain.program()?, only_these.then_some(&changed), &[])?;
         }
         remarks.extend(new);
+    }
+    if let Some(last) = remarks.iter().rfind(|it| it.rewrote && !each) {
+        stages.check(&last.pass, &chain.program()?, None, &[])?;
     }
     if options.emit {
         let (code, unsupported) = chain.emit()?;

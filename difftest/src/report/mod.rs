@@ -160,6 +160,9 @@ pub struct Counterexample {
     pub again: String,
     #[serde(skip)]
     pub(crate) finding: Option<Arc<Finding>>,
+    /// The kind of difference, which a reduced program must keep.
+    #[serde(skip)]
+    pub(crate) symptom: &'static str,
 }
 
 /// An argument, a register or a place in memory, and what it holds.

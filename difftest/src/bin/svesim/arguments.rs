@@ -1,0 +1,379 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use svesim::{Campaign, Compiler, Options, StepLimit};
+
+/// Checks that LLVM IR or AArch64 SVE code keeps its meaning at every vector length.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Files are LLVM IR, generic MIR or AArch64 assembly, told apart by content; `-` is standard input.
+
+Exit status: 0 all agree; 1 something differs; 2 wrong usage or malformed input;
+3 nothing differs, but something was unsupported or inconclusive, or a run did not return."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Does TGT refine SRC? Functions are paired by name
+    #[command(
+        after_help = "Examples:\n  svesim check before.ll after.ll\n  svesim check loop.ll --with llc-22"
+    )]
+    Check {
+        #[arg(value_name = "SRC")]
+        source: PathBuf,
+        #[arg(value_name = "TGT", required_unless_present_any = ["with", "passes", "emit"], conflicts_with_all = ["with", "passes", "emit"])]
+        target: Option<PathBuf>,
+        /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it
+        #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
+        with: Option<String>,
+        /// Kill CMD after this long, as in `30s` [default: no limit]
+        #[arg(long, value_name = "TIME", requires = "with", value_parser = duration)]
+        timeout: Option<Duration>,
+        #[command(flatten)]
+        chain: Chain,
+        /// Say what the passes rewrote and why they refused a near match, on standard error
+        #[arg(long)]
+        remarks: bool,
+        /// Keep each counterexample in DIR, for `svesim replay`
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Run one function at each vscale
+    #[command(
+        after_help = "Example:\n  svesim run dot.ll --function dot --arg i8:1,2,3 --arg i8:4,5,6 --arg 3"
+    )]
+    Run {
+        file: PathBuf,
+        /// Show each instruction with the values that it sets; on standard error with --json
+        #[arg(long)]
+        trace: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Run the same inputs at every vscale: does the result depend on the vector length?
+    #[command(
+        after_help = "Example:\n  svesim sweep copy.s --signature 'void (ptr noalias, ptr noalias, i64)'"
+    )]
+    Sweep {
+        file: PathBuf,
+        /// Keep each counterexample in DIR, for `svesim replay`
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Print what our own passes make of a file of IR or MIR
+    #[command(after_help = "Example:\n  svesim transform loop.ll --pass pn-loop,extract --remarks")]
+    Transform {
+        file: PathBuf,
+        #[command(flatten)]
+        chain: Chain,
+        /// Say what the passes rewrote and why they refused a near match, on standard error
+        #[arg(long)]
+        remarks: bool,
+        /// Write here, not to standard output
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// Rewrite only this function; may be repeated
+        #[arg(long = "function", value_name = "F")]
+        functions: Vec<String>,
+        /// What the output may use, as in `+sve2p1` [default: each function's attributes]
+        #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+        features: Option<String>,
+    },
+    /// Send random programs through our own chain or a compiler; reduce and save what fails
+    #[command(after_help = "\
+With none of --pass, --emit and --with, it tests all our passes and then our emitter.
+
+Examples:
+  svesim fuzz
+  svesim fuzz --with 'opt-22 -S -passes=instcombine' --time 10m --out found
+  svesim fuzz --with llc-22 --programs 100000 --shard 3/8 --out part3
+  svesim fuzz --resume --out found")]
+    Fuzz(Fuzz),
+    /// Print one of a campaign's programs
+    #[command(
+        after_help = "Examples:\n  svesim generate 17 --kind loops\n  svesim generate 17 --campaign found"
+    )]
+    Generate {
+        /// As in a summary's `like program 17`
+        #[arg(default_value_t = 0)]
+        index: u64,
+        /// Take the seed and the kinds of the campaign in DIR
+        #[arg(long, value_name = "DIR")]
+        campaign: Option<PathBuf>,
+        #[command(flatten)]
+        programs: Programs,
+    },
+    /// Shrink a program and its input while a compiler fails on it in the same way
+    #[command(
+        after_help = "Examples:\n  svesim reduce big.ll --with llc-22 --out small\n  svesim reduce saved"
+    )]
+    Reduce {
+        /// A file of IR or MIR, or a finding's folder
+        #[arg(value_name = "SRC")]
+        source: PathBuf,
+        #[command(flatten)]
+        tool: Tool,
+        /// Keep the result in DIR, for `svesim replay`
+        #[arg(long, short, value_name = "DIR", visible_alias = "save")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Run saved findings again
+    #[command(
+        after_help = "Examples:\n  svesim replay found\n  svesim replay found --with build/bin/llc"
+    )]
+    Replay {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        tool: Tool,
+    },
+    /// Join the shards of a campaign into what one run would have found
+    #[command(after_help = "Example:\n  svesim merge part* --out found")]
+    Merge {
+        #[arg(value_name = "SHARD", required = true)]
+        shards: Vec<PathBuf>,
+        /// A folder for the whole campaign
+        #[arg(long, short, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+/// A compiler to test.
+#[derive(Args)]
+pub struct Tool {
+    /// A compiler: it reads a program on standard input and prints the target; no shell runs it
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
+    with: Option<String>,
+    /// Kill CMD after this long on one program, and call that a hang [default: 10s]
+    #[arg(long, value_name = "TIME", requires = "with", value_parser = duration)]
+    timeout: Option<Duration>,
+    #[command(flatten)]
+    chain: Chain,
+}
+
+impl Tool {
+    pub fn compiler(&self) -> Option<Compiler> {
+        let Self { with, timeout, chain } = self;
+        match with {
+            Some(command) => Some(Compiler::command(command, timeout.unwrap_or(Compiler::TIMEOUT))),
+            None => (chain.emit || !chain.passes.is_empty())
+                .then(|| Compiler::passes(&chain.passes, &chain.tune(Options::default()))),
+        }
+    }
+}
+
+/// Which programs are made.
+#[derive(Args)]
+pub struct Programs {
+    /// Generators: loops, masks, shuffles, extracts, mir, vectors, mutate [default: all that suit]
+    #[arg(long = "kind", value_name = "A,B", value_delimiter = ',')]
+    kinds: Vec<String>,
+    /// Mutate the functions of these .ll files, or of folders of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    from: Vec<PathBuf>,
+    /// With an index, it names a program on any host [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Programs {
+    pub fn campaign(self, out: Option<PathBuf>) -> Campaign {
+        let mut campaign = Campaign::default();
+        (campaign.kinds, campaign.from, campaign.seed) = (self.kinds, self.from, self.seed);
+        campaign.out = out;
+        campaign
+    }
+}
+
+#[derive(Args)]
+pub struct Fuzz {
+    #[command(flatten)]
+    tool: Tool,
+    #[command(flatten)]
+    which: Programs,
+    /// How many programs in all, over every shard and run [default: 1000, unless there is --time]
+    #[arg(long = "programs", value_name = "N")]
+    count: Option<u64>,
+    /// Start no program after this long, as in `90`, `10m` or `2h`
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time: Option<Duration>,
+    /// Where the campaign and its findings are kept [default: svesim-fuzz]
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Go on with the campaign in DIR; options that are left out are as it was started
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Run only part I of N, counted from 0 or from 1; `svesim merge` joins the parts
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<(u64, u64)>,
+    /// Vector lengths, as in `1,2,4` or `1-16` [default: 1,2,4,8,16]
+    #[arg(long, value_name = "LIST", value_parser = vscales)]
+    vscale: Option<Vscales>,
+    /// Trials of each program at each vscale [default: 24]
+    #[arg(long, value_name = "N")]
+    trials: Option<u32>,
+    /// Threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<usize>,
+    /// What the target may use, as in `+sve2,+i8mm` [default: each program's attributes]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    features: Option<String>,
+}
+
+impl Fuzz {
+    pub fn campaign(self) -> Campaign {
+        let mut campaign = self.which.campaign(self.out);
+        campaign.compiler = self.tool.compiler();
+        campaign.programs = self.count;
+        campaign.time = self.time;
+        campaign.resume = self.resume;
+        campaign.shard = self.shard;
+        campaign.vscales = self.vscale.map_or(Vec::new(), |it| it.0);
+        campaign.trials = self.trials;
+        campaign.jobs = self.jobs;
+        campaign.features = self.features;
+        campaign
+    }
+}
+
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let numbers =
+        text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse().ok()));
+    numbers.ok_or_else(|| "expected two numbers, as in `3/8`".into())
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a time, as in `90`, `10m` or `2h`".into())
+}
+
+/// Our own transforms.
+#[derive(Args)]
+pub struct Chain {
+    /// Our own passes, in order: vectorize, partial-reduce, pn-loop, interleave, histogram, extract
+    #[arg(long = "pass", value_name = "A,B", value_delimiter = ',')]
+    pub passes: Vec<String>,
+    /// Lower the result to AArch64 assembly with our own emitter
+    #[arg(long)]
+    emit: bool,
+
+    /// How many vectors the vectoriser's mask spans: 1, 2 or 4
+    #[arg(long, value_name = "N", requires = "passes")]
+    mask_vectors: Option<u32>,
+    /// How many vector registers a vectorised loop may keep live [default: 32]
+    #[arg(long, value_name = "N", requires = "passes")]
+    vector_registers: Option<u32>,
+}
+
+impl Chain {
+    pub fn tune(&self, mut options: Options) -> Options {
+        options.emit = self.emit;
+        (options.mask_vectors, options.vector_registers) =
+            (self.mask_vectors, self.vector_registers);
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Take only this function; may be repeated
+    #[arg(long = "function", value_name = "F")]
+    functions: Vec<String>,
+    /// Vector lengths, as in `1,2,4` or `1-16` [default: 1,2,4,8,16]
+    #[arg(long, value_name = "LIST", value_parser = vscales)]
+    vscale: Option<Vscales>,
+    /// Trials at each vscale
+    #[arg(long, value_name = "N", default_value_t = Options::default().trials)]
+    trials: u32,
+    /// The same seed gives the same output
+    #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
+    seed: u64,
+    /// Threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<usize>,
+    /// Steps for one run of the source, or `none`
+    #[arg(long, value_name = "N", value_parser = step_limit)]
+    max_steps: Option<StepLimit>,
+    /// What the target may use, as in `+sve2,+i8mm` [default: the source's attributes]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    features: Option<String>,
+    /// The signature of machine code, as in 'void (ptr noalias, i64)'
+    #[arg(long, value_name = "IR")]
+    signature: Option<String>,
+    /// The next argument's value, or NAME=V: `5`, `1.5`, lanes `1,2,3`, memory `i32:1,2,3`, `_`
+    #[arg(long = "arg", value_name = "V", allow_hyphen_values = true)]
+    args: Vec<String>,
+    /// Bound an integer argument, as in `n<=100` or `n=1..64`
+    #[arg(long = "assume", value_name = "BOUND")]
+    assumptions: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Vscales(Vec<u32>);
+
+fn vscales(list: &str) -> Result<Vscales, String> {
+    let number = |text: &str| {
+        text.trim()
+            .parse::<u32>()
+            .ok()
+            .filter(|vscale| (1..=16).contains(vscale))
+            .ok_or_else(|| format!("`{text}` is not a number from 1 to 16"))
+    };
+    let mut all = Vec::new();
+    for part in list.split(',') {
+        let (low, high) = part.split_once('-').unwrap_or((part, part));
+        let range = number(low)?..=number(high)?;
+        if range.is_empty() {
+            return Err(format!("`{part}` runs backwards"));
+        }
+        all.extend(range);
+    }
+    Ok(Vscales(all))
+}
+
+fn step_limit(text: &str) -> Result<StepLimit, String> {
+    match text {
+        "none" => Ok(StepLimit::None),
+        _ => text.parse().map(StepLimit::Steps).map_err(|_| "expected a number, or `none`".into()),
+    }
+}
+
+impl Common {
+    pub fn options(self) -> Options {
+        let mut options = Options::default();
+        options.functions = self.functions;
+        options.vscales = self.vscale.map_or(Vec::new(), |it| it.0);
+        options.trials = self.trials;
+        options.seed = self.seed;
+        options.jobs = self.jobs;
+        options.max_steps = self.max_steps.unwrap_or_default();
+        options.features = self.features;
+        options.signature = self.signature;
+        options.args = self.args;
+        options.assumptions = self.assumptions;
+        options
+    }
+}

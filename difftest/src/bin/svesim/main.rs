@@ -1,0 +1,184 @@
+//! The `svesim` command: flags in, text or JSON and an exit status out.
+
+mod arguments;
+mod watch;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use arguments::{Cli, Command};
+use clap::Parser;
+use svesim::{Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
+use watch::{Interrupt, Progress};
+
+const AGREE: u8 = 0;
+const DIFFER: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const UNDECIDED: u8 = 3;
+
+/// What `transform` and `generate` print.
+#[derive(serde::Serialize)]
+struct Printed<'a> {
+    format: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+    remarks: &'a [svesim::Remark],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unsupported: &'a [svesim::NamedValue],
+}
+
+impl Display for Printed<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.text.unwrap_or_default())
+    }
+}
+
+/// Prints a report and gives `status`, unless it could not be written.
+fn print(report: &(impl Display + serde::Serialize), json: bool, status: u8) -> u8 {
+    let text = if json {
+        serde_json::to_string(report).unwrap_or_default() + "\n"
+    } else {
+        report.to_string()
+    };
+    let mut out = std::io::stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            complain(format!("error: cannot write the report: {error}"));
+            BAD_INPUT
+        }
+        _ => status,
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic if standard error is closed.
+fn complain(message: impl Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn status(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Agree => AGREE,
+        Verdict::Differ => DIFFER,
+        Verdict::Inconclusive | Verdict::Unsupported => UNDECIDED,
+    }
+}
+
+fn conclude(report: &Report, json: bool, save: Option<PathBuf>) -> Result<u8, Error> {
+    let status = print(report, json, status(report.verdict()));
+    for folder in save.map(|folder| report.save(folder)).transpose()?.unwrap_or_default() {
+        complain(format!("saved in {}", folder.display()));
+    }
+    Ok(status)
+}
+
+fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
+    match command {
+        Command::Check { source, target, with, timeout, chain, remarks, save, common } => {
+            if source.as_os_str() == "-" && target.as_ref() == Some(&source) {
+                complain("error: only one side can be standard input");
+                return Ok(BAD_INPUT);
+            }
+            let (source, options) = (Program::open(source)?, chain.tune(common.options()));
+            let report = match (target, with) {
+                (Some(path), _) => svesim::check(&source, &Program::open(path)?, &options)?,
+                (_, Some(command)) => {
+                    let limit = timeout.unwrap_or(std::time::Duration::MAX);
+                    let target = Program::from_command_within(&command, &source, limit)?;
+                    svesim::check(&source, &target, &options)?
+                }
+                _ => svesim::check_passes(&source, &chain.passes, &options)?,
+            };
+            report.remarks.iter().filter(|_| remarks).for_each(complain);
+            conclude(&report, json, save)
+        }
+        Command::Transform { file, chain, remarks, output, functions, features } => {
+            let mut options = chain.tune(Options::default());
+            (options.functions, options.features) = (functions, features);
+            let done = svesim::transform(&Program::open(file)?, &chain.passes, &options)?;
+            done.remarks.iter().filter(|_| remarks).for_each(complain);
+            let output = output.filter(|path| path.as_os_str() != "-");
+            if let Some(path) = &output {
+                done.program.save(path)?;
+            }
+            let text = output.is_none().then(|| done.program.text());
+            done.unsupported.iter().for_each(|it| {
+                complain(format!(
+                    "unsupported: @{} is left out: the emitter lacks {}",
+                    it.name, it.value
+                ))
+            });
+            let printed =
+                Printed { format: 1, text, remarks: &done.remarks, unsupported: &done.unsupported };
+            Ok(print(&printed, json, if done.unsupported.is_empty() { AGREE } else { UNDECIDED }))
+        }
+        Command::Sweep { file, save, common } => {
+            conclude(&svesim::sweep(&Program::open(file)?, &common.options())?, json, save)
+        }
+        Command::Fuzz(flags) => {
+            let (campaign, interrupt) = (flags.campaign(), Interrupt::catch());
+            let progress = Progress::new(campaign.time);
+            let summary = svesim::fuzz(&campaign, &interrupt.stop, &|counts, left| {
+                progress.show(counts, left)
+            });
+            let speed = progress.finish();
+            let summary = summary?;
+            let status = print(&summary, json, status(summary.verdict()));
+            speed.filter(|_| !json).into_iter().for_each(complain);
+            Ok(interrupt.status().unwrap_or(status))
+        }
+        Command::Generate { index, campaign, programs } => {
+            let program = programs.campaign(campaign).program(index)?;
+            let printed =
+                Printed { format: 1, text: Some(program.text()), remarks: &[], unsupported: &[] };
+            Ok(print(&printed, json, AGREE))
+        }
+        Command::Reduce { source, tool, out, common } => {
+            let (compiler, interrupt) = (tool.compiler(), Interrupt::catch());
+            let reduced =
+                svesim::reduce(source, compiler.as_ref(), &common.options(), &interrupt.stop)?;
+            let status = print(&reduced, json, status(reduced.verdict));
+            if let Some(folder) = out.map(|out| reduced.save(out)).transpose()?.flatten() {
+                complain(format!("saved in {}", folder.display()));
+            }
+            Ok(interrupt.status().unwrap_or(status))
+        }
+        Command::Replay { folder, tool } => {
+            let report = match tool.compiler() {
+                Some(compiler) => svesim::replay_with(folder, &compiler)?,
+                None => svesim::replay(folder)?,
+            };
+            conclude(&report, json, None)
+        }
+        Command::Merge { shards, out } => {
+            let summary = svesim::merge(&shards, out)?;
+            Ok(print(&summary, json, status(summary.verdict())))
+        }
+        Command::Run { file, trace, common } => {
+            let (program, options) = (Program::open(file)?, common.options());
+            let report = match (trace, json) {
+                (false, _) => svesim::run(&program, &options)?,
+                (true, false) => svesim::trace(
+                    &program,
+                    &options,
+                    &mut std::io::BufWriter::new(std::io::stdout()),
+                )?,
+                (true, true) => svesim::trace(
+                    &program,
+                    &options,
+                    &mut std::io::BufWriter::new(std::io::stderr()),
+                )?,
+            };
+            let returned = report.runs.iter().all(|run| run.outcome == Outcome::Returned);
+            Ok(print(&report, json, if returned { AGREE } else { UNDECIDED }))
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(execute(Cli::parse()).unwrap_or_else(|error| {
+        complain(format!("error: {error}"));
+        if error.kind() == ErrorKind::Unsupported { UNDECIDED } else { BAD_INPUT }
+    }))
+}

@@ -1,0 +1,133 @@
+//! What decides a campaign's results: the programs, the compiler and the checks. Shards and
+//! resumed runs must share it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::compiler::Tool;
+use crate::transform::find_passes;
+use crate::{Campaign, Compiler, Error, Options, files};
+
+/// Fewer than a check's: a fault that few inputs show is sooner met in another program.
+const TRIALS: u32 = 24;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Plan {
+    /// In decimal, as many JSON readers round large numbers.
+    #[serde(with = "decimal")]
+    pub seed: u64,
+    pub kinds: Vec<String>,
+    pub from: Vec<SeedFile>,
+    pub compiler: Compiler,
+    pub trials: u32,
+    pub vscales: Vec<u32>,
+    pub features: Option<String>,
+}
+
+/// A file to mutate. On another machine it may have another path.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SeedFile {
+    pub path: String,
+    pub digest: String,
+}
+
+impl PartialEq for SeedFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+mod decimal {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(value)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<u64, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl SeedFile {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let bytes = std::fs::read(path).map_err(|error| Error::io(path, error))?;
+        let digest = format!("{:016x}", files::digest(&bytes));
+        let path = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
+        Ok(Self { path: path.to_string_lossy().into_owned(), digest })
+    }
+
+    /// The files themselves, and the `.ll` files anywhere in the folders.
+    fn all(paths: &[PathBuf], found: &mut Vec<Self>) -> Result<(), Error> {
+        paths.iter().try_for_each(|path| {
+            if !path.is_dir() {
+                return Self::read(path).map(|file| found.push(file));
+            }
+            let mut entries = files::entries(path)?;
+            entries.retain(|it| match it.is_dir() {
+                true => !it.is_symlink(),
+                false => it.extension().is_some_and(|it| it == "ll"),
+            });
+            Self::all(&entries, found)
+        })
+    }
+}
+
+impl Plan {
+    /// What `campaign` asks for. Where that is silent, it is as `saved`, or else the default.
+    pub fn new(campaign: &Campaign, saved: Option<&Self>) -> Result<Self, Error> {
+        fn given<T: Clone>(list: &[T]) -> Option<Vec<T>> {
+            (!list.is_empty()).then(|| list.to_vec())
+        }
+        let mut from = Vec::new();
+        SeedFile::all(&campaign.from, &mut from)?;
+        if from.is_empty() && !campaign.from.is_empty() {
+            return Err(Error::usage("--from names no .ll file"));
+        }
+        let from = given(&from).or(saved.map(|it| it.from.clone())).unwrap_or_default();
+        let compiler = campaign.compiler.as_ref().or(saved.map(|it| &it.compiler));
+        let compiler = compiler.cloned().unwrap_or_default();
+        let kinds = given(&campaign.kinds).or(saved.map(|it| it.kinds.clone()));
+        let mut kinds = kinds.unwrap_or_else(|| super::programs::usual_kinds(&compiler, &from));
+        kinds.sort();
+        kinds.dedup();
+        let plan = Self {
+            seed: campaign.seed.or(saved.map(|it| it.seed)).unwrap_or_default(),
+            kinds,
+            from,
+            compiler,
+            trials: campaign.trials.or(saved.map(|it| it.trials)).unwrap_or(TRIALS),
+            vscales: given(&campaign.vscales).or(saved.map(|it| it.vscales.clone())).unwrap_or_default(),
+            features: campaign.features.clone().or(saved.and_then(|it| it.features.clone())),
+        };
+        if let Tool::Own { passes, .. } = &plan.compiler.0 {
+            find_passes(passes)?;
+        }
+        if plan.trials == 0 {
+            return Err(Error::usage("a check needs at least one trial"));
+        }
+        crate::subject::given_features(&plan.options(0))?;
+        plan.options(0).vector_lengths()?;
+        Ok(plan)
+    }
+
+    /// The first option in which two plans differ.
+    pub fn conflict(&self, other: &Self) -> Option<&'static str> {
+        let same = [
+            ("--seed", self.seed == other.seed),
+            ("compiler or --timeout", self.compiler == other.compiler),
+            ("--from", self.from == other.from),
+            ("--kind", self.kinds == other.kinds),
+            ("--trials", self.trials == other.trials),
+            ("--vscale", self.vscales == other.vscales),
+            ("--features", self.features == other.features),
+        ];
+        same.into_iter().find_map(|(option, same)| (!same).then_some(option))
+    }
+
+    pub fn options(&self, seed: u64) -> Options {
+        let (vscales, features) = (self.vscales.clone(), self.features.clone());
+        Options { seed, trials: self.trials, vscales, features, ..Options::default() }
+    }
+}

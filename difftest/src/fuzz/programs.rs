@@ -1,0 +1,127 @@
+//! From an index to a program, and to the compiler and the inputs that it meets.
+
+use std::path::Path;
+
+use svesim_generator::{Dice, KINDS, Kind, Language, Seeds};
+
+use super::plan::{Plan, SeedFile};
+use crate::compiler::Tool;
+use crate::{Compiler, Error, Options, Program};
+
+const MUTATE: &str = "mutate";
+const MUTATE_WEIGHT: u32 = 50;
+
+/// The kinds that give each pass something to do.
+const AIMS: [(&str, &[&str]); 6] = [
+    ("vectorize", &["loops"]),
+    ("partial-reduce", &["masks"]),
+    ("pn-loop", &["masks"]),
+    ("interleave", &["shuffles"]),
+    ("histogram", &["masks", "vectors"]),
+    ("extract", &["extracts", "mir", "shuffles", "vectors"]),
+];
+
+pub(super) fn usual_kinds(compiler: &Compiler, from: &[SeedFile]) -> Vec<String> {
+    if !from.is_empty() {
+        return vec![MUTATE.to_owned()];
+    }
+    let suits = |kind: &&Kind| match &compiler.0 {
+        Tool::Own { passes, emit, .. } => {
+            let mut aims = AIMS.iter().filter(|(pass, _)| passes.iter().any(|it| it == pass));
+            *emit && kind.language == Language::Ir || aims.any(|it| it.1.contains(&kind.name))
+        }
+        Tool::Command { .. } => kind.language == Language::Ir,
+    };
+    KINDS.iter().filter(suits).map(|kind| kind.name.to_owned()).collect()
+}
+
+pub(super) struct Programs<'a> {
+    plan: &'a Plan,
+    /// With their weights. `None` mutates a seed.
+    kinds: Vec<(u32, Option<Kind>)>,
+    seeds: Seeds,
+    /// The files that were passed over.
+    pub notes: Vec<String>,
+}
+
+/// One program of a campaign.
+pub(super) struct Case {
+    pub kind: &'static str,
+    pub source: Program,
+    pub compiler: Compiler,
+    pub options: Options,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(plan: &'a Plan) -> Result<Self, Error> {
+        let find = |name: &String| match KINDS.iter().find(|kind| kind.name == name) {
+            Some(kind) => Ok((kind.weight, Some(*kind))),
+            None if name == MUTATE => Ok((MUTATE_WEIGHT, None)),
+            None => {
+                let known: Vec<_> = KINDS.iter().map(|kind| kind.name).chain([MUTATE]).collect();
+                Err(Error::usage(format!("there is no kind `{name}`; there are {}", known.join(", "))))
+            }
+        };
+        let kinds = plan.kinds.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        if kinds.is_empty() {
+            return Err(Error::usage("a campaign needs a pass, --emit or --with"));
+        }
+        if kinds.iter().any(|(_, kind)| kind.is_none()) == plan.from.is_empty() {
+            return Err(Error::usage("--kind mutate and --from FILE go together"));
+        }
+        let has_mir = kinds.iter().flat_map(|it| it.1).any(|it| it.language == Language::Mir);
+        if let Tool::Own { passes, .. } = &plan.compiler.0
+            && has_mir
+            && !passes.iter().any(|pass| pass == "extract")
+        {
+            return Err(Error::usage("of our own chain, only `--pass extract` takes MIR"));
+        }
+        let (mut seeds, mut refusals) = (Seeds::new(), Vec::new());
+        for file in &plan.from {
+            if SeedFile::read(Path::new(&file.path))? != *file {
+                return Err(Error::usage(format!("{} has changed since the campaign began", file.path)));
+            }
+            refusals.extend(add(&mut seeds, &file.path).err());
+        }
+        if seeds.is_empty() && !refusals.is_empty() {
+            return Err(refusals.swap_remove(0));
+        }
+        let notes = refusals.iter().map(|error| format!("not mutated: {error}")).collect();
+        Ok(Self { plan, kinds, seeds, notes })
+    }
+
+    pub fn case(&self, index: u64) -> Result<Case, Error> {
+        let dice = &mut Dice::new(self.plan.seed, index);
+        let (kind, options) = (dice.weighted(&self.kinds), self.plan.options(dice.bits()));
+        let mask = dice.pick(&[None, None, Some(1), Some(2), Some(4)]);
+        let registers = dice.pick(&[None, None, None, Some(8), Some(16)]);
+        let text = match kind {
+            Some(kind) => (kind.make)(dice),
+            None => self.seeds.vary(dice),
+        };
+        let is_mir = kind.is_some_and(|kind| kind.language == Language::Mir);
+        let mut compiler = self.plan.compiler.clone();
+        if let Tool::Own { passes, emit, mask_vectors, vector_registers } = &mut compiler.0 {
+            if is_mir {
+                (*passes, *emit) = (vec!["extract".to_owned()], false);
+            } else if passes.iter().any(|pass| pass == "vectorize") {
+                *mask_vectors = mask_vectors.or(mask);
+                *vector_registers = vector_registers.or(registers);
+            }
+        }
+        let source = Program::from_text(&format!("<program {index}>"), &text)?;
+        Ok(Case { kind: kind.map_or(MUTATE, |kind| kind.name), source, compiler, options })
+    }
+}
+
+fn add(seeds: &mut Seeds, path: &str) -> Result<(), Error> {
+    let program = Program::open(path)?;
+    if program.0.extension() != "ll" {
+        return Err(Error::usage(format!("{path} is not IR")));
+    }
+    match seeds.add(program.text()) {
+        Ok(0) => Err(Error::usage(format!("{path} has no function to mutate"))),
+        Ok(_) => Ok(()),
+        Err(error) => Err(crate::program::ir_error(path, program.text(), &error)),
+    }
+}

@@ -1,0 +1,141 @@
+//! A campaign's folder: `campaign.json`, and a folder for each finding.
+//!
+//! The file is replaced whole, and counts only programs whose findings are already on disk. So
+//! whenever the process dies, what it had not yet counted is simply run again.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use super::tally::{Group, Tally};
+use crate::saved::Saved;
+use crate::{Error, ErrorKind, files};
+
+const FORMAT: u32 = 1;
+const FILE: &str = "campaign.json";
+const STAGING: &str = ".partial";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct State {
+    format: u32,
+    pub plan: Plan,
+    /// It ends before this index, or after this many seconds.
+    pub programs: Option<u64>,
+    pub time: Option<f64>,
+    pub seconds: f64,
+    /// Index `i` belongs to part `i % shards`.
+    pub shards: u64,
+    /// For each part that is here, how many of its programs are counted.
+    pub done: BTreeMap<u64, u64>,
+    pub tally: Tally,
+}
+
+impl State {
+    pub fn new(plan: Plan, (part, shards): (u64, u64)) -> Self {
+        let (done, tally) = ([(part, 0)].into(), Tally::default());
+        Self { format: FORMAT, plan, programs: None, time: None, seconds: 0.0, shards, done, tally }
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(FILE);
+        let mut state: Self = files::read_json(&path, FORMAT)?;
+        let is_plain = |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let fits = |(&part, &done): (&u64, &u64)| {
+            part < state.shards && done.checked_mul(state.shards).is_some_and(|it| it < 1 << 62)
+        };
+        if state.done.is_empty() || !state.done.iter().all(fits) || !state.tally.groups.keys().all(is_plain) {
+            let what = "its shards or the names of its findings are not valid";
+            return Err(Error::new(ErrorKind::Malformed, format!("{}: {what}", path.display())));
+        }
+        // A finding that was saved just before the process died is not counted yet.
+        for folder in files::entries(folder)? {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if !state.tally.groups.contains_key(&name)
+                && is_plain(&name)
+                && let Some(group) = Saved::open(&folder).ok().and_then(|it| Group::of_finding(&it.head))
+            {
+                state.tally.groups.insert(name, Group { programs: 0, ..group });
+            }
+        }
+        Ok(state)
+    }
+
+    /// The indices that are still to be run, in order.
+    pub fn remaining(&self) -> impl Iterator<Item = u64> + Send + use<> {
+        let (shards, done, end) = (self.shards, self.done.clone(), self.programs.unwrap_or(u64::MAX));
+        let rounds = done.values().copied().min().unwrap_or_default()..;
+        let indices = rounds.flat_map(move |round| {
+            let parts = done.iter().filter(|&(_, &done)| done <= round);
+            parts.map(|(part, _)| round.saturating_mul(shards).saturating_add(*part)).collect::<Vec<_>>()
+        });
+        indices.take_while(move |&index| index < end)
+    }
+
+    /// How many of them there are, if they end.
+    pub fn left(&self) -> Option<u64> {
+        let end = self.programs?;
+        let left = |(part, done): (&u64, &u64)| {
+            end.saturating_sub(*part).div_ceil(self.shards).saturating_sub(*done)
+        };
+        Some(self.done.iter().map(left).sum())
+    }
+
+    pub fn count(&mut self, index: u64, tally: Tally) {
+        *self.done.entry(index % self.shards).or_default() += 1;
+        self.tally.add(tally);
+    }
+}
+
+/// A folder that no other campaign is writing to.
+pub(super) struct Folder {
+    pub path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Folder {
+    pub fn claim(path: &Path) -> Result<Self, Error> {
+        std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
+        // Not every file system can lock a folder, and a campaign should run on those too.
+        let lock = File::open(path).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(Error::usage(format!(
+                "a campaign is running in {}; each shard needs its own --out",
+                path.display()
+            )));
+        }
+        for entry in files::entries(path)? {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            if name == STAGING {
+                _ = std::fs::remove_dir_all(&entry);
+            } else if name.starts_with(&format!(".{FILE}.")) {
+                _ = std::fs::remove_file(&entry);
+            }
+        }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    pub fn checkpoint(&self, state: &State) -> Result<(), Error> {
+        files::write_whole(&self.path.join(FILE), &files::json(state))
+    }
+
+    /// A finding that is there already stays as it is.
+    pub fn keep(&self, name: &str, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
+        let folder = self.path.join(name);
+        match Saved::is_in(&folder) {
+            true => Ok(()),
+            false => files::write_folder(&folder, &self.path.join(STAGING), files),
+        }
+    }
+
+    /// Removes a campaign that has no findings.
+    pub fn remove(&self) {
+        _ = std::fs::remove_file(self.path.join(FILE)).and_then(|()| std::fs::remove_dir(&self.path));
+    }
+}

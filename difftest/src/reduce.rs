@@ -1,0 +1,273 @@
+//! `reduce`: the smallest program on which a compiler fails in the same way.
+//!
+//! The generator crate proposes smaller programs. Each is compiled and checked afresh, so a
+//! difference always comes with a defined source and a newly shrunk input.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::Serialize;
+use svesim_generator::{Interest, Language};
+
+use crate::compiler::Attempt;
+use crate::saved::{Failure, Finding, Head, Saved};
+use crate::show::{count, gist};
+use crate::{Compiler, Counterexample, Error, Options, Program, Verdict};
+
+const MOST_CANDIDATES: u32 = 5000;
+/// A candidate that still hangs costs a whole time limit, so it gets this fraction of one, and
+/// only this many are taken.
+const HANG_HURRY: u32 = 10;
+const MOST_HANGS: u32 = 15;
+const FEWEST_TRIALS: u32 = 64;
+
+/// A failure on one program.
+pub(crate) struct Witness {
+    pub finding: Finding,
+    /// What a smaller program must show too.
+    pub symptom: String,
+    /// With the trials that it took to find.
+    example: Option<(Counterexample, u32)>,
+}
+
+impl Witness {
+    pub fn of(attempt: &Attempt, source: &Program, compiler: &Compiler) -> Option<Self> {
+        let without_target = |kind, symptom, message| {
+            let function = source.0.definitions().into_iter().find(|it| it.external);
+            let function = function.map_or(String::new(), |it| it.name.to_owned());
+            let head =
+                Head { function, kind, message, compiler: Some(compiler.clone()), campaign: None };
+            Self { finding: Finding::without_target(head, source.clone()), symptom, example: None }
+        };
+        match attempt {
+            Attempt::Crash(message) => {
+                Some(without_target(Failure::Crash, crash_symptom(message), message.clone()))
+            }
+            Attempt::Timeout => Some(without_target(Failure::Timeout, "hang".into(), compiler.hang())),
+            Attempt::Checked(report) => report.functions.iter().find_map(|function| {
+                let example = function.counterexample.clone()?;
+                let mut finding = Finding::clone(example.finding.as_ref()?);
+                finding.head.compiler = Some(compiler.clone());
+                let stage = function.stages.last().map(|stage| format!("{} ", stage.name));
+                let symptom = stage.unwrap_or_default() + example.symptom;
+                let trials = function.vscales.iter().find(|it| it.vscale == example.vscale)?.trials;
+                Some(Self { finding, symptom, example: Some((example, trials as u32)) })
+            }),
+            Attempt::Unsupported(_) | Attempt::Interrupted => None,
+        }
+    }
+
+    pub fn kind(&self) -> Failure {
+        self.finding.head.kind
+    }
+
+    pub fn instructions(&self) -> usize {
+        instructions(&self.finding.source)
+    }
+}
+
+fn crash_symptom(message: &str) -> String {
+    gist(telling_line(message))
+}
+
+/// The line that tells one crash from another.
+pub(crate) fn telling_line(message: &str) -> &str {
+    let marks = ["Assertion", "UNREACHABLE", "LLVM ERROR", "error", "panicked"];
+    let line = marks.iter().find_map(|mark| message.lines().find(|line| line.contains(mark)));
+    let pass = || message.lines().rfind(|line| line.contains("Running pass"));
+    line.or_else(pass).or(message.lines().next()).unwrap_or_default()
+}
+
+pub(crate) fn language(program: &Program) -> Language {
+    if program.0.mir().is_some() { Language::Mir } else { Language::Ir }
+}
+
+fn instructions(program: &Program) -> usize {
+    svesim_generator::size(program.text(), language(program))
+}
+
+pub(crate) struct Reducer<'a> {
+    pub compiler: &'a Compiler,
+    pub options: &'a Options,
+    pub stop: &'a AtomicBool,
+}
+
+impl Reducer<'_> {
+    /// The failure of `source`, if it is like `witness`.
+    fn like(&self, witness: &Witness, source: &Program) -> Option<Witness> {
+        let attempt = self.compiler.attempt(source, self.options, self.stop).ok()?;
+        Witness::of(&attempt, source, self.compiler)
+            .filter(|it| it.kind() == witness.kind() && it.symptom == witness.symptom)
+    }
+
+    /// Options that show a difference for less. They keep to the default seed if that shows it,
+    /// so that a plain `svesim check` finds the reduced one.
+    fn narrowed(&self, witness: &Witness) -> Options {
+        let mut options = self.options.clone();
+        let Some((example, trials)) = &witness.example else {
+            // Whether it crashes is known before any trial.
+            return Options { trials: 1, functions: Vec::new(), ..options };
+        };
+        options.functions = vec![witness.finding.head.function.clone()];
+        options.vscales = vec![example.vscale];
+        let Options { seed, trials: usual, .. } = Options::default();
+        let plain = Options { seed, trials: usual, ..options.clone() };
+        let again = Reducer { options: &plain, ..*self }.like(witness, &witness.finding.source);
+        match again.and_then(|it| it.example) {
+            Some((_, trials)) => Options { trials: (2 * trials).clamp(FEWEST_TRIALS, usual), ..plain },
+            None => Options { trials: trials.saturating_mul(2).max(FEWEST_TRIALS), ..options },
+        }
+    }
+
+    pub fn reduce(&self, witness: Witness) -> Witness {
+        let (original, hangs) = (&witness.finding.source, witness.kind() == Failure::Timeout);
+        let compiler = &self.compiler.hurried(if hangs { HANG_HURRY } else { 1 });
+        let quick = Reducer { compiler, options: &self.narrowed(&witness), ..*self };
+        let name = format!("src.{}", original.0.extension());
+        let (mut best, mut tried, mut taken) = (None, 0, 0);
+        let mut interesting = |text: &str| {
+            tried += 1;
+            let spent = tried > MOST_CANDIDATES || hangs && taken == MOST_HANGS;
+            if spent || self.stop.load(Ordering::Relaxed) {
+                return Interest::Stop;
+            }
+            let source = Program::from_text(&name, text).ok();
+            let Some(found) = source.and_then(|it| quick.like(&witness, &it)) else {
+                return Interest::No;
+            };
+            (best, taken) = (Some(found), taken + 1);
+            Interest::Yes
+        };
+        let function = &witness.finding.head.function;
+        svesim_generator::reduce(original.text(), language(original), function, &mut interesting);
+        if hangs {
+            best = best.and_then(|best| self.like(&witness, &best.finding.source));
+        }
+        let Some(mut best) = best else { return witness };
+        best.finding.original = Some(original.clone());
+        best
+    }
+}
+
+/// What [`reduce`] found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reduced {
+    format: u32,
+    /// `differ` if the compiler fails on the program, by a crash or a hang too. With any other
+    /// verdict there was nothing to reduce.
+    pub verdict: Verdict,
+    /// How it fails, or why there was nothing to reduce.
+    pub message: String,
+    /// The smallest source that was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// The instructions of the source, before and after.
+    pub instructions: [usize; 2],
+    /// The smallest input, unless it is a crash or a hang.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+    #[serde(skip)]
+    finding: Option<Finding>,
+}
+
+impl Reduced {
+    /// Keeps it for [`replay`](crate::replay), as [`Report::save`](crate::Report::save) does.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        self.finding.as_ref().map(|finding| finding.save(folder.as_ref())).transpose()
+    }
+}
+
+/// The program, after comments that say what is wrong with it.
+impl fmt::Display for Reduced {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Some(text), Some(finding)) = (&self.text, &self.finding) else {
+            return writeln!(f, "nothing to reduce: {}", self.message);
+        };
+        let [before, after] = self.instructions;
+        let about = self.counterexample.as_ref().map_or(self.message.clone(), ToString::to_string);
+        let mark = if language(&finding.source) == Language::Mir { '#' } else { ';' };
+        writeln!(f, "{mark} {}, reduced from {before}", count(after as u64, "instruction"))?;
+        let mut lines = about.lines().filter(|line| !line.starts_with("  again:"));
+        lines.try_for_each(|line| writeln!(f, "{mark} {line}"))?;
+        f.write_str(text)
+    }
+}
+
+/// Shrinks a program and its input for as long as `compiler` fails on it in the same way, and the
+/// source stays defined. `path` is a file of IR or MIR, or a finding's folder, which may name its
+/// own compiler. Once `stop` is set, it gives the smallest so far.
+pub fn reduce(
+    path: impl AsRef<Path>,
+    compiler: Option<&Compiler>,
+    options: &Options,
+    stop: &AtomicBool,
+) -> Result<Reduced, Error> {
+    let path = path.as_ref();
+    let refusal = |why: &str| Error::usage(format!("{} cannot be reduced: {why}", path.display()));
+    let saved = path.is_dir().then(|| Saved::open(path)).transpose()?;
+    let (source, options) = match &saved {
+        Some(saved) => (saved.program("src")?, saved.aim(options)?),
+        None => (Program::open(path)?, options.clone()),
+    };
+    if source.0.module().is_none() {
+        return Err(refusal("it is machine code, and only IR and MIR are"));
+    }
+    if !options.args.is_empty() || !options.assumptions.is_empty() || options.signature.is_some() {
+        return Err(refusal("its signature will change, so its arguments cannot be given"));
+    }
+    let compiler = match (compiler, &saved) {
+        (Some(compiler), _) => compiler,
+        (None, Some(saved)) => saved.compiler().map_err(|why| refusal(&why))?,
+        (None, None) => {
+            return Err(refusal("each smaller program needs a compiler; add --with or --pass"));
+        }
+    };
+    options.in_pool(|| {
+        let options = &Options { jobs: None, ..options.clone() };
+        let (attempt, before) = (compiler.attempt(&source, options, stop)?, instructions(&source));
+        let Some(witness) = Witness::of(&attempt, &source, compiler) else {
+            return Ok(nothing_to_reduce(attempt, before));
+        };
+        let witness = Reducer { compiler, options, stop }.reduce(witness);
+        Ok(Reduced {
+            format: 1,
+            verdict: Verdict::Differ,
+            message: witness.finding.head.message.clone(),
+            text: Some(witness.finding.source.text().to_owned()),
+            instructions: [before, witness.instructions()],
+            counterexample: witness.example.map(|it| Counterexample { again: String::new(), ..it.0 }),
+            finding: Some(witness.finding),
+        })
+    })
+}
+
+fn nothing_to_reduce(attempt: Attempt, instructions: usize) -> Reduced {
+    let (verdict, message) = match attempt {
+        Attempt::Checked(report) => {
+            let reason = report.functions.iter().find_map(|it| it.reason.clone());
+            (report.verdict(), reason.unwrap_or("no difference was found".into()))
+        }
+        Attempt::Unsupported(why) => (Verdict::Unsupported, why),
+        _ => (Verdict::Inconclusive, "it was interrupted".into()),
+    };
+    let instructions = [instructions; 2];
+    Reduced { format: 1, verdict, message, text: None, instructions, counterexample: None, finding: None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::crash_symptom;
+
+    #[test]
+    fn crashes_are_told_apart_by_what_failed_and_not_by_its_operands() {
+        let select = |node: &str| {
+            crash_symptom(&format!(
+                "the compiler failed (signal: 6 (SIGABRT))\n  LLVM ERROR: Cannot select: {node}"
+            ))
+        };
+        assert_eq!(select("t5: nxv1i64 = abs t2"), select("0x55aa: nxv1i8 = abs 0x55bb"));
+        assert_ne!(select("t5: nxv1i64 = abs t2"), select("t5: nxv1i64 = ctpop t2"));
+    }
+}

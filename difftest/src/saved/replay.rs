@@ -1,0 +1,133 @@
+//! `replay`: a saved input on the saved programs, or a saved program through its compiler.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use svesim_lanes::{Features, VectorLength};
+
+use super::{FILE, Failure, Saved};
+use crate::campaign::Findings;
+use crate::compiler::Attempt;
+use crate::judge::Judge;
+use crate::subject::{Obstacle, Subject};
+use crate::{
+    Compiler, Error, ErrorKind, FunctionReport, Options, Report, Verdict, VscaleReport, files,
+};
+
+/// Runs again the findings that [`Report::save`] or a campaign left in `folder`, and in the
+/// folders within it. A compiler that crashes or hangs again counts as a difference.
+///
+/// The files there may have been edited, so this also tells whether a fix has worked on that input.
+pub fn replay(folder: impl AsRef<Path>) -> Result<Report, Error> {
+    replay_all(folder.as_ref(), None)
+}
+
+/// Like [`replay`], but `compiler` makes each target afresh.
+pub fn replay_with(folder: impl AsRef<Path>, compiler: &Compiler) -> Result<Report, Error> {
+    replay_all(folder.as_ref(), Some(compiler))
+}
+
+fn replay_all(root: &Path, compiler: Option<&Compiler>) -> Result<Report, Error> {
+    let root = match root.parent().filter(|_| root.ends_with(FILE)) {
+        Some(parent) if parent == Path::new("") => Path::new("."),
+        parent => parent.unwrap_or(root),
+    };
+    let mut folders = files::entries(root)?;
+    folders.insert(0, root.to_owned());
+    folders.retain(|folder| Saved::is_in(folder));
+    if folders.is_empty() {
+        return Err(Error::usage(format!(
+            "{} holds no {FILE}; `svesim check --save DIR` makes one",
+            root.display()
+        )));
+    }
+    let mut functions = Vec::new();
+    for folder in &folders {
+        let saved = Saved::open(folder)?;
+        match saved.head.kind {
+            Failure::Differ => functions.push(saved.run_input(compiler)?),
+            Failure::Crash | Failure::Timeout => functions.extend(saved.compile(compiler)?),
+        }
+    }
+    Ok(Report::new(functions, Vec::new()))
+}
+
+impl Saved<'_> {
+    fn untried(&self, verdict: Verdict, why: &str) -> FunctionReport {
+        let reason = format!("{}: {why}", self.folder.display());
+        FunctionReport::untried(&self.head.function, verdict, reason)
+    }
+
+    fn compile(&self, given: Option<&Compiler>) -> Result<Vec<FunctionReport>, Error> {
+        let compiler = match given.map_or_else(|| self.compiler(), Ok) {
+            Ok(compiler) => compiler,
+            Err(why) => return Ok(vec![self.untried(Verdict::Inconclusive, &why)]),
+        };
+        let source = self.program("src")?;
+        let (verdict, why) =
+            match compiler.attempt(&source, &Options::default(), &AtomicBool::new(false))? {
+                Attempt::Checked(report) if !report.functions.is_empty() => {
+                    return Ok(report.functions);
+                }
+                Attempt::Crash(message) => (Verdict::Differ, message),
+                Attempt::Timeout => (Verdict::Differ, compiler.hang()),
+                Attempt::Unsupported(why) => (Verdict::Unsupported, why),
+                Attempt::Checked(_) | Attempt::Interrupted => {
+                    (Verdict::Inconclusive, "it compiles, but nothing was compared".to_owned())
+                }
+            };
+        Ok(vec![self.untried(verdict, &why)])
+    }
+
+    fn run_input(&self, compiler: Option<&Compiler>) -> Result<FunctionReport, Error> {
+        let input = self.input()?;
+        let malformed = |why: String| {
+            Error::new(ErrorKind::Malformed, format!("{}: {why}", self.folder.join(FILE).display()))
+        };
+        let source = self.program("src")?;
+        let target = input.source_vscale.is_none().then(|| match compiler {
+            Some(compiler) => compiler.compile(&source),
+            None => self.program("tgt"),
+        });
+        let target = target.transpose()?;
+        let length = |vscale| {
+            VectorLength::from_vscale(vscale)
+                .ok_or_else(|| malformed(format!("vscale {vscale} is not from 1 to 16")))
+        };
+        let lengths = [length(input.source_vscale.unwrap_or(input.vscale))?, length(input.vscale)?];
+        let options = Options {
+            functions: vec![self.head.function.clone()],
+            signature: input.signature.clone(),
+            features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
+            ..Options::default()
+        };
+        let subject = Subject::new(&source, target.as_ref(), &options)?;
+        let name = subject.functions()?.0[0];
+        let replayed = subject.header(name).and_then(|header| {
+            let features = subject.features(&header);
+            let pair = subject.pair(&header, lengths, features)?;
+            let trial = input.trial(&pair.signature).map_err(malformed)?;
+            let (judge, budget, mut findings) =
+                (&mut Judge::new(&pair), input.budget(), Findings::new(&pair));
+            findings.try_inputs(judge, budget, std::iter::once(trial.clone()), true);
+            findings.finish(judge);
+            let mut example = subject.counterexample(judge, budget, &trial, features);
+            example.iter_mut().for_each(|it| {
+                let folder = self.folder.to_string_lossy();
+                let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
+                let words = ["svesim", "replay", &folder].into_iter();
+                it.again = shell_words::join(words.chain(with.into_iter().flatten()));
+            });
+            Ok(FunctionReport::new(
+                name,
+                vec![VscaleReport::new(lengths[1], &findings)],
+                crate::check::coverage(&pair, &findings),
+                example,
+            ))
+        });
+        replayed.or_else(|obstacle| match obstacle {
+            Obstacle::Verdict(verdict, reason) => Ok(FunctionReport::untried(name, verdict, reason)),
+            Obstacle::Error(error) => Err(error),
+        })
+    }
+}
