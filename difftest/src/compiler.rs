@@ -116,7 +116,9 @@ impl Compiler {
 
     pub(crate) fn compile(&self, source: &Program) -> Result<Program, Error> {
         match &self.0 {
-            Tool::Command { with, .. } => Program::from_command_within(with, source, self.timeout()),
+            Tool::Command { with, .. } => {
+                Program::from_command_within(with, source, self.timeout())
+            }
             Tool::Own { passes, .. } => {
                 Ok(transform(source, passes, &self.tuned(&Options::default()))?.program)
             }
@@ -135,7 +137,9 @@ impl Compiler {
             Tool::Command { with, .. } => {
                 match command::run(with, source, Some(self.timeout()), stop)? {
                     Printed::Output(target) => surviving(|| check(source, &target?, options)),
-                    Printed::Failed(how) => return Ok(Attempt::Crash(format!("the compiler {how}"))),
+                    Printed::Failed(how) => {
+                        return Ok(Attempt::Crash(format!("the compiler {how}")));
+                    }
                     Printed::TimedOut => return Ok(Attempt::Timeout),
                     Printed::Interrupted => return Ok(Attempt::Interrupted),
                 }

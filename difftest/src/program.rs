@@ -69,7 +69,8 @@ impl Program {
             return whole(
                 ErrorKind::Malformed,
                 "this is LLVM bitcode, not text; give opt `-S`, or use llvm-dis",
-            ).map_err(|error| error.foreign(true));
+            )
+            .map_err(|error| error.foreign(true));
         }
         if bytes.starts_with(b"\x7fELF") {
             return whole(
@@ -147,7 +148,8 @@ fn read_assembly(name: &str, text: &str, bytes: &[u8]) -> Result<Code, Error> {
                 (name, text),
                 (error.line, error.column),
                 format!("{}{hint}", error.kind),
-            ).foreign(!hint.is_empty())
+            )
+            .foreign(!hint.is_empty())
         })?;
     let executable = program.executable();
     Ok(Code::Machine(program, executable))

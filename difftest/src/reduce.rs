@@ -44,7 +44,9 @@ impl Witness {
             Attempt::Crash(message) => {
                 Some(without_target(Failure::Crash, crash_symptom(message), message.clone()))
             }
-            Attempt::Timeout => Some(without_target(Failure::Timeout, "hang".into(), compiler.hang())),
+            Attempt::Timeout => {
+                Some(without_target(Failure::Timeout, "hang".into(), compiler.hang()))
+            }
             Attempt::Checked(report) => report.functions.iter().find_map(|function| {
                 let example = function.counterexample.clone()?;
                 let mut finding = Finding::clone(example.finding.as_ref()?);
@@ -115,7 +117,9 @@ impl Reducer<'_> {
         let plain = Options { seed, trials: usual, ..options.clone() };
         let again = Reducer { options: &plain, ..*self }.like(witness, &witness.finding.source);
         match again.and_then(|it| it.example) {
-            Some((_, trials)) => Options { trials: (2 * trials).clamp(FEWEST_TRIALS, usual), ..plain },
+            Some((_, trials)) => {
+                Options { trials: (2 * trials).clamp(FEWEST_TRIALS, usual), ..plain }
+            }
             None => Options { trials: trials.saturating_mul(2).max(FEWEST_TRIALS), ..options },
         }
     }
@@ -237,7 +241,9 @@ pub fn reduce(
             message: witness.finding.head.message.clone(),
             text: Some(witness.finding.source.text().to_owned()),
             instructions: [before, witness.instructions()],
-            counterexample: witness.example.map(|it| Counterexample { again: String::new(), ..it.0 }),
+            counterexample: witness
+                .example
+                .map(|it| Counterexample { again: String::new(), ..it.0 }),
             finding: Some(witness.finding),
         })
     })
@@ -253,7 +259,15 @@ fn nothing_to_reduce(attempt: Attempt, instructions: usize) -> Reduced {
         _ => (Verdict::Inconclusive, "it was interrupted".into()),
     };
     let instructions = [instructions; 2];
-    Reduced { format: 1, verdict, message, text: None, instructions, counterexample: None, finding: None }
+    Reduced {
+        format: 1,
+        verdict,
+        message,
+        text: None,
+        instructions,
+        counterexample: None,
+        finding: None,
+    }
 }
 
 #[cfg(test)]

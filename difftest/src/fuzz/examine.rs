@@ -33,9 +33,15 @@ fn operations(program: &Program) -> Vec<String> {
 /// Says what it is, and is the same in every shard.
 fn folder_name(kind: Failure, group: &str) -> String {
     let words = group.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let words: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(40).collect();
+    let words: String =
+        words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(40).collect();
     let digest = files::digest(group.as_bytes());
-    format!("{}-{}-{:08x}", kind.name(), words.trim_end_matches('-'), (digest >> 32 ^ digest) as u32)
+    format!(
+        "{}-{}-{:08x}",
+        kind.name(),
+        words.trim_end_matches('-'),
+        (digest >> 32 ^ digest) as u32
+    )
 }
 
 impl Examiner<'_> {
@@ -45,7 +51,8 @@ impl Examiner<'_> {
         let attempt = case.compiler.attempt(&case.source, &case.options, self.stop)?;
         let mut tally = Tally::default();
         if let Tool::Own { passes, emit, .. } = &case.compiler.0 {
-            let remarks = if let Attempt::Checked(report) = &attempt { &report.remarks[..] } else { &[] };
+            let remarks =
+                if let Attempt::Checked(report) = &attempt { &report.remarks[..] } else { &[] };
             let fired = |pass: &String| remarks.iter().any(|it| it.rewrote && it.pass == *pass);
             tally.passes = passes.iter().map(|pass| (pass.clone(), fired(pass).into())).collect();
             tally.unchanged = u64::from(!emit && !passes.iter().any(fired));
@@ -69,13 +76,16 @@ impl Examiner<'_> {
         if matches!(verdict, Verdict::Agree | Verdict::Differ) {
             tally.operations = operations(&case.source).into_iter().map(|it| (it, 1)).collect();
         } else if let Some(reason) = reason {
-            let message = format!("{verdict}: {}", clip(reason.lines().next().unwrap_or_default(), 200));
+            let message =
+                format!("{verdict}: {}", clip(reason.lines().next().unwrap_or_default(), 200));
             let group = Group { programs: 1, first: index, message, instructions: None };
             tally.reasons.insert(gist(&group.message), group);
         }
         let finding = witness.map(|witness| self.settle(&case, index, witness));
         tally.groups.extend(
-            finding.iter().filter_map(|(name, it)| Some((name.clone(), Group::of_finding(&it.head)?))),
+            finding
+                .iter()
+                .filter_map(|(name, it)| Some((name.clone(), Group::of_finding(&it.head)?))),
         );
         // A reduction that was cut short would be grouped wrongly.
         let whole = finding.is_none() || !self.stop.load(Ordering::Relaxed);
@@ -87,10 +97,11 @@ impl Examiner<'_> {
     fn settle(&self, case: &Case, index: u64, witness: Witness) -> (String, Finding) {
         let reducer = Reducer { compiler: &case.compiler, options: &case.options, stop: self.stop };
         let (kind, mut group) = (witness.kind(), witness.symptom.clone());
-        let witness = match kind == Failure::Differ || self.is_first(folder_name(kind, &group), index) {
-            true => reducer.reduce(witness),
-            false => witness,
-        };
+        let witness =
+            match kind == Failure::Differ || self.is_first(folder_name(kind, &group), index) {
+                true => reducer.reduce(witness),
+                false => witness,
+            };
         if kind == Failure::Differ {
             let telling = operations(&witness.finding.source).into_iter().filter(|it| it != "ret");
             group = format!("{group}: {}", telling.collect::<Vec<_>>().join(" "));

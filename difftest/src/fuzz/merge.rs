@@ -40,13 +40,15 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Summa
     }
     let mut notes = Vec::new();
     for (name, group) in &whole.tally.groups {
-        let has_it = |state: &State| state.tally.groups.get(name).is_some_and(|it| it.first == group.first);
+        let has_it =
+            |state: &State| state.tally.groups.get(name).is_some_and(|it| it.first == group.first);
         for (shard, _) in shards.iter().filter(|(_, state)| has_it(state)).take(1) {
             folder.keep(name, &contents(&shard.join(name), &mut notes)?)?;
         }
     }
     folder.checkpoint(&whole)?;
-    let missing = (1..=whole.shards).map(|it| it % whole.shards).filter(|it| !whole.done.contains_key(it));
+    let missing =
+        (1..=whole.shards).map(|it| it % whole.shards).filter(|it| !whole.done.contains_key(it));
     let missing: Vec<_> = missing.take(20).map(|part| label(part, &whole)).collect();
     if !missing.is_empty() {
         notes.push(format!("shards are missing: {}", missing.join(", ")));

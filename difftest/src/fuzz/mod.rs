@@ -150,12 +150,15 @@ pub fn fuzz(
     let firsts = state.tally.groups.iter().map(|(name, group)| (name.clone(), group.first));
     let firsts = firsts.collect::<std::collections::HashMap<_, _>>().into();
     let examiner = Examiner { programs: &programs, seed: plan.seed, stop, firsts };
-    let time = state.time.map(|all| Duration::try_from_secs_f64(all - state.seconds).unwrap_or_default());
+    let time =
+        state.time.map(|all| Duration::try_from_secs_f64(all - state.seconds).unwrap_or_default());
     let ran = Options { jobs: campaign.jobs, ..Options::default() }
         .in_pool(|| schedule::run(&mut state, &examiner, &folder, time, progress));
     let stopped = stop.load(std::sync::atomic::Ordering::Relaxed);
     let never_began = is_new && ran.is_err() && state.tally.counts.programs == 0;
-    if never_began || campaign.out.is_none() && ran.is_ok() && !stopped && state.tally.groups.is_empty() {
+    if never_began
+        || campaign.out.is_none() && ran.is_ok() && !stopped && state.tally.groups.is_empty()
+    {
         folder.remove();
     }
     ran.map(|()| Summary::new(state, &path, programs.notes.clone(), !stopped))

@@ -98,7 +98,9 @@ impl Plan {
             from,
             compiler,
             trials: campaign.trials.or(saved.map(|it| it.trials)).unwrap_or(TRIALS),
-            vscales: given(&campaign.vscales).or(saved.map(|it| it.vscales.clone())).unwrap_or_default(),
+            vscales: given(&campaign.vscales)
+                .or(saved.map(|it| it.vscales.clone()))
+                .unwrap_or_default(),
             features: campaign.features.clone().or(saved.and_then(|it| it.features.clone())),
         };
         if let Tool::Own { passes, .. } = &plan.compiler.0 {

@@ -59,7 +59,10 @@ impl<'a> Programs<'a> {
             None if name == MUTATE => Ok((MUTATE_WEIGHT, None)),
             None => {
                 let known: Vec<_> = KINDS.iter().map(|kind| kind.name).chain([MUTATE]).collect();
-                Err(Error::usage(format!("there is no kind `{name}`; there are {}", known.join(", "))))
+                Err(Error::usage(format!(
+                    "there is no kind `{name}`; there are {}",
+                    known.join(", ")
+                )))
             }
         };
         let kinds = plan.kinds.iter().map(find).collect::<Result<Vec<_>, _>>()?;
@@ -79,7 +82,10 @@ impl<'a> Programs<'a> {
         let (mut seeds, mut refusals) = (Seeds::new(), Vec::new());
         for file in &plan.from {
             if SeedFile::read(Path::new(&file.path))? != *file {
-                return Err(Error::usage(format!("{} has changed since the campaign began", file.path)));
+                return Err(Error::usage(format!(
+                    "{} has changed since the campaign began",
+                    file.path
+                )));
             }
             refusals.extend(add(&mut seeds, &file.path).err());
         }

@@ -54,7 +54,14 @@ pub(super) fn run(
         error: None,
     };
     let deadline = time.and_then(|time| now.checked_add(time));
-    let schedule = Schedule { queue: Mutex::new(queue), moved: Condvar::new(), examiner, folder, deadline, progress };
+    let schedule = Schedule {
+        queue: Mutex::new(queue),
+        moved: Condvar::new(),
+        examiner,
+        folder,
+        deadline,
+        progress,
+    };
     rayon::broadcast(|_| schedule.work());
     let mut queue = schedule.lock();
     let saved = queue.checkpoint(folder);
@@ -79,13 +86,17 @@ impl<'a> Schedule<'a> {
     fn work(&self) {
         let _closing = Closing(self);
         while let Some(index) = self.take() {
-            match self.examiner.examine(index).and_then(|it| it.map(|it| self.give(index, it)).transpose()) {
+            match self
+                .examiner
+                .examine(index)
+                .and_then(|it| it.map(|it| self.give(index, it)).transpose())
+            {
                 Ok(Some(())) => self.moved.notify_all(),
                 Ok(None) => return,
                 Err(error) => {
- self.lock().error.get_or_insert(error);
- return;
- }
+                    self.lock().error.get_or_insert(error);
+                    return;
+                }
             }
         }
     }
@@ -107,11 +118,12 @@ impl<'a> Schedule<'a> {
         let at = queue.pending.partition_point(|&(other, _)| other < index);
         queue.pending[at].1 = Some(examined);
         // One that cannot be saved stays pending, and so nothing after it is counted.
-        while let Some(Examined { tally, finding }) = queue.pending.front_mut().and_then(|it| it.1.take()) {
+        while let Some(Examined { tally, finding }) =
+            queue.pending.front_mut().and_then(|it| it.1.take())
+        {
             let new = finding.filter(|(name, _)| !queue.state.tally.groups.contains_key(name));
             if let Some((name, finding)) = &new {
                 self.folder.keep(name, &finding.files())?;
-                
             }
             queue.state.count(queue.pending[0].0, tally);
             queue.pending.pop_front();

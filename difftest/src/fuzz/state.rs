@@ -46,11 +46,15 @@ impl State {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let mut state: Self = files::read_json(&path, FORMAT)?;
-        let is_plain = |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let is_plain =
+            |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         let fits = |(&part, &done): (&u64, &u64)| {
             part < state.shards && done.checked_mul(state.shards).is_some_and(|it| it < 1 << 62)
         };
-        if state.done.is_empty() || !state.done.iter().all(fits) || !state.tally.groups.keys().all(is_plain) {
+        if state.done.is_empty()
+            || !state.done.iter().all(fits)
+            || !state.tally.groups.keys().all(is_plain)
+        {
             let what = "its shards or the names of its findings are not valid";
             return Err(Error::new(ErrorKind::Malformed, format!("{}: {what}", path.display())));
         }
@@ -59,7 +63,8 @@ impl State {
             let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !state.tally.groups.contains_key(&name)
                 && is_plain(&name)
-                && let Some(group) = Saved::open(&folder).ok().and_then(|it| Group::of_finding(&it.head))
+                && let Some(group) =
+                    Saved::open(&folder).ok().and_then(|it| Group::of_finding(&it.head))
             {
                 state.tally.groups.insert(name, Group { programs: 0, ..group });
             }
@@ -69,11 +74,14 @@ impl State {
 
     /// The indices that are still to be run, in order.
     pub fn remaining(&self) -> impl Iterator<Item = u64> + Send + use<> {
-        let (shards, done, end) = (self.shards, self.done.clone(), self.programs.unwrap_or(u64::MAX));
+        let (shards, done, end) =
+            (self.shards, self.done.clone(), self.programs.unwrap_or(u64::MAX));
         let rounds = done.values().copied().min().unwrap_or_default()..;
         let indices = rounds.flat_map(move |round| {
             let parts = done.iter().filter(|&(_, &done)| done <= round);
-            parts.map(|(part, _)| round.saturating_mul(shards).saturating_add(*part)).collect::<Vec<_>>()
+            parts
+                .map(|(part, _)| round.saturating_mul(shards).saturating_add(*part))
+                .collect::<Vec<_>>()
         });
         indices.take_while(move |&index| index < end)
     }
@@ -136,6 +144,7 @@ impl Folder {
 
     /// Removes a campaign that has no findings.
     pub fn remove(&self) {
-        _ = std::fs::remove_file(self.path.join(FILE)).and_then(|()| std::fs::remove_dir(&self.path));
+        _ = std::fs::remove_file(self.path.join(FILE))
+            .and_then(|()| std::fs::remove_dir(&self.path));
     }
 }

@@ -81,7 +81,9 @@ impl Summary {
         match self.counts {
             _ if !self.findings.is_empty() => Verdict::Differ,
             Counts { unsupported: 1.., .. } => Verdict::Unsupported,
-            Counts { programs, agree, .. } if agree == programs && self.unchanged < programs && self.complete => {
+            Counts { programs, agree, .. }
+                if agree == programs && self.unchanged < programs && self.complete =>
+            {
                 Verdict::Agree
             }
             _ => Verdict::Inconclusive,
@@ -102,7 +104,10 @@ impl Display for Counts {
             (self.crash, "crash"),
             (self.timeout, "timeout"),
         ];
-        others.iter().filter(|it| it.0 > 0).try_for_each(|(count, what)| write!(f, ", {count} {what}"))
+        others
+            .iter()
+            .filter(|it| it.0 > 0)
+            .try_for_each(|(count, what)| write!(f, ", {count} {what}"))
     }
 }
 
@@ -119,11 +124,16 @@ impl Display for Summary {
             }
         }
         if self.unchanged > 0 {
-            writeln!(f, "unchanged, and so only compared with themselves: {}", self.share(self.unchanged))?;
+            writeln!(
+                f,
+                "unchanged, and so only compared with themselves: {}",
+                self.share(self.unchanged)
+            )?;
         }
         let mut operations: Vec<_> = self.operations.iter().collect();
         operations.sort_by_key(|&(_, programs)| programs);
-        let rarest = operations.iter().take(RAREST_OPERATIONS).map(|(name, n)| format!("{name} {n}"));
+        let rarest =
+            operations.iter().take(RAREST_OPERATIONS).map(|(name, n)| format!("{name} {n}"));
         if !operations.is_empty() {
             let rarest = rarest.collect::<Vec<_>>().join(", ");
             writeln!(f, "operations covered: {}; the rarest: {rarest}", operations.len())?;
@@ -148,7 +158,11 @@ impl Display for Summary {
                 writeln!(f, "nothing was compared")
             }
             0 => writeln!(f, "no difference found (tested, not proved)"),
-            found => writeln!(f, "{}; `svesim replay FOLDER` shows one again", count(found as u64, "finding")),
+            found => writeln!(
+                f,
+                "{}; `svesim replay FOLDER` shows one again",
+                count(found as u64, "finding")
+            ),
         }
     }
 }

@@ -110,7 +110,8 @@ impl Tally {
         join(&mut self.kinds, other.kinds, Counts::add);
         join(&mut self.passes, other.passes, |ours, theirs| *ours += theirs);
         join(&mut self.operations, other.operations, |ours, theirs| *ours += theirs);
-        for (ours, theirs) in [(&mut self.reasons, other.reasons), (&mut self.groups, other.groups)] {
+        for (ours, theirs) in [(&mut self.reasons, other.reasons), (&mut self.groups, other.groups)]
+        {
             join(ours, theirs, |ours, theirs| {
                 let programs = ours.programs + theirs.programs;
                 if theirs.first < ours.first {

@@ -89,7 +89,13 @@ enum SavedGrouping {
 }
 
 impl Input {
-    pub fn new(subject: &Subject, pair: &Pair, budget: Budget, trial: &Trial, features: Features) -> Self {
+    pub fn new(
+        subject: &Subject,
+        pair: &Pair,
+        budget: Budget,
+        trial: &Trial,
+        features: Features,
+    ) -> Self {
         let arguments =
             pair.signature.leaves.iter().zip(&trial.args).map(|(leaf, value)| Argument {
                 name: leaf.name.clone(),

@@ -126,7 +126,9 @@ impl Saved<'_> {
             ))
         });
         replayed.or_else(|obstacle| match obstacle {
-            Obstacle::Verdict(verdict, reason) => Ok(FunctionReport::untried(name, verdict, reason)),
+            Obstacle::Verdict(verdict, reason) => {
+                Ok(FunctionReport::untried(name, verdict, reason))
+            }
             Obstacle::Error(error) => Err(error),
         })
     }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 fn list() -> Option<PathBuf> {
     let given = std::env::var_os("XDG_STATE_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
-    Some(given.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("svesim/commands"))
+    Some(
+        given.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("svesim/commands"),
+    )
 }
 
 fn line(command: &str) -> String {
@@ -20,7 +22,9 @@ pub(crate) fn knows(command: &str) -> bool {
 
 pub(crate) fn refusal(command: &str) -> String {
     let command = shell_words::quote(command);
-    format!("it names a command that you have not given svesim here; to run it, add --with {command}")
+    format!(
+        "it names a command that you have not given svesim here; to run it, add --with {command}"
+    )
 }
 
 /// If the list cannot be written, the user is only asked for the command again.
