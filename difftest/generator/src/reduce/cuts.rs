@@ -9,7 +9,7 @@ use svesim_ir::{BlockId, ConstKind, Constant, Flags, Function, InstId, Op, Type,
 
 use super::edit::{Edit, is_plain};
 use super::operation;
-use super::tidy::is_removable;
+
 
 pub(super) struct Cut {
     pub name: &'static str,
@@ -87,7 +87,7 @@ fn effect(body: &Function, id: InstId) -> Option<Edit> {
         Op::Other { opcode, .. } if !matches!(opcode, "fence" | "atomicrmw" | "cmpxchg") => None,
         _ if inst.op.is_terminator() => None,
         _ if inst.ty == Type::Void => Some(Edit::Erase),
-        _ => ((!is_removable(inst) || body.insts.len() < 1000) && !used()).then_some(Edit::Erase),
+        _ => (!used()).then_some(Edit::Erase),
     }
 }
 

@@ -54,6 +54,15 @@ pub(super) fn reduce(judge: &mut Judge, function: &str) {
     });
 }
 
+fn total(module: &Module) -> usize {
+    module.functions.iter().map(|body| body.instructions().count()).sum()
+}
+
+/// A change to one function, as a change to its module.
+fn on(name: &str, change: impl FnOnce(&mut Function)) -> impl FnOnce(&mut Module) {
+    move |module| _ = module.functions.iter_mut().find(|body| body.name == name).map(change)
+}
+
 impl Search<'_, '_> {
     fn until_stable(&mut self, round: impl Fn(&mut Self)) {
         loop {
@@ -76,6 +85,12 @@ impl Search<'_, '_> {
     }
 
     fn attempt(&mut self, change: impl FnOnce(&mut Module)) -> bool {
+        self.attempt_below(usize::MAX, change)
+    }
+
+    /// Offers the change only if it leaves fewer than `limit` instructions.
+    fn attempt_below(&mut self, limit: usize, change: impl FnOnce(&mut Module)) -> bool {
+
         if self.judge.stopped {
             return false;
         }
@@ -89,7 +104,7 @@ impl Search<'_, '_> {
         }
         // An endless loop costs the caller its whole step limit.
         let endless = |module: &Module| module.definitions().filter(|it| tidy::spins(it)).count();
-        let accepted = svesim_ir::verify(&module).is_ok()
+        let accepted = total(&module) < limit && svesim_ir::verify(&module).is_ok()
             && endless(&module) <= endless(&self.best)
             && self.judge.accepts(module.to_string());
         if accepted {
@@ -99,10 +114,7 @@ impl Search<'_, '_> {
     }
 
     fn attempt_on(&mut self, name: &str, change: impl FnOnce(&mut Function)) -> bool {
-        let Some(at) = self.best.functions.iter().position(|body| body.name == name) else {
-            return false;
-        };
-        self.attempt(|module| change(&mut module.functions[at]))
+        self.attempt(on(name, change))
     }
 
     fn chores(&mut self) {
@@ -177,7 +189,9 @@ impl Search<'_, '_> {
             if live.len() < least || self.judge.stopped {
                 return true;
             }
-            let accepted = self.attempt_on(name, |body| {
+            // Another result is no progress in itself.
+            let limit = if cut.together { usize::MAX } else { total(&self.best) };
+            let change = on(name, |body| {
                 // Planned again, since one edit may change the operands of the next.
                 for &(id, _) in &live {
                     if let Some(edit) = (cut.plan)(body, id) {
@@ -186,6 +200,7 @@ impl Search<'_, '_> {
                 }
                 tidy::erase_unreachable(body);
             });
+            let accepted = self.attempt_below(limit, change);
             if let ([(id, _)], false) = (&live[..], accepted) {
                 self.refused.insert(key(*id), size);
             }

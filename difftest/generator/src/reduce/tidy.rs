@@ -1,6 +1,6 @@
 //! Brings a body to its canonical form. Nothing here changes what a defined run does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use svesim_ir::{BlockId, Cfg, Dominators, Function, Inst, InstId, Module, Op, Type, Value};
 
@@ -16,11 +16,17 @@ pub(crate) fn listed(body: &Function) -> Vec<InstId> {
 
 /// Erases the blocks that nothing reaches, and what phis take from edges that are gone.
 pub(super) fn erase_unreachable(body: &mut Function) {
-    let cfg = Cfg::new(body);
-    let mut reached = cfg.reverse_postorder();
+    let mut reached = Cfg::new(body).reverse_postorder();
     reached.sort();
-    let renumber = |block: &BlockId| reached.binary_search(block).ok().map(|at| BlockId(at as u32));
-    for &block in &reached {
+    arrange(body, &reached);
+}
+
+/// Keeps the `reached` blocks, in that order.
+fn arrange(body: &mut Function, reached: &[BlockId]) {
+    let cfg = Cfg::new(body);
+    let numbers: HashMap<BlockId, BlockId> = reached.iter().copied().zip(body.block_ids()).collect();
+    let renumber = |block: &BlockId| numbers.get(block).copied();
+    for &block in reached {
         for id in body[block].insts.clone() {
             if let Op::Phi(incoming) = &mut body[id].op {
                 let mut edges = cfg.predecessors(block).to_vec();
@@ -37,10 +43,10 @@ pub(super) fn erase_unreachable(body: &mut Function) {
     body.blocks = reached.iter().map(|&block| std::mem::take(&mut body[block])).collect();
 }
 
-/// Removes phis of one value, joins blocks that follow each other, and skips empty ones.
+/// Orders blocks, removes phis of one value, joins blocks that follow each other, and skips empty ones.
 pub(super) fn straighten(body: &mut Function) {
     loop {
-        erase_unreachable(body);
+        arrange(body, &Cfg::new(body).reverse_postorder());
         if !(erase_plain_phis(body) || join_blocks(body) || skip_empty_blocks(body)) {
             return;
         }
@@ -117,7 +123,7 @@ fn skip_empty_blocks(body: &mut Function) -> bool {
 }
 
 /// Whether it can go once nothing uses it. An intrinsic with a result seldom has an effect too.
-pub(super) fn is_removable(inst: &Inst) -> bool {
+fn is_removable(inst: &Inst) -> bool {
     inst.has_no_effect()
         || matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some() && inst.ty != Type::Void)
 }

@@ -10,6 +10,7 @@ use svesim_ir::{
 use super::families::{self, FLOAT_PREDICATES, INT_PREDICATES};
 use super::sites::{self, Site, is_division};
 use crate::Dice;
+use crate::shared::edge_integer;
 
 type Edit = fn(&mut Function, Site, &mut Dice) -> Option<()>;
 
@@ -74,17 +75,13 @@ fn integer(ty: &Type, value: i128) -> Option<Value> {
 
 /// A number at which folds and encodings of immediates change their ways.
 fn edge(ty: &Type, dice: &mut Dice) -> Option<Value> {
-    let bits = ty.scalar_bits()?.min(127);
+    let bits = ty.scalar_bits()?;
     let fraction = match ty.scalar() {
         Type::Float(FloatKind::Half) => 10,
         Type::Float(FloatKind::BFloat) => 7,
         Type::Float(FloatKind::Float) => 23,
         Type::Float(FloatKind::Double) => 52,
-        _ => {
-            let power = 1i128 << dice.pick(&[0, 1, 7, 8, bits / 2, bits - 1, bits - 1]);
-            let near = power - dice.below(2) as i128;
-            return integer(ty, if dice.percent(30) { -near } else { near });
-        }
+        _ => return integer(ty, edge_integer(dice, bits.min(64))),
     };
     let infinity = ((1u128 << (bits - 1 - fraction)) - 1) << fraction;
     let (one, step) = ((infinity >> 1) & infinity, 1 << fraction);

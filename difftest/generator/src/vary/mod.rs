@@ -67,7 +67,12 @@ impl Seeds {
                 break;
             }
         }
-        module.declare_intrinsics(at, 0);
+        // Older releases need declarations, but a name with no type suffix may have several types.
+        let mut declared = module.clone();
+        declared.declare_intrinsics(at, 0);
+        if svesim_ir::verify(&declared).is_ok() {
+            module = declared;
+        }
         symbols::prune(&mut module, &name);
         module.to_string()
     }
