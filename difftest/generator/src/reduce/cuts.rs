@@ -10,7 +10,6 @@ use svesim_ir::{BlockId, ConstKind, Constant, Flags, Function, InstId, Op, Type,
 use super::edit::{Edit, is_plain};
 use super::operation;
 
-
 pub(super) struct Cut {
     pub name: &'static str,
     /// Whether it can be made at many places at once.

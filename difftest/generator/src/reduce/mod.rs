@@ -11,6 +11,8 @@ mod lanes;
 mod mir;
 mod search;
 pub(crate) mod symbols;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tidy;
 
 use std::collections::{BTreeSet, HashSet};

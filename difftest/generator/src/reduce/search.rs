@@ -90,7 +90,6 @@ impl Search<'_, '_> {
 
     /// Offers the change only if it leaves fewer than `limit` instructions.
     fn attempt_below(&mut self, limit: usize, change: impl FnOnce(&mut Module)) -> bool {
-
         if self.judge.stopped {
             return false;
         }
@@ -104,7 +103,8 @@ impl Search<'_, '_> {
         }
         // An endless loop costs the caller its whole step limit.
         let endless = |module: &Module| module.definitions().filter(|it| tidy::spins(it)).count();
-        let accepted = total(&module) < limit && svesim_ir::verify(&module).is_ok()
+        let accepted = total(&module) < limit
+            && svesim_ir::verify(&module).is_ok()
             && endless(&module) <= endless(&self.best)
             && self.judge.accepts(module.to_string());
         if accepted {

@@ -24,7 +24,8 @@ pub(super) fn erase_unreachable(body: &mut Function) {
 /// Keeps the `reached` blocks, in that order.
 fn arrange(body: &mut Function, reached: &[BlockId]) {
     let cfg = Cfg::new(body);
-    let numbers: HashMap<BlockId, BlockId> = reached.iter().copied().zip(body.block_ids()).collect();
+    let numbers: HashMap<BlockId, BlockId> =
+        reached.iter().copied().zip(body.block_ids()).collect();
     let renumber = |block: &BlockId| numbers.get(block).copied();
     for &block in reached {
         for id in body[block].insts.clone() {

@@ -6,6 +6,8 @@
 mod edits;
 mod families;
 mod sites;
+#[cfg(test)]
+mod tests;
 
 use svesim_ir::{Error, Linkage, Module};
 
