@@ -14,6 +14,13 @@ impl Group {
     fn wide(self) -> Type {
         self.field.with_lanes(self.field.lanes() * self.factor)
     }
+
+    /// Whether to write an intrinsic rather than a shuffle. llc lowers few fixed ones whose length
+    /// is no power of two.
+    fn takes_intrinsic(self, dice: &mut Dice) -> bool {
+        let chance = if self.wide().lanes().is_power_of_two() { 22 } else { 2 };
+        self.field.shape.is_scalable() || dice.percent(chance)
+    }
 }
 
 pub fn make(dice: &mut Dice) -> String {
@@ -71,7 +78,7 @@ fn field_type(dice: &mut Dice) -> Type {
 fn factor(dice: &mut Dice, field: Type) -> u32 {
     // llc has no scalable type that is three times a part of a register.
     let (three, more) = match field.shape {
-        Shape::Scalable(lanes) => (if lanes * field.bits() < 128 { 0 } else { 6 }, 0),
+        Shape::Scalable(lanes) => (if lanes * field.bits() < 128 { 0 } else { 4 }, 0),
         _ => (8, 1),
     };
     dice.weighted(&[(12, 2), (three, 3), (7, 4), (more, 5)])
@@ -80,7 +87,7 @@ fn factor(dice: &mut Dice, field: Type) -> u32 {
 /// Usually each lane of one mask, repeated for each field.
 fn wide_mask(p: &mut Pool, group: Group) -> Value {
     let (mask, wide) = (p.mask(group.field.shape), group.wide());
-    if wide.shape.is_scalable() || p.dice.percent(30) {
+    if group.takes_intrinsic(p.dice) {
         let mut masks = vec![mask; group.factor as usize];
         if group.factor != 3 && p.dice.percent(15) {
             masks[1] = p.mask(group.field.shape);
@@ -122,7 +129,7 @@ fn load(p: &mut Pool, group: Group) -> Vec<Value> {
     let mut wanted: Vec<_> = (0..group.factor).collect();
     p.dice.shuffle(&mut wanted);
     wanted.truncate(p.dice.within(1..=group.factor + 2) as usize);
-    let fields: Vec<_> = if group.field.shape.is_scalable() || p.dice.percent(15) {
+    let fields: Vec<_> = if group.takes_intrinsic(p.dice) {
         let all = p.w.deinterleave(&loaded, group.factor);
         wanted.iter().map(|&field| p.w.field(&all, field as usize)).collect()
     } else {
@@ -211,7 +218,7 @@ fn halves(p: &mut Pool, fields: &[Value]) -> (Value, Value) {
 
 fn store(p: &mut Pool, group: Group, fields: &[Value]) {
     let (lanes, factor) = (group.field.lanes(), group.factor);
-    let woven = if group.field.shape.is_scalable() || p.dice.percent(20) {
+    let woven = if group.takes_intrinsic(p.dice) {
         p.w.interleave(fields)
     } else {
         let (a, b) = halves(p, fields);

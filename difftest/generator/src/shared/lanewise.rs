@@ -149,7 +149,8 @@ fn compare_and_select(w: &mut Writer, dice: &mut Dice, a: &Value, b: &Value) -> 
     w.select(&condition, x, y)
 }
 
-/// Converts between any two elements but pointers, in as few steps as there can be.
+/// Converts between any two elements but pointers. Floats meet no integer wider than 64 bits, since
+/// that takes a library call.
 pub fn convert(w: &mut Writer, dice: &mut Dice, a: &Value, element: Element) -> Value {
     let (from, to) = (a.ty.element, a.ty.shape.of(element));
     let widens = from.bits() < element.bits();
@@ -158,6 +159,14 @@ pub fn convert(w: &mut Writer, dice: &mut Dice, a: &Value, element: Element) -> 
         _ if from.bits() == element.bits() && dice.percent(30) => "bitcast",
         (false, false) if widens => dice.pick(&["sext", "zext"]),
         (false, false) => "trunc",
+        (false, true) if from.bits() > 64 => {
+            let narrow = w.resize(a, 64, false);
+            return convert(w, dice, &narrow, element);
+        }
+        (true, false) if element.bits() > 64 => {
+            let narrow = convert(w, dice, a, Element::Int(64));
+            return convert(w, dice, &narrow, element);
+        }
         (false, true) => dice.pick(&["sitofp", "uitofp"]),
         (true, false) if dice.percent(75) => {
             return w.call(dice.pick(&["fptosi.sat", "fptoui.sat"]), &[to, a.ty], to, &[a]);

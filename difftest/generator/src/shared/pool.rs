@@ -164,7 +164,12 @@ impl<'a> Pool<'a> {
         let ty = shape.of(Element::Int(1));
         let mask = match self.dice.below(12) {
             0..=2 => return self.clean(ty),
-            3 if matches!(shape, Shape::Fixed(_)) => return constant(self.dice, ty),
+            3 if matches!(shape, Shape::Fixed(_)) => {
+                let sure = self.dice.within(0..=ty.lanes() - 1);
+                return ty.list(
+                    (0..ty.lanes()).map(|at| (at == sure || self.dice.percent(50)).to_string()),
+                );
+            }
             4 | 5 if ty.is_vector() && ty.lanes().is_power_of_two() => self.lane_mask(ty),
             6 => {
                 let (a, b) = (self.mask(shape), self.clean(ty));

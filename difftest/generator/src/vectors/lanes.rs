@@ -33,7 +33,7 @@ fn is_permutable(ty: Type) -> bool {
 }
 
 fn reverse(p: &mut Pool, a: &Value) -> Option<Value> {
-    Some(p.w.intrinsic("vector.reverse", &[a]))
+    is_permutable(a.ty).then(|| p.w.intrinsic("vector.reverse", &[a]))
 }
 
 fn splice(p: &mut Pool, a: &Value) -> Option<Value> {
@@ -213,7 +213,10 @@ fn partial_reduce(p: &mut Pool, a: &Value) -> Option<Value> {
     let scale = p.dice.pick(&[2, 4, 4, 8]);
     let bits = a.ty.bits() * p.dice.pick(&[scale, scale, scale, 2]);
     let ty = a.ty.with_lanes(a.ty.lanes() / scale).with_bits(bits);
-    let suits = a.ty.element.is_int() && a.ty.lanes().is_multiple_of(scale) && is_regular(ty);
+    let suits = a.ty.element.is_int()
+        && a.ty.lanes().is_multiple_of(scale)
+        && is_regular(ty)
+        && ty.lanes() > 1;
     (suits && is_permutable(ty) && is_practical(a.ty.with_bits(bits))).then(|| {
         let start = if p.dice.percent(25) { ty.zero() } else { p.other(ty, a) };
         let term = term(p, a, bits);
