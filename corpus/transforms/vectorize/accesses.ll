@@ -365,7 +365,7 @@ define void @hist_down(ptr noalias noundef captures(none) %0, ptr noalias nounde
 }
 
 ; void hist_seen(u32 *R h, u32 *R d, const u8 *R a, i64 n) { FOR d[i] = h[a[i]]++; }
-; refused: distance of 1
+; refused: share a bucket, and its value is used
 define void @hist_seen(ptr noalias noundef captures(none) %0, ptr noalias noundef writeonly captures(none) %1, ptr noalias noundef readonly captures(none) %2, i64 noundef %3) #0 {
   %5 = icmp sgt i64 %3, 0
   br i1 %5, label %7, label %6
@@ -388,7 +388,7 @@ define void @hist_seen(ptr noalias noundef captures(none) %0, ptr noalias nounde
 }
 
 ; void hist_weighted(u32 *R h, const u32 *R w, const u8 *R a, i64 n) { FOR h[a[i]] += w[i]; }
-; refused: distance of 1
+; refused: share a bucket, and its increment varies
 define void @hist_weighted(ptr noalias noundef captures(none) %0, ptr noalias noundef readonly captures(none) %1, ptr noalias noundef readonly captures(none) %2, i64 noundef %3) #0 {
   %5 = icmp sgt i64 %3, 0
   br i1 %5, label %7, label %6

@@ -49,7 +49,7 @@ pub(super) fn check(
         return Err(format!("the loop has over {MAX_ACCESSES} accesses"));
     }
     let attempt = |interleaves| {
-        let groups = memory::groups(evolution, uses, accesses.clone(), interleaves);
+        let groups = memory::groups(evolution, uses, accesses.clone(), interleaves)?;
         let dependences = dependence::analyse(evolution, &groups)?;
         match dependences.distance {
             Some(distance) if distance < 2 * MAX_VSCALE => {

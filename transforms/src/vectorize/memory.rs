@@ -2,6 +2,7 @@
 
 use svesim_ir::{BinaryOp, InstId, Op, Type, Uses, Value};
 
+use super::Refusal;
 use super::affine::{Affine, Evolution};
 
 #[derive(Clone)]
@@ -81,7 +82,7 @@ pub(super) fn groups(
     uses: &Uses,
     mut left: Vec<Access>,
     interleaves: bool,
-) -> Vec<Group> {
+) -> Result<Vec<Group>, Refusal> {
     let mut groups = Vec::new();
     while let Some(first) = left.first() {
         let alone = |pattern| Group { pattern, members: vec![first.clone()], at: first.id };
@@ -95,12 +96,12 @@ pub(super) fn groups(
                 interleaved(evolution, &left).unwrap_or_else(|| alone(Pattern::Indexed))
             }
             Some(_) => alone(Pattern::Indexed),
-            None => histogram(evolution, uses, &left).unwrap_or_else(|| alone(Pattern::Indexed)),
+            None => histogram(evolution, uses, &left)?.unwrap_or_else(|| alone(Pattern::Indexed)),
         };
         left.retain(|access| group.members.iter().all(|member| member.id != access.id));
         groups.push(group);
     }
-    groups
+    Ok(groups)
 }
 
 /// A group with the first access in it. It has no gap, so it touches only what the source does.
@@ -124,28 +125,45 @@ fn interleaved(evolution: Evolution, accesses: &[Access]) -> Option<Group> {
     Some(Group { pattern: Pattern::Interleaved, members, at })
 }
 
-/// The update of a bucket that the first access loads, if nothing else sees the bucket's value.
-fn histogram(evolution: Evolution, uses: &Uses, accesses: &[Access]) -> Option<Group> {
+/// The update of a bucket, if the first access loads one that a later access stores. Any two
+/// iterations may share a bucket, so an update that is no histogram cannot be done in lanes at all.
+fn histogram(
+    evolution: Evolution,
+    uses: &Uses,
+    accesses: &[Access],
+) -> Result<Option<Group>, Refusal> {
     let (Evolution { function, body, .. }, load) = (evolution, &accesses[0]);
-    let &[update] = uses.users(load.id) else { return None };
-    let &[store] = uses.users(update) else { return None };
-    let store = accesses.iter().find(|access| access.id == store)?;
-    let bucket = Value::Inst(load.id);
-    let (amount, subtracts) = match &function[update].op {
-        Op::Binary { op: BinaryOp::Add, lhs, rhs } => {
-            (if *lhs == bucket { rhs } else { lhs }, false)
-        }
-        Op::Binary { op: BinaryOp::Sub, lhs, rhs } if *lhs == bucket => (rhs, true),
-        _ => return None,
+    let store = accesses.iter().find(|it| it.stored.is_some() && it.pointer == load.pointer);
+    let (None, Some(store @ Access { stored: Some(stored), .. })) = (&load.stored, store) else {
+        return Ok(None);
     };
-    // Aligned buckets are the same or apart.
-    (store.pointer == load.pointer
-        && body.block_of(store.id) == body.block_of(load.id)
-        && body.defines(amount).is_none()
-        && load.align >= load.bytes as u64)
-        .then(|| Group {
-            pattern: Pattern::Histogram { amount: amount.clone(), subtracts },
-            members: vec![load.clone(), store.clone()],
-            at: store.id,
-        })
+    let refuse = |why| Err(format!("iterations may share a bucket, and {why}"));
+    let bucket = Value::Inst(load.id);
+    let (amount, subtracts) = match function.definition(stored).map(|inst| &inst.op) {
+        Some(Op::Binary { op: BinaryOp::Add, lhs, rhs }) if *rhs == bucket => (lhs, false),
+        Some(Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), lhs, rhs })
+            if *lhs == bucket =>
+        {
+            (rhs, *op == BinaryOp::Sub)
+        }
+        _ => return refuse("a histogram can only add an integer to it or subtract one"),
+    };
+    if body.defines(amount).is_some() {
+        return refuse("its increment varies, but a histogram has one for all lanes");
+    }
+    let mut values = [&bucket, stored].into_iter().filter_map(Value::as_inst);
+    if values.any(|id| uses.users(id).len() > 1) {
+        return refuse("its value is used, but a histogram gives none");
+    }
+    if body.block_of(store.id) != body.block_of(load.id) {
+        return refuse("its load and its store are in different blocks");
+    }
+    if load.align < load.bytes as u64 {
+        return refuse("without their natural alignment two buckets may partly overlap");
+    }
+    Ok(Some(Group {
+        pattern: Pattern::Histogram { amount: amount.clone(), subtracts },
+        members: vec![load.clone(), store.clone()],
+        at: store.id,
+    }))
 }
