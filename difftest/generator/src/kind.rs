@@ -20,6 +20,8 @@ pub struct Kind {
 }
 
 pub const KINDS: &[Kind] = &[
+    Kind { name: "loops", language: Language::Ir, weight: 33, make: crate::loops::make },
+    Kind { name: "masks", language: Language::Ir, weight: 15, make: crate::masks::make },
     Kind { name: "vectors", language: Language::Ir, weight: 20, make: crate::vectors::make },
     Kind { name: "shuffles", language: Language::Ir, weight: 15, make: crate::shuffles::make },
     Kind { name: "extracts", language: Language::Ir, weight: 12, make: crate::extracts::make },

@@ -5,6 +5,8 @@
 mod dice;
 mod extracts;
 mod kind;
+mod loops;
+mod masks;
 mod mir;
 mod reduce;
 pub mod shared;
