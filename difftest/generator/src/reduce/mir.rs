@@ -1,8 +1,10 @@
 //! Reduces generic MIR: drops functions, and drops or bypasses instructions.
 //!
-//! Branches and what is written to physical registers stay, so blocks and signature do too.
+//! Unless one instruction alone shows the fault, branches and writes to physical registers stay.
 
-use svesim_ir::mir::{self, File, Function, Inst, InstId, Operand, Reg};
+use std::collections::HashSet;
+
+use svesim_ir::mir::{self, File, Function, Inst, InstId, Llt, Operand, Reg};
 
 use super::{Judge, halve};
 
@@ -26,6 +28,25 @@ pub(super) fn reduce(judge: &mut Judge, function: &str) {
     halve(&others, &mut |part| attempt(judge, &mut best, |file| drop_functions(file, part)));
     let prune =
         attempt(judge, &mut best, |file| file.functions.iter_mut().for_each(erase_dead_code));
+    if let [body] = &best.functions[..] {
+        let mut kinds = HashSet::new();
+        let mut alone = body.instructions().filter_map(|(id, inst)| {
+            let types: Vec<_> = inst
+                .def(0)
+                .into_iter()
+                .chain(inst.uses())
+                .map(|it| body.ty(it).map(|ty| ty.to_string()))
+                .collect();
+            isolate(body, id).filter(|_| kinds.insert((&inst.opcode, types)))
+        });
+        let file = |body| File { functions: vec![body], ..best.clone() };
+        if let Some(found) =
+            alone.find_map(|body| Some(file(body)).filter(|it| judge.accepts(it.to_string())))
+        {
+            drop(alone);
+            best = found;
+        }
+    }
     loop {
         let before = judge.best.clone();
         for (at, cut) in
@@ -75,6 +96,58 @@ fn drop_functions(file: &mut File, names: &[String]) {
     if let Some(Function { preamble, .. }) = file.functions.first_mut() {
         preamble.replace_range(..document(preamble), &head);
     }
+}
+
+/// The prefix of the physical registers that pass this type, and the type that they hold.
+fn carrier(ty: Llt) -> Option<(char, Llt)> {
+    match (ty.is_vector(), ty.scalable, ty.bits()) {
+        (false, _, ..=32) => Some(('w', Llt::scalar(32))),
+        (false, _, 64) => Some(('x', ty)),
+        (true, false, 64) => Some(('d', ty)),
+        (_, false, 128) => Some(('q', ty)),
+        (true, true, 128) => Some(('z', ty)),
+        _ => None,
+    }
+}
+
+/// A function of one instruction, with arguments for its operands, that returns its result.
+fn isolate(old: &Function, id: InstId) -> Option<Function> {
+    let inst = &old[id];
+    let is_generic = inst.opcode.starts_with("G_") && !inst.is_phi() && inst.memory.is_empty();
+    let mut result = only_result(inst).filter(|_| is_generic && inst.uses().next().is_some())?;
+    let mut body = old.clone();
+    body.blocks.truncate(1);
+    body.blocks[0].insts.clear();
+    let (mut passed, mut live_ins) = (HashSet::new(), Vec::new());
+    for reg in inst.uses().filter(|&reg| passed.insert(reg)) {
+        let maker = &old[old.definition(reg)?];
+        if maker.opcode == "G_CONSTANT" {
+            body.append(0, maker.clone());
+            continue;
+        }
+        let (bank, held) = carrier(old.ty(reg)?).filter(|_| live_ins.len() < 8)?;
+        let name = format!("{bank}{}", live_ins.len());
+        live_ins.push(format!("${name}"));
+        let whole = if old.ty(reg)? == held { reg } else { body.new_register(held) };
+        body.append(0, Inst::new(whole, "COPY", vec![Operand::Physical(name)]));
+        if whole != reg {
+            body.append(0, Inst::new(reg, "G_TRUNC", vec![Operand::Reg(whole)]));
+        }
+    }
+    body.append(0, inst.clone());
+    let (bank, held) = carrier(old.ty(result)?)?;
+    if old.ty(result)? != held {
+        let narrow = std::mem::replace(&mut result, body.new_register(held));
+        body.append(0, Inst::new(result, "G_ZEXT", vec![Operand::Reg(narrow)]));
+    }
+    let out = Operand::Physical(format!("{bank}0"));
+    let copy = Inst::new(result, "COPY", vec![Operand::Reg(result)]);
+    body.append(0, Inst { defs: vec![out.clone()], ..copy });
+    let implicit = Operand::Flagged("implicit".to_owned(), Box::new(out));
+    body.append(0, Inst { defs: Vec::new(), ..Inst::new(result, "RET_ReallyLR", vec![implicit]) });
+    let header = (!live_ins.is_empty()).then(|| format!("liveins: {}", live_ins.join(", ")));
+    body.blocks[0].header = Vec::from_iter(header);
+    Some(body)
 }
 
 fn is_unused(body: &Function, inst: &Inst) -> bool {
@@ -148,7 +221,7 @@ fn only_result(inst: &Inst) -> Option<Reg> {
 fn zero(body: &mut Function, id: InstId) -> Option<()> {
     let inst = &body[id];
     let result = only_result(inst).filter(|_| inst.uses().next().is_some() && !inst.is_phi())?;
-    let bits = body.ty(result)?.to_string().strip_prefix(['s', 'i'])?.parse().ok()?;
+    let bits = body.ty(result).filter(|ty| !ty.is_vector() && !ty.is_pointer())?.bits() as u32;
     body[id] = Inst::new(result, "G_CONSTANT", vec![Operand::Int { bits, value: 0.into() }]);
     Some(())
 }

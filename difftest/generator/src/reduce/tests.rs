@@ -106,6 +106,13 @@ fn mir_loses_functions_and_instructions() {
 }
 
 #[test]
+fn one_mir_instruction_is_left_alone() {
+    let text = corpus("transforms/extract/translated.mir");
+    let (result, _) = run(&text, Mir, "swizzle", has_all(&["G_SUB"], Mir));
+    assert_eq!(operations(&result, Mir), ["COPY", "G_SUB", "RET_ReallyLR"], "{result}");
+}
+
+#[test]
 #[ignore = "needs LLVM 22"]
 fn llvm_accepts_every_candidate() {
     for (path, function, names) in [

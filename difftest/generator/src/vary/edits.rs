@@ -158,8 +158,8 @@ fn flip_flag(body: &mut Function, site: Site, dice: &mut Dice) -> Option<()> {
         Op::FNeg(_) | Op::FCmp { .. } => Flags::FAST,
         _ => inst.flags,
     };
-    // The others leave so many results open that little can be checked.
-    let wanted = inst.flags | !Flags::FAST | Flags::NNAN | Flags::NINF | Flags::NSZ;
+    // Fast-math leaves so many results open that a check often has no verdict.
+    let wanted = if dice.percent(10) { Flags::all() } else { inst.flags | !Flags::FAST };
     let choices = if site.steers { inst.flags } else { allowed & wanted };
     let choices: Vec<Flags> = choices.iter().collect();
     (!choices.is_empty()).then(|| inst.flags.toggle(dice.pick(&choices)))

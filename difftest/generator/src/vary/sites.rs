@@ -18,7 +18,7 @@ pub(super) fn is_division(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
 }
 
-/// Never one that a loop's exit, an assumption or the length of a copy depends on.
+/// Never one that a loop's guard or exit, an assumption or the length of a copy depends on.
 pub(super) fn pick(body: &Function, dice: &mut Dice) -> Option<Site> {
     let insts = || body.instructions().map(|(_, inst)| inst);
     let loops = loops(body);
@@ -26,6 +26,13 @@ pub(super) fn pick(body: &Function, dice: &mut Dice) -> Option<Site> {
         let ends = blocks.iter().filter_map(|&block| body.terminator(block));
         ends.filter(|end| end.op.blocks().iter().any(|to| !blocks.contains(to)))
     });
+    let dominators = Dominators::new(&Cfg::new(body));
+    let guards = body.block_ids().filter(|&guard| {
+        loops.iter().any(|blocks| {
+            blocks.iter().all(|&block| dominators.dominates(guard, block) && guard != block)
+        })
+    });
+    let exits = exits.chain(guards.filter_map(|guard| body.terminator(guard)));
     let demands = |inst: &&Inst| {
         matches!(operation(inst), "assume" | "memcpy" | "memmove" | "memset" | "alloca")
     };
