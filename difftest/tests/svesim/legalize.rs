@@ -74,12 +74,16 @@ fn check_templates(file: &str) {
             assert!(legalized(&text).unwrap_err().contains(reason), "{text}");
             continue;
         }
+        let emitted = svesim_transforms::emit(&svesim_ir::parse(&text).unwrap(), &|_| target());
+        assert_eq!(emitted.unsupported, [], "{text}");
+        assert_agrees(&text, &emitted.text);
+        // No IR says where such a signature's pieces are.
+        if comments("; assembly only").next().is_some() {
+            continue;
+        }
         let legal = legalized(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         comments("; has: ").for_each(|wanted| assert!(legal.contains(wanted), "{text}\n{legal}"));
         assert_agrees(&text, &legal);
-        let emitted = svesim_transforms::emit(&svesim_ir::parse(&text).unwrap(), &|_| target());
-        assert_eq!(emitted.unsupported, [], "{legal}");
-        assert_agrees(&text, &emitted.text);
     }
 }
 
@@ -106,6 +110,16 @@ fn accesses_keep_their_masks_and_order() {
 #[test]
 fn reductions_take_every_part() {
     check_templates("reductions.txt");
+}
+
+#[test]
+fn fixed_and_odd_vectors_go_lane_by_lane() {
+    check_templates("shapes.txt");
+}
+
+#[test]
+fn signatures_are_read_and_written_piece_by_piece() {
+    check_templates("signatures.txt");
 }
 
 #[test]

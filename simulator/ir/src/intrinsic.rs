@@ -18,7 +18,7 @@ fn is_type_suffix(part: &str) -> bool {
 }
 
 /// The full name of an intrinsic: `mangle("masked.load", [<4 x i32>, ptr])` is `llvm.masked.load.v4i32.p0`.
-pub(crate) fn mangle(base: &str, overloads: &[&Type]) -> String {
+pub fn mangle(base: &str, overloads: &[&Type]) -> String {
     let mut name = format!("llvm.{base}");
     for ty in overloads {
         name.push('.');

@@ -45,6 +45,7 @@ pub use inst::{
     Arg, Atomic, BinaryOp, Bundle, Call, Callee, CastOp, Flags, FloatPredicate, InlineAsm, Inst,
     IntPredicate, MemoryAccess, Op, Ordering, Piece, Tail,
 };
+pub use intrinsic::mangle;
 pub use layout::Size;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachment, DebugRecord, Metadata, MetadataId, MetadataNode};

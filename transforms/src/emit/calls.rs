@@ -11,10 +11,13 @@ use svesim_ir::{Arg, Attributes, BlockId, Call, Function, InstId, Op, Param, Typ
 use super::Result;
 use super::data::symbol;
 use super::home::{File, Home, Kind, Reg};
+use super::legalize::signature::{Convention, IMAGE_BYTES, STACK_ARGUMENTS, image_offset};
 use super::writer::{COUNTER, Writer, put};
 
 pub(super) struct Frame {
-    layout: svesim_abi::Call,
+    convention: Convention,
+    /// The offset from SP of the image of the argument registers.
+    image: u64,
     saved: Vec<(Kind, Reg, Home)>,
     /// Each one's offset from SP.
     pub allocas: BTreeMap<InstId, u64>,
@@ -34,13 +37,20 @@ fn uses_sme(attributes: &Attributes) -> bool {
     attributes.iter().any(|attribute| attribute.name().starts_with("aarch64_"))
 }
 
-fn register(pieces: &[Piece]) -> Result<Reg> {
-    match pieces {
-        [Piece { place: Place::X(number), .. }] => Ok(Reg(File::X, *number)),
-        [Piece { place: Place::Z(number), .. }] => Ok(Reg(File::Z, *number)),
-        [Piece { place: Place::P(number), .. }] => Ok(Reg(File::P, *number)),
-        _ => Err("an argument or result that is not in one register".into()),
+const NOT_IN_A_REGISTER: &str = "a call with an argument or result that is not in one register";
+
+fn register_at(place: Place) -> Result<Reg> {
+    match place {
+        Place::X(number) => Ok(Reg(File::X, number)),
+        Place::Z(number) => Ok(Reg(File::Z, number)),
+        Place::P(number) => Ok(Reg(File::P, number)),
+        Place::Stack(_) | Place::Block { .. } => Err(NOT_IN_A_REGISTER.into()),
     }
+}
+
+fn register(pieces: &[Piece]) -> Result<Reg> {
+    let [piece] = pieces else { return Err(NOT_IN_A_REGISTER.into()) };
+    register_at(piece.place)
 }
 
 fn pieces(argument: &Argument) -> Result<&[Piece]> {
@@ -51,16 +61,20 @@ fn pieces(argument: &Argument) -> Result<&[Piece]> {
 }
 
 impl Writer<'_> {
-    pub fn enter(&mut self, order: &[BlockId]) -> Result<Frame> {
+    pub fn enter(&mut self, order: &[BlockId], convention: Convention) -> Result<Frame> {
         let function = self.function;
         for name in ["aarch64_pstate_sm_body", "aarch64_new_za", "aarch64_new_zt0", "naked"] {
             if function.attributes.has(name) {
                 return Err(format!("attribute `{name}`"));
             }
         }
-        let layout = svesim_abi::Call::of(function).map_err(|error| error.to_string())?;
+        let layout = &convention.layout;
         let saved = self.choose_saved(layout.callee_saved)?;
         let allocas = self.place_allocas(order)?;
+        let image = self.allocation.fixed_bytes.next_multiple_of(16);
+        if convention.has_image() {
+            self.allocation.fixed_bytes = image + IMAGE_BYTES;
+        }
         let is_scalable = self.allocation.homes.values().any(|(kind, _)| kind.is_scalable());
         if (is_scalable || self.allocation.vectors > 0) && !self.target.has_sve() {
             return Err("scalable vectors without SVE".into());
@@ -81,9 +95,15 @@ impl Writer<'_> {
         for &(kind, reg, slot) in &saved {
             self.copy(kind, slot, Home::Reg(reg));
         }
+        if convention.has_image() {
+            self.write_image(&convention, image)?;
+        }
         // Those in registers go first, since the others pass through register 0.
         let mut on_stack = Vec::new();
         for (index, argument) in (0..).zip(&layout.arguments) {
+            if convention.imaged.contains(&index) {
+                continue;
+            }
             let value = Value::Param(index);
             let (kind, Some(home)) = (self.kind(&value)?, self.home(&value)) else { continue };
             match pieces(argument)? {
@@ -98,7 +118,41 @@ impl Writer<'_> {
             put!(self, "ldr {name}, [x29, x16]");
             self.copy(kind, home, Home::Reg(reg));
         }
-        Ok(Frame { layout, saved, allocas })
+        Ok(Frame { convention, image, saved, allocas })
+    }
+
+    /// Saves the registers that lead to imaged values, and sets the parameter that points at them.
+    fn write_image(&mut self, convention: &Convention, image: u64) -> Result<()> {
+        for &index in &convention.imaged {
+            for piece in pieces(&convention.layout.arguments[index as usize])? {
+                self.move_image("str", piece.place, piece.scalable, image)?;
+            }
+        }
+        for block in &convention.layout.blocks {
+            self.move_image("str", block.pointer, false, image)?;
+        }
+        let address = Reg(File::X, 17);
+        self.set(address, image);
+        put!(self, "add x17, sp, x17", "add x16, x29, #16", "str x16, [x17, #{STACK_ARGUMENTS}]");
+        if let Some(home) = self.home(&Value::Param(convention.layout.arguments.len() as u32)) {
+            self.copy(Kind::Int, home, Home::Reg(address));
+        }
+        Ok(())
+    }
+
+    /// `str` or `ldr` between a register and its image.
+    fn move_image(&mut self, op: &str, place: Place, is_scalable: bool, image: u64) -> Result<()> {
+        let Some(offset) = image_offset(place) else { return Ok(()) };
+        let name = match place {
+            Place::Z(number) if !is_scalable => format!("q{number}"),
+            _ => register_at(place)?.to_string(),
+        };
+        if is_scalable && !self.target.has_sve() {
+            return Err("scalable vectors without SVE".into());
+        }
+        self.set(Reg(File::X, 16), image + offset);
+        put!(self, "add x16, sp, x16", "{op} {name}, [x16]");
+        Ok(())
     }
 
     /// Gives a slot to each register that the function must preserve and may change.
@@ -153,8 +207,13 @@ impl Writer<'_> {
     }
 
     pub fn leave(&mut self, value: Option<&Value>, frame: &Frame) -> Result<()> {
+        let result = &frame.convention.layout.result;
         if let Some(value) = value {
-            self.pass(value, &frame.layout.result)?;
+            self.pass(value, result)?;
+        } else if frame.convention.is_result_imaged {
+            for piece in result {
+                self.move_image("ldr", piece.place, piece.scalable, frame.image)?;
+            }
         }
         for &(kind, reg, slot) in &frame.saved {
             self.copy(kind, Home::Reg(reg), slot);

@@ -54,6 +54,7 @@ fn lower(
     symbols: &Symbols,
     labels: &mut usize,
 ) -> Result<String> {
+    let convention = legalize::signature::run(&mut function)?;
     legalize::run(&mut function, target)?;
     let cfg = Cfg::new(&function);
     let order = cfg.reverse_postorder();
@@ -69,7 +70,7 @@ fn lower(
         pending: Vec::new(),
         labels,
     };
-    let frame = writer.enter(&order)?;
+    let frame = writer.enter(&order, convention)?;
     writer.body(&order, &frame)?;
     let name = data::symbol(&function.name)?;
     Ok(format!("{}\t.size {name}, .-{name}\n", writer.text))

@@ -15,10 +15,12 @@ mod memory;
 mod parts;
 mod permute;
 mod reduce;
+mod shapes;
+pub(super) mod signature;
 
 use parts::{Parts, is_legal, natural_lanes, part_count, register_type};
 use rustc_hash::FxHashMap;
-use svesim_ir::{BlockId, Builder, Call, Cfg, Function, Inst, InstId, Op, Type, Value};
+use svesim_ir::{BlockId, Builder, Call, CastOp, Cfg, Function, Inst, InstId, Op, Type, Value};
 
 use crate::{Context, Target, histogram, interleave};
 
@@ -66,6 +68,9 @@ pub(crate) fn run(function: &mut Function, target: Target) -> Result<(), String>
     let order = Cfg::new(function).reverse_postorder();
     dead::empty_unreachable_blocks(function, &order);
     dead::sweep(function);
+    shapes::run(function)?;
+    // Lanes have become scalars, which may be of any type.
+    elements::run(function, target);
 
     let mut values = Values::default();
     for (index, param) in (0..).zip(&function.params) {
@@ -75,7 +80,7 @@ pub(crate) fn run(function: &mut Function, target: Target) -> Result<(), String>
         }
     }
     let mut phis = Vec::new();
-    for block in order {
+    for block in Cfg::new(function).reverse_postorder() {
         for id in std::mem::take(&mut function[block].insts) {
             function[block].insts.push(id);
             let inst = &function[id];
@@ -125,6 +130,19 @@ fn has_vector(ty: &Type) -> bool {
         Type::Struct(body) => body.fields.iter().any(Type::is_vector),
         _ => ty.is_vector(),
     }
+}
+
+/// The bits of each lane.
+fn to_integers(builder: &mut Builder, value: Value) -> Value {
+    let ty = builder.type_of(&value);
+    let op = if ty.scalar().is_ptr() { CastOp::PtrToInt } else { CastOp::Bitcast };
+    builder.cast(op, value, &ty.with_scalar(Type::Int(parts::bits(&ty))), "")
+}
+
+/// The reverse of [`to_integers`].
+fn from_integers(builder: &mut Builder, value: Value, ty: &Type) -> Value {
+    let op = if ty.scalar().is_ptr() { CastOp::IntToPtr } else { CastOp::Bitcast };
+    builder.cast(op, value, ty, "")
 }
 
 /// The arguments of an intrinsic, which the verifier has not counted.

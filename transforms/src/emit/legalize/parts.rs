@@ -10,7 +10,7 @@ use svesim_ir::{BinaryOp, CastOp, ConstKind, Constant, Flags, FloatKind, Type, V
 use super::Legalizer;
 
 /// Bounds the code that one instruction can become.
-const MAX_LANES: u32 = 1024;
+pub(super) const MAX_LANES: u32 = 1024;
 
 #[derive(Clone)]
 pub(super) struct Parts {
