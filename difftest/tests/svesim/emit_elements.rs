@@ -86,19 +86,26 @@ impl Cases {
         }
         for float in ["half", "float", "double"] {
             self.add("fptoui fptosi", float, ty, CAST);
-            if bits <= 64 {
+            // The interpreter goes no further.
+            if bits <= 112 {
                 self.add("uitofp sitofp", ty, float, CAST);
+            }
+            if bits <= 64 {
                 self.add("fptoui.sat fptosi.sat", float, ty, ONE);
             }
         }
     }
 
     fn floats(&mut self) {
-        self.add("fadd fsub fmul fdiv", "half", "half", BINARY);
-        self.add("oeq one ult uno", "half", "i1", "%r = fcmp OP T %a, %b");
-        self.add("fneg freeze", "half", "half", "%r = OP T %a");
-        self.add("fabs sqrt floor round rint", "half", "half", ONE);
-        self.add("minnum maximum copysign", "half", "half", TWO);
+        for ty in ["half", "bfloat"] {
+            self.add("fadd fsub fmul fdiv", ty, ty, BINARY);
+            self.add("oeq one ult uno", ty, "i1", "%r = fcmp OP T %a, %b");
+            self.add("fneg freeze", ty, ty, "%r = OP T %a");
+            self.add("fabs sqrt floor round rint", ty, ty, ONE);
+            self.add("minnum maximum copysign", ty, ty, TWO);
+        }
+        self.add("uitofp sitofp", "i64", "bfloat", CAST);
+        self.add("fptosi", "bfloat", "i64", CAST);
         self.add("fma fmuladd", "half", "half", THREE);
         for (short, long) in
             [("half", "float"), ("half", "double"), ("bfloat", "float"), ("bfloat", "double")]

@@ -59,6 +59,15 @@ impl Expander<'_> {
                 self.cast(Bitcast, &changed, ty.scalar())
             }
             (
+                "sqrt" | "floor" | "ceil" | "trunc" | "round" | "roundeven" | "rint" | "nearbyint"
+                | "minnum" | "maxnum" | "minimum" | "maximum",
+                _,
+            ) if *ty.scalar() == BFLOAT => {
+                let args: Vec<_> = args.iter().map(|arg| self.cast(FpExt, arg, &FLOAT)).collect();
+                let result = self.call(name, &args.iter().collect::<Vec<_>>());
+                self.cast(FpTrunc, &result, &BFLOAT)
+            }
+            (
                 "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "exp"
                 | "exp2" | "exp10" | "log" | "log2" | "log10",
                 [_],
@@ -150,10 +159,29 @@ impl Expander<'_> {
                 self.cast(op, &float, to)
             }
             FpTrunc if *to == BFLOAT => self.round_to_bfloat(value),
+            UiToFp | SiToFp if self.is_wide(value) => self.wide_to_float(value, op == SiToFp, ty),
+            UiToFp | SiToFp if *to == BFLOAT && self.bits(value) <= 64 => {
+                let short = self.fit_a_double(value, op == SiToFp);
+                let double = self.cast(op, &short, &DOUBLE);
+                self.round_to_bfloat(&double)
+            }
 
             FpToUi | FpToSi if matches!(ty, Type::Int(65..)) => self.float_to_wide(value, ty),
             _ => return None,
         })
+    }
+
+    /// Replaces the lowest bits of a large integer by one that says whether any was set.
+    fn fit_a_double(&mut self, value: &Value, signed: bool) -> Value {
+        let value = self.resize(value, 64, signed);
+        let (low, top) = (
+            self.op_by(And, &value, 0x7ff),
+            self.op_by(if signed { AShr } else { LShr }, &value, 40),
+        );
+        let (carried, top) = (self.op_by(Add, &low, 0x7ff), self.op_by(Add, &top, 1));
+        let (marked, is_small) = (self.op(Or, &value, &carried), self.compare_to(Ult, &top, 2));
+        let short = self.op_by(And, &marked, !0x7ff);
+        self.select(&is_small, &value, &short)
     }
 
     fn round_to_bfloat(&mut self, value: &Value) -> Value {
@@ -177,6 +205,26 @@ impl Expander<'_> {
         let result = self.select(&is_nan, &quiet, &rounded);
         let result = self.resize(&result, 16, false);
         self.cast(Bitcast, &result, &BFLOAT)
+    }
+
+    /// Converts the top 64 bits, with the lowest set if any below it is, and scales the result.
+    fn wide_to_float(&mut self, value: &Value, signed: bool, ty: &Type) -> Value {
+        let no = Value::zero(&Type::I1);
+        let is_negative = if signed { self.compare_to(Slt, value, 0) } else { no.clone() };
+        let magnitude = self.negate_if(&is_negative, value);
+        let zeros = self.call("ctlz", &[&magnitude, &no]);
+        let by = self.call("usub.sat", &[&self.int(value, self.bits(value) - 64), &zeros]);
+        let top = self.op(LShr, &magnitude, &by);
+        let back = self.op(Shl, &top, &by);
+        let lost = self.compare(Ne, &back, &magnitude);
+        let [top, lost, by, sign] =
+            [top, lost, by, is_negative].map(|it| self.resize(&it, 64, false));
+        let (top, exponent) = (self.op(Or, &top, &lost), self.op_by(Add, &by, 1023));
+        let (sign, exponent) = (self.op_by(Shl, &sign, 63), self.op_by(Shl, &exponent, 52));
+        let scale = self.op(Or, &sign, &exponent);
+        let scale = self.cast(Bitcast, &scale, &DOUBLE);
+        let (top, scale) = (self.cast(UiToFp, &top, ty), self.cast(FpTrunc, &scale, ty));
+        self.op(FMul, &top, &scale)
     }
 
     /// A double that is too large for an `i64` is its significand, shifted up.

@@ -8,7 +8,7 @@ use super::aggregates::{join, low_bits, member};
 use super::{Expander, intrinsic};
 
 impl Expander<'_> {
-    fn is_wide(&self, value: &Value) -> bool {
+    pub(super) fn is_wide(&self, value: &Value) -> bool {
         low_bits(&self.ty(value)).is_some()
     }
 
