@@ -115,7 +115,7 @@ pub(crate) fn length(frame: &mut Frame, dice: &mut Dice, ty: Type) -> Value {
         }
         1 | 2 => {
             let any = frame.w.parameter(ty, "noundef");
-            frame.w.binary("and", &any, &ty.splat(dice.pick(&[63, 511, 2047])))
+            frame.w.binary("and", &any, &ty.splat(dice.pick(&[127, 127, 511, 2047])))
         }
         _ => frame.w.parameter(ty, "noundef"),
     }

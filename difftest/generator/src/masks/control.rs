@@ -31,14 +31,15 @@ impl Control {
         let part = whole.with_lanes(whole.lanes() / parts);
         let ty = Type::int(dice.weighted(&[(75, 64), (25, 32)]));
         let mut bound = match dice.percent(10) {
-            true => ty.splat(dice.pick(&TRIP_COUNTS)),
+            // More than one mask at vscale 1, so that the loop repeats.
+            true => ty.splat(i128::from(whole.lanes()) + dice.pick(&TRIP_COUNTS)),
             false => length(frame, dice, ty),
         };
         let mut start = ty.splat(dice.weighted(&[(8, 0), (1, 1), (1, 5)]));
         // The counter runs near the sign boundary, or near the top, where it would wrap.
         let origin = dice.percent(12).then(|| {
             let top = 1i128 << ty.bits();
-            ty.splat(dice.pick(&[top / 2, top]) - dice.pick(&[3, 40, 300]))
+            ty.splat(dice.pick(&[top / 2 - 3, top / 2 - 40, top - 70, top - 300]))
         });
         let w = &mut frame.w;
         if let Some(origin) = &origin {

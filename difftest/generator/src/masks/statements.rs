@@ -208,7 +208,9 @@ impl Body<'_> {
     }
 
     pub(super) fn histogram(&mut self) {
-        let bucket = Type::int(self.dice.weighted(&[(1, 8), (1, 16), (5, 32), (3, 64)]));
+        // llc 22 cannot select 64-bit buckets under narrower keys, so those are rare.
+        let wide = if self.ty.bits() == 64 { 16 } else { 1 };
+        let bucket = Type::int(self.dice.weighted(&[(2, 8), (3, 16), (9, 32), (wide, 64)]));
         let amount = match self.dice.percent(40) {
             true => bucket.splat(1),
             false => self.frame.invariant(self.dice, bucket),
