@@ -50,3 +50,9 @@ define half @streaming_sum(half %s, <vscale x 8 x half> %a) "target-features"="+
   %r = call half @llvm.vector.reduce.fadd(half %s, <vscale x 8 x half> %a)
   ret half %r
 }
+
+define void @wide_vscale(ptr %p) "target-features"="+sve" {
+  %v = call i128 @llvm.vscale.i128()
+  store i128 %v, ptr %p
+  ret void
+}

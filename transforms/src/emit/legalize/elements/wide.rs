@@ -50,6 +50,10 @@ impl Expander<'_> {
             Op::ExtractElement { .. } | Op::InsertElement { .. } => self.narrow_indices(inst, 1)?,
             _ => {
                 let (name, args) = intrinsic(inst)?;
+                if name == "vscale" && low_bits(&inst.ty).is_some() {
+                    let vscale = self.builder.vscale(&Type::I64);
+                    return Some(self.resize(&vscale, inst.ty.scalar_bits()?, false));
+                }
                 let value = args.first().filter(|a| self.is_wide(a) && self.ty(a) == inst.ty)?;
                 self.wide_bits(name, value)?
             }
