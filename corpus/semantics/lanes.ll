@@ -99,3 +99,13 @@ define i8 @nested(i8 %a) {
   %r = extractvalue {i8, i8} %m, 0
   ret i8 %r
 }
+
+; run: 0 -> <0x8181, 0x8181, 0x8181, 0x8181>
+define <vscale x 2 x i16> @constant_bitcast_joins(i8 %a) {
+  ret <vscale x 2 x i16> bitcast (<vscale x 4 x i8> splat (i8 -127) to <vscale x 2 x i16>)
+}
+
+; run: 0 -> <0, 0xbf80, 0, 0xbf80>
+define <vscale x 2 x i16> @constant_bitcast_splits(i8 %a) {
+  ret <vscale x 2 x i16> bitcast (<vscale x 1 x float> splat (float -1.0) to <vscale x 2 x i16>)
+}

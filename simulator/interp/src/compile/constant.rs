@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use svesim_ir::{ConstKind, Constant};
+use svesim_ir::{CastOp, ConstExpr, ConstKind, Constant};
 
 use super::{Compiled, Compiler, unsupported};
 use crate::frame::Slot;
@@ -41,12 +41,34 @@ impl Compiler<'_> {
                 .try_for_each(|index| self.fill_leaves(&*part(index)?, leaves));
         }
         let Some(slot) = leaves.next() else { return Ok(()) };
+        if let ConstKind::Expr(expression) = &constant.kind
+            && let ConstExpr::Cast { op: CastOp::Bitcast, value } = &**expression
+            && let ConstKind::Splat(lane) = &value.kind
+        {
+            return self.repeat_bits(slot, lane);
+        }
         match &constant.kind {
             ConstKind::Splat(lane) => self.fill_lanes(slot, 0..slot.lanes(), lane),
             ConstKind::Aggregate(_) => (0..slot.lanes())
                 .try_for_each(|lane| self.fill_lanes(slot, lane..lane + 1, &*part(lane)?)),
             _ => self.fill_lanes(slot, 0..slot.lanes(), constant),
         }
+    }
+
+    /// A splat of `lane` cast to lanes of another width, which LLVM leaves unfolded if scalable.
+    fn repeat_bits(&mut self, slot: Slot, lane: &Constant) -> Compiled<()> {
+        let pattern = globals::scalar(lane, self.environment.addresses, self.environment.vl);
+        let pattern = pattern.map_err(unsupported)?;
+        let period =
+            lane.ty.scalar_bits().ok_or_else(|| unsupported(format!("splats of {}", lane.ty)))?;
+        let (bits, lane_bytes) = (slot.bits() as usize, slot.lane_bytes());
+        let bytes = self.frame.bytes_mut(slot, 0..slot.lanes());
+        for bit in
+            (0..bits * slot.lanes()).filter(|&bit| pattern.bit(bit as u64 % u64::from(period)))
+        {
+            bytes[bit / bits * lane_bytes + bit % bits / 8] |= 1 << (bit % bits % 8);
+        }
+        Ok(())
     }
 
     fn fill_lanes(
