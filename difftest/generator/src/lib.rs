@@ -9,7 +9,7 @@ mod loops;
 mod masks;
 mod mir;
 mod reduce;
-pub mod shared;
+mod shared;
 mod shuffles;
 mod vary;
 mod vectors;

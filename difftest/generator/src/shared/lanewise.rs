@@ -77,7 +77,7 @@ pub fn unary(w: &mut Writer, dice: &mut Dice, a: &Value) -> Value {
             let value = w.intrinsic(name, &[a, &Type::I1.splat(poisons.into())]);
             if poisons { w.taint(value) } else { value }
         }
-        6 if a.ty.bits() % 16 == 0 => w.intrinsic("bswap", &[a]),
+        6 if a.ty.bits().is_multiple_of(16) => w.intrinsic("bswap", &[a]),
         6 | 7 => w.intrinsic("ctpop", &[a]),
         _ => w.intrinsic("bitreverse", &[a]),
     }

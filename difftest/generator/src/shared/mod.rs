@@ -12,4 +12,4 @@ pub use constants::{constant, edge_integer};
 pub use header::Header;
 pub use pool::{Pool, is_regular};
 pub use types::{Element, Shape, Type, Value};
-pub use writer::{Struct, Writer};
+pub use writer::Writer;
