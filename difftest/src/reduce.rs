@@ -99,8 +99,10 @@ impl Reducer<'_> {
     /// The failure of `source`, if it is like `witness`.
     fn like(&self, witness: &Witness, source: &Program) -> Option<Witness> {
         let attempt = self.compiler.attempt(source, self.options, self.stop).ok()?;
+        // A wrong value is better evidence than poison.
+        let symptoms = [&witness.symptom, &witness.symptom.replace("poison", "value")];
         Witness::of(&attempt, source, self.compiler)
-            .filter(|it| it.kind() == witness.kind() && it.symptom == witness.symptom)
+            .filter(|it| it.kind() == witness.kind() && symptoms.contains(&&it.symptom))
     }
 
     /// Options that show a difference for less. They keep to the default seed if that shows it,
@@ -137,7 +139,9 @@ impl Reducer<'_> {
                 return Interest::Stop;
             }
             let source = Program::from_text(&name, text).ok();
-            let Some(found) = source.and_then(|it| quick.like(&witness, &it)) else {
+            let Some(found) =
+                source.and_then(|it| quick.like(best.as_ref().unwrap_or(&witness), &it))
+            else {
                 return Interest::No;
             };
             (best, taken) = (Some(found), taken + 1);

@@ -104,7 +104,7 @@ impl Examiner<'_> {
             };
         if kind == Failure::Differ {
             let telling = operations(&witness.finding.source).into_iter().filter(|it| it != "ret");
-            group = format!("{group}: {}", telling.collect::<Vec<_>>().join(" "));
+            group = format!("{}: {}", witness.symptom, telling.collect::<Vec<_>>().join(" "));
         }
         let (name, instructions, mut finding) =
             (folder_name(kind, &group), witness.instructions(), witness.finding);

@@ -2,7 +2,9 @@
 //!
 //! `features.txt` says what each LLVM feature and CPU turns on. A live test makes it from llvm-mc.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::LazyLock;
 
 macro_rules! features {
     ($($variant:ident $name:literal)*) => {
@@ -66,10 +68,11 @@ impl Features {
 
     /// What the line of `features.txt` that starts with `kind` and `name` turns on.
     fn implied(kind: &str, name: &str) -> Option<Self> {
-        include_str!("features.txt").lines().find_map(|line| {
-            let rest = line.strip_prefix(kind)?.strip_prefix(name)?.strip_prefix(':')?;
-            Some(rest.split_whitespace().filter_map(Feature::named).fold(Self::NONE, Self::with))
-        })
+        static LINES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+            include_str!("features.txt").lines().filter_map(|line| line.split_once(':')).collect()
+        });
+        let names = LINES.get(format!("{kind}{name}").as_str())?.split_whitespace();
+        Some(names.filter_map(Feature::named).fold(Self::NONE, Self::with))
     }
 
     /// The features of an LLVM `-mcpu` name.
