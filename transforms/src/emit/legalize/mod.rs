@@ -60,7 +60,14 @@ pub(crate) fn run(function: &mut Function, target: Target) -> Result<(), String>
     if let Some(ty) = signature.into_iter().find(|ty| has_vector(ty) && !is_legal(ty)) {
         return Err(format!("`{ty}` in a signature"));
     }
-    // These passes are the only lowering of histograms and of groups of three. A second run does nothing.
+    // A loop over lanes splits its block, and a slot must stay in the entry block.
+    let mut entry = std::mem::take(&mut function[BlockId::ENTRY].insts);
+    entry.sort_by_key(|&id| match &function[id].op {
+        Op::Alloca { count, .. } => count.iter().any(|count| count.as_constant().is_none()),
+        _ => true,
+    });
+    function[BlockId::ENTRY].insts = entry;
+    // These passes are the only lowering of histograms, and the best of groups of three. A second run does nothing.
     let mut context = Context::new("legalize", &function.name, target);
     interleave::run(function, &mut context);
     histogram::run(function, &mut context);

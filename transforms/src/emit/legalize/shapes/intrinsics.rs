@@ -1,7 +1,7 @@
 //! Intrinsics, as the LangRef defines them for each lane.
 
 use svesim_ir::BinaryOp::*;
-use svesim_ir::{Call, CastOp, Function, Inst, IntPredicate, Op, Type, Value};
+use svesim_ir::{Call, Function, Inst, IntPredicate, Op, Type, Value};
 
 use super::lanes::number;
 use super::{Expander, Leaves, bits, has_whole_lanes, leaf_types, length, members};
@@ -18,7 +18,6 @@ pub(super) fn has_no_instruction(function: &Function, ty: &Type, call: &Call) ->
         ("vector.insert", [_, part, index]) => is_astray(function.type_of(part), index),
         ("vector.splice", [.., offset]) => number(offset) != Some(u32::MAX.into()),
         ("vector.splice.right", [.., offset]) => number(offset) != Some(1),
-        ("masked.expandload" | "masked.compressstore" | "vector.compress", _) => true,
         ("vector.splice.left" | "vector.partial.reduce.fadd", _) => true,
         _ => match name.strip_prefix("vector.reduce.") {
             Some(operation) => matches!(operation, "mul" | "fmul" | "fminimum" | "fmaximum"),
@@ -33,14 +32,9 @@ impl Expander<'_> {
         let args: Vec<_> = call.args.iter().map(|arg| &arg.value).collect();
         Some(match (name.split_once('.').unwrap_or((name, "")), &args[..]) {
             (("aarch64", name), _) => self.structured(name.strip_prefix("neon.")?, ty, &args)?,
-            (
-                (
-                    "masked",
-                    name @ ("load" | "gather" | "expandload" | "store" | "scatter"
-                    | "compressstore"),
-                ),
-                _,
-            ) => self.masked(name, &call.args)?,
+            (("masked", name @ ("load" | "gather" | "store" | "scatter")), _) => {
+                self.masked(name, &call.args)?
+            }
             (("vector", name), [first, ..]) => match name.strip_prefix("reduce.") {
                 Some(operation) => self.reduce(operation, &args)?,
                 None => self.permutation(name, ty, &self.builder.type_of(first), &args)?,
@@ -196,22 +190,6 @@ impl Expander<'_> {
                     })
                 };
                 (0..).zip(members(ty)).flat_map(field).collect()
-            }
-            ("compress", [vector, mask, rest]) => {
-                let mut state = self.leaves(rest);
-                state.push(Value::i64(0));
-                let mut state = self.fold(&count, state, |this, mut state, index| {
-                    let seen = state.pop().expect("it was pushed");
-                    let (is_active, lane) = (this.lane(mask, index), this.lane(vector, index));
-                    let old = this.lane(rest, &seen);
-                    let lane = this.builder.select(is_active.clone(), lane, old, "");
-                    state = this.with_lane(from, state, &seen, lane);
-                    let step = this.builder.cast(CastOp::ZExt, is_active, &Type::I64, "");
-                    state.push(this.binary(Add, &seen, &step));
-                    state
-                });
-                state.pop();
-                state
             }
             ("extract.last.active", [vector, mask, otherwise]) => {
                 self.fold(&count, vec![(*otherwise).clone()], |this, mut last, index| {

@@ -1,7 +1,7 @@
 //! Vectors as strings of bits: loads, stores and bitcasts. Lanes are packed with no padding.
 
 use svesim_ir::BinaryOp::*;
-use svesim_ir::{Arg, BlockId, Builder, CastOp, MemoryAccess, Op, Type, Value};
+use svesim_ir::{Arg, BlockId, Builder, MemoryAccess, Op, Type, Value};
 
 use super::lanes::number;
 use super::{Expander, Leaves, bits};
@@ -123,9 +123,9 @@ impl Expander<'_> {
         decoy
     }
 
-    /// Any `llvm.masked.*` access. `data` is what it stores, or what a load gives in inactive lanes.
+    /// A masked load, store, gather or scatter. `data` is what it stores, or what a load gives in inactive lanes.
     pub(super) fn masked(&mut self, name: &str, args: &[Arg]) -> Option<Leaves> {
-        let is_load = matches!(name, "load" | "gather" | "expandload");
+        let is_load = matches!(name, "load" | "gather");
         let (data, ptr, mask) = match (is_load, args) {
             (true, [ptr, .., mask, data]) | (false, [data, ptr, .., mask]) => {
                 (&data.value, &ptr.value, &mask.value)
@@ -137,31 +137,22 @@ impl Expander<'_> {
             return None;
         }
         let (count, decoy) = (self.count(&ty), self.decoy(ty.scalar()));
-        // The last of the state counts the active lanes so far.
-        let mut state = if is_load { self.leaves(data) } else { Vec::new() };
-        state.push(Value::i64(0));
-        let mut state = self.fold(&count, state, |this, mut state, index| {
-            let seen = state.pop().expect("it was pushed");
+        let leaves = if is_load { self.leaves(data) } else { Vec::new() };
+        Some(self.fold(&count, leaves, |this, leaves, index| {
             let (is_active, given) = (this.lane(mask, index), this.lane(data, index));
-            let at = match name {
-                "gather" | "scatter" => this.lane(ptr, index),
-                "load" | "store" => this.address(ptr, index, bits(&ty)),
-                _ => this.address(ptr, &seen, bits(&ty)),
+            let at = match pointers.is_vector() {
+                true => this.lane(ptr, index),
+                false => this.address(ptr, index, bits(&ty)),
             };
             let at = this.builder.select(is_active.clone(), at, decoy.clone(), "");
-            if is_load {
-                let loaded = this.builder.load(ty.scalar(), at, 1, "");
-                let lane = this.builder.select(is_active.clone(), loaded, given, "");
-                state = this.with_lane(&ty, state, index, lane);
-            } else {
+            if !is_load {
                 this.builder.store(given, at, 1);
+                return leaves;
             }
-            let step = this.builder.cast(CastOp::ZExt, is_active, &Type::I64, "");
-            state.push(this.binary(Add, &seen, &step));
-            state
-        });
-        state.pop();
-        Some(state)
+            let loaded = this.builder.load(ty.scalar(), at, 1, "");
+            let lane = this.builder.select(is_active, loaded, given, "");
+            this.with_lane(&ty, leaves, index, lane)
+        }))
     }
 
     /// NEON's `ld2` to `ld4` and `ld1x2` to `ld1x4`, and the stores that match them.
