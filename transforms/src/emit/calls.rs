@@ -14,6 +14,9 @@ use super::home::{File, Home, Kind, Reg};
 use super::legalize::signature::{Convention, IMAGE_BYTES, STACK_ARGUMENTS, image_offset};
 use super::writer::{COUNTER, Writer, put};
 
+/// A scalable `alloca` has room for the longest vectors, so that its offset is fixed.
+const MAX_VSCALE: u64 = 16;
+
 pub(super) struct Frame {
     convention: Convention,
     /// The offset from SP of the image of the argument registers.
@@ -182,10 +185,10 @@ impl Writer<'_> {
                 let Op::Alloca { allocated, count, align } = &inst.op else { continue };
                 let count = count.as_ref().map_or(Some(1), |n| n.as_constant()?.uniform_u64());
                 let size = (allocated.alloc_size().zip(count))
-                    .and_then(|(size, count)| size.min_bytes.checked_mul(count))
-                    .filter(|&size| size < 1 << 32 && !allocated.is_scalable())
+                    .and_then(|(size, count)| size.bytes(MAX_VSCALE).checked_mul(count))
+                    .filter(|&size| size < 1 << 32)
                     .filter(|_| block == BlockId::ENTRY && align.is_none_or(|align| align <= 16))
-                    .ok_or("a dynamic, scalable or over-aligned `alloca`")?;
+                    .ok_or("a dynamic or over-aligned `alloca`")?;
                 let offset = self.allocation.fixed_bytes.next_multiple_of(16);
                 self.allocation.fixed_bytes = offset + size.max(1);
                 offsets.insert(id, offset);

@@ -150,7 +150,8 @@ fn is_expanded(function: &Function, inst: &Inst, known: &FxHashMap<Value, Leaves
         return true;
     }
     match &inst.op {
-        Op::Load { .. } | Op::Store { .. } => !types(function, inst).all(has_whole_lanes),
+        Op::Load { access, .. } | Op::Store { access, .. } => types(function, inst)
+            .any(|ty| !has_whole_lanes(ty) || access.volatile && ty.is_vector()),
         Op::Cast { op: CastOp::Bitcast, value } => {
             let (from, to) = (function.type_of(value), &inst.ty);
             let fills = |ty| has_whole_lanes(ty) && natural_lanes(ty) * bits(ty) == 128;
