@@ -6,18 +6,8 @@ define fp128 @remainder(fp128 %a, fp128 %b) {
   ret fp128 %r
 }
 
-; unsupported: i128
-define i128 @wide(i128 %a) {
-  ret i128 %a
-}
-
 define i32 @supported(i32 %a) {
   ret i32 %a
-}
-
-; unsupported: <4 x i32>
-define <4 x i32> @fixed(<4 x i32> %a) {
-  ret <4 x i32> %a
 }
 
 ; unsupported: without SVE

@@ -43,7 +43,7 @@ impl Convention {
 fn is_imaged(ty: &Type, pieces: &[Piece]) -> bool {
     ty.is_aggregate()
         || ty.is_vector() && !is_legal(ty)
-        || bits(ty) > 64
+        || matches!(ty, Type::Int(65..))
         || pieces.iter().any(|piece| matches!(piece.place, Place::Block { .. }))
 }
 
