@@ -10,6 +10,8 @@ mod masks;
 mod mir;
 mod reduce;
 mod shared;
+pub mod mutants;
+pub mod shared;
 mod shuffles;
 mod vary;
 mod vectors;
