@@ -189,12 +189,14 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The integers and floats that the function mentions.
-    pub fn constants(&self) -> crate::generate::Constants {
+        /// The integers and floats that the function named `entry` mentions, with those that it calls.
+    pub fn constants(&self, entry: &str) -> crate::generate::Constants {
         let mut constants = crate::generate::Constants::default();
         for place in self.blocks.iter().flat_map(|block| self.block_places(block)) {
             match (self.instruction(place), &self.kind, place) {
-                (Some((_, inst)), ..) => constants.add_ir(inst),
+                (Some((function, inst)), ..) => {
+                    constants.add_ir(inst, Some(function).filter(|it| it.name == entry))
+                }
                 (_, Kind::Machine(function), Place::Machine(pc)) => {
                     constants.add_assembly(&function.text(pc))
                 }

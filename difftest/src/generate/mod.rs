@@ -3,6 +3,7 @@
 //! Trial `i` depends only on the seed, the vscale and `i`. If its input leaves the source
 //! undefined it is drawn again, tamer each time, from the same ChaCha stream.
 
+mod aims;
 mod values;
 
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use svesim_lanes::memory::{Filler, InitialBytes, Input, input_slot};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Content, Counter, ElementSize};
 pub(crate) use values::{Constants, Temper};
-use values::{Dice, Floats, Palette, Straddle, Style};
+use values::{Dice, Floats, Outlier, Palette, Straddle, Style};
 
 use crate::arguments::Known;
 use crate::signature::{ParamLeaf, Signature};
@@ -85,7 +86,12 @@ struct Draw<'a> {
     /// The pointers so far, and whether others may share their object.
     pointers: Vec<(u64, bool)>,
     overlap: bool,
-    straddle: Option<Straddle>,
+        straddle: Option<Straddle>,
+    /// Most inputs take their aims, so that several conditions hold at once.
+    aimed: bool,
+    /// What every vector and object is like, but for one lane of each.
+    calm: Option<Style>,
+
     long_shot: bool,
 }
 
@@ -126,7 +132,11 @@ impl Generator<'_> {
         let globals = globals.into_iter().collect();
         let straddle = (unusual && temper.0 == Temper::Wild && dice.one_in(6))
             .then(|| Straddle::new(&palette, &mut dice));
+                let is_bold = unusual && temper.0 <= Temper::Bounded && straddle.is_none();
         let mut draw = Draw {
+            aimed: is_bold && dice.one_in(4),
+            calm: (is_bold && dice.one_in(5)).then(|| Style::calm(&mut dice)),
+
             long_shot: false,
             straddle,
             generator: self,
@@ -155,8 +165,10 @@ impl Generator<'_> {
                 _ => draw.argument(at, leaf),
             });
         }
-        let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some()).count();
-        let styles = (0..=inputs).map(|_| draw.style()).collect();
+                let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some());
+        // The globals come last, and are no parameter's.
+        let params = inputs.map(|leaf| leaf.param).chain([usize::MAX]);
+        let styles = params.map(|param| draw.style(param, u64::MAX)).collect();
         let Draw { mut dice, palette, long_shot, .. } = draw;
         let (lane, seed) = (dice.below(256) as u32, dice.word() as u32);
         let mut choices = Choices::target(dice.word());
@@ -194,11 +206,27 @@ impl Draw<'_> {
         if self.dice.one_in(self.temper.1) { self.temper.0 } else { Temper::Wild }
     }
 
-    fn style(&mut self) -> Style {
+        fn takes_aim(&mut self, temper: Temper) -> bool {
+        self.aimed && temper == Temper::Wild && !self.dice.one_in(5)
+    }
+
+    /// For a parameter with this many lanes, or for the memory that it points to.
+    fn style(&mut self, param: usize, lanes: u64) -> Style {
         let temper = self.temper();
         let mut style = Style::new(&mut self.dice, temper);
+        if let Some(calm) = self.calm.filter(|_| temper == Temper::Wild) {
+            style = calm;
+            style.outlier = (!self.dice.one_in(4))
+                .then(|| Outlier { index: self.place(lanes), seed: self.dice.word() });
+        }
+        style.aim = self.takes_aim(temper).then_some(param);
+
         style.poison = (self.poison && self.dice.one_in(2)).then(|| self.dice.pick(&[2, 8, 64]));
         style
+    }
+
+        fn place(&mut self, lanes: u64) -> u64 {
+        self.palette.place(&mut self.dice).min(lanes.saturating_sub(1))
     }
 
     fn argument(&mut self, at: usize, leaf: &ParamLeaf) -> Leaf {
@@ -228,6 +256,10 @@ impl Draw<'_> {
                     Counter::new(size, active, all).0.into()
                 };
                 (0..16).for_each(|bit| value.set(bit, bits >> bit));
+            }
+                        (LaneType::BOOL, Form::Vector) if self.calm.is_some() && self.dice.one_in(2) => {
+                let (place, most) = (self.place(lanes as u64) as usize, !self.dice.one_in(3));
+                (0..lanes).for_each(|lane| value.set(lane, (most != (lane == place)).into()));
             }
             (LaneType::BOOL, Form::Vector) => {
                 let (kind, edge) = (self.dice.below(8), self.dice.below(lanes as u64 + 1) as usize);
@@ -260,7 +292,7 @@ impl Draw<'_> {
                 }
             }
             (lane, _) => {
-                let style = self.style();
+                let style = self.style(leaf.param, lanes as u64);
                 (0..lanes).for_each(|at| {
                     value.set(at, style.lane(&self.palette, at as i64, lane.content()).0)
                 });
@@ -286,6 +318,17 @@ impl Draw<'_> {
             Some(straddle) => straddle.part(&mut self.dice, bits),
             None => self.palette.integer(&mut self.dice, bits, temper),
         };
+                if self.takes_aim(temper) {
+            let content = Content::Integer(bits as u8);
+            value = self.palette.aimed(&mut self.dice, leaf.param, content).unwrap_or(value);
+        }
+        // Two values are seldom equal by chance.
+        if let Some(&last) = self.palette.earlier.last()
+            && (self.aimed || self.calm.is_some())
+            && self.dice.one_in(5)
+        {
+            value = self.dice.near(last) & low_mask(bits);
+        }
         // A length is rarely worth the steps that it takes to find it too large.
         let [huge, negative] = self.generator.lengths[at];
         let too_long = |value| {

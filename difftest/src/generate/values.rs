@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
-use svesim_ir::{ConstKind, Constant, Inst, Op, Type};
+use svesim_ir::{ConstKind, Constant, Function, Inst, Op};
 use svesim_lanes::vector::low_mask;
 use svesim_lanes::{Content, Format, junk};
+
+use super::aims::{self, Aims, Number};
 
 /// A small, fast stream of random choices. A trial's ChaCha stream seeds each one.
 pub(crate) struct Dice(u64, u64);
@@ -41,20 +43,22 @@ impl Dice {
     }
 
     /// `value`, or one to either side.
-    fn near(&mut self, value: u64) -> u64 {
+    pub fn near(&mut self, value: u64) -> u64 {
         value.wrapping_add(self.pick(&[0, 0, 1, u64::MAX]))
     }
 }
 
-/// The numbers that the programs mention.
+/// The numbers that the programs mention, and those that they lead one to expect.
 #[derive(Clone, Default)]
 pub(crate) struct Constants {
-    integers: Vec<u64>,
-    floats: Vec<f64>,
+    mentioned: Aims,
+    /// By parameter.
+    aims: Vec<Aims>,
 }
 
 impl Constants {
-    pub fn add_ir(&mut self, inst: &Inst) {
+    /// `entry` is the function that holds `inst`, if its parameters are the trial's.
+    pub fn add_ir(&mut self, inst: &Inst, entry: Option<&Function>) {
         let operands = inst.op.operands();
         operands
             .iter()
@@ -63,24 +67,18 @@ impl Constants {
         if let Op::Switch { cases, .. } = &inst.op {
             cases.iter().for_each(|(case, _)| self.add(case));
         }
+        if let Some(function) = entry {
+            aims::add(function, inst, &mut self.aims);
+        }
     }
 
     fn add(&mut self, constant: &Constant) {
-        match (&constant.kind, &constant.ty) {
-            (ConstKind::Int(int), _) => {
-                self.integers.extend(int.to_i64().map(|value| value as u64))
-            }
-            (ConstKind::Float(bits), Type::Float(svesim_ir::FloatKind::Float)) => {
-                self.floats.push(f32::from_bits(*bits as u32).into())
-            }
-            (ConstKind::Float(bits), Type::Float(svesim_ir::FloatKind::Double)) => {
-                self.floats.push(f64::from_bits(*bits as u64))
-            }
-            (ConstKind::Splat(lane), _) => self.add(lane),
+        match (&constant.kind, Number::of(constant)) {
             (ConstKind::Aggregate(lanes), _) => {
                 lanes.iter().take(16).for_each(|lane| self.add(lane))
             }
-            _ => {}
+            (ConstKind::Zero, _) | (_, None) => {}
+            (_, Some(number)) => self.mentioned.add(number),
         }
     }
 
@@ -96,22 +94,27 @@ impl Constants {
         match numbers.collect::<Vec<_>>()[..] {
             // A wide constant is built from its low end up.
             [part, shift @ ..64] if text.starts_with("movk") => {
-                let low = self.integers.last().map_or(0, |low| low & !(0xffff << shift));
-                self.integers.push(low | part << shift);
+                let low = self.mentioned.integers.last().map_or(0, |low| low & !(0xffff << shift));
+                self.mentioned.integers.push(low | part << shift);
             }
-            [value, shift @ ..64] if text.contains("lsl #") => self.integers.push(value << shift),
-            ref numbers => self.integers.extend(numbers),
+            [value, shift @ ..64] if text.contains("lsl #") => self.mentioned.integers.push(value << shift),
+            ref numbers => self.mentioned.integers.extend(numbers),
         }
     }
 
-    pub fn merge(mut self, other: Self) -> Self {
-        self.integers.extend(other.integers);
-        self.integers.sort_unstable();
-        self.integers.dedup();
-        self.floats.extend(other.floats);
-        self.floats.sort_unstable_by(f64::total_cmp);
-        self.floats.dedup();
+    pub fn merge(mut self, mut other: Self) -> Self {
+        self.mentioned.merge(other.mentioned);
+        let params = self.aims.len().max(other.aims.len());
+        self.aims.resize_with(params, Aims::default);
+        other.aims.resize_with(params, Aims::default);
+        self.aims.iter_mut().zip(other.aims).for_each(|(ours, theirs)| ours.merge(theirs));
         self
+    }
+
+    /// A parameter with no aims of its own, as in machine code, takes any number that is mentioned.
+    fn aims(&self, param: usize) -> &Aims {
+        let own = self.aims.get(param).filter(|it| it.integers.len() + it.floats.len() > 0);
+        own.unwrap_or(&self.mentioned)
     }
 }
 
@@ -151,6 +154,29 @@ impl Palette {
         }
     }
 
+    /// The index of a lane that a mistake may leave out or take in: at the end of a vector, or at a
+    /// length that the arguments or the programs give.
+    pub fn place(&self, dice: &mut Dice) -> u64 {
+        let known = if dice.one_in(2) { &self.earlier } else { &self.constants.mentioned.integers };
+        let known = if known.is_empty() { &self.constants.mentioned.integers } else { known };
+        let end = (!known.is_empty() && !dice.one_in(4)).then(|| dice.pick(known));
+        let end = end.filter(|&end| end <= 1 << 13).unwrap_or_else(|| self.length(dice));
+        end.saturating_sub(dice.pick(&[0, 1, 1]))
+    }
+
+    /// One of a parameter's aims, or a neighbour, if it has any of this type.
+    pub fn aimed(&self, dice: &mut Dice, param: usize, content: Content) -> Option<u64> {
+        let Aims { integers, floats } = self.constants.aims(param);
+        let (value, bits) = match content {
+            Content::Integer(bits) if !integers.is_empty() => (dice.pick(integers), bits.into()),
+            Content::Float(format) if !floats.is_empty() => {
+                (format.nearest(dice.pick(floats)), format.size().bits())
+            }
+            _ => return None,
+        };
+        Some(dice.near(value) & low_mask(bits))
+    }
+
     pub fn integer(&self, dice: &mut Dice, bits: u32, temper: Temper) -> u64 {
         let boundary = |dice: &mut Dice| {
             1u64 << dice.pick(&[bits - 1, bits - 1, bits - 1, 7, 8, 15, 16, 31, 32]).min(bits - 1)
@@ -165,7 +191,7 @@ impl Palette {
         let value = match (temper, dice.below(32)) {
             (Temper::Tiny, _) => dice.below(4),
             (Temper::Small, _) => dice.below(17),
-            (Temper::Bounded, 0..=3) => Some(known(dice, &self.constants.integers))
+            (Temper::Bounded, 0..=3) => Some(known(dice, &self.constants.mentioned.integers))
                 .filter(|&value| value <= 4096)
                 .unwrap_or(1),
             (Temper::Bounded, 4..=9) if !self.earlier.is_empty() => {
@@ -173,7 +199,7 @@ impl Palette {
             }
             (Temper::Bounded, _) | (_, 0..=9) => self.length(dice),
             (_, 10..=12) => (1 + dice.magnitude(7)).wrapping_neg(),
-            (_, 13..=16) => known(dice, &self.constants.integers),
+            (_, 13..=16) => known(dice, &self.constants.mentioned.integers),
             (_, 17..=18) => known(dice, &self.earlier).wrapping_add(match dice.below(3) {
                 0 => 0,
                 1 => 1 << dice.below(9),
@@ -220,8 +246,8 @@ impl Palette {
                 ])
             }
             (_, 8) => whole(dice),
-            (_, 9) if !self.constants.floats.is_empty() => {
-                let constant = format.nearest(dice.pick(&self.constants.floats));
+            (_, 9) if !self.constants.mentioned.floats.is_empty() => {
+                let constant = format.nearest(dice.pick(&self.constants.mentioned.floats));
                 dice.near(constant) & low_mask(format.size().bits())
             }
             // Ties, and the limits of conversions to integers.
@@ -291,6 +317,8 @@ enum Integers {
     Near(Limit),
     Edges,
     Random,
+    /// One small value in every lane, or for floats a zero.
+    Flat,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -307,6 +335,16 @@ pub(crate) struct Style {
     seed: u64,
     /// One lane in this many is poison.
     pub poison: Option<u64>,
+    /// The parameter whose aims the lanes take.
+    pub aim: Option<usize>,
+    pub outlier: Option<Outlier>,
+}
+
+/// The one lane that is unlike the rest. A search or a reduction shows little of a lane otherwise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlier {
+    pub index: u64,
+    pub seed: u64,
 }
 
 impl Style {
@@ -334,7 +372,14 @@ impl Style {
             (_, 20..=23) => Integers::Edges,
             _ => Integers::Random,
         };
-        Self { integers, seed: dice.word(), poison: None }
+        Self { integers, seed: dice.word(), poison: None, aim: None, outlier: None }
+    }
+
+    /// A background for outliers.
+    pub fn calm(dice: &mut Dice) -> Self {
+        use Integers::{Below, Flat, Random, Repeated};
+        let integers = dice.pick(&[Flat, Flat, Flat, Repeated(1, Temper::Wild), Below(64), Random]);
+        Self { integers, ..Self::new(dice, Temper::Tiny) }
     }
 
     /// The lane with this index, and whether it is poison.
@@ -342,14 +387,38 @@ impl Style {
     pub fn lane(&self, palette: &Palette, index: i64, content: Content) -> (u64, bool) {
         let mut dice =
             Dice::new(self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95)));
-        let value = match content {
-            Content::Float(format) => palette.float(&mut dice, format),
-            Content::Integer(bits) => self.integer(palette, &mut dice, index, bits.into()),
+                        let special = self.special(palette, &mut dice, index, content);
+        let value = match (special, content) {
+            (Some(value), _) => value,
             // A copy is best seen when all bytes differ.
-            Content::Bytes | Content::Pointer => return (dice.word(), false),
+            (_, Content::Bytes | Content::Pointer) => return (dice.word(), false),
+            
+            (_, Content::Float(format)) => match self.integers {
+                Integers::Flat => format.sign() * (self.seed & 1),
+                Integers::Repeated(count, Temper::Wild) => {
+                    palette.float(&mut Dice::new(self.seed ^ dice.below(count)), format)
+                }
+                _ => palette.float(&mut dice, format),
+            },
+            (_, Content::Integer(bits)) => self.integer(palette, &mut dice, index, bits.into()),
         };
         (value, self.poison.is_some_and(|odds| dice.one_in(odds)))
     }
+
+    /// The lane, if it is the outlier or is aimed. Where there is an outlier, it alone is aimed.
+    #[inline]
+    fn special(&self, palette: &Palette, dice: &mut Dice, index: i64, content: Content) -> Option<u64> {
+        let Some(outlier) = self.outlier else { return palette.aimed(dice, self.aim?, content) };
+        let dice = &mut Dice::new((outlier.index == index as u64).then_some(outlier.seed)?);
+        let aimed = self.aim.and_then(|param| palette.aimed(dice, param, content));
+        Some(aimed.unwrap_or_else(|| match content {
+            Content::Float(format) => palette.float(dice, format),
+            Content::Integer(bits) if dice.one_in(2) => palette.integer(dice, bits.into(), Temper::Wild),
+            Content::Integer(bits) => !dice.magnitude(bits.into()) & low_mask(bits.into()),
+            Content::Bytes | Content::Pointer => dice.word(),
+        }))
+    }
+
 
     #[inline]
     fn integer(&self, palette: &Palette, dice: &mut Dice, index: i64, bits: u32) -> u64 {
@@ -371,7 +440,8 @@ impl Style {
             Integers::Near(Limit::Largest) => largest.wrapping_sub(dice.below(3)),
             Integers::Near(Limit::Least) => largest + 1 + dice.below(2),
             Integers::Edges => palette.integer(dice, bits, Temper::Wild),
-            Integers::Random => dice.word(),
+                        Integers::Random => dice.word(),
+            Integers::Flat => Dice::new(self.seed).pick(&[0, 0, 1, 2, ones]),
         }
     }
 }

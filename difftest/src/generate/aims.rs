@@ -1,0 +1,206 @@
+//! The inputs that put an instruction on its edge: a comparison at its constant, or flagged
+//! arithmetic at the point where it wraps.
+//!
+//! Each edge is followed back to a parameter, or to a load through one, undoing arithmetic on the
+//! way. So `3 * x + 7 > 100` gives 31 for `x`. These are only hints: a wrong one wastes a draw.
+
+use svesim_ir::{
+    BinaryOp, CastOp, ConstKind, Constant, Flags, FloatKind, Function, Inst, Op, Type, Value,
+};
+use svesim_lanes::Format;
+
+/// How many values the walk from one edge may visit.
+const FUEL: u32 = 48;
+
+/// What is worth trying in one parameter's lanes, or in the memory that it points to.
+#[derive(Clone, Default)]
+pub(crate) struct Aims {
+    pub integers: Vec<u64>,
+    pub floats: Vec<f64>,
+}
+
+impl Aims {
+    pub fn merge(&mut self, other: Self) {
+        self.integers.extend(other.integers);
+        self.integers.sort_unstable();
+        self.integers.dedup();
+        self.floats.extend(other.floats);
+        self.floats.sort_unstable_by(f64::total_cmp);
+        self.floats.dedup();
+    }
+
+    pub fn add(&mut self, number: Number) {
+        match number {
+            Number::Integer(value) => self.integers.push(value as u64),
+            Number::Float(value) => self.floats.push(value),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Number {
+    /// Sign-extended.
+    Integer(i64),
+    Float(f64),
+}
+
+impl Number {
+    /// A scalar, or a vector's first lane.
+    pub fn of(constant: &Constant) -> Option<Self> {
+        Some(match (&constant.kind, constant.ty.scalar()) {
+            (ConstKind::Int(int), _) => Self::Integer(int.to_i64()?),
+            (ConstKind::Float(bits), Type::Float(kind)) => Self::Float(match kind {
+                FloatKind::Half => Format::Half.to_f64(*bits as u64),
+                FloatKind::Float => f32::from_bits(*bits as u32).into(),
+                FloatKind::Double => f64::from_bits(*bits as u64),
+                _ => return None,
+            }),
+            (ConstKind::Zero, ty) => Self::zero(ty),
+            (ConstKind::Splat(lane), _) => Self::of(lane)?,
+            (ConstKind::Aggregate(lanes), _) => Self::of(lanes.first()?)?,
+            _ => return None,
+        })
+    }
+
+    fn zero(ty: &Type) -> Self {
+        if ty.scalar().is_float() { Self::Float(0.0) } else { Self::Integer(0) }
+    }
+}
+
+fn number(value: &Value) -> Option<Number> {
+    Number::of(value.as_constant()?)
+}
+
+/// Adds the aims of one instruction of `function`, by parameter.
+pub(super) fn add(function: &Function, inst: &Inst, aims: &mut Vec<Aims>) {
+    aims.resize_with(aims.len().max(function.params.len()), Aims::default);
+    let mut aim = |value: &Value, wanted| Walk { function, aims, fuel: FUEL }.value(value, wanted);
+    let mut meet = |a: &Value, b: &Value| {
+        let wanted = number(b).or(number(a)).unwrap_or(Number::zero(function.type_of(a)));
+        aim(a, wanted);
+        aim(b, wanted);
+    };
+    match &inst.op {
+        Op::ICmp { lhs, rhs, .. } if function.type_of(lhs).scalar().is_int() => meet(lhs, rhs),
+        Op::FCmp { lhs, rhs, .. } => meet(lhs, rhs),
+        Op::Call(call) if call.intrinsic().is_some_and(|it| it.contains("min") || it.contains("max")) => {
+            if let [.., a, b] = &call.args[..] {
+                meet(&a.value, &b.value);
+            }
+        }
+        Op::Switch { value, cases, .. } => {
+            cases.iter().filter_map(|case| Number::of(&case.0)).for_each(|case| aim(value, case));
+        }
+        Op::Binary { .. } | Op::Cast { op: CastOp::Trunc, .. } => {
+            let bits = inst.ty.scalar().scalar_bits().filter(|bits| (2..=64).contains(bits));
+            let Some(half) = bits.map(|bits| 1i128 << (bits - 1)) else { return };
+            let limits = [(Flags::NSW, half), (Flags::NSW, -half), (Flags::NUW, 2 * half)];
+            for (_, limit) in limits.into_iter().filter(|(flag, _)| inst.flags.contains(*flag)) {
+                let wanted = match inst.op {
+                    // The limit itself may not fit, so divide the last value that does.
+                    Op::Binary { op: BinaryOp::Mul | BinaryOp::Shl, .. } => (limit - 1).min(i64::MAX.into()),
+                    _ => limit,
+                };
+                Walk { function, aims, fuel: FUEL }.inst(inst, Number::Integer(wanted as i64));
+            }
+        }
+        _ => {}
+    }
+}
+
+struct Walk<'a> {
+    function: &'a Function,
+    aims: &'a mut [Aims],
+    fuel: u32,
+}
+
+impl Walk<'_> {
+    /// Notes inputs that may give `value` the number that is `wanted`. A pointer stands for what
+    /// it points to.
+    fn value(&mut self, value: &Value, wanted: Number) {
+        let function = self.function;
+        match value {
+            Value::Param(index) => self.aims[*index as usize].add(wanted),
+            Value::Inst(id) if self.fuel > 0 => {
+                self.fuel -= 1;
+                self.inst(&function[*id], wanted);
+            }
+            _ => {}
+        }
+    }
+
+    fn inst(&mut self, inst: &Inst, wanted: Number) {
+        match &inst.op {
+            Op::Binary { op, lhs, rhs } => match (number(lhs), number(rhs)) {
+                (_, Some(constant)) => self.value(lhs, undo(*op, constant, wanted, false)),
+                (Some(constant), _) => self.value(rhs, undo(*op, constant, wanted, true)),
+                // One operand may do it alone, if the other changes nothing.
+                _ => {
+                    let neutral = match op {
+                        BinaryOp::Mul | BinaryOp::UDiv | BinaryOp::SDiv => Number::Integer(1),
+                        BinaryOp::FMul | BinaryOp::FDiv => Number::Float(1.0),
+                        BinaryOp::And => Number::Integer(-1),
+                        _ => Number::zero(&inst.ty),
+                    };
+                    self.value(lhs, wanted);
+                    self.value(rhs, neutral);
+                }
+            },
+            Op::Cast { op, value } => self.value(
+                value,
+                match (op, wanted) {
+                    (CastOp::SiToFp | CastOp::UiToFp, Number::Float(it)) => Number::Integer(it as i64),
+                    (CastOp::FpToSi | CastOp::FpToUi, Number::Integer(it)) => Number::Float(it as f64),
+                    _ => wanted,
+                },
+            ),
+            Op::FNeg(value) => self.value(value, undo(BinaryOp::FSub, Number::Float(0.0), wanted, true)),
+            Op::Load { ptr: value, .. }
+            | Op::Gep { base: value, .. }
+            | Op::ExtractElement { vector: value, .. }
+            | Op::ExtractValue { aggregate: value, .. } => self.value(value, wanted),
+            Op::ICmp { .. } | Op::FCmp { .. } => {}
+            // Anything else is taken to pass on one of its operands, or to load through it.
+            op => {
+                for value in op.operands().into_iter().filter(|it| !matches!(it, Value::Metadata(_))) {
+                    let lane = self.function.type_of(value).scalar();
+                    if lane == inst.ty.scalar() || lane.is_ptr() {
+                        self.value(value, wanted);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// An operand that gives about `wanted` beside `constant`, which is on the right unless `is_left`.
+fn undo(op: BinaryOp, constant: Number, wanted: Number, is_left: bool) -> Number {
+    use BinaryOp::*;
+    match (constant, wanted) {
+        (Number::Integer(constant), Number::Integer(wanted)) => Number::Integer(match op {
+            Add => wanted.wrapping_sub(constant),
+            Sub if is_left => constant.wrapping_sub(wanted),
+            Sub => wanted.wrapping_add(constant),
+            Xor => wanted ^ constant,
+            Mul => wanted.checked_div(constant).unwrap_or(wanted),
+            UDiv | SDiv if !is_left => wanted.wrapping_mul(constant),
+            Shl if !is_left => wanted.wrapping_shr(constant as u32),
+            LShr | AShr if !is_left => wanted.wrapping_shl(constant as u32),
+            _ => wanted,
+        }),
+        (Number::Float(constant), Number::Float(wanted)) => {
+            let operand = match op {
+                FAdd => wanted - constant,
+                FSub if is_left => constant - wanted,
+                FSub => wanted + constant,
+                FMul => wanted / constant,
+                FDiv if is_left => constant / wanted,
+                FDiv => wanted * constant,
+                _ => wanted,
+            };
+            // The bits of a NaN that arithmetic makes depend on the host.
+            Number::Float(if operand.is_nan() { wanted } else { operand })
+        }
+        _ => wanted,
+    }
+}
