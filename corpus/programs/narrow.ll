@@ -203,3 +203,27 @@ define <vscale x 4 x i1> @lanes_meet_an_argument(<vscale x 4 x i32> %v, i32 %x) 
   %c = icmp sgt <vscale x 4 x i32> %v, %s
   ret <vscale x 4 x i1> %c
 }
+
+; fault: icmp ule => icmp ult
+define i1 @threshold_after_bit_reversal(i32 %x) {
+  %r = call i32 @llvm.bitreverse.i32(i32 %x)
+  %c = icmp ule i32 %r, 1234567
+  ret i1 %c
+}
+
+; fault: icmp sgt => icmp sge
+define i1 @threshold_through_memory(ptr noalias %p, i32 %x) {
+  store i32 %x, ptr %p
+  %y = load i32, ptr %p
+  %a = add i32 %y, 65000
+  %c = icmp sgt i32 %a, 777
+  ret i1 %c
+}
+
+; fault: @llvm.minimum => @llvm.minnum
+define <4 x half> @nan_under_a_constant_for_each_lane(<4 x i32> %v, <4 x half> %h) {
+  %m = icmp eq <4 x i32> %v, <i32 55555, i32 2147400000, i32 -512, i32 -1953789045>
+  %x = select <4 x i1> %m, <4 x half> %h, <4 x half> splat (half 2.0)
+  %r = call <4 x half> @llvm.minimum(<4 x half> %x, <4 x half> splat (half 0xHFC00))
+  ret <4 x half> %r
+}

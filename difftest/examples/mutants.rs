@@ -25,16 +25,19 @@ struct Arguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Mutants of each right target in corpus/rewrites and corpus/miscompiles.
-    #[arg(long, default_value_t = 24)]
+    #[arg(long, default_value_t = 8)]
     per_case: usize,
-    /// Mutants of each target made from a function of corpus/programs/loops.ll.
-    #[arg(long, default_value_t = 6)]
+    /// Mutants of each target made from a loop: of corpus/programs/loops.ll, or a random one.
+    #[arg(long, default_value_t = 2)]
     per_loop: usize,
-    /// How many random programs to add.
-    #[arg(long, default_value_t = 200)]
+    /// Random programs of each kind that has loops. Their survivors cost the most.
+    #[arg(long, default_value_t = 10)]
+    loop_programs: u64,
+    /// Random programs of each other kind.
+    #[arg(long, default_value_t = 125)]
     programs: u64,
-    /// Mutants of each target made from a random program.
-    #[arg(long, default_value_t = 3)]
+    /// Mutants of each target made from one of those.
+    #[arg(long, default_value_t = 5)]
     per_program: usize,
     /// The second run has this many times the default trials.
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -68,8 +71,10 @@ enum Fate {
     Caught,
     /// Only the long run does.
     Missed,
-    /// Neither does.
+    /// Neither does, and the default run agrees.
     Equivalent,
+    /// Neither does, and the default run is inconclusive or unsupported.
+    Undecided,
     /// Only the default run does, which is luck and so is not counted as a catch.
     Unconfirmed,
 }
@@ -110,8 +115,12 @@ fn compiled_pairs(name: &str, text: &str, mutants: usize, with: Option<&str>) ->
             Err(error) => eprintln!("{name} is not compiled: {error}"),
         }
     }
-    let pair = |(suffix, target, form)| {
-        Pair { name: format!("{name}{suffix}"), source: source.clone(), target, form, mutants }
+    let pair = |(suffix, target, form)| Pair {
+        name: format!("{name}{suffix}"),
+        source: source.clone(),
+        target,
+        form,
+        mutants,
     };
     Ok(targets.into_iter().map(pair).collect())
 }
@@ -120,10 +129,15 @@ fn pairs(arguments: &Arguments) -> Result<Vec<Pair>> {
     let loops = mutants::split(&std::fs::read_to_string(corpus().join("programs/loops.ll"))?)?;
     let mut sources: Vec<_> =
         loops.into_iter().map(|(name, text)| (name, text, arguments.per_loop)).collect();
-    let kinds = KINDS.iter().filter(|kind| kind.language == Language::Ir).cycle();
-    for (index, kind) in (0..arguments.programs).zip(kinds) {
-        let text = (kind.make)(&mut Dice::new(arguments.seed, index));
-        sources.push((format!("{}-{index}", kind.name), text, arguments.per_program));
+    for kind in KINDS.iter().filter(|kind| kind.language == Language::Ir) {
+        let (programs, mutants) = match kind.name {
+            "loops" | "masks" => (arguments.loop_programs, arguments.per_loop),
+            _ => (arguments.programs, arguments.per_program),
+        };
+        for index in 0..programs {
+            let text = (kind.make)(&mut Dice::new(arguments.seed, index));
+            sources.push((format!("{}-{index}", kind.name), text, mutants));
+        }
     }
     let compiled = sources.par_iter().filter(|source| source.2 > 0).map(|(name, text, mutants)| {
         compiled_pairs(name, text, *mutants, arguments.with.as_deref())
@@ -136,7 +150,11 @@ fn pairs(arguments: &Arguments) -> Result<Vec<Pair>> {
 
 /// None if the pair does not agree as it is.
 fn mutate(pair: &Pair, dice: &mut Dice) -> Result<Option<Vec<Mutant>>> {
-    if svesim::check(&pair.source, &pair.target, &Options::default())?.verdict() != Verdict::Agree {
+    let report = svesim::check(&pair.source, &pair.target, &Options::default())?;
+    if report.verdict() == Verdict::Differ {
+        eprintln!("{} differs unmutated:\n{report}", pair.name);
+    }
+    if report.verdict() != Verdict::Agree {
         return Ok(None);
     }
     let (text, assembles) = (pair.target.text(), |text: &str| Program::from_text("", text).is_ok());
@@ -149,12 +167,10 @@ fn mutate(pair: &Pair, dice: &mut Dice) -> Result<Option<Vec<Mutant>>> {
 /// Also gives the default check's verdict. None if svesim rejects the mutant as malformed.
 fn judge(pair: &Pair, mutant: &Mutant, factor: u32) -> Result<Option<(Fate, Verdict)>> {
     let (target, mut options) = (Program::from_text("tgt", &mutant.text)?, Options::default());
-    let t0 = Instant::now(); //T
     let report = match svesim::check(&pair.source, &target, &options) {
         Err(error) if error.kind() == svesim::ErrorKind::Malformed => return Ok(None),
         report => report?,
     };
-    let t1 = t0.elapsed(); //T
     // One vscale at a time and the likeliest first, so that the long run ends at a difference.
     let mut vscales: Vec<_> = report.functions.iter().flat_map(|it| &it.vscales).collect();
     vscales.sort_by_key(|it| it.verdict != Verdict::Differ);
@@ -171,9 +187,9 @@ fn judge(pair: &Pair, mutant: &Mutant, factor: u32) -> Result<Option<(Fate, Verd
         (true, true) => Fate::Caught,
         (true, false) => Fate::Unconfirmed,
         (false, true) => Fate::Missed,
-        (false, false) => Fate::Equivalent,
+        (false, false) if report.verdict() == Verdict::Agree => Fate::Equivalent,
+        (false, false) => Fate::Undecided,
     };
-    eprintln!("T {} {} {:.0} {fate:?} {} | {} | {:.50}", t1.as_millis(), (t0.elapsed()-t1).as_millis(), report.functions[0].vscales.iter().map(|v| v.trials).sum::<u64>() as f64 / (0.001+report.functions[0].vscales.iter().filter(|v| v.verdict==Verdict::Differ).count() as f64), pair.name, mutant.after.replace("vscale x ","~").chars().take(70).collect::<String>(), report.functions[0].reason.clone().unwrap_or_default()); //T
     Ok(Some((fate, report.verdict())))
 }
 
@@ -188,19 +204,24 @@ fn keep(folder: &Path, pair: &Pair, mutant: &Mutant, verdict: Verdict) -> Result
 
 fn print_row(form: &str, fault: &str, fates: &[Fate]) {
     let count = |fate| fates.iter().filter(|it| **it == fate).count();
-    let [caught, missed, equivalent, unconfirmed] =
-        [Fate::Caught, Fate::Missed, Fate::Equivalent, Fate::Unconfirmed].map(count);
+    let [caught, missed, equivalent, undecided, unconfirmed] =
+        [Fate::Caught, Fate::Missed, Fate::Equivalent, Fate::Undecided, Fate::Unconfirmed]
+            .map(count);
     let share = match caught + missed {
         0 => "-".to_owned(),
         real => format!("{:.1}%", (1000 * caught / real) as f64 / 10.0),
     };
     let all = fates.len();
-    println!("| {form} | {fault} | {all} | {caught} | {missed} | {equivalent} | {unconfirmed} | {share} |");
+    println!(
+        "| {form} | {fault} | {all} | {caught} | {missed} | {equivalent} | {undecided} | {unconfirmed} | {share} |"
+    );
 }
 
 fn print_table(rows: &BTreeMap<(Form, Fault), Vec<Fate>>) {
-    println!("| Target | Fault | Generated | Caught | Missed | Presumed equivalent | Unconfirmed | Share caught |");
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| Target | Fault | Generated | Caught | Missed | Presumed equivalent | Undecided | Unconfirmed | Share caught |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
     for (form, name) in [(Form::Ir, "IR"), (Form::Assembly, "assembly")] {
         let rows = rows.iter().filter(|row| row.0.0 == form);
         rows.clone().for_each(|((_, fault), fates)| print_row(name, fault.name(), fates));

@@ -181,7 +181,9 @@ impl Subject<'_> {
             signature: &pair.signature,
             known: &known,
             globals: if source.is_some() { pair.globals } else { &[] },
-            constants: Arc::new(pair.source.constants(&header.name).merge(pair.target.constants(&header.name))),
+            constants: Arc::new(
+                pair.source.constants(&header.name).merge(pair.target.constants(&header.name)),
+            ),
             freedoms: Freedoms {
                 poison: both_ir && !self.is_sweep,
                 odd_pointers: !self.is_sweep && source.is_some(),

@@ -11,12 +11,18 @@ use svesim_lanes::Format;
 
 /// How many values the walk from one edge may visit.
 const FUEL: u32 = 48;
+/// How many lanes of a constant are followed one by one.
+const LANES: u64 = 16;
+/// In a larger function, looking for the stores that a load may read costs too much.
+const SEARCHED_INSTRUCTIONS: usize = 500;
 
 /// What is worth trying in one parameter's lanes, or in the memory that it points to.
 #[derive(Clone, Default)]
 pub(crate) struct Aims {
     pub integers: Vec<u64>,
     pub floats: Vec<f64>,
+    /// Integers that matter in one lane alone, after its index. Sorted.
+    pub by_lane: Vec<(u64, u64)>,
 }
 
 impl Aims {
@@ -27,6 +33,9 @@ impl Aims {
         self.floats.extend(other.floats);
         self.floats.sort_unstable_by(f64::total_cmp);
         self.floats.dedup();
+        self.by_lane.extend(other.by_lane);
+        self.by_lane.sort_unstable();
+        self.by_lane.dedup();
     }
 
     pub fn add(&mut self, number: Number) {
@@ -67,23 +76,43 @@ impl Number {
     }
 }
 
-fn number(value: &Value) -> Option<Number> {
-    Number::of(value.as_constant()?)
+/// A constant's number in one lane, or in the first.
+fn number(value: &Value, lane: Option<u64>) -> Option<Number> {
+    let constant = value.as_constant()?;
+    match (&constant.kind, lane) {
+        (ConstKind::Aggregate(lanes), Some(lane)) => Number::of(lanes.get(lane as usize)?),
+        _ => Number::of(constant),
+    }
 }
 
 /// Adds the aims of one instruction of `function`, by parameter.
 pub(super) fn add(function: &Function, inst: &Inst, aims: &mut Vec<Aims>) {
     aims.resize_with(aims.len().max(function.params.len()), Aims::default);
-    let mut aim = |value: &Value, wanted| Walk { function, aims, fuel: FUEL }.value(value, wanted);
+    let lanes = inst.op.operands().into_iter().find_map(|value| match &value.as_constant()?.kind {
+        ConstKind::Aggregate(lanes) => Some(LANES.min(lanes.len() as u64)),
+        _ => None,
+    });
+    match lanes {
+        Some(lanes) => (0..lanes).for_each(|lane| add_lane(function, inst, aims, Some(lane))),
+        None => add_lane(function, inst, aims, None),
+    }
+}
+
+fn add_lane(function: &Function, inst: &Inst, aims: &mut [Aims], lane: Option<u64>) {
+    let mut aim =
+        |value: &Value, wanted| Walk { function, aims, lane, fuel: FUEL }.value(value, wanted);
     let mut meet = |a: &Value, b: &Value| {
-        let wanted = number(b).or(number(a)).unwrap_or(Number::zero(function.type_of(a)));
+        let constant = number(b, lane).or(number(a, lane));
+        let wanted = constant.unwrap_or(Number::zero(function.type_of(a)));
         aim(a, wanted);
         aim(b, wanted);
     };
     match &inst.op {
         Op::ICmp { lhs, rhs, .. } if function.type_of(lhs).scalar().is_int() => meet(lhs, rhs),
         Op::FCmp { lhs, rhs, .. } => meet(lhs, rhs),
-        Op::Call(call) if call.intrinsic().is_some_and(|it| it.contains("min") || it.contains("max")) => {
+        Op::Call(call)
+            if call.intrinsic().is_some_and(|it| it.contains("min") || it.contains("max")) =>
+        {
             if let [.., a, b] = &call.args[..] {
                 meet(&a.value, &b.value);
             }
@@ -98,10 +127,13 @@ pub(super) fn add(function: &Function, inst: &Inst, aims: &mut Vec<Aims>) {
             for (_, limit) in limits.into_iter().filter(|(flag, _)| inst.flags.contains(*flag)) {
                 let wanted = match inst.op {
                     // The limit itself may not fit, so divide the last value that does.
-                    Op::Binary { op: BinaryOp::Mul | BinaryOp::Shl, .. } => (limit - 1).min(i64::MAX.into()),
+                    Op::Binary { op: BinaryOp::Mul | BinaryOp::Shl, .. } => {
+                        (limit - 1).min(i64::MAX.into())
+                    }
                     _ => limit,
                 };
-                Walk { function, aims, fuel: FUEL }.inst(inst, Number::Integer(wanted as i64));
+                Walk { function, aims, lane, fuel: FUEL }
+                    .inst(inst, Number::Integer(wanted as i64));
             }
         }
         _ => {}
@@ -111,6 +143,8 @@ pub(super) fn add(function: &Function, inst: &Inst, aims: &mut Vec<Aims>) {
 struct Walk<'a> {
     function: &'a Function,
     aims: &'a mut [Aims],
+    /// The lane that the edge is in, if its lanes differ.
+    lane: Option<u64>,
     fuel: u32,
 }
 
@@ -120,7 +154,13 @@ impl Walk<'_> {
     fn value(&mut self, value: &Value, wanted: Number) {
         let function = self.function;
         match value {
-            Value::Param(index) => self.aims[*index as usize].add(wanted),
+            Value::Param(index) => {
+                let aims = &mut self.aims[*index as usize];
+                aims.add(wanted);
+                if let (Some(lane), Number::Integer(wanted)) = (self.lane, wanted) {
+                    aims.by_lane.push((lane, wanted as u64));
+                }
+            }
             Value::Inst(id) if self.fuel > 0 => {
                 self.fuel -= 1;
                 self.inst(&function[*id], wanted);
@@ -131,7 +171,7 @@ impl Walk<'_> {
 
     fn inst(&mut self, inst: &Inst, wanted: Number) {
         match &inst.op {
-            Op::Binary { op, lhs, rhs } => match (number(lhs), number(rhs)) {
+            Op::Binary { op, lhs, rhs } => match (number(lhs, self.lane), number(rhs, self.lane)) {
                 (_, Some(constant)) => self.value(lhs, undo(*op, constant, wanted, false)),
                 (Some(constant), _) => self.value(rhs, undo(*op, constant, wanted, true)),
                 // One operand may do it alone, if the other changes nothing.
@@ -149,20 +189,41 @@ impl Walk<'_> {
             Op::Cast { op, value } => self.value(
                 value,
                 match (op, wanted) {
-                    (CastOp::SiToFp | CastOp::UiToFp, Number::Float(it)) => Number::Integer(it as i64),
-                    (CastOp::FpToSi | CastOp::FpToUi, Number::Integer(it)) => Number::Float(it as f64),
+                    (CastOp::SiToFp | CastOp::UiToFp, Number::Float(it)) => {
+                        Number::Integer(it as i64)
+                    }
+                    (CastOp::FpToSi | CastOp::FpToUi, Number::Integer(it)) => {
+                        Number::Float(it as f64)
+                    }
                     _ => wanted,
                 },
             ),
-            Op::FNeg(value) => self.value(value, undo(BinaryOp::FSub, Number::Float(0.0), wanted, true)),
-            Op::Load { ptr: value, .. }
-            | Op::Gep { base: value, .. }
+            Op::FNeg(value) => {
+                self.value(value, undo(BinaryOp::FSub, Number::Float(0.0), wanted, true))
+            }
+            Op::Load { ptr, .. } => {
+                self.value(ptr, wanted);
+                let function = self.function;
+                let is_small = function.insts.len() <= SEARCHED_INSTRUCTIONS;
+                for (_, other) in function.instructions().take_while(|_| is_small) {
+                    match &other.op {
+                        Op::Store { value, ptr: to, .. } if to == ptr => self.value(value, wanted),
+                        _ => {}
+                    }
+                }
+            }
+
+            Op::Gep { base: value, .. }
             | Op::ExtractElement { vector: value, .. }
             | Op::ExtractValue { aggregate: value, .. } => self.value(value, wanted),
             Op::ICmp { .. } | Op::FCmp { .. } => {}
             // Anything else is taken to pass on one of its operands, or to load through it.
             op => {
-                for value in op.operands().into_iter().filter(|it| !matches!(it, Value::Metadata(_))) {
+                let wanted = undo_intrinsic(inst, wanted, self.lane).unwrap_or(wanted);
+
+                for value in
+                    op.operands().into_iter().filter(|it| !matches!(it, Value::Metadata(_)))
+                {
                     let lane = self.function.type_of(value).scalar();
                     if lane == inst.ty.scalar() || lane.is_ptr() {
                         self.value(value, wanted);
@@ -171,6 +232,23 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// A first argument that gives about `wanted`, for the integer intrinsics that change its size.
+fn undo_intrinsic(inst: &Inst, wanted: Number, lane: Option<u64>) -> Option<Number> {
+    let (Op::Call(call), Number::Integer(value)) = (&inst.op, wanted) else { return None };
+    let bits = inst.ty.scalar().scalar_bits().filter(|bits| (1..=64).contains(bits))?;
+    let (second, count) = (|| number(&call.args.get(1)?.value, lane), u32::try_from(value).ok());
+    Some(Number::Integer(match call.intrinsic()? {
+        "bitreverse" => value.reverse_bits() >> (64 - bits),
+        "bswap" => value.swap_bytes() >> (64 - bits),
+        "ctpop" => !(-1i64).checked_shl(count?).unwrap_or(0),
+        "cttz" => 1i64.checked_shl(count?).unwrap_or(0),
+        "ctlz" => (bits - 1).checked_sub(count?).map_or(0, |shift| 1 << shift),
+        "uadd.sat" | "sadd.sat" => return Some(undo(BinaryOp::Add, second()?, wanted, false)),
+        "usub.sat" | "ssub.sat" => return Some(undo(BinaryOp::Sub, second()?, wanted, false)),
+        _ => return None,
+    }))
 }
 
 /// An operand that gives about `wanted` beside `constant`, which is on the right unless `is_left`.

@@ -86,7 +86,7 @@ struct Draw<'a> {
     /// The pointers so far, and whether others may share their object.
     pointers: Vec<(u64, bool)>,
     overlap: bool,
-        straddle: Option<Straddle>,
+    straddle: Option<Straddle>,
     /// Most inputs take their aims, so that several conditions hold at once.
     aimed: bool,
     /// What every vector and object is like, but for one lane of each.
@@ -132,7 +132,7 @@ impl Generator<'_> {
         let globals = globals.into_iter().collect();
         let straddle = (unusual && temper.0 == Temper::Wild && dice.one_in(6))
             .then(|| Straddle::new(&palette, &mut dice));
-                let is_bold = unusual && temper.0 <= Temper::Bounded && straddle.is_none();
+        let is_bold = unusual && temper.0 <= Temper::Bounded && straddle.is_none();
         let mut draw = Draw {
             aimed: is_bold && dice.one_in(4),
             calm: (is_bold && dice.one_in(5)).then(|| Style::calm(&mut dice)),
@@ -165,7 +165,7 @@ impl Generator<'_> {
                 _ => draw.argument(at, leaf),
             });
         }
-                let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some());
+        let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some());
         // The globals come last, and are no parameter's.
         let params = inputs.map(|leaf| leaf.param).chain([usize::MAX]);
         let styles = params.map(|param| draw.style(param, u64::MAX)).collect();
@@ -206,8 +206,9 @@ impl Draw<'_> {
         if self.dice.one_in(self.temper.1) { self.temper.0 } else { Temper::Wild }
     }
 
-        fn takes_aim(&mut self, temper: Temper) -> bool {
-        self.aimed && temper == Temper::Wild && !self.dice.one_in(5)
+    fn takes_aim(&mut self, param: usize, temper: Temper) -> bool {
+        let fifths = if self.palette.constants.has_aims(param) { 4 } else { 2 };
+        self.aimed && temper == Temper::Wild && self.dice.below(5) < fifths
     }
 
     /// For a parameter with this many lanes, or for the memory that it points to.
@@ -219,13 +220,13 @@ impl Draw<'_> {
             style.outlier = (!self.dice.one_in(4))
                 .then(|| Outlier { index: self.place(lanes), seed: self.dice.word() });
         }
-        style.aim = self.takes_aim(temper).then_some(param);
+        style.aim = self.takes_aim(param, temper).then_some(param);
 
         style.poison = (self.poison && self.dice.one_in(2)).then(|| self.dice.pick(&[2, 8, 64]));
         style
     }
 
-        fn place(&mut self, lanes: u64) -> u64 {
+    fn place(&mut self, lanes: u64) -> u64 {
         self.palette.place(&mut self.dice).min(lanes.saturating_sub(1))
     }
 
@@ -257,7 +258,7 @@ impl Draw<'_> {
                 };
                 (0..16).for_each(|bit| value.set(bit, bits >> bit));
             }
-                        (LaneType::BOOL, Form::Vector) if self.calm.is_some() && self.dice.one_in(2) => {
+            (LaneType::BOOL, Form::Vector) if self.calm.is_some() && self.dice.one_in(2) => {
                 let (place, most) = (self.place(lanes as u64) as usize, !self.dice.one_in(3));
                 (0..lanes).for_each(|lane| value.set(lane, (most != (lane == place)).into()));
             }
@@ -318,9 +319,9 @@ impl Draw<'_> {
             Some(straddle) => straddle.part(&mut self.dice, bits),
             None => self.palette.integer(&mut self.dice, bits, temper),
         };
-                if self.takes_aim(temper) {
+        if self.takes_aim(leaf.param, temper) {
             let content = Content::Integer(bits as u8);
-            value = self.palette.aimed(&mut self.dice, leaf.param, content).unwrap_or(value);
+            value = self.palette.aimed(&mut self.dice, leaf.param, 0, content).unwrap_or(value);
         }
         // Two values are seldom equal by chance.
         if let Some(&last) = self.palette.earlier.last()

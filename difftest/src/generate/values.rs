@@ -97,7 +97,9 @@ impl Constants {
                 let low = self.mentioned.integers.last().map_or(0, |low| low & !(0xffff << shift));
                 self.mentioned.integers.push(low | part << shift);
             }
-            [value, shift @ ..64] if text.contains("lsl #") => self.mentioned.integers.push(value << shift),
+            [value, shift @ ..64] if text.contains("lsl #") => {
+                self.mentioned.integers.push(value << shift)
+            }
             ref numbers => self.mentioned.integers.extend(numbers),
         }
     }
@@ -113,8 +115,11 @@ impl Constants {
 
     /// A parameter with no aims of its own, as in machine code, takes any number that is mentioned.
     fn aims(&self, param: usize) -> &Aims {
-        let own = self.aims.get(param).filter(|it| it.integers.len() + it.floats.len() > 0);
-        own.unwrap_or(&self.mentioned)
+        if self.has_aims(param) { &self.aims[param] } else { &self.mentioned }
+    }
+
+    pub fn has_aims(&self, param: usize) -> bool {
+        self.aims.get(param).is_some_and(|it| it.integers.len() + it.floats.len() > 0)
     }
 }
 
@@ -165,9 +170,14 @@ impl Palette {
     }
 
     /// One of a parameter's aims, or a neighbour, if it has any of this type.
-    pub fn aimed(&self, dice: &mut Dice, param: usize, content: Content) -> Option<u64> {
-        let Aims { integers, floats } = self.constants.aims(param);
+    pub fn aimed(&self, dice: &mut Dice, param: usize, lane: u64, content: Content) -> Option<u64> {
+        let Aims { integers, floats, by_lane } = self.constants.aims(param);
+        let own = &by_lane[by_lane.partition_point(|it| it.0 < lane)..];
+        let own = &own[..own.partition_point(|it| it.0 == lane)];
         let (value, bits) = match content {
+            Content::Integer(bits) if !own.is_empty() && !dice.one_in(4) => {
+                (dice.pick(own).1, bits.into())
+            }
             Content::Integer(bits) if !integers.is_empty() => (dice.pick(integers), bits.into()),
             Content::Float(format) if !floats.is_empty() => {
                 (format.nearest(dice.pick(floats)), format.size().bits())
@@ -387,12 +397,12 @@ impl Style {
     pub fn lane(&self, palette: &Palette, index: i64, content: Content) -> (u64, bool) {
         let mut dice =
             Dice::new(self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95)));
-                        let special = self.special(palette, &mut dice, index, content);
+        let special = self.special(palette, &mut dice, index, content);
         let value = match (special, content) {
             (Some(value), _) => value,
             // A copy is best seen when all bytes differ.
             (_, Content::Bytes | Content::Pointer) => return (dice.word(), false),
-            
+
             (_, Content::Float(format)) => match self.integers {
                 Integers::Flat => format.sign() * (self.seed & 1),
                 Integers::Repeated(count, Temper::Wild) => {
@@ -407,18 +417,27 @@ impl Style {
 
     /// The lane, if it is the outlier or is aimed. Where there is an outlier, it alone is aimed.
     #[inline]
-    fn special(&self, palette: &Palette, dice: &mut Dice, index: i64, content: Content) -> Option<u64> {
-        let Some(outlier) = self.outlier else { return palette.aimed(dice, self.aim?, content) };
+    fn special(
+        &self,
+        palette: &Palette,
+        dice: &mut Dice,
+        index: i64,
+        content: Content,
+    ) -> Option<u64> {
+        let Some(outlier) = self.outlier else {
+            return palette.aimed(dice, self.aim?, index as u64, content);
+        };
         let dice = &mut Dice::new((outlier.index == index as u64).then_some(outlier.seed)?);
-        let aimed = self.aim.and_then(|param| palette.aimed(dice, param, content));
+        let aimed = self.aim.and_then(|param| palette.aimed(dice, param, index as u64, content));
         Some(aimed.unwrap_or_else(|| match content {
             Content::Float(format) => palette.float(dice, format),
-            Content::Integer(bits) if dice.one_in(2) => palette.integer(dice, bits.into(), Temper::Wild),
+            Content::Integer(bits) if dice.one_in(2) => {
+                palette.integer(dice, bits.into(), Temper::Wild)
+            }
             Content::Integer(bits) => !dice.magnitude(bits.into()) & low_mask(bits.into()),
             Content::Bytes | Content::Pointer => dice.word(),
         }))
     }
-
 
     #[inline]
     fn integer(&self, palette: &Palette, dice: &mut Dice, index: i64, bits: u32) -> u64 {
@@ -440,7 +459,7 @@ impl Style {
             Integers::Near(Limit::Largest) => largest.wrapping_sub(dice.below(3)),
             Integers::Near(Limit::Least) => largest + 1 + dice.below(2),
             Integers::Edges => palette.integer(dice, bits, Temper::Wild),
-                        Integers::Random => dice.word(),
+            Integers::Random => dice.word(),
             Integers::Flat => Dice::new(self.seed).pick(&[0, 0, 1, 2, ones]),
         }
     }

@@ -9,6 +9,7 @@ mod emit_elements;
 mod fuzz;
 mod legalize;
 mod mir;
+mod mutants;
 mod passes;
 mod semantics;
 mod under_qemu;

@@ -52,7 +52,10 @@ pub(super) fn edits(listing: &Listing) -> Vec<(Fault, (usize, String))> {
         let found: [(Fault, Vec<String>); 10] = [
             (Fault::SwappedOperands, texts(site.swapped())),
             (Fault::Signedness, texts(site.signs())),
-            (Fault::Comparison, texts([site.renamed(COMPARISONS), site.reworded(CONDITIONS)].concat())),
+            (
+                Fault::Comparison,
+                texts([site.renamed(COMPARISONS), site.reworded(CONDITIONS)].concat()),
+            ),
             (Fault::GoverningPredicate, texts(site.other_predicates())),
             (Fault::ElementSize, texts(site.sizes())),
             (Fault::VectorCount, texts(site.reworded("vlx2 vlx4"))),
@@ -124,7 +127,7 @@ impl Site<'_> {
     }
 
     fn signs(&self) -> Vec<Instruction> {
-                // vscale is positive, and no loop that ends counts to 2^63.
+        // vscale is positive, and no loop that ends counts to 2^63.
         let is_vscale = self.earlier.last().is_some_and(|last| last.is("cntd rdvl"));
         if is_vscale && self.it.is("lsr") || self.has_loop && self.it.is("whilelo whilels b.lo") {
             return Vec::new();
@@ -148,7 +151,8 @@ impl Site<'_> {
     fn governed_by(&self, number: u32) -> Instruction {
         let old = &self.it.operands[GOVERNING];
         let bank = if old.starts_with("pn") { "pn" } else { "p" };
-        self.it.with(GOVERNING, format!("{bank}{number}{}", old.find('/').map_or("", |at| &old[at..])))
+        self.it
+            .with(GOVERNING, format!("{bank}{number}{}", old.find('/').map_or("", |at| &old[at..])))
     }
 
     fn other_predicates(&self) -> Vec<Instruction> {
@@ -161,8 +165,12 @@ impl Site<'_> {
         numbers.retain(|&new| !self.is_all_true(new));
         let mut changed: Vec<_> = numbers.into_iter().map(|new| self.governed_by(new)).collect();
         if !self.is_all_true(old) {
-            changed.extend(operand.strip_suffix("/m").map(|it| self.it.with(GOVERNING, format!("{it}/z"))));
-            changed.extend(operand.strip_suffix("/z").map(|it| self.it.with(GOVERNING, format!("{it}/m"))));
+            changed.extend(
+                operand.strip_suffix("/m").map(|it| self.it.with(GOVERNING, format!("{it}/z"))),
+            );
+            changed.extend(
+                operand.strip_suffix("/z").map(|it| self.it.with(GOVERNING, format!("{it}/m"))),
+            );
         }
         changed
     }
@@ -176,13 +184,16 @@ impl Site<'_> {
     }
 
     fn sizes(&self) -> Vec<Instruction> {
-                let (it, mut changed) = (self.it, self.renamed(SIZES));
+        let (it, mut changed) = (self.it, self.renamed(SIZES));
         // A loop's latch looks at its first lane alone, which is alike at every size.
         if self.has_loop && it.is("pext") && !it.operands[0].starts_with('{') {
             return changed;
         }
         let is_sizeless = it.is(SIZELESS)
-            && it.operands.last().is_some_and(|last| !last.starts_with(['#', 'w', 'x']) || last == "#0");
+            && it
+                .operands
+                .last()
+                .is_some_and(|last| !last.starts_with(['#', 'w', 'x']) || last == "#0");
         // All true at a narrower size is all true at this one.
         let steps: &[isize] = if it.is("ptrue") { &[1] } else { &[1, -1] };
         for &step in steps.iter().filter(|_| !is_sizeless) {
@@ -193,7 +204,9 @@ impl Site<'_> {
             }));
         }
         // In a loop this nearly always needs 2^32 iterations to show.
-        if !self.has_loop && it.is("add sub mul lsl lsr asr cmp csel whilelo whilels whilelt whilele") {
+        if !self.has_loop
+            && it.is("add sub mul lsl lsr asr cmp csel whilelo whilels whilelt whilele")
+        {
             let narrow = |word: &str| word.strip_prefix('x').map(|rest| format!("w{rest}"));
             changed.push(it.map_words(narrow));
         }
@@ -205,13 +218,15 @@ impl Site<'_> {
         let (it, last) = (self.it, self.it.operands.last()?);
         if let Some(address) = last.strip_suffix(", mul vl]") {
             let (base, vectors) = address.strip_prefix('[')?.split_once(", #")?;
-            let (bytes, access) = (16 * number(vectors)?, it.with(it.operands.len() - 1, format!("[{base}]")));
+            let (bytes, access) =
+                (16 * number(vectors)?, it.with(it.operands.len() - 1, format!("[{base}]")));
             // A spill slot may lie anywhere.
             return (!["sp", "x29"].contains(&base)).then(|| {
                 format!("{}\n\t{access}\n\t{}", add(base, base, bytes), add(base, base, -bytes))
             });
         }
-        let (to, factor) = (&it.operands[0], last.split_once('#').map_or(Some(1), |it| number(it.1))?);
+        let (to, factor) =
+            (&it.operands[0], last.split_once('#').map_or(Some(1), |it| number(it.1))?);
         let (stem, size) = it.mnemonic.split_at_checked(3)?;
         let amount = factor
             * match size {
@@ -237,7 +252,8 @@ impl Site<'_> {
                 let (head, rest) = operand.split_at(mark + 1);
                 let (digits, tail) = rest.split_at(rest.find([',', ']']).unwrap_or(rest.len()));
                 let values = number(digits).into_iter().flat_map(|value| [value - 1, value + 1]);
-                changed.extend(values.map(|value| self.it.with(at, format!("{head}{value}{tail}"))));
+                changed
+                    .extend(values.map(|value| self.it.with(at, format!("{head}{value}{tail}"))));
             }
         }
         changed

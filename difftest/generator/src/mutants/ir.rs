@@ -13,7 +13,8 @@ const SIGNS: &str = "udiv sdiv, urem srem, lshr ashr, zext sext, fptoui fptosi, 
     ult slt, ule sle, ugt sgt, uge sge, whilelo whilelt, whilels whilele, cmphi cmpgt, cmphs cmpge";
 /// Those that start with `s` or `u`, without it.
 const SIGNED_INTRINSICS: &str = "max min add sub shl cmp dot abd div mulh qadd qsub unpklo unpkhi";
-const COMPARISONS: &str = "eq ne, ult ule, ugt uge, slt sle, sgt sge, eq ule, ne sgt, oeq ueq, one une,
+const COMPARISONS: &str =
+    "eq ne, ult ule, ugt uge, slt sle, sgt sge, eq ule, ne sgt, oeq ueq, one une,
     olt ole, ogt oge, olt ult, ogt ugt, ole ule, oge uge, oeq oge, ord uno, whilelo whilels,
     whilelt whilele, cmpeq cmpne, cmpgt cmpge, cmphi cmphs";
 const SIZES: &str = "c8 c16, c16 c32, c32 c64, cntb cnth, cnth cntw, cntw cntd";
@@ -61,7 +62,8 @@ pub(super) fn edits(module: &Module) -> Vec<(Fault, Edit)> {
         let dominators = &Dominators::new(&cfg);
         let has_loop = (function.block_ids())
             .any(|from| cfg.successors(from).iter().any(|&to| dominators.dominates(to, from)));
-        for (id, it) in function.instructions().filter(|(id, _)| live[id.index()]) {
+        for (id, it) in function.instructions().filter(|(id, it)| live[id.index()] && !is_idle(it))
+        {
             let site = Site { function, dominators, has_loop, id, it };
             let found = [
                 (Fault::SwappedOperands, site.swapped()),
@@ -77,11 +79,25 @@ pub(super) fn edits(module: &Module) -> Vec<(Fault, Edit)> {
                 (Fault::PoisonFlag, site.flagged()),
             ];
             for (fault, insts) in found {
-                edits.extend(insts.into_iter().map(|new| (fault, Edit { function: index, id, new })));
+                edits.extend(
+                    insts.into_iter().map(|new| (fault, Edit { function: index, id, new })),
+                );
             }
         }
     }
     edits
+}
+
+/// Whether an instruction has so little to decide that most edits of it change nothing.
+fn is_idle(inst: &Inst) -> bool {
+    match &inst.op {
+        Op::ICmp { lhs, rhs, .. } | Op::Select { if_true: lhs, if_false: rhs, .. } => lhs == rhs,
+        Op::Cast { value, .. } => value.as_constant().is_some(),
+        Op::Gep { indices, .. } => indices
+            .iter()
+            .all(|index| index.as_constant().and_then(Constant::uniform_u64) == Some(0)),
+        _ => false,
+    }
 }
 
 /// By instruction, whether an effect depends on it.
@@ -101,7 +117,11 @@ fn live(function: &Function) -> Vec<bool> {
 
 fn splat(ty: &Type, value: i128) -> Option<Value> {
     let lane = Constant::int(ty.scalar().scalar_bits().filter(|_| ty.scalar().is_int())?, value);
-    Some(Value::Const(if ty.is_vector() { Constant::new(ty.clone(), ConstKind::Splat(lane)) } else { lane }))
+    Some(Value::Const(if ty.is_vector() {
+        Constant::new(ty.clone(), ConstKind::Splat(lane))
+    } else {
+        lane
+    }))
 }
 
 /// With `step` added to an integer, to a splat, or to one lane in each result.
@@ -181,7 +201,8 @@ impl Site<'_> {
                 let is_open_family = is_reduction && !new.ends_with("sub") && new != "fdiv"
                     || !["add", "fadd", "sub", "mul", "fmul", "and", "or"].contains(&old);
                 let parts = call.name().filter(|_| is_open_family)?.split('.');
-                let parts: Vec<_> = parts.map(|part| if part == old { new } else { part }).collect();
+                let parts: Vec<_> =
+                    parts.map(|part| if part == old { new } else { part }).collect();
                 call.callee = Callee::Direct(parts.join("."));
             }
             _ => return None,
@@ -198,10 +219,13 @@ impl Site<'_> {
         if matches!(self.it.op, Op::FCmp { .. }) || self.it.flags.contains(Flags::SAMESIGN) {
             return Vec::new();
         }
-                // No loop that ends counts to 2^63.
+        // No loop that ends counts to 2^63.
         let is_index = |value: &&Value| *self.function.type_of(value) == Type::Int(64);
         let is_unsigned = |word: &&str| ["ult", "ule", "ugt", "uge", "whilelo"].contains(word);
-        if self.has_loop && self.it.op.operands().iter().any(is_index) && self.words().iter().any(is_unsigned) {
+        if self.has_loop
+            && self.it.op.operands().iter().any(is_index)
+            && self.words().iter().any(is_unsigned)
+        {
             return Vec::new();
         }
         let is_signed = |word: &&str| {
@@ -219,7 +243,9 @@ impl Site<'_> {
         };
         let is_ordered = match &self.it.op {
             Op::Binary { .. } => !commutes("add mul and or xor fadd fmul"),
-            Op::ICmp { .. } | Op::FCmp { .. } => !commutes("eq ne oeq one ueq une ord uno true false"),
+            Op::ICmp { .. } | Op::FCmp { .. } => {
+                !commutes("eq ne oeq one ueq une ord uno true false")
+            }
             Op::Select { .. } | Op::ShuffleVector { .. } => true,
             Op::Call(_) => !commutes(COMMUTATIVE),
             Op::CondBr { condition, if_true, if_false } if if_true != if_false => {
@@ -257,7 +283,8 @@ impl Site<'_> {
     fn other_masks(&self) -> Vec<Inst> {
         let (Some((at, old)), function) = (self.mask(), self.function) else { return Vec::new() };
         let Some((block, position)) = function.place_of(self.id) else { return Vec::new() };
-        let above = function.block_ids().filter(|&it| it != block && self.dominators.dominates(it, block));
+        let above =
+            function.block_ids().filter(|&it| it != block && self.dominators.dominates(it, block));
         let insts = above.flat_map(|it| function.block_insts(it));
         let insts = insts.chain(function.block_insts(block).take(position));
         let params = (0..function.params.len() as u32).map(Value::Param);
@@ -268,7 +295,7 @@ impl Site<'_> {
 
     fn unmasked(&self) -> Option<Inst> {
         let (at, old) = self.mask()?;
-                let is_all = self.function.intrinsic_call(old, "aarch64.sve.ptrue").is_some();
+        let is_all = self.function.intrinsic_call(old, "aarch64.sve.ptrue").is_some();
         // A counter's loads have already zeroed the lanes that it leaves out.
         let is_expanded = self.function.intrinsic_call(old, "vector.insert").is_some();
         let is_idle = is_all || is_expanded && matches!(self.it.op, Op::Select { .. });
@@ -291,7 +318,7 @@ impl Site<'_> {
 
     fn other_vector_count(&self) -> Option<Inst> {
         let count = self.call().filter(|_| self.is_counter_while())?.args.get(2)?;
-                let other = if count.value.as_constant()?.uniform_u64()? == 2 { 4 } else { 2 };
+        let other = if count.value.as_constant()?.uniform_u64()? == 2 { 4 } else { 2 };
         // A wider counter is the same over the first two vectors, so one for each loop is enough.
         if other == 4 && self.has_loop && self.it.op.operands()[0].as_constant().is_none() {
             return None;
@@ -306,10 +333,15 @@ impl Site<'_> {
             && let Some((lanes, true)) = source.shape()
         {
             let source = Type::vector(source.scalar().clone(), lanes, false);
-            return Some(self.as_op(Op::Gep { source, base: base.clone(), indices: indices.clone() }));
+            return Some(self.as_op(Op::Gep {
+                source,
+                base: base.clone(),
+                indices: indices.clone(),
+            }));
         }
         let operands = self.it.op.operands();
-        let at = operands.iter().position(|it| self.function.intrinsic_call(it, "vscale").is_some())?;
+        let at =
+            operands.iter().position(|it| self.function.intrinsic_call(it, "vscale").is_some())?;
         Some(self.with(at, splat(self.function.type_of(operands[at]), 1)?))
     }
 
@@ -324,7 +356,10 @@ impl Site<'_> {
                 }
                 Op::ExtractValue { aggregate, indices } if indices.len() == 1 => {
                     changed.extend(indices[0].checked_add_signed(step as i32).map(|index| {
-                        self.as_op(Op::ExtractValue { aggregate: aggregate.clone(), indices: vec![index] })
+                        self.as_op(Op::ExtractValue {
+                            aggregate: aggregate.clone(),
+                            indices: vec![index],
+                        })
                     }));
                 }
                 _ => {}
@@ -359,12 +394,18 @@ impl Site<'_> {
         // An induction variable does not wrap in any run that ends, nor does widened arithmetic.
         let cannot_wrap = self.has_loop && self.it.ty == Type::Int(64)
             || self.it.op.operands().into_iter().all(is_widened);
+        let may_be_negative = |index: &Value| {
+            let constant = index.as_constant().and_then(|it| it.as_int()?.to_i64());
+            constant.is_none_or(|value| value < 0)
+        };
         let allowed = match &self.it.op {
             Op::Binary { op, .. } if cannot_wrap => op.allowed_flags() - Flags::NSW - Flags::NUW,
             Op::Binary { op, .. } => op.allowed_flags(),
             Op::Cast { op: op @ (CastOp::Trunc | CastOp::ZExt), .. } => op.allowed_flags(),
             Op::ICmp { .. } if !self.has_loop || self.it.ty.is_vector() => Flags::SAMESIGN,
-            Op::Gep { .. } if !self.has_loop => Flags::NUW,
+            Op::Gep { indices, .. } if !self.has_loop && indices.iter().any(may_be_negative) => {
+                Flags::NUW
+            }
             Op::FCmp { .. } | Op::FNeg(_) => Flags::FAST,
             Op::Call(_) if self.it.ty.scalar().is_float() => Flags::FAST,
             Op::Call(_) if ["abs", "ctlz", "cttz"].contains(&self.intrinsic()) => {
