@@ -217,8 +217,7 @@ impl File {
                     .addresses()
                     .step_by(4)
                     .filter(|at| !(f.address..f.address + f.size).contains(at));
-                let mut branches =
-                    others.filter_map(|at| executable.instruction(at)).map(|it| it.branch());
+                let mut branches = others.map(|at| executable.branch(at));
                 branches
                     .any(|branch| branch == Call(Some(f.address)) || branch == Always(f.address))
             }),

@@ -34,8 +34,7 @@ pub(super) fn of_machine(executable: &Executable, entry: u64) -> Vec<Block> {
         if branches.contains_key(&pc) || !executable.addresses().contains(&pc) {
             continue;
         }
-        let branch =
-            executable.instruction(pc).map_or(Branch::Trap, |instruction| instruction.branch());
+        let branch = executable.branch(pc);
         branches.insert(pc, branch);
         let mut next = executable.successors(pc);
         next.extend(if let Branch::Call(target) = branch { target } else { None });
@@ -50,8 +49,8 @@ pub(super) fn of_machine(executable: &Executable, entry: u64) -> Vec<Block> {
         let body = branches.range(start..leaders.get(index + 1).copied().unwrap_or(u64::MAX));
         let (length, (&last, &branch)) =
             body.enumerate().last().unwrap_or((0, (&start, &Branch::Trap)));
-        if let (Branch::Conditional { target, on_equality: true }, Some(instruction)) =
-            (branch, executable.instruction(last))
+        if let Branch::Conditional { target, on_equality: true } = branch
+            && let Some(instruction) = executable.instruction(last)
         {
             let taken_if_equal =
                 ["b.eq", "cbz"].iter().any(|name| instruction.to_string().starts_with(name));

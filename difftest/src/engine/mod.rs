@@ -189,7 +189,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-        /// The integers and floats that the function named `entry` mentions, with those that it calls.
+    /// The integers and floats that the function named `entry` mentions, with those that it calls.
     pub fn constants(&self, entry: &str) -> crate::generate::Constants {
         let mut constants = crate::generate::Constants::default();
         for place in self.blocks.iter().flat_map(|block| self.block_places(block)) {

@@ -13,6 +13,7 @@ pub struct Executable {
     base: u64,
     words: Vec<u32>,
     pub(crate) ops: Vec<Op>,
+    branches: Vec<Branch>,
     /// What each operation needs, and the same without repeats.
     pub(crate) requires: Vec<Requires>,
     pub(crate) requirements: Vec<Requires>,
@@ -73,7 +74,9 @@ impl Executable {
                 requirements.push(needs);
             }
         }
-        Executable { base, words: words.to_vec(), ops, requires, requirements, vacancies }
+        let branches =
+            instructions.iter().map(|it| it.map_or(Branch::Trap, |it| it.branch())).collect();
+        Executable { base, words: words.to_vec(), ops, branches, requires, requirements, vacancies }
     }
 
     /// The addresses of the code.
@@ -86,11 +89,16 @@ impl Executable {
         decode(self.words[self.index(address)?], address)
     }
 
+    /// The same instruction's kind of branch, without decoding it again.
+    pub fn branch(&self, address: u64) -> Branch {
+        self.index(address).map_or(Branch::Trap, |index| self.branches[index])
+    }
+
     /// Where control can go from `address` without leaving the function, if the branch is direct.
     /// A call's successor is the instruction after it.
     pub fn successors(&self, address: u64) -> Vec<u64> {
-        let runnable = self.instruction(address).filter(|_| !self.vacancies.contains_key(&address));
-        match runnable.map_or(Branch::Trap, |instruction| instruction.branch()) {
+        match self.branch(address) {
+            _ if self.vacancies.contains_key(&address) => Vec::new(),
             Branch::None | Branch::Call(_) => vec![address + 4],
             Branch::Always(target) => vec![target],
             Branch::Conditional { target, .. } => vec![target, address + 4],

@@ -51,7 +51,7 @@ impl State<'_> {
                 self.memory.place(address),
                 accessor.align
             ))),
-            shadow => Err(not_concrete(shadow, "uses as an address")),
+            shadow => Err(not_concrete(shadow, "addresses memory with")),
         }
     }
 
