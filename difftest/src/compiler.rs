@@ -95,6 +95,10 @@ impl Compiler {
         Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX)
     }
 
+    pub(crate) fn with_usual_timeout(&self) -> Self {
+        self.command_line().map_or_else(|| self.clone(), |with| Self::command(with, Self::TIMEOUT))
+    }
+
     /// The same, given a fraction of its time.
     pub(crate) fn hurried(&self, divisor: u32) -> Self {
         let shorter = |with| Self::command(with, self.timeout() / divisor);
@@ -114,13 +118,18 @@ impl Compiler {
         }
     }
 
-    pub(crate) fn compile(&self, source: &Program) -> Result<Program, Error> {
+    /// The inner error says how a command crashed or hung.
+    pub(crate) fn compile(&self, source: &Program) -> Result<Result<Program, String>, Error> {
         match &self.0 {
             Tool::Command { with, .. } => {
-                Program::from_command_within(with, source, self.timeout())
+                match command::run(with, source, Some(self.timeout()), &AtomicBool::new(false))? {
+                    Printed::Output(target) => target.map(Ok),
+                    Printed::Failed(how) => Ok(Err(format!("the compiler {how}"))),
+                    Printed::TimedOut | Printed::Interrupted => Ok(Err(self.hang())),
+                }
             }
             Tool::Own { passes, .. } => {
-                Ok(transform(source, passes, &self.tuned(&Options::default()))?.program)
+                Ok(Ok(transform(source, passes, &self.tuned(&Options::default()))?.program))
             }
         }
     }
@@ -136,7 +145,12 @@ impl Compiler {
         let checked = match &self.0 {
             Tool::Command { with, .. } => {
                 match command::run(with, source, Some(self.timeout()), stop)? {
-                    Printed::Output(target) => surviving(|| check(source, &target?, options)),
+                    Printed::Output(target) => surviving(|| {
+                        let target = target?;
+                        let mut report = check(source, &target, options)?;
+                        report.unchanged = instructions(source) == instructions(&target);
+                        Ok(report)
+                    }),
                     Printed::Failed(how) => {
                         return Ok(Attempt::Crash(format!("the compiler {how}")));
                     }
@@ -164,6 +178,12 @@ impl Compiler {
             },
         }
     }
+}
+
+/// As our printer writes them, so that a tool's layout and comments do not count.
+fn instructions(program: &Program) -> Option<String> {
+    let text = program.0.module()?.to_string();
+    Some(text.lines().filter(|line| line.starts_with(' ')).collect())
 }
 
 /// A panic is a bug of ours, which a campaign should save and outlive. Gives its message.

@@ -78,7 +78,9 @@ pub(crate) fn telling_line(message: &str) -> &str {
     let marks = ["Assertion", "UNREACHABLE", "LLVM ERROR", "error", "panicked"];
     let line = marks.iter().find_map(|mark| message.lines().find(|line| line.contains(mark)));
     let pass = || message.lines().rfind(|line| line.contains("Running pass"));
-    line.or_else(pass).or(message.lines().next()).unwrap_or_default()
+    // With no such line, its first word on standard error says more than its status.
+    let said = || message.lines().skip(1).find(|line| !line.trim().is_empty());
+    line.or_else(pass).or_else(said).or(message.lines().next()).unwrap_or_default()
 }
 
 pub(crate) fn language(program: &Program) -> Language {

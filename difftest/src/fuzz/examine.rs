@@ -49,7 +49,8 @@ impl Examiner<'_> {
     pub fn examine(&self, index: u64) -> Result<Option<Examined>, Error> {
         let case = self.programs.case(index)?;
         let attempt = case.compiler.attempt(&case.source, &case.options, self.stop)?;
-        let mut tally = Tally::default();
+        let unchanged = matches!(&attempt, Attempt::Checked(report) if report.unchanged).into();
+        let mut tally = Tally { unchanged, ..Tally::default() };
         if let Tool::Own { passes, emit, .. } = &case.compiler.0 {
             let remarks =
                 if let Attempt::Checked(report) = &attempt { &report.remarks[..] } else { &[] };

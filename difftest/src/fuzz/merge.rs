@@ -26,39 +26,35 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Summa
             return Err(Error::usage(format!("{path} has another {option} than {first}")));
         }
         if let Some(&part) = state.done.keys().find(|part| whole.done.contains_key(part)) {
-            return Err(Error::usage(format!("{path} repeats shard {}", label(part, &whole))));
+            return Err(Error::usage(format!("{path} repeats shard {}", whole.label(part))));
         }
         whole.done.extend(&state.done);
         whole.programs = whole.programs.max(state.programs);
         whole.seconds = whole.seconds.max(state.seconds);
         whole.tally.add(state.tally.clone());
     }
+    let unfinished = shards.iter().filter(|(_, state)| !state.is_finished());
+    let time_left = unfinished.filter_map(|(_, state)| state.time_left()).fold(0.0, f64::max);
+    let all_timed = shards.iter().all(|(_, state)| state.time.is_some());
+    whole.time = (all_timed || whole.programs.is_none()).then_some(whole.seconds + time_left);
+    whole.merged = true;
 
     let folder = Folder::claim(out)?;
     if State::is_in(out) {
         return Err(Error::usage(format!("{} holds a campaign already", out.display())));
     }
-    let mut notes = Vec::new();
+    // All is read before anything is written.
+    let (mut notes, mut findings) = (Vec::new(), Vec::new());
     for (name, group) in &whole.tally.groups {
         let has_it =
             |state: &State| state.tally.groups.get(name).is_some_and(|it| it.first == group.first);
         for (shard, _) in shards.iter().filter(|(_, state)| has_it(state)).take(1) {
-            folder.keep(name, &contents(&shard.join(name), &mut notes)?)?;
+            findings.push((name, contents(&shard.join(name), &mut notes)?));
         }
     }
+    findings.iter().try_for_each(|(name, files)| folder.keep(name, files))?;
     folder.checkpoint(&whole)?;
-    let missing =
-        (1..=whole.shards).map(|it| it % whole.shards).filter(|it| !whole.done.contains_key(it));
-    let missing: Vec<_> = missing.take(20).map(|part| label(part, &whole)).collect();
-    if !missing.is_empty() {
-        notes.push(format!("shards are missing: {}", missing.join(", ")));
-    }
-    Ok(Summary::new(whole, out, notes, missing.is_empty()))
-}
-
-/// As `--shard` takes it.
-pub(super) fn label(part: u64, state: &State) -> String {
-    format!("{}/{}", if part == 0 { state.shards } else { part }, state.shards)
+    Ok(Summary::new(whole, out, notes))
 }
 
 fn contents(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<(String, Vec<u8>)>, Error> {

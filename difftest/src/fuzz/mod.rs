@@ -25,7 +25,7 @@ pub use summary::Summary;
 pub use tally::Counts;
 
 use crate::saved::trust;
-use crate::{Compiler, Error, Options, Program};
+use crate::{Compiler, Error, Options, Program, StepLimit};
 
 const PROGRAMS: u64 = 1000;
 const FOLDER: &str = "svesim-fuzz";
@@ -64,6 +64,8 @@ pub struct Campaign {
     /// As in [`Options`].
     pub vscales: Vec<u32>,
     /// As in [`Options`].
+    pub max_steps: StepLimit,
+    /// The target features of every program, such as `+sve2`. `None` varies them.
     pub features: Option<String>,
 }
 
@@ -107,10 +109,8 @@ impl Campaign {
                 "{name} holds a campaign already; add --resume to go on with it, or give another --out"
             )));
         };
-        if self.programs.is_some() || self.time.is_some() {
-            state.programs = self.programs;
-            state.time = self.time.map(|time| state.seconds + time.as_secs_f64());
-        } else if state.time.is_none() {
+        state.limit(self.programs, self.time.map(|time| time.as_secs_f64()));
+        if state.time.is_none() {
             state.programs.get_or_insert(PROGRAMS);
         }
         Ok(state)
@@ -151,7 +151,7 @@ pub fn fuzz(
     let firsts = firsts.collect::<std::collections::HashMap<_, _>>().into();
     let examiner = Examiner { programs: &programs, seed: plan.seed, stop, firsts };
     let time =
-        state.time.map(|all| Duration::try_from_secs_f64(all - state.seconds).unwrap_or_default());
+        state.time_left().map(|left| Duration::try_from_secs_f64(left).unwrap_or(Duration::MAX));
     let ran = Options { jobs: campaign.jobs, ..Options::default() }
         .in_pool(|| schedule::run(&mut state, &examiner, &folder, time, progress));
     let stopped = stop.load(std::sync::atomic::Ordering::Relaxed);
@@ -161,5 +161,5 @@ pub fn fuzz(
     {
         folder.remove();
     }
-    ran.map(|()| Summary::new(state, &path, programs.notes.clone(), !stopped))
+    ran.map(|()| Summary::new(state, &path, programs.notes.clone()))
 }

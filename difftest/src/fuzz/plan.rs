@@ -4,10 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use svesim_lanes::Features;
 
 use crate::compiler::Tool;
 use crate::transform::find_passes;
-use crate::{Campaign, Compiler, Error, Options, files};
+use crate::{Campaign, Compiler, Error, Options, StepLimit, files};
 
 /// Fewer than a check's: a fault that few inputs show is sooner met in another program.
 const TRIALS: u32 = 24;
@@ -23,6 +24,9 @@ pub(super) struct Plan {
     pub trials: u32,
     pub vscales: Vec<u32>,
     pub features: Option<String>,
+    /// 0 is no limit.
+    #[serde(default)]
+    pub max_steps: Option<u64>,
 }
 
 /// A file to mutate. On another machine it may have another path.
@@ -86,8 +90,10 @@ impl Plan {
             return Err(Error::usage("--from names no .ll file"));
         }
         let from = given(&from).or(saved.map(|it| it.from.clone())).unwrap_or_default();
-        let compiler = campaign.compiler.as_ref().or(saved.map(|it| &it.compiler));
-        let compiler = compiler.cloned().unwrap_or_default();
+        let compiler = match (&campaign.compiler, saved.map(|it| &it.compiler)) {
+            (Some(given), Some(saved)) if *given != saved.with_usual_timeout() => given.clone(),
+            (given, saved) => saved.or(given.as_ref()).cloned().unwrap_or_default(),
+        };
         let kinds = given(&campaign.kinds).or(saved.map(|it| it.kinds.clone()));
         let mut kinds = kinds.unwrap_or_else(|| super::programs::usual_kinds(&compiler, &from));
         kinds.sort();
@@ -102,6 +108,11 @@ impl Plan {
                 .or(saved.map(|it| it.vscales.clone()))
                 .unwrap_or_default(),
             features: campaign.features.clone().or(saved.and_then(|it| it.features.clone())),
+            max_steps: match campaign.max_steps {
+                StepLimit::Automatic => saved.and_then(|it| it.max_steps),
+                StepLimit::None => Some(0),
+                StepLimit::Steps(steps) => Some(steps.max(1)),
+            },
         };
         if let Tool::Own { passes, .. } = &plan.compiler.0 {
             find_passes(passes)?;
@@ -109,9 +120,16 @@ impl Plan {
         if plan.trials == 0 {
             return Err(Error::usage("a check needs at least one trial"));
         }
-        crate::subject::given_features(&plan.options(0))?;
+        plan.given_features()?;
         plan.options(0).vector_lengths()?;
         Ok(plan)
+    }
+
+    pub fn given_features(&self) -> Result<Option<Features>, Error> {
+        crate::subject::given_features(&Options {
+            features: self.features.clone(),
+            ..Options::default()
+        })
     }
 
     /// The first option in which two plans differ.
@@ -124,12 +142,23 @@ impl Plan {
             ("--trials", self.trials == other.trials),
             ("--vscale", self.vscales == other.vscales),
             ("--features", self.features == other.features),
+            ("--max-steps", self.max_steps == other.max_steps),
         ];
         same.into_iter().find_map(|(option, same)| (!same).then_some(option))
     }
 
     pub fn options(&self, seed: u64) -> Options {
-        let (vscales, features) = (self.vscales.clone(), self.features.clone());
-        Options { seed, trials: self.trials, vscales, features, ..Options::default() }
+        let max_steps = match self.max_steps {
+            None => StepLimit::Automatic,
+            Some(0) => StepLimit::None,
+            Some(steps) => StepLimit::Steps(steps),
+        };
+        Options {
+            seed,
+            trials: self.trials,
+            vscales: self.vscales.clone(),
+            max_steps,
+            ..Options::default()
+        }
     }
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use svesim_generator::{Dice, KINDS, Kind, Language, Seeds};
+use svesim_ir::{Attribute, Attributes};
+use svesim_lanes::{Feature, Features};
 
 use super::plan::{Plan, SeedFile};
 use crate::compiler::Tool;
@@ -10,6 +12,8 @@ use crate::{Compiler, Error, Options, Program};
 
 const MUTATE: &str = "mutate";
 const MUTATE_WEIGHT: u32 = 50;
+const MOST_DRAWS: u32 = 1000;
+const TRIPLE: &str = "aarch64-unknown-linux-gnu";
 
 /// The kinds that give each pass something to do.
 const AIMS: [(&str, &[&str]); 6] = [
@@ -98,6 +102,20 @@ impl<'a> Programs<'a> {
 
     pub fn case(&self, index: u64) -> Result<Case, Error> {
         let dice = &mut Dice::new(self.plan.seed, index);
+        for _ in 0..MOST_DRAWS {
+            let case = self.draw(index, dice)?;
+            let (Some(list), Some(features)) = (&self.plan.features, self.plan.given_features()?)
+            else {
+                return Ok(case);
+            };
+            if let Some(source) = retarget(&case.source, list, features)? {
+                return Ok(Case { source, ..case });
+            }
+        }
+        Err(Error::usage("these programs need more than --features gives"))
+    }
+
+    fn draw(&self, index: u64, dice: &mut Dice) -> Result<Case, Error> {
         let (kind, options) = (dice.weighted(&self.kinds), self.plan.options(dice.bits()));
         let mask = dice.pick(&[None, None, Some(1), Some(2), Some(4)]);
         let registers = dice.pick(&[None, None, None, Some(8), Some(16)]);
@@ -120,12 +138,40 @@ impl<'a> Programs<'a> {
     }
 }
 
+/// The features are written into the program, since an outside compiler goes by what it reads
+/// there. `None` if the program cannot do with them.
+fn retarget(program: &Program, list: &str, features: Features) -> Result<Option<Program>, Error> {
+    let Some(mut module) = program.0.module().filter(|_| program.0.mir().is_none()).cloned() else {
+        return Ok(Some(program.clone()));
+    };
+    let needs = |text, feature| program.text().contains(text) && !features.has(feature);
+    if needs("aarch64_pstate_sm", Feature::Sme) || needs("<vscale", Feature::Sve) {
+        return Ok(None);
+    }
+    for function in module.functions.iter_mut().filter(|it| !it.is_declaration()) {
+        let others = function
+            .attributes
+            .iter()
+            .filter(|it| !["target-features", "target-cpu"].contains(&it.name()));
+        let features = Attribute::String { key: "target-features".into(), value: list.into() };
+        let own = others.cloned().chain([features]).collect();
+        function.attributes = Attributes { own, ..Attributes::default() };
+    }
+    Program::from_text(&program.0.name, &module.to_string()).map(Some)
+}
+
 fn add(seeds: &mut Seeds, path: &str) -> Result<(), Error> {
     let program = Program::open(path)?;
     if program.0.extension() != "ll" {
         return Err(Error::usage(format!("{path} is not IR")));
     }
-    match seeds.add(program.text()) {
+    // llc would compile a file with no triple for the host.
+    let triple = match program.0.module().and_then(|module| module.triple.as_deref()) {
+        None | Some("") => format!("\ntarget triple = \"{TRIPLE}\"\n"),
+        Some(own) if own.starts_with("aarch64") || own.starts_with("arm64") => String::new(),
+        Some(other) => return Err(Error::usage(format!("{path} is for {other}"))),
+    };
+    match seeds.add(&(program.text().to_owned() + &triple)) {
         Ok(0) => Err(Error::usage(format!("{path} has no function to mutate"))),
         Ok(_) => Ok(()),
         Err(error) => Err(crate::program::ir_error(path, program.text(), &error)),

@@ -22,10 +22,16 @@ const STAGING: &str = ".partial";
 pub(super) struct State {
     format: u32,
     pub plan: Plan,
-    /// It ends before this index, or after this many seconds.
+    /// It ends before this index, or when `seconds` reaches `time`.
     pub programs: Option<u64>,
     pub time: Option<f64>,
     pub seconds: f64,
+    /// The last `--time`.
+    #[serde(default)]
+    pub granted: Option<f64>,
+    /// It stands for the whole campaign, and so needs every shard.
+    #[serde(default)]
+    pub merged: bool,
     /// Index `i` belongs to part `i % shards`.
     pub shards: u64,
     /// For each part that is here, how many of its programs are counted.
@@ -36,7 +42,18 @@ pub(super) struct State {
 impl State {
     pub fn new(plan: Plan, (part, shards): (u64, u64)) -> Self {
         let (done, tally) = ([(part, 0)].into(), Tally::default());
-        Self { format: FORMAT, plan, programs: None, time: None, seconds: 0.0, shards, done, tally }
+        Self {
+            format: FORMAT,
+            plan,
+            programs: None,
+            time: None,
+            seconds: 0.0,
+            granted: None,
+            merged: false,
+            shards,
+            done,
+            tally,
+        }
     }
 
     pub fn is_in(folder: &Path) -> bool {
@@ -46,28 +63,21 @@ impl State {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let mut state: Self = files::read_json(&path, FORMAT)?;
-        let is_plain =
-            |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         let fits = |(&part, &done): (&u64, &u64)| {
             part < state.shards && done.checked_mul(state.shards).is_some_and(|it| it < 1 << 62)
         };
         if state.done.is_empty()
             || !state.done.iter().all(fits)
-            || !state.tally.groups.keys().all(is_plain)
+            || !state.tally.groups.keys().all(|it| is_plain(it))
         {
             let what = "its shards or the names of its findings are not valid";
             return Err(Error::new(ErrorKind::Malformed, format!("{}: {what}", path.display())));
         }
-        // A finding that was saved just before the process died is not counted yet.
-        for folder in files::entries(folder)? {
-            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if !state.tally.groups.contains_key(&name)
-                && is_plain(&name)
-                && let Some(group) =
-                    Saved::open(&folder).ok().and_then(|it| Group::of_finding(&it.head))
-            {
-                state.tally.groups.insert(name, Group { programs: 0, ..group });
-            }
+        // A finding that the user has removed is saved anew when it is next met. One that was saved
+        // just before the process died is not counted yet.
+        state.tally.groups.retain(|name, _| Saved::is_in(&folder.join(name)));
+        for (name, group) in findings_in(folder)? {
+            state.tally.groups.entry(name).or_insert(Group { programs: 0, ..group });
         }
         Ok(state)
     }
@@ -95,20 +105,68 @@ impl State {
         Some(self.done.iter().map(left).sum())
     }
 
+    /// In seconds, if it is limited.
+    pub fn time_left(&self) -> Option<f64> {
+        self.time.map(|time| if time - self.seconds < 1e-3 { 0.0 } else { time - self.seconds })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.left() == Some(0) || self.time_left() == Some(0.0)
+    }
+
+    /// A limit that is given replaces one that is spent. The same `time` again goes on with what is
+    /// left of it, so that a scheduler can run a job again as it is.
+    pub fn limit(&mut self, programs: Option<u64>, time: Option<f64>) {
+        if programs.is_some() || time.is_some() && self.left() == Some(0) {
+            self.programs = programs;
+        }
+        if time.is_some() && (time != self.granted || self.time_left() == Some(0.0))
+            || time.is_none() && programs.is_some()
+        {
+            (self.time, self.granted) = (time.map(|time| self.seconds + time), time);
+        }
+    }
+
+    /// As `--shard` takes it.
+    pub fn label(&self, part: u64) -> String {
+        format!("{}/{}", if part == 0 { self.shards } else { part }, self.shards)
+    }
+
+    /// The first few that a merged campaign lacks.
+    pub fn missing_shards(&self) -> Vec<String> {
+        let parts = (1..=self.shards).take_while(|_| self.merged).map(|it| it % self.shards);
+        parts.filter(|it| !self.done.contains_key(it)).take(20).map(|it| self.label(it)).collect()
+    }
+
     pub fn count(&mut self, index: u64, tally: Tally) {
         *self.done.entry(index % self.shards).or_default() += 1;
         self.tally.add(tally);
     }
 }
 
+fn is_plain(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// The findings that campaigns have left in a folder, by name.
+fn findings_in(folder: &Path) -> Result<Vec<(String, Group)>, Error> {
+    let finding = |path: &PathBuf| {
+        let name = path.file_name()?.to_str().filter(|it| is_plain(it))?;
+        Some((name.to_owned(), Group::of_finding(&Saved::open(path).ok()?.head)?))
+    };
+    Ok(files::entries(folder)?.iter().filter_map(finding).collect())
+}
+
 /// A folder that no other campaign is writing to.
 pub(super) struct Folder {
     pub path: PathBuf,
+    is_new: bool,
     _lock: Option<File>,
 }
 
 impl Folder {
     pub fn claim(path: &Path) -> Result<Self, Error> {
+        let is_new = !path.exists();
         std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
         // Not every file system can lock a folder, and a campaign should run on those too.
         let lock = File::open(path).ok();
@@ -126,7 +184,13 @@ impl Folder {
                 _ = std::fs::remove_file(&entry);
             }
         }
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        if !State::is_in(path) && !findings_in(path)?.is_empty() {
+            let path = path.display();
+            return Err(Error::usage(format!(
+                "{path} holds the findings of another campaign; give another --out"
+            )));
+        }
+        Ok(Self { path: path.to_owned(), is_new, _lock: lock })
     }
 
     pub fn checkpoint(&self, state: &State) -> Result<(), Error> {
@@ -144,7 +208,8 @@ impl Folder {
 
     /// Removes a campaign that has no findings.
     pub fn remove(&self) {
-        _ = std::fs::remove_file(self.path.join(FILE))
-            .and_then(|()| std::fs::remove_dir(&self.path));
+        if std::fs::remove_file(self.path.join(FILE)).is_ok() && self.is_new {
+            _ = std::fs::remove_dir(&self.path);
+        }
     }
 }

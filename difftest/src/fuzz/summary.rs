@@ -43,17 +43,21 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(state: State, folder: &Path, mut notes: Vec<String>, whole: bool) -> Self {
-        let left = state.left().filter(|&left| left > 0 && state.time.is_none());
-        let tally = state.tally;
-        if let Some(left) = left {
+    pub(super) fn new(state: State, folder: &Path, mut notes: Vec<String>) -> Self {
+        let (missing, is_finished) = (state.missing_shards(), state.is_finished());
+        if !missing.is_empty() {
+            notes.push(format!("shards are missing: {}", missing.join(", ")));
+        }
+        if !is_finished {
+            let seconds = || format!("{:.0} s", state.time_left().unwrap_or_default());
+            let left = state.left().map_or_else(seconds, |left| count(left, "program"));
             let folder = folder.to_string_lossy();
+            let folder = shell_words::quote(&folder);
             notes.push(format!(
-                "unfinished, with {} to go: svesim fuzz --resume --out {}",
-                count(left, "program"),
-                shell_words::quote(&folder)
+                "unfinished, with {left} to go: svesim fuzz --resume --out {folder}"
             ));
         }
+        let tally = state.tally;
         let mut groups: Vec<_> = tally.groups.into_iter().collect();
         groups.sort_by_key(|(_, group)| group.first);
         let path = |name| folder.join(name).to_string_lossy().into_owned();
@@ -71,23 +75,29 @@ impl Summary {
             kinds: tally.kinds,
             groups,
             reasons,
-            complete: whole && left.is_none(),
+            complete: is_finished && missing.is_empty(),
         }
     }
 
     /// `differ` if there is a finding of any kind. `agree` needs the campaign to be complete, every
-    /// program to agree, and some program to have been changed.
+    /// program to agree, and our own passes, if they are all that ran, to have changed one.
     pub fn verdict(&self) -> Verdict {
         match self.counts {
-            _ if !self.findings.is_empty() => Verdict::Differ,
+            _ if !self.findings.is_empty() || self.counts.failures() > 0 => Verdict::Differ,
             Counts { unsupported: 1.., .. } => Verdict::Unsupported,
             Counts { programs, agree, .. }
-                if agree == programs && self.unchanged < programs && self.complete =>
+                if agree == programs && !self.is_idle() && self.complete =>
             {
                 Verdict::Agree
             }
             _ => Verdict::Inconclusive,
         }
+    }
+
+    /// Whether no program was tried, or our passes rewrote none.
+    fn is_idle(&self) -> bool {
+        self.counts.programs == 0
+            || !self.passes.is_empty() && self.unchanged == self.counts.programs
     }
 
     fn share(&self, part: u64) -> String {
@@ -154,7 +164,8 @@ impl Display for Summary {
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
         match self.findings.len() {
-            0 if self.counts.agree == 0 || self.unchanged == self.counts.programs => {
+            0 if self.counts.failures() > 0 => writeln!(f, "its findings have been removed"),
+            0 if self.counts.agree == 0 || self.is_idle() => {
                 writeln!(f, "nothing was compared")
             }
             0 => writeln!(f, "no difference found (tested, not proved)"),

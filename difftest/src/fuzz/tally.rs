@@ -47,6 +47,10 @@ impl Counts {
         }
     }
 
+    pub(super) fn failures(self) -> u64 {
+        self.differ + self.crash + self.timeout
+    }
+
     fn add(&mut self, other: Self) {
         self.programs += other.programs;
         self.agree += other.agree;
@@ -90,7 +94,7 @@ impl Group {
 pub(super) struct Tally {
     #[serde(flatten)]
     pub counts: Counts,
-    /// The programs that our passes left alone, with no emitter to follow.
+    /// The programs whose target has the same instructions.
     pub unchanged: u64,
     pub kinds: BTreeMap<String, Counts>,
     /// The programs that each pass rewrote.

@@ -53,6 +53,9 @@ pub struct Report {
     /// What our own passes did, if they made the target.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<crate::Remark>,
+    /// A command gave back the instructions that it was given.
+    #[serde(skip)]
+    pub(crate) unchanged: bool,
 }
 
 /// The result for one function.
@@ -256,7 +259,7 @@ pub struct Run {
 
 impl Report {
     pub(crate) fn new(functions: Vec<FunctionReport>, notes: Vec<String>) -> Self {
-        Self { format: FORMAT, functions, notes, remarks: Vec::new() }
+        Self { format: FORMAT, functions, notes, remarks: Vec::new(), unchanged: false }
     }
 
     /// The gravest verdict of any function. With no function it is `inconclusive`.

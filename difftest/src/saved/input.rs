@@ -45,6 +45,9 @@ pub(super) struct Input {
     /// What the target may use; absent if everything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub features: Option<String>,
+    /// Whether they are the user's, and not the source's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub features_given: bool,
     max_steps: Hex,
     arguments: Vec<Argument>,
     memory: Vec<Stretch>,
@@ -120,6 +123,7 @@ impl Input {
             signature: subject.options.signature.clone(),
             // A list is applied to the generic CPU, which has FP and NEON.
             features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),
+            features_given: subject.options.features.is_some(),
             max_steps: Hex(budget.steps),
             arguments: arguments.collect(),
             memory: memory.collect(),

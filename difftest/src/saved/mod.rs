@@ -191,6 +191,7 @@ impl<'a> Saved<'a> {
         if self.head.kind == Failure::Differ {
             let input = self.input()?;
             options.signature = options.signature.or(input.signature);
+            options.features = options.features.or(input.features.filter(|_| input.features_given));
             if options.vscales.is_empty() {
                 options.vscales = vec![input.vscale];
             }

@@ -87,9 +87,12 @@ impl Saved<'_> {
         let source = self.program("src")?;
         let target = input.source_vscale.is_none().then(|| match compiler {
             Some(compiler) => compiler.compile(&source),
-            None => self.program("tgt"),
+            None => self.program("tgt").map(Ok),
         });
-        let target = target.transpose()?;
+        let target = match target.transpose()?.transpose() {
+            Ok(target) => target,
+            Err(failure) => return Ok(self.untried(Verdict::Differ, &failure)),
+        };
         let length = |vscale| {
             VectorLength::from_vscale(vscale)
                 .ok_or_else(|| malformed(format!("vscale {vscale} is not from 1 to 16")))

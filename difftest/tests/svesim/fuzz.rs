@@ -124,6 +124,7 @@ fn a_planted_fault_is_found_reduced_and_shown_again() {
         assert_eq!(place.run(&format!("replay {folder}")).0, 1);
         assert_eq!(place.run(&format!("check {folder}/src.ll {folder}/tgt.ll")).0, 1);
         assert_eq!(place.run(&format!("replay {folder} --with cat")).0, 0);
+        assert_eq!(place.run(&format!("replay {folder} --with false")).0, 1);
     }
 }
 
@@ -225,6 +226,55 @@ fn a_hang_is_a_finding_and_leaves_no_process() {
     wait_until("a compiler runs", || place.any_left());
     child.kill().and_then(|()| child.wait()).unwrap();
     wait_until("the compilers are gone", || !place.any_left());
+}
+
+#[test]
+fn a_campaign_that_lacks_a_shard_or_time_is_not_complete() {
+    let place = Place::new();
+    place.json("fuzz --with cat --programs 6 --shard 1/2 --out half");
+    assert_eq!(place.json("merge half --out merged")["complete"], false);
+    assert_eq!(place.json("fuzz --resume --out merged")["complete"], false);
+
+    let mut child = place.start("fuzz --with cat --timeout 1m --time 1h --out timed");
+    wait_until("a program is counted", || place.counted("timed") > 0);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(place.json("merge timed --out killed")["complete"], false);
+    let summary = place.json("fuzz --with cat --time 0.1 --resume --out timed");
+    assert!(
+        summary["complete"] == true && summary["unchanged"] == summary["programs"],
+        "{summary}"
+    );
+}
+
+#[test]
+fn findings_are_neither_lost_nor_mistaken_for_another_campaign_s() {
+    let place = Place::new();
+    let summary = place.json("fuzz --with false --programs 2 --out found");
+    std::fs::remove_dir_all(place.path(findings(&summary)[0])).unwrap();
+    assert_eq!(place.run("fuzz --resume --out found").0, 1);
+    assert_eq!(findings(&place.json("fuzz --resume --programs 3 --out found")), findings(&summary));
+    assert_eq!(place.run("replay found").0, 1);
+
+    std::fs::remove_file(place.path("found/campaign.json")).unwrap();
+    assert!(place.run("fuzz --with cat --out found").1.contains("findings of another campaign"));
+    std::fs::create_dir(place.path("empty")).unwrap();
+    assert_eq!(place.run("fuzz --with no-such-tool --out empty").0, 2);
+    assert!(place.path("empty").exists());
+}
+
+#[test]
+fn a_compiler_is_told_the_features_and_the_triple() {
+    let place = Place::new();
+    std::fs::write(place.path("bare.ll"), "define i8 @g(i8 %x) {\n%y = add i8 %x, 1\nret i8 %y\n}")
+        .unwrap();
+    let with = place.script("tee -a seen");
+    place.json(&format!(
+        "fuzz {with} --features +sve --kind vectors,mutate --from bare.ll --programs 20 -j1"
+    ));
+    let seen = std::fs::read_to_string(place.path("seen")).unwrap();
+    assert!(seen.contains("@g(") && seen.contains("@f("));
+    assert_eq!(seen.matches("target triple = \"aarch64").count(), 20);
+    assert_eq!(seen.matches("\"target-features\"=\"+sve\"").count(), 20);
 }
 
 #[test]

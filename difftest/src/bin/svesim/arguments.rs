@@ -233,7 +233,10 @@ pub struct Fuzz {
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
-    /// What the target may use, as in `+sve2,+i8mm` [default: each program's attributes]
+    /// Steps for one run of a program, or `none`
+    #[arg(long, value_name = "N", value_parser = step_limit)]
+    max_steps: Option<StepLimit>,
+    /// Give every program these target features, as in `+sve2,+i8mm` [default: they vary]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     features: Option<String>,
 }
@@ -249,6 +252,7 @@ impl Fuzz {
         campaign.vscales = self.vscale.map_or(Vec::new(), |it| it.0);
         campaign.trials = self.trials;
         campaign.jobs = self.jobs;
+        campaign.max_steps = self.max_steps.unwrap_or_default();
         campaign.features = self.features;
         campaign
     }
