@@ -34,12 +34,12 @@ fn magnitude<T: PrimInt + WrappingNeg>(a: T) -> T {
 }
 
 /// Arm's `RecipEstimate`, from and to nine bits.
-fn reciprocal_estimate(a: i128) -> i128 {
+pub(crate) fn reciprocal_estimate(a: i128) -> i128 {
     ((1 << 19) / (2 * a + 1) + 1) / 2
 }
 
 /// Arm's `RecipSqrtEstimate`, from and to nine bits.
-fn root_estimate(a: i128) -> i128 {
+pub(crate) fn root_estimate(a: i128) -> i128 {
     let midpoint = if a < 256 { 2 * a + 1 } else { 2 * (a | 1) };
     ((((1 << 28) - 1) / midpoint).isqrt() + 1) / 2
 }

@@ -4,7 +4,10 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::{Float, Round};
 
-use super::{Conversion, Format, Fpcr, Rounding, convert, round_to_integral, with_soft};
+use super::{
+    Conversion, Format, Fpcr, LongProduct, Rounding, convert, estimate, products,
+    round_to_integral, series, with_soft,
+};
 use crate::vector::{low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +21,12 @@ pub enum FloatUnary {
     Frecpx,
     /// The exponent, as a signed integer.
     Flogb,
+    /// An estimate of `1 / a`.
+    Frecpe,
+    /// An estimate of `1 / sqrt(a)`.
+    Frsqrte,
+    /// Two to the power of a fixed-point number, with a biased exponent.
+    Fexpa,
     /// The format gives only the size of the lane, in whose low bits the operand and result lie.
     Convert(Conversion),
 }
@@ -37,9 +46,20 @@ pub enum FloatBinary {
     Fmulx,
     /// `a` times two to the power of the signed integer `b`.
     Fscale,
+    /// `2 - a * b`
+    Frecps,
+    /// `(3 - a * b) / 2`
+    Frsqrts,
+    /// `a * a`, with bit 0 of `b` for its sign.
+    Ftsmul,
+    /// `a` or one, and a sign, as the quadrant `b` picks.
+    Ftssel,
+    /// This term of the sine's or the cosine's series, plus `a * |b|`.
+    Ftmad(u8),
 }
 
-/// A fused multiply-add of `(addend, a, b)`, named as SVE names it.
+/// A multiply-add of `(addend, a, b)`, named as SVE names it. Those that widen have the format
+/// `Single`, with a pair of narrow values in each of `a` and `b`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatTernary {
     /// `addend + a * b`
@@ -50,6 +70,12 @@ pub enum FloatTernary {
     Fnmla,
     /// `-addend + a * b`
     Fnmls,
+    /// `addend`, plus or minus the product of one value from each pair.
+    Long(LongProduct),
+    /// `addend`, plus the dot product of two pairs of halves.
+    Fdot,
+    /// `addend`, plus the dot product of two pairs of bfloats.
+    Bfdot,
 }
 
 /// The host's result, where it is sure to be Arm's.
@@ -90,6 +116,9 @@ impl FloatUnary {
                 a if format.is_infinite(a) => format.sign() - 1,
                 a => libm::ilogb(format.to_f64(a)) as u64 & low_mask(format.size().bits()),
             },
+            Self::Frecpe => estimate::reciprocal(format, a, fpcr),
+            Self::Frsqrte => estimate::reciprocal_root(format, a, fpcr),
+            Self::Fexpa => series::exponential(format, a),
             Self::Convert(conversion) => {
                 conversion.scalar(a, fpcr) & low_mask(format.size().bits())
             }
@@ -97,7 +126,7 @@ impl FloatUnary {
     }
 }
 
-fn scale(format: Format, a: u64, power: i64, fpcr: Fpcr) -> u64 {
+pub(super) fn scale(format: Format, a: u64, power: i64, fpcr: Fpcr) -> u64 {
     // Any power past this takes every finite number out of range.
     const FAR: i64 = 4096;
     fpcr.process_nans(format, &[a]).unwrap_or_else(|| {
@@ -108,7 +137,7 @@ fn scale(format: Format, a: u64, power: i64, fpcr: Fpcr) -> u64 {
     })
 }
 
-fn is_infinity_times_zero(format: Format, a: u64, b: u64) -> bool {
+pub(super) fn is_infinity_times_zero(format: Format, a: u64, b: u64) -> bool {
     format.is_infinite(a) && format.is_zero(b) || format.is_zero(a) && format.is_infinite(b)
 }
 
@@ -154,6 +183,11 @@ impl FloatBinary {
         match self {
             Self::Fabd => return format.magnitude(Self::Fsub.general(format, a, b, fpcr)),
             Self::Fscale => return scale(format, a, sign_extend(b, format.size().bits()), fpcr),
+            Self::Frecps => return estimate::reciprocal_step(format, a, b, fpcr),
+            Self::Frsqrts => return estimate::reciprocal_root_step(format, a, b, fpcr),
+            Self::Ftsmul => return series::starting_value(format, a, b, fpcr),
+            Self::Ftssel => return series::select(format, a, b),
+            Self::Ftmad(term) => return series::add_term(format, term, a, b, fpcr),
             _ => {}
         }
         let (mut a, mut b) = (fpcr.flush(format, a), fpcr.flush(format, b));
@@ -181,7 +215,7 @@ impl FloatBinary {
                 Self::Fsub => Soft::sub_r,
                 Self::Fmul | Self::Fmulx => Soft::mul_r,
                 Self::Fdiv => Soft::div_r,
-                Self::Fabd | Self::Fscale => unreachable!("these have returned"),
+                _ => unreachable!("the others have returned"),
             };
             let (a, b) = (Soft::from_bits(a.into()), Soft::from_bits(b.into()));
             fpcr.round(format, |round| operation(a, b, round).value.to_bits() as u64)
@@ -192,9 +226,16 @@ impl FloatBinary {
 impl FloatTernary {
     #[inline]
     pub fn scalar(self, format: Format, addend: u64, a: u64, b: u64, fpcr: Fpcr) -> u64 {
-        let sign = |negate| if negate { format.sign() } else { 0 };
-        let addend = addend ^ sign(matches!(self, Self::Fnmla | Self::Fnmls));
-        mul_add(format, addend, a ^ sign(matches!(self, Self::Fmls | Self::Fnmla)), b, fpcr)
+        let (addend, a) = match self {
+            Self::Fmla => (addend, a),
+            Self::Fmls => (addend, a ^ format.sign()),
+            Self::Fnmla => (addend ^ format.sign(), a ^ format.sign()),
+            Self::Fnmls => (addend ^ format.sign(), a),
+            Self::Long(product) => return product.add_to(addend, a, b, fpcr),
+            Self::Fdot => return products::half_dot(addend, a, b, fpcr),
+            Self::Bfdot => return products::bfloat_dot(addend, a, b),
+        };
+        mul_add(format, addend, a, b, fpcr)
     }
 }
 
@@ -203,16 +244,6 @@ impl FloatTernary {
 pub fn mul_add(format: Format, addend: u64, a: u64, b: u64, fpcr: Fpcr) -> u64 {
     on_host!(format, fpcr, |addend, a, b| a.mul_add(b, addend))
         .unwrap_or_else(|| general_mul_add(format, [addend, a, b], fpcr))
-}
-
-/// Arm's `FPMulAddH`: a single `addend`, plus the product of two halves.
-pub fn mul_add_long(addend: u64, a: u64, b: u64, fpcr: Fpcr) -> u64 {
-    let (half, single) = (Format::Half, Format::Single);
-    let widen = |value: u64| {
-        let wide = convert(half, single, fpcr.flush(half, value), Fpcr::DEFAULT);
-        if half.is_signalling(value) { wide & !single.quiet() } else { wide }
-    };
-    mul_add(single, addend, widen(a), widen(b), fpcr)
 }
 
 fn general_mul_add(format: Format, operands: [u64; 3], fpcr: Fpcr) -> u64 {

@@ -84,7 +84,7 @@ impl FloatUnary {
             Self::Fneg => host_kernel!(format, Unary, FloatUnary::Fneg, |a| -a),
             Self::Fsqrt => host_kernel!(format, Unary, FloatUnary::Fsqrt, |a| a.sqrt()),
             Self::Convert(conversion) => conversion.host_kernel(format.size()),
-            Self::Frint(_) | Self::Frecpx | Self::Flogb => None,
+            _ => None,
         };
         FloatKernel { operation: self, format, host }
     }
@@ -151,7 +151,7 @@ impl FloatBinary {
             Self::Fminnm => {
                 host_kernel!(format, Binary, FloatBinary::Fminnm, |a, b| extreme!(a < b, |))
             }
-            Self::Fmulx | Self::Fscale => None,
+            _ => None,
         };
         FloatKernel { operation: self, format, host }
     }
@@ -165,6 +165,7 @@ impl FloatTernary {
             Fmls => host_kernel!(format, Ternary, Fmls, |c, a, b| (-a).mul_add(b, c)),
             Fnmla => host_kernel!(format, Ternary, Fnmla, |c, a, b| (-a).mul_add(b, -c)),
             Fnmls => host_kernel!(format, Ternary, Fnmls, |c, a, b| a.mul_add(b, -c)),
+            Self::Long(_) | Self::Fdot | Self::Bfdot => None,
         };
         FloatKernel { operation: self, format, host }
     }

@@ -8,15 +8,19 @@ mod across;
 mod arithmetic;
 mod bounded;
 mod convert;
+mod estimate;
 mod kernels;
+mod products;
+mod series;
 
 pub use across::{add_complex, add_in_order, mul_add_complex, pairwise, reduce};
-pub use arithmetic::{FloatBinary, FloatTernary, FloatUnary, compare, mul_add, mul_add_long};
+pub use arithmetic::{FloatBinary, FloatTernary, FloatUnary, compare, mul_add};
 pub use bounded::round_to_bounded;
 pub use convert::{
     Conversion, convert, convert_to_odd, from_integer, round_to_integral, to_integer,
 };
 pub use kernels::{FloatCompare, FloatKernel};
+pub use products::{LongProduct, matrix_mul_add, mul_add_long};
 
 use crate::ElementSize;
 use crate::vector::low_mask;

@@ -5,6 +5,7 @@
 //! one element for a scalar. Where there are elements of two sizes, `size` is the narrower.
 
 mod across;
+mod bfloat;
 mod by_element;
 mod copy;
 mod float_lanes;
@@ -27,6 +28,7 @@ use crate::table::Group;
 
 pub(super) static GROUPS: &[&Group] = &[
     &across::GROUP,
+    &bfloat::GROUP,
     &by_element::GROUP,
     &copy::GROUP,
     &immediate::GROUP,

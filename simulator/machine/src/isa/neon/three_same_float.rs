@@ -34,6 +34,8 @@ families! {
         "fcmeq"   "u=0 a=0 opc=100" => |i| same(i, FloatCompare::EQ, (Vn, Vm));
         "fmax"    "u=0 a=0 opc=110" => |i| same(i, Fmax, (Vn, Vm));
         "fmin"    "u=0 a=1 opc=110" => |i| same(i, Fmin, (Vn, Vm));
+        "frecps"  "u=0 a=0 opc=111" => |i| same(i, Frecps, (Vn, Vm));
+        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm));
         "fmaxnmp" "u=1 a=0 opc=000" => |i| same(i, Fmaxnm, (Even, Odd));
         "fminnmp" "u=1 a=1 opc=000" => |i| same(i, Fminnm, (Even, Odd));
         "faddp"   "u=1 a=0 opc=010" => |i| same(i, Fadd, (Even, Odd));
@@ -56,6 +58,8 @@ families! {
         needs(Requires::NEON),
         also_needs(Feature::Fp16, "size == 1");
         "fmulx" "u=0 a=0 opc=011" => |i| same(i, Fmulx, (Vn, Vm)), needs(ALSO_STREAMING);
+        "frecps"  "u=0 a=0 opc=111" => |i| same(i, Frecps, (Vn, Vm)), needs(ALSO_STREAMING);
+        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm)), needs(ALSO_STREAMING);
         "fcmeq" "u=0 a=0 opc=100" => |i| same(i, FloatCompare::EQ, (Vn, Vm));
         "fabd"  "u=1 a=1 opc=010" => |i| same(i, Fabd, (Vn, Vm));
         "fcmge" "u=1 a=0 opc=100" => |i| same(i, FloatCompare::GE, (Vn, Vm));

@@ -4,7 +4,8 @@
 
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::FloatCompare;
-use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frecpx, Frint, Fsqrt};
+use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frecpe, Frecpx, Frint, Frsqrte, Fsqrt};
+use svesim_lanes::integer::IntUnary::{Urecpe, Ursqrte};
 use svesim_lanes::{Feature, Requires};
 
 use super::ALSO_STREAMING;
@@ -49,6 +50,10 @@ families! {
         "fcvtau" "u=1 a=0 opc=11100" => |i| to_integer(i, TiesAway);
         "scvtf"  "u=0 a=0 opc=11101" => from_integer;
         "ucvtf"  "u=1 a=0 opc=11101" => from_integer;
+        "frecpe"  "u=0 a=1 opc=11101" => |i| same(i, Frecpe, Vn);
+        "frsqrte" "u=1 a=1 opc=11101" => |i| same(i, Frsqrte, Vn);
+        "urecpe"  "u=0 a=1 sz=0 h=00 opc=11100" => |i| same(i, Urecpe, Vn);
+        "ursqrte" "u=1 a=1 sz=0 h=00 opc=11100" => |i| same(i, Ursqrte, Vn);
     }
     {
         bits("01 u 11110 a sz 1 h:2 00 opc:5 10 vn:5 vd:5"),
@@ -71,6 +76,8 @@ families! {
         "scvtf"  "u=0 a=0 opc=11101" => from_integer;
         "ucvtf"  "u=1 a=0 opc=11101" => from_integer;
         "frecpx" "u=0 a=1 opc=11111" => |i| same(i, Frecpx, Vn), needs(ALSO_STREAMING);
+        "frecpe"  "u=0 a=1 opc=11101" => |i| same(i, Frecpe, Vn), needs(ALSO_STREAMING);
+        "frsqrte" "u=1 a=1 opc=11101" => |i| same(i, Frsqrte, Vn), needs(ALSO_STREAMING);
     }
     {
         bits("0 q u 01110 a sz 1 h:2 00 opc:5 10 vn:5 vd:5"),

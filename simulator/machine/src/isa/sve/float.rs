@@ -10,6 +10,7 @@ use crate::op::Op;
 use crate::table::Decoded;
 
 pub(super) const SVE2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
+pub(super) const BF16: Requires = Requires::SVE.and(Feature::Bf16);
 
 /// The format of a row's `size`. Bytes have none, and so do not decode.
 pub(super) fn format(i: &Decoded) -> Option<Format> {

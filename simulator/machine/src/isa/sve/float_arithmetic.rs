@@ -16,9 +16,21 @@ families! {
         bits("01100101 size:2 0 zm:5 000 opc:3 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
         needs(Requires::SVE);
-        "fadd" "opc=000" => |i| unpredicated(i, Fadd);
-        "fsub" "opc=001" => |i| unpredicated(i, Fsub);
-        "fmul" "opc=010" => |i| unpredicated(i, Fmul);
+        "fadd"    "opc=000" => |i| unpredicated(i, Fadd);
+        "fsub"    "opc=001" => |i| unpredicated(i, Fsub);
+        "fmul"    "opc=010" => |i| unpredicated(i, Fmul);
+        "ftsmul"  "opc=011" => |i| unpredicated(i, Ftsmul), needs(Requires::SVE.not_streaming());
+        "frecps"  "opc=110" => |i| unpredicated(i, Frecps);
+        "frsqrts" "opc=111" => |i| unpredicated(i, Frsqrts);
+    }
+    {
+        needs(Requires::SVE.not_streaming());
+        "ftssel" "" => |i| unpredicated(i, Ftssel),
+            bits("00000100 size:2 1 zm:5 101100 zn:5 zd:5"),
+            syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>");
+        "ftmad" "" => |i| unpredicated(i, Ftmad(i.get("imm") as u8)), destructive(),
+            bits("01100101 size:2 010 imm:3 100000 zm:5 zdn:5"),
+            syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<imm>");
     }
     {
         bits("01100101 size:2 00 opc:4 100 pg:3 zm:5 zdn:5"),
@@ -77,14 +89,14 @@ pub(super) fn binary(i: &Decoded, operation: FloatBinary, run: Run) -> Option<Op
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 
-fn unpredicated(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+pub(super) fn unpredicated(i: &Decoded, operation: FloatBinary) -> Option<Op> {
     let run = effect!(|cpu, op| {
         op.float_binary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), cpu.fpcr);
     });
     binary(i, operation, run)
 }
 
-fn merging(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+pub(super) fn merging(i: &Decoded, operation: FloatBinary) -> Option<Op> {
     let run = effect!(|cpu, op| {
         merge(cpu, op, |d| op.float_binary().run(d, cpu.z(op.n), cpu.z(op.m), cpu.fpcr));
     });
@@ -117,7 +129,7 @@ fn pairwise(i: &Decoded, operation: FloatBinary) -> Option<Op> {
     binary(i, operation, run)
 }
 
-fn clamp(i: &Decoded) -> Option<Op> {
+pub(super) fn clamp(i: &Decoded) -> Option<Op> {
     let run = effect!(|cpu, op| {
         let (zd, raised, max) = (cpu.z(op.d), cpu.scratch(0), op.float_binary());
         max.run(raised, cpu.z(op.n), zd, cpu.fpcr);

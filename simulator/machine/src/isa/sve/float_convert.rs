@@ -4,15 +4,13 @@
 //! and holds the smaller in its low bits, but for the "top" forms, which use its high half.
 
 use svesim_lanes::float::{Conversion, FloatUnary};
-use svesim_lanes::{ElementSize, Feature, Format, Requires, vector};
+use svesim_lanes::{ElementSize, Format, Requires, vector};
 
-use super::float::format;
+use super::float::{BF16, format};
 use super::float_unary::merging;
 use crate::cpu::Cpu;
 use crate::op::{Op, Run, effect};
 use crate::table::{Decoded, families};
-
-const BF16: Requires = Requires::SVE.and(Feature::Bf16);
 
 const TO_BFLOAT: Conversion = Conversion::Float { from: Format::Single, to: Format::BFloat };
 

@@ -1,9 +1,8 @@
-//! Floating-point multiply-add: predicated, by an indexed element, and widening.
+//! Floating-point multiply-add: predicated, and by an indexed element.
 
-use svesim_lanes::ElementSize::{H, S};
+use svesim_lanes::float::FloatBinary;
 use svesim_lanes::float::FloatTernary::{self, *};
-use svesim_lanes::float::{FloatBinary, mul_add_long};
-use svesim_lanes::{Format, Memory, Requires, Vector, vector};
+use svesim_lanes::{Memory, Requires};
 
 use super::float::{format, indexed};
 use super::float_arithmetic::binary;
@@ -60,30 +59,13 @@ families! {
         "fmls" "opc=000001" => |i| ternary(i, Fmls, multiply_add_element::<8>), destructive();
         "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, multiply_element::<8>);
     }
-    {
-        bits("01100100 10 1 zm:5 10 sub 00 top zn:5 zda:5"),
-        syntax("<zda>.s, <zn>.h, <zm>.h"),
-        needs(Requires::SVE2),
-        destructive();
-        "fmlal<b|t top>" "sub=0" => long_vectors;
-        "fmlsl<b|t top>" "sub=1" => long_vectors;
-    }
-    {
-        bits("01100100 10 1 high:2 zm:3 01 sub 0 low top zn:5 zda:5"),
-        define("index = high:low"),
-        syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
-        needs(Requires::SVE2),
-        destructive();
-        "fmlal<b|t top>" "sub=0" => long_element;
-        "fmlsl<b|t top>" "sub=1" => long_element;
-    }
 }
 
-fn ternary(i: &Decoded, operation: FloatTernary, run: Run) -> Option<Op> {
+pub(super) fn ternary(i: &Decoded, operation: FloatTernary, run: Run) -> Option<Op> {
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 
-fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
+pub(super) fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
     let run = effect!(|cpu, op| {
         let (za, zn, zm) = (cpu.z(op.a), cpu.z(op.n), cpu.z(op.m));
         merge(cpu, op, |d| op.float_ternary().run(d, za, zn, zm, cpu.fpcr));
@@ -91,36 +73,17 @@ fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
     ternary(i, operation, run)
 }
 
-fn multiply_add_element<const BYTES: usize>(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
+pub(super) fn multiply_add_element<const BYTES: usize>(
+    cpu: &mut Cpu,
+    _: &mut Memory,
+    op: &Op,
+) -> Step {
     let zda = cpu.z(op.d);
     op.float_ternary().run(zda, zda, cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
     Ok(())
 }
 
-fn multiply_element<const BYTES: usize>(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
+pub(super) fn multiply_element<const BYTES: usize>(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
     op.float_binary().run(cpu.z(op.d), cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
     Ok(())
-}
-
-fn long_vectors(i: &Decoded) -> Option<Op> {
-    long(i, effect!(|cpu, op| multiply_add_long(cpu, op, cpu.z(op.m))))
-}
-
-fn long_element(i: &Decoded) -> Option<Op> {
-    long(i, effect!(|cpu, op| multiply_add_long(cpu, op, indexed::<2>(cpu, op))))
-}
-
-/// `aux` says which half of each pair to take, and `imm2` is the sign to flip in Zn's.
-fn long(i: &Decoded, run: Run) -> Option<Op> {
-    let imm2 = if i.flag("sub") { Format::Half.sign() } else { 0 };
-    Some(Op { aux: i.flag("top").into(), imm2, ..i.op(run) })
-}
-
-fn multiply_add_long(cpu: &Cpu, op: &Op, zm: &Vector) {
-    let (zda, zn) = (cpu.z(op.d), cpu.z(op.n));
-    for lane in 0..cpu.vl().lanes(S) {
-        let [a, b] = [zn, zm].map(|z| vector::get(z, H, 2 * lane + usize::from(op.aux)));
-        let sum = mul_add_long(vector::get(zda, S, lane), a ^ op.imm2, b, cpu.fpcr);
-        vector::set(zda, S, lane, sum);
-    }
 }

@@ -29,6 +29,15 @@ families! {
             needs(Requires::SVE2);
     }
     {
+        bits("01100101 size:2 001 opc:3 001100 zn:5 zd:5"),
+        syntax("<zd>.<T>, <zn>.<T>"),
+        needs(Requires::SVE);
+        "frecpe"  "opc=110" => |i| unpredicated(i, Frecpe);
+        "frsqrte" "opc=111" => |i| unpredicated(i, Frsqrte);
+        "fexpa"   "" => |i| unpredicated(i, Fexpa), bits("00000100 size:2 1 00000 101110 zn:5 zd:5"),
+            needs(Requires::SVE.not_streaming());
+    }
+    {
         define("value = fpimm(imm8)"),
         needs(Requires::SVE);
         "fdup" "" => duplicate, bits("00100101 size:2 111 00 1 11 0 imm8:8 zd:5"),
@@ -42,6 +51,11 @@ families! {
 
 pub(super) fn merging(i: &Decoded, operation: FloatUnary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.float_unary().run(d, cpu.z(op.n), cpu.fpcr)));
+    Some(i.op(run).with(operation.kernel(format(i)?)))
+}
+
+fn unpredicated(i: &Decoded, operation: FloatUnary) -> Option<Op> {
+    let run = effect!(|cpu, op| op.float_unary().run(cpu.z(op.d), cpu.z(op.n), cpu.fpcr));
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 

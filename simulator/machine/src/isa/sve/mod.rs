@@ -6,12 +6,14 @@ mod contiguous;
 mod element_count;
 mod float;
 mod float_arithmetic;
+mod float_bfloat;
 mod float_compare;
 mod float_complex;
 mod float_convert;
 mod float_multiply;
 mod float_reduction;
 mod float_unary;
+mod float_widening;
 mod gather_scatter;
 mod histogram;
 mod integer_compare;
@@ -46,12 +48,14 @@ pub(super) static GROUPS: &[&Group] = &[
     &contiguous::GROUP,
     &element_count::GROUP,
     &float_arithmetic::GROUP,
+    &float_bfloat::GROUP,
     &float_compare::GROUP,
     &float_complex::GROUP,
     &float_convert::GROUP,
     &float_multiply::GROUP,
     &float_reduction::GROUP,
     &float_unary::GROUP,
+    &float_widening::GROUP,
     &gather_scatter::GROUP,
     &histogram::GROUP,
     &integer_compare::GROUP,

@@ -1,0 +1,50 @@
+//! Advanced SIMD sums of products of bfloats, of vectors and by element.
+
+use svesim_lanes::float::FloatTernary::{self, Bfdot};
+use svesim_lanes::float::{LongProduct, matrix_mul_add};
+use svesim_lanes::{Feature, Format, Requires};
+
+use super::form::{long, same, write};
+use super::source::{Element, Vd, Vm, Vn, register};
+use crate::op::{Op, effect};
+use crate::table::{Decoded, families};
+
+const BF16: Requires = Requires::NEON.and(Feature::Bf16);
+
+families! {
+    {
+        define("size = 2"),
+        define("bytes = 8 << q"),
+        needs(BF16);
+        "bfdot" "" => |i| same(i, Bfdot, (Vd, Vn, Vm)),
+            bits("0 q 1 01110 01 0 vm:5 111111 vn:5 vd:5"),
+            syntax("<vd>.<2s|4s q>, <vn>.<4h|8h q>, <vm>.<4h|8h q>");
+        "bfdot" "" => |i| same(i, Bfdot, (Vd, Vn, Element)),
+            bits("0 q 0 01111 01 l vm:5 1111 h 0 vn:5 vd:5"), define("index = h:l"),
+            syntax("<vd>.<2s|4s q>, <vn>.<4h|8h q>, <vm>.2h[<index>]");
+    }
+    {
+        define("size = 1"),
+        define("bytes = 8"),
+        syntax("<vd>.4s, <vn>.8h, <vm>.8h"),
+        needs(BF16);
+        "bfmlal<b|t top>" "" => |i| long(i, product(i), (Vd, Vn, Vm)),
+            bits("0 top 1 01110 11 0 vm:5 111111 vn:5 vd:5");
+        "bfmlal<b|t top>" "" => |i| long(i, product(i), (Vd, Vn, Element)),
+            bits("0 top 0 01111 11 l m vm:4 1111 h 0 vn:5 vd:5"), define("index = h:l:m"),
+            syntax("<vd>.4s, <vn>.8h, <vm>.h[<index>]");
+        "bfmmla" "" => matrices, bits("0 1 1 01110 01 0 vm:5 111011 vn:5 vd:5");
+    }
+}
+
+fn product(i: &Decoded) -> FloatTernary {
+    FloatTernary::Long(LongProduct { from: Format::BFloat, top: i.flag("top"), subtract: false })
+}
+
+fn matrices(i: &Decoded) -> Option<Op> {
+    Some(i.op(effect!(|cpu, op| {
+        let [sum, n, m] = [op.d, op.n, op.m].map(|n| register(cpu, n));
+        matrix_mul_add(Format::BFloat, &sum, [&sum, &n, &m], cpu.fpcr);
+        write(cpu, op.d, &sum, 16)
+    })))
+}

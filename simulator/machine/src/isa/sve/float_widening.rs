@@ -1,0 +1,90 @@
+//! Floating-point sums of products: widening multiply-add, dot products and matrices.
+
+use svesim_lanes::float::FloatTernary::{self, Bfdot, Fdot};
+use svesim_lanes::float::{LongProduct, matrix_mul_add};
+use svesim_lanes::{Feature, Format, Memory, Requires};
+
+use super::float::{BF16, SVE2P1};
+use super::float_multiply::{multiply_add_element, ternary};
+use crate::cpu::Cpu;
+use crate::op::{Exit, Op, Step, effect};
+use crate::table::{Decoded, families};
+
+families! {
+    {
+        bits("01100100 1 bf 1 zm:5 10 sub 00 top zn:5 zda:5"),
+        define("size = 2"),
+        syntax("<zda>.s, <zn>.h, <zm>.h"),
+        needs(Requires::SVE2),
+        destructive();
+        "fmlal<b|t top>"  "bf=0 sub=0" => |i| vectors(i, long(i));
+        "fmlsl<b|t top>"  "bf=0 sub=1" => |i| vectors(i, long(i));
+        "bfmlal<b|t top>" "bf=1 sub=0" => |i| vectors(i, long(i)), needs(BF16);
+        "bfmlsl<b|t top>" "bf=1 sub=1" => |i| vectors(i, long(i)), needs(SVE2P1);
+    }
+    {
+        bits("01100100 1 bf 1 high:2 zm:3 01 sub 0 low top zn:5 zda:5"),
+        define("size = 2"), define("index = high:low"),
+        syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
+        needs(Requires::SVE2),
+        destructive();
+        "fmlal<b|t top>"  "bf=0 sub=0" => long_element;
+        "fmlsl<b|t top>"  "bf=0 sub=1" => long_element;
+        "bfmlal<b|t top>" "bf=1 sub=0" => long_element, needs(BF16);
+        "bfmlsl<b|t top>" "bf=1 sub=1" => long_element, needs(SVE2P1);
+    }
+    {
+        bits("01100100 0 bf 1 zm:5 100000 zn:5 zda:5"),
+        define("size = 2"),
+        syntax("<zda>.s, <zn>.h, <zm>.h"),
+        destructive();
+        "fdot"  "bf=0" => |i| vectors(i, Fdot),  needs(SVE2P1);
+        "bfdot" "bf=1" => |i| vectors(i, Bfdot), needs(BF16);
+    }
+    {
+        bits("01100100 0 bf 1 index:2 zm:3 010000 zn:5 zda:5"),
+        define("size = 2"),
+        syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
+        destructive();
+        "fdot"  "bf=0" => |i| ternary(i, Fdot, multiply_add_element::<4>),  needs(SVE2P1);
+        "bfdot" "bf=1" => |i| ternary(i, Bfdot, multiply_add_element::<4>), needs(BF16);
+    }
+    {
+        bits("01100100 opc:2 1 zm:5 111001 zn:5 zda:5"),
+        destructive();
+        "bfmmla" "opc=01" => |i| Some(i.op(|cpu, _, op| matrices(cpu, op, Format::BFloat))),
+            syntax("<zda>.s, <zn>.h, <zm>.h"), needs(BF16.not_streaming());
+        "fmmla" "opc=10" => |i| Some(i.op(|cpu, _, op| matrices(cpu, op, Format::Single))),
+            syntax("<zda>.s, <zn>.s, <zm>.s"), needs(Requires::SVE.and(Feature::F32mm).not_streaming());
+        "fmmla" "opc=11" => |i| Some(i.op(double_matrices)),
+            syntax("<zda>.d, <zn>.d, <zm>.d"), needs(Requires::SVE.and(Feature::F64mm).not_streaming());
+    }
+}
+
+fn long(i: &Decoded) -> FloatTernary {
+    let from = if i.flag("bf") { Format::BFloat } else { Format::Half };
+    FloatTernary::Long(LongProduct { from, top: i.flag("top"), subtract: i.flag("sub") })
+}
+
+fn long_element(i: &Decoded) -> Option<Op> {
+    ternary(i, long(i), multiply_add_element::<2>)
+}
+
+fn vectors(i: &Decoded, operation: FloatTernary) -> Option<Op> {
+    let run = effect!(|cpu, op| {
+        op.float_ternary().run(cpu.z(op.d), cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), cpu.fpcr);
+    });
+    ternary(i, operation, run)
+}
+
+fn matrices(cpu: &Cpu, op: &Op, format: Format) -> Step {
+    matrix_mul_add(format, cpu.z(op.d), [op.d, op.n, op.m].map(|n| cpu.z(n)), cpu.fpcr);
+    Ok(())
+}
+
+fn double_matrices(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
+    if cpu.vl().vscale() < 2 {
+        return Err(Exit::undefined("runs `fmmla` on doubles, which needs 256-bit vectors".into()));
+    }
+    matrices(cpu, op, Format::Double)
+}
