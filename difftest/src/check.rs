@@ -252,7 +252,7 @@ pub(crate) fn coverage(pair: &Pair, findings: &Findings) -> Coverage {
                 Blocks {
                     total: live.clone().count(),
                     reached: live.count() - missed.len(),
-                    missed_lines: missed,
+                    missed_lines: if engine.file.object().is_some() { Vec::new() } else { missed },
                 }
             },
         );

@@ -45,6 +45,7 @@ mod generate;
 mod judge;
 mod link;
 mod mir;
+mod object;
 mod options;
 mod process;
 mod program;

@@ -1,4 +1,4 @@
-//! One side of a check: a file of IR, MIR or assembly, told apart by its content.
+//! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
 
 use std::io::Read;
 use std::path::Path;
@@ -8,7 +8,7 @@ use svesim_ir::{Function, Linkage, Module, Op, Value, mir};
 use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{AsmErrorKind, Executable};
 
-use crate::{Error, ErrorKind, link};
+use crate::{Error, ErrorKind, link, object};
 
 /// A file that has been read and verified. It is cheap to clone.
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(crate) struct File {
     pub name: String,
     /// As given, but for a byte-order mark. Strings in assembly need not be UTF-8.
     pub bytes: Vec<u8>,
-    /// For messages and for IR, which escapes such bytes.
+    /// For messages and for IR, which escapes such bytes. Empty for an ELF file.
     pub text: String,
     /// The words that name it on a command line: a path, or `--with` and a command.
     pub origin: Vec<String>,
@@ -72,11 +72,9 @@ impl Program {
             )
             .map_err(|error| error.foreign(true));
         }
-        if bytes.starts_with(b"\x7fELF") {
-            return whole(
-                ErrorKind::Unsupported,
-                "unsupported ELF object; give its assembly instead",
-            );
+        if let Some(code) = object::read(name, bytes)? {
+            let (name, bytes, text) = (name.to_owned(), bytes.to_vec(), String::new());
+            return Ok(Self(Arc::new(File { name, bytes, text, origin, code, tree: None })));
         }
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
@@ -170,6 +168,12 @@ impl File {
         if let Code::Ir(module) = &self.code { Some(module) } else { None }
     }
 
+    /// The code of an ELF file, which has no lines.
+    pub fn object(&self) -> Option<(&svesim_machine::Program, &Executable)> {
+        let Code::Machine(program, executable) = &self.code else { return None };
+        self.bytes.starts_with(object::MAGIC).then_some((program, executable))
+    }
+
     pub fn ir_function(&self, name: &str) -> Option<&Function> {
         self.module()?.function(name).filter(|function| !function.is_declaration())
     }
@@ -241,6 +245,7 @@ impl File {
         match self.code {
             _ if self.tree.is_some() => "mir",
             Code::Ir(_) => "ll",
+            Code::Machine(..) if self.object().is_some() => "o",
             Code::Machine(..) => "s",
         }
     }

@@ -241,11 +241,14 @@ fn traced(
         };
         let hidden = engine.file.mir().is_some() && engine.instruction(place).is_some_and(is_step);
         if result.is_ok() && !hidden {
-            let number = engine.line(place);
-            let mut line = format!(
-                "{number:6}  {:48}",
-                engine.file.tidy(lines.get((number as usize).wrapping_sub(1)).unwrap_or(&""))
-            );
+            let mut line = match engine.disassembled(place) {
+                Some((symbol, text)) => format!("  {symbol:16}  {text:48}"),
+                None => {
+                    let number = engine.line(place);
+                    let text = lines.get((number as usize).wrapping_sub(1)).unwrap_or(&"");
+                    format!("{number:6}  {:48}", engine.file.tidy(text))
+                }
+            };
             values.iter().for_each(|(name, value)| _ = write!(line, "  {name} = {value}"));
             result = writeln!(out, "{}", line.trim_end());
         }

@@ -41,10 +41,16 @@ pub(crate) fn lane(leaf: &Leaf, at: usize) -> String {
         (_, LaneType::Int(bits @ ..=64)) if sign_extend(value, bits).unsigned_abs() < 1 << 16 => {
             sign_extend(value, bits).to_string()
         }
-        (_, LaneType::Float(format)) if format.is_nan(value) => format!("NaN({value:#x})"),
-        (_, LaneType::Float(Format::Double)) => format!("{:?}", f64::from_bits(value)),
-        (_, LaneType::Float(format)) => format!("{:?}", format.to_f64(value) as f32),
+        (_, LaneType::Float(format)) => float(format, value),
         _ => bits(leaf, at),
+    }
+}
+
+pub(crate) fn float(format: Format, bits: u64) -> String {
+    match format {
+        _ if format.is_nan(bits) => format!("NaN({bits:#x})"),
+        Format::Double => format!("{:?}", f64::from_bits(bits)),
+        _ => format!("{:?}", format.to_f64(bits) as f32),
     }
 }
 

@@ -58,7 +58,7 @@ impl std::fmt::Display for Remark {
 }
 
 impl Program {
-    /// The program as text.
+    /// The program as text. An ELF file has none.
     pub fn text(&self) -> &str {
         &self.0.text
     }

@@ -75,7 +75,7 @@ impl<'a> Function<'a> {
         size.filter(|&size| size <= ElementSize::D)
     }
 
-    /// The name that a trace gives to the register with a lane of the result.
+    /// The widest name of the register with a lane of the result.
     pub fn result_register(&self, leaf: usize, lane: usize, vl: VectorLength) -> Option<String> {
         let holds = |piece: &&svesim_abi::Piece| {
             piece.leaf as usize == leaf && piece.lanes_at(vl.vscale()).contains(&(lane as u32))
@@ -248,14 +248,20 @@ impl<'a> Runner<'a> {
             } else {
                 executable.step(&mut self.cpu, memory, pc, &options)
             };
+            let changed = match (&next, &instruction) {
+                (Err(Stop::OutOfSteps), _) => None,
+                (Ok(_), Some(it)) => Some(registers::changed(&before, &self.cpu, it)),
+                (Ok(_), None) => executable.builtin(pc).map(|it| registers::result(&self.cpu, it)),
+                // The instruction that stops the run is the last line. A call has been shown.
+                (Err(_), _) => (shown == pc).then(Vec::new),
+            };
+            if let Some(changed) = changed {
+                trace(Place::Machine(shown), &changed);
+            }
             match next {
                 Ok(next) => (pc, steps) = (next, steps + 1),
                 Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: shown }) },
             }
-            trace(
-                Place::Machine(shown),
-                &registers::changed(&before, &self.cpu, instruction.as_ref()),
-            );
         }
         Outcome { steps, result: Ok(()) }
     }

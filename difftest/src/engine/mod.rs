@@ -159,18 +159,28 @@ impl<'a> Engine<'a> {
     }
 
     pub fn location(&self, place: Place) -> Location {
-        let line = self.line(place);
-        Location {
-            file: self.file.name.clone(),
-            line,
-            text: self.file.line(line),
-            operands: Vec::new(),
-        }
+        let (file, line) = (self.file.name.clone(), self.line(place));
+        let (symbol, text) = match self.disassembled(place) {
+            Some((symbol, text)) => (Some(symbol), text),
+            None => (None, self.file.line(line)),
+        };
+        Location { file, line, symbol, text, operands: Vec::new() }
     }
 
-    /// Such as ` (after.s:14)`.
+    /// In an ELF file, a place as `f+0x1c`, and its instruction.
+    pub fn disassembled(&self, place: Place) -> Option<(String, String)> {
+        let ((program, executable), Place::Machine(pc)) = (self.file.object()?, place) else {
+            return None;
+        };
+        Some((program.symbolic(pc), crate::object::disassemble(program, executable, pc)))
+    }
+
+    /// Such as ` (after.s:14)` or ` (after.o: f+0x1c)`.
     pub fn mention(&self, place: Option<Place>) -> String {
-        place.map_or(String::new(), |place| format!(" ({}:{})", self.file.name, self.line(place)))
+        place.map_or(String::new(), |place| match self.disassembled(place) {
+            Some((symbol, _)) => format!(" ({}: {symbol})", self.file.name),
+            None => format!(" ({}:{})", self.file.name, self.line(place)),
+        })
     }
 
     /// The size of the lanes that a store writes.
@@ -379,7 +389,7 @@ impl Runner<'_> {
             (function.result_register(leaf, lane, self.engine.vl), None, None);
         let mut note = |at: Place, values: &[(String, String)]| {
             previous = Some(at);
-            if values.iter().any(|(name, _)| Some(name) == register.as_ref()) {
+            if values.iter().any(|(name, _)| Some(registers::widest(name)) == register) {
                 last = Some(at);
             }
         };

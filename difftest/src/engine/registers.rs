@@ -1,12 +1,13 @@
 //! Registers in words, by lane.
 
-use svesim_lanes::{Counter, ElementSize, Memory, vector};
+use svesim_lanes::builtin::Builtin;
+use svesim_lanes::{Counter, ElementSize, Format, Memory, Mode, Predicate, vector};
 use svesim_machine::{Cpu, Instruction, NamedRegister, Register, SP};
 
 use crate::show;
 
-fn predicate(cpu: &Cpu, n: u8, size: ElementSize) -> String {
-    let lanes: Vec<bool> = (0..cpu.vl().lanes(size)).map(|lane| cpu.p(n).get(size, lane)).collect();
+fn predicate(cpu: &Cpu, bits: &Predicate, size: ElementSize) -> String {
+    let lanes: Vec<bool> = (0..cpu.vl().lanes(size)).map(|lane| bits.get(size, lane)).collect();
     format!(".{}, {}", size.suffix(), show::mask(&lanes))
 }
 
@@ -20,37 +21,94 @@ fn data_size(named: &[NamedRegister]) -> ElementSize {
     sized.filter_map(|it| it.size).next().unwrap_or(ElementSize::B)
 }
 
-/// The registers that an instruction has changed, under their widest names.
-pub(super) fn changed(
-    before: &Cpu,
-    cpu: &Cpu,
-    instruction: Option<&Instruction>,
-) -> Vec<(String, String)> {
-    let named = instruction.map_or(Vec::new(), Instruction::registers);
+/// The format of the vector that an instruction gives, if that is floating point.
+fn result_format(instruction: &Instruction, size: ElementSize) -> Option<Format> {
+    let text = instruction.to_string();
+    let mnemonic = text.split_whitespace().next()?;
+    match mnemonic.as_bytes() {
+        // Conversions to integers, and comparisons.
+        [b'f', b'c', b'v', b't', _, b's' | b'u'] | b"flogb" => None,
+        [b'f', b'c', b'm', ..] | [b'f', b'a', b'c', ..] if mnemonic != "fcmla" => None,
+        [b'b', b'f', ..] if size == ElementSize::H => Some(Format::BFloat),
+        [b'f', ..] | [b'b', b'f', ..] | b"scvtf" | b"ucvtf" => Format::of(size),
+        _ => None,
+    }
+}
+
+/// Zn under the name that the instruction gives it: as a scalar, as 128 bits, or whole.
+fn data(cpu: &Cpu, n: u8, instruction: &Instruction, named: &[NamedRegister]) -> (String, String) {
+    let own = named.iter().find(|it| [Register::Z(n), Register::V(n)].contains(&it.register));
+    let size = own.and_then(|it| it.size).unwrap_or(data_size(named)).min(ElementSize::D);
+    let format = result_format(instruction, size);
+    let lane = |at| {
+        let bits = vector::get(cpu.z(n), size, at);
+        format.map_or_else(|| format!("{bits:#x}"), |format| show::float(format, bits))
+    };
+    let (name, lanes) = match own.filter(|it| it.register == Register::V(n)) {
+        Some(scalar) if !scalar.name.starts_with(['v', 'q']) => {
+            return (scalar.name.clone(), lane(0));
+        }
+        Some(_) => (format!("v{n}"), 16 / size.bytes()),
+        None => (format!("z{n}"), cpu.vl().lanes(size)),
+    };
+    (name, format!(".{} {}", size.suffix(), show::lanes((0..lanes).map(lane))))
+}
+
+/// `z3` for a trace's `s3` or `v3`.
+pub(super) fn widest(name: &str) -> String {
+    let number = name.strip_prefix(['b', 'h', 's', 'd', 'v']).filter(|it| it.parse::<u8>().is_ok());
+    number.map_or_else(|| name.to_owned(), |number| format!("z{number}"))
+}
+
+/// What a built-in has returned. The other registers that it changes hold junk.
+pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
+    vec![match builtin {
+        Builtin::Math(math) => {
+            let size = math.format.size();
+            (
+                format!("{}0", size.suffix()),
+                show::float(math.format, vector::get(cpu.z(0), size, 0)),
+            )
+        }
+        _ => ("x0".to_owned(), format!("{:#x}", cpu.x(0))),
+    }]
+}
+
+/// The registers that an instruction has changed.
+pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec<(String, String)> {
+    if before.mode != cpu.mode {
+        let streaming = u8::from(cpu.mode == Mode::Streaming);
+        return vec![(
+            "pstate.sm".to_owned(),
+            format!("{streaming}, which zeroes z0-z31 and p0-p15"),
+        )];
+    }
+    let named = instruction.registers();
     let size = data_size(&named).min(ElementSize::D);
-    let names = |register| named.iter().any(|it| it.register == register);
-    // A built-in scrambles every register that it may; only its result is worth showing.
-    let shown = |n: &u8| instruction.is_some() || *n == 0;
     let mut all = Vec::new();
-    for n in (0..=SP).filter(shown).filter(|&n| before.x(n) != cpu.x(n)) {
+    for n in (0..=SP).filter(|&n| before.x(n) != cpu.x(n)) {
         all.push((
             if n == SP { "sp".to_owned() } else { format!("x{n}") },
             format!("{:#x}", cpu.x(n)),
         ));
     }
-    for n in (0..32).filter(shown).filter(|&n| before.z(n) != cpu.z(n)) {
-        let lanes = if names(Register::V(n)) { 16 / size.bytes() } else { cpu.vl().lanes(size) };
-        let lanes = (0..lanes).map(|lane| format!("{:#x}", vector::get(cpu.z(n), size, lane)));
-        all.push((format!("z{n}"), format!(".{} {}", size.suffix(), show::lanes(lanes))));
+    let vectors = (0..32).filter(|&n| before.z(n) != cpu.z(n));
+    all.extend(vectors.map(|n| data(cpu, n, instruction, &named)));
+    for n in (0..16).filter(|&n| before.p(n) != cpu.p(n)) {
+        let own =
+            named.iter().find(|it| [Register::P(n), Register::Counter(n)].contains(&it.register));
+        let is_counter = own.is_some_and(|it| it.register == Register::Counter(n));
+        let value = if is_counter { counter(cpu, n) } else { predicate(cpu, cpu.p(n), size) };
+        all.push((format!("p{n}"), value));
     }
-    for n in (0..16).filter(|&n| instruction.is_some() && before.p(n) != cpu.p(n)) {
-        all.push((
-            format!("p{n}"),
-            if names(Register::Counter(n)) { counter(cpu, n) } else { predicate(cpu, n, size) },
-        ));
+    if before.ffr != cpu.ffr {
+        all.push(("ffr".to_owned(), predicate(cpu, &cpu.ffr, size)));
     }
-    if instruction.is_some() && before.nzcv != cpu.nzcv {
+    if before.nzcv != cpu.nzcv {
         all.push(("nzcv".to_owned(), format!("{:04b}", cpu.nzcv.bits())));
+    }
+    if before.fpcr != cpu.fpcr {
+        all.push(("fpcr".to_owned(), format!("{:#x}", cpu.fpcr.0)));
     }
     all
 }
@@ -64,7 +122,7 @@ pub(super) fn governing(
     let named = instruction.registers();
     let value = |it: &NamedRegister| match it.register {
         Register::Counter(n) => Some(counter(cpu, n)),
-        Register::P(n) => Some(predicate(cpu, n, it.size.unwrap_or(data_size(&named)))),
+        Register::P(n) => Some(predicate(cpu, cpu.p(n), it.size.unwrap_or(data_size(&named)))),
         Register::X(n) if it.in_address => Some(memory.place(cpu.x(n))),
         _ => None,
     };

@@ -184,9 +184,12 @@ pub struct NamedValue {
 pub struct Location {
     /// The program's name.
     pub file: String,
-    /// From 1.
+    /// From 1, or 0 in an ELF file.
     pub line: u32,
-    /// The line itself.
+    /// In an ELF file, the function and offset, as `f+0x1c`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    /// The line itself, or the disassembled instruction.
     pub text: String,
     /// Its masks and addresses at the time.
     pub operands: Vec<NamedValue>,

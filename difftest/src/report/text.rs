@@ -29,7 +29,11 @@ impl Display for NamedValue {
 
 impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "{}:{}   {}", self.file, self.line, clip(&self.text, 160))?;
+        match &self.symbol {
+            Some(symbol) => write!(f, "{}: {symbol}", self.file)?,
+            None => write!(f, "{}:{}", self.file, self.line)?,
+        }
+        write!(f, "   {}", clip(&self.text, 160))?;
         self.operands.iter().enumerate().try_for_each(|(at, operand)| {
             write!(f, "{}{operand}", if at == 0 { "      " } else { "; " })
         })
@@ -57,9 +61,9 @@ impl Display for Counterexample {
         writeln!(f, "error: {}   ({vscales}{context})", self.message)?;
         self.target.iter().try_for_each(|location| writeln!(f, "  --> {location}"))?;
         let elsewhere = |it: &&Location| {
-            self.target
-                .as_ref()
-                .is_none_or(|target| (&target.file, target.line) != (&it.file, it.line))
+            self.target.as_ref().is_none_or(|target| {
+                (&target.file, target.line, &target.symbol) != (&it.file, it.line, &it.symbol)
+            })
         };
         self.source
             .iter()

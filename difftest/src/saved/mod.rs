@@ -155,7 +155,7 @@ impl Finding {
     }
 }
 
-const EXTENSIONS: [&str; 3] = ["ll", "mir", "s"];
+const EXTENSIONS: [&str; 4] = ["ll", "mir", "s", "o"];
 
 /// A finding's folder.
 pub(crate) struct Saved<'a> {

@@ -89,6 +89,15 @@ impl Executable {
         decode(self.words[self.index(address)?], address)
     }
 
+    /// The built-in that a call to `address` runs.
+    pub fn builtin(&self, address: u64) -> Option<Builtin> {
+        if let Vacancy::Builtin(builtin) = self.vacancies.get(&address)? {
+            Some(*builtin)
+        } else {
+            None
+        }
+    }
+
     /// The same instruction's kind of branch, without decoding it again.
     pub fn branch(&self, address: u64) -> Branch {
         self.index(address).map_or(Branch::Trap, |index| self.branches[index])

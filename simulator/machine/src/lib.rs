@@ -5,11 +5,13 @@
 
 mod asm;
 mod cpu;
+mod elf;
 mod encode;
 mod executable;
 mod external;
 mod forms;
 mod isa;
+mod layout;
 pub mod op;
 pub mod program;
 mod run;
@@ -17,6 +19,7 @@ pub mod table;
 
 pub use asm::{AsmError, AsmErrorKind};
 pub use cpu::{Cpu, LR, SP, ZR};
+pub use elf::ElfError;
 pub use encode::{EncodeError, Resolver, Value, encode};
 pub use executable::Executable;
 pub use forms::shape;

@@ -26,7 +26,7 @@ pub struct Program {
 pub struct Code {
     pub address: u64,
     pub words: Vec<u32>,
-    /// The source line of each word, or 0 for padding and data.
+    /// The source line of each word, or 0 for padding and data, and throughout an ELF file.
     pub lines: Vec<u32>,
     /// The names of valid instructions that we lack, by address. Their words are zero.
     pub unsupported: BTreeMap<u64, String>,
@@ -93,6 +93,22 @@ impl Program {
     pub fn line(&self, address: u64) -> Option<u32> {
         let index = usize::try_from(address.checked_sub(self.code.address)? / 4).ok()?;
         self.code.lines.get(index).copied().filter(|&line| line != 0)
+    }
+
+    /// An address in the code by its function, as `f+0x1c`, or else by its stub or its section.
+    pub fn symbolic(&self, address: u64) -> String {
+        let before = &self.functions[..self.functions.partition_point(|it| it.address <= address)];
+        let aliases = &before
+            [before.partition_point(|it| Some(it.address) < before.last().map(|it| it.address))..];
+        let function =
+            aliases.iter().min_by_key(|it| !it.global).map(|it| (&it.name, it.address, it.size));
+        let sections = self.sections.iter().map(|it| (&it.name, it.address, it.size));
+        let mut owners = function.into_iter().chain(sections);
+        match owners.find(|&(_, start, size)| (start..start + size).contains(&address)) {
+            Some((name, start, _)) => format!("{name}+{:#x}", address - start),
+            None => (self.stubs().find(|&(stub, _)| stub == address))
+                .map_or_else(|| format!("{address:#x}"), |(_, name)| name.to_owned()),
+        }
     }
 
     /// The address and name of each stub.

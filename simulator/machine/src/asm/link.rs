@@ -1,40 +1,28 @@
 //! Fills a unit's holes, making stubs and GOT slots as they are needed.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use super::data::little_endian;
 use super::error::{Position, Result};
 use super::expr::{Addresses, Base, Deferred, Evaluator, Site, Term};
-use super::layout::{Layout, MAX_SLOTS};
 use super::reader::{Hole, HoleKind, Unit};
 use super::section::{Role, Section};
 use super::symbols::Binding;
 use super::{exports, operand};
-use crate::program::{self, Code, Program, Undefined};
-
-type Import<'a> = &'a mut dyn FnMut(&str) -> Option<u64>;
+use crate::layout::{Extent, Import, Layout, Slots, Use};
+use crate::program::{self, Code, Program};
 
 pub(super) struct Linker<'a, 'i> {
     pub unit: &'a Unit<'a>,
     pub layout: Layout,
-    import: RefCell<Import<'i>>,
-    undefined: RefCell<BTreeMap<Rc<str>, Undefined>>,
-    /// The slot of each address in the GOT.
-    got: RefCell<FxHashMap<u64, usize>>,
+    slots: RefCell<Slots<'i>>,
 }
 
 pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
-    let linker = Linker {
-        unit: &unit,
-        layout: Layout::new(&unit.sections.all, base)?,
-        import: RefCell::new(import),
-        undefined: RefCell::default(),
-        got: RefCell::default(),
-    };
+    let extent = |it: &Section| Extent { role: it.role, align: it.align, size: it.size };
+    let extents: Vec<_> = unit.sections.all.iter().map(extent).collect();
+    let layout = Layout::new(&extents, base).map_err(|what| Position::START.unsupported(what))?;
+    let linker = Linker { unit: &unit, slots: RefCell::new(Slots::new(&layout, import)), layout };
     // This comes first, so that a faulty variable is reported at its definition.
     let (functions, symbols) = exports::list(&linker)?;
     // Stubs come next, so that a function that is called has the same address when that is taken.
@@ -44,13 +32,7 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
         }
     }
 
-    let words = (linker.layout.code.end - linker.layout.code.start) as usize / 4;
-    let mut code = Code {
-        address: linker.layout.code.start,
-        words: vec![0; words],
-        lines: vec![0; words],
-        unsupported: BTreeMap::new(),
-    };
+    let mut code = linker.layout.blank_code();
     let mut contents: Vec<_> = unit.sections.all.iter().map(|it| it.bytes.clone()).collect();
     for hole in &unit.holes {
         let Site { section, offset, .. } = hole.source.site;
@@ -60,14 +42,9 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
         }
     }
 
-    let sections = linker.sections(contents);
-    for section in sections.iter().filter(|section| section.executable) {
-        let words = &mut code.words[(section.address - code.address) as usize / 4..];
-        for (word, bytes) in words.iter_mut().zip(section.bytes.as_chunks().0) {
-            *word = u32::from_le_bytes(*bytes);
-        }
-    }
-    let undefined = linker.undefined.into_inner().into_values().collect();
+    let mut sections = linker.sections(contents);
+    let undefined = linker.slots.into_inner().finish(&mut sections);
+    code.copy_from(&sections);
     Ok(Program { code, functions, sections, symbols, undefined })
 }
 
@@ -93,29 +70,13 @@ impl Linker<'_, '_> {
 
     /// The address of the GOT slot that holds `target`.
     pub fn got_slot(&self, target: u64, position: Position) -> Result<u64> {
-        let mut got = self.got.borrow_mut();
-        let next = got.len();
-        match *got.entry(target).or_insert(next) {
-            slot @ ..MAX_SLOTS => Ok(self.layout.got + 8 * slot as u64),
-            _ => Err(position.unsupported(format!("GOT of more than {MAX_SLOTS} slots"))),
-        }
+        self.slots.borrow_mut().got_slot(target).map_err(|what| position.unsupported(what))
     }
 
-    fn undefined(&self, name: &Rc<str>, called: bool, position: Position) -> Result<u64> {
-        let mut undefined = self.undefined.borrow_mut();
-        if let Some(known) = undefined.get(name) {
-            return Ok(known.address);
-        }
-        if undefined.len() == MAX_SLOTS {
-            return Err(position.unsupported(format!("use of over {MAX_SLOTS} undefined symbols")));
-        }
-        let binding = self.unit.symbols.named.get(&**name).and_then(|symbol| symbol.binding);
-        let null = (binding == Some(Binding::Weak)).then_some(0);
-        let given = if called { None } else { self.import.borrow_mut()(name).or(null) };
-        let address = given.unwrap_or(self.layout.stubs + 4 * undefined.len() as u64);
-        let (stub, line) = (given.is_none(), position.line);
-        undefined.insert(name.clone(), Undefined { name: name.to_string(), address, stub, line });
-        Ok(address)
+    fn undefined(&self, name: &str, called: bool, position: Position) -> Result<u64> {
+        let binding = self.unit.symbols.named.get(name).and_then(|symbol| symbol.binding);
+        let usage = Use { called, weak: binding == Some(Binding::Weak), line: position.line };
+        self.slots.borrow_mut().undefined(name, usage).map_err(|what| position.unsupported(what))
     }
 
     /// The bytes of `hole`, which is at `address`. An instruction is also noted in `code`.
@@ -154,27 +115,7 @@ impl Linker<'_, '_> {
             })
         };
         let placed = self.unit.sections.all.iter().zip(&self.layout.sections);
-        let mut sections: Vec<_> = placed.zip(contents).filter_map(load).collect();
-        sections.push(self.got_section());
-        sections.retain(|section| section.size != 0);
-        sections.sort_by_key(|section| section.address);
-        sections
-    }
-
-    fn got_section(&self) -> program::Section {
-        let got = self.got.borrow();
-        let mut slots = vec![[0; 8]; got.len()];
-        for (target, &slot) in got.iter() {
-            slots[slot] = target.to_le_bytes();
-        }
-        program::Section {
-            name: ".got".to_owned(),
-            address: self.layout.got,
-            size: 8 * slots.len() as u64,
-            bytes: slots.into_flattened(),
-            writable: false,
-            executable: false,
-        }
+        placed.zip(contents).filter_map(load).collect()
     }
 }
 

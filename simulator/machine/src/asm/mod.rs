@@ -12,7 +12,7 @@ mod error;
 mod exports;
 mod expr;
 mod foreign;
-mod layout;
+
 mod link;
 mod operand;
 mod reader;

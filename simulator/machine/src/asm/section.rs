@@ -6,21 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
 use super::error::{Position, Result};
+pub(super) use crate::layout::Role;
 
 /// The most bytes of all sections together, and the most that are not trailing zeros.
 const MAX_SIZE: u64 = 1 << 30;
 const MAX_STORED: u64 = 1 << 26;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Code,
-    Constant,
-    Writable,
-    /// Only thread-local relocations reach it, and we lack them.
-    ThreadLocal,
-    /// Debug information, notes and unwinding tables, which a run never reads. It stays empty.
-    Ignored,
-}
 
 pub(super) struct Section {
     pub name: String,

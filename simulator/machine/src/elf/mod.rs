@@ -1,0 +1,52 @@
+//! Turns an ELF file into a [`Program`].
+//!
+//! `file` checks the headers, so that later sums cannot overflow and memory stays in proportion to
+//! the file. An object is laid out as assembly is, and `relocatable` applies its relocations. An
+//! executable or a shared object keeps its layout, and `linked` does the dynamic loader's work.
+//! A relocation that cannot be applied spoils only its own word.
+
+mod exports;
+mod file;
+mod image;
+mod linked;
+mod relocatable;
+mod relocation;
+
+use crate::Program;
+
+/// Why a file gives no program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ElfError {
+    #[error("this ELF file is truncated or corrupt: {0}")]
+    Malformed(String),
+    /// The file is valid and needs the named thing.
+    #[error("unsupported {0}")]
+    Unsupported(String),
+    #[error("this ELF file is for {0}, not AArch64")]
+    OtherArchitecture(String),
+}
+
+type Result<T> = std::result::Result<T, ElfError>;
+
+impl From<object::Error> for ElfError {
+    fn from(error: object::Error) -> Self {
+        Self::Malformed(error.to_string().replace("Invalid ELF", "invalid"))
+    }
+}
+
+impl Program {
+    /// Loads an object, an executable or a shared object. `base` and `import` are as for
+    /// [`Program::assemble`], but an executable with fixed addresses keeps them. Every line is 0.
+    pub fn from_elf(
+        bytes: &[u8],
+        base: u64,
+        import: &mut dyn FnMut(&str) -> Option<u64>,
+    ) -> Result<Program> {
+        let file = file::File::read(bytes)?;
+        match file.kind {
+            file::Kind::Relocatable => relocatable::load(&file, base, import),
+            file::Kind::Fixed => linked::load(&file, 0, import),
+            file::Kind::Movable => linked::load(&file, base, import),
+        }
+    }
+}

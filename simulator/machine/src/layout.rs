@@ -1,0 +1,181 @@
+//! Gives each section, stub and GOT slot its address, for the assembler and the ELF loader alike.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::program::{Code, Section, Undefined};
+
+const PAGE: u64 = 4096;
+
+/// Far enough for an overrun to fault, near enough for `adr` to reach across several.
+const GAP: u64 = 8 * PAGE;
+
+/// The most stubs, and the most GOT slots. They are made on demand, so their room is set aside.
+const MAX_SLOTS: usize = 1 << 14;
+
+/// Half the reach of `bl`.
+const MAX_CODE: u64 = 1 << 26;
+
+/// The error names what svesim lacks.
+type Result<T> = std::result::Result<T, String>;
+
+/// Gives the address of an undefined symbol that is not called, if there is one.
+pub(crate) type Import<'a> = &'a mut dyn FnMut(&str) -> Option<u64>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Code,
+    Constant,
+    Writable,
+    /// Only thread-local relocations reach it, and we lack them.
+    ThreadLocal,
+    /// Debug information, notes and unwinding tables, which a run never reads. It stays empty.
+    Ignored,
+}
+
+/// The room that a section needs.
+pub(crate) struct Extent {
+    pub role: Role,
+    pub align: u64,
+    pub size: u64,
+}
+
+pub(crate) struct Layout {
+    /// The address of each section that is loaded.
+    pub sections: Vec<Option<u64>>,
+    /// All the code sections, with at least one spare word after each.
+    pub code: Range<u64>,
+    pub stubs: u64,
+    pub got: u64,
+}
+
+impl Layout {
+    pub fn new(all: &[Extent], base: u64) -> Result<Self> {
+        let too_large = || "program that does not fit below 4 GiB".to_owned();
+        let base = u64::from(u32::try_from(base).map_err(|_| too_large())?).next_multiple_of(4);
+        let mut sections = vec![None; all.len()];
+        let mut end = base;
+        for (address, section) in sections.iter_mut().zip(all) {
+            if section.role == Role::Code {
+                let start = *address.insert(end.next_multiple_of(section.align));
+                end = (start + section.size).next_multiple_of(4) + 4;
+            }
+        }
+        let code = base..end;
+        if end - base > MAX_CODE {
+            return Err("program with more than 64 MiB of code".to_owned());
+        }
+
+        let mut layout = Self::with_slots_at(end, sections, code);
+        end = layout.got + 8 * MAX_SLOTS as u64;
+        for (address, section) in layout.sections.iter_mut().zip(all) {
+            if matches!(section.role, Role::Constant | Role::Writable) {
+                let start = *address.insert((end + GAP).next_multiple_of(section.align.max(PAGE)));
+                end = start + section.size;
+            }
+        }
+        if end > 1 << 32 {
+            return Err(too_large());
+        }
+        Ok(layout)
+    }
+
+    /// Sections that have their addresses, with the stubs and the GOT from `stubs` on.
+    pub fn with_slots_at(stubs: u64, sections: Vec<Option<u64>>, code: Range<u64>) -> Self {
+        let got = (stubs + 4 * MAX_SLOTS as u64).next_multiple_of(PAGE);
+        Self { sections, code, stubs, got }
+    }
+
+    /// Code of the right size, all zero.
+    pub fn blank_code(&self) -> Code {
+        let words = (self.code.end - self.code.start) as usize / 4;
+        Code {
+            address: self.code.start,
+            words: vec![0; words],
+            lines: vec![0; words],
+            unsupported: BTreeMap::new(),
+        }
+    }
+}
+
+impl Code {
+    /// Takes the words of the executable ones of `sections`.
+    pub(crate) fn copy_from(&mut self, sections: &[Section]) {
+        for section in sections.iter().filter(|section| section.executable) {
+            let words = &mut self.words[(section.address - self.address) as usize / 4..];
+            for (word, bytes) in words.iter_mut().zip(section.bytes.as_chunks().0) {
+                *word = u32::from_le_bytes(*bytes);
+            }
+        }
+    }
+}
+
+/// How a program uses a symbol that it does not define.
+#[derive(Clone, Copy)]
+pub(crate) struct Use {
+    pub called: bool,
+    pub weak: bool,
+    pub line: u32,
+}
+
+/// The stubs, imports and GOT slots that have been asked for.
+pub(crate) struct Slots<'a> {
+    stubs: u64,
+    got: u64,
+    import: Import<'a>,
+    undefined: BTreeMap<String, Undefined>,
+    /// The slot of each address in the GOT.
+    targets: FxHashMap<u64, usize>,
+}
+
+impl<'a> Slots<'a> {
+    pub fn new(layout: &Layout, import: Import<'a>) -> Self {
+        let Layout { stubs, got, .. } = *layout;
+        Self { stubs, got, import, undefined: BTreeMap::new(), targets: FxHashMap::default() }
+    }
+
+    /// The address of the GOT slot that holds `target`.
+    pub fn got_slot(&mut self, target: u64) -> Result<u64> {
+        let next = self.targets.len();
+        if next == MAX_SLOTS && !self.targets.contains_key(&target) {
+            return Err(format!("GOT of more than {MAX_SLOTS} slots"));
+        }
+        Ok(self.got + 8 * *self.targets.entry(target).or_insert(next) as u64)
+    }
+
+    /// The address of an undefined symbol, which its first use decides.
+    pub fn undefined(&mut self, name: &str, Use { called, weak, line }: Use) -> Result<u64> {
+        if let Some(known) = self.undefined.get(name) {
+            return Ok(known.address);
+        }
+        if self.undefined.len() == MAX_SLOTS {
+            return Err(format!("use of over {MAX_SLOTS} undefined symbols"));
+        }
+        let given = if called { None } else { (self.import)(name).or(weak.then_some(0)) };
+        let address = given.unwrap_or(self.stubs + 4 * self.undefined.len() as u64);
+        let undefined = Undefined { name: name.to_owned(), address, stub: given.is_none(), line };
+        self.undefined.insert(name.to_owned(), undefined);
+        Ok(address)
+    }
+
+    /// Adds the GOT to `sections` and puts them as a program has them. Gives the undefined symbols.
+    pub fn finish(self, sections: &mut Vec<Section>) -> Vec<Undefined> {
+        let mut slots = vec![[0; 8]; self.targets.len()];
+        for (target, slot) in self.targets {
+            slots[slot] = target.to_le_bytes();
+        }
+        sections.push(Section {
+            name: ".got".to_owned(),
+            address: self.got,
+            size: 8 * slots.len() as u64,
+            bytes: slots.into_flattened(),
+            writable: false,
+            executable: false,
+        });
+        sections.retain(|section| section.size != 0);
+        sections.sort_by_key(|section| section.address);
+        self.undefined.into_values().collect()
+    }
+}
