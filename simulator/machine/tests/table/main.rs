@@ -5,6 +5,7 @@
 
 mod cases;
 mod execution;
+mod float_edges;
 mod llvm;
 mod llvm_mc;
 mod qemu;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::mpsc;
 
@@ -12,7 +12,7 @@ use svesim_machine::{Branch, Instruction, Register, encode};
 
 use crate::cases::{Case, cases};
 use crate::state::{Header, PC, State, WINDOW};
-use crate::{Bare, key, name, report, selected};
+use crate::{Bare, float_edges, key, name, report, selected};
 
 /// How many of a row's states its digest covers.
 const RECORDED_STATES: usize = 144;
@@ -112,6 +112,29 @@ fn results_match_the_record() {
 fn results_match_qemu() {
     let states =
         std::env::var("SVESIM_STATES").map_or(RECORDED_STATES, |count| count.parse().unwrap());
+    let (digests, failures) = compare(&selected(), states.max(RECORDED_STATES), cases);
+    if std::env::var_os("SVESIM_RECORD").is_some() {
+        let mut modules: Vec<_> = digests.iter().map(|(row, _)| row.module()).collect();
+        modules.dedup();
+        modules.iter().for_each(|module| write_record(module, &digests));
+    }
+    report(failures);
+}
+
+#[test]
+#[ignore = "needs QEMU and LLVM 22"]
+fn float_edges_match_qemu() {
+    let states = std::env::var("SVESIM_STATES").map_or(192, |count| count.parse().unwrap());
+    let rows: Vec<_> = selected().into_iter().filter(|row| float_edges::is_float(row)).collect();
+    report(compare(&rows, states, float_edges::cases).1);
+}
+
+/// Streams the rows' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
+fn compare<Cases: Iterator<Item = Case>>(
+    rows: &[&'static Row],
+    states: usize,
+    cases: fn(&'static Row) -> Cases,
+) -> (Vec<(&'static Row, u64)>, Vec<String>) {
     let folder = svesim_oracle::tempdir().unwrap();
     let driver = folder.path().join("driver");
     let mut clang = svesim_oracle::clang();
@@ -127,21 +150,6 @@ fn results_match_qemu() {
     clang.args([format!("-DWINDOW={WINDOW}ul"), format!("-DPC={PC}ul")]).arg("-o").arg(&driver);
     svesim_oracle::output(&mut clang, include_bytes!("driver.c"));
 
-    let (digests, failures) = compare(&driver, &selected(), states.max(RECORDED_STATES));
-    if std::env::var_os("SVESIM_RECORD").is_some() {
-        let mut modules: Vec<_> = digests.iter().map(|(row, _)| row.module()).collect();
-        modules.dedup();
-        modules.iter().for_each(|module| write_record(module, &digests));
-    }
-    report(failures);
-}
-
-/// Streams the rows' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
-fn compare(
-    driver: &Path,
-    rows: &[&'static Row],
-    states: usize,
-) -> (Vec<(&'static Row, u64)>, Vec<String>) {
     let mut qemu = svesim_oracle::qemu();
     qemu.args(["-cpu", "max,sme_fa64=off,pauth=off"])
         .arg(driver)
