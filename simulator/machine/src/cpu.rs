@@ -40,6 +40,8 @@ pub struct Cpu {
     pub fpcr: Fpcr,
     /// Only `msr` changes it: cumulative exception and saturation flags are not modelled.
     pub fpsr: u32,
+    /// Whether a flag may have been raised since `fpsr` was written.
+    pub(crate) fpsr_unknown: bool,
     /// Streaming mode has the same vector length as normal mode.
     pub mode: Mode,
     /// The address of the last exclusive load, while the monitor holds it.
@@ -58,6 +60,7 @@ impl Cpu {
             nzcv: Nzcv::default(),
             fpcr: Fpcr::DEFAULT,
             fpsr: 0,
+            fpsr_unknown: false,
             mode: Mode::Normal,
             exclusive: None,
             vl,
@@ -68,6 +71,7 @@ impl Cpu {
     pub fn reset(&mut self, vl: VectorLength, seed: u64) {
         (self.vl, self.mode, self.fpcr, self.fpsr) = (vl, Mode::Normal, Fpcr::DEFAULT, 0);
         self.exclusive = None;
+        self.fpsr_unknown = false;
         self.scramble(seed, 0..=SP);
     }
 
@@ -173,6 +177,7 @@ impl Cpu {
             (0..32).for_each(|n| self.set_v(n, 0));
             (self.p, self.ffr) = ([Predicate::NONE; 16], Predicate::NONE);
             (self.mode, self.fpsr) = (mode, FPSR_AFTER_MODE_CHANGE);
+            self.fpsr_unknown = false;
         }
     }
 }

@@ -17,6 +17,8 @@ pub struct Executable {
     /// What each operation needs, and the same without repeats.
     pub(crate) requires: Vec<Requires>,
     pub(crate) requirements: Vec<Requires>,
+    /// Which operations can raise a flag in FPSR; empty if the code never reads it.
+    pub(crate) raisers: Vec<bool>,
     /// What is at the addresses that have no operation to run.
     vacancies: BTreeMap<u64, Vacancy>,
 }
@@ -76,7 +78,17 @@ impl Executable {
         }
         let branches =
             instructions.iter().map(|it| it.map_or(Branch::Trap, |it| it.branch())).collect();
-        Executable { base, words: words.to_vec(), ops, branches, requires, requirements, vacancies }
+        let raisers = crate::fpsr::raisers(&instructions);
+        Executable {
+            base,
+            words: words.to_vec(),
+            ops,
+            branches,
+            requires,
+            requirements,
+            raisers,
+            vacancies,
+        }
     }
 
     /// The addresses of the code.

@@ -31,6 +31,7 @@ pub(crate) fn call(
         Builtin::Copy { .. } => memory.copy(to, from, len)?,
         Builtin::Fill => memory.fill(to, from as u8, 0, len)?,
         Builtin::Math(math) => {
+            cpu.fpsr_unknown = true;
             let size = math.format.size();
             let result = math.call([0, 1, 2].map(|n| low_halves[n] & low_mask(size.bits())));
             vector::set(cpu.z(0), size, 0, result);

@@ -10,6 +10,7 @@ mod encode;
 mod executable;
 mod external;
 mod forms;
+mod fpsr;
 mod isa;
 mod layout;
 pub mod op;

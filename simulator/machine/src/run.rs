@@ -2,7 +2,8 @@
 //!
 //! The unit of work is a straight run of operations, from one taken branch to the next. Steps and
 //! coverage are counted once for each run. Features are checked once for each mode, unless the
-//! code holds an instruction that they refuse; only then is each instruction checked.
+//! code holds an instruction that they refuse or one that reads FPSR; only then is each
+//! instruction checked.
 
 use svesim_lanes::{Features, Memory, Mode, Stop};
 
@@ -100,7 +101,7 @@ impl Executable {
         while result.is_ok() && progress.pc != RETURN_ADDRESS {
             let legal =
                 self.requirements.iter().all(|needs| needs.is_met(options.features, cpu.mode));
-            let exit = match legal {
+            let exit = match legal && self.raisers.is_empty() {
                 true => self.runs::<false>(cpu, memory, options.features, &mut progress),
                 false => self.runs::<true>(cpu, memory, options.features, &mut progress),
             };
@@ -123,7 +124,7 @@ impl Executable {
         let exit = match self.index(pc).map(|index| (index, &self.ops[index])) {
             None => Exit::Vacant,
             Some((index, op)) => {
-                let checked = self.check(index, options.features, cpu.mode);
+                let checked = self.check(index, options.features, cpu);
                 match checked.and_then(|()| (op.run)(cpu, memory, op)) {
                     Ok(()) | Err(Exit::ModeChanged) => return Ok(pc + 4),
                     Err(Exit::Jump(target)) => return Ok(target),
@@ -152,9 +153,8 @@ impl Executable {
             let (mut done, mut step) = (0, Ok(()));
             for op in ops {
                 done += 1;
-                step =
-                    if CHECKED { self.check(start + done - 1, features, cpu.mode) } else { Ok(()) }
-                        .and_then(|()| (op.run)(cpu, memory, op));
+                step = if CHECKED { self.check(start + done - 1, features, cpu) } else { Ok(()) }
+                    .and_then(|()| (op.run)(cpu, memory, op));
                 if step.is_err() {
                     break;
                 }
@@ -179,7 +179,9 @@ impl Executable {
     }
 
     #[inline(always)]
-    fn check(&self, index: usize, features: Features, mode: Mode) -> Result<(), Exit> {
+    fn check(&self, index: usize, features: Features, cpu: &mut Cpu) -> Result<(), Exit> {
+        cpu.fpsr_unknown |= self.raisers.get(index) == Some(&true);
+        let mode = cpu.mode;
         if self.requires[index].is_met(features, mode) {
             Ok(())
         } else {

@@ -137,6 +137,22 @@ fn each_way_to_go_wrong_has_its_own_stop() {
 }
 
 #[test]
+fn fpsr_can_be_read_only_while_it_is_known() {
+    let unknown = (Stop::Unsupported("FPSR's cumulative flags".to_owned()), 1);
+    for raiser in ["fadd s0, s0, s0", "scvtf z0.s, p0/m, z0.s", "uqadd b0, b0, b0", "bl #260"] {
+        assert_eq!(Machine::new(&[]).stop(&format!("{raiser}; mrs x0, fpsr")), unknown, "{raiser}");
+    }
+    for lines in [
+        "mrs x0, fpsr; fadd s0, s0, s0; ret",
+        "fadd s0, s0, s0; msr fpsr, xzr; mrs x0, fpsr; ret",
+        "fmov s0, s1; uqadd z0.b, z0.b, z0.b; bfi x1, x2, #1, #2; mrs x0, fpsr; ret",
+    ] {
+        let mut machine = Machine::new(&[1]);
+        assert_eq!((machine.run(lines).result, machine.cpu.x(0)), (Ok(()), 0), "{lines}");
+    }
+}
+
+#[test]
 fn an_instruction_that_the_assembler_lacked_stops_only_when_reached() {
     let words = ["cbz x0, #8", "nop", "ret"].map(|line| encode(line, &Bare).unwrap());
     let executable = Executable::new(BASE, &words, [], [(BASE + 4, "fmopa".to_owned())]);

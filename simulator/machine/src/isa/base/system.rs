@@ -46,7 +46,7 @@ families! {
             syntax("<x rt>, NZCV");
         "mrs" "register=0100000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.fpcr.0.into())))),
             syntax("<x rt>, FPCR");
-        "mrs" "register=0100001" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.fpsr.into())))),
+        "mrs" "register=0100001" => |i| Some(i.op(read_fpsr)),
             syntax("<x rt>, FPSR");
         "mrs" "register=0010010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, (cpu.mode == Mode::Streaming).into())))),
             syntax("<x rt>, SVCR");
@@ -57,7 +57,7 @@ families! {
         "msr" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.nzcv = Nzcv::from_bits((cpu.x(op.d) >> 28) as u8)))),
             syntax("NZCV, <x rt>");
         "msr" "register=0100000" => |i| Some(i.op(set_fpcr)), syntax("FPCR, <x rt>");
-        "msr" "register=0100001" => |i| Some(i.op(effect!(|cpu, op| cpu.fpsr = cpu.x(op.d) as u32 & FPSR_STORED))),
+        "msr" "register=0100001" => |i| Some(i.op(set_fpsr)),
             syntax("FPSR, <x rt>");
     }
     {
@@ -84,6 +84,20 @@ fn set_fpcr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
         return Err(Exit::Stop(Box::new(Stop::Unsupported(name))));
     }
     cpu.fpcr = Fpcr(value & FPCR_STORED);
+    Ok(())
+}
+
+fn read_fpsr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
+    if cpu.fpsr_unknown {
+        let name = "FPSR's cumulative flags".to_owned();
+        return Err(Exit::Stop(Box::new(Stop::Unsupported(name))));
+    }
+    cpu.set_x(op.d, cpu.fpsr.into());
+    Ok(())
+}
+
+fn set_fpsr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
+    (cpu.fpsr, cpu.fpsr_unknown) = (cpu.x(op.d) as u32 & FPSR_STORED, false);
     Ok(())
 }
 
