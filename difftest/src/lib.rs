@@ -47,6 +47,7 @@ mod link;
 mod mir;
 mod object;
 mod options;
+mod preprocess;
 mod process;
 mod program;
 mod reduce;

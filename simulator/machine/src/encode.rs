@@ -53,3 +53,24 @@ pub fn encode(text: &str, resolver: &dyn Resolver) -> Result<u32, EncodeError> {
         EncodeError::Malformed { column, message: format!("{fault} `{name}`") }
     }))
 }
+
+/// The word for `text` if the table has it. This is quicker than [`encode`] to say no.
+pub(crate) fn encode_known(text: &str, resolver: &dyn Resolver) -> Option<u32> {
+    table::assemble(&Matcher::new(text, resolver))
+}
+
+/// Whether the lowercase word `name` is the mnemonic of any instruction, ours or not.
+pub(crate) fn is_mnemonic(name: &str) -> bool {
+    struct NoSymbols;
+    impl Resolver for NoSymbols {
+        fn pc(&self) -> u64 {
+            0
+        }
+
+        fn evaluate(&self, _: &str) -> Result<Value, EncodeError> {
+            Ok(Value::Constant(0))
+        }
+    }
+    let matcher = Matcher::new(name, &NoSymbols);
+    table::assemble(&matcher).is_some() || matcher.error().is_some() || forms::has_mnemonic(name)
+}

@@ -18,7 +18,7 @@ pub mod program;
 mod run;
 pub mod table;
 
-pub use asm::{AsmError, AsmErrorKind};
+pub use asm::{AsmError, AsmErrorKind, inline_includes};
 pub use cpu::{Cpu, LR, SP, ZR};
 pub use elf::ElfError;
 pub use encode::{EncodeError, Resolver, Value, encode};

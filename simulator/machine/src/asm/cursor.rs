@@ -70,6 +70,15 @@ impl<'a> Cursor<'a> {
         self.take(self.rest.find(ends).unwrap_or(self.rest.len()))
     }
 
+    /// Passes over the labels that the statement starts with, and gives their text.
+    pub fn labels(&mut self) -> &'a str {
+        let (start, mut after) = (self.rest, *self);
+        while !after.word().is_empty() && after.eat(":") {
+            *self = after;
+        }
+        &start[..start.len() - self.rest.len()]
+    }
+
     /// A symbol, bare or in quotes.
     pub fn name(&mut self) -> Result<String> {
         if self.rest.starts_with('"') {

@@ -40,10 +40,10 @@ pub(super) enum Alignment {
 
 pub(super) fn directive(name: &str) -> Option<Data> {
     Some(Data::List(match name {
-        "byte" | "1byte" => Item::Integer { bytes: 1 },
-        "hword" | "short" | "2byte" => Item::Integer { bytes: 2 },
-        "word" | "long" | "int" | "4byte" => Item::Integer { bytes: 4 },
-        "xword" | "dword" | "quad" | "8byte" => Item::Integer { bytes: 8 },
+        "byte" | "1byte" | "dc.b" => Item::Integer { bytes: 1 },
+        "hword" | "short" | "2byte" | "dc.w" => Item::Integer { bytes: 2 },
+        "word" | "long" | "int" | "4byte" | "dc.l" => Item::Integer { bytes: 4 },
+        "xword" | "dword" | "quad" | "8byte" | "dc.a" => Item::Integer { bytes: 8 },
         "octa" => Item::Octa,
         "float" | "single" => Item::Float,
         "double" => Item::Double,

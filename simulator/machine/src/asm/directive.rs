@@ -3,19 +3,21 @@
 use super::cursor::Cursor;
 use super::data::{self, Alignment};
 use super::error::{Position, Result};
-use super::expr::Deferred;
+use super::expr::{Base, Deferred, Term};
 use super::reader::Unit;
 use super::section::Role;
 use super::symbols::{Binding, Kind, Meaning, Size};
 
 /// These bear only on debugging, linking or which instructions an assembler accepts.
-const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection arch arch_extension \
-    cg_profile cpu endfunc extern file func gnu_attribute hidden ident internal loc loc_label ltorg memtag \
-    pool protected symver tlsdesccall variant_pcs";
+const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_entry arch \
+    arch_extension build_version cg_profile cold cpu data_region eject end_data_region endfunc extern \
+    file func gnu_attribute hidden ident internal ios_version_min line linker_option list loc \
+    loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
+    protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
+    tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
 
-const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 dc dcb ds else elseif endif endm \
-    endmacro endr eqv err error exitm float16 incbin include irp irpc macro noaltmacro nops org \
-    p2alignl p2alignw print purgem reloc rep rept subsection unreq warning weakref";
+const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 dcb ds eqv float16 incbin nops \
+    p2alignl p2alignw reloc subsection weakref";
 
 impl<'a> Unit<'a> {
     /// Reads the operands of `directive`, which is in lowercase.
@@ -30,18 +32,36 @@ impl<'a> Unit<'a> {
         match name {
             "text" | "data" | "bss" if !text.is_done() => return Err(at.unsupported("subsection")),
             "text" | "data" | "bss" => self.sections.switch(directive, ""),
+            "const" | "const_data" | "cstring" | "literal4" | "literal8" | "literal16" => {
+                self.sections.switch(directive, "a");
+            }
+            "zerofill" | "tbss" => self.zerofill(name == "tbss", text)?,
+            "ltorg" | "pool" => self.place_pool()?,
+            "unreq" => self.aliases.remove(text.word()),
+            "error" | "err" if text.is_done() => {
+                return Err(at.malformed(format!("`{directive}` is reached")));
+            }
+            "error" => return Err(at.malformed(String::from_utf8_lossy(&text.string()?))),
+            "include" => {
+                text.string()?;
+                return Err(at.unsupported("`.include` in text that is not read from a file"));
+            }
+            "org" => self.advance_to(text)?,
             "section" => self.sections.open(text)?,
             "pushsection" => self.sections.push(text)?,
             "popsection" => self.sections.pop(at)?,
             "previous" => self.sections.swap(at)?,
-            "globl" | "global" => self.bind(Binding::Global, text)?,
-            "weak" => self.bind(Binding::Weak, text)?,
+            "globl" | "global" | "private_extern" => self.bind(Binding::Global, text)?,
+            "weak" | "weak_reference" => self.bind(Binding::Weak, text)?,
             "local" => self.bind(Binding::Local, text)?,
             "type" => self.symbol_type(text)?,
             "size" => self.symbol_size(text)?,
             "comm" | "common" | "lcomm" => self.common(name == "lcomm", text)?,
             "set" | "equ" | "equiv" => {
                 let symbol = text.name()?;
+                if name == "equiv" && self.symbols.is_defined(&symbol) {
+                    return Err(at.malformed(format!("`{symbol}` is already defined")));
+                }
                 text.expect(",")?;
                 self.assign(&symbol, text, at)?;
             }
@@ -51,7 +71,7 @@ impl<'a> Unit<'a> {
                 None if name.starts_with("cfi_") || among(IGNORED) => {
                     text.skip_rest();
                 }
-                None if name.starts_with("if") || among(UNSUPPORTED) => {
+                None if among(UNSUPPORTED) => {
                     return Err(at.unsupported(format!("directive `{directive}`")));
                 }
                 None => return Err(at.malformed(format!("unknown directive `{directive}`"))),
@@ -101,18 +121,45 @@ impl<'a> Unit<'a> {
         let name = text.name()?;
         text.expect(",")?;
         let size = self.count(text)?;
-        let align = if text.eat(",") { self.alignment(Alignment::Bytes, text)? } else { 1 };
+        let unit = if self.symbols.is_macho { Alignment::Exponent } else { Alignment::Bytes };
+        let align = if text.eat(",") { self.alignment(unit, text)? } else { 1 };
 
         let symbol = self.symbols.entry(name.clone());
         let default = if local { Binding::Local } else { Binding::Global };
         let local = *symbol.binding.get_or_insert(default) == Binding::Local;
-        (symbol.kind, symbol.size) = (Some(Kind::Object), Some(Size::Common(size)));
-
         let home = self.sections.find(if local { ".bss" } else { "COMMON" }, "aw");
+        self.reserve(&name, home, (size, align), position)
+    }
+
+    /// `.org offset, fill`.
+    fn advance_to(&mut self, text: &mut Cursor) -> Result<()> {
+        let (start, here) = (*text, self.site());
+        let offset = match self.expression(text)? {
+            Term::Number(offset) => Some(offset),
+            Term::Place(base, offset) if base == Base::Section(here.section) => Some(offset),
+            _ => None,
+        };
+        let distance = offset.and_then(|it| u64::try_from(it).ok()?.checked_sub(here.offset));
+        let distance =
+            distance.ok_or_else(|| start.expected("a place further on in this section"))?;
+        let fill = if text.eat(",") { self.number(text)? } else { 0 };
+        self.sections.fill(&[fill as u8], distance, start.position())
+    }
+
+    /// Makes `name` an object of zeros in the section `home`.
+    pub fn reserve(
+        &mut self,
+        name: &str,
+        home: usize,
+        (size, align): (u64, u64),
+        position: Position,
+    ) -> Result<()> {
+        let symbol = self.symbols.entry(name.to_owned());
+        (symbol.kind, symbol.size) = (Some(Kind::Object), Some(Size::Common(size)));
         let resume = std::mem::replace(&mut self.sections.current, home);
         let padding = self.sections.padding(align);
         self.sections.fill(&[0], padding, position)?;
-        self.symbols.define(&name, Meaning::Label(self.site()), position)?;
+        self.symbols.define(name, Meaning::Label(self.site()), position)?;
         self.sections.fill(&[0], size, position)?;
         self.sections.current = resume;
         Ok(())

@@ -27,7 +27,7 @@ pub(super) fn list(linker: &Linker) -> Result<(Vec<Function>, Vec<DataSymbol>)> 
     for (name, symbol) in &linker.unit.symbols.named {
         all.extend(export(linker, name, symbol)?);
     }
-    all.retain(|it| it.kind.is_some() || it.global || !it.name.starts_with(".L"));
+    all.retain(|it| it.kind.is_some() || it.global || !linker.unit.symbols.is_temporary(it.name));
     all.sort_by_key(|it| (it.address, it.size.is_none(), it.line));
 
     let (mut code, data): (Vec<_>, Vec<_>) =

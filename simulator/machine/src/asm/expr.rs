@@ -202,13 +202,16 @@ impl<'a> Evaluator<'a> {
                 word => word.to_owned(),
             },
         };
-        if text.eat("@") {
-            return Err(position.unsupported(format!("relocation `@{}`", text.word())));
+        // Every function is within reach, so it can be its own PLT entry.
+        if let Some(suffix) = text.eat("@").then(|| text.word())
+            && !suffix.eq_ignore_ascii_case("plt")
+        {
+            return Err(position.unsupported(format!("relocation `@{suffix}`")));
         }
         match self.symbols.visible(&name, self.site) {
             Some(definition) => self.value(definition, position),
             None if self.addresses.is_none() => Ok(Term::Unknown),
-            None if name.starts_with(".L") => {
+            None if self.symbols.is_temporary(&name) => {
                 Err(position.malformed(format!("the label `{name}` is not defined")))
             }
             None => Ok(Term::Place(Base::Undefined(name.into()), 0)),

@@ -20,9 +20,8 @@ pub(super) fn reject<'a>(statements: impl Iterator<Item = Cursor<'a>>) -> Result
             ".attribute" | ".option" => "RISC-V",
             ".abiversion" | ".localentry" => "PowerPC",
             ".functype" => "WebAssembly",
-            ".build_version" | ".subsections_via_symbols" | ".def" => {
-                let format = if word == ".def" { "COFF assembly" } else { "Mach-O assembly" };
-                other_format = other_format.and(Err(position.unsupported(format)));
+            ".def" => {
+                other_format = other_format.and(Err(position.unsupported("COFF assembly")));
                 continue;
             }
             _ => continue,

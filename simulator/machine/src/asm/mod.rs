@@ -1,28 +1,45 @@
-//! Turns an assembly file, in the GNU syntax for ELF, into a [`Program`].
+//! Turns an assembly file, in the GNU syntax for ELF or Mach-O, into a [`Program`].
 //!
-//! `source` cuts the text into statements. `reader` takes them in one pass, which fixes the size of
+//! `source` cuts the text into statements, and `expand` carries out macros and conditions.
+//! `reader` takes what they give in one pass, which fixes the size of
 //! everything and leaves a hole for each instruction and each value that is not yet known. `layout`
 //! gives the sections addresses, and `link` fills the holes. Where assemblers differ, we follow
 //! llvm-mc.
 
+mod aliases;
+mod apple;
+mod condition;
 mod cursor;
 mod data;
 mod directive;
 mod error;
+mod expand;
 mod exports;
 mod expr;
 mod foreign;
 
+mod include;
 mod link;
+mod macho;
+mod macros;
+mod markers;
 mod operand;
+mod pool;
 mod reader;
 mod section;
 mod source;
 mod symbols;
+mod trail;
 
 pub use error::{AsmError, AsmErrorKind};
 
+pub use include::inline_includes;
+
 use crate::Program;
+use macho::Format;
+use source::{Semicolon, Source};
+
+type Import<'a> = &'a mut dyn FnMut(&str) -> Option<u64>;
 
 impl Program {
     /// Assembles `text` and lays it out from `base`. It need not be UTF-8, and `clang -g` output
@@ -35,8 +52,43 @@ impl Program {
         base: u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program, AsmError> {
-        let source = source::Source::new(text.as_ref())?;
-        foreign::reject(source.statements())?;
-        link::link(reader::read(source.statements())?, base, import)
+        assemble(text.as_ref(), false, base, import)
     }
+
+    /// The same for what a C preprocessor or [`inline_includes`] has made. Lines are those of the
+    /// file that it was made from.
+    pub fn assemble_expanded(text: &[u8], base: u64, import: Import) -> Result<Program, AsmError> {
+        assemble(text, true, base, import)
+    }
+}
+
+fn assemble(text: &[u8], marked: bool, base: u64, import: Import) -> error::Result<Program> {
+    let format = macho::format(&source::tidy(text));
+    let is_macho = format != Format::Elf;
+    let mut attempt = |semicolon| {
+        let (source, arena) = (Source::new(text, semicolon)?, bumpalo::Bump::new());
+        let mut trail = trail::Trail::new(&arena);
+        let statements: Vec<_> = if marked {
+            markers::follow(&source, &mut trail)
+        } else {
+            source.statements().collect()
+        };
+        foreign::reject(statements.iter().copied())?;
+        let unit = reader::read(statements, is_macho, &mut trail);
+        let mut import =
+            |name: &str| if is_macho { import(&macho::plain_name(name)) } else { import(name) };
+        unit.and_then(|unit| link::link(unit, base, &mut import)).map_err(|it| trail.explain(it))
+    };
+    let mut program = match format {
+        Format::Elf => attempt(Semicolon::Separator),
+        Format::MachO => attempt(Semicolon::Comment),
+        // Taking a separator for a comment would drop instructions in silence, so that comes second.
+        Format::LikelyMachO => {
+            attempt(Semicolon::Separator).or_else(|_| attempt(Semicolon::Comment))
+        }
+    }?;
+    if is_macho {
+        macho::use_plain_names(&mut program);
+    }
+    Ok(program)
 }

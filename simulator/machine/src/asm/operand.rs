@@ -9,6 +9,7 @@ use super::cursor::Cursor;
 use super::error::{AsmError, AsmErrorKind, Position, Result};
 use super::expr::{Base, Deferred, Term};
 use super::link::Linker;
+use crate::encode::encode_known;
 use crate::{EncodeError, Resolver, Value, encode};
 
 /// The beginnings of the valid specifiers that we lack.
@@ -32,7 +33,11 @@ pub(super) fn assemble(linker: &Linker, source: Deferred, pc: u64) -> Result<Ass
     let takes_label =
         is_branch(&mnemonic) || matches!(&*mnemonic, "adr" | "adrp" | "ldr" | "ldrsw");
     let context = Context { linker, source, pc, takes_label, faulty_reference: OnceCell::new() };
-    let error = match encode(&with_implied_shift(text), &context) {
+    let encoded = match super::apple::spellings(text) {
+        Some(spellings) => encode_any(&spellings, &context),
+        None => encode(&with_implied_shift(text), &context),
+    };
+    let error = match encoded {
         Ok(word) => return Ok(Assembled::Word(word)),
         Err(error) => error,
     };
@@ -43,6 +48,18 @@ pub(super) fn assemble(linker: &Linker, source: Deferred, pc: u64) -> Result<Ass
             Err(source.text.position().after(before).malformed(message))
         }
     }
+}
+
+/// The word of the first spelling that has one. Their columns are not those of the line.
+fn encode_any(spellings: &[String], context: &Context) -> std::result::Result<u32, EncodeError> {
+    if let Some(word) = spellings.iter().find_map(|it| encode_known(it, context)) {
+        return Ok(word);
+    }
+    let lacking = spellings.iter().find(|it| crate::forms::lacks(it));
+    encode(lacking.unwrap_or(&spellings[0]), context).map_err(|error| match error {
+        EncodeError::Malformed { message, .. } => EncodeError::Malformed { column: 1, message },
+        unsupported => unsupported,
+    })
 }
 
 /// The undefined symbol that the instruction branches to, if it does.
@@ -56,7 +73,7 @@ pub(super) fn undefined_target(linker: &Linker, mut source: Deferred) -> Option<
     }
 }
 
-fn is_branch(mnemonic: &str) -> bool {
+pub(super) fn is_branch(mnemonic: &str) -> bool {
     let conditional = |rest| rest == "l" || CONDITIONS.split(' ').any(|it| it == rest);
     matches!(mnemonic, "b" | "cbz" | "cbnz" | "tbz" | "tbnz")
         || mnemonic.starts_with("b.")
@@ -83,11 +100,25 @@ fn with_implied_shift(text: &str) -> Cow<'_, str> {
 /// The shift that an `abs_g` specifier names, and whether the bits above its quarter must be zero.
 fn quarter(specifier: &str) -> Option<(u32, bool)> {
     match specifier.strip_prefix("abs_g")?.as_bytes() {
-        [digit @ b'0'..=b'3', unchecked @ ..] if unchecked.is_empty() || unchecked == b"_nc" => {
-            Some((16 * u32::from(digit - b'0'), unchecked.is_empty()))
+        [digit @ b'0'..=b'3', ending @ ..] if matches!(ending, b"" | b"_s" | b"_nc") => {
+            Some((16 * u32::from(digit - b'0'), ending != b"_nc"))
         }
         _ => None,
     }
+}
+
+/// The ELF specifier for Mach-O's `@PAGE` or its like in `operand`, and the operand without it.
+fn without_page_suffix(operand: &str) -> Option<(&'static str, String)> {
+    let (before, after) = operand.rsplit_once('@')?;
+    let mut after = Cursor::new(after, Position::START);
+    let specifier = match &*after.word().to_ascii_lowercase() {
+        "page" => "pg_hi21",
+        "pageoff" => "lo12",
+        "gotpage" => "got",
+        "gotpageoff" => "got_lo12",
+        _ => return None,
+    };
+    Some((specifier, format!("{before}{}", after.rest())))
 }
 
 struct Context<'a, 'i> {
@@ -115,6 +146,11 @@ impl Context<'_, '_> {
                 return Err(position.unsupported(format!(":{specifier}:")));
             }
         }
+        let suffixed = without_page_suffix(text.rest());
+        let (specifier, mut text) = match &suffixed {
+            Some((specifier, bare)) => (Some((*specifier).to_owned()), Cursor::new(bare, position)),
+            None => (specifier, text),
+        };
         let term = linker.evaluator(self.source.site).expression(&mut text)?;
         if !text.is_done() {
             return Err(text.expected("an operator"));
@@ -150,7 +186,7 @@ impl Resolver for Context<'_, '_> {
     }
 
     fn evaluate(&self, expression: &str) -> std::result::Result<Value, EncodeError> {
-        let start = Position { column: 1, ..self.source.text.position() };
+        let start = Position { column: 1, step: None, ..self.source.text.position() };
         self.value(Cursor::new(expression, start)).map_err(|AsmError { column, kind, .. }| {
             let within = |offset: usize| match &kind {
                 AsmErrorKind::Unsupported(name) => EncodeError::Unsupported { name: name.clone() },
@@ -159,7 +195,8 @@ impl Resolver for Context<'_, '_> {
                     message: kind.to_string(),
                 },
             };
-            if expression.starts_with(':') || self.is_label(expression) {
+            if expression.starts_with(':') || expression.contains('@') || self.is_label(expression)
+            {
                 let offset = self.source.text.rest().rfind(expression).unwrap_or(0);
                 self.faulty_reference.get_or_init(|| within(offset));
             }

@@ -2,17 +2,23 @@
 
 use std::cell::OnceCell;
 
+use super::aliases::Aliases;
 use super::cursor::Cursor;
 use super::error::{Position, Result};
+use super::expand::Expander;
 use super::expr::{Deferred, Evaluator, Site, Term};
+use super::pool::Pools;
 use super::section::{Role, Sections};
-use super::symbols::{Meaning, Symbols};
+use super::symbols::{Kind, Meaning, Symbols};
+use super::trail::Trail;
 
 /// A file whose sizes and offsets are settled, and whose addresses are not.
 pub(super) struct Unit<'a> {
     pub sections: Sections,
     pub symbols: Symbols<'a>,
     pub holes: Vec<Hole<'a>>,
+    pub aliases: Aliases,
+    pub pools: Pools<'a>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -31,18 +37,22 @@ pub(super) enum HoleKind {
     },
 }
 
-pub(super) fn read<'a>(statements: impl Iterator<Item = Cursor<'a>>) -> Result<Unit<'a>> {
-    let mut unit =
-        Unit { sections: Sections::new(), symbols: Symbols::default(), holes: Vec::new() };
-    for mut statement in statements {
-        while unit.label(&mut statement)? {}
+pub(super) fn read<'a>(
+    statements: Vec<Cursor<'a>>,
+    is_macho: bool,
+    trail: &mut Trail<'a>,
+) -> Result<Unit<'a>> {
+    let (symbols, holes, aliases, pools) = Default::default();
+    let mut unit = Unit { sections: Sections::new(), symbols, holes, aliases, pools };
+    unit.symbols.is_macho = is_macho;
+    let mut expander = Expander::new(statements, trail);
+    while let Some(statement) = expander.next(&mut unit)? {
         if statement.rest().eq_ignore_ascii_case(".end") {
             break;
         }
-        if !statement.is_done() {
-            unit.statement(statement)?;
-        }
+        unit.statement(statement, expander.trail)?;
     }
+    unit.place_all_pools()?;
     Ok(unit)
 }
 
@@ -72,7 +82,7 @@ impl<'a> Unit<'a> {
             .map_err(|_| start.expected("a number that is not negative"))
     }
 
-    fn label(&mut self, text: &mut Cursor) -> Result<bool> {
+    pub fn label(&mut self, text: &mut Cursor) -> Result<bool> {
         let mut after = *text;
         let Some(name) = after.name().ok().filter(|_| after.eat(":")) else { return Ok(false) };
         match name.parse() {
@@ -81,11 +91,17 @@ impl<'a> Unit<'a> {
             }
             _ => self.symbols.define(&name, Meaning::Label(self.site()), text.position())?,
         }
+        // Mach-O has no `.type`, but only what a compiler can name has these prefixes.
+        if self.symbols.is_macho && (name.starts_with('_') || name.starts_with("l_")) {
+            let in_code = self.sections.now().role == Role::Code;
+            self.symbols.entry(name).kind =
+                Some(if in_code { Kind::Function } else { Kind::Object });
+        }
         *text = after;
         Ok(true)
     }
 
-    fn statement(&mut self, start: Cursor<'a>) -> Result<()> {
+    fn statement(&mut self, start: Cursor<'a>, trail: &mut Trail<'a>) -> Result<()> {
         let (mut text, position) = (start, start.position());
         let name = text.name().map_err(|_| start.expected("a label, directive or instruction"))?;
         if text.eat("=") {
@@ -93,11 +109,21 @@ impl<'a> Unit<'a> {
         } else if name.starts_with('.') {
             self.directive(&name.to_ascii_lowercase(), &mut text, position)?;
         } else if text.word().eq_ignore_ascii_case(".req") {
-            return Err(position.unsupported("directive `.req`"));
+            self.aliases.define(&name, &mut text)?;
         } else {
-            return self.hole(HoleKind::Instruction, start);
+            return self.instruction(start, trail);
         }
         text.finish()
+    }
+
+    fn instruction(&mut self, mut text: Cursor<'a>, trail: &mut Trail<'a>) -> Result<()> {
+        if let Some(resolved) = self.aliases.resolve(text) {
+            text = trail.rewritten(&resolved, text.position())?;
+        }
+        if let Some(load) = self.pooled(text, trail)? {
+            text = trail.rewritten(&load, text.position())?;
+        }
+        self.hole(HoleKind::Instruction, text)
     }
 
     pub fn assign(&mut self, name: &str, text: &mut Cursor<'a>, position: Position) -> Result<()> {

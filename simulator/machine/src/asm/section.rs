@@ -91,7 +91,10 @@ impl Sections {
         let mut flags = String::new();
         if text.eat(",") {
             if name.starts_with("__") && text.rest().starts_with("__") {
-                return Err(text.position().unsupported("Mach-O assembly"));
+                let (name, flags) = super::macho::section(&name, text.field(), text.rest());
+                text.skip_rest();
+                self.switch(&name, flags);
+                return Ok(());
             }
             flags = String::from_utf8_lossy(&text.string()?).into_owned();
             text.skip_rest();

@@ -12,6 +12,7 @@ pub(super) struct Symbols<'a> {
     pub named: BTreeMap<String, Symbol<'a>>,
     numbered: BTreeMap<(u64, usize), Site>,
     definitions: usize,
+    pub is_macho: bool,
 }
 
 #[derive(Default)]
@@ -75,6 +76,23 @@ impl<'a> Symbols<'a> {
         }
         definitions.push(Definition { order, position, meaning });
         Ok(())
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.named.get(name).is_some_and(|symbol| !symbol.definitions.is_empty())
+    }
+
+    /// Whether the word `name` means the same wherever it stands.
+    pub fn is_fixed(&self, name: &str) -> bool {
+        let last = self.named.get(name).and_then(|symbol| symbol.definitions.last());
+        name != "."
+            && !name.starts_with(|c: char| c.is_ascii_digit())
+            && last.is_none_or(|it| matches!(it.meaning, Meaning::Label(_)))
+    }
+
+    /// Whether `name` is for the assembler alone.
+    pub fn is_temporary(&self, name: &str) -> bool {
+        name.starts_with(".L") || self.is_macho && name.starts_with(['L', 'l'])
     }
 
     pub fn define_numbered(&mut self, number: u64, site: Site) {

@@ -1,0 +1,80 @@
+//! Makes an assembly file whole: the C preprocessor for `.S`, and then `.include`.
+//!
+//! The result needs no other file, so it is what a finding saves. Its line markers lead back to the
+//! user's lines.
+
+use std::io;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::process::{self, Ending};
+use crate::{Error, ErrorKind};
+
+const LIMIT: Duration = Duration::from_secs(60);
+
+const DIRECTIVES: [&str; 7] = ["include", "define", "undef", "if", "ifdef", "ifndef", "error"];
+
+/// What a compiler for AArch64 Linux with SVE2 would define, for the host's own `cpp`.
+const HOST_CPP: &str = "-undef -D__aarch64__ -D__AARCH64EL__ -D__ELF__ -D__linux__ -D__LP64__ \
+    -D__ARM_64BIT_STATE -D__ARM_ARCH=9 -D__ARM_ARCH_ISA_A64 -D__ARM_NEON -D__ARM_FEATURE_SVE \
+    -D__ARM_FEATURE_SVE2 -D__USER_LABEL_PREFIX__= -D__ORDER_LITTLE_ENDIAN__=1234 \
+    -D__ORDER_BIG_ENDIAN__=4321 -D__BYTE_ORDER__=1234";
+
+/// The text that the file at `path` stands for, unless that is just `bytes`.
+pub(crate) fn expand(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    let wanted = path.extension().is_some_and(|it| it == "S" || it == "sx");
+    let preprocessed = (wanted && has_directive(bytes)).then(|| preprocess(path)).transpose()?;
+    let inlined = svesim_machine::inline_includes(preprocessed.as_deref().unwrap_or(bytes), path);
+    Ok(inlined.map(String::into_bytes).or(preprocessed))
+}
+
+fn has_directive(bytes: &[u8]) -> bool {
+    let lines = bytes.split(|byte| b"\r\n".contains(byte));
+    lines.filter_map(|line| line.trim_ascii_start().strip_prefix(b"#")).any(|rest| {
+        let word = rest.trim_ascii_start().split(|byte| !byte.is_ascii_alphabetic()).next();
+        DIRECTIVES.iter().any(|name| word == Some(name.as_bytes()))
+    })
+}
+
+/// Each preprocessor with its options, best first.
+fn preprocessors() -> impl Iterator<Item = (String, &'static str)> {
+    let versioned = (14..=30).rev().map(|version| format!("clang-{version}"));
+    let clangs = std::iter::once("clang".to_owned()).chain(versioned);
+    let others = [
+        ("aarch64-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
+        ("aarch64-none-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
+        ("cpp", HOST_CPP),
+    ];
+    (clangs.map(|clang| (clang, "--target=aarch64-linux-gnu -march=armv9-a")))
+        .chain(others.map(|(tool, options)| (tool.to_owned(), options)))
+}
+
+fn preprocess(path: &Path) -> Result<Vec<u8>, Error> {
+    let fail = |kind, what: String| Err(Error::new(kind, format!("{}: {what}", path.display())));
+    // Such a name would be taken for an option, or for a file of options.
+    let guard = if path.to_string_lossy().starts_with(['-', '@']) { "./" } else { "" };
+    for (tool, options) in preprocessors() {
+        let options = options.split(' ').chain(["-E", "-x", "assembler-with-cpp"]);
+        let arguments: Vec<_> =
+            options.map(str::to_owned).chain([format!("{guard}{}", path.display())]).collect();
+        let what =
+            match process::run((&tool, &arguments), b"", Some(LIMIT), &AtomicBool::new(false)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                Err(error) => format!("cannot run {tool}: {error}"),
+                Ok(Ending::Exited { status, stdout, .. }) if status.success() => return Ok(stdout),
+                Ok(Ending::Exited { stderr, .. }) => {
+                    let said = String::from_utf8_lossy(&stderr);
+                    format!(
+                        "{tool} cannot preprocess it (CPATH names folders of headers):\n{}",
+                        said.trim_end()
+                    )
+                }
+                Ok(_) => format!("{tool} did not preprocess it within {} seconds", LIMIT.as_secs()),
+            };
+        return fail(ErrorKind::Malformed, what);
+    }
+    let what =
+        "this needs a C preprocessor, and none of clang, aarch64-linux-gnu-gcc and cpp is on PATH";
+    fail(ErrorKind::Unsupported, what.to_owned())
+}
