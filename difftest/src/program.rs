@@ -17,6 +17,7 @@ pub struct Program(pub(crate) Arc<File>);
 pub(crate) struct File {
     pub name: String,
     /// As given, but for a byte-order mark. Strings in assembly need not be UTF-8.
+    /// Assembly has what it includes in place.
     pub bytes: Vec<u8>,
     /// For messages and for IR, which escapes such bytes. Empty for an ELF file.
     pub text: String,
@@ -55,7 +56,7 @@ impl Program {
             }
         };
         read.map_err(|error| Error::io(path, error))?;
-        Self::from_bytes(&name, vec![path.to_string_lossy().into_owned()], &bytes)
+        Self::read(&name, vec![path.to_string_lossy().into_owned()], &bytes, Some(path))
     }
 
     /// Reads IR, MIR or assembly. Messages and reports call it `name`.
@@ -64,6 +65,16 @@ impl Program {
     }
 
     pub(crate) fn from_bytes(name: &str, origin: Vec<String>, bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(name, origin, bytes, None)
+    }
+
+    /// Only a file with a `path` can include others.
+    fn read(
+        name: &str,
+        origin: Vec<String>,
+        bytes: &[u8],
+        path: Option<&Path>,
+    ) -> Result<Self, Error> {
         let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
         if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
             return whole(
@@ -78,7 +89,8 @@ impl Program {
         }
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-        let bytes = if has_mark { text.as_bytes() } else { bytes }.to_vec();
+        let mut bytes = if has_mark { text.as_bytes() } else { bytes }.to_vec();
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let starts_a_line = |word| text.lines().any(|line| line.trim_start().starts_with(word));
         let is_mir = text.lines().any(|line| line.trim_end() == "---" || line.starts_with("--- "))
             && (starts_a_line("body:") || starts_a_line("name:") || starts_a_line("--- |"));
@@ -93,7 +105,13 @@ impl Program {
         let code = match &tree {
             Some(tree) => runnable(name, crate::mir::lower_alone(tree).map_err(malformed)?)?,
             None if is_ir => runnable(name, svesim_ir::parse(&text).map_err(malformed)?)?,
-            None => read_assembly(name, &text, &bytes)?,
+            None => {
+                let expanded =
+                    path.map(|path| crate::preprocess::expand(path, &bytes)).transpose()?.flatten();
+                let is_expanded = expanded.is_some();
+                bytes = expanded.unwrap_or(bytes);
+                read_assembly(name, &text, &bytes, is_expanded)?
+            }
         };
         let tree = tree.map(Arc::new);
         Ok(Self(Arc::new(File { name: name.to_owned(), bytes, text, origin, code, tree })))
@@ -129,26 +147,25 @@ pub(crate) fn ir_error(name: &str, text: &str, error: &svesim_ir::Error) -> Erro
     Error::at(ErrorKind::Malformed, (name, text), (error.line, error.column), &error.message)
 }
 
-fn read_assembly(name: &str, text: &str, bytes: &[u8]) -> Result<Code, Error> {
+fn read_assembly(name: &str, text: &str, bytes: &[u8], is_expanded: bool) -> Result<Code, Error> {
     let mut imports = link::import_addresses();
-    let program = svesim_machine::Program::assemble(bytes, STATIC_BASE, &mut |_| imports.next())
-        .map_err(|error| {
-            let (kind, hint) = match error.kind {
-                AsmErrorKind::Malformed(_) => (ErrorKind::Malformed, ""),
-                AsmErrorKind::Unsupported(_) => (ErrorKind::Unsupported, ""),
-                AsmErrorKind::OtherArchitecture(_) => (
-                    ErrorKind::Malformed,
-                    "; give the IR a `target triple`, or llc `-mtriple=aarch64`",
-                ),
-            };
-            Error::at(
-                kind,
-                (name, text),
-                (error.line, error.column),
-                format!("{}{hint}", error.kind),
-            )
+    let import = &mut |_: &str| imports.next();
+    let assembled = if is_expanded {
+        svesim_machine::Program::assemble_expanded(bytes, STATIC_BASE, import)
+    } else {
+        svesim_machine::Program::assemble(bytes, STATIC_BASE, import)
+    };
+    let program = assembled.map_err(|error| {
+        let (kind, hint) = match error.kind {
+            AsmErrorKind::Malformed(_) => (ErrorKind::Malformed, ""),
+            AsmErrorKind::Unsupported(_) => (ErrorKind::Unsupported, ""),
+            AsmErrorKind::OtherArchitecture(_) => {
+                (ErrorKind::Malformed, "; give the IR a `target triple`, or llc `-mtriple=aarch64`")
+            }
+        };
+        Error::at(kind, (name, text), (error.line, error.column), format!("{}{hint}", error.kind))
             .foreign(!hint.is_empty())
-        })?;
+    })?;
     let executable = program.executable();
     Ok(Code::Machine(program, executable))
 }

@@ -11,5 +11,6 @@ mod legalize;
 mod mir;
 mod mutants;
 mod passes;
+mod preprocessed;
 mod semantics;
 mod under_qemu;

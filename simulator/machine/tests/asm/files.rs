@@ -37,7 +37,7 @@ fn listing(program: &Program) -> String {
 
 #[test]
 fn programs_match_their_listings() {
-    for name in ["syntax", "sections"] {
+    for name in ["syntax", "sections", "macros"] {
         let listing = listing(&assemble(corpus(&format!("asm/{name}.s"))).unwrap());
         let recorded = format!("asm/{name}.txt");
         if std::env::var_os("SVESIM_RECORD").is_some() {
@@ -70,6 +70,7 @@ fn errors_have_their_places() {
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let text = corpus("asm/syntax.s");
     let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+    assert_eq!(assemble(text.replace('\n', "\r")).unwrap(), assemble(&text).unwrap());
     assert_eq!(assemble(&windows).unwrap(), assemble(&text).unwrap());
 }
 
@@ -92,7 +93,7 @@ fn an_instruction_that_we_lack_takes_a_word() {
     let program = assemble(text).unwrap();
     let lacking: Vec<_> =
         program.code.unsupported.iter().map(|(at, it)| (at - BASE, &**it)).collect();
-    assert_eq!(lacking, [(0, "zero"), (4, ":tprel_lo12_nc:"), (8, "ldr =")]);
+    assert_eq!(lacking, [(0, "zero"), (4, ":tprel_lo12_nc:")]);
     assert_eq!(program.function("g").unwrap().address, BASE + 12);
     assert_eq!(program.symbol("t"), None);
 }
@@ -139,7 +140,7 @@ fn long_and_deep_expressions_are_bounded() {
 #[test]
 fn damaged_files_give_a_program_or_a_place() {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let files = ["asm/syntax.s", "asm/sections.s"].map(corpus);
+    let files = ["asm/syntax.s", "asm/sections.s", "asm/macros.s"].map(corpus);
     let scraps: Vec<_> =
         "\" ' \\ é \u{a0} \n \r \0 ; : , # ( ) . - /* // = 0 1f 99999 @ %".split(' ').collect();
     for _ in 0..2000 {
@@ -152,6 +153,7 @@ fn damaged_files_give_a_program_or_a_place() {
             }
         }
         if let Err(error) = assemble(&text) {
+            let text = text.replace("\r\n", "\n").replace('\r', "\n");
             let line = text.split('\n').nth(error.line as usize - 1).unwrap();
             assert!((1..=line.len() + 1).contains(&(error.column as usize)), "{error}: {line}");
         }

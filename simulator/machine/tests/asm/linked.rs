@@ -115,7 +115,7 @@ const SVE2P1_BUILDS: [(&str, &str); 2] =
 #[test]
 #[ignore = "needs LLVM 22"]
 fn written_files_match_lld() {
-    for name in ["asm/syntax.s", "asm/sections.s"] {
+    for name in ["asm/syntax.s", "asm/sections.s", "asm/macros.s"] {
         compare(name, corpus(name).as_bytes());
     }
 }
@@ -149,7 +149,6 @@ fn output_of_llc_for_other_targets_is_named() {
         ("riscv64-linux-gnu", "this assembly is for RISC-V, not AArch64"),
         ("powerpc64le-linux-gnu", "this assembly is for PowerPC, not AArch64"),
         ("wasm32", "this assembly is for WebAssembly, not AArch64"),
-        ("arm64-apple-macosx", "unsupported Mach-O assembly"),
         ("aarch64-windows-msvc", "unsupported COFF assembly"),
     ] {
         let module = "define void @f() { ret void }";

@@ -2,6 +2,7 @@
 
 mod files;
 mod linked;
+mod spellings;
 
 use svesim_machine::{AsmError, Program};
 
