@@ -108,7 +108,34 @@ pub enum Permute {
     Trn2,
 }
 
+/// Fills each pair of quadwords from `pair(n, pairs)`. An odd one at the end is zero.
+fn quadword_pairs(d: &Vector, pair: impl Fn(usize, usize) -> [(usize, Granule); 2]) {
+    vector::splat(d, ElementSize::Q, 0);
+    for (at, granule) in (0..d.len() / 2).flat_map(|n| pair(n, d.len() / 2)) {
+        d[at].set(granule);
+    }
+}
+
 impl Permute {
+    /// The kernel for F64MM's lanes of 128 bits.
+    pub fn quadword_kernel(self) -> Binary {
+        macro_rules! pairs {
+            (|$n:ident, $pairs:pat_param| $from:expr => $first:expr, $second:expr) => {
+                kernel!(Binary |d, a, b| quadword_pairs(d, |$n, $pairs| {
+                    [($first, a[$from].get()), ($second, b[$from].get())]
+                }))
+            };
+        }
+        match self {
+            Self::Zip1 => pairs!(|n, _| n => 2 * n, 2 * n + 1),
+            Self::Zip2 => pairs!(|n, pairs| pairs + n => 2 * n, 2 * n + 1),
+            Self::Uzp1 => pairs!(|n, pairs| 2 * n => n, pairs + n),
+            Self::Uzp2 => pairs!(|n, pairs| 2 * n + 1 => n, pairs + n),
+            Self::Trn1 => pairs!(|n, _| 2 * n => 2 * n, 2 * n + 1),
+            Self::Trn2 => pairs!(|n, _| 2 * n + 1 => 2 * n, 2 * n + 1),
+        }
+    }
+
     pub fn kernel(self, size: ElementSize) -> Option<Binary> {
         with_lane!(size, T => match self {
             Self::Zip1 => kernel!(hot Binary |d, a, b| zip::<T>(d, a, b, 0)),

@@ -44,6 +44,10 @@ pub struct Cpu {
     pub(crate) fpsr_unknown: bool,
     /// Streaming mode has the same vector length as normal mode.
     pub mode: Mode,
+    /// PSTATE.ZA. The storage that it enables is not modelled.
+    pub(crate) za_enabled: bool,
+    /// TPIDR_EL0. It starts as zero, for there is no thread-local storage.
+    pub(crate) tpidr: u64,
     /// The address of the last exclusive load, while the monitor holds it.
     pub(crate) exclusive: Option<u64>,
     vl: VectorLength,
@@ -62,6 +66,8 @@ impl Cpu {
             fpsr: 0,
             fpsr_unknown: false,
             mode: Mode::Normal,
+            za_enabled: false,
+            tpidr: 0,
             exclusive: None,
             vl,
         }
@@ -72,6 +78,7 @@ impl Cpu {
         (self.vl, self.mode, self.fpcr, self.fpsr) = (vl, Mode::Normal, Fpcr::DEFAULT, 0);
         self.exclusive = None;
         self.fpsr_unknown = false;
+        (self.za_enabled, self.tpidr) = (false, 0);
         self.scramble(seed, 0..=SP);
     }
 
@@ -169,6 +176,11 @@ impl Cpu {
     #[inline(always)]
     pub fn set_p(&mut self, n: u8, value: Predicate) {
         self.p[usize::from(n % 16)] = value;
+    }
+
+    /// PSTATE.SM in bit 0, and PSTATE.ZA in bit 1.
+    pub(crate) fn svcr(&self) -> u64 {
+        u64::from(self.mode == Mode::Streaming) | u64::from(self.za_enabled) << 1
     }
 
     /// Enters or leaves streaming mode. A change clears every vector and predicate.

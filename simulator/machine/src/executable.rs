@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Requires, Stop};
 
+use crate::external::Routine;
 use crate::op::{Exit, Op};
 use crate::table::{Branch, Instruction, decode};
 
@@ -25,7 +25,7 @@ pub struct Executable {
 
 #[derive(Clone)]
 pub(crate) enum Vacancy {
-    Builtin(Builtin),
+    Builtin(Routine),
     Stop(Stop),
 }
 
@@ -42,7 +42,7 @@ impl Executable {
         lacking: impl IntoIterator<Item = (u64, String)>,
     ) -> Self {
         let unsupported = |name| Vacancy::Stop(Stop::Unsupported(name));
-        let external = |name: String| match Builtin::named(&name) {
+        let external = |name: String| match Routine::named(&name) {
             Some(builtin) => Vacancy::Builtin(builtin),
             None => unsupported(format!("call to {name}")),
         };

@@ -1,29 +1,107 @@
-//! Calls to library functions, by the AAPCS.
+//! Calls to library functions and to the routines that compilers rely on, by the AAPCS.
 
 use svesim_lanes::builtin::Builtin;
 use svesim_lanes::vector::{self, low_mask};
-use svesim_lanes::{ElementSize, Memory, Stop, junk};
+use svesim_lanes::{ElementSize, Feature, Memory, Nzcv, Stop, junk};
 
 use crate::cpu::{Cpu, LR};
+use crate::run::Options;
 
-/// Runs `builtin` and gives the address to return to. Whatever a callee may change becomes junk,
-/// so that code which counts on it is caught.
-pub(crate) fn call(
+#[derive(Clone, Copy)]
+pub(crate) enum Routine {
+    Library(Builtin),
+    /// Arithmetic on 128-bit integers. It gives `None` for a division by zero.
+    Wide(fn(u128, u128) -> Option<u128>),
+    SmeState,
+    CurrentVg,
+}
+
+impl Routine {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "__arm_sme_state" => Self::SmeState,
+            "__arm_get_current_vg" => Self::CurrentVg,
+            "__multi3" => Self::Wide(|a, b| Some(a.wrapping_mul(b))),
+            "__udivti3" => Self::Wide(u128::checked_div),
+            "__umodti3" => Self::Wide(u128::checked_rem),
+            "__divti3" => Self::Wide(|a, b| signed_division(a, b, i128::wrapping_div)),
+            "__modti3" => Self::Wide(|a, b| signed_division(a, b, i128::wrapping_rem)),
+            "__ashlti3" => Self::Wide(|a, by| Some(a.wrapping_shl(by as u32))),
+            "__lshrti3" => Self::Wide(|a, by| Some(a.wrapping_shr(by as u32))),
+            "__ashrti3" => Self::Wide(|a, by| Some((a as i128).wrapping_shr(by as u32) as u128)),
+            // Streaming code has its own `memcpy`, `memmove` and `memset`.
+            _ => Self::Library(Builtin::named(name.strip_prefix("__arm_sc_").unwrap_or(name))?),
+        })
+    }
+
+    /// Runs the routine and gives the address to return to. Whatever a callee may change becomes
+    /// junk, so that code which counts on it is caught.
+    pub fn call(
+        self,
+        cpu: &mut Cpu,
+        memory: &mut Memory,
+        options: &Options,
+        steps_left: &mut u64,
+    ) -> Result<u64, Stop> {
+        let link = cpu.x(LR);
+        let seed = junk::word(options.junk_seed, link);
+        *steps_left = steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
+        match self {
+            Self::Library(builtin) => library(builtin, cpu, memory, seed, steps_left)?,
+            Self::Wide(function) => {
+                let [a, b] = [0, 2].map(|n| u128::from(cpu.x(n + 1)) << 64 | u128::from(cpu.x(n)));
+                let result =
+                    function(a, b).ok_or_else(|| Stop::Undefined("divides by zero".to_owned()))?;
+                clobber(cpu, seed);
+                cpu.set_x(0, result as u64);
+                cpu.set_x(1, (result >> 64) as u64);
+            }
+            Self::SmeState => {
+                // The top bits say that SME and TPIDR2_EL0 exist. X1 is the latter.
+                let present = if options.features.has(Feature::Sme) { 3 << 62 } else { 0 };
+                clobber_lightly(cpu, seed);
+                cpu.set_x(0, present | cpu.svcr());
+                cpu.set_x(1, 0);
+            }
+            Self::CurrentVg => {
+                clobber_lightly(cpu, seed);
+                cpu.set_x(0, cpu.vl().lanes(ElementSize::D) as u64);
+            }
+        }
+        Ok(link)
+    }
+}
+
+fn signed_division(a: u128, b: u128, divide: fn(i128, i128) -> i128) -> Option<u128> {
+    (b != 0).then(|| divide(a as i128, b as i128) as u128)
+}
+
+/// Keeps only X19 to X29, SP and D8 to D15.
+fn clobber(cpu: &mut Cpu, seed: u64) {
+    let kept = [8, 9, 10, 11, 12, 13, 14, 15].map(|n| (n, cpu.v(n) as u64));
+    cpu.scramble(seed, (0..=18).chain([LR]));
+    kept.into_iter().for_each(|(n, value)| vector::set(cpu.z(n), ElementSize::D, 0, value));
+}
+
+/// SME's support routines keep every vector and predicate, and most general registers.
+fn clobber_lightly(cpu: &mut Cpu, seed: u64) {
+    [16, 17, LR].into_iter().for_each(|n| cpu.set_x(n, junk::word(seed, n.into())));
+    cpu.nzcv = Nzcv::from_bits(seed as u8);
+}
+
+fn library(
     builtin: Builtin,
     cpu: &mut Cpu,
     memory: &mut Memory,
-    junk_seed: u64,
+    seed: u64,
     steps_left: &mut u64,
-) -> Result<u64, Stop> {
-    let ([to, from, len], link) = ([0, 1, 2].map(|n| cpu.x(n)), cpu.x(LR));
-    let cost = if matches!(builtin, Builtin::Math(_)) { 1 } else { len.saturating_add(1) };
+) -> Result<(), Stop> {
+    let [to, from, len] = [0, 1, 2].map(|n| cpu.x(n));
+    let cost = if matches!(builtin, Builtin::Math(_)) { 0 } else { len };
     *steps_left = steps_left.checked_sub(cost).ok_or(Stop::OutOfSteps)?;
-    let low_halves: [u64; 16] = std::array::from_fn(|n| cpu.v(n as u8) as u64);
+    let low_halves = [0, 1, 2].map(|n| cpu.v(n) as u64);
 
-    cpu.scramble(junk::word(junk_seed, link), (0..=18).chain([LR]));
-    for n in 8..16 {
-        vector::set(cpu.z(n), ElementSize::D, 0, low_halves[usize::from(n)]);
-    }
+    clobber(cpu, seed);
     match builtin {
         Builtin::Copy { may_overlap: false } if to != from && to.abs_diff(from) < len => {
             return Err(Stop::Undefined("calls memcpy on bytes that overlap".to_owned()));
@@ -33,11 +111,11 @@ pub(crate) fn call(
         Builtin::Math(math) => {
             cpu.fpsr_unknown = true;
             let size = math.format.size();
-            let result = math.call([0, 1, 2].map(|n| low_halves[n] & low_mask(size.bits())));
+            let result = math.call(low_halves.map(|half| half & low_mask(size.bits())));
             vector::set(cpu.z(0), size, 0, result);
-            return Ok(link);
+            return Ok(());
         }
     }
     cpu.set_x(0, to);
-    Ok(link)
+    Ok(())
 }

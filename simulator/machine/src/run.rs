@@ -9,7 +9,6 @@ use svesim_lanes::{Features, Memory, Mode, Stop};
 
 use crate::cpu::{Cpu, LR};
 use crate::executable::{Executable, Vacancy};
-use crate::external;
 use crate::op::Exit;
 
 /// The link address that a run starts with, and ends at. No code or data is ever there.
@@ -212,13 +211,7 @@ impl Executable {
             Exit::Stop(stop) => return Err(Stopped { stop: *stop, pc }),
             Exit::Vacant if pc == RETURN_ADDRESS => pc,
             Exit::Vacant => match self.vacancy(pc) {
-                Vacancy::Builtin(builtin) => external::call(
-                    builtin,
-                    cpu,
-                    memory,
-                    options.junk_seed,
-                    &mut progress.steps_left,
-                )
+                Vacancy::Builtin(routine) => routine.call(cpu, memory, options, &mut progress.steps_left)
                 .map_err(|stop| Stopped { stop, pc: previous })?,
                 Vacancy::Stop(stop) => {
                     return Err(Stopped { stop, pc: self.index(pc).map_or(previous, |_| pc) });

@@ -7,10 +7,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::page::{ByteSet, PAGE};
-use super::{Access, Cause, Fault, Memory, POISON};
+use super::{Access, Cause, Content, Fault, Memory, POISON};
 
 const SLOT_BITS: u32 = 40;
 const FIRST_INPUT_SLOT: u64 = 2;
+
+/// How far from its base a speculative read can grow an input, in bytes.
+const SPECULATIVE_REACH: u64 = 1 << 16;
 
 /// Where code and globals start: clear of null, and within reach of `adrp`.
 pub const STATIC_BASE: u64 = 0x1000_0000;
@@ -187,6 +190,22 @@ impl Memory {
             widen(&mut self.inputs[index].accessed, address..address + len);
         }
         exist
+    }
+
+    /// Reads bytes that a load may do without, and says whether it could. They must lie wholly in
+    /// their object. A discovering run grows an input for them only near its base, so that code
+    /// which reads until it is refused comes to an end.
+    pub fn read_speculatively(&mut self, address: u64, out: &mut [u8], content: Content) -> bool {
+        let last = address.saturating_add(out.len() as u64 - 1);
+        let holds = |range: &Range<u64>| range.contains(&address) && range.contains(&last);
+        let exists = match self.slot_input(address) {
+            Some(index) if self.rules.bounds == Bounds::Discover => {
+                let input = &self.inputs[index].input;
+                holds(&input.promised) || address.abs_diff(input.base) < SPECULATIVE_REACH
+            }
+            _ => self.object_near(address).is_some_and(|object| holds(&object.addresses)),
+        };
+        exists && self.read(address, out, content).is_ok()
     }
 
     /// Grows the inputs to hold what this discovering run has accessed.

@@ -62,7 +62,12 @@ struct Draw<'a> {
 impl Draw<'_> {
     /// `None` if the state is not safe to give to QEMU, or is one fault too many.
     fn case(&mut self, turn: u32) -> Option<Case> {
-        let named = self.instruction.registers();
+        // QEMU runs `ldr` in place of `ldraa`, and that has a shorter reach.
+        if self.text.starts_with("ldra") && !(-256..256).contains(&self.instruction.op().imm) {
+            return None;
+        }
+        let mut named = self.instruction.registers();
+        named.iter_mut().for_each(|named| named.in_address |= self.text.starts_with("dc zva"));
         let mut before = self.state(turn, &named);
         let address: Vec<_> = named.iter().filter(|named| named.in_address).collect();
         let target = WINDOW + self.offset();
@@ -108,7 +113,7 @@ impl Draw<'_> {
     fn state(&mut self, turn: u32, named: &[NamedRegister]) -> State {
         let rng = &mut *self.rng;
         let streaming = turn == STATES_FOR_EACH_WORD - 1;
-        let uses_memory = self.text.contains(" [") || self.text.starts_with("ld");
+        let uses_memory = self.text.contains(" [") || ["ld", "dc zva"].iter().any(|it| self.text.starts_with(it));
         let mut state = State::zeroed(Header {
             x: rng.random(),
             pc: PC,

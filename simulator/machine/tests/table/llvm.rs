@@ -14,7 +14,7 @@ use crate::{Bare, name, report, samples, selected};
 fn attributes(features: Features) -> String {
     let lacking = Feature::ALL.iter().filter(|&&feature| !features.has(feature));
     let lacking: String = lacking.map(|feature| format!("-{},", feature.name())).collect();
-    format!("+bti,+v8.2a,{lacking}{features}")
+    format!("+bti,+sb,+v8.2a,{lacking}{features}")
 }
 
 /// For each piece of text, the words that llvm-mc makes of it.

@@ -19,12 +19,23 @@ const RECORDED_STATES: usize = 144;
 
 /// Pointer authentication does nothing in svesim, and so is turned off in QEMU. That makes its own
 /// instructions illegal there, so QEMU runs what is left of them: a plain branch, or a `nop`.
+/// The driver needs its own thread pointer, which in svesim starts as zero.
 fn stand_in(instruction: &Instruction) -> u32 {
+    let text = instruction.to_string();
+    let register = text.split([' ', ',']).nth(1).unwrap_or("x30");
+    let plain = match text.split(' ').next().unwrap() {
+        "ldraa" | "ldrab" => Some(format!("ldr{}", &text[5..])),
+        "pacga" => Some(format!("mov {register}, xzr")),
+        "mrs" if text.contains("TPIDR_EL0") => Some(format!("mov {register}, xzr")),
+        "msr" if text.contains("TPIDR_EL0") => Some("nop".to_owned()),
+        _ => None,
+    };
+    if let Some(plain) = plain {
+        return encode(&plain, &Bare).unwrap();
+    }
     if instruction.row().module() != "base/pointer_authentication" {
         return instruction.word();
     }
-    let text = instruction.to_string();
-    let register = text.split([' ', ',']).nth(1).unwrap_or("x30");
     let branch = ["br", "blr", "ret"].into_iter().find(|branch| text.starts_with(branch));
     encode(&branch.map_or("nop".to_owned(), |branch| format!("{branch} {register}")), &Bare)
         .unwrap()

@@ -38,6 +38,13 @@ families! {
         "ldar<b|h|| size>" "l=1" => load::<Atomic>;
     }
     {
+        bits("size:2 001000 1 l 0 11111 0 11111 rn:5 rt:5"),
+        syntax("<r(size==3) rt>, [<xsp rn>(, #<0>)]"),
+        needs(Requires::BASE);
+        "stllr<b|h|| size>" "l=0" => store::<Atomic>;
+        "ldlar<b|h|| size>" "l=1" => load::<Atomic>;
+    }
+    {
         bits("size:2 111 0 00 10 1 11111 1 100 00 rn:5 rt:5"),
         syntax("<r(size==3) rt>, [<xsp rn>(, #<0>)]"),
         needs(Requires::BASE.and(Feature::Rcpc));

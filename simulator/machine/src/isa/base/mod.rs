@@ -2,6 +2,7 @@
 
 mod atomic;
 mod branch;
+mod flags;
 mod immediate;
 mod integer;
 mod load_store;
@@ -15,6 +16,7 @@ use crate::table::Group;
 pub(super) static GROUPS: &[&Group] = &[
     &atomic::GROUP,
     &branch::GROUP,
+    &flags::GROUP,
     &immediate::GROUP,
     &load_store::GROUP,
     &pointer_authentication::GROUP,

@@ -3,8 +3,9 @@
 use svesim_lanes::{Feature, Requires};
 
 use super::branch::{indirect, indirect_call};
+use super::transfer::{Offset, PreIndex, load};
 use crate::cpu::LR;
-use crate::op::{Op, nothing};
+use crate::op::{Op, effect, nothing};
 use crate::table::{Branch, families};
 
 const PAUTH: Requires = Requires::BASE.and(Feature::PAuth);
@@ -30,5 +31,20 @@ families! {
         "blra<a|b key>z" "op=0001 rm=11111" => indirect_call, branch(|_| Branch::Call(None)), syntax("<x rn>");
         "reta<a|b key>"  "op=0010 rn=11111 rm=11111" => |i| Some(Op { n: LR, ..indirect(i)? }),
             branch(|_| Branch::Return), syntax("");
+    }
+    {
+        // Every code is zero.
+        bits("1 0 0 11010110 rm:5 001100 rn:5 rd:5"),
+        syntax("<x rd>, <x rn>, <xsp rm>"),
+        needs(PAUTH);
+        "pacga" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, 0))));
+    }
+    {
+        bits("11 111 0 00 key s 1 imm9:9 back 1 rn:5 rt:5"),
+        define("size = 3"), define("imm = 8*signed(s:imm9)"),
+        needs(PAUTH);
+        "ldra<a|b key>" "back=0" => load::<Offset>, syntax("<x rt>, [<xsp rn>(, #<imm>)]");
+        "ldra<a|b key>" "back=1" => load::<PreIndex>, syntax("<x rt>, [<xsp rn>, #<imm>]!"),
+            accepts("* <x rt>, [<xsp rn>]!", "imm == 0"), unpredictable("rt == rn && rn != 31");
     }
 }

@@ -1,4 +1,4 @@
-//! Hints, barriers, traps, the status registers and the switch to streaming mode.
+//! Hints, barriers, traps, cache operations, the system registers and the switch to streaming mode.
 //!
 //! One thread needs no barrier. Pointer authentication and branch target identification are off,
 //! which leaves their instructions as the hints that they are encoded as.
@@ -7,7 +7,7 @@ use svesim_lanes::{Fpcr, Memory, Mode, Nzcv, Requires, Stop};
 
 use crate::cpu::Cpu;
 use crate::op::{Exit, Op, Step, effect, nothing};
-use crate::table::{Branch, families};
+use crate::table::{Branch, Decoded, families};
 
 families! {
     {
@@ -31,6 +31,14 @@ families! {
         "dsb" "op2=100" => nothing, alias("ssbb", "option == 0"), alias("pssbb", "option == 4");
         "dmb" "op2=101" => nothing;
         "isb" "op2=110" => nothing, syntax("(#<option ?15>)"), accepts("isb sy", "option == 15");
+        "sb" "op2=111 option=0000" => nothing, syntax("");
+    }
+    {
+        bits("1101010100 0 01 011 0111 crm:4 001 rt:5"),
+        needs(Requires::BASE);
+        "dc" "crm=0100" => |i| Some(i.op(zero_block)), syntax("zva, <x rt>");
+        "ic" "crm=0101" => nothing, syntax("ivau, <x rt>");
+        "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|cvap|-|civac crm[2:0]>, <x rt>");
     }
     {
         syntax("#<hex imm>"),
@@ -48,7 +56,7 @@ families! {
             syntax("<x rt>, FPCR");
         "mrs" "register=0100001" => |i| Some(i.op(read_fpsr)),
             syntax("<x rt>, FPSR");
-        "mrs" "register=0010010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, (cpu.mode == Mode::Streaming).into())))),
+        "mrs" "register=0010010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.svcr())))),
             syntax("<x rt>, SVCR");
     }
     {
@@ -59,16 +67,41 @@ families! {
         "msr" "register=0100000" => |i| Some(i.op(set_fpcr)), syntax("FPCR, <x rt>");
         "msr" "register=0100001" => |i| Some(i.op(set_fpsr)),
             syntax("FPSR, <x rt>");
+        "msr" "register=0010010" => |i| Some(i.op(|cpu, _, op| set_svcr(cpu, cpu.x(op.d)))), syntax("SVCR, <x rt>");
     }
     {
-        // The forms without `sm` also switch ZA, which we lack.
+        bits("1101010100 l 11 011 crn:4 0000 op2:3 rt:5"),
+        needs(Requires::BASE);
+        "mrs" "l=1 crn=0000 op2=001" => |i| constant(i, CTR), syntax("<x rt>, CTR_EL0");
+        "mrs" "l=1 crn=0000 op2=111" => |i| constant(i, (ZVA_BYTES / 4).ilog2().into()), syntax("<x rt>, DCZID_EL0");
+        "mrs" "l=1 crn=1101 op2=011" => |i| constant(i, 0), syntax("<x rt>, TPIDRRO_EL0");
+        "mrs" "l=1 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.tpidr)))),
+            syntax("<x rt>, TPIDR_EL0");
+        "msr" "l=0 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.tpidr = cpu.x(op.d)))),
+            syntax("TPIDR_EL0, <x rt>");
+    }
+    {
         bits("1101010100 0 00 011 0100 001 imm 011 11111"),
         syntax("sm"),
+        accepts("msr SVCRSM, #<imm>", ""),
         needs(Requires::BASE);
         "smstop"  "imm=0" => |i| Some(i.op(|cpu, _, _| switch(cpu, Mode::Normal)));
         "smstart" "imm=1" => |i| Some(i.op(|cpu, _, _| switch(cpu, Mode::Streaming)));
     }
+    {
+        // These switch ZA too, but people write them for streaming alone. Only SVCR shows the
+        // difference, since every instruction that uses ZA is unsupported.
+        bits("1101010100 0 00 011 0100 011 imm 011 11111"),
+        accepts("msr SVCRSMZA, #<imm>", ""),
+        needs(Requires::BASE);
+        "smstop"  "imm=0" => |i| Some(i.op(|cpu, _, _| set_svcr(cpu, 0)));
+        "smstart" "imm=1" => |i| Some(i.op(|cpu, _, _| set_svcr(cpu, 3)));
+    }
 }
+
+/// The block that `dc zva` clears, and the cache type register. Both are QEMU's.
+const ZVA_BYTES: u64 = 512;
+const CTR: u64 = 0x8003_8003;
 
 /// AArch32's condition flags, QC, and the cumulative exception flags.
 const FPSR_STORED: u32 = 0xf800_009f;
@@ -108,4 +141,17 @@ fn trap(mnemonic: &str, op: &Op) -> Step {
 fn switch(cpu: &mut Cpu, mode: Mode) -> Step {
     cpu.switch_mode(mode);
     Err(Exit::ModeChanged)
+}
+
+fn set_svcr(cpu: &mut Cpu, value: u64) -> Step {
+    cpu.za_enabled = value & 2 != 0;
+    switch(cpu, if value & 1 == 0 { Mode::Normal } else { Mode::Streaming })
+}
+
+fn constant(i: &Decoded, value: u64) -> Option<Op> {
+    Some(Op { imm2: value, ..i.op(effect!(|cpu, op| cpu.set_x(op.d, op.imm2))) })
+}
+
+fn zero_block(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
+    Ok(memory.write(cpu.x(op.d) & !(ZVA_BYTES - 1), &[0; ZVA_BYTES as usize])?)
 }

@@ -10,6 +10,7 @@ mod by_element;
 mod copy;
 mod float_lanes;
 mod form;
+mod crypto;
 mod immediate;
 mod load_store;
 mod permute;
@@ -31,6 +32,7 @@ pub(super) static GROUPS: &[&Group] = &[
     &bfloat::GROUP,
     &by_element::GROUP,
     &copy::GROUP,
+    &crypto::GROUP,
     &immediate::GROUP,
     &load_store::GROUP,
     &permute::GROUP,

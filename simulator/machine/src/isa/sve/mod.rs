@@ -3,8 +3,10 @@
 mod access;
 mod broadcast;
 mod contiguous;
+mod crypto;
 mod element_count;
 mod float;
+mod first_fault;
 mod float_arithmetic;
 mod float_bfloat;
 mod float_compare;
@@ -46,7 +48,9 @@ use crate::table::Group;
 pub(super) static GROUPS: &[&Group] = &[
     &broadcast::GROUP,
     &contiguous::GROUP,
+    &crypto::GROUP,
     &element_count::GROUP,
+    &first_fault::GROUP,
     &float_arithmetic::GROUP,
     &float_bfloat::GROUP,
     &float_compare::GROUP,

@@ -1,5 +1,6 @@
-//! Contiguous loads and stores of two or four consecutive vectors, under a predicate-as-counter.
+//! Contiguous loads and stores of two or four vectors, under a predicate-as-counter.
 //!
+//! The registers are consecutive or, in SME2, strided; `aux` is the step between their numbers.
 //! The counter's element size need not be the instruction's. A lane is active if its first byte is
 //! the first of one of the counter's active elements.
 
@@ -13,9 +14,11 @@ use crate::op::{Op, Step};
 use crate::table::{Decoded, families};
 
 const MULTI_VECTOR: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
+const STRIDED: Requires = Requires::BASE.and(Feature::Sme2).only_streaming();
 
 const COUNT: &str = "count = 2 << four";
 const ALIGNED: &str = "four == 0 || zt[0] == 0";
+const FIRST: &str = "zt = 16*high + low";
 
 families! {
     {
@@ -50,14 +53,54 @@ families! {
         "st1<b|h|w|d size>"   "nt=0" => store;
         "stnt1<b|h|w|d size>" "nt=1" => store;
     }
+    {
+        bits("10100001 01 0 0 imm4:4 four size:2 pg:3 rn:5 high nt low:3"),
+        define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
+        needs(STRIDED);
+        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, load(i))),
+            syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]");
+        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, load(i))),
+            syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]");
+    }
+    {
+        bits("10100001 00 0 rm:5 four size:2 pg:3 rn:5 high nt low:3"),
+        define(COUNT), define(FIRST),
+        needs(STRIDED);
+        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, load(i)),
+            syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]");
+        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, load(i)),
+            syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]");
+    }
+    {
+        bits("10100001 01 1 0 imm4:4 four size:2 pg:3 rn:5 high nt low:3"),
+        define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
+        needs(STRIDED);
+        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, store(i))),
+            syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]");
+        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, store(i))),
+            syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]");
+    }
+    {
+        bits("10100001 00 1 rm:5 four size:2 pg:3 rn:5 high nt low:3"),
+        define(COUNT), define(FIRST),
+        needs(STRIDED);
+        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, store(i)),
+            syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]");
+        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, store(i)),
+            syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]");
+    }
+}
+
+fn strided(i: &Decoded, op: Option<Op>) -> Option<Op> {
+    Some(Op { aux: 8 >> i.get("four"), ..op? })
 }
 
 fn load(i: &Decoded) -> Option<Op> {
-    Some(i.op(if i.flag("four") { run_load::<4> } else { run_load::<2> }))
+    Some(Op { aux: 1, ..i.op(if i.flag("four") { run_load::<4> } else { run_load::<2> }) })
 }
 
 fn store(i: &Decoded) -> Option<Op> {
-    Some(i.op(if i.flag("four") { run_store::<4> } else { run_store::<2> }))
+    Some(Op { aux: 1, ..i.op(if i.flag("four") { run_store::<4> } else { run_store::<2> }) })
 }
 
 /// Whether the counter is what `ptrue` or a full `while` gives, for lanes no larger than ours.
@@ -104,7 +147,7 @@ fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step
             }
             let vectors = vector::cells(buffer);
             for n in 0..N {
-                vector::copy(cpu.z(op.d + n as u8), &vectors[n * granules..][..granules]);
+                vector::copy(cpu.z(op.d + n as u8 * op.aux), &vectors[n * granules..][..granules]);
             }
             Ok(())
         },
@@ -119,7 +162,7 @@ fn run_store<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Ste
         |buffer| {
             let (granules, vectors) = (buffer.len() / N, vector::cells(buffer));
             for n in 0..N {
-                vector::copy(&vectors[n * granules..][..granules], cpu.z(op.d + n as u8));
+                vector::copy(&vectors[n * granules..][..granules], cpu.z(op.d + n as u8 * op.aux));
             }
             let bytes = buffer.as_flattened();
             if is_all(cpu, op) {

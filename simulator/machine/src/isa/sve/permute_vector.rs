@@ -4,11 +4,11 @@
 //! scratch vector.
 
 use svesim_lanes::permute::{self, Permute};
-use svesim_lanes::{Binary, Granule, Requires, Unary, Vector, VectorLength, vector};
+use svesim_lanes::{Binary, Feature, Granule, Requires, Unary, Vector, VectorLength, vector};
 
 use super::integer_forms::{SVE2P1_OR_SME2P1, splat};
 use crate::cpu::Cpu;
-use crate::op::{Op, Run, effect};
+use crate::op::{Exit, Op, Run, effect};
 use crate::table::{Decoded, families};
 
 families! {
@@ -22,6 +22,17 @@ families! {
         "uzp2" "opc=011" => |i| whole(i, Permute::Uzp2);
         "trn1" "opc=100" => |i| whole(i, Permute::Trn1);
         "trn2" "opc=101" => |i| whole(i, Permute::Trn2);
+    }
+    {
+        bits("00000101 10 1 zm:5 000 opc:3 zn:5 zd:5"),
+        syntax("<zd>.q, <zn>.q, <zm>.q"),
+        needs(Requires::SVE.and(Feature::F64mm).not_streaming());
+        "zip1" "opc=000" => |i| quadwords(i, Permute::Zip1);
+        "zip2" "opc=001" => |i| quadwords(i, Permute::Zip2);
+        "uzp1" "opc=010" => |i| quadwords(i, Permute::Uzp1);
+        "uzp2" "opc=011" => |i| quadwords(i, Permute::Uzp2);
+        "trn1" "opc=110" => |i| quadwords(i, Permute::Trn1);
+        "trn2" "opc=111" => |i| quadwords(i, Permute::Trn2);
     }
     {
         bits("01000100 size:2 0 zm:5 111 opc:3 zn:5 zd:5"),
@@ -103,6 +114,17 @@ fn whole(i: &Decoded, permutation: Permute) -> Option<Op> {
         apart(cpu, op, overlaps, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m)));
     });
     Some(i.op(run).with(permutation.kernel(i.size())?))
+}
+
+fn quadwords(i: &Decoded, permutation: Permute) -> Option<Op> {
+    let run: Run = |cpu, _, op| {
+        if cpu.vl() == VectorLength::MIN {
+            return Err(Exit::undefined("permutes quadwords in a vector of 128 bits".to_owned()));
+        }
+        apart(cpu, op, true, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m)));
+        Ok(())
+    };
+    Some(i.op(run).with(permutation.quadword_kernel()))
 }
 
 /// Lanes that the kernel does not write are kept if `KEEP`, and otherwise cleared.

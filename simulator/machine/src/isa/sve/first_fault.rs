@@ -1,0 +1,162 @@
+//! First-faulting and non-faulting loads, and the first-fault register.
+//!
+//! [`Speculation`] decides where a load stops. Lanes from there on are zero, and FFR is cleared
+//! from there on. Addresses are those of the plain loads. `aux` holds `msz`, and then [`SIGNED`].
+
+use svesim_lanes::first_fault::Speculation::{self, Contiguous, Gather, NonFaulting};
+use svesim_lanes::vector::{self, low_mask, sign_extend};
+use svesim_lanes::{ElementSize, Memory, Predicate, Requires};
+
+use super::access::{address, immediate, sized};
+use crate::cpu::{Cpu, ZR};
+use crate::op::{Op, Run, Step, effect};
+use crate::table::{Decoded, families};
+
+const SVE: Requires = Requires::SVE.not_streaming();
+
+/// The loaded value is sign-extended.
+const SIGNED: u8 = 4;
+/// A gather's offsets are sign-extended words.
+const SXTW: u8 = 8;
+
+const SHIFT: &str = "index = scaled * msz";
+const BYTES_ARE_UNSCALED: &str = "scaled == 0 || msz != 0";
+
+families! {
+    {
+        bits("00100101 0 s 01100 all 1111000 pg:4 0 pd:4"),
+        syntax("<pd>.b, <pg>/z"),
+        needs(SVE);
+        "rdffr" "s=0 all=1 pg=0000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr)))),
+            syntax("<pd>.b");
+        "rdffr" "s=0 all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr & *cpu.p(op.g)))));
+        "rdffrs" "s=1 all=0" => |i| Some(i.op(effect!(|cpu, op| {
+            let result = cpu.ffr & *cpu.p(op.g);
+            cpu.nzcv = result.test(cpu.p(op.g), ElementSize::B);
+            cpu.set_p(op.d, result);
+        })));
+    }
+    {
+        bits("00100101 00 101 all 00 1001000 pn:4 00000"),
+        needs(SVE);
+        "wrffr" "all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.ffr = *cpu.p(op.n)))), syntax("<pn>.b");
+        "setffr" "all=1 pn=0000" => |i| {
+            Some(i.op(effect!(|cpu, _| cpu.ffr = Predicate::all(ElementSize::B, cpu.vl()))))
+        };
+    }
+    {
+        bits("1010010 high:2 low:2 rm:5 011 pg:3 rn:5 zt:5"),
+        define("u = high <= low"),
+        syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
+        alias("* {<zt>.<T>}, <pg>/z, [<xsp rn>]", "rm == 31"),
+        needs(SVE);
+        "ldff1<b|h|w|d msz>" "" => first_faulting,
+            when("high <= low"), define("msz = high"), define("size = low");
+        "ldff1s<b|h|w msz>" "" => first_faulting,
+            when("high > low"), define("msz = 3 - high"), define("size = 3 - low");
+    }
+    {
+        bits("1010010 high:2 low:2 1 imm4:4 101 pg:3 rn:5 zt:5"),
+        define("u = high <= low"), define("imm = signed(imm4)"),
+        syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>, mul vl)]"),
+        needs(SVE);
+        "ldnf1<b|h|w|d msz>" "" => non_faulting,
+            when("high <= low"), define("msz = high"), define("size = low");
+        "ldnf1s<b|h|w msz>" "" => non_faulting,
+            when("high > low"), define("msz = 3 - high"), define("size = 3 - low");
+    }
+    {
+        bits("1 wide 00010 msz:2 xs scaled zm:5 0 u 1 pg:3 rn:5 zt:5"),
+        define("size = 2 + wide"), define(SHIFT), when(BYTES_ARE_UNSCALED),
+        syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
+        needs(SVE);
+        "ldff1<b|h|w|d msz>" "u=1" => word_offsets;
+        "ldff1s<b|h|w msz>"  "u=0" => word_offsets;
+    }
+    {
+        bits("1100010 msz:2 1 scaled zm:5 1 u 1 pg:3 rn:5 zt:5"),
+        define("size = 3"), define(SHIFT), when(BYTES_ARE_UNSCALED),
+        syntax("{<zt>.d}, <pg>/z, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
+        needs(SVE);
+        "ldff1<b|h|w|d msz>" "u=1" => whole_offsets;
+        "ldff1s<b|h|w msz>"  "u=0" => whole_offsets;
+    }
+    {
+        bits("1 wide 00010 msz:2 01 imm5:5 1 u 1 pg:3 zn:5 zt:5"),
+        define("size = 2 + wide"), define("imm = imm5 << msz"),
+        syntax("{<zt>.<T>}, <pg>/z, [<zn>.<T>(, #<imm>)]"),
+        needs(SVE);
+        "ldff1<b|h|w|d msz>" "u=1" => bases;
+        "ldff1s<b|h|w msz>"  "u=0" => bases;
+    }
+}
+
+/// A lane must hold what is loaded, and have room to extend it if it is signed.
+fn extending(i: &Decoded, run: Run) -> Option<Op> {
+    let (msz, signed) = (i.get("msz"), !i.flag("u"));
+    let aux = msz as u8 | if signed { SIGNED } else { 0 };
+    (msz + i64::from(signed) <= i.get("size")).then(|| Op { aux, ..i.op(run) })
+}
+
+fn first_faulting(i: &Decoded) -> Option<Op> {
+    extending(i, |cpu, memory, op| consecutive(cpu, memory, op, Contiguous))
+}
+
+fn non_faulting(i: &Decoded) -> Option<Op> {
+    immediate(extending(i, |cpu, memory, op| consecutive(cpu, memory, op, NonFaulting)))
+}
+
+fn word_offsets(i: &Decoded) -> Option<Op> {
+    let op = extending(i, gather)?;
+    Some(Op { imm2: low_mask(32), aux: op.aux | if i.flag("xs") { SXTW } else { 0 }, ..op })
+}
+
+fn whole_offsets(i: &Decoded) -> Option<Op> {
+    Some(Op { imm2: u64::MAX, ..extending(i, gather)? })
+}
+
+/// A vector of bases is a vector of offsets from zero.
+fn bases(i: &Decoded) -> Option<Op> {
+    whole_offsets(i).map(|op| Op { n: ZR, m: op.n, ..op })
+}
+
+fn stored(op: &Op) -> ElementSize {
+    sized(1 << (op.aux % SIGNED))
+}
+
+fn consecutive(cpu: &mut Cpu, memory: &mut Memory, op: &Op, kind: Speculation) -> Step {
+    let stride = stored(op).bytes();
+    let start = address(cpu, op, op.size, stride)?;
+    load(cpu, memory, op, kind, &|_, lane| start.wrapping_add((lane * stride) as u64))
+}
+
+/// `imm2` has the bits of an offset that count.
+fn gather(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
+    let base = op.base(cpu)?.wrapping_add_signed(op.imm);
+    load(cpu, memory, op, Gather, &|cpu, lane| {
+        let offset = vector::get(cpu.z(op.m), op.size, lane) & op.imm2;
+        let offset = if op.aux & SXTW == 0 { offset } else { sign_extend(offset, 32) as u64 };
+        base.wrapping_add(offset << op.index)
+    })
+}
+
+fn load(
+    cpu: &mut Cpu,
+    memory: &mut Memory,
+    op: &Op,
+    kind: Speculation,
+    address: &dyn Fn(&Cpu, usize) -> u64,
+) -> Step {
+    let (result, stored) = (cpu.scratch(0), stored(op));
+    vector::splat(result, op.size, 0);
+    let mut active = cpu.p(op.g).active(op.size).map(|lane| (lane, address(cpu, lane)));
+    let failed = kind.load(memory, stored, &mut active, &mut |lane, value| {
+        let extended = sign_extend(value, stored.bits()) as u64;
+        vector::set(result, op.size, lane, if op.aux & SIGNED == 0 { value } else { extended });
+    })?;
+    vector::copy(cpu.z(op.d), result);
+    if let Some(lane) = failed {
+        cpu.ffr = cpu.ffr & Predicate::first(ElementSize::B, lane * op.size.bytes());
+    }
+    Ok(())
+}
