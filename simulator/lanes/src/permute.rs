@@ -121,9 +121,13 @@ impl Permute {
     pub fn quadword_kernel(self) -> Binary {
         macro_rules! pairs {
             (|$n:ident, $pairs:pat_param| $from:expr => $first:expr, $second:expr) => {
-                kernel!(Binary |d, a, b| quadword_pairs(d, |$n, $pairs| {
-                    [($first, a[$from].get()), ($second, b[$from].get())]
-                }))
+                kernel!(
+                    Binary | d,
+                    a,
+                    b | quadword_pairs(d, |$n, $pairs| {
+                        [($first, a[$from].get()), ($second, b[$from].get())]
+                    })
+                )
             };
         }
         match self {

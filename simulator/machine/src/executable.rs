@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Requires, Stop};
 
 use crate::external::Routine;
@@ -103,7 +104,7 @@ impl Executable {
 
     /// The built-in that a call to `address` runs.
     pub fn builtin(&self, address: u64) -> Option<Builtin> {
-        if let Vacancy::Builtin(builtin) = self.vacancies.get(&address)? {
+        if let Vacancy::Builtin(Routine::Library(builtin)) = self.vacancies.get(&address)? {
             Some(*builtin)
         } else {
             None

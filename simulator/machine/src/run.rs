@@ -211,8 +211,9 @@ impl Executable {
             Exit::Stop(stop) => return Err(Stopped { stop: *stop, pc }),
             Exit::Vacant if pc == RETURN_ADDRESS => pc,
             Exit::Vacant => match self.vacancy(pc) {
-                Vacancy::Builtin(routine) => routine.call(cpu, memory, options, &mut progress.steps_left)
-                .map_err(|stop| Stopped { stop, pc: previous })?,
+                Vacancy::Builtin(routine) => routine
+                    .call(cpu, memory, options, &mut progress.steps_left)
+                    .map_err(|stop| Stopped { stop, pc: previous })?,
                 Vacancy::Stop(stop) => {
                     return Err(Stopped { stop, pc: self.index(pc).map_or(previous, |_| pc) });
                 }

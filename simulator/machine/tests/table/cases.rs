@@ -113,7 +113,8 @@ impl Draw<'_> {
     fn state(&mut self, turn: u32, named: &[NamedRegister]) -> State {
         let rng = &mut *self.rng;
         let streaming = turn == STATES_FOR_EACH_WORD - 1;
-        let uses_memory = self.text.contains(" [") || ["ld", "dc zva"].iter().any(|it| self.text.starts_with(it));
+        let uses_memory =
+            self.text.contains(" [") || ["ld", "dc zva"].iter().any(|it| self.text.starts_with(it));
         let mut state = State::zeroed(Header {
             x: rng.random(),
             pc: PC,
@@ -167,6 +168,20 @@ impl Draw<'_> {
                 }
                 Register::P(n) => state.set_p(n, values::predicate(rng, size, vl)),
                 Register::Counter(n) => state.set_p(n, values::counter(rng, vl)),
+            }
+        }
+        // QEMU 10.2 misreads the predicate of a contiguous `ldff1` or `ldnf1` unless the first
+        // active lane is governed by the low byte of one of its 64-bit words.
+        if (mnemonic.starts_with("ldff1") || mnemonic.starts_with("ldnf1"))
+            && !named[2..].iter().any(|it| matches!(it.register, Register::Z(_)))
+        {
+            let op = self.instruction.op();
+            let mut pg = state.p(op.g);
+            if let Some(first) = pg.first_active(op.size).map(|lane| lane * op.size.bytes())
+                && first % 64 >= 8
+            {
+                pg.set(ElementSize::B, first / 64 * 64, true);
+                state.set_p(op.g, pg);
             }
         }
         // Compare-and-swap needs memory that equals a register.

@@ -240,3 +240,79 @@ fn instructions_describe_themselves() {
         ]
     );
 }
+
+/// The data ends `readable` halfwords after the first lane.
+#[test]
+fn a_speculative_load_stops_at_the_first_lane_that_memory_refuses() {
+    for (load, size, lanes, may_fault) in [
+        ("ldff1h {z0.h}, p0/z, [x0]", 'h', 16, true),
+        ("ldnf1h {z0.h}, p0/z, [x0]", 'h', 16, false),
+        ("index z0.s, #0, #1; ldff1h {z0.s}, p0/z, [x0, z0.s, uxtw #1]", 's', 8, true),
+    ] {
+        let lines = format!("ptrue p0.b; setffr; {load}; rdffr p1.b; cntp x0, p0, p1.{size}; ret");
+        for readable in 0..=lanes {
+            let mut machine = Machine::new(&[DATA + 64 - 2 * readable]);
+            let result = machine.run(&lines).result.map_err(|stopped| stopped.stop);
+            if readable == 0 && may_fault {
+                assert!(matches!(result, Err(Stop::Fault(_))), "{load}");
+                continue;
+            }
+            assert_eq!((result, machine.cpu.x(0)), (Ok(()), readable), "{load}");
+            let loaded = machine.cpu.z_bytes(0);
+            for (lane, bytes) in (0..).zip(loaded.chunks(32 / lanes as usize)) {
+                let expected = if lane < readable { 65 - 2 * (readable - lane) } else { 0 };
+                assert_eq!(u64::from(bytes[1]), expected, "{load}: lane {lane} of {readable}");
+            }
+        }
+    }
+}
+
+#[test]
+fn probing_an_input_that_can_grow_comes_to_an_end() {
+    let base = svesim_lanes::memory::input_slot(0).start + (1 << 30);
+    let input = svesim_lanes::memory::Input { name: "%p".into(), base, promised: base..base };
+    let mut machine = Machine::new(&[base]);
+    machine.memory.start_trial(&[input], 0, None);
+    machine.memory.start_run(Default::default());
+    machine.options.max_steps = 100_000;
+    let lines = "ptrue p0.b; setffr; ldnf1b {z0.b}, p0/z, [x0]; rdffrs p1.b, p0/z; \
+                 incp x0, p1.b; b.ne #-16; ret";
+    assert_eq!((machine.run(lines).result, machine.cpu.x(0) - base), (Ok(()), 1 << 16));
+}
+
+#[test]
+fn system_registers_keep_what_is_written() {
+    let mut machine = Machine::new(&[42]);
+    let lines = "msr tpidr_el0, x0; mrs x1, tpidr_el0; smstart; mrs x2, svcr; smstop sm; \
+                 mrs x3, svcr; smstop; mrs x4, svcr; ret";
+    assert_eq!(machine.run(lines).result, Ok(()));
+    assert_eq!([1, 2, 3, 4].map(|n| machine.cpu.x(n)), [42, 3, 2, 0]);
+}
+
+#[test]
+fn compilers_support_routines_run() {
+    let call = |name: &str, first: &str, [a, b]: [i128; 2]| {
+        let words = [first, "b #252"].map(|line| encode(line, &Bare).unwrap());
+        let executable = Executable::new(BASE, &words, [(BASE + 0x100, name.to_owned())], []);
+        let halves = [a, a >> 64, b, b >> 64].map(|half| half as u64);
+        let Machine { mut cpu, mut memory, options } = Machine::new(&halves);
+        let result = executable.run(&mut cpu, &mut memory, BASE, &options, None).result;
+        result.ok().map(|()| i128::from(cpu.x(1)) << 64 | i128::from(cpu.x(0)))
+    };
+    for (name, arguments, result) in [
+        ("__multi3", [3 << 64, -5], Some(-15 << 64)),
+        ("__divti3", [-7 << 64, 2 << 64], Some(-3)),
+        ("__modti3", [-7 << 64, 2 << 64], Some(-1 << 64)),
+        ("__udivti3", [-1, 1 << 126], Some(3)),
+        ("__umodti3", [-1, 1 << 70], Some((1 << 70) - 1)),
+        ("__udivti3", [1, 0], None),
+        ("__ashlti3", [3, 1 << 32 | 100], Some(3 << 100)),
+        ("__lshrti3", [-1, 126], Some(3)),
+        ("__ashrti3", [-4 << 100, 101], Some(-2)),
+        ("__arm_get_current_vg", [7 << 64, 0], Some(7 << 64 | 4)),
+        ("__arm_sme_state", [-1, 0], Some(3 << 62)),
+    ] {
+        assert_eq!(call(name, "nop", arguments), result, "{name}");
+    }
+    assert_eq!(call("__arm_sme_state", "smstart sm", [0, 0]), Some(3 << 62 | 1));
+}

@@ -124,7 +124,8 @@ fn features_match_llvm_mc() {
             let ours =
                 is_met(Mode::Normal) || features.has(Feature::Sme) && is_met(Mode::Streaming);
             let verdict = if ours { "refuses" } else { "accepts" };
-            (ours != theirs.contains_key(&it.word()))
+            // Without its feature, a word such as `cfinv` is a write to a nameless register.
+            (ours != theirs.get(&it.word()).is_some_and(|text| !text.starts_with("msr S0_")))
                 .then(|| (it.row(), format!("llvm-mc {verdict} `{it}` with {features}")))
         })
     }));

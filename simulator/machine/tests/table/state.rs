@@ -66,6 +66,10 @@ impl State {
         &mut self.bytes[range]
     }
 
+    pub fn p(&self, n: u8) -> Predicate {
+        Predicate::from_bytes(&self.bytes[self.p_range(n)])
+    }
+
     pub fn set_p(&mut self, n: u8, value: Predicate) {
         let (range, vl) = (self.p_range(n), self.vl());
         self.bytes[range].copy_from_slice(value.bytes(vl));

@@ -38,7 +38,7 @@ families! {
         needs(Requires::BASE);
         "dc" "crm=0100" => |i| Some(i.op(zero_block)), syntax("zva, <x rt>");
         "ic" "crm=0101" => nothing, syntax("ivau, <x rt>");
-        "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|cvap|-|civac crm[2:0]>, <x rt>");
+        "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|-|-|civac crm[2:0]>, <x rt>");
     }
     {
         syntax("#<hex imm>"),

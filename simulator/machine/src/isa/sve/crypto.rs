@@ -6,7 +6,7 @@ use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
 const AES: Requires = Requires::SVE.and(Feature::SveAes).not_streaming();
-const SM4: Requires = Requires::SVE.and(Feature::SveSm4).not_streaming();
+const SM4: Requires = Requires::BASE.and(Feature::SveSm4).not_streaming();
 const SHA3: Requires = Requires::either(Feature::Sve, Feature::Sme2p1).and(Feature::SveSha3);
 
 families! {
