@@ -311,7 +311,9 @@ impl Runner<'_> {
             && let Some(name) =
                 engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
         {
-            run.result = Err(Stop::Unsupported(format!("the undefined symbol {name}")));
+            // For a word that an ELF file's loader could not fill, the name is a phrase.
+            let prefix = if name.contains(' ') { "" } else { "the undefined symbol " };
+            run.result = Err(Stop::Unsupported(format!("{prefix}{name}")));
         }
         if setup.bounds == Bounds::Discover {
             memory.settle();

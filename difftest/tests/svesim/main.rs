@@ -10,6 +10,7 @@ mod fuzz;
 mod legalize;
 mod mir;
 mod mutants;
+mod objects;
 mod passes;
 mod preprocessed;
 mod semantics;

@@ -11,7 +11,7 @@ use svesim::{Campaign, Compiler, Options, StepLimit};
 #[command(
     version,
     after_help = "\
-Files are LLVM IR, generic MIR or AArch64 assembly, told apart by content; `-` is standard input.
+Files are LLVM IR, generic MIR, AArch64 assembly or ELF, told apart by content; `-` is standard input.
 
 Exit status: 0 all agree; 1 something differs; 2 wrong usage or malformed input;
 3 nothing differs, but something was unsupported or inconclusive, or a run did not return."

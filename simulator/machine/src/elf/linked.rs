@@ -30,10 +30,11 @@ pub(super) fn load(file: &File, bias: u64, import: Import) -> Result<Program> {
         let address = address.wrapping_add(bias);
         let found = starts.range(..=address).next_back();
         let found = found.map(|(start, &section)| (section, address - start));
-        found.ok_or_else(|| malformed("a relocation is outside its section"))
+        // The first values of thread-local data have relocations too, and are not loaded.
+found.filter(|&(section, offset)| offset < file.sections[section].size)
     };
     for &address in &file.relative {
-        let (section, offset) = locate(address)?;
+        let Some((section, offset)) = locate(address) else { continue };
         let field = image.field(section, offset, 8)?;
         field.copy_from_slice(&vector::from_bytes(field).wrapping_add(bias).to_le_bytes());
     }
@@ -60,7 +61,7 @@ pub(super) fn load(file: &File, bias: u64, import: Import) -> Result<Program> {
             }
             kind => Err(relocation::describe(kind)),
         };
-        let (section, offset) = locate(entry.offset)?;
+        let Some((section, offset)) = locate(entry.offset) else { continue };
         let field = image.field(section, offset, 8)?;
         match value {
             Ok(value) => {
