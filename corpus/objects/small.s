@@ -64,6 +64,7 @@ answer: .xword 42
         .p2align 3
 authenticated:
         .xword answer@AUTH(da, 0)
+        .p2align 4
 address:
         .xword answer
 

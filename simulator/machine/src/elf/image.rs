@@ -9,6 +9,9 @@ use super::{Result, exports};
 use crate::layout::{Import, Layout, Role, Slots, Use};
 use crate::program::{Program, Section, Undefined};
 
+/// Machine code may read all of an aligned block if any of it is mapped.
+const READ_BLOCK: u64 = 16;
+
 pub(super) struct Image<'a, 'i> {
     pub file: &'a File<'a>,
     pub layout: Layout,
@@ -78,10 +81,18 @@ impl<'a, 'i> Image<'a, 'i> {
                 if section.role == Role::Code {
                     code.unsupported.insert(address & !3, lacking.clone());
                 } else {
-                    // Such a word of data is not mapped, and is undefined as an import is.
-                    sections.push(part(from, offset));
-                    from = offset + 4;
-                    holes.push(Undefined { name: lacking.clone(), address, stub: false, line: 0 });
+                    // Such data is not mapped, and is undefined as an import is.
+                    let block = address / READ_BLOCK * READ_BLOCK
+                        ..(address + 8).next_multiple_of(READ_BLOCK);
+                    sections.push(part(from, block.start.saturating_sub(start)));
+                    from = block.end - start;
+                    let hole = |address| Undefined {
+                        name: lacking.clone(),
+                        address,
+                        stub: false,
+                        line: 0,
+                    };
+                    holes.extend(block.step_by(4).map(hole));
                 }
             }
             sections.push(part(from, section.size));

@@ -31,7 +31,7 @@ pub(super) fn load(file: &File, bias: u64, import: Import) -> Result<Program> {
         let found = starts.range(..=address).next_back();
         let found = found.map(|(start, &section)| (section, address - start));
         // The first values of thread-local data have relocations too, and are not loaded.
-found.filter(|&(section, offset)| offset < file.sections[section].size)
+        found.filter(|&(section, offset)| offset < file.sections[section].size)
     };
     for &address in &file.relative {
         let Some((section, offset)) = locate(address) else { continue };
