@@ -12,7 +12,11 @@ const MAX_VECTORS: usize = 4;
 /// The standard spellings that `text` may stand for, likeliest first. None if it is standard.
 pub(super) fn spellings(text: &str) -> Option<Vec<String>> {
     let (head, operands) = text.split_once([' ', '\t'])?;
-    let (mnemonic, suffix) = head.split_once('.')?;
+    // `mov d0, v1[1]` has its element size in the scalar.
+    let is_scalar_copy =
+        matches!(head, "mov" | "dup") && operands.contains('[') && !operands.contains('.');
+    let scalar = operands.trim_ascii_start().get(..1).filter(|_| is_scalar_copy);
+    let (mnemonic, suffix) = head.split_once('.').or(Some(head).zip(scalar))?;
     let suffix = suffix.to_ascii_lowercase();
     let element = suffix.trim_start_matches(|c: char| c.is_ascii_digit());
     if !ARRANGEMENTS.contains(&&*suffix) && !ELEMENTS.contains(&&*suffix) {

@@ -110,12 +110,27 @@ impl<'a, 't> Expander<'a, 't> {
         }
         let (text, call) = match &frame.kind {
             Kind::Macro { name, bindings, serial } => {
-                let text = macros::substitute(statement, bindings, *serial, self.trail)?;
+                let text = macros::substitute(
+                    statement.rest(),
+                    frame.opened,
+                    bindings,
+                    *serial,
+                    self.trail,
+                )?;
                 (text, Some((*name, frame.opened)))
             }
             Kind::Irp { name, values } if statement.rest().contains('\\') => {
                 let binding = (*name, values[values.len() - 1]);
-                (macros::substitute(statement, &[binding], self.uses, self.trail)?, None)
+                (
+                    macros::substitute(
+                        statement.rest(),
+                        frame.opened,
+                        &[binding],
+                        self.uses,
+                        self.trail,
+                    )?,
+                    None,
+                )
             }
             _ => return Ok(Some(statement)),
         };

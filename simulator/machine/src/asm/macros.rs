@@ -129,18 +129,19 @@ impl<'a> Macro<'a> {
 
 /// Replaces `\name`, `\()` and `\@`, which is `serial`.
 pub(super) fn substitute(
-    statement: Cursor,
+    statement: &str,
+    used: Position,
     bindings: &[(&str, &str)],
     serial: usize,
     trail: &Trail,
 ) -> Result<String> {
-    let (mut made, mut rest) = (String::new(), statement.rest());
+    let (mut made, mut rest) = (String::new(), statement);
     while let Some((before, after)) = rest.split_once('\\') {
         made += before;
         let end = after.find(|c: char| !c.is_ascii_alphanumeric() && !"_$".contains(c));
         let name = &after[..end.unwrap_or(after.len())];
         rest = if let Some((_, value)) = bindings.iter().find(|it| it.0 == name) {
-            trail.has_room(made.len() + value.len(), statement.position())?;
+            trail.has_room(made.len() + value.len(), used)?;
             made += value;
             &after[name.len()..]
         } else if let Some(after) = after.strip_prefix('@') {

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::error::{AsmError, AsmErrorKind, Position, Result};
 
 /// The most text that macros, repeats and register aliases may make.
-const MAX_BYTES: usize = 1 << 26;
+const MAX_BYTES: usize = 1 << 24;
 /// A message names this many of the innermost macros.
 const MACROS_SHOWN: usize = 4;
 
@@ -46,7 +46,7 @@ impl<'a> Trail<'a> {
 
     pub fn has_room(&self, bytes: usize, position: Position) -> Result<()> {
         if self.bytes + bytes > MAX_BYTES {
-            return Err(position.unsupported("expansion to more than 64 MiB of text"));
+            return Err(position.unsupported("expansion to more than 16 MiB of text"));
         }
         Ok(())
     }

@@ -35,8 +35,8 @@ fn output_for_macos_matches_llvm() {
         // Darwin has no aliases.
         ("asm/globals.c", "-O0 -Dalias(x)=used"),
         ("asm/globals.c", "-O2 -g -Dalias(x)=used"),
-        ("programs/loops.c", "-O3 -march=armv8.6-a"),
-        ("programs/more_loops.c", "-O2 -march=armv8.6-a"),
+        ("programs/loops.c", "-O3 -mcpu=apple-a12"),
+        ("programs/more_loops.c", "-O2 -mcpu=apple-a12"),
     ] {
         let mut clang = oracle::llvm("clang");
         clang.args(["--target=arm64-apple-macos", "-ffreestanding", "-S", "-o", "-"]);
