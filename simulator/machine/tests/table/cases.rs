@@ -24,12 +24,31 @@ pub struct Case {
 /// Each encoding runs at five vector lengths, and then once in streaming mode.
 const STATES_FOR_EACH_WORD: u32 = 6;
 
+/// What cases are drawn for: any encoding of a row, or those of one form.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub row: &'static Row,
+    /// With a form, all 16 vector lengths are drawn, and mostly a mode in which it is legal.
+    pub form: Option<Instruction>,
+}
+
+impl From<&'static Row> for Subject {
+    fn from(row: &'static Row) -> Self {
+        Self { row, form: None }
+    }
+}
+
 /// An endless stream, which is the same each time.
-pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
+pub fn cases(Subject { row, form }: Subject) -> impl Iterator<Item = Case> {
     let mut rng = crate::stream(row);
+    rng.set_stream(form.map_or(0, |form| form.word().into()));
     let features = Features::ALL.apply("-sme-fa64").unwrap();
     let mut attempt = move || {
-        let instruction = crate::sample(row, &mut rng);
+        let instruction = match form {
+            Some(form) => crate::forms::sample(form, &mut rng),
+            None => crate::sample(row, &mut rng),
+        };
+        let any_length = form.is_some();
         // What follows is left open, so that a `movprfx` is not judged by it.
         let executable =
             Executable::new(PC, &[instruction.word(), 0], [], [(PC + 4, String::new())]);
@@ -39,6 +58,7 @@ pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
             text: instruction.to_string(),
             executable,
             features,
+            any_length,
         };
         let case = |turn| (0..8).find_map(|_| draw.case(turn));
         (0..STATES_FOR_EACH_WORD).map(case).collect::<Option<Vec<_>>>()
@@ -57,6 +77,7 @@ struct Draw<'a> {
     text: String,
     executable: Executable,
     features: Features,
+    any_length: bool,
 }
 
 impl Draw<'_> {
@@ -112,9 +133,10 @@ impl Draw<'_> {
 
     fn state(&mut self, turn: u32, named: &[NamedRegister]) -> State {
         let rng = &mut *self.rng;
-        let streaming = turn == STATES_FOR_EACH_WORD - 1;
         let uses_memory =
             self.text.contains(" [") || ["ld", "dc zva"].iter().any(|it| self.text.starts_with(it));
+        let only_streams = self.any_length && self.instruction.requires().normal.is_none();
+        let streaming = (turn == STATES_FOR_EACH_WORD - 1) != only_streams;
         let mut state = State::zeroed(Header {
             x: rng.random(),
             pc: PC,
@@ -124,7 +146,18 @@ impl Draw<'_> {
             streaming: streaming.into(),
             signal: 0,
             word: self.instruction.word().into(),
-            vector_bytes: 16 << if streaming { rng.random_range(0..5) } else { turn },
+            vector_bytes: match streaming {
+                true => 16 << rng.random_range(0..5),
+                false if only_streams => 16,
+                false
+                    if self.any_length
+                        && !needs_power_of_two(&self.text)
+                        && rng.random_ratio(1, 4) =>
+                {
+                    16 * rng.random_range(1..=16)
+                }
+                false => 16 << turn,
+            },
             window_bytes: if uses_memory { WINDOW_BYTES } else { 0 },
         });
         junk::fill(&mut state.bytes, rng.random(), 0);
@@ -221,6 +254,16 @@ impl Draw<'_> {
             }
         }
     }
+}
+
+/// The architecture allows only such lengths. At the others, the streaming length is not the normal
+/// one, and QEMU 10.2 loses elements in a predicate's `uzp` and in the FP quadword reductions,
+/// and takes `psel`'s index from all of an X register.
+fn needs_power_of_two(text: &str) -> bool {
+    let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
+    ["rdsvl", "addsvl", "addspl", "psel"].contains(&mnemonic)
+        || mnemonic.starts_with("uzp") && operands.starts_with('p')
+        || mnemonic.starts_with('f') && mnemonic.ends_with("qv")
 }
 
 fn general(state: &mut State, register: Register) -> &mut u64 {

@@ -110,7 +110,9 @@ int main(void) {
     if (vector_bytes != header.vector_bytes) {
       vector_bytes = header.vector_bytes;
       require((prctl(PR_SVE_SET_VL, vector_bytes) & 0xffff) == vector_bytes, "set the vector length");
-      require((prctl(PR_SME_SET_VL, vector_bytes) & 0xffff) == vector_bytes, "set the streaming length");
+            // A streaming length is a power of two.
+      if (!(vector_bytes & (vector_bytes - 1)))
+        require((prctl(PR_SME_SET_VL, vector_bytes) & 0xffff) == vector_bytes, "set the streaming length");
     }
     if (*code != header.word) {
       *code = header.word;

@@ -34,26 +34,28 @@ pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
     let mut rng = crate::stream(row);
     let features = Features::ALL.apply("-sme-fa64").unwrap();
     let has_bfloats = row.syntax().starts_with("bf");
-    crate::cases::cases(row).zip(0u32..).map(move |(Case { instruction, mut before, .. }, turn)| {
-        let fpcr = turn << 22 & (Fpcr::RMODE | Fpcr::FZ | Fpcr::DN) | turn << 15 & Fpcr::FZ16;
-        before.header.fpcr = fpcr.into();
-        for operand in instruction.registers() {
-            let (Register::V(n) | Register::Z(n)) = operand.register else { continue };
-            let format = match operand.size {
-                Some(ElementSize::H) if has_bfloats => Some(Format::BFloat),
-                size => size.and_then(Format::of),
-            };
-            let Some(format) = format else { continue };
-            let edges = edges(format);
-            for lane in before.z_mut(n).chunks_mut(format.size().bytes()) {
-                let edge = pick(&mut rng, &edges);
-                let edge = edge.saturating_add_signed(pick(&mut rng, &[-1, 0, 0, 1]));
-                if rng.random_ratio(7, 8) {
-                    to_bytes(lane, edge | pick(&mut rng, &[0, format.sign()]));
+    crate::cases::cases(row.into()).zip(0u32..).map(
+        move |(Case { instruction, mut before, .. }, turn)| {
+            let fpcr = turn << 22 & (Fpcr::RMODE | Fpcr::FZ | Fpcr::DN) | turn << 15 & Fpcr::FZ16;
+            before.header.fpcr = fpcr.into();
+            for operand in instruction.registers() {
+                let (Register::V(n) | Register::Z(n)) = operand.register else { continue };
+                let format = match operand.size {
+                    Some(ElementSize::H) if has_bfloats => Some(Format::BFloat),
+                    size => size.and_then(Format::of),
+                };
+                let Some(format) = format else { continue };
+                let edges = edges(format);
+                for lane in before.z_mut(n).chunks_mut(format.size().bytes()) {
+                    let edge = pick(&mut rng, &edges);
+                    let edge = edge.saturating_add_signed(pick(&mut rng, &[-1, 0, 0, 1]));
+                    if rng.random_ratio(7, 8) {
+                        to_bytes(lane, edge | pick(&mut rng, &[0, format.sign()]));
+                    }
                 }
             }
-        }
-        let executable = Executable::new(PC, &[instruction.word()], [], []);
-        Case { instruction, after: before.simulate(&executable, features), before }
-    })
+            let executable = Executable::new(PC, &[instruction.word()], [], []);
+            Case { instruction, after: before.simulate(&executable, features), before }
+        },
+    )
 }

@@ -11,7 +11,7 @@ use crate::state::PC;
 use crate::{Bare, name, report, samples, selected};
 
 /// The `-mattr` for just `features`. BTI and Armv8.2 only bring aliases, such as `bti` and `bfc`.
-fn attributes(features: Features) -> String {
+pub fn attributes(features: Features) -> String {
     let lacking = Feature::ALL.iter().filter(|&&feature| !features.has(feature));
     let lacking: String = lacking.map(|feature| format!("-{},", feature.name())).collect();
     format!("+bti,+sb,+v8.2a,{lacking}{features}")

@@ -4,8 +4,10 @@
 //! `SVESIM_RECORD` rewrites corpus/qemu/. docs/instructions.md has the commands.
 
 mod cases;
+mod coverage;
 mod execution;
 mod float_edges;
+mod forms;
 mod llvm;
 mod llvm_mc;
 mod qemu;
@@ -13,6 +15,7 @@ mod refusals;
 mod state;
 mod structure;
 mod values;
+mod words;
 
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;

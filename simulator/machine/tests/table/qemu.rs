@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufReader, BufWriter, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::mpsc;
 
@@ -10,12 +10,13 @@ use rayon::prelude::*;
 use svesim_machine::table::{Row, rows};
 use svesim_machine::{Branch, Instruction, Register, encode};
 
-use crate::cases::{Case, cases};
+use crate::cases::{Case, Subject, cases};
 use crate::state::{Header, PC, State, WINDOW};
 use crate::{Bare, float_edges, key, name, report, selected};
 
 /// How many of a row's states its digest covers.
 const RECORDED_STATES: usize = 144;
+const FORM_STATES: usize = 48;
 
 /// Pointer authentication does nothing in svesim, and so is turned off in QEMU. That makes its own
 /// instructions illegal there, so QEMU runs what is left of them: a plain branch, or a `nop`.
@@ -109,7 +110,7 @@ fn results_match_the_record() {
         let Some(recorded) = read_record(&row.module()).remove(&key(row)) else {
             return Some(format!("{}: no record; see docs/instructions.md", name(row)));
         };
-        let digest = cases(row)
+        let digest = cases(row.into())
             .take(RECORDED_STATES)
             .fold(0, |digest, case| absorb(digest, ours(&case).as_ref()));
         (format!("{digest:016x}") != recorded)
@@ -118,12 +119,15 @@ fn results_match_the_record() {
     report(selected().par_iter().filter_map(check).collect::<Vec<_>>());
 }
 
+fn states() -> Option<usize> {
+    std::env::var("SVESIM_STATES").ok().map(|count| count.parse().unwrap())
+}
+
 #[test]
 #[ignore = "needs QEMU and LLVM 22"]
 fn results_match_qemu() {
-    let states =
-        std::env::var("SVESIM_STATES").map_or(RECORDED_STATES, |count| count.parse().unwrap());
-    let (digests, failures) = compare(&selected(), states.max(RECORDED_STATES), cases);
+    let subjects: Vec<_> = selected().into_iter().map(Subject::from).collect();
+    let (digests, failures) = compare(&subjects, states().unwrap_or(0).max(RECORDED_STATES), cases);
     if std::env::var_os("SVESIM_RECORD").is_some() {
         let mut modules: Vec<_> = digests.iter().map(|(row, _)| row.module()).collect();
         modules.dedup();
@@ -135,19 +139,27 @@ fn results_match_qemu() {
 #[test]
 #[ignore = "needs QEMU and LLVM 22"]
 fn float_edges_match_qemu() {
-    let states = std::env::var("SVESIM_STATES").map_or(192, |count| count.parse().unwrap());
-    let rows: Vec<_> = selected().into_iter().filter(|row| float_edges::is_float(row)).collect();
-    report(compare(&rows, states, float_edges::cases).1);
+    let rows = selected().into_iter().filter(|row| float_edges::is_float(row));
+    let subjects: Vec<_> = rows.map(Subject::from).collect();
+    report(compare(&subjects, states().unwrap_or(192), |it| float_edges::cases(it.row)).1);
 }
 
-/// Streams the rows' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
-fn compare<Cases: Iterator<Item = Case>>(
-    rows: &[&'static Row],
-    states: usize,
-    cases: fn(&'static Row) -> Cases,
-) -> (Vec<(&'static Row, u64)>, Vec<String>) {
-    let folder = svesim_oracle::tempdir().unwrap();
-    let driver = folder.path().join("driver");
+/// A row may have many forms, of which its own few cases meet only some.
+#[test]
+#[ignore = "needs QEMU and LLVM 22"]
+fn every_sve_form_matches_qemu() {
+    let (rows, states) = (selected(), states().unwrap_or(FORM_STATES));
+    let forms =
+        crate::forms::all().filter(|form| rows.iter().any(|&row| std::ptr::eq(row, form.row())));
+    let subjects: Vec<_> =
+        forms.map(|form| Subject { row: form.row(), form: Some(form) }).collect();
+    let parts = subjects.par_chunks(subjects.len().div_ceil(rayon::current_num_threads()).max(1));
+    report(parts.flat_map_iter(|part| compare(part, states, cases).1).collect::<Vec<_>>());
+    println!("{} forms match on {states} states each", subjects.len());
+}
+
+fn build_driver(folder: &Path) -> PathBuf {
+    let driver = folder.join("driver");
     let mut clang = svesim_oracle::clang();
     clang.args([
         "-xc",
@@ -161,7 +173,17 @@ fn compare<Cases: Iterator<Item = Case>>(
     clang.args([format!("-DWINDOW={WINDOW}ul"), format!("-DPC={PC}ul")]).arg("-o").arg(&driver);
     svesim_oracle::output(&mut clang, include_bytes!("driver.c"));
 
-    let mut qemu = svesim_oracle::qemu();
+    driver
+}
+
+/// Streams the subjects' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
+fn compare<Cases: Iterator<Item = Case>>(
+    subjects: &[Subject],
+    states: usize,
+    cases: fn(Subject) -> Cases,
+) -> (Vec<(&'static Row, u64)>, Vec<String>) {
+    let folder = svesim_oracle::tempdir().unwrap();
+    let (driver, mut qemu) = (build_driver(folder.path()), svesim_oracle::qemu());
     qemu.args(["-cpu", "max,sme_fa64=off,pauth=off"])
         .arg(driver)
         .stdin(Stdio::piped())
@@ -173,7 +195,7 @@ fn compare<Cases: Iterator<Item = Case>>(
     let (mut digests, mut failures) = (Vec::new(), Vec::new());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            for case in rows.iter().flat_map(|row| cases(row).take(states)) {
+            for case in subjects.iter().flat_map(|&subject| cases(subject).take(states)) {
                 let header = Header { word: word_for_qemu(&case).into(), ..case.before.header };
                 let message = [bytemuck::bytes_of(&header), &case.before.bytes].concat();
                 if sender.send(case).is_err() || input.write_all(&message).is_err() {
@@ -183,7 +205,7 @@ fn compare<Cases: Iterator<Item = Case>>(
         });
         // Owned here, so that a panic drops it. That ends QEMU, and with it the other thread.
         let mut output = output;
-        for &row in rows {
+        for &Subject { row, .. } in subjects {
             let (mut digest, mut failure, mut completed) = (0, None, 0);
             for (number, case) in pending.iter().take(states).enumerate() {
                 let mut theirs = case.before.clone();

@@ -1,0 +1,72 @@
+//! docs/coverage.md is made from the table. `SVESIM_RECORD=1` writes it again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use svesim_machine::table::{Row, rows};
+
+use crate::samples;
+
+const OPENING: &str = "# Instruction coverage
+
+This page is made from the instruction table, by `SVESIM_RECORD=1 cargo test -p svesim-machine --test table coverage`.
+[instructions.md](instructions.md) says how the table is checked, and what it lacks.
+";
+
+fn joined(names: BTreeSet<String>) -> String {
+    names.into_iter().collect::<Vec<_>>().join(" ")
+}
+
+fn group_line(group: &str, rows: &[&'static Row]) -> String {
+    let instructions: Vec<_> = rows.iter().flat_map(|row| samples(row, 64)).collect();
+    let mnemonic = |text: String| text.split([' ', '.']).next().unwrap().to_owned();
+    let mnemonics = joined(instructions.iter().map(|it| mnemonic(it.to_string())).collect());
+    let needs =
+        instructions.iter().filter_map(|it| it.requires().normal.or(it.requires().streaming));
+    let features = joined(needs.flat_map(|it| it.iter()).map(|it| it.name().to_owned()).collect());
+    let streaming = rows.iter().filter(|row| row.requires().streaming.is_some()).count();
+    format!(
+        "| {} | {} | {streaming} | {features} | {mnemonics} |",
+        group.replace('_', " "),
+        rows.len()
+    )
+}
+
+fn page() -> Result<String, std::fmt::Error> {
+    let mut classes = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    for row in rows() {
+        let module = row.module();
+        let (class, group) = module.split_once('/').unwrap_or((&module, &module));
+        classes.entry(class.to_owned()).or_default().entry(group.to_owned()).or_default().push(row);
+    }
+    let mut page = OPENING.to_owned();
+    let forms = crate::forms::all().count();
+    writeln!(
+        page,
+        "\nThere are {} rows. They hold {forms} of the {} SVE forms that llvm-mc 22 has up to SVE2.1.",
+        rows().len(),
+        crate::forms::listed().len()
+    )?;
+    for (class, groups) in classes {
+        writeln!(
+            page,
+            "\n## `{class}`\n\n| Group | Rows | Legal while streaming | Features | Mnemonics |\n|---|--:|--:|---|---|"
+        )?;
+        groups
+            .iter()
+            .try_for_each(|(group, rows)| writeln!(page, "{}", group_line(group, rows)))?;
+    }
+    Ok(page)
+}
+
+#[test]
+fn the_page_is_current() {
+    let (path, page) = (svesim_oracle::corpus().join("../docs/coverage.md"), page().unwrap());
+    if std::env::var_os("SVESIM_RECORD").is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "it opens with the command that mends it"
+    );
+}
