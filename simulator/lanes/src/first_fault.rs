@@ -36,6 +36,14 @@ impl Speculation {
     ) -> Result<Option<usize>, Fault> {
         let (mut first, mut buffer, content) = (None, [0; 8], Content::of(stored));
         let bytes = &mut buffer[..stored.bytes()];
+        let active: Vec<_> = active.collect();
+        // QEMU's `ldnf1` loads nothing if a later lane lies across the end of readable memory.
+        if let (Self::NonFaulting, [(lane, _), later @ ..]) = (self, &active[..])
+            && let Some(&(_, split)) = later.iter().find(|it| self.declines(it.1, it.1, stored))
+            && !memory.read_speculatively(split, bytes, content)
+        {
+            return Ok(Some(*lane));
+        }
         for (lane, address) in active {
             if first.is_none() && self != Self::NonFaulting {
                 memory.read(address, bytes, content)?;

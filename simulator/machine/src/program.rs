@@ -19,6 +19,8 @@ pub struct Program {
     pub symbols: Vec<DataSymbol>,
     /// The symbols that the program uses and does not define.
     pub undefined: Vec<Undefined>,
+    /// Every global name starts with `_`, so `_f` may be meant for `f`.
+    pub underscored: bool,
 }
 
 /// All executable sections as one run of words. A zero word, `udf`, follows each section.
@@ -82,7 +84,11 @@ impl Program {
     }
 
     pub fn function(&self, name: &str) -> Option<&Function> {
-        self.functions.iter().find(|function| function.name == name)
+        let prefixed = |it: &&Function| self.underscored && it.name.strip_prefix('_') == Some(name);
+        self.functions
+            .iter()
+            .find(|it| it.name == name)
+            .or_else(|| self.functions.iter().find(prefixed))
     }
 
     pub fn symbol(&self, name: &str) -> Option<&DataSymbol> {

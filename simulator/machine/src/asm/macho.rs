@@ -10,8 +10,10 @@ use crate::Program;
 pub(super) enum Format {
     Elf,
     MachO,
-    /// Written by hand, with Mach-O's names and none of either format's directives.
+    /// Written by hand, with Mach-O's relocations and none of either format's directives.
     LikelyMachO,
+    /// Likewise, but with only its underscores, which ELF names may have too.
+    Underscored,
 }
 
 /// This reads raw lines, since what `;` means depends on the answer.
@@ -33,7 +35,11 @@ pub(super) fn format(file: &str) -> Format {
         elf |= line.contains(".type") || line.contains(".size") || line.contains(":lo12:");
         pages |= line.contains("@PAGE") || line.contains("@GOTPAGE");
     }
-    if !elf && (pages || underscores && !others) { Format::LikelyMachO } else { Format::Elf }
+    match (elf, pages) {
+        (false, true) => Format::LikelyMachO,
+        (false, false) if underscores && !others => Format::Underscored,
+        _ => Format::Elf,
+    }
 }
 
 /// The name that IR has for a symbol. A private one is spelt as in ELF.

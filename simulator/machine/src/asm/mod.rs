@@ -64,6 +64,21 @@ impl Program {
 
 fn assemble(text: &[u8], marked: bool, base: u64, import: Import) -> error::Result<Program> {
     let format = macho::format(&source::tidy(text));
+    if format == Format::Underscored
+        && let Ok(program) = assemble_as(Format::Elf, text, marked, base, import)
+    {
+        return Ok(Program { underscored: true, ..program });
+    }
+    assemble_as(format, text, marked, base, import)
+}
+
+fn assemble_as(
+    format: Format,
+    text: &[u8],
+    marked: bool,
+    base: u64,
+    import: Import,
+) -> error::Result<Program> {
     let is_macho = format != Format::Elf;
     let mut attempt = |semicolon| {
         let (source, arena) = (Source::new(text, semicolon)?, bumpalo::Bump::new());
@@ -83,7 +98,7 @@ fn assemble(text: &[u8], marked: bool, base: u64, import: Import) -> error::Resu
         Format::Elf => attempt(Semicolon::Separator),
         Format::MachO => attempt(Semicolon::Comment),
         // Taking a separator for a comment would drop instructions in silence, so that comes second.
-        Format::LikelyMachO => {
+        Format::LikelyMachO | Format::Underscored => {
             attempt(Semicolon::Separator).or_else(|_| attempt(Semicolon::Comment))
         }
     }?;

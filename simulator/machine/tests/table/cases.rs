@@ -256,13 +256,12 @@ impl Draw<'_> {
     }
 }
 
-/// The architecture allows only such lengths. At the others, the streaming length is not the normal
-/// one, and QEMU 10.2 loses elements in a predicate's `uzp` and in the FP quadword reductions,
-/// and takes `psel`'s index from all of an X register.
+/// The architecture allows only such lengths. docs/instructions.md says what QEMU does at the others.
 fn needs_power_of_two(text: &str) -> bool {
     let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
     ["rdsvl", "addsvl", "addspl", "psel"].contains(&mnemonic)
-        || mnemonic.starts_with("uzp") && operands.starts_with('p')
+        || mnemonic.starts_with("uzp") && (operands.starts_with('p') || operands.ends_with(".q"))
+        || mnemonic == "fmmla" && operands.ends_with(".d")
         || mnemonic.starts_with('f') && mnemonic.ends_with("qv")
 }
 
