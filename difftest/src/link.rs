@@ -20,6 +20,9 @@ const IMPORT_SIZE: u64 = 1 << 22;
 const OWN: Range<u64> = 1 << 33..1 << 39;
 const GAP: u64 = 1 << 20;
 const LARGEST_GLOBAL: u64 = 1 << 30;
+/// The C library defines this for code with a stack protector. Any value will do.
+const STACK_GUARD: &str = "__stack_chk_guard";
+const CANARY: u64 = 0x5afe_57ac_c0de_d100;
 
 pub(crate) fn import_addresses() -> impl Iterator<Item = u64> {
     IMPORTS.step_by(IMPORT_SIZE as usize)
@@ -182,6 +185,16 @@ pub(crate) fn link(files: &[&File], only_imports: bool) -> Linked {
                         bytes: Vec::new(),
                         shadow: Vec::new(),
                         writable: true,
+                    });
+                    false
+                }
+                None if name == STACK_GUARD => {
+                    regions.push(Region {
+                        name: name.clone(),
+                        addresses: room.start..room.start + 8,
+                        bytes: CANARY.to_le_bytes().into(),
+                        shadow: Vec::new(),
+                        writable: false,
                     });
                     false
                 }

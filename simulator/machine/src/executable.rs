@@ -45,6 +45,9 @@ impl Executable {
         let unsupported = |name| Vacancy::Stop(Stop::Unsupported(name));
         let external = |name: String| match Routine::named(&name) {
             Some(builtin) => Vacancy::Builtin(builtin),
+            None if name == "__stack_chk_fail" => {
+                Vacancy::Stop(Stop::Undefined("overwrites its stack guard".into()))
+            }
             None => unsupported(format!("call to {name}")),
         };
         let mut vacancies: BTreeMap<_, _> =

@@ -111,6 +111,7 @@ impl Draw<'_> {
             after = before.simulate(&self.executable, self.features);
         }
         let keep = match &after {
+            _ if self.text.starts_with("ldnf1") && self.starts_across_an_edge(&before) => false,
             Err(Stop::Fault(fault)) => {
                 past_the_end(fault.address, fault.len) && self.rng.random_ratio(1, 3)
             }
@@ -121,6 +122,21 @@ impl Draw<'_> {
             Err(_) => true,
         };
         keep.then_some(Case { instruction: self.instruction, before, after })
+    }
+
+    /// Whether an `ldnf1` starts before the window and reaches it, or has its first active lane
+    /// across the window's end. QEMU stops early on the first, and faults on the second.
+    fn starts_across_an_edge(&self, state: &State) -> bool {
+        let op = self.instruction.op();
+        let letter = self.text.split(' ').next().and_then(|it| it.chars().last());
+        let stored = 1u64 << "bhwd".find(letter.unwrap()).unwrap();
+        let bytes = stored * state.vl().lanes(op.size) as u64;
+        let vectors = i64::from((self.instruction.word() << 12) as i32 >> 28);
+        let start = state.header.x[usize::from(op.n)].wrapping_add_signed(vectors * bytes as i64);
+        let lane = state.p(op.g).first_active(op.size).unwrap_or(0) as u64;
+        let first = start.wrapping_add(lane * stored);
+        (1..bytes).contains(&WINDOW.wrapping_sub(start))
+            || (1..stored).contains(&(WINDOW + WINDOW_BYTES).wrapping_sub(first))
     }
 
     fn offset(&mut self) -> u64 {
