@@ -86,7 +86,7 @@ impl Subject<'_> {
                 list(&excluded)
             ));
         }
-        if let Some(target) = self.target.0.ir_function(name)
+        if let Some(target) = self.target.0.ir_function(self.partner(name))
             && let Some(vl) = lengths.iter().find(|&&vl| !in_range(target, vl))
         {
             return Err(inconclusive(format!(
@@ -182,7 +182,9 @@ impl Subject<'_> {
             known: &known,
             globals: if source.is_some() { pair.globals } else { &[] },
             constants: Arc::new(
-                pair.source.constants(&header.name).merge(pair.target.constants(&header.name)),
+                pair.source
+                    .constants(&header.name)
+                    .merge(pair.target.constants(self.partner(&header.name))),
             ),
             freedoms: Freedoms {
                 poison: both_ir && !self.is_sweep,

@@ -40,6 +40,7 @@ mod engine;
 mod error;
 mod explain;
 mod files;
+mod frontend;
 mod fuzz;
 mod generate;
 mod judge;

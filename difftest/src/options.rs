@@ -23,6 +23,8 @@ pub enum StepLimit {
 pub struct Options {
     /// The functions to take, without `@`. Empty means all.
     pub functions: Vec<String>,
+    /// The name that the one function being checked has in the target, if it is another.
+    pub target_function: Option<String>,
     /// From 1 to 16. Empty means 1, 2, 4, 8 and 16. They are cut to a function's `vscale_range`.
     pub vscales: Vec<u32>,
     /// Trials at each vscale.
@@ -53,6 +55,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             functions: Vec::new(),
+            target_function: None,
             vscales: Vec::new(),
             trials: 256,
             seed: 0,
@@ -117,6 +120,7 @@ impl Options {
             StepLimit::Steps(steps) => Some(("--max-steps", steps.to_string())),
             StepLimit::None => Some(("--max-steps", "none".to_owned())),
         });
+        words.extend(self.target_function.iter().map(|name| ("--target-function", name.clone())));
         words.extend(self.features.iter().map(|list| ("--features", list.clone())));
         words.extend(self.signature.iter().map(|text| ("--signature", text.clone())));
         words.extend(self.args.iter().map(|arg| ("--arg", arg.clone())));

@@ -39,8 +39,7 @@ fn has_directive(bytes: &[u8]) -> bool {
 
 /// Each preprocessor with its options, best first.
 fn preprocessors() -> impl Iterator<Item = (String, &'static str)> {
-    let versioned = (14..=30).rev().map(|version| format!("clang-{version}"));
-    let clangs = std::iter::once("clang".to_owned()).chain(versioned);
+    let clangs = crate::frontend::versions("clang");
     let others = [
         ("aarch64-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
         ("aarch64-none-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
@@ -52,12 +51,11 @@ fn preprocessors() -> impl Iterator<Item = (String, &'static str)> {
 
 fn preprocess(path: &Path) -> Result<Vec<u8>, Error> {
     let fail = |kind, what: String| Err(Error::new(kind, format!("{}: {what}", path.display())));
-    // Such a name would be taken for an option, or for a file of options.
-    let guard = if path.to_string_lossy().starts_with(['-', '@']) { "./" } else { "" };
+
     for (tool, options) in preprocessors() {
         let options = options.split(' ').chain(["-E", "-x", "assembler-with-cpp"]);
         let arguments: Vec<_> =
-            options.map(str::to_owned).chain([format!("{guard}{}", path.display())]).collect();
+            options.map(str::to_owned).chain([crate::frontend::as_argument(path)]).collect();
         let what =
             match process::run((&tool, &arguments), b"", Some(LIMIT), &AtomicBool::new(false)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,

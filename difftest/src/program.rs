@@ -8,7 +8,7 @@ use svesim_ir::{Function, Linkage, Module, Op, Value, mir};
 use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{AsmErrorKind, Executable};
 
-use crate::{Error, ErrorKind, link, object};
+use crate::{Error, ErrorKind, frontend, link, object};
 
 /// A file that has been read and verified. It is cheap to clone.
 #[derive(Clone)]
@@ -46,7 +46,7 @@ impl std::fmt::Debug for Program {
 }
 
 impl Program {
-    /// Reads a file; `-` is standard input.
+    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
         let (name, read) = match path.to_string_lossy() {
@@ -56,7 +56,12 @@ impl Program {
             }
         };
         read.map_err(|error| Error::io(path, error))?;
-        Self::read(&name, vec![path.to_string_lossy().into_owned()], &bytes, Some(path))
+        let origin = vec![path.to_string_lossy().into_owned()];
+        match frontend::to_ir(path, &bytes)? {
+            // Its lines are not those of the file.
+            Some(ir) => Self::from_bytes(&format!("<IR of {name}>"), origin, &ir),
+            None => Self::read(&name, origin, &bytes, Some(path)),
+        }
     }
 
     /// Reads IR, MIR or assembly. Messages and reports call it `name`.
@@ -76,7 +81,7 @@ impl Program {
         path: Option<&Path>,
     ) -> Result<Self, Error> {
         let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
-        if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
+        if frontend::is_bitcode(bytes) {
             return whole(
                 ErrorKind::Malformed,
                 "this is LLVM bitcode, not text; give opt `-S`, or use llvm-dis",

@@ -151,8 +151,30 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// What the target calls the source's function `name`.
+    pub fn partner<'n>(&'n self, name: &'n str) -> &'n str {
+        let given = self.options.target_function.as_deref().filter(|_| !self.is_sweep);
+        given.map_or(name, |it| it.strip_prefix('@').unwrap_or(it))
+    }
+
     /// The functions to check, and notes on those that are left out.
     pub fn functions(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
+        let (names, notes) = self.candidates()?;
+        if self.options.target_function.is_some() {
+            let refusal = match names[..] {
+                _ if self.source.0.mir().or(self.target.0.mir()).is_some() => {
+                    "does not take MIR".into()
+                }
+                [name] if self.target.0.defines(self.partner(name)) => return Ok((names, notes)),
+                [_] => format!("names no function of {}", self.target.0.name),
+                _ => "needs one function of the source; name it with --function".to_owned(),
+            };
+            return Err(Error::usage(format!("--target-function {refusal}")));
+        }
+        Ok((names, notes))
+    }
+
+    fn candidates(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
         let source = &self.source.0;
         if !self.options.functions.is_empty() {
             return Ok((named_functions(self.options, source)?, Vec::new()));
@@ -176,13 +198,16 @@ impl<'a> Subject<'a> {
 
     /// The header that a function's inputs are made from.
     pub fn header(&self, name: &str) -> Result<Function, Obstacle> {
-        if !self.target.0.defines(name) {
+        if !self.target.0.defines(self.partner(name)) {
             return Err(inconclusive(format!("{} does not define it", self.target.0.name)));
         }
         if let Some((verdict, reason)) = self.unpaired.get(name) {
             return Err(Obstacle::Verdict(*verdict, reason.clone()));
         }
-        let own = match (self.source.0.ir_function(name), self.target.0.ir_function(name)) {
+        let own = match (
+            self.source.0.ir_function(name),
+            self.target.0.ir_function(self.partner(name)),
+        ) {
             (Some(source), Some(target)) if !signature::same_interface(source, target) => {
                 return Err(inconclusive("the two sides give it different signatures"));
             }
@@ -247,7 +272,7 @@ impl<'a> Subject<'a> {
         let engine = |at: usize, program: &'p Program| {
             Engine::new(
                 (&program.0, &self.linked.sides[at]),
-                &header.name,
+                [&header.name, self.partner(&header.name)][at],
                 &signature,
                 lengths[at],
                 features[at],

@@ -42,6 +42,8 @@ pub(super) struct Input {
     pub source_vscale: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_function: Option<String>,
     /// What the target may use; absent if everything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub features: Option<String>,
@@ -121,6 +123,7 @@ impl Input {
             vscale: pair.target.vl.vscale(),
             source_vscale: pair.is_sweep.then(|| pair.source.vl.vscale()),
             signature: subject.options.signature.clone(),
+            target_function: subject.options.target_function.clone(),
             // A list is applied to the generic CPU, which has FP and NEON.
             features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),
             features_given: subject.options.features.is_some(),

@@ -101,6 +101,7 @@ impl Saved<'_> {
         let options = Options {
             functions: vec![self.head.function.clone()],
             signature: input.signature.clone(),
+            target_function: input.target_function.clone(),
             features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
             ..Options::default()
         };

@@ -35,6 +35,9 @@ pub enum Command {
         source: PathBuf,
         #[arg(value_name = "TGT", required_unless_present_any = ["with", "passes", "emit"], conflicts_with_all = ["with", "passes", "emit"])]
         target: Option<PathBuf>,
+        /// The name that the function has in TGT, if it is another
+        #[arg(long, value_name = "G", requires = "target")]
+        target_function: Option<String>,
         /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it
         #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
         with: Option<String>,

@@ -75,12 +75,23 @@ fn conclude(report: &Report, json: bool, save: Option<PathBuf>) -> Result<u8, Er
 
 fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
     match command {
-        Command::Check { source, target, with, timeout, chain, remarks, save, common } => {
+        Command::Check {
+            source,
+            target,
+            target_function,
+            with,
+            timeout,
+            chain,
+            remarks,
+            save,
+            common,
+        } => {
             if source.as_os_str() == "-" && target.as_ref() == Some(&source) {
                 complain("error: only one side can be standard input");
                 return Ok(BAD_INPUT);
             }
-            let (source, options) = (Program::open(source)?, chain.tune(common.options()));
+            let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
+            options.target_function = target_function;
             let report = match (target, with) {
                 (Some(path), _) => svesim::check(&source, &Program::open(path)?, &options)?,
                 (_, Some(command)) => {
