@@ -80,7 +80,7 @@ impl Side {
 }
 
 fn size_of(global: &Global) -> Option<u64> {
-    global.ty.alloc_size().map(|size| size.min_bytes).filter(|&size| size <= LARGEST_GLOBAL)
+    svesim_interp::global_size(global).filter(|&size| size <= LARGEST_GLOBAL)
 }
 
 /// The address of each symbol of machine code, and the bytes that it has room for.

@@ -130,11 +130,18 @@ pub fn regions(module: &Module, addresses: &mut Addresses) -> Vec<Region> {
     }
 }
 
+/// The bytes of a global. C declares an array of unknown length as one of none, so such a
+/// declaration gets room for any index of 16 bits.
+pub fn global_size(global: &Global) -> Option<u64> {
+    let size = global.ty.alloc_size()?.min_bytes;
+    Some(if size == 0 && global.initializer.is_none() { 8 << 16 } else { size })
+}
+
 fn region(global: &Global, addresses: &Addresses) -> Option<Region> {
     let start = addresses[&global.name];
     let mut region = Region {
         name: format!("@{}", global.name),
-        addresses: start..start.checked_add(global.ty.alloc_size()?.min_bytes)?,
+        addresses: start..start.checked_add(global_size(global)?)?,
         bytes: Vec::new(),
         shadow: Vec::new(),
         writable: !global.constant,

@@ -23,7 +23,7 @@ pub mod shadow;
 mod value;
 
 pub use choices::{Choices, Fusing, Grouping, Reading, Usage};
-pub use globals::{Addresses, regions};
+pub use globals::{Addresses, global_size, regions};
 pub use program::{BlockInfo, Environment, Program, Site};
 pub use run::{Aliasing, Interpreter, Outcome, Trace};
 pub use value::{Form, LaneType, Leaf, Shape};
