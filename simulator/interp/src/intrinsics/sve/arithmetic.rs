@@ -4,7 +4,7 @@ use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::dot::Dot;
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary, Reduction};
-use svesim_lanes::{Feature, Requires};
+use svesim_lanes::{ElementSize, Feature, Requires, Rounding};
 
 use super::{SVE, SVE2, SVE2P1, resolved};
 use crate::compile::{Compiled, Compiler};
@@ -50,6 +50,18 @@ enum Row {
     Long(BinaryOp, bool, usize),
     /// `(accumulator, a, b)`: adds or subtracts a `Long` product.
     LongAccumulate(BinaryOp, bool, usize),
+    /// `(a, b, c)`.
+    Ternary(IntTernary),
+    /// Likewise, with one kernel for every lane size.
+    Bitwise(IntTernary),
+    /// `(a)`.
+    Estimate(FloatUnary),
+    /// `(a, b)`.
+    Step(FloatBinary),
+    /// `(a, b, index)`, where each segment of `b` gives one lane.
+    IndexedFloat(FloatBinary),
+    /// `(accumulator, a, b, index)`.
+    IndexedFloatAccumulate(FloatTernary),
 }
 
 const ROWS: &[(&str, Requires, Row)] = &[
@@ -186,6 +198,60 @@ const ROWS: &[(&str, Requires, Row)] = &[
     ("fcmpgt", SVE, Row::FloatCompare(FloatCompare::GT)),
     ("fcmpge", SVE, Row::FloatCompare(FloatCompare::GE)),
     ("fcmpuo", SVE, Row::FloatCompare(FloatCompare::UNORDERED)),
+    ("shsub", SVE2, Row::Int(IntBinary::Shsub)),
+    ("uhsub", SVE2, Row::Int(IntBinary::Uhsub)),
+    ("suqadd", SVE2, Row::Int(IntBinary::Suqadd)),
+    ("usqadd", SVE2, Row::Int(IntBinary::Usqadd)),
+    ("srshl", SVE2, Row::Int(IntBinary::Srshl)),
+    ("urshl", SVE2, Row::Int(IntBinary::Urshl)),
+    ("sqshl", SVE2, Row::Int(IntBinary::Sqshl)),
+    ("uqshl", SVE2, Row::Int(IntBinary::Uqshl)),
+    ("sqrshl", SVE2, Row::Int(IntBinary::Sqrshl)),
+    ("uqrshl", SVE2, Row::Int(IntBinary::Uqrshl)),
+    ("shsubr", SVE2, Row::IntReversed(IntBinary::Shsub)),
+    ("uhsubr", SVE2, Row::IntReversed(IntBinary::Uhsub)),
+    ("sqsubr", SVE2, Row::IntReversed(IntBinary::Sqsub)),
+    ("uqsubr", SVE2, Row::IntReversed(IntBinary::Uqsub)),
+    ("sqdmulh", SVE2, Row::Unpredicated(IntBinary::Sqdmulh)),
+    ("sqrdmulh", SVE2, Row::Unpredicated(IntBinary::Sqrdmulh)),
+    ("pmul", SVE2, Row::Unpredicated(IntBinary::Pmul)),
+    ("saba", SVE2, Row::Ternary(IntTernary::Saba)),
+    ("uaba", SVE2, Row::Ternary(IntTernary::Uaba)),
+    ("sqrdmlah", SVE2, Row::Ternary(IntTernary::Sqrdmlah)),
+    ("sqrdmlsh", SVE2, Row::Ternary(IntTernary::Sqrdmlsh)),
+    ("sclamp", Requires::either(Feature::Sve2p1, Feature::Sme), Row::Ternary(IntTernary::Sclamp)),
+    ("uclamp", Requires::either(Feature::Sve2p1, Feature::Sme), Row::Ternary(IntTernary::Uclamp)),
+    ("eor3", SVE2, Row::Bitwise(IntTernary::Eor3)),
+    ("bcax", SVE2, Row::Bitwise(IntTernary::Bcax)),
+    ("bsl", SVE2, Row::Bitwise(IntTernary::Bsl)),
+    ("bsl1n", SVE2, Row::Bitwise(IntTernary::Bsl1n)),
+    ("bsl2n", SVE2, Row::Bitwise(IntTernary::Bsl2n)),
+    ("nbsl", SVE2, Row::Bitwise(IntTernary::Nbsl)),
+    ("urecpe", SVE2, Row::Unary(IntUnary::Urecpe)),
+    ("ursqrte", SVE2, Row::Unary(IntUnary::Ursqrte)),
+    ("usublb", SVE2, Row::Long(BinaryOp::Sub, false, 0)),
+    ("usublt", SVE2, Row::Long(BinaryOp::Sub, false, 1)),
+    ("ssublb", SVE2, Row::Long(BinaryOp::Sub, true, 0)),
+    ("ssublt", SVE2, Row::Long(BinaryOp::Sub, true, 1)),
+    ("fabd", SVE, Row::Float(FloatBinary::Fabd)),
+    ("fmulx", SVE, Row::Float(FloatBinary::Fmulx)),
+    ("frintn", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TiesToEven)))),
+    ("frintp", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardPositive)))),
+    ("frintm", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardNegative)))),
+    ("frintz", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardZero)))),
+    ("frinta", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TiesAway)))),
+    ("frintx", SVE, Row::FloatUnary(FloatUnary::Frint(None))),
+    ("frinti", SVE, Row::FloatUnary(FloatUnary::Frint(None))),
+    ("frecpx", SVE, Row::FloatUnary(FloatUnary::Frecpx)),
+    ("frecpe.x", SVE, Row::Estimate(FloatUnary::Frecpe)),
+    ("frsqrte.x", SVE, Row::Estimate(FloatUnary::Frsqrte)),
+    ("frecps.x", SVE, Row::Step(FloatBinary::Frecps)),
+    ("frsqrts.x", SVE, Row::Step(FloatBinary::Frsqrts)),
+    ("fmla.lane", SVE, Row::IndexedFloatAccumulate(FloatTernary::Fmla)),
+    ("fmls.lane", SVE, Row::IndexedFloatAccumulate(FloatTernary::Fmls)),
+    ("fmul.lane", SVE, Row::IndexedFloat(FloatBinary::Fmul)),
+    ("facgt", SVE, Row::FloatCompare(FloatCompare::GT.absolute())),
+    ("facge", SVE, Row::FloatCompare(FloatCompare::GE.absolute())),
 ];
 
 fn require_halves(a: Slot, result: Shape) -> Compiled<()> {
@@ -259,6 +325,30 @@ impl Compiler<'_> {
                     b,
                 ));
             }
+            Row::Ternary(op) | Row::Bitwise(op) => {
+                let operands = call.take("NNN>N")?;
+                let size = self.packed(operands[0])?;
+                let size = if matches!(row, Row::Bitwise(_)) { ElementSize::D } else { size };
+                return one(self.ternary_kernel(resolved(op.kernel(size))?, operands));
+            }
+            Row::Estimate(op) => {
+                let [a] = call.take("F>F")?;
+                return one(self.float_unary(op, a)?);
+            }
+            Row::Step(op) => {
+                let [a, b] = call.take("FF>F")?;
+                return one(self.float_binary(op, a, b)?);
+            }
+            Row::IndexedFloat(op) => {
+                let [a, b] = call.take("FFw>F")?;
+                let b = self.segment_lane(b, call, 2)?;
+                return one(self.float_binary(op, a, b)?);
+            }
+            Row::IndexedFloatAccumulate(op) => {
+                let [sum, a, b] = call.take("FFFw>F")?;
+                let b = self.segment_lane(b, call, 3)?;
+                return one(self.float_ternary(op, [sum, a, b])?);
+            }
             Row::Reduce(op) => {
                 let [pg, a] = call.take(if matches!(op, Reduction::Uadd | Reduction::Sadd) {
                     "PN>x"
@@ -330,6 +420,13 @@ impl Compiler<'_> {
             }
             _ => return Ok(None),
         })
+    }
+
+    /// Fills each segment of `a` with the lane of it that the call's argument `at` names.
+    fn segment_lane(&mut self, a: Slot, call: &Intrinsic, at: usize) -> Compiled<Slot> {
+        let lanes = 16 / self.packed(a)?.bytes();
+        let index = call.immediate_among(at, &Vec::from_iter(0..lanes as u64))?;
+        Ok(self.permute(a.shape(), &[a], |lane| Some((0, lane / lanes * lanes + index))))
     }
 
     /// The even or odd lanes of `a`, extended to fill `shape`.
