@@ -6,19 +6,21 @@ use std::fmt::Write;
 
 use svesim::{Options, Program, Verdict};
 
-const LLC: &str = "llc-22 -mtriple=aarch64-linux-gnu -mattr=+sve2p1,+i8mm,+bf16,+dotprod";
+const FEATURES: &str = "+sve2p1,+i8mm,+bf16,+dotprod,+fullfp16,+fp16fml,+rdm,+complxnum,+aes,+sha3,+sm4,\
+    +sve-aes,+sve-sha3,+sve-sm4,+sve-bitperm,+sve-b16b16,+f32mm,+f64mm";
 
-pub const FAMILIES: [&str; 9] = [
-    "integer",
-    "float",
-    "vector",
-    "memory",
-    "neon",
-    "sve_arithmetic",
-    "sve_permute",
-    "sve_predicate",
-    "sve_memory",
-];
+/// The files of rows. `SVESIM_ROWS` keeps those whose names contain one of its words.
+pub fn families() -> Vec<String> {
+    let files = std::fs::read_dir(svesim_oracle::corpus().join("semantics/operations")).unwrap();
+    let wanted = std::env::var("SVESIM_ROWS").unwrap_or_default();
+    let mut names: Vec<_> = files
+        .map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned())
+        .filter(|name| name != "types" && wanted.split(' ').any(|word| name.contains(word)))
+        .collect();
+    assert!(!names.is_empty(), "no file of rows matches {wanted}");
+    names.sort();
+    names
+}
 
 /// A type, from a name such as `nxv4i32`.
 #[derive(Clone)]
@@ -56,12 +58,29 @@ impl Type {
         self.lanes.map_or(lane.into(), |lanes| format!("<{vscale}{lanes} x {lane}>"))
     }
 
+    fn bits(&self) -> u32 {
+        self.lane.trim_start_matches(char::is_alphabetic).parse().unwrap()
+    }
+
+    /// The value of a constant, which may be given in terms of this type.
+    fn constant(&self, word: &str) -> String {
+        let (name, less) = word.strip_suffix("-1").map_or((word, 0), |name| (name, 1));
+        let value = match name {
+            "w" => self.bits(),
+            "h" => self.bits() / 2,
+            "n" => 128 / self.bits(),
+            "2n" => 256 / self.bits(),
+            _ => return word.into(),
+        };
+        (value - less).to_string()
+    }
+
     /// The type that a word of a row stands for, where this is `T` and `other` is `U`.
     fn resolve(&self, other: &Self, word: &str) -> String {
         let with = |lane: &str| Self { lane: lane.into(), ..self.clone() };
-        let split = |parts: u32| {
-            let bits: u32 = self.lane.trim_start_matches(char::is_alphabetic).parse().unwrap();
-            Self { lanes: self.lanes.map(|n| n * parts), ..with(&format!("i{}", bits / parts)) }
+        let split = |parts: u32| Self {
+            lanes: self.lanes.map(|n| n * parts),
+            ..with(&format!("i{}", self.bits() / parts))
         };
         let resolved = match word {
             "T" => self.clone(),
@@ -112,9 +131,9 @@ fn case(name: &str, types: &str, signature: &str, body: Option<String>) -> Case 
         all => format!("{{{}}}", all.join(", ")),
     };
     let args: Vec<_> = (inputs.split_whitespace().zip('a'..))
-        .map(|(word, letter)| match word.contains('=') {
-            true => word.replace('=', " "),
-            false => format!("{} %{letter}", t.resolve(&u, word)),
+        .map(|(word, letter)| match word.split_once('=') {
+            Some((ty, value)) => format!("{ty} {}", t.constant(value)),
+            None => format!("{} %{letter}", t.resolve(&u, word)),
         })
         .collect();
     let params: Vec<_> = args.iter().filter(|arg| arg.contains('%')).cloned().collect();
@@ -132,6 +151,17 @@ fn case(name: &str, types: &str, signature: &str, body: Option<String>) -> Case 
     Case { intrinsic, definition }
 }
 
+/// A signature for each combination of the constants.
+fn expand_choices(signature: &str) -> Vec<String> {
+    match signature.split([' ', '=']).find(|word| word.contains(',')) {
+        None => vec![signature.to_owned()],
+        Some(all) => all
+            .split(',')
+            .flat_map(|one| expand_choices(&signature.replacen(all, one, 1)))
+            .collect(),
+    }
+}
+
 pub fn cases(family: &str) -> Vec<Case> {
     let folder = svesim_oracle::corpus().join("semantics/operations");
     let read = |name: &str| std::fs::read_to_string(folder.join(format!("{name}.txt"))).unwrap();
@@ -146,10 +176,7 @@ pub fn cases(family: &str) -> Vec<Case> {
             let list = lists.lines().find_map(|line| line.strip_prefix(word)?.strip_prefix(' '));
             list.unwrap_or(word).split(' ')
         });
-        let choice = columns[2].split([' ', '=']).find(|word| word.contains(','));
-        let signatures = choice.map_or(vec![columns[2].to_owned()], |all| {
-            all.split(',').map(|one| columns[2].replace(all, one)).collect()
-        });
+        let signatures = expand_choices(columns[2]);
         for (types, op) in types.flat_map(|it| columns[0].split(", ").map(move |op| (it, op))) {
             for signature in &signatures {
                 let body = columns.get(3).map(|body| body.replace("$op", op));
@@ -160,7 +187,13 @@ pub fn cases(family: &str) -> Vec<Case> {
     cases
 }
 
-fn all_agree(family: &str, vscales: &[u32], target: impl Fn(&Program) -> Program) {
+/// Describes the functions of a family that do not agree.
+fn disagreements(
+    family: &str,
+    trials: u32,
+    vscales: &[u32],
+    target: impl Fn(&Program) -> Program,
+) -> String {
     let (cases, mut text, mut failures) = (cases(family), String::new(), String::new());
     for (at, case) in cases.iter().enumerate() {
         writeln!(text, "define {}", case.definition.replace("@f(", &format!("@f{at}("))).unwrap();
@@ -168,7 +201,7 @@ fn all_agree(family: &str, vscales: &[u32], target: impl Fn(&Program) -> Program
     let source =
         Program::from_text(&format!("{family}.ll"), &text).unwrap_or_else(|e| panic!("{e}"));
     let mut options = Options::default();
-    (options.trials, options.vscales) = (160, vscales.to_vec());
+    (options.trials, options.vscales) = (trials, vscales.to_vec());
     let report =
         svesim::check(&source, &target(&source), &options).unwrap_or_else(|e| panic!("{e}"));
     assert_eq!(report.functions.len(), cases.len());
@@ -181,40 +214,40 @@ fn all_agree(family: &str, vscales: &[u32], target: impl Fn(&Program) -> Program
             }
         }
     }
+    failures
+}
+
+fn all_agree(vscales: &[u32], target: impl Fn(&Program) -> Program) {
+    let failures = families().into_iter().map(|family| {
+        // An SVE intrinsic has no branches, and each trial tries many lanes.
+        let trials = if family.starts_with("sve_") { 48 } else { 160 };
+        disagreements(&family, trials, vscales, &target)
+    });
+    let failures: String = failures.collect();
     assert!(failures.is_empty(), "{failures}");
 }
 
-macro_rules! families {
-    ($($family:ident)*) => {$(
-        #[test]
-        #[ignore = "needs LLVM 22"]
-        fn $family() {
-            all_agree(stringify!($family), &[1, 2, 16], |source| {
-                Program::from_command(LLC, source).unwrap_or_else(|error| panic!("{error}"))
-            });
-        }
-    )*};
+fn through(tool: &str, source: &Program) -> Program {
+    let command = format!("{tool} -mtriple=aarch64-linux-gnu -mattr={FEATURES}");
+    Program::from_command(&command, source).unwrap_or_else(|error| panic!("{error}"))
 }
 
-families!(integer float vector memory neon sve_arithmetic sve_permute sve_predicate sve_memory);
+#[test]
+#[ignore = "needs LLVM 22"]
+fn llc_refines_every_operation() {
+    all_agree(&[1, 2, 16], |source| through("llc-22", source));
+}
 
 /// The optimiser leans on poison and undefined behaviour, which llc's code hides.
 #[test]
 #[ignore = "needs LLVM 22"]
 fn the_optimiser_refines_every_operation() {
-    for family in FAMILIES {
-        all_agree(family, &[2], |source| {
-            Program::from_command("opt-22 -O2 -S -mtriple=aarch64-linux-gnu -mattr=+sve2p1", source)
-                .unwrap_or_else(|error| panic!("{error}"))
-        });
-    }
+    all_agree(&[2], |source| through("opt-22 -O2 -S", source));
 }
 
 /// The source reading must cover the target reading, or a function would differ from itself.
 /// With IR on both sides, some arguments are poison.
 #[test]
 fn every_operation_refines_itself() {
-    for family in FAMILIES {
-        all_agree(family, &[3], Program::clone);
-    }
+    all_agree(&[3], Program::clone);
 }

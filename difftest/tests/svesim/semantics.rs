@@ -11,7 +11,7 @@ use svesim_interp::{
 use svesim_ir::Module;
 use svesim_lanes::{Features, Memory, Mode, Stop, VectorLength};
 
-use crate::against_llc::{FAMILIES, cases};
+use crate::against_llc::{cases, families};
 
 fn read(name: &str) -> String {
     std::fs::read_to_string(svesim_oracle::corpus().join("semantics").join(name)).unwrap()
@@ -165,7 +165,7 @@ fn a_malformed_call_is_an_error_with_its_place() {
 #[test]
 fn no_signature_makes_an_intrinsic_panic() {
     let (mut names, mut templates) = (BTreeSet::new(), BTreeSet::new());
-    for case in FAMILIES.into_iter().flat_map(cases) {
+    for case in families().iter().flat_map(|family| cases(family)) {
         if let Some(name) = case.intrinsic {
             templates.insert(case.definition.replace(&format!("@{name}("), "@NAME("));
             names.insert(name);
