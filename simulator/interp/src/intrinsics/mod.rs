@@ -3,6 +3,7 @@
 //! The name loses its type suffixes, and the call's own types say the rest. So old and new
 //! spellings, and calls with no suffix at all, come to the same place.
 
+mod forms;
 mod masked;
 mod neon;
 mod reduce;

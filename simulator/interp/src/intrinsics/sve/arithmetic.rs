@@ -1,10 +1,9 @@
-//! Arithmetic, comparisons and reductions.
+//! Integer arithmetic, comparisons and reductions.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::dot::Dot;
-use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary, Reduction};
-use svesim_lanes::{ElementSize, Feature, Requires, Rounding};
+use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::{SVE, SVE2, SVE2P1, resolved};
 use crate::compile::{Compiled, Compiler};
@@ -18,24 +17,18 @@ use crate::{Choices, LaneType, Shape};
 enum Row {
     /// `(pg, a, b)`, merging into `a`. With `.u` the inactive lanes are open.
     Int(IntBinary),
-    Float(FloatBinary),
-    /// As those, with the operands exchanged.
+    /// Likewise, with the operands exchanged.
     IntReversed(IntBinary),
-    FloatReversed(FloatBinary),
     /// `(a, b)`.
     Unpredicated(IntBinary),
     /// `(pg, accumulator, a, b)`, merging into the accumulator; or with `.u`.
     Accumulate(IntTernary),
-    FloatAccumulate(FloatTernary),
     /// `(pg, a, b, addend)`, merging into `a`.
     MultiplyAdd(IntTernary),
-    FloatMultiplyAdd(FloatTernary),
     /// `(inactive, pg, a)`.
     Unary(IntUnary),
-    FloatUnary(FloatUnary),
     /// `(pg, a, b)`, false where inactive.
     Compare(IntPredicate),
-    FloatCompare(FloatCompare),
     /// `(pg, a)`.
     Reduce(Reduction),
     /// `(accumulator, a, b)`.
@@ -54,14 +47,6 @@ enum Row {
     Ternary(IntTernary),
     /// Likewise, with one kernel for every lane size.
     Bitwise(IntTernary),
-    /// `(a)`.
-    Estimate(FloatUnary),
-    /// `(a, b)`.
-    Step(FloatBinary),
-    /// `(a, b, index)`, where each segment of `b` gives one lane.
-    IndexedFloat(FloatBinary),
-    /// `(accumulator, a, b, index)`.
-    IndexedFloatAccumulate(FloatTernary),
 }
 
 const ROWS: &[(&str, Requires, Row)] = &[
@@ -172,32 +157,6 @@ const ROWS: &[(&str, Requires, Row)] = &[
     ("umullt", SVE2, Row::Long(BinaryOp::Mul, false, 1)),
     ("smullb", SVE2, Row::Long(BinaryOp::Mul, true, 0)),
     ("smullt", SVE2, Row::Long(BinaryOp::Mul, true, 1)),
-    ("fadd", SVE, Row::Float(FloatBinary::Fadd)),
-    ("fsub", SVE, Row::Float(FloatBinary::Fsub)),
-    ("fsubr", SVE, Row::FloatReversed(FloatBinary::Fsub)),
-    ("fmul", SVE, Row::Float(FloatBinary::Fmul)),
-    ("fdiv", SVE, Row::Float(FloatBinary::Fdiv)),
-    ("fdivr", SVE, Row::FloatReversed(FloatBinary::Fdiv)),
-    ("fmax", SVE, Row::Float(FloatBinary::Fmax)),
-    ("fmin", SVE, Row::Float(FloatBinary::Fmin)),
-    ("fmaxnm", SVE, Row::Float(FloatBinary::Fmaxnm)),
-    ("fminnm", SVE, Row::Float(FloatBinary::Fminnm)),
-    ("fmla", SVE, Row::FloatAccumulate(FloatTernary::Fmla)),
-    ("fmls", SVE, Row::FloatAccumulate(FloatTernary::Fmls)),
-    ("fnmla", SVE, Row::FloatAccumulate(FloatTernary::Fnmla)),
-    ("fnmls", SVE, Row::FloatAccumulate(FloatTernary::Fnmls)),
-    ("fmad", SVE, Row::FloatMultiplyAdd(FloatTernary::Fmla)),
-    ("fmsb", SVE, Row::FloatMultiplyAdd(FloatTernary::Fmls)),
-    ("fnmad", SVE, Row::FloatMultiplyAdd(FloatTernary::Fnmla)),
-    ("fnmsb", SVE, Row::FloatMultiplyAdd(FloatTernary::Fnmls)),
-    ("fabs", SVE, Row::FloatUnary(FloatUnary::Fabs)),
-    ("fneg", SVE, Row::FloatUnary(FloatUnary::Fneg)),
-    ("fsqrt", SVE, Row::FloatUnary(FloatUnary::Fsqrt)),
-    ("fcmpeq", SVE, Row::FloatCompare(FloatCompare::EQ)),
-    ("fcmpne", SVE, Row::FloatCompare(FloatCompare::NE)),
-    ("fcmpgt", SVE, Row::FloatCompare(FloatCompare::GT)),
-    ("fcmpge", SVE, Row::FloatCompare(FloatCompare::GE)),
-    ("fcmpuo", SVE, Row::FloatCompare(FloatCompare::UNORDERED)),
     ("shsub", SVE2, Row::Int(IntBinary::Shsub)),
     ("uhsub", SVE2, Row::Int(IntBinary::Uhsub)),
     ("suqadd", SVE2, Row::Int(IntBinary::Suqadd)),
@@ -233,25 +192,6 @@ const ROWS: &[(&str, Requires, Row)] = &[
     ("usublt", SVE2, Row::Long(BinaryOp::Sub, false, 1)),
     ("ssublb", SVE2, Row::Long(BinaryOp::Sub, true, 0)),
     ("ssublt", SVE2, Row::Long(BinaryOp::Sub, true, 1)),
-    ("fabd", SVE, Row::Float(FloatBinary::Fabd)),
-    ("fmulx", SVE, Row::Float(FloatBinary::Fmulx)),
-    ("frintn", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TiesToEven)))),
-    ("frintp", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardPositive)))),
-    ("frintm", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardNegative)))),
-    ("frintz", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TowardZero)))),
-    ("frinta", SVE, Row::FloatUnary(FloatUnary::Frint(Some(Rounding::TiesAway)))),
-    ("frintx", SVE, Row::FloatUnary(FloatUnary::Frint(None))),
-    ("frinti", SVE, Row::FloatUnary(FloatUnary::Frint(None))),
-    ("frecpx", SVE, Row::FloatUnary(FloatUnary::Frecpx)),
-    ("frecpe.x", SVE, Row::Estimate(FloatUnary::Frecpe)),
-    ("frsqrte.x", SVE, Row::Estimate(FloatUnary::Frsqrte)),
-    ("frecps.x", SVE, Row::Step(FloatBinary::Frecps)),
-    ("frsqrts.x", SVE, Row::Step(FloatBinary::Frsqrts)),
-    ("fmla.lane", SVE, Row::IndexedFloatAccumulate(FloatTernary::Fmla)),
-    ("fmls.lane", SVE, Row::IndexedFloatAccumulate(FloatTernary::Fmls)),
-    ("fmul.lane", SVE, Row::IndexedFloat(FloatBinary::Fmul)),
-    ("facgt", SVE, Row::FloatCompare(FloatCompare::GT.absolute())),
-    ("facge", SVE, Row::FloatCompare(FloatCompare::GE.absolute())),
 ];
 
 fn require_halves(a: Slot, result: Shape) -> Compiled<()> {
@@ -265,12 +205,7 @@ impl Compiler<'_> {
         let Some(&(_, requires, row)) = ROWS.iter().find(|row| row.0 == name) else {
             return self.sve_irregular(name, call).map(|results| results.filter(|_| !open));
         };
-        if open
-            && !matches!(
-                row,
-                Row::Int(_) | Row::Float(_) | Row::Accumulate(_) | Row::FloatAccumulate(_)
-            )
-        {
+        if open && !matches!(row, Row::Int(_) | Row::Accumulate(_)) {
             return Ok(None);
         }
         self.needs(requires)?;
@@ -283,38 +218,19 @@ impl Compiler<'_> {
                 );
                 (pg, a, self.binary_kernel(kernel, Rule::Bits, x, y))
             }
-            Row::Float(op) | Row::FloatReversed(op) => {
-                let [pg, a, b] = call.take("PFF>F")?;
-                let (x, y) = if matches!(row, Row::Float(_)) { (a, b) } else { (b, a) };
-                (pg, a, self.float_binary(op, x, y)?)
-            }
             Row::Accumulate(op) | Row::MultiplyAdd(op) => {
                 let [pg, a, b, c] = call.take("PNNN>N")?;
                 let operands =
                     if matches!(row, Row::Accumulate(_)) { [a, b, c] } else { [c, a, b] };
                 (pg, a, self.ternary_kernel(resolved(op.kernel(self.packed(a)?))?, operands))
             }
-            Row::FloatAccumulate(op) | Row::FloatMultiplyAdd(op) => {
-                let [pg, a, b, c] = call.take("PFFF>F")?;
-                let operands =
-                    if matches!(row, Row::FloatAccumulate(_)) { [a, b, c] } else { [c, a, b] };
-                (pg, a, self.float_ternary(op, operands)?)
-            }
             Row::Unary(op) => {
                 let [inactive, pg, a] = call.take("NPN>N")?;
                 (pg, inactive, self.unary_kernel(resolved(op.kernel(self.packed(a)?))?, a.lane, a))
             }
-            Row::FloatUnary(op) => {
-                let [inactive, pg, a] = call.take("FPF>F")?;
-                (pg, inactive, self.float_unary(op, a)?)
-            }
             Row::Compare(predicate) => {
                 let [pg, a, b] = call.take("PNN>P")?;
                 (pg, self.computed(pg.shape(), |_| 0), self.icmp(predicate, Flags::empty(), a, b))
-            }
-            Row::FloatCompare(condition) => {
-                let [pg, a, b] = call.take("PFF>P")?;
-                (pg, self.computed(pg.shape(), |_| 0), self.fcmp(condition, a, b)?)
             }
             Row::Unpredicated(op) => {
                 let [a, b] = call.take("NN>N")?;
@@ -330,24 +246,6 @@ impl Compiler<'_> {
                 let size = self.packed(operands[0])?;
                 let size = if matches!(row, Row::Bitwise(_)) { ElementSize::D } else { size };
                 return one(self.ternary_kernel(resolved(op.kernel(size))?, operands));
-            }
-            Row::Estimate(op) => {
-                let [a] = call.take("F>F")?;
-                return one(self.float_unary(op, a)?);
-            }
-            Row::Step(op) => {
-                let [a, b] = call.take("FF>F")?;
-                return one(self.float_binary(op, a, b)?);
-            }
-            Row::IndexedFloat(op) => {
-                let [a, b] = call.take("FFw>F")?;
-                let b = self.segment_lane(b, call, 2)?;
-                return one(self.float_binary(op, a, b)?);
-            }
-            Row::IndexedFloatAccumulate(op) => {
-                let [sum, a, b] = call.take("FFFw>F")?;
-                let b = self.segment_lane(b, call, 3)?;
-                return one(self.float_ternary(op, [sum, a, b])?);
             }
             Row::Reduce(op) => {
                 let [pg, a] = call.take(if matches!(op, Reduction::Uadd | Reduction::Sadd) {
@@ -413,20 +311,8 @@ impl Compiler<'_> {
                 let counts = self.unary_kernel(kernel, inactive.lane, a);
                 self.select(pg, counts, inactive)
             }
-            "fadda" => {
-                self.needs(SVE.not_streaming())?;
-                let [pg, start, a] = call.take("PEF>E")?;
-                self.reduce_floats(FloatBinary::Fadd, Some(pg), Some(start), a)?
-            }
             _ => return Ok(None),
         })
-    }
-
-    /// Fills each segment of `a` with the lane of it that the call's argument `at` names.
-    fn segment_lane(&mut self, a: Slot, call: &Intrinsic, at: usize) -> Compiled<Slot> {
-        let lanes = 16 / self.packed(a)?.bytes();
-        let index = call.immediate_among(at, &Vec::from_iter(0..lanes as u64))?;
-        Ok(self.permute(a.shape(), &[a], |lane| Some((0, lane / lanes * lanes + index))))
     }
 
     /// The even or odd lanes of `a`, extended to fill `shape`.
@@ -467,7 +353,7 @@ impl Compiler<'_> {
     }
 
     /// Lets the inactive lanes of a fresh result be anything.
-    fn open_inactive(&mut self, pg: Slot, d: Slot) -> Slot {
+    pub(super) fn open_inactive(&mut self, pg: Slot, d: Slot) -> Slot {
         if !self.is_all_true(pg) {
             self.emit(move |state| {
                 if state.frame.all_true(pg) {

@@ -2,6 +2,8 @@
 //! what becomes of inactive lanes. A result lane is poison if a lane that it depends on is.
 
 mod arithmetic;
+mod float;
+mod float_convert;
 mod memory;
 mod permute;
 mod predicate;
@@ -19,9 +21,13 @@ const SVE2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
 
 impl Compiler<'_> {
     pub(super) fn sve(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        for family in
-            [Self::sve_arithmetic, Self::sve_predicate, Self::sve_memory, Self::sve_permute]
-        {
+        for family in [
+            Self::sve_float,
+            Self::sve_arithmetic,
+            Self::sve_predicate,
+            Self::sve_memory,
+            Self::sve_permute,
+        ] {
             if let Some(results) = family(self, name, call)? {
                 return Ok(Some(results));
             }
