@@ -221,7 +221,9 @@ fn all_agree(vscales: &[u32], target: impl Fn(&Program) -> Program) {
     let failures = families().into_iter().map(|family| {
         // An SVE intrinsic has no branches, and each trial tries many lanes.
         let trials = if family.starts_with("sve_") { 48 } else { 160 };
-        disagreements(&family, trials, vscales, &target)
+        let least = if family.ends_with("_256") { 2 } else { 1 };
+        let vscales: Vec<_> = vscales.iter().copied().filter(|&vscale| vscale >= least).collect();
+        disagreements(&family, trials, &vscales, &target)
     });
     let failures: String = failures.collect();
     assert!(failures.is_empty(), "{failures}");

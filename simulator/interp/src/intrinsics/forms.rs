@@ -17,7 +17,7 @@ use crate::{LaneType, Shape};
 pub(super) const FPCR: Fpcr = Fpcr::DEFAULT;
 const SINGLE: Format = Format::Single;
 
-fn only(lane: usize) -> Range<usize> {
+pub(super) fn only(lane: usize) -> Range<usize> {
     lane..lane + 1
 }
 

@@ -2,11 +2,23 @@
 //! what becomes of inactive lanes. A result lane is poison if a lane that it depends on is.
 
 mod arithmetic;
+mod compare;
+mod complex;
+mod crypto;
+mod dot;
+mod element_count;
 mod float;
 mod float_convert;
 mod memory;
+mod narrowing;
+mod operands;
+mod partition;
 mod permute;
+mod pick;
 mod predicate;
+mod reduction;
+mod shift;
+mod widening;
 
 use svesim_lanes::{ElementSize, Feature, Requires};
 
@@ -18,6 +30,9 @@ use crate::frame::Slot;
 const SVE: Requires = Requires::SVE;
 const SVE2: Requires = Requires::SVE2;
 const SVE2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
+const SVE2P1_OR_SME: Requires = Requires::either(Feature::Sve2p1, Feature::Sme);
+const SVE2P1_OR_SME2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2p1);
+const SVE_AES: Requires = SVE.and(Feature::SveAes).not_streaming();
 
 impl Compiler<'_> {
     pub(super) fn sve(&mut self, name: &str, call: &Intrinsic) -> Lowered {
@@ -27,6 +42,17 @@ impl Compiler<'_> {
             Self::sve_predicate,
             Self::sve_memory,
             Self::sve_permute,
+            Self::sve_compare,
+            Self::sve_complex,
+            Self::sve_crypto,
+            Self::sve_dot,
+            Self::sve_element_count,
+            Self::sve_narrowing,
+            Self::sve_partition,
+            Self::sve_pick,
+            Self::sve_reduction,
+            Self::sve_shift,
+            Self::sve_widening,
         ] {
             if let Some(results) = family(self, name, call)? {
                 return Ok(Some(results));

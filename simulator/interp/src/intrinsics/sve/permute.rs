@@ -1,154 +1,283 @@
-//! Intrinsics that make, move or pick lanes.
+//! Intrinsics that make lanes, or move them by a pattern that is known when compiling.
 
 use svesim_ir::{BinaryOp, Flags};
+use svesim_lanes::permute::Permute::{self, Trn1, Trn2, Uzp1, Uzp2, Zip1, Zip2};
+use svesim_lanes::{Feature, Requires, VectorLength};
 
-use super::SVE;
-use crate::compile::Compiler;
+use super::operands::{Rows, group_of};
+use super::{SVE, SVE2P1_OR_SME, SVE2P1_OR_SME2P1};
+use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
-use crate::run::State;
-use crate::{LaneType, Shape, shadow};
+use crate::run::undefined;
+use crate::{LaneType, Shape};
+
+const F64MM: Requires = SVE.and(Feature::F64mm).not_streaming();
+
+/// What a permutation of two vectors moves.
+#[derive(Clone, Copy)]
+enum Unit {
+    Lanes,
+    /// Lanes, within each segment.
+    InSegments,
+    Segments,
+    /// Groups of this many bits of an `svbool`.
+    Bits(usize),
+}
+
+#[derive(Clone, Copy)]
+enum Row {
+    /// `(a, b)`.
+    Pair(Permute, Unit),
+    /// `(a)`.
+    Reverse,
+    /// `(a)`, in groups of this many bits of an `svbool`.
+    ReverseBits(usize),
+    /// `(inactive, pg, a)`: exchanges the halves of each segment whose first lane is active.
+    ReverseDoublewords,
+    /// `(a)`: its low half (0) or its high one (1), extended.
+    Unpack {
+        signed: bool,
+        part: usize,
+    },
+    UnpackPredicate(usize),
+    /// `(a, b, offset)`.
+    Extract,
+    ExtractInSegments,
+    /// `(a, first)`.
+    Insert,
+    /// `(pg, a, b)`.
+    Select,
+    /// `(value)`.
+    Splat,
+    /// `(inactive, pg, value)`.
+    MergingSplat,
+    /// `(a, index)`.
+    SplatInSegments,
+    /// `(start, step)`.
+    Series,
+    /// Until LLVM 15 a tuple was one long vector. `(parts...)`.
+    CreateTuple(usize),
+    /// `(tuple, index)`.
+    GetPart,
+    /// `(tuple, index, part)`.
+    SetPart,
+}
+
+const ROWS: Rows<Row> = &[
+    ("zip1", SVE, Row::Pair(Zip1, Unit::Lanes)),
+    ("zip2", SVE, Row::Pair(Zip2, Unit::Lanes)),
+    ("uzp1", SVE, Row::Pair(Uzp1, Unit::Lanes)),
+    ("uzp2", SVE, Row::Pair(Uzp2, Unit::Lanes)),
+    ("trn1", SVE, Row::Pair(Trn1, Unit::Lanes)),
+    ("trn2", SVE, Row::Pair(Trn2, Unit::Lanes)),
+    ("zipq1", SVE2P1_OR_SME2P1, Row::Pair(Zip1, Unit::InSegments)),
+    ("zipq2", SVE2P1_OR_SME2P1, Row::Pair(Zip2, Unit::InSegments)),
+    ("uzpq1", SVE2P1_OR_SME2P1, Row::Pair(Uzp1, Unit::InSegments)),
+    ("uzpq2", SVE2P1_OR_SME2P1, Row::Pair(Uzp2, Unit::InSegments)),
+    ("zip1q", F64MM, Row::Pair(Zip1, Unit::Segments)),
+    ("zip2q", F64MM, Row::Pair(Zip2, Unit::Segments)),
+    ("uzp1q", F64MM, Row::Pair(Uzp1, Unit::Segments)),
+    ("uzp2q", F64MM, Row::Pair(Uzp2, Unit::Segments)),
+    ("trn1q", F64MM, Row::Pair(Trn1, Unit::Segments)),
+    ("trn2q", F64MM, Row::Pair(Trn2, Unit::Segments)),
+    ("zip1.b16", SVE, Row::Pair(Zip1, Unit::Bits(2))),
+    ("zip2.b16", SVE, Row::Pair(Zip2, Unit::Bits(2))),
+    ("uzp1.b16", SVE, Row::Pair(Uzp1, Unit::Bits(2))),
+    ("uzp2.b16", SVE, Row::Pair(Uzp2, Unit::Bits(2))),
+    ("trn1.b16", SVE, Row::Pair(Trn1, Unit::Bits(2))),
+    ("trn2.b16", SVE, Row::Pair(Trn2, Unit::Bits(2))),
+    ("zip1.b32", SVE, Row::Pair(Zip1, Unit::Bits(4))),
+    ("zip2.b32", SVE, Row::Pair(Zip2, Unit::Bits(4))),
+    ("uzp1.b32", SVE, Row::Pair(Uzp1, Unit::Bits(4))),
+    ("uzp2.b32", SVE, Row::Pair(Uzp2, Unit::Bits(4))),
+    ("trn1.b32", SVE, Row::Pair(Trn1, Unit::Bits(4))),
+    ("trn2.b32", SVE, Row::Pair(Trn2, Unit::Bits(4))),
+    ("zip1.b64", SVE, Row::Pair(Zip1, Unit::Bits(8))),
+    ("zip2.b64", SVE, Row::Pair(Zip2, Unit::Bits(8))),
+    ("uzp1.b64", SVE, Row::Pair(Uzp1, Unit::Bits(8))),
+    ("uzp2.b64", SVE, Row::Pair(Uzp2, Unit::Bits(8))),
+    ("trn1.b64", SVE, Row::Pair(Trn1, Unit::Bits(8))),
+    ("trn2.b64", SVE, Row::Pair(Trn2, Unit::Bits(8))),
+    ("rev", SVE, Row::Reverse),
+    ("rev.b16", SVE, Row::ReverseBits(2)),
+    ("rev.b32", SVE, Row::ReverseBits(4)),
+    ("rev.b64", SVE, Row::ReverseBits(8)),
+    ("revd", SVE2P1_OR_SME, Row::ReverseDoublewords),
+    ("uunpklo", SVE, Row::Unpack { signed: false, part: 0 }),
+    ("uunpkhi", SVE, Row::Unpack { signed: false, part: 1 }),
+    ("sunpklo", SVE, Row::Unpack { signed: true, part: 0 }),
+    ("sunpkhi", SVE, Row::Unpack { signed: true, part: 1 }),
+    ("punpklo", SVE, Row::UnpackPredicate(0)),
+    ("punpkhi", SVE, Row::UnpackPredicate(1)),
+    ("ext", SVE, Row::Extract),
+    ("extq", SVE2P1_OR_SME2P1, Row::ExtractInSegments),
+    ("insr", SVE, Row::Insert),
+    ("sel", SVE, Row::Select),
+    ("dup.x", SVE, Row::Splat),
+    ("dup", SVE, Row::MergingSplat),
+    ("dup.laneq", SVE2P1_OR_SME2P1, Row::SplatInSegments),
+    ("index", SVE, Row::Series),
+    ("tuple.create2", SVE, Row::CreateTuple(2)),
+    ("tuple.create3", SVE, Row::CreateTuple(3)),
+    ("tuple.create4", SVE, Row::CreateTuple(4)),
+    ("tuple.get", SVE, Row::GetPart),
+    ("tuple.set", SVE, Row::SetPart),
+];
+
+/// The operand and element that element `at` of `elements` comes from. An odd last one has none.
+fn source(op: Permute, at: usize, elements: usize) -> Option<(usize, usize)> {
+    let (pairs, part) = (elements / 2, usize::from(matches!(op, Zip2 | Uzp2 | Trn2)));
+    (at < 2 * pairs).then(|| match op {
+        Zip1 | Zip2 => (at % 2, part * pairs + at / 2),
+        Uzp1 | Uzp2 => (at / pairs, 2 * (at % pairs) + part),
+        Trn1 | Trn2 => (at % 2, at / 2 * 2 + part),
+    })
+}
+
+/// The lanes of `tuple` that the index in argument 2 names.
+fn part_of(call: &Intrinsic, tuple: Shape, part: Shape) -> Compiled<std::ops::Range<usize>> {
+    let fits = tuple.lane == part.lane && tuple.lanes.is_multiple_of(part.lanes);
+    require(fits, "the tuple must be made of such parts")?;
+    let index = call.immediate_within(1, 0..=tuple.lanes / part.lanes - 1)?;
+    Ok(group_of(index * part.lanes, part.lanes))
+}
 
 impl Compiler<'_> {
     pub(super) fn sve_permute(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let second = usize::from(name.ends_with('2') || name.ends_with("hi"));
-        let result = match name {
-            "sel" => call.take("PVV>V").map(|[pg, a, b]| self.select(pg, a, b))?,
-            "dup.x" => call.take("E>V").map(|[a]| self.splat(a, call.results[0].lanes))?,
-            "dup" => {
+        let Some(row) = self.find_row(ROWS, name)? else { return Ok(None) };
+        one(match row {
+            Row::Pair(op, unit) => self.permute_pair(op, unit, call.take("VV>V")?)?,
+            Row::Reverse => self.reverse_groups(call.take::<1>("V>V")?[0], 1),
+            Row::ReverseBits(bits) => {
+                let [a] = call.take("B>B")?;
+                self.require_svbool(a)?;
+                self.reverse_groups(a, bits)
+            }
+            Row::ReverseDoublewords => {
+                let [inactive, pg, a] = call.take("VPV>V")?;
+                let lanes = 16 / self.packed(a)?.bytes();
+                let pg =
+                    self.permute(pg.shape(), &[pg], |lane| Some((0, group_of(lane, lanes).start)));
+                let exchanged = self.permute(a.shape(), &[a], |lane| Some((0, lane ^ (lanes / 2))));
+                self.select(pg, exchanged, inactive)
+            }
+            Row::Unpack { signed, part } => {
+                let ([a], shape) = (call.take("v>N")?, call.results[0]);
+                let half =
+                    self.half_of(a, part, shape.with_lane(LaneType::Int(shape.lane.bits() / 2)))?;
+                self.resize(signed, Flags::empty(), half, shape.lane)
+            }
+            Row::UnpackPredicate(part) => {
+                self.half_of(call.take::<1>("v>B")?[0], part, call.results[0])?
+            }
+            Row::Extract => {
+                let [a, b] = call.take("VVw>V")?;
+                let offset =
+                    call.immediate_within(2, 0..=256 / self.container(a.shape())?.bytes() - 1)?;
+                // The instruction takes an offset past the end as zero.
+                self.slide([a, b], if offset < a.lanes() { offset } else { 0 }, a.lanes())
+            }
+            Row::ExtractInSegments => {
+                let [a, b] = call.take("VVw>V")?;
+                let lanes = 16 / self.packed(a)?.bytes();
+                self.slide([a, b], call.immediate_within(2, 0..=lanes - 1)?, lanes)
+            }
+            Row::Insert => {
+                let [a, first] = call.take("VE>V")?;
+                self.permute(a.shape(), &[a, first], |lane| {
+                    Some(lane.checked_sub(1).map_or((1, 0), |lane| (0, lane)))
+                })
+            }
+            Row::Select => call.take("PVV>V").map(|[pg, a, b]| self.select(pg, a, b))?,
+            Row::Splat => call.take("E>V").map(|[a]| self.splat(a, call.results[0].lanes))?,
+            Row::MergingSplat => {
                 let [inactive, pg, a] = call.take("VPE>V")?;
                 let all = self.splat(a, pg.lanes());
                 self.select(pg, all, inactive)
             }
-            "index" => {
+            Row::SplatInSegments => self.segment_group(call.take::<1>("Vw>V")?[0], 1, call, 1)?,
+            Row::Series => {
                 let (operands, shape) = (call.take::<2>("EE>N")?, call.results[0]);
                 let [start, step] = operands.map(|operand| self.splat(operand, shape.lanes));
                 let numbers = self.computed(shape, |lane| lane as u64);
                 let offsets = self.binary(BinaryOp::Mul, Flags::empty(), numbers, step);
                 self.binary(BinaryOp::Add, Flags::empty(), start, offsets)
             }
-            "rev" => call
-                .take("V>V")
-                .map(|[a]| self.permute(a.shape(), &[a], |lane| Some((0, a.lanes() - 1 - lane))))?,
-            "insr" => {
-                let [a, first] = call.take("VE>V")?;
-                self.permute(a.shape(), &[a, first], |lane| {
-                    Some(lane.checked_sub(1).map_or((1, 0), |lane| (0, lane)))
+            Row::CreateTuple(parts) => {
+                call.check(&format!("{}>v", "V".repeat(parts)))?;
+                let tuple = self.concatenate(&call.args);
+                require(tuple.shape() == call.results[0], "the result must hold all the operands")?;
+                tuple
+            }
+            Row::GetPart => {
+                let ([tuple], shape) = (call.take("vw>V")?, call.results[0]);
+                let first = part_of(call, tuple.shape(), shape)?.start;
+                self.permute(shape, &[tuple], |lane| Some((0, first + lane)))
+            }
+            Row::SetPart => {
+                let [tuple, _, part] = call.take("Vwv>V")?;
+                let place = part_of(call, tuple.shape(), part.shape())?;
+                self.permute(tuple.shape(), &[tuple, part], |lane| {
+                    Some(if place.contains(&lane) { (1, lane - place.start) } else { (0, lane) })
                 })
             }
-            "zip1" | "zip2" | "uzp1" | "uzp2" | "trn1" | "trn2" => {
-                let [a, b] = call.take("VV>V")?;
-                let lanes = a.lanes();
-                require(lanes.is_multiple_of(2), "it needs an even number of lanes")?;
-                self.permute(a.shape(), &[a, b], |lane| {
-                    Some(match &name[..3] {
-                        "zip" => (lane % 2, second * lanes / 2 + lane / 2),
-                        "uzp" => ((2 * lane + second) / lanes, (2 * lane + second) % lanes),
-                        _ => (lane % 2, lane / 2 * 2 + second),
-                    })
-                })
+        })
+    }
+
+    fn permute_pair(&mut self, op: Permute, unit: Unit, [a, b]: [Slot; 2]) -> Compiled<Slot> {
+        // The lanes in each element, and in each part of the vector that is permuted alone.
+        let (group, span) = match unit {
+            Unit::Lanes => {
+                require(a.lanes().is_multiple_of(2), "it needs an even number of lanes")?;
+                (1, a.lanes())
             }
-            "punpklo" | "punpkhi" | "uunpklo" | "uunpkhi" | "sunpklo" | "sunpkhi" => {
-                let ([a], shape) = (call.take("v>N")?, call.results[0]);
-                let bits = if name.starts_with('p') { 1 } else { shape.lane.bits() / 2 };
-                require(
-                    a.shape() == Shape::vector(LaneType::Int(bits), 2 * shape.lanes),
-                    "the operand has the wrong type",
-                )?;
-                let half = self.permute(shape.with_lane(a.lane), &[a], |lane| {
-                    Some((0, second * shape.lanes + lane))
+            Unit::InSegments => (1, 16 / self.packed(a)?.bytes()),
+            Unit::Segments if self.environment.vl == VectorLength::MIN => {
+                // The instruction is undefined, but LLVM lets a target speculate the intrinsic.
+                self.emit_fallible(|state| match state.choices.marks_open() {
+                    true => Err(undefined("permutes quadwords in a vector of 128 bits")),
+                    false => Ok(()),
                 });
-                self.resize(name.starts_with('s'), Flags::empty(), half, shape.lane)
+                return Ok(self.poison(a.shape()));
             }
-            "lasta" | "lastb" => call
-                .take("PV>E")
-                .map(|[pg, a]| self.last_active(pg, a, None, usize::from(name == "lasta")))?,
-            "clasta.n" | "clastb.n" => {
-                let [pg, otherwise, a] = call.take("PEV>E")?;
-                self.last_active(pg, a, Some(otherwise), usize::from(name == "clasta.n"))
-            }
-            "ext" => {
-                let ([a, b], offset) = (call.take("VVw>V")?, call.immediate(2)? as usize);
-                let lanes = a.lanes();
-                require(
-                    offset * self.container(a.shape())?.bytes() < 256,
-                    "the offset must be below 256 bytes",
-                )?;
-                // The instruction takes an offset past the end as zero.
-                let start = if offset < lanes { offset } else { 0 };
-                self.permute(a.shape(), &[a, b], |lane| {
-                    Some(((start + lane) / lanes, (start + lane) % lanes))
-                })
-            }
-            "splice" => {
-                let [pg, a, b] = call.take("PVV>V")?;
-                self.select_by_mask(pg, [a, b], |mask, lanes| {
-                    let first = mask.iter().position(|&lane| lane != 0).unwrap_or(0);
-                    lanes.extend(
-                        first..mask.iter().rposition(|&lane| lane != 0).map_or(0, |last| last + 1),
-                    );
-                })
-            }
-            "compact" => {
-                self.needs(SVE.not_streaming())?;
-                let [pg, a] = call.take("PV>V")?;
-                let zeros = self.computed(a.shape(), |_| 0);
-                self.select_by_mask(pg, [a, zeros], |mask, lanes| {
-                    lanes.extend((0..mask.len()).filter(|&lane| mask[lane] != 0));
-                })
-            }
-            "tbl" => {
-                let [table, indices] = call.take("VI>V")?;
-                require(table.bits() == indices.bits(), "argument 2 has the wrong type")?;
-                self.packed(table)?;
-                self.look_up(table, indices)
-            }
-            _ => return Ok(None),
+            Unit::Segments => (16 / self.packed(a)?.bytes(), a.lanes()),
+            Unit::Bits(bits) => self.require_svbool(a).map(|()| (bits, a.lanes()))?,
         };
-        self.needs(SVE)?;
-        one(result)
+        let zero = self.zeros(Shape::scalar(a.lane));
+        Ok(self.permute(a.shape(), &[a, b, zero], |lane| {
+            let from = source(op, lane % span / group, span / group);
+            Some(from.map_or((2, 0), |(operand, element)| {
+                (operand, group_of(lane, span).start + element * group + lane % group)
+            }))
+        }))
     }
 
-    /// The lanes of `a` that `pick` lists for the mask, and then the first lanes of `b`.
-    fn select_by_mask(
-        &mut self,
-        pg: Slot,
-        [a, b]: [Slot; 2],
-        pick: fn(&[u8], &mut Vec<usize>),
-    ) -> Slot {
-        let d = self.slot(a.shape());
-        self.emit(move |State { frame, .. }| {
-            let mut picked = Vec::new();
-            pick(frame.bytes(pg), &mut picked);
-            frame.clean(d);
-            let sources =
-                picked.into_iter().map(|lane| (a, lane)).chain((0..).map(|lane| (b, lane)));
-            (0..d.lanes()).zip(sources).for_each(|(lane, from)| frame.copy_lane((d, lane), from));
-            if frame.any_shadow(pg) != 0 {
-                let inputs = frame.any_shadow(pg) | frame.any_shadow(a) | frame.any_shadow(b);
-                frame.fill_shadow(d, shadow::derived(inputs));
-            }
-        });
-        d
+    fn require_svbool(&self, a: Slot) -> Compiled<()> {
+        let svbool = Shape::vector(LaneType::BOOL, self.environment.vl.bytes());
+        require(a.shape() == svbool, "it works on <vscale x 16 x i1>")
     }
 
-    /// `tbl`. An index past the end gives zero.
-    fn look_up(&mut self, table: Slot, indices: Slot) -> Slot {
-        let d = self.slot(table.shape());
-        self.emit(move |State { frame, .. }| {
-            frame.clean(d);
-            for lane in 0..d.lanes() {
-                let (index, doubt) = (frame.get(indices, lane), frame.shadow(indices, lane));
-                if doubt != 0 {
-                    frame.set_shadow(d, lane, shadow::derived(doubt | frame.any_shadow(table)));
-                } else if index < table.lanes() as u64 {
-                    frame.copy_lane((d, lane), (table, index as usize));
-                } else {
-                    frame.set(d, lane, 0);
-                }
-            }
-        });
-        d
+    pub(super) fn reverse_groups(&mut self, a: Slot, group: usize) -> Slot {
+        self.permute(a.shape(), &[a], |lane| {
+            Some((0, a.lanes() - group_of(lane, group).end + lane % group))
+        })
+    }
+
+    fn half_of(&mut self, a: Slot, part: usize, half: Shape) -> Compiled<Slot> {
+        require(
+            a.shape() == Shape::vector(half.lane, 2 * half.lanes),
+            "the operand has the wrong type",
+        )?;
+        Ok(self.permute(half, &[a], |lane| Some((0, part * half.lanes + lane))))
+    }
+
+    /// In each `span` lanes, those of `a` from `offset` on, and then the first of `b`.
+    fn slide(&mut self, [a, b]: [Slot; 2], offset: usize, span: usize) -> Slot {
+        self.permute(a.shape(), &[a, b], |lane| {
+            let from = lane % span + offset;
+            Some((from / span, group_of(lane, span).start + from % span))
+        })
     }
 }

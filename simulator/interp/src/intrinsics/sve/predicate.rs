@@ -2,9 +2,10 @@
 
 use svesim_ir::{BinaryOp, Flags};
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{Counter, ElementSize, Feature, Requires, While, conflict_free, pattern_count};
+use svesim_lanes::{Counter, ElementSize, While, conflict_free};
 
-use super::{SVE, SVE2, SVE2P1};
+use super::element_count::patterned;
+use super::{SVE, SVE2, SVE2P1, SVE2P1_OR_SME};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::signature::require;
@@ -31,7 +32,6 @@ fn condition(name: &str) -> Option<While> {
 impl Compiler<'_> {
     pub(super) fn sve_predicate(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         let (stem, suffix) = name.split_once('.').unwrap_or((name, ""));
-        let vl = self.environment.vl;
         if let Some(size) =
             suffix.strip_prefix('c').and_then(|bits| ElementSize::from_bits(bits.parse().ok()?))
         {
@@ -58,17 +58,10 @@ impl Compiler<'_> {
             });
             return if pair { Ok(Some(self.split(mask, 2))) } else { one(mask) };
         }
-        let counted = ["cntb", "cnth", "cntw", "cntd"].iter().position(|&count| count == name);
         let result = match (stem, suffix) {
-            _ if counted.is_some() => {
-                call.check("w>x")?;
-                let count =
-                    pattern_count(call.immediate(0)? as u32, vl.bytes() >> counted.unwrap_or(0));
-                self.computed(call.results[0], |_| count as u64)
-            }
             ("ptrue", "") => {
                 call.check("w>B")?;
-                let count = pattern_count(call.immediate(0)? as u32, call.results[0].lanes);
+                let count = patterned(call, 0, call.results[0].lanes)?;
                 self.computed(call.results[0], |lane| (lane < count).into())
             }
             ("pext", "" | "x2") => {
@@ -89,7 +82,7 @@ impl Compiler<'_> {
                 self.convert_svbool(suffix == "to.svbool", call)?
             }
             ("psel", "") => {
-                self.needs(Requires::either(Feature::Sve2p1, Feature::Sme))?;
+                self.needs(SVE2P1_OR_SME)?;
                 let [a, lanes, index] = call.take("Bvw>B")?;
                 require(lanes.lane == LaneType::BOOL, "argument 2 has the wrong type")?;
                 let index = self.scalar(index.lane, [index], Rule::Bits, move |[index]| {
@@ -98,15 +91,6 @@ impl Compiler<'_> {
                 let (chosen, none) =
                     (self.extract_element(lanes, index), self.computed(a.shape(), |_| 0));
                 self.select(chosen, a, none)
-            }
-            ("brka" | "brkb", "z") => {
-                let [pg, a] = call.take("BB>B")?;
-                self.break_at_first(pg, a, stem == "brka")
-            }
-            ("brka" | "brkb", "") => {
-                let [inactive, pg, a] = call.take("BBB>B")?;
-                let broken = self.break_at_first(pg, a, stem == "brka");
-                self.select(pg, broken, inactive)
             }
             ("whilewr" | "whilerw", "b" | "h" | "s" | "d") => {
                 self.needs(SVE2)?;
@@ -128,9 +112,7 @@ impl Compiler<'_> {
             ("ptest", "first" | "last") => {
                 let mut operands: [Slot; 2] = call.take("BB>b")?;
                 if suffix == "first" {
-                    operands = operands.map(|a| {
-                        self.permute(a.shape(), &[a], |lane| Some((0, a.lanes() - 1 - lane)))
-                    });
+                    operands = operands.map(|a| self.reverse_groups(a, 1));
                 }
                 let none = self.computed(call.results[0], |_| 0);
                 self.last_active(operands[0], operands[1], Some(none), 0)
@@ -155,31 +137,6 @@ impl Compiler<'_> {
         };
         self.needs(SVE)?;
         one(result)
-    }
-
-    /// `brkb`, or `brka` if `inclusive`: the lanes of `pg` before the first that is set in `a`.
-    fn break_at_first(&mut self, pg: Slot, a: Slot, inclusive: bool) -> Slot {
-        let d = self.slot(pg.shape());
-        self.emit(move |State { frame, .. }| {
-            frame.clean(d);
-            let (mut broken, mut doubt) = (false, 0);
-            for lane in 0..d.lanes() {
-                let active = frame.get(pg, lane) != 0;
-                let may_be_active = active || frame.shadow(pg, lane) != 0;
-                if may_be_active && (!broken || doubt != 0) {
-                    doubt |= frame.shadow(pg, lane) | frame.shadow(a, lane);
-                }
-                let breaks = active && frame.get(a, lane) != 0;
-                frame.set(d, lane, (active && !broken && (inclusive || !breaks)).into());
-                frame.set_shadow(
-                    d,
-                    lane,
-                    if may_be_active { crate::shadow::derived(doubt) } else { 0 },
-                );
-                broken |= breaks;
-            }
-        });
-        d
     }
 
     /// Lane `i` of a narrower predicate is the first bit of its container; the other bits are

@@ -1,0 +1,189 @@
+//! Intrinsics that pick lanes by a predicate or by indices. A lane takes its shadow with it.
+
+use svesim_lanes::integer::Reduction;
+use svesim_lanes::{permute, vector};
+
+use super::operands::{Rows, group_of};
+use super::{SVE, SVE2, SVE2P1_OR_SME2P1, resolved};
+use crate::compile::{Compiled, Compiler};
+use crate::frame::{Frame, Slot};
+use crate::intrinsics::signature::require;
+use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::run::State;
+use crate::{LaneType, shadow};
+
+/// A lane's distance from the last active one.
+const AT: usize = 0;
+const AFTER: usize = 1;
+
+#[derive(Clone, Copy)]
+enum Row {
+    /// `(pg, a)`.
+    Last(usize),
+    /// `(pg, otherwise, a)`, for a scalar.
+    LastOr(usize),
+    /// Likewise, in every lane of a vector.
+    SplatLastOr(usize),
+    /// `(pg, a, b)`.
+    Splice,
+    /// `(pg, a)`.
+    Compact,
+    /// `(table, indices)`. An index past the end gives zero.
+    Table { in_segments: bool },
+    /// `(low, high, indices)`.
+    TablePair,
+    /// `(otherwise, table, indices)`.
+    TableOr { in_segments: bool },
+    /// `(a, index)`: one segment in every segment.
+    Segment,
+}
+
+const ROWS: Rows<Row> = &[
+    ("lasta", SVE, Row::Last(AFTER)),
+    ("lastb", SVE, Row::Last(AT)),
+    ("clasta.n", SVE, Row::LastOr(AFTER)),
+    ("clastb.n", SVE, Row::LastOr(AT)),
+    ("clasta", SVE, Row::SplatLastOr(AFTER)),
+    ("clastb", SVE, Row::SplatLastOr(AT)),
+    ("splice", SVE, Row::Splice),
+    ("compact", SVE.not_streaming(), Row::Compact),
+    ("tbl", SVE, Row::Table { in_segments: false }),
+    ("tblq", SVE2P1_OR_SME2P1, Row::Table { in_segments: true }),
+    ("tbl2", SVE2, Row::TablePair),
+    ("tbx", SVE2, Row::TableOr { in_segments: false }),
+    ("tbxq", SVE2P1_OR_SME2P1, Row::TableOr { in_segments: true }),
+    ("dupq.lane", SVE, Row::Segment),
+];
+
+impl Compiler<'_> {
+    pub(super) fn sve_pick(&mut self, name: &str, call: &Intrinsic) -> Lowered {
+        let Some(row) = self.find_row(ROWS, name)? else { return Ok(None) };
+        one(match row {
+            Row::Last(after) => {
+                call.take("PV>E").map(|[pg, a]| self.last_active(pg, a, None, after))?
+            }
+            Row::LastOr(after) => {
+                let [pg, otherwise, a] = call.take("PEV>E")?;
+                self.last_active(pg, a, Some(otherwise), after)
+            }
+            Row::SplatLastOr(after) => {
+                let [pg, otherwise, a] = call.take("PVV>V")?;
+                let any = self.reduce_integers(Reduction::Orr, None, pg, LaneType::BOOL);
+                let last = self.last_active(pg, a, None, after);
+                let all = self.splat(last, a.lanes());
+                self.select(any, all, otherwise)
+            }
+            Row::Splice => self.pack_lanes(call.take("PVV>V")?, true),
+            Row::Compact => {
+                let [pg, a] = call.take("PV>V")?;
+                let zeros = self.zeros(a.shape());
+                self.pack_lanes([pg, a, zeros], false)
+            }
+            Row::Table { in_segments } => {
+                let [table, indices] = call.take("VI>V")?;
+                let zeros = self.zeros(table.shape());
+                self.look_up([zeros, table, indices], in_segments)?
+            }
+            Row::TablePair => {
+                let [low, high, indices] = call.take("VVI>V")?;
+                let (zeros, table) = (self.zeros(low.shape()), self.concatenate(&[low, high]));
+                self.look_up([zeros, table, indices], false)?
+            }
+            Row::TableOr { in_segments } => self.look_up(call.take("VVI>V")?, in_segments)?,
+            Row::Segment => self.splat_segment(call.take("Vx>V")?)?,
+        })
+    }
+
+    /// The active lanes of `a`, with those between them if `gaps`, and then the first lanes of `b`.
+    fn pack_lanes(&mut self, [pg, a, b]: [Slot; 3], gaps: bool) -> Slot {
+        let d = self.slot(a.shape());
+        self.emit(move |State { frame, .. }| {
+            frame.clean(d);
+            let end =
+                frame.bytes(pg).iter().rposition(|&lane| lane != 0).map_or(0, |last| last + 1);
+            let mut filled = 0;
+            for lane in 0..end {
+                if frame.get(pg, lane) != 0 || gaps && filled > 0 {
+                    frame.copy_lane((d, filled), (a, lane));
+                    filled += 1;
+                }
+            }
+            (filled..d.lanes()).for_each(|lane| frame.copy_lane((d, lane), (b, lane - filled)));
+            if frame.any_shadow(pg) != 0 {
+                let inputs = frame.any_shadow(pg) | frame.any_shadow(a) | frame.any_shadow(b);
+                frame.fill_shadow(d, shadow::derived(inputs));
+            }
+        });
+        d
+    }
+
+    fn look_up(&mut self, operands: [Slot; 3], in_segments: bool) -> Compiled<Slot> {
+        let [otherwise, table, indices] = operands;
+        require(table.bits() == indices.bits(), "the indices must be as wide as the lanes")?;
+        let size = self.packed(otherwise)?;
+        let (kernel, d) = (resolved(permute::look_up(size))?, self.slot(otherwise.shape()));
+        let span = if in_segments { 16 / size.bytes() } else { table.lanes() };
+        self.emit(move |State { frame, .. }| {
+            let cells = frame.cells();
+            vector::copy(&cells[d], &cells[otherwise]);
+            if in_segments {
+                for at in 0..cells[d].len() {
+                    kernel.run(
+                        &cells[d][at..=at],
+                        &cells[table][at..=at],
+                        &cells[indices][at..=at],
+                    );
+                }
+            } else {
+                kernel.run(&cells[d], &cells[table], &cells[indices]);
+            }
+            frame.clean(d);
+            if operands.iter().any(|&operand| frame.is_dirty(operand)) {
+                look_up_shadows(frame, d, operands, span);
+            }
+        });
+        Ok(d)
+    }
+
+    /// The ACLE defines this by `tbl` of doublewords, so the index loses its top bit, and one past
+    /// the end gives zeros.
+    fn splat_segment(&mut self, [a, index]: [Slot; 2]) -> Compiled<Slot> {
+        let (lanes, d) = (16 / self.packed(a)?.bytes(), self.slot(a.shape()));
+        self.emit(move |State { frame, .. }| {
+            let segment = (frame.word(index) << 1 >> 1) as usize;
+            let chosen = frame.data[a.granules()].get(segment).copied();
+            frame.data[d.granules()].fill(chosen.unwrap_or_default());
+            frame.clean(d);
+            if frame.shadow(index, 0) != 0 {
+                frame.fill_shadow(d, shadow::derived(frame.shadow(index, 0) | frame.any_shadow(a)));
+            } else if chosen.is_some() && frame.is_dirty(a) {
+                for lane in 0..d.lanes() {
+                    frame.set_shadow(d, lane, frame.shadow(a, segment * lanes + lane % lanes));
+                }
+            }
+        });
+        Ok(d)
+    }
+}
+
+/// Each lane reaches `span` lanes of the table. An index that is in doubt may pick any of them.
+fn look_up_shadows(
+    frame: &mut Frame,
+    d: Slot,
+    [otherwise, table, indices]: [Slot; 3],
+    span: usize,
+) {
+    for lane in 0..d.lanes() {
+        let (reached, missed) = (group_of(lane, span), frame.shadow(otherwise, lane));
+        let shadow = match (frame.shadow(indices, lane), frame.get(indices, lane)) {
+            (0, index) if index < span as u64 => {
+                frame.shadow(table, reached.start + index as usize)
+            }
+            (0, _) => missed,
+            (doubt, _) => shadow::derived(
+                reached.fold(doubt | missed, |all, at| all | frame.shadow(table, at)),
+            ),
+        };
+        frame.set_shadow(d, lane, shadow);
+    }
+}
