@@ -189,8 +189,8 @@ define i32 @unknown(i32 %a, i32 %b) {
   ret i32 %r
 }
 
-; run: <1>, <2> -> unsupported: llvm.aarch64.sve.bdep.x
-define <vscale x 2 x i64> @unknown_sve(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b) {
-  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.bdep.x.nxv2i64(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b)
+; run: <1>, <2> -> unsupported: llvm.aarch64.sve.expand
+define <vscale x 2 x i64> @unknown_sve(<vscale x 2 x i1> %a, <vscale x 2 x i64> %b) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.expand.nxv2i64(<vscale x 2 x i1> %a, <vscale x 2 x i64> %b)
   ret <vscale x 2 x i64> %r
 }
