@@ -64,3 +64,21 @@ variables:
     distance = end - variables
     .set step, 9
 end:
+
+.section .rodata.repeats, "a"
+.macro counted
+    .byte \+
+.endm
+    counted
+    .irp n, 16, 32
+    .byte \n + \+
+    .endr
+    .rept 2
+    .byte 0x40 + \+
+    .endr
+    counted
+    .dcb 2, 1; .dcb.b 2, 2; .dcb.l 1, 3; .dcb.s 1, 1.5; .dcb.d 1, -2
+    .ds 1; .ds.b 1; .ds.x 1; .dc 4; .dc.s 0.5
+.text
+    fmov d0, #0x70
+    fmov z0.s, p0/m, #0xf0

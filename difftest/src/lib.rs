@@ -52,6 +52,7 @@ mod preprocess;
 mod process;
 mod program;
 mod reduce;
+mod relink;
 mod report;
 mod run;
 mod saved;

@@ -159,17 +159,26 @@ fn visible(file: &File, side: &Side, only_imports: bool) -> Vec<(String, Range<u
     }
 }
 
+fn conflict_over(name: &str) -> String {
+    format!("the two sides lay out @{name} differently")
+}
+
 /// Links the sides of a check or, with `only_imports` as inputs, the one of a run.
 pub(crate) fn link(files: &[&File], only_imports: bool) -> Linked {
     let addresses = place(files);
     let mut sides: Vec<Side> = files.iter().map(|file| side(file, addresses.clone())).collect();
-    let (mut shared, mut conflict) = (BTreeMap::<String, Range<u64>>::new(), None);
+    let mut shared = BTreeMap::<String, Range<u64>>::new();
+    let mut conflict = match files {
+        [a, b] => crate::relink::clash(a, b),
+        _ => None,
+    }
+    .map(conflict_over);
     for (name, range) in
         files.iter().zip(&sides).flat_map(|(file, side)| visible(file, side, only_imports))
     {
         let known = shared.entry(name.clone()).or_insert_with(|| range.clone());
         if known.start != range.start {
-            conflict = Some(format!("the two sides lay out @{name} differently"));
+            conflict = Some(conflict_over(&name));
         }
     }
     // IR on the other side says how large the data is that machine code imports.
@@ -201,6 +210,22 @@ pub(crate) fn link(files: &[&File], only_imports: bool) -> Linked {
                 None => true,
             }
         });
+        // An argument may point to a global that only the other side names.
+        for (name, addresses) in &shared {
+            let meets = |it: &Region| {
+                it.addresses.start < addresses.end && addresses.start < it.addresses.end
+            };
+            if !addresses.is_empty() && !regions.iter().any(meets) {
+                let (name, addresses) = (format!("@{name}"), addresses.clone());
+                regions.push(Region {
+                    name,
+                    addresses,
+                    bytes: Vec::new(),
+                    shadow: Vec::new(),
+                    writable: true,
+                });
+            }
+        }
         regions.sort_by_key(|region| region.addresses.start);
         side.regions = regions.into();
     }

@@ -26,6 +26,8 @@ pub(crate) struct File {
     /// For MIR, the IR that it is lowered to.
     pub code: Code,
     tree: Option<Arc<mir::File>>,
+    /// Whether `bytes` are assembly with its macros or inclusions in place, and so with line markers.
+    pub is_expanded: bool,
 }
 
 pub(crate) enum Code {
@@ -90,7 +92,15 @@ impl Program {
         }
         if let Some(code) = object::read(name, bytes)? {
             let (name, bytes, text) = (name.to_owned(), bytes.to_vec(), String::new());
-            return Ok(Self(Arc::new(File { name, bytes, text, origin, code, tree: None })));
+            return Ok(Self(Arc::new(File {
+                name,
+                bytes,
+                text,
+                origin,
+                code,
+                tree: None,
+                is_expanded: false,
+            })));
         }
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
@@ -107,31 +117,45 @@ impl Program {
             || first.is_none_or(|line| line.starts_with(['@', '%', '!']));
         let malformed = |error| ir_error(name, &text, &error);
         let tree = is_mir.then(|| mir::parse(&text)).transpose().map_err(malformed)?;
+        let mut is_expanded = false;
         let code = match &tree {
             Some(tree) => runnable(name, crate::mir::lower_alone(tree).map_err(malformed)?)?,
             None if is_ir => runnable(name, svesim_ir::parse(&text).map_err(malformed)?)?,
             None => {
                 let expanded =
                     path.map(|path| crate::preprocess::expand(path, &bytes)).transpose()?.flatten();
-                let is_expanded = expanded.is_some();
+                is_expanded = expanded.is_some();
                 bytes = expanded.unwrap_or(bytes);
                 read_assembly(name, &text, &bytes, is_expanded)?
             }
         };
         let tree = tree.map(Arc::new);
-        Ok(Self(Arc::new(File { name: name.to_owned(), bytes, text, origin, code, tree })))
+        Ok(Self(Arc::new(File {
+            name: name.to_owned(),
+            bytes,
+            text,
+            origin,
+            code,
+            tree,
+            is_expanded,
+        })))
     }
 
     /// The same MIR, to be run as other IR.
     pub(crate) fn lowered_to(&self, module: Module) -> Self {
-        let File { name, bytes, text, origin, tree, .. } = &*self.0;
+        self.with_code(Code::Ir(module))
+    }
+
+    pub(crate) fn with_code(&self, code: Code) -> Self {
+        let File { name, bytes, text, origin, tree, is_expanded, .. } = &*self.0;
         Self(Arc::new(File {
             name: name.clone(),
             bytes: bytes.clone(),
             text: text.clone(),
             origin: origin.clone(),
-            code: Code::Ir(module),
+            code,
             tree: tree.clone(),
+            is_expanded: *is_expanded,
         }))
     }
 }

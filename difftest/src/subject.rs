@@ -136,6 +136,7 @@ impl<'a> Subject<'a> {
         if is_sweep {
             target = source.clone();
         }
+        let [source, target] = crate::relink::reconcile([source, target]);
         let (licence, linked) =
             (Licence::of(&target.0.origin), link::link(&[&source.0, &target.0], false));
         Ok(Self {

@@ -43,14 +43,25 @@ fn scenario(text: &str) -> Vec<String> {
     failures
 }
 
-#[test]
-fn every_scenario_goes_as_written() {
-    let files = std::fs::read_dir(corpus().join("commands")).unwrap();
-    let texts: Vec<_> = files
-        .map(|file| format!("\n{}", std::fs::read_to_string(file.unwrap().path()).unwrap()))
+fn scenarios_in(folder: &str, least: usize) {
+    let paths = std::fs::read_dir(corpus().join(folder)).unwrap().map(|file| file.unwrap().path());
+    let texts: Vec<_> = paths
+        .filter(|path| path.is_file())
+        .map(|path| format!("\n{}", std::fs::read_to_string(path).unwrap()))
         .collect();
     let scenarios: Vec<_> = texts.iter().flat_map(|text| text.split("\n=== ").skip(1)).collect();
-    assert!(scenarios.len() > 30, "only {} scenarios were found", scenarios.len());
+    assert!(scenarios.len() >= least, "only {} scenarios were found", scenarios.len());
     let failures: Vec<_> = scenarios.into_iter().flat_map(scenario).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_scenario_goes_as_written() {
+    scenarios_in("commands", 30);
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn every_live_scenario_goes_as_written() {
+    scenarios_in("commands/live", 8);
 }

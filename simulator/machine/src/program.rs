@@ -28,7 +28,7 @@ pub struct Program {
 pub struct Code {
     pub address: u64,
     pub words: Vec<u32>,
-    /// The source line of each word, or 0 for padding and data, and throughout an ELF file.
+    /// The source line of each word, or 0 between sections and throughout an ELF file.
     pub lines: Vec<u32>,
     /// The names of valid instructions that we lack, by address. Their words are zero.
     pub unsupported: BTreeMap<u64, String>,

@@ -11,11 +11,19 @@ use super::section::Role;
 
 const NOP: u32 = 0xd503_201f;
 const MAX_ALIGN: u64 = 1 << 24;
+const SINGLE_NAN: f32 = f32::from_bits(u32::MAX >> 1);
+const DOUBLE_NAN: f64 = f64::from_bits(u64::MAX >> 1);
 
 #[derive(Clone, Copy)]
 pub(super) enum Data {
     /// Any number of operands, each for itself.
     List(Item),
+    /// A count, and then the operand to repeat.
+    Block(Item),
+    /// A count of zeroed units.
+    Storage {
+        bytes: u64,
+    },
     Space,
     Fill,
     Align(Alignment),
@@ -38,11 +46,31 @@ pub(super) enum Alignment {
     Exponent,
 }
 
+/// The directives from Motorola's assemblers, whose suffix gives the size.
+fn suffixed(name: &str) -> Option<Data> {
+    let (family, suffix) = name.split_once('.').unwrap_or((name, "w"));
+    let (item, bytes) = match suffix {
+        "b" => (Some(Item::Integer { bytes: 1 }), 1),
+        "w" => (Some(Item::Integer { bytes: 2 }), 2),
+        "l" => (Some(Item::Integer { bytes: 4 }), 4),
+        "s" => (Some(Item::Float), 4),
+        "d" => (Some(Item::Double), 8),
+        "p" | "x" => (None, 12),
+        _ => return None,
+    };
+    match family {
+        "dc" => item.map(Data::List),
+        "dcb" => item.map(Data::Block),
+        "ds" => Some(Data::Storage { bytes }),
+        _ => None,
+    }
+}
+
 pub(super) fn directive(name: &str) -> Option<Data> {
     Some(Data::List(match name {
-        "byte" | "1byte" | "dc.b" => Item::Integer { bytes: 1 },
-        "hword" | "short" | "2byte" | "dc.w" => Item::Integer { bytes: 2 },
-        "word" | "long" | "int" | "4byte" | "dc.l" => Item::Integer { bytes: 4 },
+        "byte" | "1byte" => Item::Integer { bytes: 1 },
+        "hword" | "short" | "2byte" => Item::Integer { bytes: 2 },
+        "word" | "long" | "int" | "4byte" => Item::Integer { bytes: 4 },
         "xword" | "dword" | "quad" | "8byte" | "dc.a" => Item::Integer { bytes: 8 },
         "octa" => Item::Octa,
         "float" | "single" => Item::Float,
@@ -56,7 +84,7 @@ pub(super) fn directive(name: &str) -> Option<Data> {
         "fill" => return Some(Data::Fill),
         "align" | "p2align" => return Some(Data::Align(Alignment::Exponent)),
         "balign" => return Some(Data::Align(Alignment::Bytes)),
-        _ => return None,
+        _ => return suffixed(name),
     }))
 }
 
@@ -80,6 +108,20 @@ impl<'a> Unit<'a> {
                     return Ok(());
                 }
             },
+            Data::Block(item) => {
+                let count = self.count(text)?;
+                text.expect(",")?;
+                let bytes = match item {
+                    Item::Integer { bytes } => little_endian(self.number(text)?, bytes, position)?,
+                    Item::Float => float(text, SINGLE_NAN)?.to_le_bytes().into(),
+                    _ => float(text, DOUBLE_NAN)?.to_le_bytes().into(),
+                };
+                self.sections.fill(&bytes, count, position)
+            }
+            Data::Storage { bytes } => {
+                let count = self.count(text)?;
+                self.sections.fill(&[0], count.saturating_mul(bytes), position)
+            }
             Data::Space => {
                 let count = self.count(text)?;
                 let byte = self.optional(text)?.unwrap_or(0);
@@ -114,8 +156,8 @@ impl<'a> Unit<'a> {
                 return self.hole(HoleKind::Word, start);
             }
             Item::Octa => integer(text.word(), position)?.to_le_bytes().into(),
-            Item::Float => float(text, f32::from_bits(u32::MAX >> 1))?.to_le_bytes().into(),
-            Item::Double => float(text, f64::from_bits(u64::MAX >> 1))?.to_le_bytes().into(),
+            Item::Float => float(text, SINGLE_NAN)?.to_le_bytes().into(),
+            Item::Double => float(text, DOUBLE_NAN)?.to_le_bytes().into(),
             Item::Leb128 { signed } => leb128(self.number(text)?, signed),
             Item::String { terminated } => {
                 let mut bytes = text.string()?;

@@ -16,7 +16,7 @@ const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_
     protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
     tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
 
-const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 dcb ds eqv float16 incbin nops \
+const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 eqv float16 incbin nops \
     p2alignl p2alignw reloc subsection weakref";
 
 impl<'a> Unit<'a> {

@@ -23,6 +23,8 @@ const MAX_DEPTH: usize = 1000;
 struct Frame<'a> {
     body: Rc<[Cursor<'a>]>,
     next: usize,
+    /// How many times the body has run before.
+    round: usize,
     kind: Kind<'a>,
     opened: Position,
     /// How many conditions were open when it began.
@@ -37,6 +39,7 @@ enum Kind<'a> {
         name: &'a str,
         bindings: Bindings<'a>,
         serial: usize,
+        earlier_uses: usize,
     },
     Rept {
         left: u64,
@@ -61,7 +64,8 @@ pub(super) struct Expander<'a, 't> {
 impl<'a, 't> Expander<'a, 't> {
     pub fn new(file: Vec<Cursor<'a>>, trail: &'t mut Trail<'a>) -> Self {
         let (body, opened) = (file.into(), Position::START);
-        let frames = vec![Frame { body, next: 0, kind: Kind::File, opened, conditions: 0 }];
+        let frames =
+            vec![Frame { body, next: 0, round: 0, kind: Kind::File, opened, conditions: 0 }];
         let (macros, conditions) = Default::default();
         Self { trail, frames, macros, conditions, uses: 0, statements: 0 }
     }
@@ -109,12 +113,12 @@ impl<'a, 't> Expander<'a, 't> {
             }
         }
         let (text, call) = match &frame.kind {
-            Kind::Macro { name, bindings, serial } => {
+            Kind::Macro { name, bindings, serial, .. } => {
                 let text = macros::substitute(
                     statement.rest(),
                     frame.opened,
                     bindings,
-                    *serial,
+                    (*serial, frame.round),
                     self.trail,
                 )?;
                 (text, Some((*name, frame.opened)))
@@ -126,11 +130,14 @@ impl<'a, 't> Expander<'a, 't> {
                         statement.rest(),
                         frame.opened,
                         &[binding],
-                        self.uses,
+                        (self.uses, frame.round),
                         self.trail,
                     )?,
                     None,
                 )
+            }
+            Kind::Rept { .. } if statement.rest().contains("\\+") => {
+                (statement.rest().replace("\\+", &frame.round.to_string()), None)
             }
             _ => return Ok(Some(statement)),
         };
@@ -148,6 +155,7 @@ impl<'a, 't> Expander<'a, 't> {
     fn end_of_body(&mut self) {
         let Some(frame) = self.frames.last_mut() else { return };
         frame.next = 0;
+        frame.round += 1;
         match &mut frame.kind {
             Kind::Rept { left: left @ 2.. } if !frame.body.is_empty() => *left -= 1,
             Kind::Irp { values, .. } if values.len() > 1 => _ = values.pop(),
@@ -160,7 +168,8 @@ impl<'a, 't> Expander<'a, 't> {
             return Err(opened.unsupported("nesting of more than 1,000 macros and repeats"));
         }
         let conditions = self.conditions.depth();
-        self.frames.push(Frame { body, next: 0, kind, opened, conditions });
+        let round = if let Kind::Macro { earlier_uses, .. } = kind { earlier_uses } else { 0 };
+        self.frames.push(Frame { body, next: 0, round, kind, opened, conditions });
         Ok(())
     }
 
@@ -259,7 +268,7 @@ impl<'a, 't> Expander<'a, 't> {
         if alike.iter().any(|it| it.name == name) {
             return Err(start.position().malformed(format!("macro `{name}` is already defined")));
         }
-        alike.push(Macro { name, parameters, body });
+        alike.push(Macro { name, parameters, body, uses: 0.into() });
         Ok(())
     }
 
@@ -272,7 +281,9 @@ impl<'a, 't> Expander<'a, 't> {
         };
         let (bindings, serial) = (found.bind(text, at)?, self.uses);
         self.uses += 1;
-        self.open(found.body.clone(), Kind::Macro { name: found.name, bindings, serial }, at)?;
+        let earlier_uses = found.uses.replace(found.uses.get() + 1);
+        let kind = Kind::Macro { name: found.name, bindings, serial, earlier_uses };
+        self.open(found.body.clone(), kind, at)?;
         Ok(true)
     }
 }

@@ -33,6 +33,12 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
     }
 
     let mut code = linker.layout.blank_code();
+    for &(site, length, line) in &unit.filler {
+        if let Some(section) = linker.layout.sections[site.section] {
+            let start = (section + site.offset - code.address) as usize;
+            code.lines[start.div_ceil(4)..(start + length as usize).div_ceil(4)].fill(line);
+        }
+    }
     let mut contents: Vec<_> = unit.sections.all.iter().map(|it| it.bytes.clone()).collect();
     for hole in &unit.holes {
         let Site { section, offset, .. } = hole.source.site;

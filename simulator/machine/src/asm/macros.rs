@@ -1,5 +1,6 @@
 //! A macro's parameters, the arguments of a use, and their substitution in a statement.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::cursor::Cursor;
@@ -11,6 +12,7 @@ pub(super) struct Macro<'a> {
     pub name: &'a str,
     pub parameters: Vec<Parameter<'a>>,
     pub body: Rc<[Cursor<'a>]>,
+    pub uses: Cell<usize>,
 }
 
 pub(super) struct Parameter<'a> {
@@ -127,12 +129,12 @@ impl<'a> Macro<'a> {
     }
 }
 
-/// Replaces `\name`, `\()` and `\@`, which is `serial`.
+/// Replaces `\name`, `\()`, `\@`, which is `serial`, and `\+`, which is `round`.
 pub(super) fn substitute(
     statement: &str,
     used: Position,
     bindings: &[(&str, &str)],
-    serial: usize,
+    (serial, round): (usize, usize),
     trail: &Trail,
 ) -> Result<String> {
     let (mut made, mut rest) = (String::new(), statement);
@@ -146,6 +148,9 @@ pub(super) fn substitute(
             &after[name.len()..]
         } else if let Some(after) = after.strip_prefix('@') {
             made += &serial.to_string();
+            after
+        } else if let Some(after) = after.strip_prefix('+') {
+            made += &round.to_string();
             after
         } else if let Some(after) = after.strip_prefix("()") {
             after

@@ -52,44 +52,61 @@ impl Program {
         base: u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program, AsmError> {
-        assemble(text.as_ref(), false, base, import)
+        assemble(Text { bytes: text.as_ref(), marked: false, preempted: &[] }, base, import)
     }
 
     /// The same for what a C preprocessor or [`inline_includes`] has made. Lines are those of the
     /// file that it was made from.
     pub fn assemble_expanded(text: &[u8], base: u64, import: Import) -> Result<Program, AsmError> {
-        assemble(text, true, base, import)
+        assemble(Text { bytes: text, marked: true, preempted: &[] }, base, import)
+    }
+
+    /// Either of those, but the `preempted` data is imported, even though the file defines it.
+    /// A definition stays if the code may reach it by another name.
+    pub fn assemble_preempted(
+        text: &[u8],
+        expanded: bool,
+        preempted: &[&str],
+        base: u64,
+        import: Import,
+    ) -> Result<Program, AsmError> {
+        assemble(Text { bytes: text, marked: expanded, preempted }, base, import)
     }
 }
 
-fn assemble(text: &[u8], marked: bool, base: u64, import: Import) -> error::Result<Program> {
-    let format = macho::format(&source::tidy(text));
+#[derive(Clone, Copy)]
+struct Text<'a> {
+    bytes: &'a [u8],
+    /// Whether it has line markers.
+    marked: bool,
+    preempted: &'a [&'a str],
+}
+
+fn assemble(text: Text, base: u64, import: Import) -> error::Result<Program> {
+    let format = macho::format(&source::tidy(text.bytes));
     if format == Format::Underscored
-        && let Ok(program) = assemble_as(Format::Elf, text, marked, base, import)
+        && let Ok(program) = assemble_as(Format::Elf, text, base, import)
     {
         return Ok(Program { underscored: true, ..program });
     }
-    assemble_as(format, text, marked, base, import)
+    assemble_as(format, text, base, import)
 }
 
-fn assemble_as(
-    format: Format,
-    text: &[u8],
-    marked: bool,
-    base: u64,
-    import: Import,
-) -> error::Result<Program> {
+fn assemble_as(format: Format, text: Text, base: u64, import: Import) -> error::Result<Program> {
     let is_macho = format != Format::Elf;
     let mut attempt = |semicolon| {
-        let (source, arena) = (Source::new(text, semicolon)?, bumpalo::Bump::new());
+        let (source, arena) = (Source::new(text.bytes, semicolon)?, bumpalo::Bump::new());
         let mut trail = trail::Trail::new(&arena);
-        let statements: Vec<_> = if marked {
+        let statements: Vec<_> = if text.marked {
             markers::follow(&source, &mut trail)
         } else {
             source.statements().collect()
         };
         foreign::reject(statements.iter().copied())?;
-        let unit = reader::read(statements, is_macho, &mut trail);
+        let mut unit = reader::read(statements, is_macho, &mut trail);
+        if let Ok(unit) = &mut unit {
+            unit.symbols.preempt(text.preempted);
+        }
         let mut import =
             |name: &str| if is_macho { import(&macho::plain_name(name)) } else { import(name) };
         unit.and_then(|unit| link::link(unit, base, &mut import)).map_err(|it| trail.explain(it))

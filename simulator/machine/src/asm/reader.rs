@@ -19,6 +19,8 @@ pub(super) struct Unit<'a> {
     pub holes: Vec<Hole<'a>>,
     pub aliases: Aliases,
     pub pools: Pools<'a>,
+    /// What directives have put in code: where, how many bytes, and from which line.
+    pub filler: Vec<(Site, u64, u32)>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -42,8 +44,8 @@ pub(super) fn read<'a>(
     is_macho: bool,
     trail: &mut Trail<'a>,
 ) -> Result<Unit<'a>> {
-    let (symbols, holes, aliases, pools) = Default::default();
-    let mut unit = Unit { sections: Sections::new(), symbols, holes, aliases, pools };
+    let (symbols, holes, aliases, pools, filler) = Default::default();
+    let mut unit = Unit { sections: Sections::new(), symbols, holes, aliases, pools, filler };
     unit.symbols.is_macho = is_macho;
     let mut expander = Expander::new(statements, trail);
     while let Some(statement) = expander.next(&mut unit)? {
@@ -107,7 +109,12 @@ impl<'a> Unit<'a> {
         if text.eat("=") {
             self.assign(&name, &mut text, position)?;
         } else if name.starts_with('.') {
+            let before = self.site();
             self.directive(&name.to_ascii_lowercase(), &mut text, position)?;
+            let section = &self.sections.all[before.section];
+            if section.role == Role::Code && section.size > before.offset {
+                self.filler.push((before, section.size - before.offset, position.line));
+            }
         } else if text.word().eq_ignore_ascii_case(".req") {
             self.aliases.define(&name, &mut text)?;
         } else {
@@ -148,8 +155,11 @@ impl<'a> Unit<'a> {
         }
         let bytes = match kind {
             HoleKind::Data { bytes } => bytes,
-            _ if self.sections.padding(4) == 0 => 4,
-            _ => return Err(position.malformed("this instruction is not aligned to 4 bytes")),
+            // As in llvm-mc, a misaligned instruction stays where it is, and no run can reach it.
+            _ => {
+                self.sections.padding(4);
+                4
+            }
         };
         self.holes.push(Hole { source: Deferred { text, site: self.site() }, kind });
         self.sections.hole(bytes as u64, position).map(drop)

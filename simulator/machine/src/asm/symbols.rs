@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::error::{Position, Result};
-use super::expr::{Deferred, Site, Term};
+use super::expr::{Base, Deferred, Site, Term};
 
 #[derive(Default)]
 pub(super) struct Symbols<'a> {
@@ -53,6 +53,19 @@ pub(super) enum Meaning<'a> {
     Variable { formula: Deferred<'a>, known: OnceCell<Term> },
 }
 
+impl Definition<'_> {
+    /// Its section and offset, if it is known to have them.
+    fn place(&self) -> Option<(usize, i64)> {
+        match &self.meaning {
+            Meaning::Label(site) => Some((site.section, site.offset as i64)),
+            Meaning::Variable { known, .. } => match known.get()? {
+                Term::Place(Base::Section(section), offset) => Some((*section, *offset)),
+                _ => None,
+            },
+        }
+    }
+}
+
 impl<'a> Symbols<'a> {
     /// The [`Site::order`] of whatever is read next.
     pub fn order(&self) -> usize {
@@ -93,6 +106,38 @@ impl<'a> Symbols<'a> {
     /// Whether `name` is for the assembler alone.
     pub fn is_temporary(&self, name: &str) -> bool {
         name.starts_with(".L") || self.is_macho && name.starts_with(['L', 'l'])
+    }
+
+    /// Forgets the definitions of `names`, so that they are imported.
+    ///
+    /// Code may reach an object from a neighbour: an anchor, an alias, or a label in a table. So a
+    /// section gives up its objects only if it has just one symbol, or each has a size and an offset of its own.
+    pub fn preempt(&mut self, names: &[&str]) {
+        if names.is_empty() {
+            return;
+        }
+        let mut sections = BTreeMap::<usize, Vec<(i64, Option<&str>, bool)>>::new();
+        for site in self.numbered.values() {
+            sections.entry(site.section).or_default().push((site.offset as i64, None, false));
+        }
+        for (name, symbol) in &self.named {
+            for (section, offset) in symbol.definitions.iter().filter_map(Definition::place) {
+                let is_object = symbol.size.is_some() && !self.is_temporary(name);
+                sections.entry(section).or_default().push((offset, Some(name), is_object));
+            }
+        }
+        let mut forgotten = Vec::new();
+        for mut all in sections.into_values() {
+            all.sort_unstable();
+            let apart = all.is_sorted_by(|a, b| a.0 < b.0) && all.iter().all(|it| it.2);
+            if apart || all.len() == 1 {
+                let here = all.iter().filter_map(|it| it.1).filter(|it| names.contains(it));
+                forgotten.extend(here.map(str::to_owned));
+            }
+        }
+        for name in forgotten {
+            self.entry(name).definitions.clear();
+        }
     }
 
     pub fn define_numbered(&mut self, number: u64, site: Site) {

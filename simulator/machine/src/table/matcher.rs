@@ -178,7 +178,13 @@ impl<'a> Matcher<'a> {
             Kind::Integer(_, bits) => self.integer(expr, bits.as_ref(), at, from, next),
             Kind::Float { .. } => {
                 let (start, end) = expression_at(self.line, at);
-                match self.line[start..end].parse::<f64>() {
+                let text = &self.line[start..end];
+                // An integer in hexadecimal is the eight bits of the encoding.
+                let encoded =
+                    text.strip_prefix("0x").and_then(|it| u8::from_str_radix(it, 16).ok());
+                match encoded
+                    .map_or_else(|| text.parse(), |imm8| Ok(super::codecs::float_immediate(imm8)))
+                {
                     Ok(value) => {
                         self.number(expr, value.to_bits() as i64, at, from, &mut |it| next(end, it))
                     }

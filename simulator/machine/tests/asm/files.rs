@@ -84,7 +84,7 @@ fn bytes_that_are_not_utf8_are_kept() {
 fn instructions_know_their_lines() {
     let program = assemble("f: nop; nop\n\n.p2align 4\n.inst 0\n.word 0\nret").unwrap();
     let lines: Vec<_> = (BASE - 4..BASE + 32).step_by(4).map(|at| program.line(at)).collect();
-    assert_eq!(lines, [None, Some(1), Some(1), None, None, Some(4), None, Some(6), None]);
+    assert_eq!(lines, [None, Some(1), Some(1), Some(3), Some(3), Some(4), Some(5), Some(6), None]);
 }
 
 #[test]
