@@ -35,6 +35,8 @@ pub(crate) struct Side {
     unknown: Vec<(String, Range<u64>)>,
     /// The constants whose address is not significant.
     anonymous: Vec<Range<u64>>,
+    /// The address and size of each name in machine code, which the other side may have elsewhere.
+    named: BTreeMap<String, (u64, u64)>,
 }
 
 pub(crate) struct Linked {
@@ -46,8 +48,16 @@ pub(crate) struct Linked {
 }
 
 impl Side {
-    /// Whether `ours` points into an anonymous constant, and `theirs` to the same bytes in constant memory.
+    /// Whether `ours` points into an anonymous constant, and `theirs` to the same bytes in constant
+    /// memory; or both point to the same place in a symbol of one name.
     pub fn same_constant(&self, ours: u64, other: &Self, theirs: u64) -> bool {
+        let is_paired = |(name, &(start, size)): (&String, &(u64, u64))| {
+            let offset = ours.wrapping_sub(start);
+            offset < size.max(1) && other.named.get(name).is_some_and(|it| it.0 + offset == theirs)
+        };
+        if self.named.iter().any(is_paired) {
+            return true;
+        }
         let bytes = |side: &Self, start: u64, len: u64| {
             let holds = |region: &&Region| {
                 region.addresses.contains(&start) && len <= region.addresses.end - start
@@ -250,7 +260,13 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
             let anonymous = anonymous.filter_map(|it| {
                 addresses.get(&it.name).zip(size_of(it)).map(|(&at, size)| at..at + size)
             });
-            Side { anonymous: anonymous.collect(), addresses, regions, unknown: Vec::new() }
+            Side {
+                anonymous: anonymous.collect(),
+                addresses,
+                regions,
+                unknown: Vec::new(),
+                named: BTreeMap::new(),
+            }
         }
         Code::Machine(program, _) => {
             let regions = program.sections.iter().map(|section| Region {
@@ -272,8 +288,14 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 .iter()
                 .filter(|it| !it.global && !it.writable)
                 .map(|it| it.address..it.address + it.size);
+            // A local constant's name may be a compiler's own, so that goes by its contents alone.
+            let data = program.symbols.iter().filter(|it| it.global || it.writable);
+            let named = (data.map(|it| (it.name.clone(), (it.address, it.size))))
+                .chain(program.functions.iter().map(|it| (it.name.clone(), (it.address, 0))))
+                .chain(program.undefined.iter().map(|it| (it.name.clone(), (it.address, 0))));
             Side {
                 addresses,
+                named: named.collect(),
                 regions: regions.collect(),
                 unknown: unknown.collect(),
                 anonymous: anonymous.collect(),

@@ -153,7 +153,10 @@ impl<'a> Engine<'a> {
 
     pub fn line(&self, place: Place) -> u32 {
         match (&self.file.code, place) {
-            (Code::Machine(program, _), Place::Machine(pc)) => program.line(pc).unwrap_or(0),
+            // Code that runs off the end of its section is reported at the last line.
+            (Code::Machine(program, _), Place::Machine(pc)) => {
+                program.line(pc).or_else(|| program.line(pc.wrapping_sub(4))).unwrap_or(0)
+            }
             _ => self.instruction(place).map_or(0, |(_, inst)| inst.location.line),
         }
     }
