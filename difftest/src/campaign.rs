@@ -14,7 +14,9 @@ use svesim_lanes::memory::Cause;
 use crate::arguments::Known;
 use crate::engine;
 use crate::generate::{Generator, Temper};
-use crate::judge::{Budget, Difference, Judge, Judgement, Pair, Side, Tally, is_exhaustion};
+use crate::judge::{
+    Budget, Closure, Difference, Judge, Judgement, Pair, Side, Tally, is_exhaustion,
+};
 use crate::trial::Trial;
 use crate::{StepLimit, shrink};
 
@@ -35,6 +37,7 @@ pub(crate) struct Findings {
     pub informative: u64,
     pub all_open: u64,
     pub tally: Tally,
+    pub closure: Closure,
     /// A free choice of the source that explains a mismatch.
     pub excused: Option<&'static str>,
     pub difference: Option<(Trial, Difference)>,
@@ -62,6 +65,7 @@ impl Findings {
         self.informative += later.informative;
         self.all_open += later.all_open;
         self.add(later.tally);
+        self.closure.merge(&later.closure);
         self.excused = self.excused.or(later.excused);
         self.difference = self.difference.take().or(later.difference);
         self.unsupported = self.unsupported.take().or(later.unsupported);
@@ -168,6 +172,7 @@ impl Findings {
 
     /// Takes the coverage of machine code, which is kept over all runs.
     pub fn finish(&mut self, judge: &Judge) {
+        self.closure.merge(&judge.closure);
         judge.source.note_all_runs(&mut self.reached[0]);
         judge.target.note_all_runs(&mut self.reached[1]);
     }

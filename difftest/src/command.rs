@@ -3,6 +3,9 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use svesim_interp::Relaxation;
+use svesim_ir::Flags;
+
 use crate::process::{self, Ending};
 use crate::{Error, ErrorKind, Program};
 
@@ -78,8 +81,8 @@ pub(crate) struct Licence {
     /// It names a CPU or an architecture.
     pub any_feature: bool,
     pub vscales: std::ops::RangeInclusive<u32>,
-    /// A flag that relaxes floating point.
-    pub fast_math: Option<String>,
+    /// What it allows of every floating-point operation.
+    pub fast_math: Relaxation,
 }
 
 impl Licence {
@@ -92,8 +95,12 @@ impl Licence {
         } else {
             Vec::new()
         };
-        let mut licence =
-            Self { features: String::new(), any_feature: false, vscales: 1..=16, fast_math: None };
+        let mut licence = Self {
+            features: String::new(),
+            any_feature: false,
+            vscales: 1..=16,
+            fast_math: Relaxation::default(),
+        };
         for (at, word) in words.iter().enumerate().filter(|(_, word)| word.starts_with('-')) {
             let flag = word.trim_start_matches('-');
             let (name, value) = flag
@@ -107,19 +114,38 @@ impl Licence {
                 "march" => licence.any_feature |= value.starts_with("armv"),
                 "aarch64-sve-vector-bits-min" => licence.vscales = vscale.unwrap_or(least)..=most,
                 "aarch64-sve-vector-bits-max" => licence.vscales = least..=vscale.unwrap_or(most),
-                "fp-contract" | "ffp-contract" if value == "fast" => {
-                    licence.fast_math = Some(word.clone())
+                "fp-contract" | "ffp-contract" if value.starts_with("fast") => {
+                    licence.fast_math.flags |= Flags::CONTRACT
                 }
-                _ if name == "ffast-math"
-                    || name.starts_with("enable-")
-                        && name.ends_with("-fp-math")
-                        && name != "enable-no-trapping-fp-math" =>
-                {
-                    licence.fast_math = Some(word.clone());
+                "ffp-model" if matches!(value, "fast" | "aggressive") => {
+                    licence.fast_math.flags |= Flags::FAST
                 }
-                _ => {}
+                "denormal-fp-math" | "fdenormal-fp-math" | "denormal-fp-math-f32" => {
+                    licence.fast_math.allow("denormal-fp-math", value)
+                }
+                _ => match name.strip_prefix("enable-") {
+                    Some(attribute) => licence.fast_math.allow(attribute, value),
+                    None => licence.fast_math.flags |= driver_flags(name),
+                },
             }
         }
         licence
+    }
+}
+
+/// What an option of clang or GCC allows. One that takes a freedom back is ignored, which can only
+/// leave more open.
+fn driver_flags(option: &str) -> Flags {
+    match option {
+        "ffast-math" | "Ofast" => Flags::FAST,
+        "funsafe-math-optimizations" => Flags::FAST - Flags::NNAN - Flags::NINF,
+        "ffinite-math-only" => Flags::NNAN | Flags::NINF,
+        "fno-honor-nans" => Flags::NNAN,
+        "fno-honor-infinities" => Flags::NINF,
+        "fno-signed-zeros" => Flags::NSZ,
+        "fassociative-math" => Flags::REASSOC,
+        "freciprocal-math" => Flags::ARCP,
+        "fapprox-func" => Flags::AFN,
+        _ => Flags::empty(),
     }
 }

@@ -126,6 +126,7 @@ impl<'a> Job<'a> {
             &signature,
             vl,
             self.features,
+            svesim_interp::Relaxation::default(),
         ) {
             Ok(engine) => engine,
             Err(Refusal::Unsupported(name)) => return lacking(name),

@@ -1,6 +1,6 @@
 //! Values as text.
 
-use svesim_interp::shadow::{NAN, OPEN, POISON};
+use svesim_interp::shadow::{self, EITHER_SIGN, NAN, OR_NAN, POISON};
 use svesim_interp::{Form, LaneType, Leaf};
 use svesim_lanes::vector::sign_extend;
 use svesim_lanes::{Counter, Format, VectorLength};
@@ -26,10 +26,12 @@ pub(crate) fn mask(lanes: &[bool]) -> String {
 
 /// What a shadow says in place of a value.
 pub(crate) fn shadow(shadow: u8) -> Option<&'static str> {
-    [(POISON, "poison"), (OPEN, "any value"), (NAN, "any NaN")]
-        .into_iter()
-        .find(|(bit, _)| shadow & bit != 0)
-        .map(|(_, text)| text)
+    match shadow::of_byte(shadow) {
+        0 | EITHER_SIGN | OR_NAN => None,
+        NAN => Some("any NaN"),
+        shadow if shadow & POISON != 0 => Some("poison"),
+        _ => Some("any value"),
+    }
 }
 
 /// One lane as a person would write it: small integers in decimal, and floats as numbers.
@@ -41,7 +43,11 @@ pub(crate) fn lane(leaf: &Leaf, at: usize) -> String {
         (_, LaneType::Int(bits @ ..=64)) if sign_extend(value, bits).unsigned_abs() < 1 << 16 => {
             sign_extend(value, bits).to_string()
         }
-        (_, LaneType::Float(format)) => float(format, value),
+        (_, LaneType::Float(format)) => match leaf.shadow[at] {
+            EITHER_SIGN => format!("±{}", float(format, format.magnitude(value))),
+            OR_NAN => format!("{} or any NaN", float(format, value)),
+            _ => float(format, value),
+        },
         _ => bits(leaf, at),
     }
 }

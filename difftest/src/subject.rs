@@ -1,5 +1,6 @@
 //! What is to be checked: which functions, under which signature, features and vector lengths.
 
+use svesim_interp::Relaxation;
 use svesim_ir::Function;
 use svesim_lanes::{Features, VectorLength};
 
@@ -237,11 +238,6 @@ impl<'a> Subject<'a> {
         {
             param.attributes.own.extend(given.attributes.iter().cloned());
         }
-        if let Some(flag) = &self.licence.fast_math {
-            return Err(inconclusive(format!(
-                "{flag} allows results that svesim cannot yet tell from wrong ones"
-            )));
-        }
         match &self.linked.conflict {
             _ if self.is_sweep && signature::is_scalable(&header) => Err(Obstacle::Verdict(
                 Verdict::Unsupported,
@@ -277,17 +273,11 @@ impl<'a> Subject<'a> {
                 &signature,
                 lengths[at],
                 features[at],
+                [self.licence.fast_math, Relaxation::default()][at],
             )
         };
-        let (source, target) = (engine(0, &self.source)?, engine(1, &self.target)?);
-        for engine in [&source, &target] {
-            if let Some(site) = engine.ir().and_then(|program| program.fast_math) {
-                let place = engine.mention(Some(crate::engine::Place::Ir(site)));
-                return Err(inconclusive(format!(
-                    "fast-math allows results that svesim cannot yet tell from wrong ones{place}"
-                )));
-            }
-        }
+        let (mut source, mut target) = (engine(0, &self.source)?, engine(1, &self.target)?);
+        source.take_stances(&mut target);
         Ok(Pair {
             source,
             target,

@@ -2,7 +2,7 @@
 
 use crate::Verdict;
 use crate::campaign::Findings;
-use crate::engine::Engine;
+use crate::engine::{Engine, Place};
 use crate::judge::Pair;
 
 /// Less than one part in this many is too little: of valid trials, and of compared output.
@@ -40,6 +40,9 @@ pub(crate) fn overall_doubt(pair: &Pair, all: &Findings, pinned: bool) -> Option
     if tally.compared * OUTPUT_SHARE < tally.open {
         return Some("nearly all of the source's output has several legal values".into());
     }
+    if let Some(doubt) = fast_math_doubt(pair, all) {
+        return Some(doubt);
+    }
     if tally.compared == 0 && tally.poison > 0 {
         return Some(
             "the source's output was poison in every trial, so nothing was compared".into(),
@@ -69,4 +72,26 @@ pub(crate) fn overall_doubt(pair: &Pair, all: &Findings, pinned: bool) -> Option
         missed(engine, reached, &guarded)
             .map(|place| format!("no trial found the exact value that leads to a block{place}"))
     })
+}
+
+/// Why the trials that fast-math left closed are not enough.
+fn fast_math_doubt(pair: &Pair, all: &Findings) -> Option<String> {
+    let closure = &all.closure;
+    let sites = &pair.source.fast_math().filter(|_| closure.unmatched() > 0)?.sites;
+    if let Some(at) = closure.doubtful_site(TRIAL_SHARE) {
+        let place = pair.source.mention(Some(Place::Ir(sites[at])));
+        return Some(format!(
+            "fast-math lets an operation round in many ways, and no trial made it exact{place}"
+        ));
+    }
+    if closure.trials * TRIAL_SHARE < closure.unmatched() {
+        return Some(format!(
+            "fast-math left all but {} trials with several legal results",
+            closure.trials
+        ));
+    }
+    let mut reached = all.reached[1].iter().zip(&closure.reached);
+    let at = reached.position(|(&in_any, &in_closed)| in_any && !in_closed)?;
+    let place = pair.target.mention(Some(pair.target.blocks[at].start));
+    Some(format!("only trials that fast-math left open reached a block of the target{place}"))
 }

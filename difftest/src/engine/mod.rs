@@ -1,6 +1,7 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
 mod blocks;
+mod fast_math;
 mod machine;
 mod marshal;
 mod registers;
@@ -86,6 +87,7 @@ impl<'a> Engine<'a> {
         signature: &Signature,
         vl: VectorLength,
         features: Features,
+        relaxation: svesim_interp::Relaxation,
     ) -> Result<Self, Refusal> {
         let header = file.ir_function(name).unwrap_or(signature.header);
         let streams = |attribute| header.attributes.has(attribute);
@@ -104,7 +106,7 @@ impl<'a> Engine<'a> {
                     .ok_or_else(missing)?;
                 let environment =
                     Environment { module, addresses: &side.addresses, vl, features, mode };
-                let program = svesim_interp::Program::new(environment, entry);
+                let program = svesim_interp::Program::relaxed(environment, entry, relaxation);
                 let program = program.map_err(|error| match file.mir() {
                     // MIR does not state an intrinsic's types, so the fault may be in our guess.
                     Some(_) => Refusal::Unsupported(format!(
@@ -205,6 +207,7 @@ impl<'a> Engine<'a> {
     /// The integers and floats that the function named `entry` mentions, with those that it calls.
     pub fn constants(&self, entry: &str) -> crate::generate::Constants {
         let mut constants = crate::generate::Constants::default();
+        constants.wants_exact_floats = self.may_be_rewritten();
         for place in self.blocks.iter().flat_map(|block| self.block_places(block)) {
             match (self.instruction(place), &self.kind, place) {
                 (Some((function, inst)), ..) => {

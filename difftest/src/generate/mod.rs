@@ -4,6 +4,7 @@
 //! undefined it is drawn again, tamer each time, from the same ChaCha stream.
 
 mod aims;
+mod exact;
 mod values;
 
 use std::sync::Arc;
@@ -119,6 +120,7 @@ impl Generator<'_> {
             Temper::Bounded => dice.pick(&[Exact, Ordinary]),
             Temper::Small | Temper::Tiny => Exact,
         };
+        let floats = self.constants.exact_floats(&mut dice, temper.0).unwrap_or(floats);
         let palette = Palette {
             constants: self.constants.clone(),
             vscale: dice.pick(&self.vscales),

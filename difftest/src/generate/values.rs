@@ -10,6 +10,7 @@ use svesim_lanes::vector::low_mask;
 use svesim_lanes::{Content, Format, junk};
 
 use super::aims::{self, Aims, Number};
+use super::exact::Theme;
 
 /// A small, fast stream of random choices. A trial's ChaCha stream seeds each one.
 pub(crate) struct Dice(u64, u64);
@@ -54,6 +55,8 @@ pub(crate) struct Constants {
     mentioned: Aims,
     /// By parameter.
     aims: Vec<Aims>,
+    /// Fast-math leaves open whatever rounds.
+    pub wants_exact_floats: bool,
 }
 
 impl Constants {
@@ -106,11 +109,18 @@ impl Constants {
 
     pub fn merge(mut self, mut other: Self) -> Self {
         self.mentioned.merge(other.mentioned);
+        self.wants_exact_floats |= other.wants_exact_floats;
         let params = self.aims.len().max(other.aims.len());
         self.aims.resize_with(params, Aims::default);
         other.aims.resize_with(params, Aims::default);
         self.aims.iter_mut().zip(other.aims).for_each(|(ours, theirs)| ours.merge(theirs));
         self
+    }
+
+    /// The floats of most trials of such code. Other code draws nothing here.
+    pub(super) fn exact_floats(&self, dice: &mut Dice, temper: Temper) -> Option<Floats> {
+        let wanted = self.wants_exact_floats && (temper > Temper::Wild || !dice.one_in(4));
+        wanted.then(|| Floats::Themed(Theme::new(dice)))
     }
 
     /// A parameter with no aims of its own, as in machine code, takes any number that is mentioned.
@@ -239,6 +249,7 @@ impl Palette {
         let whole = |dice: &mut Dice| format.nearest(dice.below(9) as f64) | sign;
         match (self.floats, dice.below(16)) {
             (Floats::Exact, _) => whole(dice),
+            (Floats::Themed(theme), _) => format.nearest(theme.nonzero(dice)),
             (Floats::Bits, _) => dice.word() & low_mask(format.size().bits()),
             (Floats::Special, 0..=7) | (Floats::Sprinkled, 15) => {
                 let (infinity, normal) = (format.infinity(), 1 << format.fraction_bits());
@@ -305,6 +316,8 @@ impl Straddle {
 pub(crate) enum Floats {
     /// Small integers, on which fusing makes no difference.
     Exact,
+    /// Such that products, quotients and roots are often exact too.
+    Themed(Theme),
     Ordinary,
     /// Ordinary, with a few special values.
     Sprinkled,
@@ -398,6 +411,7 @@ impl Style {
         let mut dice =
             Dice::new(self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95)));
         let special = self.special(palette, &mut dice, index, content);
+        let special = special.or_else(|| self.themed(palette, &mut dice, index, content));
         let value = match (special, content) {
             (Some(value), _) => value,
             // A copy is best seen when all bytes differ.
@@ -413,6 +427,31 @@ impl Style {
             (_, Content::Integer(bits)) => self.integer(palette, &mut dice, index, bits.into()),
         };
         (value, self.poison.is_some_and(|odds| dice.one_in(odds)))
+    }
+
+    /// The lane, if the trial has a theme that covers it. A calm background stays as it is.
+    #[inline]
+    fn themed(
+        &self,
+        palette: &Palette,
+        dice: &mut Dice,
+        index: i64,
+        content: Content,
+    ) -> Option<u64> {
+        let Floats::Themed(theme) = palette.floats else { return None };
+        let own = &mut Dice::new(!self.seed);
+        let theme = if own.one_in(4) { Theme::new(own) } else { theme };
+        // A scalar is a first lane, and a faulty tail drops a last one.
+        let at_end = index == 0 || palette.earlier.contains(&(index as u64).wrapping_add(1));
+        match content {
+            _ if matches!(self.integers, Integers::Flat) => None,
+            Content::Float(format) => Some(format.nearest(theme.value(dice, at_end))),
+            // Pixels and samples become floats.
+            Content::Integer(bits) if own.one_in(2) => {
+                Some(theme.value(dice, at_end).abs() as u64 & low_mask(bits.into()))
+            }
+            _ => None,
+        }
     }
 
     /// The lane, if it is the outlier or is aimed. Where there is an outlier, it alone is aimed.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use svesim_interp::LaneType;
-use svesim_interp::shadow::{self, NAN, OPEN, POISON};
-use svesim_lanes::Memory;
+use svesim_interp::shadow::{self, EITHER_SIGN, NAN, OPEN, OR_NAN, POISON};
 use svesim_lanes::memory::WrittenByte;
+use svesim_lanes::{Format, Memory};
 
 use crate::engine::Output;
 
@@ -57,17 +57,34 @@ pub(crate) fn final_byte(output: &Output, memory: &Memory, address: u64) -> Writ
     output.effects.get(address).unwrap_or_else(|| memory.initial(address))
 }
 
-/// Whether `other` holds a NaN where `output` has an open one at `address`; `None` if that has
-/// been partly overwritten, and so is merely open.
+/// Whether two floats with these shadows, none of them wholly open, can be the same.
+fn floats_match(format: Format, [ours, theirs]: [u64; 2], shadows: [u8; 2]) -> bool {
+    let may_be_nan = |value, shadow| format.is_nan(value) || shadow == OR_NAN;
+    let ignored = if shadows.contains(&EITHER_SIGN) { format.sign() } else { 0 };
+    let any_nan = shadows.iter().any(|shadow| shadow & NAN != 0);
+    (ours ^ theirs) & !ignored == 0
+        || any_nan && may_be_nan(ours, shadows[0]) && may_be_nan(theirs, shadows[1])
+}
+
+/// Whether `other` holds a legal value where `output` may have any NaN at `address`; `None` if that
+/// has been partly overwritten, and so is merely open.
 fn nan_matches(output: &Output, other: &Output, memory: &Memory, address: u64) -> Option<bool> {
     let (format, at) = shadow::nan_part(final_byte(output, memory, address).shadow)?;
-    let addresses = || (address - at as u64..).take(format.size().bytes());
-    let shadows: Vec<u8> =
-        addresses().map(|address| final_byte(output, memory, address).shadow).collect();
-    let bytes: Vec<u8> =
-        addresses().map(|address| final_byte(other, memory, address).value).collect();
-    (shadow::from_memory(&shadows, LaneType::Float(format)) == NAN)
-        .then(|| format.is_nan(svesim_lanes::vector::from_bytes(&bytes)))
+    let [ours, theirs] = [output, other].map(|output| {
+        let addresses = (address - at as u64..).take(format.size().bytes());
+        let bytes = addresses.map(|address| final_byte(output, memory, address));
+        let (values, shadows): (Vec<u8>, Vec<u8>) = bytes.map(|it| (it.value, it.shadow)).unzip();
+        (
+            svesim_lanes::vector::from_bytes(&values),
+            shadow::from_memory(&shadows, LaneType::Float(format)),
+        )
+    });
+    matches!(ours.1, NAN | OR_NAN)
+        .then(|| floats_match(format, [ours.0, theirs.0], [ours.1, theirs.1]))
+}
+
+fn is_open(shadow: u8) -> bool {
+    shadow & OPEN != 0 && !matches!(shadow, EITHER_SIGN | OR_NAN)
 }
 
 impl Comparison {
@@ -84,7 +101,10 @@ impl Comparison {
         let flaw = match (free & POISON != 0, target & POISON != 0) {
             (true, _) => return self.tally.poison += bytes,
             (_, true) => Flaw::Poison,
-            _ => match matches().filter(|_| free & OPEN == 0) {
+            _ if is_open(source) || symmetric && is_open(target) => {
+                return self.tally.open += bytes;
+            }
+            _ => match matches() {
                 None => return self.tally.open += bytes,
                 Some(true) => return self.tally.compared += bytes,
                 Some(false) => Flaw::Value,
@@ -117,8 +137,8 @@ pub(crate) fn compare(
                 leeway.symmetric,
                 || {
                     Some(match ours.shape.lane {
-                        LaneType::Float(format) if shadows.contains(&NAN) => {
-                            format.is_nan(ours.get(lane)) && format.is_nan(theirs.get(lane))
+                        LaneType::Float(format) => {
+                            floats_match(format, [ours.get(lane), theirs.get(lane)], shadows)
                         }
                         _ => ours.lane_bytes(lane) == theirs.lane_bytes(lane),
                     })
@@ -141,12 +161,11 @@ pub(crate) fn compare(
             continue;
         }
         let [ours, theirs] = [source, target].map(|output| final_byte(output, memory, address));
-        // The rest of an open NaN's shadow is its format and place.
-        let shadows =
-            [ours, theirs].map(|byte| if byte.shadow & NAN != 0 { NAN } else { byte.shadow });
+        let shadows = [ours, theirs].map(|byte| shadow::of_byte(byte.shadow));
         result.note(Spot::Byte(address), 1, shadows, leeway.symmetric, || match shadows {
-            [NAN, _] => nan_matches(source, target, memory, address),
-            [_, NAN] => nan_matches(target, source, memory, address),
+            [NAN | OR_NAN, _] => nan_matches(source, target, memory, address),
+            [_, NAN | OR_NAN] => nan_matches(target, source, memory, address),
+            [EITHER_SIGN, _] | [_, EITHER_SIGN] => Some((ours.value ^ theirs.value) << 1 == 0),
             _ => Some(ours.value == theirs.value),
         });
     }

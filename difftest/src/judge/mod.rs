@@ -4,9 +4,11 @@
 //! are, how partial reductions group, and where its stack is. So before a mismatch counts as a
 //! difference, `reruns` takes those other ways.
 
+mod closure;
 mod compare;
 mod reruns;
 
+pub(crate) use closure::Closure;
 use compare::compare;
 pub(crate) use compare::{Flaw, Leeway, Spot, Tally, final_byte};
 use svesim_interp::{Aliasing, Choices};
@@ -92,6 +94,10 @@ pub(crate) struct Judge<'a> {
     pub steps: u64,
     /// What the last target run took for its open values.
     pub drawn: Vec<u64>,
+    /// What the trials so far have closed of a source with fast-math.
+    pub closure: Closure,
+    /// Runs a target again in closed trials, to have their coverage apart.
+    witness: Option<Runner<'a>>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -103,7 +109,16 @@ pub(crate) fn is_exhaustion(stop: &Stop) -> bool {
 impl<'a> Judge<'a> {
     pub fn new(pair: &'a Pair<'a>) -> Self {
         let (source, target) = (pair.source.runner(), pair.target.runner());
-        Self { pair, source, target, memory: Memory::default(), steps: 0, drawn: Vec::new() }
+        Self {
+            pair,
+            source,
+            target,
+            memory: Memory::default(),
+            steps: 0,
+            drawn: Vec::new(),
+            closure: Closure::default(),
+            witness: None,
+        }
     }
 
     /// Starts a trial, and gives the setup of the source's first run.
@@ -162,6 +177,7 @@ impl<'a> Judge<'a> {
             symmetric: self.pair.is_sweep,
         };
         let case = &Case { trial, budget, setup, first, leeway };
+        self.note_undecided(case);
         let sources = match &case.first.result {
             Ok(output) => vec![output.clone()],
             Err(stop) if self.pair.is_sweep && is_manifest(stop) => {
@@ -179,6 +195,11 @@ impl<'a> Judge<'a> {
         let (mut judgement, mut target) = self.attempt(case, &sources, Bounds::Accessed);
         if matches!(judgement, Judgement::Differ(_)) && self.needs_larger_objects(case) {
             (judgement, target) = self.attempt(case, &sources, Bounds::Reached);
+        }
+        if let (Judgement::Agree(tally), Some(target)) = (&judgement, &target)
+            && let Some(tally) = self.note_agreement(case, *tally, target)
+        {
+            return Judgement::Agree(tally);
         }
         match (judgement, &case.first.result, target) {
             (Judgement::Differ(difference), Ok(source), _) => self.excuse(case, source, difference),

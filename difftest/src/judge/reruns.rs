@@ -18,7 +18,7 @@ const ENUMERATED_STEPS: u64 = 1 << 21;
 const SAMPLES: u64 = 256;
 
 impl Judge<'_> {
-    fn rerun(&mut self, case: &Case, change: impl FnOnce(&mut Choices)) -> Run {
+    pub(super) fn rerun(&mut self, case: &Case, change: impl FnOnce(&mut Choices)) -> Run {
         let mut setup = case.setup.clone();
         change(&mut setup.choices);
         self.run(Side::Source, &setup)

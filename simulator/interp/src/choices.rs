@@ -4,6 +4,8 @@
 use svesim_lanes::junk;
 use svesim_lanes::vector::low_mask;
 
+use crate::Fate;
+
 /// What becomes of undef, frozen poison and the like.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -17,13 +19,22 @@ pub enum Reading {
     Target { given: Vec<u64>, seed: u64 },
 }
 
-/// Whether `fmuladd` rounds once or twice.
+/// Whether `fmuladd`, or a product and a sum under `contract`, round once or twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fusing {
     Fused,
     Unfused,
     /// The result is open where the two differ.
     Either,
+}
+
+/// Which of the rewrites that `reassoc`, `arcp` and `afn` allow the source reading covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rewriting {
+    Any,
+    None,
+    /// Just that every division under `arcp` is a product with the reciprocal.
+    Reciprocals,
 }
 
 /// Which result lane each input of a partial reduction goes to.
@@ -67,13 +78,17 @@ pub struct Usage {
     pub used_stack: bool,
     /// The values that a [`Reading::Target`] took, up to a limit.
     pub drawn: Vec<u64>,
+    /// For each of [`FastMath::sites`](crate::FastMath::sites).
+    pub fates: Vec<Fate>,
     draws: usize,
+    tosses: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choices {
     pub reading: Reading,
     pub fusing: Fusing,
+    pub rewriting: Rewriting,
     pub grouping: Grouping,
     /// How far below its top the stack starts, since a program can look at its addresses.
     pub stack_offset: u64,
@@ -88,6 +103,7 @@ impl Choices {
         Self {
             reading: Reading::Source,
             fusing: Fusing::Either,
+            rewriting: Rewriting::Any,
             grouping: Grouping::Neighbours,
             stack_offset: 0,
             usage: Usage::default(),
@@ -122,6 +138,13 @@ impl Choices {
             self.usage.drawn.push(value);
         }
         Some(value)
+    }
+
+    /// Whether the target reading takes one more of its chances. The source reading takes none.
+    pub(crate) fn toss(&mut self) -> bool {
+        let Reading::Target { seed, .. } = self.reading else { return false };
+        self.usage.tosses += 1;
+        junk::word(!seed, self.usage.tosses) & 1 == 1
     }
 
     /// As [`Self::draw`], for `freeze`, whose one answer holds for all its uses.

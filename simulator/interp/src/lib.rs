@@ -14,6 +14,7 @@ mod agreement;
 mod alias;
 mod choices;
 mod compile;
+mod fast_math;
 mod frame;
 mod globals;
 mod intrinsics;
@@ -22,7 +23,8 @@ mod run;
 pub mod shadow;
 mod value;
 
-pub use choices::{Choices, Fusing, Grouping, Reading, Usage};
+pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
+pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
 pub use program::{BlockInfo, Environment, Program, Site};
 pub use run::{Aliasing, Interpreter, Outcome, Trace};

@@ -9,7 +9,7 @@ use svesim_lanes::{Features, Mode, Stop, VectorLength};
 use crate::alias::Classes;
 use crate::frame::{Frame, Slot};
 use crate::run::State;
-use crate::{Addresses, compile};
+use crate::{Addresses, FastMath, Relaxation, compile};
 
 /// What a program is compiled for.
 #[derive(Clone, Copy)]
@@ -105,8 +105,8 @@ pub struct Program {
     pub(crate) codes: Vec<Code>,
     pub(crate) classes: Classes,
     pub blocks: Vec<BlockInfo>,
-    /// The first use of fast-math, which runs as strict arithmetic and so cannot be judged.
-    pub fast_math: Option<Site>,
+    /// `None` if all its floating point is strict.
+    pub fast_math: Option<FastMath>,
     /// For each parameter of the entry, the greatest alignment that accesses through it state.
     pub alignments: Vec<u64>,
     /// Whether broken `noalias` promises are sure to be seen, should arguments overlap.
@@ -117,6 +117,15 @@ impl Program {
     /// Compiles the function with this index. What cannot be run stops the run once reached, so
     /// the only error is a malformed intrinsic call.
     pub fn new(environment: Environment, entry: usize) -> Result<Self, svesim_ir::Error> {
-        compile::program(environment, entry)
+        Self::relaxed(environment, entry, Relaxation::default())
+    }
+
+    /// Likewise, as if every function had attributes that allow this much.
+    pub fn relaxed(
+        environment: Environment,
+        entry: usize,
+        relaxation: Relaxation,
+    ) -> Result<Self, svesim_ir::Error> {
+        compile::program(environment, entry, relaxation, None)
     }
 }

@@ -6,10 +6,11 @@ use svesim_lanes::memory::STACK_TOP;
 use svesim_lanes::{Memory, Stop};
 
 use crate::alias::Log;
+use crate::fast_math::Ledger;
 use crate::frame::{Frame, Slot};
 use crate::program::{Code, Edge, Exit, Segment};
 use crate::shadow::{OPEN, POISON, UNDEF};
-use crate::{Choices, Leaf, Program, Site};
+use crate::{Choices, Fate, Leaf, Program, Site};
 
 /// Past this many bytes of frames, recursion counts as endless.
 const MOST_FRAME_BYTES: usize = 1 << 26;
@@ -47,6 +48,7 @@ pub(crate) struct State<'a> {
     pub stack: u64,
     /// Room for the shadows of one access.
     pub scratch: Vec<u8>,
+    pub ledger: Ledger,
 }
 
 #[cold]
@@ -150,8 +152,21 @@ impl<'p> Interpreter<'p> {
         self.reached.fill(false);
         let stack = STACK_TOP - choices.stack_offset % (1 << 32);
         let (frame, scratch) = (self.take_frame(0), Vec::new());
-        let mut state =
-            State { frame, memory, choices, log: &mut log, fuel: max_steps, stack, scratch };
+        let mut ledger = Ledger::default();
+        if let Some(fast_math) = &self.program.fast_math {
+            ledger.stance = fast_math.stance;
+            choices.usage.fates = vec![Fate::default(); fast_math.sites.len()];
+        }
+        let mut state = State {
+            frame,
+            ledger,
+            memory,
+            choices,
+            log: &mut log,
+            fuel: max_steps,
+            stack,
+            scratch,
+        };
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
             state.frame.set_leaf(slot, leaf);
         }
@@ -221,7 +236,7 @@ impl<'p> Interpreter<'p> {
                 Exit::Return(values) => {
                     let Some(caller) = callers.pop() else {
                         return (
-                            Ok(values.iter().map(|&slot| state.frame.leaf(slot)).collect()),
+                            Ok(values.iter().map(|&slot| state.result(slot)).collect()),
                             current,
                             site,
                         );
@@ -267,7 +282,7 @@ impl<'p> Interpreter<'p> {
                     for origin in &segment.origins {
                         run_steps(segment, origin.steps.clone(), state)?;
                         let results: Vec<_> =
-                            origin.results.iter().map(|&slot| state.frame.leaf(slot)).collect();
+                            origin.results.iter().map(|&slot| state.result(slot)).collect();
                         trace(Site { function: code.function, inst: origin.inst }, &results);
                     }
                 }

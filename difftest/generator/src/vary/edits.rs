@@ -158,7 +158,7 @@ fn flip_flag(body: &mut Function, site: Site, dice: &mut Dice) -> Option<()> {
         Op::FNeg(_) | Op::FCmp { .. } => Flags::FAST,
         _ => inst.flags,
     };
-    // Fast-math leaves so many results open that a check often has no verdict.
+    // Under fast-math whatever rounds is open, so a check sees less of the program.
     let wanted = if dice.percent(10) { Flags::all() } else { inst.flags | !Flags::FAST };
     let choices = if site.steers { inst.flags } else { allowed & wanted };
     let choices: Vec<Flags> = choices.iter().collect();

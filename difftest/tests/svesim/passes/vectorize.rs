@@ -62,8 +62,8 @@ fn the_widest_vf_within_the_budget_is_chosen() {
     }
 }
 
-/// The checker cannot judge all that fast-math flags allow. These values are small integers, for
-/// which every order gives the same result, so it compares the two with their flags taken off.
+/// These values are small integers, for which every order gives the same result, so every trial is
+/// closed.
 #[test]
 fn fast_math_flags_allow_another_order() {
     for (update, stored, recipe) in [
@@ -94,11 +94,7 @@ fn fast_math_flags_allow_another_order() {
         );
         let done = transform(&Program::from_text("fast", &text).unwrap(), "vectorize");
         assert!(says(&done, "f", recipe), "{:#?}", done.remarks);
-        let strict = |text: &str| {
-            Program::from_text("strict", &text.replace(" reassoc", "").replace(" nnan", ""))
-                .unwrap()
-        };
-        assert_agrees(&strict(&text), &strict(done.program.text()), 24);
+        assert_agrees(&Program::from_text("source", &text).unwrap(), &done.program, 24);
     }
 }
 

@@ -96,7 +96,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn constrain(&mut self, mut value: Slot, promises: &Promises, role: &str) -> Slot {
-        if promises.restricts(value.lane) {
+        if promises.restricts(value.lane) && self.relaxes(&[value]) {
+            value = self.exclude(value, promises.excluded);
+        } else if promises.restricts(value.lane) {
             let (from, promises) = (value, promises.clone());
             let nan_is_risky = promises.excluded.intersects(FpClass::SNAN | FpClass::QNAN);
             value = self.lanewise(from.lane, [from], Rule::MayPoison, move |[bits]| {

@@ -112,7 +112,7 @@ impl Compiler<'_> {
         if a.shape() == to {
             return a;
         }
-        let d = self.slot(to);
+        let (a, d) = (self.revealed(a, false), self.slot(to));
         let (from, bits) = (a.bits() as usize, d.bits() as usize);
         let whole_bytes = from == 8 * a.lane_bytes() && bits == 8 * d.lane_bytes();
         self.emit(move |State { frame, .. }| {

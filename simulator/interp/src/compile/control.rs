@@ -58,6 +58,7 @@ impl Compiler<'_> {
                         Err(svesim_ir::Error::new(inst.location, message))
                     }
                 };
+                let results = results.map(|results| self.flagged(results));
                 let results = self.or_stop(results.map_err(stop).map(Some))?;
                 let steps = origins.last().map_or(0, |last| last.steps.end)..self.steps.len();
                 origins.push(Origin {
@@ -80,6 +81,7 @@ impl Compiler<'_> {
                     (std::mem::take(&mut self.steps), std::mem::take(&mut origins));
                 segments.push(Segment { steps, exit, origins, block: infos[block.index()] });
                 if let (Op::Call(call), Some(results)) = (&inst.op, returned) {
+                    let results = self.flagged(results);
                     self.values[index] = Some(self.constrain_all(
                         results,
                         &call.return_attributes,

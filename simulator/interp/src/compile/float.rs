@@ -6,9 +6,10 @@ use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
 use svesim_lanes::{Format, Fpcr, cast};
 
 use super::{Compiled, Compiler, Refusal, unsupported};
+use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
 use crate::run::State;
-use crate::shadow::{self, NAN, OPEN};
+use crate::shadow::{NAN, OPEN, OR_NAN};
 use crate::{Fusing, LaneType};
 
 const FPCR: Fpcr = Fpcr::DEFAULT;
@@ -81,6 +82,16 @@ impl Compiler<'_> {
         operands: [Slot; N],
         f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
     ) -> Slot {
+        if self.relaxes(&operands) {
+            let converts = N == 1 && operands[0].lane != LaneType::Float(format);
+            let kind = if converts { Kind::Convert } else { Kind::Function };
+            return self.relaxed(
+                kind,
+                LaneType::Float(format),
+                operands,
+                Box::new(move |lanes| Some(f(lanes))),
+            );
+        }
         let d = self.lanewise(LaneType::Float(format), operands, Rule::Numbers, move |lanes| {
             Some(f(lanes))
         });
@@ -115,7 +126,12 @@ impl Compiler<'_> {
     }
 
     pub fn float_unary(&mut self, op: FloatUnary, a: Slot) -> Compiled<Slot> {
-        let (format, d) = (format_of(a)?, self.slot(a.shape()));
+        let format = format_of(a)?;
+        if self.relaxes(&[a]) {
+            let strict = move |[a]: [u64; 1]| Some(op.scalar(format, a, FPCR));
+            return Ok(self.relaxed(Kind::of_unary(op), a.lane, [a], Box::new(strict)));
+        }
+        let d = self.slot(a.shape());
         let (kernel, only_sign) =
             (op.kernel(format), matches!(op, FloatUnary::Fabs | FloatUnary::Fneg));
         self.emit(move |state| {
@@ -137,8 +153,12 @@ impl Compiler<'_> {
     }
 
     pub fn float_binary(&mut self, op: FloatBinary, a: Slot, b: Slot) -> Compiled<Slot> {
-        let (format, d) = (format_of(a)?, self.slot(a.shape()));
-        let kernel = op.kernel(format);
+        let format = format_of(a)?;
+        if self.relaxes(&[a]) {
+            let strict = move |[a, b]: [u64; 2]| Some(op.scalar(format, a, b, FPCR));
+            return Ok(self.relaxed(Kind::of_binary(op), a.lane, [a, b], Box::new(strict)));
+        }
+        let (kernel, d) = (op.kernel(format), self.slot(a.shape()));
         self.emit(move |state| {
             let frame = &mut state.frame;
             if a.is_word() {
@@ -153,8 +173,14 @@ impl Compiler<'_> {
         if matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm) {
             self.emit(move |State { frame, choices, .. }| {
                 for lane in (0..d.lanes()).filter(|_| choices.marks_open()) {
-                    if may_signal(frame, a, lane, format) || may_signal(frame, b, lane, format) {
-                        frame.set_shadow(d, lane, shadow::derived(frame.shadow(d, lane) | OPEN));
+                    let other = match [a, b].map(|it| may_signal(frame, it, lane, format)) {
+                        [false, false] => continue,
+                        [true, _] => frame.get(b, lane),
+                        [false, true] => frame.get(a, lane),
+                    };
+                    if frame.shadow(d, lane) & !NAN == 0 {
+                        frame.set(d, lane, other);
+                        frame.set_shadow(d, lane, if format.is_nan(other) { NAN } else { OR_NAN });
                     }
                 }
             });
@@ -167,8 +193,11 @@ impl Compiler<'_> {
         op: FloatTernary,
         operands @ [addend, a, b]: [Slot; 3],
     ) -> Compiled<Slot> {
-        let (format, d) = (format_of(a)?, self.slot(a.shape()));
-        let kernel = op.kernel(format);
+        let format = format_of(a)?;
+        if self.relaxes(&operands) {
+            return Ok(self.relaxed_ternary(Kind::of_ternary(op), op, format, operands));
+        }
+        let (kernel, d) = (op.kernel(format), self.slot(a.shape()));
         self.emit(move |state| {
             let frame = &mut state.frame;
             if a.is_word() {
@@ -186,8 +215,27 @@ impl Compiler<'_> {
         Ok(d)
     }
 
+    fn relaxed_ternary(
+        &mut self,
+        kind: Kind,
+        op: FloatTernary,
+        format: Format,
+        operands: [Slot; 3],
+    ) -> Slot {
+        let strict = move |[addend, a, b]: [u64; 3]| Some(op.scalar(format, addend, a, b, FPCR));
+        self.relaxed(kind, LaneType::Float(format), operands, Box::new(strict))
+    }
+
     pub fn fmuladd(&mut self, a: Slot, b: Slot, addend: Slot) -> Compiled<Slot> {
         let format = format_of(a)?;
+        if self.relaxes(&[a]) {
+            return Ok(self.relaxed_ternary(
+                Kind::MulAdd,
+                FloatTernary::Fmla,
+                format,
+                [addend, a, b],
+            ));
+        }
         let product = self.float_binary(FloatBinary::Fmul, a, b)?;
         let unfused = self.float_binary(FloatBinary::Fadd, product, addend)?;
         let d = self.float_ternary(FloatTernary::Fmla, [addend, a, b])?;
@@ -219,6 +267,11 @@ impl Compiler<'_> {
 
     pub fn fcmp(&mut self, condition: FloatCompare, a: Slot, b: Slot) -> Compiled<Slot> {
         let format = format_of(a)?;
+        if self.relaxes(&[a]) {
+            return Ok(self.lanewise(LaneType::BOOL, [a, b], Rule::Numbers, move |[a, b]| {
+                Some(condition.holds(format, a, b, FPCR).into())
+            }));
+        }
         let Some(pack) = cast::to_bools(format.size()).filter(|_| !a.is_word()) else {
             return Ok(self.scalar(LaneType::BOOL, [a, b], Rule::Numbers, move |[a, b]| {
                 Some(condition.holds(format, a, b, FPCR).into())

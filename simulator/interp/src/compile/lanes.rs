@@ -6,7 +6,7 @@ use svesim_lanes::{cast, select, vector};
 use super::Compiler;
 use crate::frame::{Frame, Slot};
 use crate::run::State;
-use crate::shadow::{self, OPEN, POISON};
+use crate::shadow::{self, BOXED, EITHER_SIGN, OPEN, OR_NAN, POISON};
 use crate::{Choices, Form, Shape};
 
 /// The lane that an index names, or `None` if the result may be poison.
@@ -207,7 +207,9 @@ impl Compiler<'_> {
                 return;
             }
             for lane in 0..d.lanes() {
-                if state.frame.shadow(a, lane) & (POISON | OPEN) != 0 {
+                let shadow = state.frame.shadow(a, lane);
+                if shadow & (POISON | OPEN) != 0 && !matches!(shadow, BOXED | EITHER_SIGN | OR_NAN)
+                {
                     state.choose_lanes(d, lane..lane + 1, OPEN, Choices::freeze);
                 }
             }

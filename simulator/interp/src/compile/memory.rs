@@ -79,8 +79,11 @@ impl State<'_> {
         self.scratch.resize(lanes.len() * stored_bytes(d), 0);
         self.memory.read_shadow(address, &mut self.scratch);
         if self.frame.is_dirty(d) || self.scratch.iter().any(|&byte| byte != 0) {
-            for (lane, bytes) in lanes.zip(self.scratch.chunks(stored_bytes(d))) {
+            for (lane, bytes) in lanes.clone().zip(self.scratch.chunks(stored_bytes(d))) {
                 self.frame.set_shadow(d, lane, shadow::from_memory(bytes, d.lane));
+            }
+            if self.ledger.is_in_use() {
+                self.load_pasts(d, lanes, address);
             }
         }
     }
@@ -98,7 +101,10 @@ impl State<'_> {
         self.memory.write(address, bytes)?;
         self.log.note(accessor.class, Access::Write, address, bytes.len());
         if self.frame.is_dirty(value) {
-            self.write_shadows(value, lanes, address);
+            self.write_shadows(value, lanes.clone(), address);
+            if self.ledger.is_in_use() {
+                self.store_pasts(value, lanes, address);
+            }
         }
         Ok(())
     }
@@ -332,7 +338,9 @@ impl Compiler<'_> {
                 state.push_stack(size, align)?,
             );
             state.frame.set_word(d, to);
-            Ok(state.memory.copy(to, from, size)?)
+            state.memory.copy(to, from, size)?;
+            state.ledger.copy(to, from, size);
+            Ok(())
         });
         Ok(d)
     }
@@ -403,6 +411,7 @@ impl Compiler<'_> {
                     return Err(undefined("calls memcpy on ranges that overlap"));
                 }
                 state.memory.copy(to, from, len)?;
+                state.ledger.copy(to, from, len);
                 state.log.note(reader.class, Access::Read, from, len as usize);
                 state.log.note(writer.class, Access::Write, to, len as usize);
             }

@@ -17,26 +17,16 @@ pub(crate) mod wide;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_ir::{Constant, Flags, Function, Inst, InstId, Op, Type, Value};
+use svesim_ir::{Constant, Function, Inst, InstId, Op, Type, Value};
 use svesim_lanes::Stop;
 
 use crate::alias::{Classes, Provenance};
+use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
 use crate::program::Step;
 use crate::run::State;
 use crate::shadow::{OPEN, POISON};
-use crate::{Environment, LaneType, Program, Shape, Site};
-
-/// Function attributes that act as fast-math flags, with the value that turns each off.
-const FAST_MATH_ATTRIBUTES: [(&str, &str); 7] = [
-    ("no-nans-fp-math", "false"),
-    ("no-infs-fp-math", "false"),
-    ("no-signed-zeros-fp-math", "false"),
-    ("unsafe-fp-math", "false"),
-    ("approx-func-fp-math", "false"),
-    ("denormal-fp-math", "ieee"),
-    ("denormal-fp-math-f32", "ieee"),
-];
+use crate::{Environment, FastMath, LaneType, Program, Relaxation, Shape, Site};
 
 /// The most granules in one frame: 256 MiB.
 const MOST_GRANULES: usize = 1 << 24;
@@ -57,24 +47,35 @@ pub(crate) fn unsupported(what: impl Into<String>) -> Refusal {
 
 /// The program so far.
 pub(crate) struct Unit {
-    program: Program,
+    pub program: Program,
+    relaxation: Relaxation,
+    pub meets_fast_math: bool,
     /// The module's index of each function to compile, in the order of their codes.
     functions: Vec<usize>,
 }
 
-pub(crate) fn program(environment: Environment, entry: usize) -> Result<Program, svesim_ir::Error> {
+/// A program that turns out to have fast-math is compiled again, with `fast_math` to fill.
+pub(crate) fn program(
+    environment: Environment,
+    entry: usize,
+    relaxation: Relaxation,
+    fast_math: Option<FastMath>,
+) -> Result<Program, svesim_ir::Error> {
     let program = Program {
         codes: Vec::new(),
         classes: Classes::default(),
         blocks: Vec::new(),
-        fast_math: None,
+        fast_math,
         alignments: vec![1; environment.module.functions[entry].params.len()],
         judges_overlap: true,
     };
-    let mut unit = Unit { program, functions: vec![entry] };
+    let mut unit = Unit { program, relaxation, meets_fast_math: false, functions: vec![entry] };
     while let Some(&index) = unit.functions.get(unit.program.codes.len()) {
         let code = Compiler::new(environment, index, &mut unit).code()?;
         unit.program.codes.push(code);
+    }
+    if unit.meets_fast_math && unit.program.fast_math.is_none() {
+        return self::program(environment, entry, relaxation, Some(FastMath::default()));
     }
     Ok(unit.program)
 }
@@ -85,7 +86,7 @@ pub(crate) struct Compiler<'a> {
     pub function: &'a Function,
     /// The instruction being compiled.
     pub site: Site,
-    unit: &'a mut Unit,
+    pub unit: &'a mut Unit,
     frame: Frame,
     steps: Vec<Step>,
     /// The leaves of each parameter, then of each instruction; `None` if it cannot be run.
@@ -98,12 +99,14 @@ pub(crate) struct Compiler<'a> {
     provenance: Provenance,
     /// The `noalias` parameters, as bits.
     noalias: u64,
-    fast_math_attribute: bool,
+    /// The program's, with what the function's attributes add.
+    pub relaxation: Relaxation,
 }
 
 impl<'a> Compiler<'a> {
     fn new(environment: Environment<'a>, index: usize, unit: &'a mut Unit) -> Self {
         let function = &environment.module.functions[index];
+        let relaxation = unit.relaxation.within(function);
         let params = function.params.iter().take(64).enumerate();
         Self {
             environment,
@@ -121,12 +124,7 @@ impl<'a> Compiler<'a> {
             noalias: params
                 .map(|(at, param)| u64::from(param.attributes.has("noalias")) << at)
                 .sum(),
-            fast_math_attribute: FAST_MATH_ATTRIBUTES.iter().any(|(key, off)| {
-                function
-                    .attributes
-                    .string(key)
-                    .is_some_and(|value| value.split(',').any(|part| part != *off))
-            }),
+            relaxation,
         }
     }
 
@@ -173,6 +171,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn leaves(&mut self, value: &Value) -> Compiled<Vec<Slot>> {
+        self.leaves_as_made(value).map(|leaves| self.passed_on(leaves))
+    }
+
+    pub fn leaves_as_made(&mut self, value: &Value) -> Compiled<Vec<Slot>> {
         let known = match value {
             Value::Param(index) => self.values[*index as usize].clone(),
             Value::Inst(id) => self.values[self.value_index(*id)].clone(),
@@ -187,11 +189,6 @@ impl<'a> Compiler<'a> {
         only(self.leaves(value)?, self.function.type_of(value))
     }
 
-    /// Notes that this instruction has more legal results than the source reading covers.
-    pub fn note_fast_math(&mut self) {
-        self.unit.program.fast_math.get_or_insert(self.site);
-    }
-
     /// A result made lane by lane from at most 64 bits of each operand; `None` is poison. This
     /// one loop serves every operation and width that has no kernel.
     pub fn lanewise<const N: usize>(
@@ -201,6 +198,9 @@ impl<'a> Compiler<'a> {
         rule: Rule,
         f: impl Fn([u64; N]) -> Option<u64> + Send + Sync + 'static,
     ) -> Slot {
+        if self.relaxes(&operands) {
+            return self.relaxed(Kind::Other(rule), lane, operands, Box::new(f));
+        }
         let d = self.slot(operands[0].shape().with_lane(lane));
         self.emit_lanewise(d, operands, rule, Box::new(f));
         d
@@ -238,7 +238,9 @@ impl<'a> Compiler<'a> {
             Op::Binary { op, lhs, rhs } => {
                 let (a, b) = (self.operand(lhs)?, self.operand(rhs)?);
                 if op.is_float() {
-                    self.float_instruction(*op, a, b)?
+                    let d = self.float_instruction(*op, a, b)?;
+                    self.regroup(*op, [lhs, rhs], d)?;
+                    d
                 } else {
                     self.binary(*op, flags, a, b)
                 }
@@ -309,18 +311,6 @@ impl<'a> Compiler<'a> {
             op => return Err(unsupported(op.opcode())),
         };
         Ok(vec![result])
-    }
-
-    fn check_fast_math(&mut self) {
-        let inst = self.inst();
-        let is_float = |ty: &Type| ty.scalar().is_float();
-        let on_floats = || {
-            is_float(&inst.ty)
-                || inst.op.operands().iter().any(|value| is_float(self.function.type_of(value)))
-        };
-        if inst.flags.intersects(Flags::FAST) || self.fast_math_attribute && on_floats() {
-            self.note_fast_math();
-        }
     }
 
     /// Which of an aggregate's leaves make up one member.

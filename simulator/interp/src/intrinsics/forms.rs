@@ -41,6 +41,7 @@ impl Compiler<'_> {
         reads: impl Fn(usize) -> [Range<usize>; N],
         kernel: impl Fn(&Vector, [&Vector; N]) + Send + Sync + 'static,
     ) -> Slot {
+        let operands = operands.map(|operand| self.revealed(operand, rule == Rule::Numbers));
         let (d, reads) = (self.slot(shape), Vec::from_iter((0..shape.lanes).map(reads)));
         let ignored = if rule == Rule::Numbers { NAN } else { 0 };
         self.emit(move |state| {
@@ -99,7 +100,10 @@ impl Compiler<'_> {
         a: Slot,
         shape: Shape,
     ) -> Compiled<Slot> {
-        let (format, d) = (format_of(a)?, self.slot(shape));
+        if op == FloatBinary::Fadd && self.relaxes(&[a]) {
+            return self.relaxed_tree(pg, a, shape);
+        }
+        let (format, a, d) = (format_of(a)?, self.revealed(a, true), self.slot(shape));
         let drops_nans = matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm);
         self.emit(move |state| {
             let State { frame, choices, .. } = state;

@@ -88,6 +88,9 @@ impl Compiler<'_> {
         start: Option<Slot>,
         a: Slot,
     ) -> Compiled<Slot> {
+        if self.relaxes(&[a]) {
+            return self.relaxed_reduction(op, mask, start, a);
+        }
         let (format, d) = (format_of(a)?, self.slot(Shape::scalar(a.lane)));
         let drops_nans = matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm);
         self.emit(move |state| {
