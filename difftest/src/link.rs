@@ -112,6 +112,8 @@ fn machine_symbols(program: &svesim_machine::Program) -> impl Iterator<Item = (&
 
 fn place(files: &[&File]) -> Addresses {
     let mut placed = BTreeMap::new();
+    // With one thread a thread-local variable is a plain one, but machine code finds it another way.
+    let all_ir = files.iter().all(|file| matches!(file.code, Code::Ir(_)));
     // The size and alignment that each name needs in any module.
     let mut needs: BTreeMap<&str, (u64, u64)> = BTreeMap::new();
     for file in files {
@@ -120,7 +122,8 @@ fn place(files: &[&File]) -> Addresses {
             Code::Ir(module) => {
                 let usable = |global: &&Global| {
                     global.address_space == 0
-                        && !global.qualifiers.iter().any(|it| it.starts_with("thread_local"))
+                        && (all_ir
+                            || !global.qualifiers.iter().any(|it| it.starts_with("thread_local")))
                 };
                 let globals = module
                     .globals

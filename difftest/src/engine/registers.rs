@@ -1,6 +1,6 @@
 //! Registers in words, by lane.
 
-use svesim_lanes::builtin::Builtin;
+use svesim_lanes::builtin::{Builtin, Kind};
 use svesim_lanes::{Counter, ElementSize, Format, Memory, Mode, Predicate, vector};
 use svesim_machine::{Cpu, Instruction, NamedRegister, Register, SP};
 
@@ -62,16 +62,20 @@ pub(super) fn widest(name: &str) -> String {
 
 /// What a built-in has returned. The other registers that it changes hold junk.
 pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
-    vec![match builtin {
-        Builtin::Math(math) => {
-            let size = math.format.size();
-            (
-                format!("{}0", size.suffix()),
-                show::float(math.format, vector::get(cpu.z(0), size, 0)),
-            )
+    let kinds = match builtin {
+        Builtin::Math(math) => vec![Kind::Float(math.format)],
+        Builtin::Library(function) => function.results().collect(),
+        Builtin::Copy { .. } | Builtin::Fill => vec![Kind::Ptr],
+    };
+    let shown = |(n, kind)| match kind {
+        Kind::Float(format) => {
+            let value = vector::get(cpu.z(n), format.size(), 0);
+            (format!("{}{n}", format.size().suffix()), show::float(format, value))
         }
+        Kind::Int(32) => ("w0".to_owned(), format!("{:#x}", cpu.x(0) as u32)),
         _ => ("x0".to_owned(), format!("{:#x}", cpu.x(0))),
-    }]
+    };
+    (0..).zip(kinds).map(shown).collect()
 }
 
 /// The registers that an instruction has changed.

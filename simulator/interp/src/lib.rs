@@ -15,6 +15,7 @@ mod alias;
 mod choices;
 mod compile;
 mod fast_math;
+mod fold;
 mod frame;
 mod globals;
 mod intrinsics;

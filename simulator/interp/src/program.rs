@@ -50,6 +50,16 @@ pub(crate) struct Edge {
     pub copies: Vec<(Slot, Slot)>,
 }
 
+/// Which of the program's codes a call enters.
+pub(crate) enum Target {
+    Code(usize),
+    /// The one at the address that a pointer holds.
+    Through {
+        pointer: Slot,
+        codes: FxHashMap<u64, usize>,
+    },
+}
+
 pub(crate) enum Exit {
     Jump(Edge),
     Branch {
@@ -64,7 +74,7 @@ pub(crate) enum Exit {
     },
     /// Goes on with the next segment.
     Call {
-        callee: usize,
+        callee: Target,
         args: Vec<Slot>,
         results: Vec<Slot>,
     },

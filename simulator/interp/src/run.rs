@@ -8,7 +8,7 @@ use svesim_lanes::{Memory, Stop};
 use crate::alias::Log;
 use crate::fast_math::Ledger;
 use crate::frame::{Frame, Slot};
-use crate::program::{Code, Edge, Exit, Segment};
+use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
 use crate::{Choices, Fate, Leaf, Program, Site};
 
@@ -98,6 +98,18 @@ impl State<'_> {
                 shadow = if value.is_some() { shadow } else { open };
             }
             self.frame.set_shadow(slot, lane, shadow);
+        }
+    }
+
+    fn callee(&self, target: &Target) -> Result<usize, Box<Stop>> {
+        match target {
+            Target::Code(code) => Ok(*code),
+            Target::Through { pointer, codes } => match self.concrete(*pointer, "calls")? {
+                0 => Err(undefined("calls a null pointer")),
+                address => codes.get(&address).copied().ok_or_else(|| {
+                    Box::new(Stop::Unsupported("indirect calls to unknown functions".into()))
+                }),
+            },
         }
     }
 
@@ -214,12 +226,16 @@ impl<'p> Interpreter<'p> {
             };
             match &segment.exit {
                 Exit::Call { callee, args, .. } => {
-                    frame_bytes += cost(&codes[*callee]);
+                    let callee = match state.callee(callee) {
+                        Ok(callee) => callee,
+                        Err(stop) => return (Err(*stop), current, site),
+                    };
+                    frame_bytes += cost(&codes[callee]);
                     if frame_bytes > MOST_FRAME_BYTES {
                         return (Err(Stop::OutOfSteps), current, site);
                     }
-                    let frame = std::mem::replace(&mut state.frame, self.take_frame(*callee));
-                    for (&param, &arg) in codes[*callee].params.iter().zip(args) {
+                    let frame = std::mem::replace(&mut state.frame, self.take_frame(callee));
+                    for (&param, &arg) in codes[callee].params.iter().zip(args) {
                         state.frame.copy_from(param, &frame, arg);
                     }
                     let activation = state.log.enter();
@@ -230,7 +246,7 @@ impl<'p> Interpreter<'p> {
                         stack: entry_stack,
                         activation,
                     });
-                    (current, at, entry_stack) = (*callee, 0, state.stack);
+                    (current, at, entry_stack) = (callee, 0, state.stack);
                     choose_undefs(state, &codes[current]);
                 }
                 Exit::Return(values) => {

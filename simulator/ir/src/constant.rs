@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 
-use crate::{BinaryOp, CastOp, Flags, Type};
+use crate::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Type};
 
 /// An integer of a given width, with no sign of its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -165,6 +165,37 @@ pub enum ConstExpr {
         rhs: Arc<Constant>,
         mask: Arc<Constant>,
     },
+    ICmp {
+        predicate: IntPredicate,
+        lhs: Arc<Constant>,
+        rhs: Arc<Constant>,
+    },
+    FCmp {
+        predicate: FloatPredicate,
+        lhs: Arc<Constant>,
+        rhs: Arc<Constant>,
+    },
+    Select {
+        condition: Arc<Constant>,
+        if_true: Arc<Constant>,
+        if_false: Arc<Constant>,
+    },
+}
+
+impl ConstExpr {
+    pub fn operands(&self) -> Vec<&Arc<Constant>> {
+        match self {
+            Self::Gep { base, indices, .. } => [base].into_iter().chain(indices).collect(),
+            Self::Cast { value, .. } => vec![value],
+            Self::Binary { lhs, rhs, .. }
+            | Self::ICmp { lhs, rhs, .. }
+            | Self::FCmp { lhs, rhs, .. }
+            | Self::ShuffleVector { lhs, rhs, .. }
+            | Self::ExtractElement { vector: lhs, index: rhs } => vec![lhs, rhs],
+            Self::InsertElement { vector, element, index } => vec![vector, element, index],
+            Self::Select { condition, if_true, if_false } => vec![condition, if_true, if_false],
+        }
+    }
 }
 
 impl Constant {
@@ -185,6 +216,20 @@ impl Constant {
             _ => ConstKind::Zero,
         };
         Self::new(ty, kind)
+    }
+
+    /// Visits the name of each symbol whose address is part of this.
+    pub fn symbols<'c>(&'c self, visit: &mut impl FnMut(&'c str)) {
+        match &self.kind {
+            ConstKind::Global(name) => visit(name),
+            ConstKind::Other { keyword: "dso_local_equivalent" | "no_cfi", text } => {
+                text.split('@').skip(1).for_each(|name| visit(name.trim_matches('"')))
+            }
+            ConstKind::Splat(lane) => lane.symbols(visit),
+            ConstKind::Aggregate(members) => members.iter().for_each(|it| it.symbols(visit)),
+            ConstKind::Expr(expr) => expr.operands().into_iter().for_each(|it| it.symbols(visit)),
+            _ => {}
+        }
     }
 
     pub fn as_int(&self) -> Option<&Int> {

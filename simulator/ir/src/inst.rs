@@ -466,6 +466,15 @@ impl Op {
         blocks!(self, iter_mut)
     }
 
+    /// The words between the operands of an [`Op::Other`], such as `volatile`, `add`, `align` and `4`.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let pieces = if let Op::Other { pieces, .. } = self { &pieces[..] } else { &[] };
+        pieces.iter().flat_map(|piece| match piece {
+            Piece::Text(text) => text.split_whitespace(),
+            _ => "".split_whitespace(),
+        })
+    }
+
     pub fn is_terminator(&self) -> bool {
         matches!(
             self,

@@ -1,6 +1,7 @@
 //! Calls to library functions and to the routines that compilers rely on, by the AAPCS.
 
-use svesim_lanes::builtin::Builtin;
+use svesim_lanes::builtin::{Builtin, Guest, Kind, Library};
+use svesim_lanes::memory::Content;
 use svesim_lanes::vector::{self, low_mask};
 use svesim_lanes::{ElementSize, Feature, Memory, Nzcv, Stop, junk};
 
@@ -96,6 +97,9 @@ fn library(
     seed: u64,
     steps_left: &mut u64,
 ) -> Result<(), Stop> {
+    if let Builtin::Library(function) = builtin {
+        return mixed(function, cpu, Caller { memory, steps_left }, seed);
+    }
     let [to, from, len] = [0, 1, 2].map(|n| cpu.x(n));
     let cost = if matches!(builtin, Builtin::Math(_)) { 0 } else { len };
     *steps_left = steps_left.checked_sub(cost).ok_or(Stop::OutOfSteps)?;
@@ -108,6 +112,7 @@ fn library(
         }
         Builtin::Copy { .. } => memory.copy(to, from, len)?,
         Builtin::Fill => memory.fill(to, from as u8, 0, len)?,
+        Builtin::Library(_) => unreachable!("it has run above"),
         Builtin::Math(math) => {
             cpu.fpsr_unknown = true;
             let size = math.format.size();
@@ -117,5 +122,56 @@ fn library(
         }
     }
     cpu.set_x(0, to);
+    Ok(())
+}
+
+struct Caller<'a> {
+    memory: &'a mut Memory,
+    steps_left: &'a mut u64,
+}
+
+impl Guest for Caller<'_> {
+    fn read(&mut self, _: usize, address: u64, bytes: usize) -> Result<u64, Stop> {
+        *self.steps_left = self.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
+        let mut value = [0; 8];
+        self.memory.read(address, &mut value[..bytes], Content::Integer(8 * bytes as u8))?;
+        Ok(u64::from_le_bytes(value))
+    }
+
+    fn write(&mut self, _: usize, address: u64, value: u64, content: Content) -> Result<(), Stop> {
+        *self.steps_left = self.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
+        Ok(self.memory.write(address, &value.to_le_bytes()[..content.lane_bytes()])?)
+    }
+
+    fn leave_open(&mut self) {}
+}
+
+/// A function whose arguments and results are of several kinds. None has an integer before one of
+/// 128 bits, so no register is skipped.
+fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, seed: u64) -> Result<(), Stop> {
+    let (mut arguments, mut general, mut vectors) = ([0; 4], 0.., 0..);
+    for (argument, kind) in arguments.iter_mut().zip(function.params()) {
+        let mut next = || general.next().map_or(0, |n| u128::from(cpu.x(n)));
+        *argument = match kind {
+            Kind::Float(_) => vectors.next().map_or(0, |n| cpu.v(n)),
+            Kind::Int(128) => next() | next() << 64,
+            Kind::Int(_) | Kind::Ptr => next(),
+        };
+    }
+    let results = function.call(&mut caller, arguments)?;
+    cpu.fpsr_unknown |=
+        function.params().chain(function.results()).any(|it| matches!(it, Kind::Float(_)));
+    clobber(cpu, seed);
+    for ((n, kind), value) in (0..).zip(function.results()).zip(results) {
+        match kind {
+            Kind::Float(format) => vector::set(cpu.z(n), format.size(), 0, value as u64),
+            Kind::Int(128) => {
+                cpu.set_x(0, value as u64);
+                cpu.set_x(1, (value >> 64) as u64);
+            }
+            Kind::Int(32) => cpu.set_x(0, cpu.x(0) & !low_mask(32) | value as u64),
+            Kind::Int(_) | Kind::Ptr => cpu.set_x(0, value as u64),
+        }
+    }
     Ok(())
 }

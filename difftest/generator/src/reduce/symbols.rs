@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use svesim_ir::{ConstExpr, ConstKind, Constant, Function, Linkage, Module, Op, Symbol, Tail};
+use svesim_ir::{ConstKind, Constant, Function, Linkage, Module, Op, Symbol, Tail};
 
 /// The names after each `@` in a piece that is kept as text.
 fn in_text<'m>(text: &'m str, names: &mut Vec<&'m str>) {
@@ -18,14 +18,7 @@ fn in_constant<'m>(constant: &'m Constant, names: &mut Vec<&'m str>) {
         ConstKind::Other { text, .. } => return in_text(text, names),
         ConstKind::Splat(lane) => vec![lane],
         ConstKind::Aggregate(members) => members.iter().collect(),
-        ConstKind::Expr(expr) => match &**expr {
-            ConstExpr::Gep { base, indices, .. } => indices.iter().chain([base]).collect(),
-            ConstExpr::Cast { value, .. } => vec![value],
-            ConstExpr::Binary { lhs, rhs, .. }
-            | ConstExpr::ShuffleVector { lhs, rhs, .. }
-            | ConstExpr::ExtractElement { vector: lhs, index: rhs } => vec![lhs, rhs],
-            ConstExpr::InsertElement { vector, element, index } => vec![vector, element, index],
-        },
+        ConstKind::Expr(expr) => expr.operands(),
         _ => return,
     };
     parts.into_iter().for_each(|part| in_constant(part, names));

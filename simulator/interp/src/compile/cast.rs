@@ -1,10 +1,10 @@
 //! Conversions.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{FromPrimitive, ToPrimitive};
 use svesim_ir::{CastOp, Flags};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{ElementSize, Fpcr, cast, float};
+use svesim_lanes::{ElementSize, Format, Fpcr, cast, float};
 
 use super::float::format_of;
 use super::integer::rule_for;
@@ -21,6 +21,29 @@ fn resize(signed: bool, flags: Flags, from: u32, to: u32, value: u64) -> Option<
         || flags.contains(Flags::NSW) && sign_extend(result, to) != exact
         || flags.contains(Flags::NNEG) && exact < 0;
     (!lost).then_some(result)
+}
+
+/// The float nearest to an integer of `bits` bits.
+pub(crate) fn wide_to_float(format: Format, signed: bool, bits: u32, value: &BigUint) -> u64 {
+    let exact = if signed { wide::signed(value, bits) } else { value.clone().into() };
+    let (sign, magnitude) = exact.into_parts();
+    // The top 64 bits, with the lowest set if any below is, round as the whole does.
+    let dropped = magnitude.bits().saturating_sub(64);
+    let sticky = magnitude.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+    let top = (magnitude >> dropped).to_i128().unwrap_or(0) | i128::from(sticky);
+    // Scaled into the range of every format first, so that only the rounding is done here.
+    let scale = if dropped == 0 { 0 } else { 63 };
+    let rounded = format.to_f64(float::from_integer(format, top, scale, Fpcr::DEFAULT));
+    let result = format.nearest(rounded * 2f64.powi(dropped as i32 + scale as i32));
+    if sign == Sign::Minus { result | format.sign() } else { result }
+}
+
+/// A float's integer part, if `bits` bits hold it.
+pub(crate) fn float_to_wide(value: f64, signed: bool, bits: u32) -> Option<BigUint> {
+    let exact = BigInt::from_f64(value.trunc())?;
+    let result = wide::wrap(&exact, bits);
+    let kept = if signed { wide::signed(&result, bits) } else { result.clone().into() };
+    (kept == exact).then_some(result)
 }
 
 impl Compiler<'_> {
@@ -42,14 +65,10 @@ impl Compiler<'_> {
                         signed || !flags.contains(Flags::NNEG) || value >> (from - 1) == 0;
                     allowed.then(|| float::from_integer(format, value, 0, Fpcr::DEFAULT))
                 };
-                // Wider values would be rounded twice on their way.
-                if from > 112 {
-                    return Err(unsupported(format!("{op} from i{from}")));
-                } else if from > 64 {
+                if from > 64 {
                     self.lanewise_wide(lane, [a], rule_for(flags), move |[a]| {
-                        let value =
-                            if signed { wide::signed(&a, from).to_i128() } else { a.to_i128() };
-                        rounded(value?).map(BigUint::from)
+                        let allowed = !flags.contains(Flags::NNEG) || a.bits() < from.into();
+                        allowed.then(|| wide_to_float(format, signed, from, &a).into())
                     })
                 } else {
                     self.lanewise(lane, [a], rule_for(flags), move |[a]| {
@@ -70,7 +89,7 @@ impl Compiler<'_> {
                     })
                 } else {
                     self.lanewise_wide(lane, [a], Rule::MayPoison, move |[a]| {
-                        Some(wide::wrap(&FromPrimitive::from_f64(fitting(a.to_u64()?)?)?, bits))
+                        float_to_wide(format.to_f64(a.to_u64()?), signed, bits)
                     })
                 }
             }

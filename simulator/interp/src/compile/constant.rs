@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use svesim_ir::{CastOp, ConstExpr, ConstKind, Constant};
+use svesim_ir::{ConstKind, Constant};
 
 use super::{Compiled, Compiler, unsupported};
+use crate::fold::{Folder, Lane};
 use crate::frame::Slot;
 use crate::shadow::POISON;
-use crate::{Shape, globals};
+use crate::{Environment, Shape};
 
 impl Compiler<'_> {
     pub(super) fn constant(&mut self, constant: &Arc<Constant>) -> Compiled<Vec<Slot>> {
@@ -41,56 +42,30 @@ impl Compiler<'_> {
                 .try_for_each(|index| self.fill_leaves(&*part(index)?, leaves));
         }
         let Some(slot) = leaves.next() else { return Ok(()) };
-        if let ConstKind::Expr(expression) = &constant.kind
-            && let ConstExpr::Cast { op: CastOp::Bitcast, value } = &**expression
-            && let ConstKind::Splat(lane) = &value.kind
-        {
-            return self.repeat_bits(slot, lane);
-        }
-        match &constant.kind {
-            ConstKind::Splat(lane) => self.fill_lanes(slot, 0..slot.lanes(), lane),
-            ConstKind::Aggregate(_) => (0..slot.lanes())
-                .try_for_each(|lane| self.fill_lanes(slot, lane..lane + 1, &*part(lane)?)),
-            _ => self.fill_lanes(slot, 0..slot.lanes(), constant),
-        }
-    }
-
-    /// A splat of `lane` cast to lanes of another width, which LLVM leaves unfolded if scalable.
-    fn repeat_bits(&mut self, slot: Slot, lane: &Constant) -> Compiled<()> {
-        let pattern = globals::scalar(lane, self.environment.addresses, self.environment.vl);
-        let pattern = pattern.map_err(unsupported)?;
-        let period =
-            lane.ty.scalar_bits().ok_or_else(|| unsupported(format!("splats of {}", lane.ty)))?;
-        let (bits, lane_bytes) = (slot.bits() as usize, slot.lane_bytes());
-        let bytes = self.frame.bytes_mut(slot, 0..slot.lanes());
-        for bit in
-            (0..bits * slot.lanes()).filter(|&bit| pattern.bit(bit as u64 % u64::from(period)))
-        {
-            bytes[bit / bits * lane_bytes + bit % bits / 8] |= 1 << (bit % bits % 8);
+        let Environment { module, addresses, vl, .. } = self.environment;
+        let uniform = if let ConstKind::Splat(lane) = &constant.kind { lane } else { constant };
+        let lanes = Folder::new(module, addresses, vl).lanes(uniform).map_err(unsupported)?;
+        // One lane stands for all, of a splat or of `svcount`.
+        let (repeats, mut start) = (slot.lanes() / lanes.len(), 0);
+        for run in lanes.chunk_by(Lane::eq) {
+            let end = start + run.len() * repeats;
+            self.fill_lanes(slot, start..end, &run[0]);
+            start = end;
         }
         Ok(())
     }
 
-    fn fill_lanes(
-        &mut self,
-        slot: Slot,
-        lanes: std::ops::Range<usize>,
-        constant: &Constant,
-    ) -> Compiled<()> {
-        match constant.kind {
-            ConstKind::Zero => {}
-            ConstKind::Poison => self.frame.shadows_mut(slot)[lanes].fill(POISON),
-            ConstKind::Undef => self.undefs.push((slot, lanes)),
-            _ => {
-                let value =
-                    globals::scalar(constant, self.environment.addresses, self.environment.vl);
-                let mut bytes = value.map_err(unsupported)?.to_bytes_le();
+    fn fill_lanes(&mut self, slot: Slot, lanes: std::ops::Range<usize>, value: &Lane) {
+        match value {
+            Lane::Poison => self.frame.shadows_mut(slot)[lanes].fill(POISON),
+            Lane::Undef => self.undefs.push((slot, lanes)),
+            Lane::Bits(bits) => {
+                let mut bytes = bits.to_bytes_le();
                 bytes.resize(slot.lane_bytes(), 0);
                 let lanes = self.frame.bytes_mut(slot, lanes).chunks_mut(bytes.len());
                 lanes.for_each(|lane| lane.copy_from_slice(&bytes));
             }
         }
-        Ok(())
     }
 
     /// A constant whose lanes are given by a function, and cut to their width.

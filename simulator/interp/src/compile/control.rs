@@ -1,14 +1,16 @@
 //! Blocks, phis, terminators and calls: how a function becomes segments.
 
-use rustc_hash::FxHashSet;
-use svesim_ir::{BlockId, Call, Callee, Cfg, InstId, IntPredicate, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use svesim_ir::{BlockId, Call, Callee, Cfg, InstId, Int, IntPredicate, Op, Value};
 use svesim_lanes::Stop;
 use svesim_lanes::builtin::Builtin;
 
+use super::call::call_in;
 use super::{Compiled, Compiler, Refusal, unsupported};
-use crate::frame::Slot;
+use crate::fold::block_address;
+use crate::frame::{Rule, Slot};
 use crate::program::{Code, Edge, Exit, Origin, Segment};
-use crate::{BlockInfo, Site};
+use crate::{BlockInfo, LaneType, Shape, Site};
 
 impl Compiler<'_> {
     pub(super) fn code(mut self) -> Result<Code, svesim_ir::Error> {
@@ -21,10 +23,8 @@ impl Compiler<'_> {
         for (at, &block) in order.iter().enumerate() {
             (starts[block.index()], infos[block.index()]) =
                 (count, self.unit.program.blocks.len() + at);
-            count += 1 + function
-                .block_insts(block)
-                .filter(|(_, inst)| self.callee(&inst.op).is_some())
-                .count();
+            let calls = function.block_insts(block).filter_map(|(_, inst)| call_in(&inst.op));
+            count += 1 + calls.filter(|call| self.enters(call)).count();
             for (id, phi) in
                 function.block_insts(block).filter(|(_, inst)| matches!(inst.op, Op::Phi(_)))
             {
@@ -39,16 +39,20 @@ impl Compiler<'_> {
         let mut segments = Vec::new();
         for &block in &order {
             let mut origins: Vec<Origin> = Vec::new();
-            for (id, inst) in function.block_insts(block) {
+            // An `invoke` comes twice: as a call, and then as a jump.
+            let insts = function.block_insts(block).flat_map(|(id, inst)| {
+                let is_call = call_in(&inst.op).is_some();
+                let parts =
+                    [(is_call || !inst.op.is_terminator(), false), (inst.op.is_terminator(), true)];
+                parts.into_iter().filter(|part| part.0).map(move |(_, leaves)| (id, inst, leaves))
+            });
+            for (id, inst, leaves_block) in insts {
                 self.site.inst = id;
                 self.check_fast_math();
-                let (exit, results) = match (&inst.op, self.callee(&inst.op)) {
-                    (Op::Call(call), Some(callee)) => {
-                        (Some(self.call(call, callee)), Ok(Vec::new()))
-                    }
-                    (op, _) if op.is_terminator() => {
-                        (Some(self.terminator(block, &starts)), Ok(Vec::new()))
-                    }
+                let call = call_in(&inst.op).filter(|call| self.enters(call));
+                let (exit, results) = match (&inst.op, call) {
+                    _ if leaves_block => (Some(self.terminator(block, &starts)), Ok(Vec::new())),
+                    (_, Some(call)) => (Some(self.call(call)), Ok(Vec::new())),
                     (Op::Phi(_), _) => (None, self.leaves(&Value::Inst(id))),
                     _ => (None, self.instruction()),
                 };
@@ -80,7 +84,7 @@ impl Compiler<'_> {
                 let (steps, origins) =
                     (std::mem::take(&mut self.steps), std::mem::take(&mut origins));
                 segments.push(Segment { steps, exit, origins, block: infos[block.index()] });
-                if let (Op::Call(call), Some(results)) = (&inst.op, returned) {
+                if let (Some(call), Some(results)) = (call, returned) {
                     let results = self.flagged(results);
                     self.values[index] = Some(self.constrain_all(
                         results,
@@ -126,44 +130,11 @@ impl Compiler<'_> {
             }
             self.values[index] = Some(slots);
         }
+        if self.function.variadic && !self.in_entry() {
+            self.variadic = Some(self.slot(Shape::scalar(LaneType::Ptr)));
+        }
+        all.extend(self.variadic);
         all
-    }
-
-    /// The module's index of the function with a body that an instruction calls.
-    fn callee(&self, op: &Op) -> Option<usize> {
-        let Op::Call(call) = op else { return None };
-        let name = call.name().filter(|name| !name.starts_with("llvm."))?;
-        let functions = &self.environment.module.functions;
-        functions.iter().position(|function| function.name == name && !function.is_declaration())
-    }
-
-    fn call(&mut self, call: &Call, index: usize) -> Compiled<Exit> {
-        let (callee, ty) = (&self.environment.module.functions[index], &self.inst().ty);
-        if callee.variadic {
-            return Err(unsupported(format!("the variadic function @{}", callee.name)));
-        }
-        let arg_types = call.args.iter().map(|arg| self.function.type_of(&arg.value));
-        if *ty != callee.return_type || !arg_types.eq(callee.params.iter().map(|param| &param.ty)) {
-            return Err(unsupported(format!("a call to @{} with another signature", callee.name)));
-        }
-        // The callee's accesses are not traced back to our parameters.
-        self.unit.program.judges_overlap &= self.noalias == 0;
-        let args = self.arguments(call)?.concat();
-        let known = self.unit.functions.iter().position(|&known| known == index);
-        let code = known.unwrap_or_else(|| {
-            self.unit.functions.push(index);
-            self.unit.functions.len() - 1
-        });
-        Ok(Exit::Call { callee: code, args, results: self.slots(ty)? })
-    }
-
-    /// The leaves of each argument, with the call's attributes applied.
-    pub fn arguments(&mut self, call: &Call) -> Compiled<Vec<Vec<Slot>>> {
-        let mut constrained = |arg: &svesim_ir::Arg| {
-            let leaves = self.leaves(&arg.value)?;
-            Ok(self.constrain_all(leaves, &arg.attributes, "a call's argument"))
-        };
-        call.args.iter().map(&mut constrained).collect()
     }
 
     /// A call to anything but a function with a body.
@@ -231,12 +202,37 @@ impl Compiler<'_> {
                 if_true: edge(self, if_true)?,
                 if_false: edge(self, if_false)?,
             },
+            Op::Other { opcode: "invoke", .. } => {
+                Exit::Jump(edge(self, self.inst().op.blocks()[0])?)
+            }
+            op @ Op::Other { opcode: "indirectbr", .. } => {
+                let value = self.operand(op.operands()[0])?;
+                let cases = op.blocks().into_iter();
+                let cases = cases.map(|to| Ok((block_address(to.index()), edge(self, to)?)));
+                let cases: FxHashMap<_, _> = cases.collect::<Compiled<_>>()?;
+                let known: FxHashSet<u64> = cases.keys().copied().collect();
+                self.emit_fallible(move |state| match state.concrete(value, "branches to")? {
+                    address if known.contains(&address) => Ok(()),
+                    _ => Err(crate::run::undefined("branches to a block that is not listed")),
+                });
+                Exit::Switch { value, cases, default: Edge::default() }
+            }
             Op::Switch { value, default, cases } => {
-                let value = Some(self.operand(value)?).filter(|value| value.is_word());
-                let value = value.ok_or_else(|| unsupported("a switch on more than 64 bits"))?;
-                let cases = cases
-                    .iter()
-                    .map(|(case, to)| Ok((case.uniform_u64().unwrap_or(0), edge(self, to)?)));
+                let mut value = self.operand(value)?;
+                let mut keys: Vec<_> =
+                    cases.iter().map(|(case, _)| case.uniform_u64().unwrap_or(0)).collect();
+                if !value.is_word() {
+                    let wide = cases.iter().map(|(case, _)| case.as_int().map(Int::unsigned));
+                    let wide: Vec<_> = wide.collect();
+                    keys = (0..wide.len() as u64).collect();
+                    value =
+                        self.lanewise_wide(LaneType::I64, [value], Rule::Bits, move |[value]| {
+                            let at = wide.iter().position(|case| case.as_ref() == Some(&value));
+                            Some(at.unwrap_or(wide.len()).into())
+                        });
+                }
+                let cases =
+                    keys.into_iter().zip(cases).map(|(key, (_, to))| Ok((key, edge(self, to)?)));
                 Exit::Switch {
                     value,
                     cases: cases.collect::<Compiled<_>>()?,

@@ -21,7 +21,7 @@ pub(crate) fn format_of(slot: Slot) -> Compiled<Format> {
     }
 }
 
-pub(super) fn outcomes(predicate: FloatPredicate) -> FloatCompare {
+pub(crate) fn outcomes(predicate: FloatPredicate) -> FloatCompare {
     let all = [FloatCompare::EQ, FloatCompare::GT, FloatCompare::LT, FloatCompare::UNORDERED];
     let chosen = all.into_iter().enumerate().filter(|(bit, _)| predicate as u8 >> bit & 1 == 1);
     chosen.fold(FloatCompare::NEVER, |set, (_, outcome)| set.or(outcome))
@@ -99,7 +99,7 @@ impl Compiler<'_> {
         d
     }
 
-    pub(super) fn float_instruction(&mut self, op: BinaryOp, a: Slot, b: Slot) -> Compiled<Slot> {
+    pub fn float_instruction(&mut self, op: BinaryOp, a: Slot, b: Slot) -> Compiled<Slot> {
         match op {
             BinaryOp::FAdd => self.float_binary(FloatBinary::Fadd, a, b),
             BinaryOp::FSub => self.float_binary(FloatBinary::Fsub, a, b),

@@ -199,7 +199,7 @@ impl Compiler<'_> {
         d
     }
 
-    pub(super) fn freeze(&mut self, a: Slot) -> Slot {
+    pub fn freeze(&mut self, a: Slot) -> Slot {
         let d = self.slot(a.shape());
         self.emit(move |state| {
             state.frame.copy(d, a);

@@ -25,7 +25,7 @@ const UNINITIALISED: u8 = 0xa5;
 /// What one instruction knows of the accesses that it makes.
 #[derive(Clone, Copy)]
 pub(crate) struct Accessor {
-    class: ClassId,
+    pub(super) class: ClassId,
     align: u64,
 }
 
@@ -266,9 +266,20 @@ impl Compiler<'_> {
                 state.forget(state.address(pointer, 0, accessor)?, size, true)
             });
         }
-        for (leaf, (_, packed, offset)) in self.leaves(value)?.into_iter().zip(self.transfers(ty)?)
-        {
-            let value = self.bitcast(leaf, packed);
+        let leaves = self.leaves(value)?;
+        self.store_leaves(ty, leaves, (pointer, 0), accessor)
+    }
+
+    /// Stores a value of type `ty`, `start` bytes past a pointer.
+    pub fn store_leaves(
+        &mut self,
+        ty: &Type,
+        leaves: Vec<Slot>,
+        (pointer, start): (Slot, u64),
+        accessor: Accessor,
+    ) -> Compiled<()> {
+        for (leaf, (_, packed, offset)) in leaves.into_iter().zip(self.transfers(ty)?) {
+            let (value, offset) = (self.bitcast(leaf, packed), start + offset);
             self.emit_fallible(move |state| {
                 let address = state.address(pointer, 0, accessor)?.wrapping_add(offset);
                 state.write_lanes(value, 0..value.lanes(), address, accessor)
@@ -277,7 +288,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn size_of(&self, ty: &Type) -> Compiled<u64> {
+    pub fn size_of(&self, ty: &Type) -> Compiled<u64> {
         let size = ty.alloc_size().ok_or_else(|| unsupported(format!("memory of type {ty}")))?;
         Ok(size.bytes(self.environment.vl.vscale().into()))
     }
@@ -307,6 +318,17 @@ impl Compiler<'_> {
             state.forget(address, size, true)
         });
         Ok(d)
+    }
+
+    /// A stack object of our own, which lasts until the function returns.
+    pub(super) fn alloca_bytes(&mut self, size: u64, align: u64) -> Slot {
+        let d = self.slot(Shape::scalar(LaneType::Ptr));
+        self.emit_fallible(move |state| {
+            let address = state.push_stack(size, align)?;
+            state.frame.set_word(d, address);
+            state.forget(address, size, true)
+        });
+        d
     }
 
     /// After `llvm.lifetime.start` the object's contents are undef, and after `.end` poison.
@@ -355,6 +377,7 @@ impl Compiler<'_> {
             return malformed;
         }
         match (builtin, &args[..]) {
+            (Builtin::Library(function), _) => return self.library(function, call, args),
             (Builtin::Math(math), _) => {
                 let lane = LaneType::Float(math.format);
                 if args.len() != math.arguments
@@ -396,7 +419,7 @@ impl Compiler<'_> {
         Ok(args[..results.len()].to_vec())
     }
 
-    fn copy_memory(
+    pub fn copy_memory(
         &mut self,
         [to, from, len]: [Slot; 3],
         [writer, reader]: [Accessor; 2],

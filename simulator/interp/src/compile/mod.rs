@@ -4,14 +4,18 @@
 //! closures over slots; one that only renames leaves, such as `extractvalue`, becomes none.
 
 mod address;
+mod atomic;
 mod attributes;
-mod cast;
+mod call;
+pub(crate) mod cast;
 mod constant;
 mod control;
 pub(crate) mod float;
 pub(crate) mod integer;
 pub(crate) mod lanes;
+mod library;
 pub(crate) mod memory;
+pub(crate) mod variadic;
 pub(crate) mod wide;
 
 use std::sync::Arc;
@@ -52,6 +56,8 @@ pub(crate) struct Unit {
     pub meets_fast_math: bool,
     /// The module's index of each function to compile, in the order of their codes.
     functions: Vec<usize>,
+    /// The functions that an indirect call may enter, once one has asked.
+    address_taken: Option<Vec<usize>>,
 }
 
 /// A program that turns out to have fast-math is compiled again, with `fast_math` to fill.
@@ -69,7 +75,7 @@ pub(crate) fn program(
         alignments: vec![1; environment.module.functions[entry].params.len()],
         judges_overlap: true,
     };
-    let mut unit = Unit { program, relaxation, meets_fast_math: false, functions: vec![entry] };
+    let mut unit = Unit { program, relaxation, meets_fast_math: false, functions: vec![entry], address_taken: None };
     while let Some(&index) = unit.functions.get(unit.program.codes.len()) {
         let code = Compiler::new(environment, index, &mut unit).code()?;
         unit.program.codes.push(code);
@@ -96,6 +102,8 @@ pub(crate) struct Compiler<'a> {
     undefs: Vec<(Slot, std::ops::Range<usize>)>,
     /// The size of each `alloca`, once it has run.
     alloca_sizes: FxHashMap<InstId, Slot>,
+    /// The address of a variadic callee's extra arguments.
+    variadic: Option<Slot>,
     provenance: Provenance,
     /// The `noalias` parameters, as bits.
     noalias: u64,
@@ -120,6 +128,7 @@ impl<'a> Compiler<'a> {
             ordinary_constants: FxHashSet::default(),
             undefs: Vec::new(),
             alloca_sizes: FxHashMap::default(),
+            variadic: None,
             provenance: Provenance::new(function),
             noalias: params
                 .map(|(at, param)| u64::from(param.attributes.has("noalias")) << at)
@@ -130,6 +139,10 @@ impl<'a> Compiler<'a> {
 
     pub fn inst(&self) -> &'a Inst {
         &self.function[self.site.inst]
+    }
+
+    pub fn in_entry(&self) -> bool {
+        self.unit.program.codes.is_empty()
     }
 
     pub fn emit(&mut self, step: impl Fn(&mut State) + Send + Sync + 'static) {
@@ -301,7 +314,12 @@ impl<'a> Compiler<'a> {
                 return self.store(value, ptr, access).map(|()| Vec::new());
             }
             Op::Gep { source, base, indices } => self.gep(source, base, indices)?,
-            Op::Call(call) => return self.external_call(call),
+            Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => {
+                return self.external_call(call);
+            }
+            Op::Other { opcode: "atomicrmw", .. } => self.atomicrmw()?,
+            Op::Other { opcode: "cmpxchg", .. } => return self.cmpxchg(),
+            Op::Other { opcode: "fence", .. } => return Ok(Vec::new()),
             Op::Other { opcode: svesim_ir::mir::UNMODELLED, pieces, .. } => {
                 let Some(svesim_ir::Piece::Text(what)) = pieces.first() else {
                     return Err(unsupported("MIR"));

@@ -67,6 +67,13 @@ impl Compiler<'_> {
             "gather" => (0, "AwPV>V", "APV>V"),
             "store" => (1, "VpwP>", "VpP>"),
             "scatter" => (1, "VAwP>", "VAP>"),
+            "expandload" | "compressstore" => {
+                return self.compacted_access(name == "expandload", call);
+            }
+            "udiv" => return self.masked_division(BinaryOp::UDiv, call),
+            "sdiv" => return self.masked_division(BinaryOp::SDiv, call),
+            "urem" => return self.masked_division(BinaryOp::URem, call),
+            "srem" => return self.masked_division(BinaryOp::SRem, call),
             _ => return Ok(None),
         };
         // Before LLVM 22 the alignment was an argument.

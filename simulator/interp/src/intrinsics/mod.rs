@@ -3,9 +3,13 @@
 //! The name loses its type suffixes, and the call's own types say the rest. So old and new
 //! spellings, and calls with no suffix at all, come to the same place.
 
+mod compact;
 mod forms;
+mod markers;
 mod masked;
 mod neon;
+mod numeric;
+mod predicated;
 mod reduce;
 mod scalar;
 mod signature;
@@ -52,16 +56,23 @@ impl Compiler<'_> {
             return Ok(Some(results));
         }
         // On a masked access `align` speaks of active lanes alone, so it makes no poison.
-        let args = match name.starts_with("masked.") {
-            true => call.args.iter().map(|arg| self.leaves(&arg.value)).collect(),
-            false => self.arguments(call),
-        };
+        let is_access = |name| matches!(name, "load" | "store" | "gather" | "scatter");
+        let lanes_only = name.starts_with("masked.")
+            || name.starts_with("vp.") && name.rsplit('.').next().is_some_and(is_access);
+        // These name a predicate or a mode by metadata.
+        let takes_words = ["vp.icmp", "vp.fcmp", "constrained.", "fptrunc.round"];
+        let takes_words = takes_words.iter().any(|prefix| name.starts_with(prefix));
+        let values = (call.args.iter())
+            .filter(|arg| !(takes_words && matches!(arg.value, svesim_ir::Value::Metadata(_))));
+        let args: Compiled<Vec<_>> = values
+            .map(|arg| if lanes_only { self.leaves(&arg.value) } else { self.argument(arg) })
+            .collect();
         // What takes aggregates, metadata or types that we lack is an intrinsic that we lack.
         let (Ok(args), Ok(results)) = (args, self.shapes(&self.inst().ty)) else { return Ok(None) };
         if args.iter().any(|leaves| leaves.len() != 1) {
             return Ok(None);
         }
-        let on_vectors = ["aarch64.", "vector.", "stepvector", "cttz.elts"]
+        let on_vectors = ["aarch64.", "vector.", "vp.", "masked.", "stepvector", "cttz.elts"]
             .iter()
             .any(|prefix| name.starts_with(prefix));
         let intrinsic = Intrinsic { call, args: args.concat(), results, on_vectors };
@@ -72,6 +83,7 @@ impl Compiler<'_> {
                 _ => Ok(None),
             },
             Some(("masked", name)) => self.masked(name, &intrinsic),
+            Some(("vp", name)) => self.predicated(name, &intrinsic),
             Some(("vector", name)) => self.vector_intrinsic(name, &intrinsic),
             _ => self.scalar_intrinsic(name, &intrinsic),
         }

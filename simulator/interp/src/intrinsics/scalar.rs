@@ -1,16 +1,16 @@
-//! Target-independent intrinsics that work lane by lane, and those that only mark something.
+//! Target-independent intrinsics that work lane by lane.
 
-use svesim_ir::{BinaryOp, Call, Flags, FpClass, IntPredicate};
-use svesim_lanes::builtin::Builtin;
+use svesim_ir::{BinaryOp, Flags, FpClass, IntPredicate};
+
 use svesim_lanes::float::{self, FloatBinary, FloatTernary, FloatUnary};
 use svesim_lanes::integer::IntBinary;
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Fpcr, Rounding, Stop};
+use svesim_lanes::{Fpcr, Rounding};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
 use crate::compile::float::{class_of, format_of};
-use crate::compile::{Compiled, Compiler, Refusal};
+use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::run::undefined;
 use crate::{LaneType, Shape};
@@ -41,34 +41,6 @@ fn two_operands(name: &str) -> Option<(Definition, IntBinary)> {
 }
 
 impl Compiler<'_> {
-    /// Intrinsics that take metadata, or that stand for a built-in.
-    pub(super) fn marker(&mut self, name: &str, call: &Call) -> Lowered {
-        match name {
-            "memcpy" | "memcpy.inline" => {
-                return self.builtin(Builtin::Copy { may_overlap: false }, call).map(Some);
-            }
-            "memmove" => return self.builtin(Builtin::Copy { may_overlap: true }, call).map(Some),
-            "memset" | "memset.inline" => return self.builtin(Builtin::Fill, call).map(Some),
-            "trap" | "debugtrap" | "ubsantrap" => {
-                return Err(Refusal::Stop(Stop::Undefined("traps".into())));
-            }
-            "lifetime.start" | "lifetime.end" => {
-                let object = call.args.last().map(|arg| &arg.value);
-                let object = object
-                    .filter(|object| *self.function.type_of(object) == svesim_ir::Type::Ptr(0));
-                let object =
-                    object.ok_or_else(|| Refusal::Malformed("it takes a pointer".into()))?;
-                self.lifetime_marker(object, name == "lifetime.start")?;
-            }
-            "noalias.scope.decl" => self.emit(|state| state.log.declare_scope()),
-            "dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" | "donothing"
-            | "sideeffect" | "prefetch" | "aarch64.prefetch" | "fake.use" => {}
-            _ => return Ok(None),
-        }
-        require(self.inst().ty == svesim_ir::Type::Void, "it has no result")?;
-        Ok(Some(Vec::new()))
-    }
-
     pub(super) fn scalar_intrinsic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         let frint = |rounding| FloatUnary::Frint(Some(rounding));
         let unary = |this: &mut Self, op| this.float_unary(op, call.take::<1>("F>F")?[0]);
@@ -111,14 +83,14 @@ impl Compiler<'_> {
                 let ([a], lane) = (call.take("F>I")?, call.results[0].lane);
                 let (format, integer) = (format_of(a)?, (name == "fptosi.sat", lane.bits(), 0));
                 if lane.bits() > 64 {
-                    return Ok(None);
+                    return one(self.saturate_wide(integer.0, a, lane)?);
                 }
                 self.lanewise(lane, [a], Rule::Numbers, move |[a]| {
                     Some(float::to_integer(format, a, integer, Rounding::TowardZero, Fpcr::DEFAULT))
                 })
             }
             "expect" => call.take::<1>("NN>N")?[0],
-            "ssa.copy" => call.take::<1>("T>T")?[0],
+
             "assume" => return self.assume(call).map(|()| Some(Vec::new())),
             "vscale" => {
                 call.check(">N")?;
@@ -137,7 +109,15 @@ impl Compiler<'_> {
             "cttz.elts" => return self.trailing_zero_elements(call),
             // The spelling that the intrinsic was first proposed under.
             "histogram" => return self.histogram("add", call),
-            _ => return self.integer_intrinsic(name, call),
+            "get.vector.length" => return self.vector_length(call),
+            "loop.dependence.war.mask" => return self.dependence_mask(false, call),
+            "loop.dependence.raw.mask" => return self.dependence_mask(true, call),
+            _ => {
+                let families =
+                    [Self::integer_intrinsic, Self::numeric_intrinsic, Self::pointer_intrinsic];
+                let mut lowered = families.into_iter().map(|family| family(self, name, call));
+                return lowered.find(|it| !matches!(it, Ok(None))).unwrap_or(Ok(None));
+            }
         })
     }
 

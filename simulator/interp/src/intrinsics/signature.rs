@@ -25,7 +25,7 @@ impl Intrinsic<'_> {
     /// | Letter | Type |
     /// |---|---|
     /// | `T` `N` `F` `V` `B` | the overloaded type: any, of integers, of floats, a vector, a vector of `i1` |
-    /// | `P` `I` `A` | as many lanes as that type, of `i1`, integers, pointers |
+    /// | `P` `I` `R` `A` | as many lanes as that type, of `i1`, integers, floats, pointers |
     /// | `E` | its lane |
     /// | `b` `w` `x` `i` | `i1`, `i32`, `i64`, an integer of at most 64 bits |
     /// | `p` `c` `v` | a pointer, `svcount`, any vector |
@@ -47,6 +47,7 @@ impl Intrinsic<'_> {
                 'B' => shape == t && shape == Shape::vector(LaneType::BOOL, t.lanes),
                 'P' => shape == t.with_lane(LaneType::BOOL),
                 'I' => shape == t.with_lane(shape.lane) && is_int,
+                'R' => shape == t.with_lane(shape.lane) && matches!(shape.lane, LaneType::Float(_)),
                 'A' => shape == t.with_lane(LaneType::Ptr),
                 'E' => shape == Shape::scalar(t.lane),
                 'b' => shape == Shape::scalar(LaneType::BOOL),
@@ -74,6 +75,19 @@ impl Intrinsic<'_> {
     pub fn take<const N: usize>(&self, signature: &str) -> Compiled<[Slot; N]> {
         self.check(signature)?;
         Ok(std::array::from_fn(|at| self.args[at]))
+    }
+
+    /// The same call, as one to an intrinsic that takes these arguments.
+    pub fn with_args(&self, args: Vec<Slot>) -> Self {
+        Self { args, results: self.results.clone(), ..*self }
+    }
+
+    /// The arguments that are metadata strings.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.call.args.iter().filter_map(|arg| match &arg.value {
+            svesim_ir::Value::Metadata(metadata) => metadata.as_str(),
+            _ => None,
+        })
     }
 
     /// An `immarg`.

@@ -92,7 +92,10 @@ impl Compiler<'_> {
             "splice" | "splice.left" | "splice.right" => {
                 let [a, b] = call.take("VVw>V")?;
                 // LLVM 23 lets the offset vary.
-                let Ok(offset) = call.immediate(2) else { return Ok(None) };
+                let Ok(offset) = call.immediate(2) else {
+                    require(name != "splice", "argument 3 must be a constant")?;
+                    return one(self.splice_by(name == "splice.right", [a, b, call.args[2]]));
+                };
                 let (lanes, offset) = (a.lanes() as i64, i64::from(offset as i32));
                 let start = match name {
                     "splice.right" => lanes - offset,
@@ -106,11 +109,22 @@ impl Compiler<'_> {
                         .map(|at| (at / a.lanes(), at % a.lanes()))
                 })
             }
+            "compress" => return self.compress(call),
+            "match" => return self.vector_match(call),
             "extract.last.active" => {
                 let [a, mask, otherwise] = call.take("VPE>E")?;
                 self.last_active(mask, a, Some(otherwise), 0)
             }
             _ => return Ok(None),
+        })
+    }
+
+    fn splice_by(&mut self, right: bool, [a, b, offset]: [Slot; 3]) -> Slot {
+        self.permute_at_run_time(a.shape(), &[offset], move |frame, lane| {
+            let offset = frame.word(offset) as usize;
+            let rest = a.lanes().checked_sub(offset)?;
+            let at = lane + if right { rest } else { offset };
+            Some(at.checked_sub(a.lanes()).map_or((a, at), |at| (b, at)))
         })
     }
 

@@ -30,6 +30,16 @@ fn reverse(a: &BigUint, bits: u32, size: u32) -> Option<BigInt> {
     Some((0..bits / size).fold(BigUint::zero(), |all, at| all << size | group(at)).into())
 }
 
+/// Packs the bits of `a` that are under `mask` or, to `deposit`, spreads its low bits there.
+fn move_bits(a: &BigUint, mask: &BigUint, deposit: bool) -> Option<BigInt> {
+    let mut result = BigInt::zero();
+    for (packed, spread) in (0..).zip((0..mask.bits()).filter(|&bit| mask.bit(bit))) {
+        let (to, from) = if deposit { (spread, packed) } else { (packed, spread) };
+        result.set_bit(to, a.bit(from));
+    }
+    Some(result)
+}
+
 /// An intrinsic's signature and meaning. Only the low bits of a result count.
 pub(crate) fn definition(name: &str) -> Option<(&'static str, Definition)> {
     Some(match name {
@@ -56,6 +66,12 @@ pub(crate) fn definition(name: &str) -> Option<(&'static str, Definition)> {
             a.trailing_zeros().or(strict.is_zero().then_some(n.into())).map(BigInt::from)
         }),
         "ctpop" => ("N>N", |_, [a, ..]| Some(a.count_ones().into())),
+        "clmul" => ("NN>N", |_, [a, b, _]| {
+            let shifted = (0..b.bits()).filter(|&bit| b.bit(bit)).map(|bit| &a << bit);
+            Some(shifted.fold(BigUint::zero(), |all, one| all ^ one).into())
+        }),
+        "pext" => ("NN>N", |_, [a, mask, _]| move_bits(&a, &mask, false)),
+        "pdep" => ("NN>N", |_, [a, mask, _]| move_bits(&a, &mask, true)),
         "bitreverse" => ("N>N", |n, [a, ..]| reverse(&a, n, 1)),
         "bswap" => ("N>N", |n, [a, ..]| reverse(&a, n, 8)),
         "fshl" => ("NNN>N", |n, [a, b, by]| Some(((a << n | b) << (by % n).to_u32()? >> n).into())),

@@ -69,6 +69,11 @@ fn expression(f: &mut Formatter<'_>, expr: &ConstExpr, ty: &Type) -> fmt::Result
         ConstExpr::Binary { op, flags: set, lhs, rhs } => {
             write!(f, "{op}{} ({lhs}, {rhs})", flags(*set))
         }
+        ConstExpr::ICmp { predicate, lhs, rhs } => write!(f, "icmp {predicate} ({lhs}, {rhs})"),
+        ConstExpr::FCmp { predicate, lhs, rhs } => write!(f, "fcmp {predicate} ({lhs}, {rhs})"),
+        ConstExpr::Select { condition, if_true, if_false } => {
+            write!(f, "select ({condition}, {if_true}, {if_false})")
+        }
         ConstExpr::ExtractElement { vector, index } => {
             write!(f, "extractelement ({vector}, {index})")
         }

@@ -8,14 +8,24 @@ use num_traits::{One, Zero};
 use super::lexer::unquote_bytes;
 use super::{Kind, Pos, Reader, Result, Use};
 use crate::verify::rules;
-use crate::{BinaryOp, CastOp, ConstExpr, ConstKind, Constant, Flags, Int, Type, float};
+use crate::{
+    BinaryOp, CastOp, ConstExpr, ConstKind, Constant, Flags, FloatPredicate, Int, IntPredicate,
+    Type, float,
+};
 
 /// Converting a decimal takes quadratic time.
 const MAX_DIGITS: usize = 20_000;
 
-/// Constants that are kept as text. Comparisons and `select` are constant expressions only in older releases.
-const KEPT_AS_TEXT: [&str; 7] =
-    ["blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth", "icmp", "fcmp", "select"];
+/// Constants that are kept as text. The last three are expressions only in LLVM 14, which folds them.
+const KEPT_AS_TEXT: [&str; 7] = [
+    "blockaddress",
+    "dso_local_equivalent",
+    "no_cfi",
+    "ptrauth",
+    "fneg",
+    "extractvalue",
+    "insertvalue",
+];
 
 /// The words that start a constant and are not also opcodes.
 pub(super) fn starts_constant(word: &str) -> bool {
@@ -150,9 +160,6 @@ impl Reader<'_> {
             }
             (word, _) => match KEPT_AS_TEXT.into_iter().find(|keyword| *keyword == word) {
                 Some(keyword) => {
-                    if matches!(keyword, "icmp" | "fcmp") {
-                        self.expect_kind(Kind::Word, "a predicate")?;
-                    }
                     if !self.eat(Kind::Global) {
                         self.skip_parentheses()?;
                     }
@@ -209,6 +216,26 @@ impl Reader<'_> {
             (ConstExpr::Binary { op, flags, lhs, rhs }, result)
         } else if word == "getelementptr" {
             self.gep_expression(start)?
+        } else if word == "icmp" {
+            let predicate = self.eat_keyword(IntPredicate::from_name);
+            let predicate = predicate.ok_or_else(|| self.expected("an integer predicate"))?;
+            let [lhs, rhs] = self.constant_operands()?;
+            let result = compared(&lhs.ty, &rhs.ty, |lane| lane.is_int() || lane.is_ptr());
+            (ConstExpr::ICmp { predicate, lhs, rhs }, result)
+        } else if word == "fcmp" {
+            let predicate = self.eat_keyword(FloatPredicate::from_name);
+            let predicate = predicate.ok_or_else(|| self.expected("a floating-point predicate"))?;
+            let [lhs, rhs] = self.constant_operands()?;
+            let result = compared(&lhs.ty, &rhs.ty, Type::is_float);
+            (ConstExpr::FCmp { predicate, lhs, rhs }, result)
+        } else if word == "select" {
+            let [condition, if_true, if_false] = self.constant_operands()?;
+            let expected =
+                if condition.ty.is_vector() { ty.with_scalar(Type::I1) } else { Type::I1 };
+            let result = rules::same(&expected, &condition.ty)
+                .and_then(|()| rules::same(&if_true.ty, &if_false.ty))
+                .map(|()| if_true.ty.clone());
+            (ConstExpr::Select { condition, if_true, if_false }, result)
         } else if word == "extractelement" {
             let [vector, index] = self.constant_operands()?;
             let result = rules::extract_element(&vector.ty, &index.ty);
@@ -273,4 +300,11 @@ fn splatted(expr: &ConstExpr) -> Option<&Arc<Constant>> {
     let ConstKind::Expr(inner) = &lhs.kind else { return None };
     let ConstExpr::InsertElement { element, index, .. } = &**inner else { return None };
     (mask.uniform_u64() == Some(0) && index.uniform_u64() == Some(0)).then_some(element)
+}
+
+/// The type of a comparison whose operands' lanes must be `comparable`.
+fn compared(lhs: &Type, rhs: &Type, comparable: fn(&Type) -> bool) -> rules::Outcome<Type> {
+    rules::same(lhs, rhs)?;
+    let result = comparable(lhs.scalar()).then(|| lhs.with_scalar(Type::I1));
+    result.ok_or_else(|| format!("this cannot compare values of type {lhs}"))
 }

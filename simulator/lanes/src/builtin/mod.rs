@@ -1,5 +1,10 @@
 //! The library functions that guest code may call. They are alike on both sides of a check.
 
+mod library;
+pub mod numbers;
+
+pub use library::{Fixed, Guest, Kind, Library};
+
 use crate::{Format, Fpcr};
 
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +16,7 @@ pub enum Builtin {
     /// `memset`, by [`Memory::fill`](crate::Memory::fill).
     Fill,
     Math(Math),
+    Library(Library),
 }
 
 /// A pure libm function whose arguments and result have one format.
@@ -51,8 +57,10 @@ impl Math {
             [0]: sin sinf cos cosf tan tanf asin asinf acos acosf atan atanf sinh sinhf cosh coshf
                 tanh tanhf exp expf exp2 exp2f exp10 exp10f expm1 expm1f log logf log2 log2f
                 log10 log10f log1p log1pf sqrt sqrtf cbrt cbrtf erf erff erfc erfcf fabs fabsf
-                floor floorf ceil ceilf trunc truncf round roundf rint rintf;
-            [0 1]: pow powf atan2 atan2f fmod fmodf hypot hypotf;
+                floor floorf ceil ceilf trunc truncf round roundf rint rintf asinh asinhf
+                acosh acoshf atanh atanhf tgamma tgammaf j0 j0f j1 j1f y0 y0f y1 y1f;
+            [0 1]: pow powf atan2 atan2f fmod fmodf hypot hypotf fdim fdimf remainder remainderf
+                nextafter nextafterf;
             [0 1 2]: fma fmaf;
         ))
     }
@@ -70,7 +78,9 @@ impl Builtin {
             "memcpy" => Some(Self::Copy { may_overlap: false }),
             "memmove" => Some(Self::Copy { may_overlap: true }),
             "memset" => Some(Self::Fill),
-            _ => Math::named(name).map(Self::Math),
+            _ => Math::named(name)
+                .map(Self::Math)
+                .or_else(|| Library::named(name).map(Self::Library)),
         }
     }
 }

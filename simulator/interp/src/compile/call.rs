@@ -1,0 +1,123 @@
+//! Calls to functions of the module, by name or through a pointer.
+//!
+//! A pointer can lead to any function whose address the module takes and whose type is the call's.
+//! All of those are compiled, and the run picks one by its address.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use svesim_ir::{Call, Callee, ConstKind, Function, Module, Op, Symbol};
+
+use super::{Compiled, Compiler, unsupported};
+use crate::frame::Slot;
+use crate::program::{Exit, Target};
+
+/// The call in a `call` or an `invoke`. Nothing that svesim runs throws, so the two are alike.
+pub(super) fn call_in(op: &Op) -> Option<&Call> {
+    match op {
+        Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => Some(call),
+        _ => None,
+    }
+}
+
+/// The index of the function with a body that a name stands for, perhaps through an alias.
+fn definition(module: &Module, name: &str) -> Option<usize> {
+    let name = match module.aliases.iter().find(|alias| alias.name == name && !alias.ifunc) {
+        Some(alias) => match &alias.target.kind {
+            ConstKind::Global(name) => name,
+            _ => return None,
+        },
+        None => name,
+    };
+    module.functions.iter().position(|function| function.name == name && !function.is_declaration())
+}
+
+/// The functions with a body that some constant names, in order.
+fn address_taken(module: &Module) -> Vec<usize> {
+    let mut names = FxHashSet::default();
+    for (_, symbol) in module.symbols() {
+        let mut note = |name| names.extend([name]);
+        match symbol {
+            Symbol::Global(global) => {
+                global.initializer.iter().for_each(|it| it.symbols(&mut note))
+            }
+            Symbol::Alias(alias) => alias.target.symbols(&mut note),
+            Symbol::Function(function) => (function.instructions())
+                .flat_map(|(_, inst)| inst.op.operands())
+                .filter_map(|value| value.as_constant())
+                .for_each(|constant| constant.symbols(&mut note)),
+        }
+    }
+    let taken = |function: &Function| !function.is_declaration() && names.contains(&*function.name);
+    (0..module.functions.len()).filter(|&index| taken(&module.functions[index])).collect()
+}
+
+impl Compiler<'_> {
+    /// Whether a call may enter a function with a body, and so ends its segment.
+    pub(super) fn enters(&self, call: &Call) -> bool {
+        match &call.callee {
+            Callee::Direct(name) if name.starts_with("llvm.") => false,
+            Callee::Direct(name) => definition(self.environment.module, name).is_some(),
+            Callee::Indirect(_) => true,
+            Callee::Asm(_) => false,
+        }
+    }
+
+    fn fits(&self, call: &Call, callee: &Function) -> bool {
+        let fixed = &call.args[..call.fixed_args.unwrap_or(call.args.len())];
+        let types = fixed.iter().map(|arg| self.function.type_of(&arg.value));
+        self.inst().ty == callee.return_type
+            && callee.variadic == call.fixed_args.is_some()
+            && types.eq(callee.params.iter().map(|param| &param.ty))
+    }
+
+    /// The index among the program's codes of the module's function `index`.
+    fn code_of(&mut self, index: usize) -> usize {
+        let known = self.unit.functions.iter().position(|&known| known == index);
+        known.unwrap_or_else(|| {
+            self.unit.functions.push(index);
+            self.unit.functions.len() - 1
+        })
+    }
+
+    pub(super) fn call(&mut self, call: &Call) -> Compiled<Exit> {
+        let module = self.environment.module;
+        let callee = match &call.callee {
+            Callee::Indirect(pointer) => {
+                let taken = self.unit.address_taken.get_or_insert_with(|| address_taken(module));
+                let mut codes = FxHashMap::default();
+                for index in taken.clone() {
+                    let function = &module.functions[index];
+                    let address = self.environment.addresses.get(&function.name);
+                    if let Some(&address) = address.filter(|_| self.fits(call, function)) {
+                        codes.insert(address, self.code_of(index));
+                    }
+                }
+                Target::Through { pointer: self.operand(pointer)?, codes }
+            }
+            _ => {
+                let name = call.name().unwrap_or_default();
+                let index = definition(module, name);
+                let index = index.filter(|&index| self.fits(call, &module.functions[index]));
+                let mismatch = || unsupported(format!("a call to @{name} with another signature"));
+                Target::Code(self.code_of(index.ok_or_else(mismatch)?))
+            }
+        };
+        // The callee's accesses are not traced back to our parameters.
+        self.unit.program.judges_overlap &= self.noalias == 0;
+        let mut args = self.arguments(call)?;
+        if let Some(fixed) = call.fixed_args {
+            let area = self.pass_variadic(&call.args[fixed..], args.split_off(fixed))?;
+            args.push(vec![area]);
+        }
+        Ok(Exit::Call { callee, args: args.concat(), results: self.slots(&self.inst().ty)? })
+    }
+
+    /// The leaves of each argument, with the call's attributes applied.
+    pub fn arguments(&mut self, call: &Call) -> Compiled<Vec<Vec<Slot>>> {
+        call.args.iter().map(|arg| self.argument(arg)).collect()
+    }
+
+    pub fn argument(&mut self, arg: &svesim_ir::Arg) -> Compiled<Vec<Slot>> {
+        let leaves = self.leaves(&arg.value)?;
+        Ok(self.constrain_all(leaves, &arg.attributes, "a call's argument"))
+    }
+}
