@@ -75,7 +75,13 @@ pub(crate) fn program(
         alignments: vec![1; environment.module.functions[entry].params.len()],
         judges_overlap: true,
     };
-    let mut unit = Unit { program, relaxation, meets_fast_math: false, functions: vec![entry], address_taken: None };
+    let mut unit = Unit {
+        program,
+        relaxation,
+        meets_fast_math: false,
+        functions: vec![entry],
+        address_taken: None,
+    };
     while let Some(&index) = unit.functions.get(unit.program.codes.len()) {
         let code = Compiler::new(environment, index, &mut unit).code()?;
         unit.program.codes.push(code);
