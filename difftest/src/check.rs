@@ -7,10 +7,11 @@ use svesim_ir::Function;
 use svesim_lanes::{Features, VectorLength};
 
 use crate::arguments::{self, Known};
-use crate::campaign::{Findings, campaign};
+use crate::campaign::{Findings, Outcome, campaign, search};
 use crate::generate::{Freedoms, Generator};
 use crate::judge::{Budget, Judge, Judgement, Pair};
 use crate::saved::Finding;
+use crate::signature::is_scalable;
 use crate::subject::{Obstacle, Subject, in_range, inconclusive};
 use crate::trial::Trial;
 use crate::{
@@ -27,14 +28,6 @@ pub fn check(source: &Program, target: &Program, options: &Options) -> Result<Re
 /// and each vscale is compared with the lowest.
 pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
     Subject::new(program, None, options)?.report()
-}
-
-/// One vscale's campaign.
-struct Outcome<'a> {
-    pair: Pair<'a>,
-    known: Vec<Known>,
-    findings: Findings,
-    budget: Budget,
 }
 
 impl Subject<'_> {
@@ -109,9 +102,12 @@ impl Subject<'_> {
             _ => lengths.iter().map(|&vl| [vl; 2]).collect(),
         };
         let features = self.features(&header);
-        let outcomes: Vec<_> =
-            pairs.par_iter().map(|&lengths| self.campaign(&header, lengths, features)).collect();
-        let mut outcomes = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let prepared: Vec<_> =
+            pairs.par_iter().map(|&lengths| self.prepare(&header, lengths, features)).collect();
+        let prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut outcomes: Vec<_> =
+            prepared.par_iter().map(|(pair, known)| self.campaign(pair, known)).collect();
+        let needles = search(&mut outcomes, is_scalable(&header));
         outcomes.iter_mut().for_each(discount_odd_length);
 
         let mut vscales: Vec<_> =
@@ -123,10 +119,10 @@ impl Subject<'_> {
                 .splice(..0, likest.map(|it| VscaleReport { vscale: lengths[0].vscale(), ..it }));
         }
         let counterexample =
-            outcomes.iter_mut().find_map(|Outcome { pair, known, findings, budget }| {
+            outcomes.iter_mut().find_map(|Outcome { pair, generator, findings, budget }| {
                 let (trial, difference) = findings.difference.take()?;
                 let judge = &mut Judge::new(pair);
-                let trial = shrink::shrink(judge, *budget, known, trial, difference);
+                let trial = shrink::shrink(judge, *budget, generator.known, trial, difference);
                 let mut example = self.counterexample(judge, *budget, &trial, features)?;
                 let vscales =
                     list(&[pair.source.vl, pair.target.vl][usize::from(!self.is_sweep)..]);
@@ -148,14 +144,15 @@ impl Subject<'_> {
                 Some(example)
             });
 
-        let mut all = Findings::new(&outcomes[0].pair);
+        let mut all = Findings::new(outcomes[0].pair);
+        all.exhaustive = outcomes.iter().all(|it| it.findings.exhaustive);
         outcomes.iter_mut().for_each(|outcome| all.merge(std::mem::take(&mut outcome.findings)));
         let (pair, pinned) = (
-            &outcomes[0].pair,
+            outcomes[0].pair,
             !self.options.args.is_empty() || !self.options.assumptions.is_empty(),
         );
         if vscales.iter().all(|it| it.verdict == Verdict::Agree)
-            && let Some(doubt) = verdict::overall_doubt(pair, &all, pinned)
+            && let Some(doubt) = verdict::overall_doubt(pair, &all, &needles, pinned)
         {
             vscales.iter_mut().for_each(|it| {
                 (it.verdict, it.reason) = (Verdict::Inconclusive, Some(doubt.clone()))
@@ -164,22 +161,26 @@ impl Subject<'_> {
         Ok(FunctionReport::new(name, vscales, coverage(pair, &all), counterexample))
     }
 
-    fn campaign<'p>(
+    fn prepare<'p>(
         &'p self,
         header: &'p Function,
         lengths: [VectorLength; 2],
         features: [Features; 2],
-    ) -> Result<Outcome<'p>, Obstacle> {
+    ) -> Result<(Pair<'p>, Vec<Known>), Obstacle> {
         let pair = self.pair(header, lengths, features)?;
         let known = arguments::parse(self.options, &pair.signature)?;
-        let (source, both_ir) =
-            (pair.source.ir(), pair.source.ir().is_some() && pair.target.ir().is_some());
-        if !both_ir {
+        if pair.source.ir().is_none() || pair.target.ir().is_none() {
             arguments::reject_poison(&known)?;
         }
-        let generator = Generator {
+        Ok((pair, known))
+    }
+
+    fn campaign<'p>(&self, pair: &'p Pair<'p>, known: &'p [Known]) -> Outcome<'p> {
+        let (header, source) = (pair.signature.header, pair.source.ir());
+        let both_ir = source.is_some() && pair.target.ir().is_some();
+        let mut generator = Generator {
             signature: &pair.signature,
-            known: &known,
+            known,
             globals: if source.is_some() { pair.globals } else { &[] },
             constants: Arc::new(
                 pair.source
@@ -197,12 +198,15 @@ impl Subject<'_> {
             // Machine code states no alignment, so the IR that it is compared with speaks for it.
             alignments: source.or(pair.target.ir()).map_or(Vec::new(), |it| it.alignments.clone()),
             lengths: vec![[false; 2]; known.len()],
-            vscales: lengths.map(|vl| vl.vscale().into()).to_vec(),
+            ranges: None,
+            habits: pair.source.habits(),
+            pointer_places: Arc::default(),
+            vscales: [pair.source.vl, pair.target.vl].map(|vl| vl.vscale().into()).to_vec(),
             seed: self.options.seed,
         };
         let (findings, budget) =
-            campaign(&pair, generator, self.options.trials.into(), self.options.max_steps);
-        Ok(Outcome { pair, known, findings, budget })
+            campaign(pair, &mut generator, self.options.trials.into(), self.options.max_steps);
+        Outcome { pair, generator, findings, budget }
     }
 
     /// Describes the difference that a concrete trial shows, if it shows one.

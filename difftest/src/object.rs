@@ -57,9 +57,7 @@ pub(crate) fn disassemble(
     let text = instruction.to_string().replace('\t', " ");
     match (instruction.branch(), text.rsplit_once(' ')) {
         (
-            Branch::Always(target)
-            | Branch::Call(Some(target))
-            | Branch::Conditional { target, .. },
+            Branch::Always(target) | Branch::Call(Some(target)) | Branch::Conditional { target },
             Some((rest, _)),
         ) => format!("{rest} {}", program.symbolic(target).trim_end_matches("+0x0")),
         _ => text,

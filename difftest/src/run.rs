@@ -141,6 +141,9 @@ impl<'a> Job<'a> {
             freedoms: Freedoms::default(),
             alignments: engine.ir().map_or(Vec::new(), |program| program.alignments.clone()),
             lengths: vec![[false; 2]; known.len()],
+            ranges: None,
+            habits: Default::default(),
+            pointer_places: Arc::default(),
             vscales: vec![1],
             seed: self.options.seed,
         };
@@ -191,11 +194,7 @@ impl<'a> Job<'a> {
                 ));
                 report.outcome = match stop {
                     Stop::Unsupported(_) => Outcome::Unsupported,
-                    Stop::Fault(fault)
-                        if matches!(fault.cause, Cause::InputPointer | Cause::Exhausted) =>
-                    {
-                        Outcome::Unsupported
-                    }
+                    Stop::Fault(fault) if fault.cause == Cause::Exhausted => Outcome::Unsupported,
                     Stop::Illegal(_) => Outcome::Illegal,
                     Stop::OutOfSteps => Outcome::StepLimit,
                     _ => Outcome::Undefined,

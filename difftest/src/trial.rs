@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use svesim_interp::{Choices, Leaf};
-use svesim_lanes::memory::{Filler, InitialBytes, Input};
+use svesim_lanes::memory::{Filler, InitialBytes, Input, Owner};
 use svesim_lanes::{Content, Memory};
 
 #[derive(Clone)]
@@ -26,7 +26,7 @@ pub(crate) struct Trial {
 pub(crate) struct Zeros;
 
 impl Filler for Zeros {
-    fn lane(&self, _: usize, _: i64, _: Content) -> (u64, bool) {
+    fn lane(&self, _: Owner, _: i64, _: Content) -> (u64, bool) {
         (0, false)
     }
 }

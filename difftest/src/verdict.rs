@@ -11,14 +11,14 @@ const OUTPUT_SHARE: u64 = 20;
 
 /// The verdict at one vscale, and the reason if it is neither `agree` nor `differ`.
 pub(crate) fn at_one_vscale(findings: &Findings) -> (Verdict, Option<String>) {
-    let Findings { trials, valid, informative, all_open, .. } = *findings;
+    let Findings { trials, valid, extra, exhaustive, informative, all_open, .. } = *findings;
     let doubt = match (findings.excused, &findings.obstacle) {
         _ if findings.difference.is_some() => return (Verdict::Differ, None),
         _ if findings.unsupported.is_some() => {
             return (Verdict::Unsupported, findings.unsupported.clone());
         }
         (_, Some(obstacle)) => obstacle.clone(),
-        _ if valid == 0 || valid * TRIAL_SHARE < trials => {
+        _ if valid + extra == 0 || (valid + extra) * TRIAL_SHARE < trials && !exhaustive => {
             let example = findings.invalid.as_ref().map_or(String::new(), |why| format!(": {why}"));
             format!("only {valid} of {trials} trials were valid{example}")
         }
@@ -35,7 +35,13 @@ pub(crate) fn at_one_vscale(findings: &Findings) -> (Verdict, Option<String>) {
 
 /// Why a function that agrees at every vscale has still not been compared well enough.
 /// `all` holds the findings of all vscales. With `pinned` arguments, missing a block is expected.
-pub(crate) fn overall_doubt(pair: &Pair, all: &Findings, pinned: bool) -> Option<String> {
+/// `needles` are the blocks, by side, that need a value which nothing came near.
+pub(crate) fn overall_doubt(
+    pair: &Pair,
+    all: &Findings,
+    needles: &[(usize, usize)],
+    pinned: bool,
+) -> Option<String> {
     let tally = all.tally;
     if tally.compared * OUTPUT_SHARE < tally.open {
         return Some("nearly all of the source's output has several legal values".into());
@@ -53,7 +59,7 @@ pub(crate) fn overall_doubt(pair: &Pair, all: &Findings, pinned: bool) -> Option
             "the source left no output in any valid trial, so nothing was compared".into(),
         );
     }
-    if pinned {
+    if pinned || all.exhaustive {
         return None;
     }
     let missed = |engine: &Engine, reached: &[bool], matters: &dyn Fn(usize) -> bool| {
@@ -66,10 +72,8 @@ pub(crate) fn overall_doubt(pair: &Pair, all: &Findings, pinned: bool) -> Option
             "only trials that were not valid reached a block of the source{place}"
         ));
     }
-    [&pair.source, &pair.target].into_iter().zip(&all.reached).find_map(|(engine, reached)| {
-        let guarded =
-            |at: usize| engine.blocks[at].equality_guards.iter().any(|&guard| reached[guard]);
-        missed(engine, reached, &guarded)
+    [&pair.source, &pair.target].into_iter().enumerate().find_map(|(side, engine)| {
+        missed(engine, &all.reached[side], &|at| needles.contains(&(side, at)))
             .map(|place| format!("no trial found the exact value that leads to a block{place}"))
     })
 }

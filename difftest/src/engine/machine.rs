@@ -101,6 +101,7 @@ pub(super) struct Runner<'a> {
     function: &'a Function<'a>,
     cpu: Cpu,
     pub coverage: Coverage,
+    pub probe: Option<super::ways::MachineProbe>,
     saved: [Saved; 2],
     /// The mode that the last call was made in.
     mode: Mode,
@@ -112,6 +113,7 @@ impl<'a> Runner<'a> {
             function,
             cpu: Cpu::new(vl),
             coverage: Coverage::new(function.executable),
+            probe: None,
             saved: Default::default(),
             mode: Mode::Normal,
         }
@@ -126,6 +128,7 @@ impl<'a> Runner<'a> {
         let (mut steps, mut place) = (0, None);
         let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
             let outcome = match trace {
+                None if self.probe.is_some() => self.run_probed(memory, &options),
                 None => function.executable.run(
                     &mut self.cpu,
                     memory,
@@ -231,6 +234,23 @@ impl<'a> Runner<'a> {
             moved => return Some(format!("returns with sp moved by {moved:+} bytes")),
         };
         Some(format!("does not preserve {register}, which is callee-saved"))
+    }
+
+    fn run_probed(&mut self, memory: &mut Memory, options: &Options) -> Outcome {
+        let (mut pc, mut steps) = (self.function.entry, 0);
+        self.cpu.set_x(LR, RETURN_ADDRESS);
+        while pc != RETURN_ADDRESS {
+            self.probe.iter_mut().for_each(|probe| probe.visit(pc, &self.cpu));
+            let next = match steps < options.max_steps {
+                true => self.function.executable.step(&mut self.cpu, memory, pc, options),
+                false => Err(Stop::OutOfSteps),
+            };
+            match next {
+                Ok(next) => (pc, steps) = (next, steps + 1),
+                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc }) },
+            }
+        }
+        Outcome { steps, result: Ok(()) }
     }
 
     fn step_through(&mut self, memory: &mut Memory, options: &Options, trace: Trace) -> Outcome {

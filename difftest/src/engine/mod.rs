@@ -1,16 +1,22 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
 mod blocks;
+mod condition;
 mod fast_math;
+mod habits;
 mod machine;
 mod marshal;
 mod registers;
+mod ways;
 
 pub(crate) use blocks::Block;
+pub(crate) use condition::{Miss, Order, Relation};
+pub(crate) use habits::Habits;
 use svesim_interp::{Aliasing, Choices, Environment, Interpreter, Leaf, Site};
 use svesim_ir::{Op, Value};
 use svesim_lanes::memory::{Bounds, Cause, Effects, Rules};
 use svesim_lanes::{ElementSize, Features, Memory, Mode, Stop, VectorLength};
+pub(crate) use ways::Way;
 
 use crate::program::{Code, File, ir_error};
 use crate::signature::Signature;
@@ -325,6 +331,30 @@ impl Runner<'_> {
             memory.settle();
         }
         run
+    }
+
+    /// Has later runs watch a branch of this engine's.
+    pub fn watch(&mut self, way: &Way) {
+        match (&mut self.state, &way.watch) {
+            (State::Ir(interpreter), ways::Watch::Ir(probe)) => {
+                interpreter.probe = Some(probe.clone())
+            }
+            (State::Machine(runner), ways::Watch::Machine(probe)) => {
+                runner.probe = Some(probe.clone())
+            }
+            _ => unreachable!("a way is watched by its own engine"),
+        }
+    }
+
+    /// How near those runs came to going that way, and whether they did; `None` if none got there.
+    pub fn unwatch(&mut self, way: &Way) -> Option<(Miss, bool)> {
+        let (samples, arrived) = match &mut self.state {
+            State::Ir(interpreter) => {
+                (interpreter.probe.take()?.samples, interpreter.reached[way.to])
+            }
+            State::Machine(runner) => runner.probe.take().map(|it| (it.samples, it.arrived))?,
+        };
+        Some((way.nearest(&samples)?, arrived))
     }
 
     /// Adds the blocks of the last run of IR to `reached`.

@@ -4,22 +4,28 @@
 //! undefined it is drawn again, tamer each time, from the same ChaCha stream.
 
 mod aims;
+mod contents;
 mod exact;
+mod pointers;
+mod space;
 mod values;
 
 use std::sync::Arc;
 
+use contents::{Contents, Untyped};
+pub(crate) use pointers::{PointerPlaces, Ranges, home};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Form, Fusing, Grouping, LaneType, Leaf};
-use svesim_lanes::memory::{Filler, InitialBytes, Input, input_slot};
+use svesim_lanes::memory::{InitialBytes, Input};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Content, Counter, ElementSize};
-pub(crate) use values::{Constants, Temper};
-use values::{Dice, Floats, Outlier, Palette, Straddle, Style};
+pub(crate) use values::{Constants, Dice, Temper};
+use values::{Floats, Outlier, Palette, Straddle, Style};
 
 use crate::arguments::Known;
+use crate::engine::Habits;
 use crate::signature::{ParamLeaf, Signature};
 use crate::trial::Trial;
 
@@ -56,25 +62,13 @@ pub(crate) struct Generator<'a> {
     pub alignments: Vec<u64>,
     /// For each leaf, whether a huge value, and a negative one, is seen to outlast the step limit.
     pub lengths: Vec<[bool; 2]>,
+    /// Pointers that the source compares or subtracts.
+    pub ranges: Option<Ranges>,
+    pub habits: Habits,
+    pub pointer_places: Arc<PointerPlaces>,
     /// The vscales whose lane counts the values gather round.
     pub vscales: Vec<u64>,
     pub seed: u64,
-}
-
-struct Contents {
-    palette: Palette,
-    /// By input. The last serves all the globals, each at its own positions.
-    styles: Vec<Style>,
-}
-
-impl Filler for Contents {
-    #[inline]
-    fn lane(&self, input: usize, offset: i64, content: Content) -> (u64, bool) {
-        let style = input.min(self.styles.len() - 1);
-        let index =
-            (offset >> content.lane_bytes().ilog2()).wrapping_add(((input - style) as i64) << 32);
-        self.styles[style].lane(&self.palette, index, content)
-    }
 }
 
 /// One attempt in the making.
@@ -87,6 +81,11 @@ struct Draw<'a> {
     /// The pointers so far, and whether others may share their object.
     pointers: Vec<(u64, bool)>,
     overlap: bool,
+    ranges: Option<Ranges>,
+    /// For the distances within ranges, so that having them changes no other value.
+    spans: Dice,
+    /// The last pointer of the ranges so far.
+    range_end: Option<u64>,
     straddle: Option<Straddle>,
     /// Most inputs take their aims, so that several conditions hold at once.
     aimed: bool,
@@ -107,6 +106,35 @@ impl Generator<'_> {
     /// An input with nothing unusual about it.
     pub fn plain(&self, index: u64, temper: Temper) -> Trial {
         self.draw(svesim_lanes::junk::word(self.seed, index), (temper, 1), false)
+    }
+
+    /// The first and last value that a leaf may have, if the user or the signature says.
+    fn bounds(&self, at: usize) -> Option<(u64, u64)> {
+        let stated = self.signature.param(&self.signature.leaves[at]).attributes.range();
+        match &self.known[at] {
+            Known::Between(bounds) => Some((*bounds.start() as u64, *bounds.end() as u64)),
+            _ => {
+                stated.and_then(|(low, high)| Some((low.to_u64()?, high.to_u64()?.wrapping_sub(1))))
+            }
+        }
+    }
+
+    /// Whether a trial may give a leaf this value.
+    pub fn allows(&self, at: usize, value: &Leaf) -> bool {
+        let above = |first: u64, other: u64| {
+            other.wrapping_sub(first) & low_mask(value.shape.lane.bits().min(64))
+        };
+        self.known[at].allows(value)
+            && self
+                .bounds(at)
+                .is_none_or(|(first, last)| above(first, value.get(0)) <= above(first, last))
+    }
+
+    /// Whether memory is not the user's to give.
+    pub fn may_change(&self, address: u64) -> bool {
+        self.signature.leaves.iter().zip(self.known).all(|(leaf, known)| {
+            !matches!(known, Known::Buffer(bytes) if address.wrapping_sub(home(leaf) - 7) < bytes.len() as u64 + 7)
+        })
     }
 
     fn draw(&self, seed: u64, temper: (Temper, u64), unusual: bool) -> Trial {
@@ -135,7 +163,12 @@ impl Generator<'_> {
         let straddle = (unusual && temper.0 == Temper::Wild && dice.one_in(6))
             .then(|| Straddle::new(&palette, &mut dice));
         let is_bold = unusual && temper.0 <= Temper::Bounded && straddle.is_none();
+        let mut spans = Dice::new(!seed);
+        let ranges = self.ranges.as_ref().and_then(|ranges| ranges.draw(&mut spans, unusual));
         let mut draw = Draw {
+            ranges,
+            range_end: None,
+            spans,
             aimed: is_bold && dice.one_in(4),
             calm: (is_bold && dice.one_in(5)).then(|| Style::calm(&mut dice)),
 
@@ -171,7 +204,7 @@ impl Generator<'_> {
         // The globals come last, and are no parameter's.
         let params = inputs.map(|leaf| leaf.param).chain([usize::MAX]);
         let styles = params.map(|param| draw.style(param, u64::MAX)).collect();
-        let Draw { mut dice, palette, long_shot, .. } = draw;
+        let Draw { ref mut dice, long_shot, .. } = draw;
         let (lane, seed) = (dice.below(256) as u32, dice.word() as u32);
         let mut choices = Choices::target(dice.word());
         if unusual {
@@ -184,23 +217,20 @@ impl Generator<'_> {
                 Grouping::Scattered(seed),
             ]);
         }
-        Trial {
-            long_shot,
-            args,
-            given,
-            filler: Arc::new(Contents { palette, styles }),
-            junk_seed: dice.word(),
-            choices,
-        }
+        let junk_seed = dice.word();
+        let Habits { untyped, all_untyped, .. } = &self.habits;
+        // A copy is best seen in random bytes, but the lengths that it holds must be small.
+        let odds = if temper.0 == Temper::Wild || *all_untyped { 2 } else { 8 };
+        let untyped = (!untyped.is_empty() && !dice.one_in(odds)).then(|| Untyped {
+            content: dice.pick(untyped),
+            objects: if *all_untyped { dice.word() | dice.word() } else { u64::MAX },
+            integers: *all_untyped,
+        });
+        let links = draw.links();
+        let (palette, places) = (draw.palette, self.pointer_places.clone());
+        let filler = Arc::new(Contents { palette, styles, links, untyped, places });
+        Trial { long_shot, args, given, filler, junk_seed, choices }
     }
-}
-
-/// A well-aligned address in a pointer's own object. The objects lie at uneven distances, so that
-/// no round offset leads from one to another.
-pub(crate) fn home(leaf: &ParamLeaf) -> u64 {
-    let index = leaf.input.unwrap_or(0);
-    let slot = input_slot(index);
-    slot.start.midpoint(slot.end) + (svesim_lanes::junk::word(0, index as u64) >> 48 << 20)
 }
 
 impl Draw<'_> {
@@ -235,7 +265,7 @@ impl Draw<'_> {
     fn argument(&mut self, at: usize, leaf: &ParamLeaf) -> Leaf {
         let (mut value, lanes) = (Leaf::zero(leaf.shape), leaf.shape.lanes);
         match (leaf.shape.lane, leaf.shape.form) {
-            (LaneType::Ptr, _) => self.pointers(leaf, &mut value),
+            (LaneType::Ptr, _) => self.pointers(at, leaf, &mut value),
             (_, Form::Counter) => {
                 let (size, span) = (
                     self.dice.pick(&[
@@ -340,13 +370,7 @@ impl Draw<'_> {
         if too_long(value) && !self.dice.one_in(if self.straddle.is_some() { 3 } else { 32 }) {
             value = self.palette.length(&mut self.dice) & low_mask(bits);
         }
-        let stated = self.generator.signature.param(leaf).attributes.range();
-        let bounds = match &self.generator.known[at] {
-            Known::Between(bounds) => Some((*bounds.start() as u64, *bounds.end() as u64)),
-            _ => {
-                stated.and_then(|(low, high)| Some((low.to_u64()?, high.to_u64()?.wrapping_sub(1))))
-            }
-        };
+        let bounds = self.generator.bounds(at);
         if let Some((first, last)) = bounds {
             let span = last.wrapping_sub(first) & low_mask(bits);
             if value.wrapping_sub(first) & low_mask(bits) > span {
@@ -364,67 +388,5 @@ impl Draw<'_> {
         self.long_shot |= too_long(value) && bounds.is_none();
         self.palette.earlier.push(sign_extend(value, bits) as u64);
         value
-    }
-
-    fn pointers(&mut self, leaf: &ParamLeaf, value: &mut Leaf) {
-        let Generator { signature, freedoms, alignments, .. } = self.generator;
-        let has = |attribute| signature.has(leaf, attribute);
-        let odd = freedoms.odd_pointers && self.temper.0 == Temper::Wild;
-        let typed = ["byval", "sret", "byref"]
-            .into_iter()
-            .find_map(|name| signature.param(leaf).attributes.type_of(name));
-        if odd
-            && !has("nonnull")
-            && !has("dereferenceable")
-            && typed.is_none()
-            && self.dice.one_in(48)
-        {
-            return;
-        }
-        let stated = signature
-            .param(leaf)
-            .attributes
-            .align()
-            .or(typed.and_then(|ty| ty.abi_align()))
-            .unwrap_or(1);
-        let needed = alignments.get(leaf.param).copied().unwrap_or(1);
-        let align = stated.max(match self.dice.below(16) {
-            0 if odd => 1,
-            1..=3 => needed.max(64),
-            _ if self.temper.0 >= Temper::Small => needed.max(64),
-            _ => needed,
-        });
-        let shares =
-            typed.is_none() && (!has("noalias") || freedoms.noalias_overlap && self.dice.one_in(4));
-        let partners: Vec<u64> =
-            self.pointers.iter().filter(|other| other.1).map(|other| other.0).collect();
-        let address = if self.overlap && shares && !partners.is_empty() && !self.dice.one_in(4) {
-            let distance =
-                if self.dice.one_in(4) { 0 } else { self.palette.length(&mut self.dice) }
-                    * self.dice.pick(&[needed, needed, 1, 4, 8]);
-            self.dice.pick(&partners).wrapping_add(if self.dice.one_in(3) {
-                distance.wrapping_neg()
-            } else {
-                distance
-            })
-        } else {
-            home(leaf) + self.dice.below(4096)
-        }
-        .next_multiple_of(align);
-        self.pointers.push((address, shares));
-        let (spread, stride) = (
-            self.dice.pick(&[2, 5, 64, 1024, 0]),
-            align.max(self.dice.pick(&[1, 1, 1, 8, 8, 1 << 16, 1 << 32])),
-        );
-        // Far lanes differ in their top bits alone, and stay in the object.
-        let spread = if stride >> 32 != 0 { 3 } else { spread };
-        for lane in 0..leaf.shape.lanes {
-            let index = if leaf.shape.form == Form::Scalar || spread == 0 {
-                lane as u64
-            } else {
-                self.dice.below(spread)
-            };
-            value.set(lane, address.wrapping_add(index.wrapping_mul(stride)));
-        }
     }
 }

@@ -398,6 +398,11 @@ impl Style {
         Self { integers, seed: dice.word(), poison: None, aim: None, outlier: None }
     }
 
+    /// The same character, with other values.
+    pub fn reseeded(self, seed: u64) -> Self {
+        Self { seed: self.seed ^ seed, ..self }
+    }
+
     /// A background for outliers.
     pub fn calm(dice: &mut Dice) -> Self {
         use Integers::{Below, Flat, Random, Repeated};

@@ -103,6 +103,13 @@ pub struct VscaleReport {
     pub trials: u64,
     /// The trials in which the source returned without undefined behaviour.
     pub valid: u64,
+    /// Valid trials beyond those: every input where there are few, or those of a search for blocks.
+    #[serde(skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub extra: u64,
+    /// Whether every value of the arguments was tried, and nothing else was input.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exhaustive: bool,
+
     /// Why the verdict is `inconclusive` or `unsupported`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -324,6 +331,8 @@ impl VscaleReport {
             verdict,
             trials: findings.trials,
             valid: findings.valid,
+            extra: findings.extra,
+            exhaustive: findings.exhaustive,
             reason,
         }
     }

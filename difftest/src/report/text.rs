@@ -111,7 +111,14 @@ impl Display for FunctionReport {
                     .fold((0, 0), |(valid, trials), it| (valid + it.valid, trials + it.trials));
                 let (coverage, source, target) =
                     (&self.coverage, &self.coverage.source, &self.coverage.target);
-                write!(f, "  {valid} of {} valid; ", count(trials, "trial"))?;
+                write!(f, "  {valid} of {} valid", count(trials, "trial"))?;
+                match self.vscales.iter().map(|it| it.extra).sum::<u64>() {
+                    _ if self.vscales.iter().all(|it| it.exhaustive) => {
+                        write!(f, ", then exhaustive; ")?
+                    }
+                    0 => write!(f, "; ")?,
+                    extra => write!(f, ", and {extra} guided; ")?,
+                }
                 write!(
                     f,
                     "blocks reached: source {}/{}, target {}/{}; ",

@@ -36,8 +36,6 @@ pub struct BlockInfo {
     pub site: Site,
     /// It ends in `unreachable`, so that no valid run enters it.
     pub doomed: bool,
-    /// The blocks, as indices like this one's, that branch here if input equals something.
-    pub equality_guards: Vec<usize>,
 }
 
 pub(crate) type Step = Box<dyn Fn(&mut State) -> Result<(), Box<Stop>> + Send + Sync>;

@@ -138,6 +138,7 @@ pub struct Interpreter<'p> {
     log: Log,
     /// Which of [`Program::blocks`] the last run entered.
     pub reached: Vec<bool>,
+    pub probe: Option<crate::Probe>,
 }
 
 impl<'p> Interpreter<'p> {
@@ -147,6 +148,7 @@ impl<'p> Interpreter<'p> {
             spare_frames: vec![Vec::new(); program.codes.len()],
             log: Log::default(),
             reached: vec![false; program.blocks.len()],
+            probe: None,
         }
     }
 
@@ -302,6 +304,9 @@ impl<'p> Interpreter<'p> {
                         trace(Site { function: code.function, inst: origin.inst }, &results);
                     }
                 }
+            }
+            if let Some(probe) = self.probe.as_mut().filter(|probe| probe.block == segment.block) {
+                probe.sample(segment, &state.frame);
             }
             let decide = |state: &State, slot| {
                 state

@@ -126,7 +126,7 @@ impl Executable {
             _ if self.vacancies.contains_key(&address) => Vec::new(),
             Branch::None | Branch::Call(_) => vec![address + 4],
             Branch::Always(target) => vec![target],
-            Branch::Conditional { target, .. } => vec![target, address + 4],
+            Branch::Conditional { target } => vec![target, address + 4],
             Branch::Indirect | Branch::Return | Branch::Trap => Vec::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! Blocks, phis, terminators and calls: how a function becomes segments.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_ir::{BlockId, Call, Callee, Cfg, InstId, Int, IntPredicate, Op, Value};
+use svesim_ir::{BlockId, Call, Callee, Cfg, Int, Op, Value};
 use svesim_lanes::Stop;
 use svesim_lanes::builtin::Builtin;
 
@@ -32,7 +32,7 @@ impl Compiler<'_> {
                 self.values[index] = self.slots(&phi.ty).ok();
             }
         }
-        self.describe_blocks(&order, &infos);
+        self.describe_blocks(&order);
 
         self.site.inst = function[BlockId::ENTRY].insts[0];
         let params = self.parameters();
@@ -277,50 +277,12 @@ impl Compiler<'_> {
         Ok(Edge { segment, copies: saves })
     }
 
-    fn describe_blocks(&mut self, order: &[BlockId], infos: &[usize]) {
+    fn describe_blocks(&mut self, order: &[BlockId]) {
         let function = self.function;
         let terminator = |block: BlockId| function.terminator(block).map(|inst| &inst.op);
         self.unit.program.blocks.extend(order.iter().map(|&block| BlockInfo {
             site: Site { inst: function[block].insts[0], ..self.site },
             doomed: matches!(terminator(block), Some(Op::Unreachable)),
-            equality_guards: Vec::new(),
         }));
-        for &block in order {
-            let (tested, guarded) = match terminator(block) {
-                Some(Op::Switch { value, cases, .. }) => {
-                    (value, cases.iter().map(|case| case.1).collect())
-                }
-                Some(Op::CondBr { condition: value @ Value::Inst(id), if_true, if_false }) => {
-                    match function[*id].op {
-                        Op::ICmp { predicate: IntPredicate::Eq, .. } => (value, vec![*if_true]),
-                        Op::ICmp { predicate: IntPredicate::Ne, .. } => (value, vec![*if_false]),
-                        _ => continue,
-                    }
-                }
-                _ => continue,
-            };
-            if self.depends_on_input(tested) {
-                for to in guarded {
-                    self.unit.program.blocks[infos[to.index()]]
-                        .equality_guards
-                        .push(infos[block.index()]);
-                }
-            }
-        }
-    }
-
-    fn depends_on_input(&self, value: &Value) -> bool {
-        let (mut stack, mut seen) = (vec![value], FxHashSet::<InstId>::default());
-        while let Some(value) = stack.pop() {
-            match value {
-                Value::Param(_) => return true,
-                Value::Inst(id) if matches!(self.function[*id].op, Op::Load { .. }) => return true,
-                Value::Inst(id) if seen.insert(*id) => {
-                    stack.extend(self.function[*id].op.operands())
-                }
-                _ => {}
-            }
-        }
-        false
     }
 }

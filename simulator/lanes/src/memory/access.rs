@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::page::PAGE;
-use super::{Access, Cause, Content, Fault, Memory, POISON, WINDOWS, Window, pieces};
+use super::{Access, Cause, Content, Fault, Link, Memory, POISON, WINDOWS, Window, pieces};
 use crate::vector;
 
 pub(super) struct Watch {
@@ -128,16 +128,8 @@ impl Memory {
         for (at, part) in pieces(address, out.len()) {
             let (index, offset) = (self.admitted(at), at as usize % PAGE);
             let range = offset..offset + part.len();
-            if self.pages[index].discovering
-                && !self.discover(index, range.clone(), address, content)
-            {
-                let len = out.len() as u32;
-                return Err(Fault {
-                    access: Access::Read,
-                    cause: Cause::InputPointer,
-                    address,
-                    len,
-                });
+            if self.pages[index].discovering {
+                self.discover(index, range.clone(), address, content);
             }
             out[part].copy_from_slice(&self.pages[index].bytes[range]);
             shadowed |= self.pages[index].shadowed;
@@ -146,31 +138,27 @@ impl Memory {
     }
 
     /// Gives values to the new input in `range` of a page, in lanes that start at `origin`.
-    /// Fails if that takes a pointer.
-    fn discover(
-        &mut self,
-        index: usize,
-        range: Range<usize>,
-        origin: u64,
-        content: Content,
-    ) -> bool {
-        let input = self.input_at(self.pages[index].base + range.start as u64);
-        let page = &mut self.pages[index];
-        if content == Content::Pointer
-            && range.clone().any(|at| !page.written.has(at) && !page.private.has(at))
-        {
-            return false;
-        }
-        if let (Some(filler), Some(input)) = (&self.filler, input) {
-            let (size, base) = (content.lane_bytes(), self.inputs[input].input.base);
+    fn discover(&mut self, index: usize, range: Range<usize>, origin: u64, content: Content) {
+        let owner = self.owner(self.pages[index].base + range.start as u64);
+        let origin = if content == Content::Bytes { origin & !7 } else { origin };
+        let (page, mut pointers) = (&mut self.pages[index], Vec::new());
+        if let (Some(filler), Some((owner, base))) = (&self.filler, owner) {
+            let size = content.lane_bytes();
             let all_new =
                 !page.settled.has_any(range.clone()) && !page.filled.has_any(range.clone());
             let mut skip = (page.base + range.start as u64 - origin) as usize % size;
             let mut at = range.start;
             while at < range.end {
                 let offset = (page.base + at as u64).wrapping_sub(base + skip as u64) as i64;
-                let (value, poison) = filler.lane(input, offset, content);
+                let (value, poison) = filler.lane(owner, offset, content);
                 let lane = at..range.end.min(at + size - skip);
+                if size == 8
+                    && Link::of_pointer(value).is_some()
+                    && !page.settled.has(at)
+                    && !page.filled.has(at)
+                {
+                    pointers.push((base.wrapping_add_signed(offset), value));
+                }
                 if all_new && !poison {
                     vector::to_bytes(&mut page.initial[lane.clone()], value >> (8 * skip));
                     vector::to_bytes(&mut page.bytes[lane.clone()], value >> (8 * skip));
@@ -193,7 +181,7 @@ impl Memory {
             }
         }
         page.settled.insert(range);
-        true
+        pointers.into_iter().for_each(|(holder, value)| self.link(holder, value));
     }
 
     #[inline(never)]

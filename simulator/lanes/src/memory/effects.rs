@@ -109,6 +109,13 @@ impl Memory {
         WrittenByte { value: page.initial[at], shadow }
     }
 
+    /// A byte of input that has been given a value, and otherwise zero.
+    fn given(&self, address: u64) -> u8 {
+        let at = address as usize % PAGE;
+        let page = self.index.get(&(address - at as u64)).map(|&index| &self.pages[index as usize]);
+        page.filter(|page| page.filled.has(at)).map_or(0, |page| page.initial[at])
+    }
+
     /// Gives input a value, before the trial's first run.
     pub fn set_initial(&mut self, stretch: &InitialBytes) {
         for (at, part) in super::pieces(stretch.address, stretch.bytes.len()) {
@@ -120,6 +127,18 @@ impl Memory {
                 page.initial_poison.insert(range);
             }
         }
+        // A pointer may start in an earlier stretch, or have bytes of zero that were left out.
+        let before = (1..8).rev().map(|back| self.given(stretch.address.wrapping_sub(back)));
+        let mut word = before.fold(0, |word, byte| word >> 8 | u64::from(byte) << 56);
+        for (address, &byte) in (stretch.address..).zip(&stretch.bytes) {
+            word = word >> 8 | u64::from(byte) << 56;
+            self.link(address.wrapping_sub(7), word);
+        }
+    }
+
+    /// Whether any input has a value.
+    pub fn has_input(&self) -> bool {
+        self.pages[..self.used].iter().any(|page| page.filled != ByteSet::EMPTY)
     }
 
     /// All input that has a value, by ascending address.

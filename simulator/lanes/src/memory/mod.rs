@@ -3,8 +3,9 @@
 //! A trial has one initial image, and any number of runs that each start from it. Three kinds of
 //! thing can be accessed:
 //!
-//! - [`Input`]s, which pointer arguments and shared globals name. The runs of a trial share their
-//!   contents, and what a run writes there is its [`Effects`].
+//! - [`Input`]s, which pointer arguments and shared globals name, and those that pointers within
+//!   them [`Link`] to. The runs of a trial share their contents, and what a run writes there is its
+//!   [`Effects`].
 //! - The [`Region`]s of the program being run: its own constants and variables.
 //! - Stack blocks, which last from [`Memory::allocate`] to [`Memory::release`].
 //!
@@ -13,6 +14,7 @@
 
 mod access;
 mod effects;
+mod linked;
 mod objects;
 mod page;
 
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use effects::{Effects, InitialBytes, WrittenByte};
+pub use linked::Link;
 pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot};
 use page::{PAGE, Page};
 
@@ -36,7 +39,7 @@ pub enum Content {
     Integer(u8),
     Float(Format),
     Pointer,
-    /// Bytes that are only being copied.
+    /// Bytes that are only being copied. They are made in aligned words.
     Bytes,
 }
 
@@ -50,16 +53,23 @@ impl Content {
         match self {
             Self::Integer(bits) => bits.div_ceil(8) as usize,
             Self::Float(format) => format.size().bytes(),
-            Self::Pointer => 8,
-            Self::Bytes => 1,
+            Self::Pointer | Self::Bytes => 8,
         }
     }
 }
 
 /// Makes input on demand.
 pub trait Filler: Send + Sync {
-    /// The lane at `offset` bytes from the base of an input, and whether it is poison.
-    fn lane(&self, input: usize, offset: i64, content: Content) -> (u64, bool);
+    /// The lane at `offset` bytes from an input's base or a link's home, and whether it is poison.
+    fn lane(&self, owner: Owner, offset: i64, content: Content) -> (u64, bool);
+}
+
+/// An object whose contents are input, by a name that the order of reads cannot change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// An index into the inputs that the trial started with.
+    Input(usize),
+    Link(Link),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +84,7 @@ pub enum Cause {
     ReadOnly,
     /// The run touched more pages than its limit.
     Exhausted,
-    /// A pointer was to be read from input, which nothing can make yet.
-    InputPointer,
+
     /// The write that [`Memory::watch`] asked for.
     Watched,
 }
@@ -127,7 +136,10 @@ pub struct Memory {
     /// The pages that this run has touched.
     active: Vec<u32>,
     inputs: Vec<objects::Extent>,
+    /// The index in `inputs` of each linked object.
+    links: FxHashMap<Link, usize>,
     stack: Vec<std::ops::Range<u64>>,
+
     /// Inclusive address ranges that each lie in one object, for `inbounds`.
     known_bounds: [(u64, u64); 16],
     rules: Rules,
@@ -145,6 +157,7 @@ impl Default for Memory {
             index: FxHashMap::default(),
             active: Vec::new(),
             inputs: Vec::new(),
+            links: FxHashMap::default(),
             stack: Vec::new(),
             known_bounds: [(1, 0); 16],
             rules: Rules::default(),
@@ -174,7 +187,8 @@ impl Memory {
         self.index.clear();
         self.active.clear();
         self.inputs.clear();
-        self.inputs.extend(inputs.iter().map(objects::Extent::new));
+        self.links.clear();
+        self.inputs.extend(inputs.iter().map(|input| objects::Extent::new(input, None)));
         self.junk_seed = junk_seed;
         self.filler = filler;
     }

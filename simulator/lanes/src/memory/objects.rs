@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::page::{ByteSet, PAGE};
-use super::{Access, Cause, Content, Fault, Memory, POISON};
+use super::{Access, Cause, Content, Fault, Link, Memory, POISON};
 
-const SLOT_BITS: u32 = 40;
+pub(super) const SLOT_BITS: u32 = 40;
 const FIRST_INPUT_SLOT: u64 = 2;
 
 /// How far from its base a speculative read can grow an input, in bytes.
@@ -63,14 +63,23 @@ pub enum Bounds {
 
 pub(super) struct Extent {
     pub input: Input,
-    accessed: Range<u64>,
+    /// For a linked object, where the first pointer to it lies.
+    pub holder: Option<u64>,
+    pub accessed: Range<u64>,
     reached: Range<u64>,
 }
 
 impl Extent {
-    pub fn new(input: &Input) -> Self {
+    pub fn new(input: &Input, holder: Option<u64>) -> Self {
         let promised = || input.promised.clone();
-        Self { input: input.clone(), accessed: promised(), reached: promised() }
+        Self { input: input.clone(), holder, accessed: promised(), reached: promised() }
+    }
+
+    /// Makes the object reach as far as a pointer into it.
+    pub fn promise(&mut self, pointer: u64) {
+        for range in [&mut self.input.promised, &mut self.accessed, &mut self.reached] {
+            widen(range, pointer..pointer);
+        }
     }
 }
 
@@ -90,8 +99,11 @@ impl Memory {
     /// The index of the growing input whose slot holds `address`.
     #[inline]
     pub(super) fn slot_input(&self, address: u64) -> Option<usize> {
+        if let Some(link) = Link::at(address) {
+            return self.links.get(&link).copied();
+        }
         let index = (address >> SLOT_BITS).checked_sub(FIRST_INPUT_SLOT)? as usize;
-        input_slot(index % (1 << 23)).contains(&self.inputs.get(index)?.input.base).then_some(index)
+        (self.inputs.get(index)?.input.base >> SLOT_BITS == address >> SLOT_BITS).then_some(index)
     }
 
     pub fn input(&self, index: usize) -> &Input {
@@ -109,7 +121,9 @@ impl Memory {
         if let Some(index) = self.slot_input(address) {
             let extent = &self.inputs[index];
             let addresses = match self.rules.bounds {
-                Bounds::Discover => input_slot(index),
+                Bounds::Discover => {
+                    input_slot(((address >> SLOT_BITS) - FIRST_INPUT_SLOT) as usize)
+                }
                 Bounds::Accessed => extent.accessed.clone(),
                 Bounds::Reached => extent.reached.clone(),
             };
@@ -270,12 +284,12 @@ impl Memory {
     /// An address as a place in an object, such as `%dst+8`.
     pub fn place(&self, address: u64) -> String {
         let (name, base) = match (self.input_at(address), self.object_near(address)) {
-            (Some(index), _) => (&*self.inputs[index].input.name, self.inputs[index].input.base),
-            (None, Some(object)) => (object.name, object.addresses.start),
+            (Some(index), _) => (self.input_name(index), self.inputs[index].input.base),
+            (None, Some(object)) => (object.name.to_owned(), object.addresses.start),
             (None, None) => return format!("{address:#x}"),
         };
         match address.wrapping_sub(base) as i64 {
-            0 => name.to_owned(),
+            0 => name,
             offset => format!("{name}{offset:+}"),
         }
     }
@@ -287,7 +301,7 @@ impl Memory {
         let (start, len) = (fault.address, u64::from(fault.len));
         match (fault.cause, self.object_near(start)) {
             (Cause::Exhausted, _) => format!("touches more than {} MiB", self.rules.limit >> 20),
-            (Cause::InputPointer, _) => format!("loads a pointer from {}", self.place(start)),
+
             (Cause::Watched, _) => format!("writes {}", self.place(start)),
             (Cause::ReadOnly, _) => format!("writes {}, which is constant", self.place(start)),
             (Cause::OutOfBounds, None) => {
@@ -302,7 +316,10 @@ impl Memory {
                         "the end of",
                     ),
                 };
-                let edge = if is_input { "what the source touches of" } else { edge };
+                let (edge, name) = match self.slot_input(start).filter(|_| is_input) {
+                    Some(index) => ("what the source touches of", self.input_name(index)),
+                    None => (edge, name.to_owned()),
+                };
                 if distance <= len {
                     format!("{verb} {} {side} {edge} {name}", bytes(distance))
                 } else {

@@ -16,10 +16,9 @@ pub enum Branch {
     /// On to the next instruction.
     None,
     Always(u64),
-    /// To `target` or on to the next. `on_equality` marks `b.eq`, `b.ne`, `cbz` and `cbnz`.
+    /// To `target` or on to the next.
     Conditional {
         target: u64,
-        on_equality: bool,
     },
     /// To a function, named if the call is direct, and later back to the next instruction.
     Call(Option<u64>),

@@ -221,8 +221,8 @@ fn an_exclusive_store_succeeds_once_after_its_load() {
 fn instructions_describe_themselves() {
     let executable = build("b.ne #8; b.lt #-4; bl #8; ret; st1h {z3.s}, p1, [sp, x2, lsl #1]");
     let branch = |number: u64| executable.instruction(BASE + 4 * number).unwrap().branch();
-    assert_eq!(branch(0), Branch::Conditional { target: BASE + 8, on_equality: true });
-    assert_eq!(branch(1), Branch::Conditional { target: BASE, on_equality: false });
+    assert_eq!(branch(0), Branch::Conditional { target: BASE + 8 });
+    assert_eq!(branch(1), Branch::Conditional { target: BASE });
     let successors = [0, 8, 12].map(|offset| executable.successors(BASE + offset));
     assert_eq!(successors, [vec![BASE + 8, BASE + 4], vec![BASE + 12], vec![]]);
     let registers = executable.instruction(BASE + 16).unwrap().registers();

@@ -21,7 +21,7 @@ families! {
         define("imm = 4*signed(imm19)"),
         syntax("<label imm>"),
         accepts("b<eq|ne|hs/cs|lo/cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al|nv cond> <label imm>", ""),
-        branch(|i| Branch::Conditional { target: i.target(), on_equality: i.get("cond") < 2 }),
+        branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
         "b.<cond cond>" "" => |i| Some(direct(i, |cpu, _, op| jump_if(op.passes(cpu.nzcv), op))?.conditional(i.get("cond")));
     }
@@ -29,7 +29,7 @@ families! {
         bits("sf 011010 op imm19:19 rt:5"),
         define("imm = 4*signed(imm19)"),
         syntax("<r rt>, <label imm>"),
-        branch(|i| Branch::Conditional { target: i.target(), on_equality: true }),
+        branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
         "cbz"  "op=0" => |i| test(i, low_mask(32 << i.get("sf")));
         "cbnz" "op=1" => |i| test(i, low_mask(32 << i.get("sf")));
@@ -40,7 +40,7 @@ families! {
         define("bit = sf:low"),
         syntax("<r rt>, #<bit>, <label imm>"),
         accepts("* <x rt>, #<bit>, <label imm>", ""),
-        branch(|i| Branch::Conditional { target: i.target(), on_equality: false }),
+        branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
         "tbz"  "op=0" => |i| test(i, 1 << i.get("bit"));
         "tbnz" "op=1" => |i| test(i, 1 << i.get("bit"));

@@ -2,18 +2,24 @@
 //!
 //! A pilot first learns what the source can bear. The trials then run in fixed batches on any
 //! thread, and are merged in index order up to the first difference, so that the number of
-//! threads cannot change the outcome.
+//! threads cannot change the outcome. Further inputs follow: all there are, if they are few, and
+//! otherwise those that a search for missed blocks comes to.
+
+mod across;
+mod exhaustive;
+mod guide;
+mod pilot;
+mod repair;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(crate) use across::{Outcome, search};
 use rayon::prelude::*;
-use svesim_interp::{Form, LaneType};
 use svesim_lanes::Stop;
-use svesim_lanes::memory::Cause;
 
 use crate::arguments::Known;
 use crate::engine;
-use crate::generate::{Generator, Temper};
+use crate::generate::Generator;
 use crate::judge::{
     Budget, Closure, Difference, Judge, Judgement, Pair, Side, Tally, is_exhaustion,
 };
@@ -22,17 +28,16 @@ use crate::{StepLimit, shrink};
 
 const BATCH: u64 = 32;
 const PATIENT_EXHAUSTIONS: u64 = 12;
-/// The source's steps, unless it needs more even for the smallest inputs.
-const BUDGETS: [u64; 3] = [100_000, 2_000_000, 50_000_000];
-/// With a larger budget, fewer trials run: about this many steps' worth, and at least a few.
-const TOTAL_STEPS: u64 = 100_000_000;
-const FEWEST_TRIALS: u64 = 4;
 
 /// What some trials have shown.
 #[derive(Default)]
 pub(crate) struct Findings {
     pub trials: u64,
     pub valid: u64,
+    /// The valid trials beyond those that were asked for.
+    pub extra: u64,
+    /// Whether those were all the inputs that there are.
+    pub exhaustive: bool,
     /// The valid trials that compared something, and those whose output was all open.
     pub informative: u64,
     pub all_open: u64,
@@ -49,6 +54,12 @@ pub(crate) struct Findings {
     /// The blocks of the source and the target in valid trials, and of the source in any.
     pub reached: [Vec<bool>; 2],
     pub attempted: Vec<bool>,
+    /// For each block of each side, the first of a batch of trials that got there.
+    witnesses: [Vec<Option<u64>>; 2],
+    first_valid: Option<u64>,
+    steps: u64,
+    /// The inputs that were not valid though the source may be defined on them.
+    undecided: u64,
     /// How often the source has used all its budget.
     exhaustions: u64,
 }
@@ -56,12 +67,21 @@ pub(crate) struct Findings {
 impl Findings {
     pub fn new(pair: &Pair) -> Self {
         let reached = [&pair.source, &pair.target].map(|engine| vec![false; engine.blocks.len()]);
-        Self { attempted: reached[0].clone(), reached, ..Self::default() }
+        let witnesses = reached.each_ref().map(|blocks| vec![None; blocks.len()]);
+        Self { attempted: reached[0].clone(), reached, witnesses, ..Self::default() }
     }
 
     pub fn merge(&mut self, later: Self) {
         self.trials += later.trials;
         self.valid += later.valid;
+        self.extra += later.extra;
+        self.steps += later.steps;
+        self.first_valid = self.first_valid.or(later.first_valid);
+        for (ours, theirs) in
+            self.witnesses.iter_mut().flatten().zip(later.witnesses.iter().flatten())
+        {
+            *ours = ours.or(*theirs);
+        }
         self.informative += later.informative;
         self.all_open += later.all_open;
         self.add(later.tally);
@@ -78,6 +98,16 @@ impl Findings {
         {
             ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours |= theirs);
         }
+    }
+
+    /// Takes in trials that were not asked for. Only the valid ones count.
+    pub fn add_extra(&mut self, found: Self) {
+        self.merge(Self { trials: 0, valid: 0, extra: found.valid, ..found });
+    }
+
+    /// Whether any trial, valid or not, has entered a block.
+    fn has_seen(&self, side: usize, block: usize) -> bool {
+        self.reached[side][block] || side == 0 && self.attempted[block]
     }
 
     fn add(&mut self, tally: Tally) {
@@ -125,6 +155,13 @@ impl Findings {
                 Judgement::Excused(why) => self.excused = self.excused.or(Some(why)),
                 Judgement::Differ(difference) => self.difference = Some((trial, difference)),
                 Judgement::Void(side, stop, place) => {
+                    self.undecided += u64::from(
+                        is_exhaustion(&stop)
+                            || !matches!(
+                                stop,
+                                Stop::Undefined(_) | Stop::Latent(_) | Stop::Fault(_)
+                            ),
+                    );
                     let why = || {
                         let (name, engine) = match side {
                             Side::Target if !judge.pair.is_sweep => ("target", &judge.pair.target),
@@ -139,9 +176,7 @@ impl Findings {
                     let slot = match &stop {
                         Stop::Unsupported(_) => &mut self.unsupported,
                         Stop::Illegal(_) => &mut self.obstacle,
-                        Stop::Fault(fault) if fault.cause == Cause::InputPointer => {
-                            &mut self.obstacle
-                        }
+
                         _ => {
                             self.exhaustions += u64::from(is_exhaustion(&stop) && !hurried);
                             invalid = self.invalid.is_none().then(why);
@@ -170,51 +205,24 @@ impl Findings {
         judge.target.note_last_run(&mut self.reached[1]);
     }
 
-    /// Takes the coverage of machine code, which is kept over all runs.
+    /// Takes what a judge keeps over all its runs. To be called once for each.
     pub fn finish(&mut self, judge: &Judge) {
         self.closure.merge(&judge.closure);
+        self.note_machine_coverage(judge);
+    }
+
+    fn note_machine_coverage(&mut self, judge: &Judge) {
         judge.source.note_all_runs(&mut self.reached[0]);
         judge.target.note_all_runs(&mut self.reached[1]);
     }
 }
 
-/// Whether the source outlasts its budget on this input.
-fn exhausts(judge: &mut Judge, trial: &Trial, steps: u64) -> bool {
-    let setup = judge.start(trial, Budget::new(steps));
-    judge.run(Side::Source, &setup).result.is_err_and(|stop| is_exhaustion(&stop))
-}
-
-/// Fits the budget to the source, and finds the arguments that act as lengths. Gives the budget
-/// and the most trials worth running.
-fn pilot(pair: &Pair, generator: &mut Generator, limit: StepLimit) -> (Budget, u64) {
-    let judge = &mut Judge::new(pair);
-    let mut bears = |steps, tries| {
-        (0..tries).any(|index| !exhausts(judge, &generator.plain(index, Temper::Tiny), steps))
-    };
-    let (steps, trials) = match limit {
-        StepLimit::Steps(steps) => (steps, if bears(steps, 4) { u64::MAX } else { 0 }),
-        StepLimit::None => (u64::MAX, u64::MAX),
-        StepLimit::Automatic => {
-            match BUDGETS.into_iter().zip([8, 2, 1]).find(|&(steps, tries)| bears(steps, tries)) {
-                Some((steps, _)) if steps == BUDGETS[0] => (steps, u64::MAX),
-                Some((steps, _)) => (steps, (TOTAL_STEPS / steps).max(FEWEST_TRIALS)),
-                None => (BUDGETS[0], 0),
-            }
-        }
-    };
-    for (at, leaf) in pair.signature.leaves.iter().enumerate() {
-        if let (LaneType::Int(bits @ 16..=64), Form::Scalar, true) =
-            (leaf.shape.lane, leaf.shape.form, trials > 0)
-        {
-            let probes = [(1 << (bits - 2).min(28)) + 5, u64::MAX << (bits - 2).min(28)];
-            generator.lengths[at] = probes.map(|value| {
-                let mut trial = generator.plain(0, Temper::Small);
-                trial.args[at].set(0, value);
-                exhausts(judge, &trial, steps.min(BUDGETS[0]) / 8)
-            });
-        }
+/// Joins the findings of two stretches of trials, which end at the first difference.
+fn in_order(mut earlier: Findings, later: Findings) -> Findings {
+    if earlier.difference.is_none() {
+        earlier.merge(later);
     }
-    (Budget::new(steps), trials)
+    earlier
 }
 
 fn run_trials(
@@ -231,45 +239,54 @@ fn run_trials(
             let judge = &mut Judge::new(pair);
             for index in batch * BATCH..trials.min((batch + 1) * BATCH) {
                 findings.try_inputs(judge, budget, generator.attempts(index), trust_hangs);
+                findings.first_valid =
+                    findings.first_valid.or((findings.valid > 0).then_some(index));
                 if findings.difference.is_some() {
                     first_difference.fetch_min(batch, Ordering::Relaxed);
                     break;
                 }
             }
             findings.finish(judge);
+            findings.steps = judge.steps;
+            findings.witnesses = [0, 1].map(|side| {
+                let blocks = 0..findings.reached[side].len();
+                blocks
+                    .map(|block| findings.has_seen(side, block).then_some(batch * BATCH))
+                    .collect()
+            });
         }
         findings
     };
-    let merge = |mut earlier: Findings, later| {
-        if earlier.difference.is_none() {
-            earlier.merge(later);
-        }
-        earlier
-    };
-    (0..trials.div_ceil(BATCH)).into_par_iter().map(run_batch).reduce(|| Findings::new(pair), merge)
+    (0..trials.div_ceil(BATCH))
+        .into_par_iter()
+        .map(run_batch)
+        .reduce(|| Findings::new(pair), in_order)
 }
 
 pub(crate) fn campaign(
     pair: &Pair,
-    mut generator: Generator,
+    generator: &mut Generator,
     trials: u64,
     limit: StepLimit,
 ) -> (Findings, Budget) {
-    let (budget, most) = pilot(pair, &mut generator, limit);
+    let (budget, most) = pilot::pilot(pair, generator, limit);
     if most == 0 {
         let obstacle = Some(
             "the source does not return within the step limit, even on the smallest inputs".into(),
         );
         return (Findings { obstacle, ..Findings::new(pair) }, budget);
     }
-    let mut findings = run_trials(pair, &generator, budget, trials.min(most), true);
+    let mut findings = run_trials(pair, generator, budget, trials.min(most), true);
     if let Some((trial, difference)) =
         findings.difference.take_if(|(_, difference)| difference.is_hang())
     {
         findings.difference = confirm_hang(pair, budget, generator.known, trial, difference);
         if findings.difference.is_none() {
-            findings = run_trials(pair, &generator, budget, trials.min(most), false);
+            findings = run_trials(pair, generator, budget, trials.min(most), false);
         }
+    }
+    if findings.difference.is_none() && findings.unsupported.is_none() {
+        exhaustive::enumerate(pair, generator, budget, &mut findings);
     }
     (findings, budget)
 }

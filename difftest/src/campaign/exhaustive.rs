@@ -1,0 +1,49 @@
+//! Tries every input of a function that has few.
+
+use rayon::prelude::*;
+
+use super::{Findings, in_order};
+use crate::generate::Generator;
+use crate::judge::{Budget, Judge, Pair};
+
+/// The most inputs for each trial that was asked for. The default allows two bytes, poison included.
+const INPUTS_PER_TRIAL: u64 = 260;
+/// The steps that an input may take on average, and that all may take however few they are.
+const STEPS_EACH: u64 = 256;
+const LEAST_STEPS: u64 = 1 << 22;
+const BATCH: u64 = 1024;
+
+/// Adds the inputs to `findings`, which hold no difference.
+pub(super) fn enumerate(
+    pair: &Pair,
+    generator: &Generator,
+    budget: Budget,
+    findings: &mut Findings,
+) {
+    let Some(space) = generator.space().filter(|it| it.len() <= findings.trials * INPUTS_PER_TRIAL)
+    else {
+        return;
+    };
+    let batches = space.len().div_ceil(BATCH);
+    let allowance = (BATCH * STEPS_EACH).max(LEAST_STEPS / batches);
+    let run_batch = |batch: u64| {
+        let (judge, mut found) = (&mut Judge::new(pair), Findings::new(pair));
+        let mut trial = generator.attempts(batch).next()?;
+        found.exhaustive = (batch * BATCH..space.len().min((batch + 1) * BATCH)).all(|index| {
+            space.set(index, &mut trial.args);
+            trial.junk_seed = svesim_lanes::junk::word(trial.junk_seed, index);
+            trial.long_shot = false;
+            found.try_inputs(judge, budget, std::iter::once(trial.clone()), false);
+            // Globals and what unknown functions give back are input too.
+            found.difference.is_none()
+                && found.undecided == 0
+                && judge.steps < allowance
+                && !judge.memory.has_input()
+        });
+        found.finish(judge);
+        Some(found)
+    };
+    let found: Vec<_> = (0..batches).into_par_iter().filter_map(run_batch).collect();
+    findings.exhaustive = found.iter().all(|batch| batch.exhaustive);
+    findings.add_extra(found.into_iter().fold(Findings::new(pair), in_order));
+}

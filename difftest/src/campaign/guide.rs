@@ -1,0 +1,308 @@
+//! Looks for inputs that reach the blocks that the trials missed.
+//!
+//! For each branch into such a block, the search starts from the trial that came nearest to taking
+//! it. It first changes an input by just what the branch's comparison lacks, and then borrows parts
+//! of other trials, keeping whatever comes no further off. An input that arrives is varied, so that
+//! the block is tested on more than one. Every run is a whole trial, and all are made in one order.
+
+use rustc_hash::FxHashSet;
+use svesim_interp::Form;
+
+use super::{BATCH, Findings};
+use crate::engine::{Miss, Order, Relation, Way};
+use crate::generate::{Dice, Generator};
+use crate::judge::{Budget, Judge, Pair};
+use crate::trial::Trial;
+
+/// The runs of a search for each trial that was asked for, and the steps that it may always take.
+const RUNS_PER_TRIAL: u64 = 6;
+const LEAST_STEPS: u64 = 1 << 21;
+/// For one branch: the trials to start from, and the borrowings.
+const STARTS: usize = 4;
+
+const BORROWINGS: u32 = 48;
+/// How many inputs test a block once it is found.
+const VARIANTS: u64 = 24;
+/// Where an equality was never nearer than this, chance had no hope of meeting it.
+const NEEDLE_DISTANCE: u64 = 1 << 12;
+/// Borrowed trials are numbered from here, clear of the campaign's own.
+const FIRST_DONOR: u64 = 1 << 32;
+
+/// An input, and how it fared at the branch in question.
+#[derive(Clone)]
+pub(super) struct Attempt {
+    pub trial: Trial,
+    pub miss: Miss,
+    pub arrived: bool,
+    valid: bool,
+    steps: u64,
+}
+
+impl Attempt {
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        (!self.arrived, self.miss.rank(), !self.valid)
+    }
+
+    fn succeeds(&self) -> bool {
+        self.arrived && self.valid
+    }
+}
+
+/// A branch that has not been taken.
+pub(super) struct Goal<'w> {
+    side: usize,
+    way: &'w Way,
+    pub nearest: Attempt,
+    /// The distances seen, which tell whether input has a say.
+    distances: FxHashSet<u64>,
+}
+
+pub(super) struct Guide<'a> {
+    pub generator: &'a Generator<'a>,
+    pub judge: Judge<'a>,
+    budget: Budget,
+    found: Findings,
+    dice: Dice,
+    /// The inputs that have got somewhere new.
+    corpus: Vec<Trial>,
+    most_runs: u64,
+    most_steps: u64,
+}
+
+/// What a search has to pass on to those at other vscales.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// The valid inputs that it made.
+    pub inputs: Vec<Trial>,
+    /// The blocks behind an equality that input decides and that nothing came near.
+    pub needles: Vec<(usize, usize)>,
+}
+
+impl<'a> Guide<'a> {
+    /// Searches at one vscale for the blocks that are not `reached`, by side. Adds what it finds to
+    /// the `findings` of that vscale's trials.
+    pub fn search(
+        pair: &'a Pair<'a>,
+        generator: &'a Generator<'a>,
+        budget: Budget,
+        findings: &mut Findings,
+        reached: &[Vec<bool>; 2],
+    ) -> Progress {
+        let mut progress = Progress::default();
+        let mut guide = Self {
+            generator,
+            judge: Judge::new(pair),
+            budget: Budget::new(budget.steps / 2),
+            found: Findings::new(pair),
+            dice: Dice::new(generator.seed),
+            corpus: Vec::new(),
+            most_runs: findings.trials * RUNS_PER_TRIAL,
+            most_steps: findings.steps.max(LEAST_STEPS),
+        };
+        let ways = [(&pair.source, &reached[0]), (&pair.target, &reached[1])]
+            .map(|(engine, reached)| engine.ways(|at| !reached[at] && !engine.blocks[at].doomed));
+        let mut untried: Vec<_> =
+            (0..2).flat_map(|side| ways[side].iter().map(move |way| (side, way))).collect();
+        let (mut stubborn, mut failed) = (Vec::<Goal>::new(), Vec::new());
+        while guide.goes_on() {
+            guide.found.note_machine_coverage(&guide.judge);
+            let is_open = |side: usize, way: &Way| !guide.found.reached[side][way.to];
+            let is_near = |side: usize, way: &Way| {
+                findings.witnesses[side][way.from].is_some() || guide.found.has_seen(side, way.from)
+            };
+            stubborn.retain(|goal| is_open(goal.side, goal.way));
+            let next =
+                untried.iter().position(|&(side, way)| is_open(side, way) && is_near(side, way));
+            let goal = match next.map(|at| untried.remove(at)) {
+                Some((side, way)) => {
+                    let Some(mut goal) = guide.start(side, way, findings) else { continue };
+                    guide.repair(&mut goal);
+                    if !goal.nearest.succeeds() {
+                        stubborn.push(goal);
+                        continue;
+                    }
+                    goal
+                }
+                None if stubborn.is_empty() => break,
+                None => {
+                    let mut goal = stubborn.remove(0);
+                    guide.borrow(&mut goal);
+                    goal
+                }
+            };
+            match goal.nearest.arrived {
+                true => guide.keep(goal.nearest.trial, goal.nearest.valid, &mut progress),
+                false => failed.push(goal),
+            }
+        }
+        guide.multiply(findings, &mut progress);
+        let needles = failed.iter().chain(&stubborn).filter(|goal| guide.is_needle(goal));
+        progress.needles.extend(needles.map(|goal| (goal.side, goal.way.to)));
+        guide.found.finish(&guide.judge);
+        findings.add_extra(guide.found);
+        progress
+    }
+
+    fn goes_on(&self) -> bool {
+        self.found.difference.is_none()
+            && self.found.trials < self.most_runs
+            && self.judge.steps < self.most_steps
+    }
+
+    fn is_needle(&self, goal: &Goal) -> bool {
+        let Miss { distance, relation, order, values, .. } = goal.nearest.miss;
+        let is_address =
+            |value: u64| value >> 40 != 0 && self.judge.memory.input_at(value).is_some();
+        relation == Relation::Equal
+            && !matches!(order, Order::Float(_))
+            && distance > NEEDLE_DISTANCE
+            && goal.distances.len() > STARTS
+            && !values.into_iter().any(is_address)
+    }
+
+    /// Runs a trial, and says whether it was valid.
+    pub(super) fn run(&mut self, trial: &Trial) -> bool {
+        let before = self.found.valid;
+        if self.found.difference.is_none() {
+            self.found.try_inputs(
+                &mut self.judge,
+                self.budget,
+                std::iter::once(trial.clone()),
+                false,
+            );
+        }
+        self.found.valid > before
+    }
+
+    /// `None` if the trial does not get to the branch, or the search is over.
+    fn watch(&mut self, side: usize, way: &Way, trial: Trial) -> Option<Attempt> {
+        if !self.goes_on() {
+            return None;
+        }
+        let before = self.judge.steps;
+        [&mut self.judge.source, &mut self.judge.target][side].watch(way);
+        let valid = self.run(&trial);
+        let (miss, arrived) =
+            [&mut self.judge.source, &mut self.judge.target][side].unwatch(way)?;
+        Some(Attempt { trial, miss, arrived, valid, steps: self.judge.steps - before })
+    }
+
+    /// Tries an input, and keeps it if it comes no further off. Gives how near it came.
+    pub(super) fn offer(&mut self, goal: &mut Goal, trial: Trial) -> Option<Miss> {
+        let attempt =
+            self.watch(goal.side, goal.way, trial).filter(|_| !goal.nearest.succeeds())?;
+        let miss = attempt.miss;
+        goal.distances.insert(miss.distance);
+        let is_no_dearer = attempt.steps <= 2 * goal.nearest.steps;
+        if attempt.rank() < goal.nearest.rank()
+            || attempt.rank() == goal.nearest.rank() && is_no_dearer
+        {
+            goal.nearest = attempt;
+        }
+        Some(miss)
+    }
+
+    fn start<'w>(&mut self, side: usize, way: &'w Way, findings: &Findings) -> Option<Goal<'w>> {
+        let (generator, first) = (self.generator, findings.witnesses[side][way.from]);
+        let indices =
+            first.into_iter().flat_map(|first| first..(first + BATCH).min(findings.trials));
+        let recent = self.corpus.iter().rev().filter(|_| first.is_none()).cloned();
+        let recent: Vec<_> = recent.take(BATCH as usize).collect();
+        let mut attempts: Vec<_> =
+            recent.into_iter().filter_map(|it| self.watch(side, way, it)).take(STARTS).collect();
+        for index in indices {
+            for trial in generator.attempts(index) {
+                let before = self.found.valid;
+                attempts.extend(self.watch(side, way, trial));
+                if self.found.valid > before || attempts.len() >= STARTS {
+                    break;
+                }
+            }
+            if attempts.len() >= STARTS || !attempts.is_empty() && index >= first? + STARTS as u64 {
+                break;
+            }
+        }
+        let distances = attempts.iter().map(|attempt| attempt.miss.distance).collect();
+        let nearest = attempts.into_iter().min_by_key(|it| (!it.valid, it.rank(), it.steps))?;
+        Some(Goal { side, way, nearest, distances })
+    }
+
+    /// A trial with some part of a new one: one argument, all the pointers, or memory.
+    fn crossed(&mut self, trial: &Trial) -> Trial {
+        let (index, attempt) =
+            (FIRST_DONOR + self.dice.below(FIRST_DONOR), self.dice.pick(&[0, 0, 3, 3, 4]));
+        let Some(donor) = self.generator.attempts(index).nth(attempt) else { return trial.clone() };
+        let leaves = &self.generator.signature.leaves;
+        let mut child =
+            Trial { junk_seed: donor.junk_seed, choices: donor.choices, ..trial.clone() };
+        let chosen = self.dice.below(2 * leaves.len() as u64 + 1) as usize;
+        match leaves.get(chosen).map(|leaf| leaf.input.is_some()) {
+            Some(false) => {
+                (child.args[chosen], child.long_shot) =
+                    (donor.args[chosen].clone(), donor.long_shot)
+            }
+            Some(true) => {
+                let pointers = (0..leaves.len()).filter(|&at| leaves[at].input.is_some());
+                pointers.for_each(|at| child.args[at] = donor.args[at].clone());
+            }
+            None if self.dice.one_in(2) => {
+                child.filler = donor.filler;
+                let vectors = (0..leaves.len()).filter(|&at| {
+                    leaves[at].shape.form != Form::Scalar && leaves[at].input.is_none()
+                });
+                vectors.for_each(|at| child.args[at] = donor.args[at].clone());
+            }
+            None => child.filler = donor.filler,
+        }
+        child
+    }
+
+    fn borrow(&mut self, goal: &mut Goal) {
+        for _ in 0..BORROWINGS {
+            let (before, child) = (goal.nearest.rank(), self.crossed(&goal.nearest.trial));
+            self.offer(goal, child);
+            if goal.nearest.rank() < before {
+                self.repair(goal);
+            }
+            if goal.nearest.succeeds() {
+                return;
+            }
+        }
+    }
+
+    /// Keeps an input that has got somewhere new. Even one that is not valid may lead further.
+    fn keep(&mut self, trial: Trial, valid: bool, progress: &mut Progress) {
+        for variant in (0..=VARIANTS).filter(|&variant| valid || variant == 0) {
+            let variant = if variant == 0 { trial.clone() } else { self.crossed(&trial) };
+            if self.judge.steps < 2 * self.most_steps && self.run(&variant) {
+                progress.inputs.push(variant);
+            }
+        }
+        self.corpus.push(trial);
+    }
+
+    /// Where the source takes few inputs, makes more from those that it took.
+    fn multiply(&mut self, findings: &Findings, progress: &mut Progress) {
+        let wanted = (findings.trials / 2).saturating_sub(findings.valid + findings.extra) as usize;
+        let mut parents = progress.inputs.clone();
+        if wanted > 0 && parents.is_empty() {
+            let first =
+                findings.first_valid.into_iter().flat_map(|index| self.generator.attempts(index));
+            parents.extend(first.collect::<Vec<_>>().into_iter().find(|trial| self.run(trial)));
+        }
+        for _ in 0..4 * wanted {
+            if parents.is_empty()
+                || progress.inputs.len() >= wanted
+                || self.judge.steps > 2 * self.most_steps
+            {
+                return;
+            }
+            let parent = self.dice.below(parents.len() as u64) as usize;
+            let child = self.crossed(&parents[parent]);
+            if self.run(&child) {
+                parents.push(child.clone());
+                progress.inputs.push(child);
+            }
+        }
+    }
+}
