@@ -39,6 +39,7 @@ pub(crate) fn explain(
     let first = judge.run(Side::Source, &source);
     let target = judge.target_setup(trial, &source, budget, first.steps, difference.bounds);
     let last = judge.run(Side::Target, &target);
+    let went_below = judge.memory.went_below_stack();
     let subject = if pair.is_sweep { "the function" } else { "the target" };
     match difference.evidence {
         Evidence::Phrase(phrase) => example.message = format!("{subject} {phrase}"),
@@ -96,6 +97,9 @@ pub(crate) fn explain(
                     (ours.map(|writer| writer.1), theirs.map(|writer| writer.1));
             }
         },
+    }
+    if went_below {
+        example.message += "; it uses memory below sp, which a signal may overwrite";
     }
     example
 }

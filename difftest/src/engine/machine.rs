@@ -15,6 +15,8 @@ use super::{Output, Place, Run, Setup, Trace, registers};
 use crate::signature::Signature;
 
 const STACK_SIZE: u64 = 1 << 26;
+/// Apple's, and that of `llc -aarch64-redzone`. Linux has none.
+const RED_ZONE: u64 = 128;
 
 pub(super) struct Function<'a> {
     executable: &'a Executable,
@@ -23,6 +25,10 @@ pub(super) struct Function<'a> {
     /// Where each parameter's leaves start among the arguments.
     first_leaves: Vec<usize>,
     result: Vec<Shape>,
+    /// How many bytes below SP keep their value.
+    red_zone: u64,
+    /// Of SP on entry: more than 16 only for a `byval` argument that promises it.
+    stack_align: u64,
     features: Features,
     /// A streaming-compatible function is called in either.
     modes: [Mode; 2],
@@ -31,16 +37,24 @@ pub(super) struct Function<'a> {
 impl<'a> Function<'a> {
     /// The error names what svesim lacks.
     pub fn new(
-        executable: &'a Executable,
+        (program, executable): (&svesim_machine::Program, &'a Executable),
         entry: u64,
         signature: &Signature,
         features: Features,
         mode: Mode,
     ) -> Result<Self, String> {
         let call = Call::of(signature.header).map_err(|error| error.to_string())?;
-        if call.arguments.iter().any(|argument| matches!(argument, Argument::ByVal { .. })) {
-            return Err("passing `byval` to machine code".into());
+        if program.macho && apple_differs(&call) {
+            return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
+        let mut functions = program.functions.iter().map(|it| it.address..it.address + it.size);
+        let has_red_zone = !signature.header.attributes.has("noredzone")
+            && (program.macho
+                || program.underscored
+                || functions.any(|it| executable.counts_on_red_zone(it)));
+        let aligns = signature.header.params.iter().filter(|it| it.attributes.has("byval"));
+        let stack_align =
+            aligns.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(4096);
         let either = signature.header.attributes.has("aarch64_pstate_sm_compatible")
             && features.has(svesim_lanes::Feature::Sme);
         let first_leaves = (0..call.arguments.len())
@@ -51,6 +65,8 @@ impl<'a> Function<'a> {
             first_leaves: first_leaves.collect(),
             call,
             result: signature.result.clone(),
+            red_zone: if has_red_zone { RED_ZONE } else { 0 },
+            stack_align,
             features,
             modes: [mode, if either { Mode::Streaming } else { mode }],
         })
@@ -87,6 +103,21 @@ impl<'a> Function<'a> {
             Home::Stack(_) | Home::Block { .. } => None,
         }
     }
+}
+
+/// Whether Apple's convention may put an argument elsewhere: it packs the stack, and skips no X
+/// register before an `i128`.
+fn apple_differs(call: &Call) -> bool {
+    let pieces = call.arguments.iter().flat_map(|argument| match argument {
+        Argument::Pieces(pieces) => &pieces[..],
+        Argument::ByVal { .. } => &[],
+    });
+    let mut next = 0;
+    pieces.into_iter().any(|piece| match piece.place {
+        Home::Stack(_) => piece.stride as usize * piece.lanes.len() < 64,
+        Home::X(n @ ..8) => n != std::mem::replace(&mut next, n + 1),
+        _ => false,
+    })
 }
 
 /// The registers that a callee must give back.
@@ -163,14 +194,21 @@ impl<'a> Runner<'a> {
             memory.allocate(top..top + size);
             frame.blocks.push(top);
         }
-        frame.sp = (top - function.call.stack_size - 4096) & !15;
+        frame.sp = (top - function.call.stack_size - 4096) & !(function.stack_align - 1);
         memory.allocate(frame.sp - STACK_SIZE..frame.sp + function.call.stack_size);
         self.cpu.set_x(SP, frame.sp);
+        memory.guard_stack(frame.sp, function.red_zone);
         for (block, &address) in function.call.blocks.iter().zip(&frame.blocks) {
             frame.put_address(&mut self.cpu, memory, block.pointer, address)?;
         }
         for (argument, &first) in function.call.arguments.iter().zip(&function.first_leaves) {
-            let Argument::Pieces(pieces) = argument else { continue };
+            let pieces = match argument {
+                Argument::Pieces(pieces) => pieces,
+                Argument::ByVal { offset, size } => {
+                    memory.copy(frame.sp + offset, args[first].get(0), *size)?;
+                    continue;
+                }
+            };
             for piece in pieces {
                 frame.put(&mut self.cpu, memory, piece, &args[first + piece.leaf as usize])?;
             }
@@ -222,7 +260,8 @@ impl<'a> Runner<'a> {
             0 if self.cpu.mode != self.mode => "its streaming mode".to_owned(),
             0 if before == after => return None,
             0 => (changed(&before.x, &after.x)
-                .map(|at| format!("x{}", usize::from(kept.x().start) + at)))
+                .and_then(|at| kept.x().nth(at))
+                .map(|n| format!("x{n}")))
             .or_else(|| {
                 changed(&before.z, &after.z)
                     .map(|at| format!("{vector}{}", usize::from(kept.z().start) + at / bytes))

@@ -125,7 +125,8 @@ impl<'a> Engine<'a> {
             }
             Code::Machine(program, executable) => {
                 let entry = program.function(name).ok_or_else(missing)?.address;
-                let function = machine::Function::new(executable, entry, signature, features, mode);
+                let function =
+                    machine::Function::new((program, executable), entry, signature, features, mode);
                 (
                     blocks::of_machine(executable, entry),
                     Kind::Machine(function.map_err(Refusal::Unsupported)?),

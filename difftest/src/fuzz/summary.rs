@@ -80,7 +80,7 @@ impl Summary {
     }
 
     /// `differ` if there is a finding of any kind. `agree` needs the campaign to be complete, every
-    /// program to agree, and our own passes, if they are all that ran, to have changed one.
+    /// program to agree, and the compiler to have changed one.
     pub fn verdict(&self) -> Verdict {
         match self.counts {
             _ if !self.findings.is_empty() || self.counts.failures() > 0 => Verdict::Differ,
@@ -94,10 +94,9 @@ impl Summary {
         }
     }
 
-    /// Whether no program was tried, or our passes rewrote none.
+    /// Whether no program was tried, or the compiler changed none.
     fn is_idle(&self) -> bool {
-        self.counts.programs == 0
-            || !self.passes.is_empty() && self.unchanged == self.counts.programs
+        self.unchanged == self.counts.programs
     }
 
     fn share(&self, part: u64) -> String {

@@ -278,6 +278,15 @@ fn a_compiler_is_told_the_features_and_the_triple() {
 }
 
 #[test]
+fn a_compiler_that_changes_nothing_does_not_pass() {
+    let (status, text) = Place::new().run("fuzz --with cat --kind vectors --programs 3");
+    assert!(
+        status == 3 && text.contains("3 agree") && text.contains("nothing was compared"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_stored_campaign_opens_whole_and_goes_on() {
     let (place, stored) = (Place::new(), corpus().join("campaigns/format-1"));
     let summary = place.json(&format!("merge '{}' --out copy", stored.display()));

@@ -16,9 +16,16 @@ const MAX_BYVAL_BYTES: u64 = 1 << 32;
 impl Call {
     /// Lays out a call to `function`. Only its signature is read.
     pub fn of(function: &Function) -> Result<Call, Unsupported> {
-        if let CallingConv::Other(name) = &function.calling_conv {
-            return Err(Unsupported::Convention(name.clone()));
-        }
+        let stated = match &function.calling_conv {
+            CallingConv::C | CallingConv::Fast => None,
+            CallingConv::VectorPcs => Some(CalleeSaved::Vector),
+            CallingConv::SveVectorPcs => Some(CalleeSaved::Sve),
+            CallingConv::Other(name) => match name.as_str() {
+                "preserve_mostcc" => Some(CalleeSaved::Most),
+                "preserve_allcc" => Some(CalleeSaved::All),
+                _ => return Err(Unsupported::Convention(name.clone())),
+            },
+        };
         if function.variadic {
             return Err(Unsupported::Variadic);
         }
@@ -30,12 +37,9 @@ impl Call {
 
         // An `svcount` counts as an argument but not as a result, and a block not at all.
         let returns_sve = returned.iter().any(|leaf| matches!(leaf.shape, Shape::Scalable(_)));
-        let callee_saved = match function.calling_conv {
-            CallingConv::VectorPcs => CalleeSaved::Vector,
-            CallingConv::SveVectorPcs => CalleeSaved::Sve,
-            _ if frame.registers.holds_sve || returns_sve => CalleeSaved::Sve,
-            _ => CalleeSaved::Base,
-        };
+        let is_sve = frame.registers.holds_sve || returns_sve;
+        let callee_saved =
+            stated.unwrap_or(if is_sve { CalleeSaved::Sve } else { CalleeSaved::Base });
         let stack_size = frame.stack_end.next_multiple_of(8);
         Ok(Call { arguments, result, stack_size, blocks: frame.blocks, callee_saved })
     }

@@ -99,22 +99,31 @@ pub enum CalleeSaved {
     Vector,
     /// X19-X29, Z8-Z23 and P4-P15.
     Sve,
+    /// `preserve_mostcc`: X9-X15 as well as [`Self::Base`].
+    Most,
+    /// `preserve_allcc`: X9-X15, X19-X29 and Q8-Q31.
+    All,
 }
 
 impl CalleeSaved {
-    pub fn x(self) -> Range<u8> {
-        19..30
+    pub fn x(self) -> impl Iterator<Item = u8> + Clone {
+        let temporaries = if matches!(self, Self::Most | Self::All) { 9..16 } else { 0..0 };
+        temporaries.chain(19..30)
     }
 
     /// Of these, only the low [`CalleeSaved::z_bytes`] are preserved.
     pub fn z(self) -> Range<u8> {
-        if self == Self::Base { 8..16 } else { 8..24 }
+        match self {
+            Self::Base | Self::Most => 8..16,
+            Self::Vector | Self::Sve => 8..24,
+            Self::All => 8..32,
+        }
     }
 
     pub fn z_bytes(self, vscale: u32) -> usize {
         match self {
-            Self::Base => 8,
-            Self::Vector => 16,
+            Self::Base | Self::Most => 8,
+            Self::Vector | Self::All => 16,
             Self::Sve => 16 * vscale as usize,
         }
     }

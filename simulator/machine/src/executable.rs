@@ -72,8 +72,9 @@ impl Executable {
                 );
             }
             let runnable = instruction.filter(|_| !vacancies.contains_key(&at));
-            let (op, needs) =
-                runnable.map_or((VACANT, Requires::BASE), |it| (*it.op(), it.requires()));
+            let (op, needs) = runnable.map_or((VACANT, Requires::BASE), |it| {
+                (crate::stack::operation(&it), it.requires())
+            });
             ops.push(op);
             requires.push(needs);
             if !requirements.contains(&needs) {

@@ -16,6 +16,7 @@ mod layout;
 pub mod op;
 pub mod program;
 mod run;
+mod stack;
 pub mod table;
 
 pub use asm::{AsmError, AsmErrorKind, inline_includes};

@@ -90,6 +90,7 @@ macro_rules! kernels {
 }
 
 kernels! {
+    Inner inner: Run;
     Unary unary: Unary;
     Binary binary: Binary;
     Ternary ternary: Ternary;

@@ -21,6 +21,8 @@ pub struct Program {
     pub undefined: Vec<Undefined>,
     /// Every global name starts with `_`, so `_f` may be meant for `f`.
     pub underscored: bool,
+    /// It is written for Apple's platforms, whose calling convention differs a little.
+    pub macho: bool,
 }
 
 /// All executable sections as one run of words. A zero word, `udf`, follows each section.

@@ -5,9 +5,10 @@
 //! code holds an instruction that they refuse or one that reads FPSR; only then is each
 //! instruction checked.
 
+use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Features, Memory, Mode, Stop};
 
-use crate::cpu::{Cpu, LR};
+use crate::cpu::{Cpu, LR, SP};
 use crate::executable::{Executable, Vacancy};
 use crate::op::Exit;
 
@@ -80,6 +81,19 @@ struct Progress<'a> {
     steps_left: u64,
     /// Empty if coverage is not wanted.
     longest: &'a mut [u32],
+}
+
+/// What a library function needs of its caller. SME's support routines need nothing.
+fn check_call(cpu: &Cpu, builtin: Option<Builtin>) -> Result<(), Stop> {
+    match (builtin, cpu.x(SP) % 16) {
+        (Some(_), past @ 1..) => {
+            Err(Stop::Undefined(format!("makes a call while sp is {past} past a multiple of 16")))
+        }
+        (Some(Builtin::Math(_)), _) if cpu.mode == Mode::Streaming => {
+            Err(Stop::Illegal("a call to libm in streaming mode".to_owned()))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Executable {
@@ -211,8 +225,8 @@ impl Executable {
             Exit::Stop(stop) => return Err(Stopped { stop: *stop, pc }),
             Exit::Vacant if pc == RETURN_ADDRESS => pc,
             Exit::Vacant => match self.vacancy(pc) {
-                Vacancy::Builtin(routine) => routine
-                    .call(cpu, memory, options, &mut progress.steps_left)
+                Vacancy::Builtin(routine) => check_call(cpu, self.builtin(pc))
+                    .and_then(|()| routine.call(cpu, memory, options, &mut progress.steps_left))
                     .map_err(|stop| Stopped { stop, pc: previous })?,
                 Vacancy::Stop(stop) => {
                     return Err(Stopped { stop, pc: self.index(pc).map_or(previous, |_| pc) });

@@ -163,11 +163,18 @@ impl Writer<'_> {
         let z = match set {
             CalleeSaved::Base => Kind::Float,
             CalleeSaved::Sve => Kind::Vector,
+            CalleeSaved::Most => return Err("calling convention `preserve_mostcc`".into()),
+            CalleeSaved::All => return Err("calling convention `preserve_allcc`".into()),
             CalleeSaved::Vector => return Err("calling convention `aarch64_vector_pcs`".into()),
         };
         let mut saved = Vec::new();
-        for (kind, numbers) in [(Kind::Int, set.x()), (z, set.z()), (Kind::Predicate, set.p())] {
-            for reg in numbers.map(|number| Reg(kind.file(), number)) {
+        let files: [(Kind, Vec<u8>); 3] = [
+            (Kind::Int, set.x().collect()),
+            (z, set.z().collect()),
+            (Kind::Predicate, set.p().collect()),
+        ];
+        for (kind, numbers) in files {
+            for reg in numbers.into_iter().map(|number| Reg(kind.file(), number)) {
                 // A callee may keep only the base set.
                 let by_callee = kind.is_scalable() && self.allocation.has_calls;
                 if by_callee || reg == COUNTER || self.allocation.uses(reg.0, reg.1) {

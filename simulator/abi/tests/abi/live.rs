@@ -193,7 +193,7 @@ impl<'a> Trial<'a> {
                 == self.image[self.offset(place, BEFORE)..][bytes]
         };
         let (saved, vector) = (call.callee_saved, 16 * self.vscale as usize);
-        let x = (9..30).all(|n| survives(Place::X(n), 0..8) == saved.x().contains(&n));
+        let x = (9..30).all(|n| survives(Place::X(n), 0..8) == saved.x().any(|it| it == n));
         let p = (0..16).all(|n| survives(Place::P(n), 0..vector / 8) == saved.p().contains(&n));
         let z = (0..32).all(|n| {
             let kept = if saved.z().contains(&n) { saved.z_bytes(self.vscale) } else { 0 };

@@ -62,7 +62,10 @@ pub fn random(rng: &mut impl Rng) -> (String, Vec<String>) {
     let families = mixes.choose(rng).unwrap();
     let mut parameters: Vec<_> =
         (0..rng.random_range(0..11)).map(|_| parameter(rng, families)).collect();
-    let convention = pick(rng, "ccc ccc ccc ccc fastcc aarch64_vector_pcs aarch64_sve_vector_pcs");
+    let convention = pick(
+        rng,
+        "ccc ccc ccc ccc ccc fastcc aarch64_vector_pcs aarch64_sve_vector_pcs preserve_mostcc preserve_allcc",
+    );
     if rng.random_ratio(1, 15) {
         parameters.insert(parameters.len().min(rng.random_range(0..2)), "ptr sret(i64)".into());
         return (format!("{convention} void"), parameters);

@@ -34,7 +34,7 @@ fn layouts_match_the_table() {
 #[test]
 fn what_we_lack_is_named() {
     for (header, name) in [
-        ("preserve_mostcc void @f()", "calling convention `preserve_mostcc`"),
+        ("preserve_nonecc void @f()", "calling convention `preserve_nonecc`"),
         ("void @f(i32, ...)", "variadic functions"),
         ("void @f(ptr swiftself)", "parameter attribute `swiftself`"),
         ("void @f({i8, x86_fp80})", "passing `x86_fp80`"),

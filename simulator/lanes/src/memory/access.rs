@@ -13,7 +13,7 @@ pub(super) struct Watch {
 }
 
 #[inline(always)]
-fn window_index(address: u64) -> usize {
+pub(super) fn window_index(address: u64) -> usize {
     (address / PAGE as u64) as usize % WINDOWS
 }
 
@@ -96,6 +96,9 @@ impl Memory {
                 }
             }
         }
+        let floor = self.floor.under(address);
+        self.floor.crossed |= address < floor;
+        let bounds = bounds.start.max(floor)..bounds.end;
         for (at, _) in pieces(address, len) {
             let index = self.run_page(at).ok_or(fault(Cause::Exhausted))?;
             let (page, watched) = (&self.pages[index], self.watch.is_some());
@@ -187,6 +190,8 @@ impl Memory {
     #[inline(never)]
     fn write_slowly(&mut self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
         self.admit(address, bytes.len(), Access::Write)?;
+        let lost = self.floor.under(address).saturating_sub(address).min(bytes.len() as u64);
+        let (address, bytes) = (address + lost, &bytes[lost as usize..]);
         for (at, part) in pieces(address, bytes.len()) {
             let index = self.admitted(at);
             self.pages[index].write(at as usize % PAGE, &bytes[part]);

@@ -15,6 +15,7 @@
 mod access;
 mod effects;
 mod linked;
+mod floor;
 mod objects;
 mod page;
 
@@ -146,6 +147,7 @@ pub struct Memory {
     filler: Option<Arc<dyn Filler>>,
     junk_seed: u64,
     watch: Option<access::Watch>,
+    floor: floor::Floor,
 }
 
 impl Default for Memory {
@@ -164,6 +166,7 @@ impl Default for Memory {
             filler: None,
             junk_seed: 0,
             watch: None,
+            floor: floor::Floor::default(),
         }
     }
 }
@@ -201,6 +204,7 @@ impl Memory {
         self.stack.clear();
         self.rules = rules;
         self.watch = None;
+        self.floor = floor::Floor::default();
         self.forget_checks();
     }
 

@@ -121,6 +121,7 @@ fn assemble_as(format: Format, text: Text, base: u64, import: Import) -> error::
     }?;
     if is_macho {
         macho::use_plain_names(&mut program);
+        program.macho = true;
     }
     Ok(program)
 }

@@ -1,0 +1,65 @@
+//! The stack below the stack pointer, where a signal handler may write at any time.
+//!
+//! Everything below the floor holds junk: a write there is lost, and so is what the floor rises
+//! over. The access itself is allowed, as a stack probe needs. No window reaches below the floor, so
+//! ordinary accesses pay nothing.
+
+use super::page::PAGE;
+use super::{Memory, STACK_TOP, Window, access, objects};
+
+#[derive(Default)]
+pub(super) struct Floor {
+    /// The bytes below the stack pointer that are safe. `None` if there is no floor in this run.
+    red_zone: Option<u64>,
+    address: u64,
+    pub crossed: bool,
+}
+
+impl Floor {
+    /// The lowest address that keeps its value, in the slot of `address`.
+    pub fn under(&self, address: u64) -> u64 {
+        if is_stack(address) { self.address } else { 0 }
+    }
+}
+
+fn is_stack(address: u64) -> bool {
+    address >> objects::SLOT_BITS == STACK_TOP >> objects::SLOT_BITS
+}
+
+impl Memory {
+    /// For the rest of this run, keeps nothing more than `red_zone` bytes below the stack pointer.
+    pub fn guard_stack(&mut self, sp: u64, red_zone: u64) {
+        self.floor = Floor { red_zone: Some(red_zone), address: sp - red_zone, crossed: false };
+        self.forget_checks();
+    }
+
+    /// Follows the stack pointer. While it points into another object, the floor stays.
+    pub fn move_stack(&mut self, sp: u64) {
+        let Some(red_zone) = self.floor.red_zone.filter(|_| is_stack(sp)) else { return };
+        let lost = self.floor.address..sp - red_zone;
+        self.floor.address = lost.end;
+        if lost.is_empty() {
+            return;
+        }
+        let mut scrub = |index: u32| {
+            let page = &mut self.pages[index as usize];
+            let range = page.clip(&lost);
+            if !range.is_empty() {
+                page.bytes[range.clone()].copy_from_slice(&page.initial[range]);
+                self.windows[access::window_index(page.base)] = Window::default();
+            }
+        };
+        let first = lost.start & !(PAGE as u64 - 1);
+        if (lost.end - first) / (PAGE as u64) < self.active.len() as u64 {
+            let bases = (first..lost.end).step_by(PAGE);
+            bases.filter_map(|base| self.index.get(&base)).for_each(|&index| scrub(index));
+        } else {
+            self.active.iter().for_each(|&index| scrub(index));
+        }
+    }
+
+    /// Whether this run has accessed the stack below its floor.
+    pub fn went_below_stack(&self) -> bool {
+        self.floor.crossed
+    }
+}
