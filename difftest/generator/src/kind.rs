@@ -26,4 +26,6 @@ pub const KINDS: &[Kind] = &[
     Kind { name: "shuffles", language: Language::Ir, weight: 15, make: crate::shuffles::make },
     Kind { name: "extracts", language: Language::Ir, weight: 12, make: crate::extracts::make },
     Kind { name: "mir", language: Language::Mir, weight: 5, make: crate::mir::make },
+    Kind { name: "intrinsics", language: Language::Ir, weight: 25, make: crate::intrinsics::make },
+    Kind { name: "frames", language: Language::Ir, weight: 10, make: crate::frames::make },
 ];

@@ -4,6 +4,8 @@
 
 mod dice;
 mod extracts;
+mod frames;
+mod intrinsics;
 mod kind;
 mod loops;
 mod masks;

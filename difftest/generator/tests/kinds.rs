@@ -36,8 +36,9 @@ fn joined_ir(programs: impl Iterator<Item = String>) -> String {
     let mut once = BTreeSet::new();
     let mut module = String::new();
     for (index, program) in programs.enumerate() {
-        for line in program.replace("@f(", &format!("@f{index}(")).lines() {
-            let is_shared = line.starts_with("declare ") || line.starts_with("target ");
+        for line in program.replace("@f", &format!("@f{index}")).lines() {
+            let is_shared =
+                ["declare ", "target ", "@"].iter().any(|start| line.starts_with(start));
             if !is_shared || once.insert(line.to_owned()) {
                 module.extend([line, "\n"]);
             }
@@ -73,6 +74,8 @@ fn llvm_verifies_the_programs() {
                 )
             }
         };
-        assert_eq!(printed.matches(start).count(), 500, "{}", kind.name);
+        let external =
+            printed.matches(start).count() - printed.matches("\ndefine internal ").count();
+        assert_eq!(external, 500, "{}", kind.name);
     }
 }

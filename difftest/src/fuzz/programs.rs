@@ -11,6 +11,7 @@ use crate::compiler::Tool;
 use crate::{Compiler, Error, Options, Program};
 
 const MUTATE: &str = "mutate";
+const INTRINSICS: &str = "intrinsics";
 const MUTATE_WEIGHT: u32 = 50;
 const MOST_DRAWS: u32 = 1000;
 const TRIPLE: &str = "aarch64-unknown-linux-gnu";
@@ -25,6 +26,9 @@ const AIMS: [(&str, &[&str]); 6] = [
     ("extract", &["extracts", "mir", "shuffles", "vectors"]),
 ];
 
+/// The kinds that no pass of ours rewrites, and much of which our emitter refuses.
+const FOR_OTHER_COMPILERS: [&str; 2] = [INTRINSICS, "frames"];
+
 pub(super) fn usual_kinds(compiler: &Compiler, from: &[SeedFile]) -> Vec<String> {
     if !from.is_empty() {
         return vec![MUTATE.to_owned()];
@@ -32,7 +36,9 @@ pub(super) fn usual_kinds(compiler: &Compiler, from: &[SeedFile]) -> Vec<String>
     let suits = |kind: &&Kind| match &compiler.0 {
         Tool::Own { passes, emit, .. } => {
             let mut aims = AIMS.iter().filter(|(pass, _)| passes.iter().any(|it| it == pass));
-            *emit && kind.language == Language::Ir || aims.any(|it| it.1.contains(&kind.name))
+            let is_emitted =
+                kind.language == Language::Ir && !FOR_OTHER_COMPILERS.contains(&kind.name);
+            *emit && is_emitted || aims.any(|it| it.1.contains(&kind.name))
         }
         Tool::Command { .. } => kind.language == Language::Ir,
     };
@@ -108,7 +114,7 @@ impl<'a> Programs<'a> {
             else {
                 return Ok(case);
             };
-            if let Some(source) = retarget(&case.source, list, features)? {
+            if let Some(source) = retarget(&case, list, features)? {
                 return Ok(Case { source, ..case });
             }
         }
@@ -140,12 +146,18 @@ impl<'a> Programs<'a> {
 
 /// The features are written into the program, since an outside compiler goes by what it reads
 /// there. `None` if the program cannot do with them.
-fn retarget(program: &Program, list: &str, features: Features) -> Result<Option<Program>, Error> {
+fn retarget(case: &Case, list: &str, features: Features) -> Result<Option<Program>, Error> {
+    let program = &case.source;
     let Some(mut module) = program.0.module().filter(|_| program.0.mir().is_none()).cloned() else {
         return Ok(Some(program.clone()));
     };
     let needs = |text, feature| program.text().contains(text) && !features.has(feature);
-    if needs("aarch64_pstate_sm", Feature::Sme) || needs("<vscale", Feature::Sve) {
+    let lacks_intrinsics = case.kind == INTRINSICS
+        && (needs("+sve2", Feature::Sve2) || needs("+sve2p1", Feature::Sve2p1));
+    if lacks_intrinsics
+        || needs("aarch64_pstate_sm", Feature::Sme)
+        || needs("<vscale", Feature::Sve)
+    {
         return Ok(None);
     }
     for function in module.functions.iter_mut().filter(|it| !it.is_declaration()) {

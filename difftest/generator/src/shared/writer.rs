@@ -246,8 +246,8 @@ impl Writer {
         result: &str,
         arguments: &[&Value],
     ) -> String {
-        let suffix: Vec<_> = overloads.iter().map(|ty| ty.mangled()).collect();
-        let callee = format!("{result} @llvm.{name}.{}", suffix.join("."));
+        let suffix: String = overloads.iter().map(|ty| format!(".{}", ty.mangled())).collect();
+        let callee = format!("{result} @llvm.{name}{suffix}");
         let types = joined(arguments.iter().map(|argument| argument.ty));
         self.declarations.insert(format!("declare {callee}({types})\n"));
         format!("call {callee}({})", joined(arguments.iter()))
@@ -256,13 +256,32 @@ impl Writer {
     /// Ends the current block with a `ret`, and gives the whole file.
     pub fn finish(mut self, header: &Header, result: Option<&Value>) -> String {
         self.line(result.map_or("ret void".into(), |value| format!("ret {value}")));
-        let mut text = format!(
-            "{PREAMBLE}\ndefine {} @f({}){} {{\n{}\n}}\n",
+        let definition = format!(
+            "\ndefine {} @f({}){} {{\n{}\n}}\n",
             result.map_or("void".into(), |value| value.ty.to_string()),
             self.parameters.join(", "),
             header.attributes(),
             self.lines.join("\n"),
         );
+        self.module(&definition)
+    }
+
+    /// Writes lines at the start of the first block, which has a label.
+    pub fn at_entry<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let rest = self.lines.split_off(1);
+        let written = write(self);
+        self.lines.extend(rest);
+        written
+    }
+
+    /// Gives the lines so far, and starts another function.
+    pub fn take_body(&mut self) -> String {
+        std::mem::take(&mut self.lines).join("\n")
+    }
+
+    /// The whole file, with the declarations that `definitions` need.
+    pub fn module(self, definitions: &str) -> String {
+        let mut text = format!("{PREAMBLE}{definitions}");
         if !self.declarations.is_empty() {
             text.push('\n');
             text.extend(self.declarations);

@@ -186,7 +186,7 @@ impl Tool {
 /// Which programs are made.
 #[derive(Args)]
 pub struct Programs {
-    /// Generators: loops, masks, shuffles, extracts, mir, vectors, mutate [default: all that suit]
+    /// Generators: loops, masks, shuffles, extracts, mir, vectors, intrinsics, frames, mutate [default: all that suit]
     #[arg(long = "kind", value_name = "A,B", value_delimiter = ',')]
     kinds: Vec<String>,
     /// Mutate the functions of these .ll files, or of folders of them
