@@ -40,6 +40,10 @@ impl Case {
         if header.contains("<3 x float>") && call.stack_size != 0 {
             return None;
         }
+        // It also misplaces an SVE frame under this convention: see `preserve-all-sve-frame`.
+        if header.contains("preserve_allcc") && header.contains("vscale") {
+            return None;
+        }
         let callee = Callee::new(&function, ARENA + SLOTS);
         let fits = callee.next_address <= ARENA + ARENA_BYTES && callee.body.lines().count() < 500;
         fits.then_some(Self { header, function, call, callee })

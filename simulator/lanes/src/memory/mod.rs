@@ -14,8 +14,8 @@
 
 mod access;
 mod effects;
-mod linked;
 mod floor;
+mod linked;
 mod objects;
 mod page;
 
