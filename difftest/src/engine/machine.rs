@@ -157,6 +157,7 @@ impl<'a> Runner<'a> {
         let options =
             Options { max_steps: setup.max_steps, features: function.features, junk_seed };
         let (mut steps, mut place) = (0, None);
+        self.cpu.first_fault = setup.choices.first_fault;
         let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
             let outcome = match trace {
                 None if self.probe.is_some() => self.run_probed(memory, &options),
@@ -178,6 +179,7 @@ impl<'a> Runner<'a> {
         });
         let mut usage = svesim_interp::Usage::default();
         usage.used_stack = true;
+        usage.speculated = self.cpu.speculated;
         Run { result, place, steps, usage }
     }
 

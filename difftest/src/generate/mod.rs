@@ -18,6 +18,7 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Form, Fusing, Grouping, LaneType, Leaf};
+use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::memory::{InitialBytes, Input};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Content, Counter, ElementSize};
@@ -208,6 +209,8 @@ impl Generator<'_> {
         let (lane, seed) = (dice.below(256) as u32, dice.word() as u32);
         let mut choices = Choices::target(dice.word());
         if unusual {
+            choices.first_fault =
+                if seed % 8 == 0 { Lengths::Longest } else { Lengths::Drawn(seed) };
             choices.fusing = dice.pick(&[Fusing::Fused, Fusing::Unfused]);
             choices.grouping = dice.pick(&[
                 Grouping::Neighbours,

@@ -2,10 +2,11 @@
 //!
 //! The source's first run covers all its legal runs but for three freedoms: how large its objects
 //! are, how partial reductions group, and where its stack is. So before a mismatch counts as a
-//! difference, `reruns` takes those other ways.
+//! difference, `reruns` takes those other ways. `first_fault` does so for the lengths of such loads.
 
 mod closure;
 mod compare;
+mod first_fault;
 mod reruns;
 
 pub(crate) use closure::Closure;
@@ -149,7 +150,13 @@ impl<'a> Judge<'a> {
         bounds: Bounds,
     ) -> Setup<'t> {
         match self.pair.is_sweep {
-            true => source.clone(),
+            true => {
+                let first_fault = trial.choices.first_fault;
+                Setup {
+                    choices: Choices { first_fault, ..source.choices.clone() },
+                    ..source.clone()
+                }
+            }
             false => Setup {
                 choices: trial.choices.clone(),
                 bounds,
@@ -179,6 +186,12 @@ impl<'a> Judge<'a> {
         let case = &Case { trial, budget, setup, first, leeway };
         self.note_undecided(case);
         let sources = match &case.first.result {
+            Ok(output) if case.first.usage.speculated => match self.with_target_lengths(case) {
+                Run { result: Ok(longer), .. } => vec![longer, output.clone()],
+                Run { result: Err(stop), place, .. } => {
+                    return Judgement::Void(Side::Source, stop, place);
+                }
+            },
             Ok(output) => vec![output.clone()],
             Err(stop) if self.pair.is_sweep && is_manifest(stop) => {
                 let phrase = self.only_at(Side::Source, stop, case.first.place);
@@ -202,6 +215,9 @@ impl<'a> Judge<'a> {
             return Judgement::Agree(tally);
         }
         match (judgement, &case.first.result, target) {
+            (Judgement::Differ(difference), Ok(source), _) if case.first.usage.speculated => {
+                self.excuse_by_lengths(case, source, difference)
+            }
             (Judgement::Differ(difference), Ok(source), _) => self.excuse(case, source, difference),
             (Judgement::Agree(tally), Ok(_), Some(target)) if tally.open + tally.poison > 0 => {
                 self.sharpen(case, tally, target)

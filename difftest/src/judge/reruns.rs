@@ -29,6 +29,10 @@ impl Judge<'_> {
         if self.pair.is_sweep || !self.memory.reaches_further() {
             return false;
         }
+        // The first run shows nothing of the pointers that longer first-faulting loads lead to.
+        if case.first.usage.speculated {
+            return true;
+        }
         let small =
             self.run(Side::Source, &Setup { bounds: Bounds::Accessed, ..case.setup.clone() });
         match (&case.first.result, &small.result) {
@@ -37,7 +41,7 @@ impl Judge<'_> {
         }
     }
 
-    fn changes(&self, from: &Output, to: &Output) -> Vec<(Spot, Flaw)> {
+    pub(super) fn changes(&self, from: &Output, to: &Output) -> Vec<(Spot, Flaw)> {
         compare(from, to, &self.memory, &Leeway::default()).mismatches
     }
 
@@ -45,6 +49,7 @@ impl Judge<'_> {
     fn only_freezes(&self, case: &Case) -> bool {
         case.first.usage.frozen_bits > 0
             && case.first.usage.grouped_lanes == 0
+            && !case.first.usage.speculated
             && !self.pair.is_sweep
     }
 
@@ -189,7 +194,7 @@ impl Judge<'_> {
 }
 
 /// Whether a spot is among those that changed. A byte stands for any lane that it may be part of.
-fn is_near(spot: Spot, changed: &[(Spot, Flaw)]) -> bool {
+pub(super) fn is_near(spot: Spot, changed: &[(Spot, Flaw)]) -> bool {
     let (low, high) = match spot {
         Spot::Byte(address) => {
             (Spot::Byte(address.saturating_sub(7)), Spot::Byte(address.saturating_add(7)))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
 use svesim_lanes::Features;
+use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::memory::InitialBytes;
 
 use crate::judge::{Budget, Pair};
@@ -82,6 +83,17 @@ struct SavedChoices {
     fused: bool,
     #[serde(with = "SavedGrouping")]
     grouping: Grouping,
+    #[serde(default, with = "SavedLengths")]
+    first_fault: Lengths,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Lengths", rename_all = "lowercase")]
+enum SavedLengths {
+    Page,
+    Shortest,
+    Longest,
+    Drawn(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -136,6 +148,7 @@ impl Input {
                 seed: Hex(seed),
                 fused: trial.choices.fusing == Fusing::Fused,
                 grouping: trial.choices.grouping,
+                first_fault: trial.choices.first_fault,
             },
         }
     }
@@ -170,7 +183,7 @@ impl Input {
         if let Some(stretch) = self.memory.iter().find(|it| it.address.0 >= 1 << 63) {
             return Err(format!("there is no memory at {:#x}", stretch.address.0));
         }
-        let SavedChoices { open_values, seed, fused, grouping } = &self.choices;
+        let SavedChoices { open_values, seed, fused, grouping, first_fault } = &self.choices;
         Ok(Trial {
             args: args.collect::<Result<_, _>>()?,
             given: self
@@ -192,6 +205,7 @@ impl Input {
                 },
                 fusing: if *fused { Fusing::Fused } else { Fusing::Unfused },
                 grouping: *grouping,
+                first_fault: *first_fault,
                 ..Choices::source()
             },
         })

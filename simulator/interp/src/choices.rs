@@ -1,6 +1,7 @@
 //! Everything that IR leaves to the implementation goes through [`Choices`], so that a run can be
 //! repeated, or repeated another way.
 
+use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::junk;
 use svesim_lanes::vector::low_mask;
 
@@ -76,6 +77,8 @@ pub struct Usage {
     /// The most result lanes of any partial reduction.
     pub grouped_lanes: usize,
     pub used_stack: bool,
+    /// Whether it made a first-faulting or non-faulting load.
+    pub speculated: bool,
     /// The values that a [`Reading::Target`] took, up to a limit.
     pub drawn: Vec<u64>,
     /// For each of [`FastMath::sites`](crate::FastMath::sites).
@@ -90,6 +93,7 @@ pub struct Choices {
     pub fusing: Fusing,
     pub rewriting: Rewriting,
     pub grouping: Grouping,
+    pub first_fault: Lengths,
     /// How far below its top the stack starts, since a program can look at its addresses.
     pub stack_offset: u64,
     pub usage: Usage,
@@ -98,13 +102,14 @@ pub struct Choices {
 impl Choices {
     const MOST_RECORDED: usize = 1 << 16;
 
-    /// The reading that covers all runs, but for grouping and stack addresses.
+    /// The reading that covers all runs, but for grouping, first-fault lengths and stack addresses.
     pub fn source() -> Self {
         Self {
             reading: Reading::Source,
             fusing: Fusing::Either,
             rewriting: Rewriting::Any,
             grouping: Grouping::Neighbours,
+            first_fault: Lengths::Shortest,
             stack_offset: 0,
             usage: Usage::default(),
         }
@@ -115,6 +120,7 @@ impl Choices {
         Self {
             reading: Reading::Target { given: Vec::new(), seed },
             fusing: Fusing::Fused,
+            first_fault: Lengths::Page,
             ..Self::source()
         }
     }

@@ -8,6 +8,7 @@ use svesim_lanes::{Memory, Stop};
 use crate::alias::Log;
 use crate::fast_math::Ledger;
 use crate::frame::{Frame, Slot};
+use crate::intrinsics::Ffr;
 use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
 use crate::{Choices, Fate, Leaf, Program, Site};
@@ -49,6 +50,7 @@ pub(crate) struct State<'a> {
     /// Room for the shadows of one access.
     pub scratch: Vec<u8>,
     pub ledger: Ledger,
+    pub ffr: Ffr,
 }
 
 #[cold]
@@ -180,6 +182,7 @@ impl<'p> Interpreter<'p> {
             fuel: max_steps,
             stack,
             scratch,
+            ffr: Ffr::UNKNOWN,
         };
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
             state.frame.set_leaf(slot, leaf);

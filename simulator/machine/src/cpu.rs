@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 
+use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::{Fpcr, Granule, Mode, Nzcv, Predicate, Vector, VectorLength, junk};
 
 /// The link register, X30.
@@ -36,6 +37,10 @@ pub struct Cpu {
     z: [Storage; 32 + SCRATCH],
     p: [Predicate; 16],
     pub ffr: Predicate,
+    /// Where first-faulting loads stop.
+    pub first_fault: Lengths,
+    /// Whether there has been such a load since the last reset.
+    pub speculated: bool,
     pub nzcv: Nzcv,
     pub fpcr: Fpcr,
     /// Only `msr` changes it: cumulative exception and saturation flags are not modelled.
@@ -61,6 +66,8 @@ impl Cpu {
             z: std::array::from_fn(|_| Storage(Default::default())),
             p: [Predicate::NONE; 16],
             ffr: Predicate::NONE,
+            first_fault: Lengths::Page,
+            speculated: false,
             nzcv: Nzcv::default(),
             fpcr: Fpcr::DEFAULT,
             fpsr: 0,
@@ -76,7 +83,7 @@ impl Cpu {
     /// Starts a trial: normal mode, default FPCR, and junk from `seed` in every other register.
     pub fn reset(&mut self, vl: VectorLength, seed: u64) {
         (self.vl, self.mode, self.fpcr, self.fpsr) = (vl, Mode::Normal, Fpcr::DEFAULT, 0);
-        self.exclusive = None;
+        (self.exclusive, self.speculated) = (None, false);
         self.fpsr_unknown = false;
         (self.za_enabled, self.tpidr) = (false, 0);
         self.scramble(seed, 0..=SP);

@@ -18,6 +18,7 @@ mod vector;
 pub(crate) mod wide;
 
 use signature::Intrinsic;
+pub(crate) use sve::Ffr;
 use svesim_ir::Call;
 use svesim_lanes::{Requires, Stop};
 

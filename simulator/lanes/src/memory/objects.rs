@@ -222,6 +222,22 @@ impl Memory {
         exists && self.read(address, out, content).is_ok()
     }
 
+    /// As [`Self::read_speculatively`], but an input neither grows nor gains contents, and junk
+    /// lies past its end. The answer is the same under all [`Bounds`].
+    pub fn peek(&mut self, address: u64, out: &mut [u8], content: Content) -> bool {
+        let Some(index) = self.slot_input(address) else {
+            return self.read_speculatively(address, out, content);
+        };
+        let Extent { input, accessed, .. } = &self.inputs[index];
+        (accessed.contains(&address) || address.abs_diff(input.base) < SPECULATIVE_REACH)
+            && super::pieces(address, out.len()).all(|(at, part)| {
+                let Some(page) = self.run_page(at) else { return false };
+                let bytes = &self.pages[page].bytes[at as usize % PAGE..][..part.len()];
+                out[part].copy_from_slice(bytes);
+                true
+            })
+    }
+
     /// Grows the inputs to hold what this discovering run has accessed.
     pub fn settle(&mut self) {
         for &index in &self.active {

@@ -7,6 +7,7 @@ mod complex;
 mod crypto;
 mod dot;
 mod element_count;
+mod first_fault;
 mod float;
 mod float_convert;
 mod memory;
@@ -20,6 +21,7 @@ mod reduction;
 mod shift;
 mod widening;
 
+pub(crate) use first_fault::Ffr;
 use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::{Intrinsic, Lowered};

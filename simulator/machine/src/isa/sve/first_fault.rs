@@ -1,11 +1,12 @@
 //! First-faulting and non-faulting loads, and the first-fault register.
 //!
-//! [`Speculation`] decides where a load stops. Lanes from there on are zero, and FFR is cleared
-//! from there on. Addresses are those of the plain loads. `aux` holds `msz`, and then [`SIGNED`].
+//! [`Cpu::first_fault`] decides where a load stops. From there on FFR is cleared, and lanes are zero
+//! or unchanged. Addresses are those of the plain loads. `aux` holds `msz`, and then [`SIGNED`].
 
+use svesim_lanes::first_fault::Load;
 use svesim_lanes::first_fault::Speculation::{self, Contiguous, Gather, NonFaulting};
 use svesim_lanes::vector::{self, low_mask, sign_extend};
-use svesim_lanes::{ElementSize, Memory, Predicate, Requires};
+use svesim_lanes::{Content, ElementSize, Memory, Predicate, Requires};
 
 use super::access::{address, immediate, sized};
 use crate::cpu::{Cpu, ZR};
@@ -149,12 +150,18 @@ fn load(
 ) -> Step {
     let (result, stored) = (cpu.scratch(0), stored(op));
     vector::splat(result, op.size, 0);
-    let mut active = cpu.p(op.g).active(op.size).map(|lane| (lane, address(cpu, lane)));
-    let failed = kind.load(memory, stored, &mut active, &mut |lane, value| {
+    let address = |lane| cpu.p(op.g).get(op.size, lane).then(|| address(cpu, lane));
+    let lanes = cpu.vl().lanes(op.size);
+    let load = Load { kind, content: Content::of(stored), lanes, address: &address };
+    let failed = load.run(cpu.first_fault, memory, &mut |lane, value| {
         let extended = sign_extend(value, stored.bits()) as u64;
         vector::set(result, op.size, lane, if op.aux & SIGNED == 0 { value } else { extended });
     })?;
+    for lane in failed.filter(|_| cpu.first_fault.keeps_old_lanes()).unwrap_or(lanes)..lanes {
+        vector::set(result, op.size, lane, vector::get(cpu.z(op.d), op.size, lane));
+    }
     vector::copy(cpu.z(op.d), result);
+    cpu.speculated = true;
     if let Some(lane) = failed {
         cpu.ffr = cpu.ffr & Predicate::first(ElementSize::B, lane * op.size.bytes());
     }
