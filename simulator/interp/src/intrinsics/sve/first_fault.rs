@@ -141,7 +141,13 @@ impl Compiler<'_> {
                     state.frame.set_shadow(d, lane, shadow::from_memory(bytes, d.lane));
                 }
             }
-            state.choose_lanes(d, known..d.lanes(), OPEN, Choices::draw);
+            if !state.choices.marks_open() {
+                state.choose_lanes(d, known..d.lanes(), OPEN, Choices::draw);
+            } else if known < d.lanes() {
+                state.frame.shadows_mut(d)[known..].fill(OPEN);
+                // Open lanes slow all that follows, and an endless search should end as soon.
+                state.spend((d.lanes() - known) as u64 / 8)?;
+            }
             Ok(())
         });
         Ok(d)
