@@ -183,9 +183,9 @@ define <vscale x 2 x i64> @sve_load_nowhere(<vscale x 2 x i1> %a, ptr %b) {
   ret <vscale x 2 x i64> %r
 }
 
-; run: 1, 2 -> unsupported: llvm.aarch64.crc32b
+; run: 1, 2 -> unsupported: llvm.aarch64.fjcvtzs
 define i32 @unknown(i32 %a, i32 %b) {
-  %r = call i32 @llvm.aarch64.crc32b(i32 %a, i32 %b)
+  %r = call i32 @llvm.aarch64.fjcvtzs(double 1.0)
   ret i32 %r
 }
 

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use svesim::{Options, Program, Verdict};
 
 const FEATURES: &str = "+sve2p1,+i8mm,+bf16,+dotprod,+fullfp16,+fp16fml,+rdm,+complxnum,+aes,+sha3,+sm4,\
-    +sve-aes,+sve-sha3,+sve-sm4,+sve-bitperm,+sve-b16b16,+f32mm,+f64mm";
+    +sve-aes,+sve-sha3,+sve-sm4,+sve-bitperm,+sve-b16b16,+f32mm,+f64mm,+crc,+fptoint";
 
 /// The files of rows. `SVESIM_ROWS` keeps those whose names contain one of its words.
 pub fn families() -> Vec<String> {

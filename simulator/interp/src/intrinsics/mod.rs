@@ -73,15 +73,14 @@ impl Compiler<'_> {
         if args.iter().any(|leaves| leaves.len() != 1) {
             return Ok(None);
         }
-        let on_vectors = ["aarch64.", "vector.", "vp.", "masked.", "stepvector", "cttz.elts"]
+        let on_vectors = ["aarch64.sve.", "vector.", "vp.", "masked.", "stepvector", "cttz.elts"]
             .iter()
             .any(|prefix| name.starts_with(prefix));
         let intrinsic = Intrinsic { call, args: args.concat(), results, on_vectors };
         match name.split_once('.') {
             Some(("aarch64", rest)) => match rest.split_once('.') {
                 Some(("sve", name)) => self.sve(name, &intrinsic),
-                Some(("neon", name)) => self.neon(name, &intrinsic),
-                _ => Ok(None),
+                _ => self.neon(rest, &intrinsic),
             },
             Some(("masked", name)) => self.masked(name, &intrinsic),
             Some(("vp", name)) => self.predicated(name, &intrinsic),

@@ -34,6 +34,16 @@ granule_kernels! {
     PMULL_HIGH: Binary<u128> = |a, b| carryless_product((a >> 64) as u64, (b >> 64) as u64);
 }
 
+/// The polynomials of `crc32` and `crc32c`, lowest power first.
+pub const CRC32: u32 = 0x04c1_1db7_u32.reverse_bits();
+pub const CRC32C: u32 = 0x1edc_6f41_u32.reverse_bits();
+
+/// Adds the low `size` bits of `data` to a checksum.
+pub fn crc32(polynomial: u32, checksum: u32, data: u64, size: crate::ElementSize) -> u32 {
+    (0..size.bits())
+        .fold(checksum, |crc, bit| (crc >> 1) ^ (((crc ^ (data >> bit) as u32) & 1) * polynomial))
+}
+
 fn carryless_product(a: u64, b: u64) -> u128 {
     (0..64).filter(|bit| b >> bit & 1 == 1).fold(0, |sum, bit| sum ^ u128::from(a) << bit)
 }

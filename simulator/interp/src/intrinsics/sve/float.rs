@@ -326,18 +326,18 @@ impl Compiler<'_> {
             }
             Row::Indexed(op) => {
                 let [a, b] = call.take("FFw>F")?;
-                let b = self.indexed_floats(b, 1, call, 2)?;
+                let b = self.segment_group(b, 1, call, 2)?;
                 self.float_binary(op, a, b)
             }
             Row::IndexedAccumulate(op) => {
                 let [sum, a, b] = call.take("FFFw>F")?;
-                let b = self.indexed_floats(b, 1, call, 3)?;
+                let b = self.segment_group(b, 1, call, 3)?;
                 self.float_ternary(op, [sum, a, b])
             }
             Row::IndexedComplex => {
                 let [sum, a, b] = call.take("FFFww>F")?;
                 require(sum.bits() < 64, "its lanes must be halves or singles")?;
-                let b = self.indexed_floats(b, 2, call, 3)?;
+                let b = self.segment_group(b, 2, call, 3)?;
                 self.mul_add_complex([sum, a, b], turns(call, 4, &[0, 90, 180, 270])?)
             }
             Row::InOrder => {
@@ -394,19 +394,6 @@ impl Compiler<'_> {
         let [sum, a, b] = call.take(if indexed { "Fvvi>F" } else { "Fvv>F" })?;
         self.packed(sum)?;
         require(!indexed || b.bits() == 16, "argument 3 has the wrong type")?;
-        Ok([sum, a, if indexed { self.indexed_floats(b, group, call, 3)? } else { b }])
-    }
-
-    /// Fills each segment of `a` with the `group` of its lanes that the call's argument `at` names.
-    fn indexed_floats(
-        &mut self,
-        a: Slot,
-        group: usize,
-        call: &Intrinsic,
-        at: usize,
-    ) -> Compiled<Slot> {
-        let lanes = 16 / self.packed(a)?.bytes();
-        let first = group * call.immediate_among(at, &Vec::from_iter(0..(lanes / group) as u64))?;
-        Ok(self.pick_lanes(a, a.lanes(), |lane| lane / lanes * lanes + first + lane % group))
+        Ok([sum, a, if indexed { self.segment_group(b, group, call, 3)? } else { b }])
     }
 }

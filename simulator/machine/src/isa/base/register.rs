@@ -1,5 +1,6 @@
 //! Data processing on registers.
 
+use svesim_lanes::crypto::{CRC32, CRC32C, crc32};
 use svesim_lanes::{Feature, Nzcv, Requires};
 
 use super::integer::{Field, Word, sized};
@@ -187,8 +188,8 @@ families! {
         when("sf == (size == 3)"),
         syntax("<w rd>, <w rn>, <r rm>"),
         needs(Requires::BASE.and(Feature::Crc));
-        "crc32<b|h|w|x size>"  "c=0" => |i| crc(i, 0x04c1_1db7);
-        "crc32c<b|h|w|x size>" "c=1" => |i| crc(i, 0x1edc_6f41);
+        "crc32<b|h|w|x size>"  "c=0" => |i| crc(i, CRC32);
+        "crc32c<b|h|w|x size>" "c=1" => |i| crc(i, CRC32C);
     }
     {
         bits("sf 10 11010110 00000 000 opc:3 rn:5 rd:5"),
@@ -266,10 +267,8 @@ fn compare_if<const SUBTRACT: bool>(i: &Decoded) -> Option<Op> {
 
 fn crc(i: &Decoded, polynomial: u32) -> Option<Op> {
     fn accumulate(cpu: &Cpu, op: &Op) -> u64 {
-        (0..8 * op.size.bytes()).fold(u64::from(cpu.x(op.n) as u32), |crc, bit| {
-            (crc >> 1) ^ (((crc ^ cpu.x(op.m) >> bit) & 1) * op.imm2)
-        })
+        crc32(op.imm2 as u32, cpu.x(op.n) as u32, cpu.x(op.m), op.size).into()
     }
     let op = i.op(effect!(|cpu, op| cpu.set_x(op.d, accumulate(cpu, op))));
-    Some(Op { imm2: polynomial.reverse_bits().into(), ..op })
+    Some(Op { imm2: polynomial.into(), ..op })
 }
