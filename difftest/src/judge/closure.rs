@@ -11,7 +11,7 @@ use svesim_lanes::Stop;
 use svesim_lanes::memory::Bounds;
 
 use super::compare::compare;
-use super::{Case, Judge, Tally};
+use super::{Case, Judge, Judgement, Tally};
 use crate::engine::Output;
 
 const PLAIN_RUNS: [(Rewriting, Fusing); 4] = [
@@ -86,15 +86,22 @@ impl Case<'_> {
 }
 
 impl Judge<'_> {
-    /// Counts a trial that only its losses leave without a verdict, as when one decides a branch.
-    pub(super) fn note_undecided(&mut self, case: &Case) {
+    /// Counts a trial that only its losses leave without a verdict, as when one decides a branch. Gives
+    /// its tally against a plain run, if it matches one.
+    pub(super) fn note_undecided(&mut self, case: &Case) -> Option<Tally> {
         let losses = case.losses();
-        if !losses.is_empty()
-            && matches!(case.first.result, Err(Stop::Latent(_) | Stop::Undecided(_)))
-            && self.plain_run(case, PLAIN_RUNS[0]).is_some()
+        if losses.is_empty()
+            || !matches!(case.first.result, Err(Stop::Latent(_) | Stop::Undecided(_)))
         {
-            self.closure.losses.entry(losses).or_default().unmatched += 1;
+            return None;
         }
+        self.plain_run(case, PLAIN_RUNS[0])?;
+        self.try_plain_runs(case, losses, 0, |judge, source| {
+            match judge.attempt(case, &[source], Bounds::Reached).0 {
+                Judgement::Agree(tally) => Some(tally),
+                _ => None,
+            }
+        })
     }
 
     /// Counts a trial that agrees. Gives its tally against a plain run, if it needs and matches one.
@@ -112,18 +119,31 @@ impl Judge<'_> {
             self.note_closed_blocks(case);
             return None;
         }
+        self.try_plain_runs(case, losses, tally.compared, |judge, source| {
+            let comparison = compare(&source, target, &judge.memory, &case.leeway);
+            comparison.mismatches.is_empty().then_some(comparison.tally)
+        })
+    }
+
+    /// Counts a trial that is not closed, in which so many bytes have been `compared` already.
+    fn try_plain_runs(
+        &mut self,
+        case: &Case,
+        losses: Vec<usize>,
+        compared: u64,
+        matches: impl Fn(&mut Self, Output) -> Option<Tally>,
+    ) -> Option<Tally> {
         // One failure settles what these losses can vouch for.
         let hopeless = self.closure.losses.get(&losses).is_some_and(|it| it.unmatched > 0);
         let runs = if hopeless || self.pair.is_sweep { &[][..] } else { &PLAIN_RUNS };
         let matched = runs.iter().find_map(|&run| {
             let source = self.plain_run(case, run)?;
-            let comparison = compare(&source, target, &self.memory, &case.leeway);
-            comparison.mismatches.is_empty().then_some(comparison.tally)
+            matches(self, source)
         });
         let counts = self.closure.losses.entry(losses).or_default();
         match matched {
             // A run that is no more definite than the first matches any target.
-            Some(plain) => counts.matched += u64::from(plain.compared > tally.compared),
+            Some(plain) => counts.matched += u64::from(plain.compared > compared),
             None => counts.unmatched += 1,
         }
         matched

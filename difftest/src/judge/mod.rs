@@ -184,7 +184,9 @@ impl<'a> Judge<'a> {
             symmetric: self.pair.is_sweep,
         };
         let case = &Case { trial, budget, setup, first, leeway };
-        self.note_undecided(case);
+        if let Some(tally) = self.note_undecided(case) {
+            return Judgement::Agree(tally);
+        }
         let sources = match &case.first.result {
             Ok(output) if case.first.usage.speculated => match self.with_target_lengths(case) {
                 Run { result: Ok(longer), .. } => vec![longer, output.clone()],

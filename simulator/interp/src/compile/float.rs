@@ -83,14 +83,7 @@ impl Compiler<'_> {
         f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
     ) -> Slot {
         if self.relaxes(&operands) {
-            let converts = N == 1 && operands[0].lane != LaneType::Float(format);
-            let kind = if converts { Kind::Convert } else { Kind::Function };
-            return self.relaxed(
-                kind,
-                LaneType::Float(format),
-                operands,
-                Box::new(move |lanes| Some(f(lanes))),
-            );
+            return self.relaxed_function(format, operands, f);
         }
         let d = self.lanewise(LaneType::Float(format), operands, Rule::Numbers, move |lanes| {
             Some(f(lanes))

@@ -81,10 +81,10 @@ pub(crate) enum Kind {
     Convert,
     /// `minnum` or `maxnum`.
     NumberExtremum,
-    /// Any other function whose result may be rounded.
+    /// A function of libm whose result may be rounded.
     Function,
-    /// One that gives an operand, or a whole number.
-    Unrounded,
+    /// One that no rewrite changes: it gives an operand or a whole number, or is one instruction.
+    Fixed,
     /// One whose result is no new float.
     Other(Rule),
 }
@@ -95,8 +95,7 @@ impl Kind {
             FloatUnary::Fabs => Self::Abs,
             FloatUnary::Fneg => Self::Neg,
             FloatUnary::Fsqrt => Self::Sqrt,
-            FloatUnary::Frint(_) => Self::Unrounded,
-            _ => Self::Function,
+            _ => Self::Fixed,
         }
     }
 
@@ -107,14 +106,13 @@ impl Kind {
             FloatBinary::Fmul => Self::Mul,
             FloatBinary::Fdiv => Self::Div,
             FloatBinary::Fmaxnm | FloatBinary::Fminnm => Self::NumberExtremum,
-            FloatBinary::Fmax | FloatBinary::Fmin => Self::Unrounded,
-            _ => Self::Function,
+            _ => Self::Fixed,
         }
     }
 
     pub fn of_ternary(op: FloatTernary) -> Self {
         use FloatTernary::{Fmla, Fmls, Fnmla, Fnmls};
-        if matches!(op, Fmla | Fmls | Fnmla | Fnmls) { Self::Fma } else { Self::Function }
+        if matches!(op, Fmla | Fmls | Fnmla | Fnmls) { Self::Fma } else { Self::Fixed }
     }
 
     /// Whether it computes, and so is no mere move that a compiler may make up.
@@ -294,7 +292,8 @@ impl<const N: usize> Operation<N> {
             _ => Extent::of(values[at]),
         };
         let terms = |extent: Extent| extent.fits(format).then_some(Past::Terms(extent));
-        let is_rounded = |at: usize| has(Flags::CONTRACT) && matches!(pasts[at], Past::Rounded);
+        let contracts = has(Flags::CONTRACT) && state.choices.fusing == Fusing::Either;
+        let is_rounded = |at: usize| contracts && matches!(pasts[at], Past::Rounded);
         let rounded = if has(Flags::CONTRACT) { Past::Rounded } else { Past::None };
         let [a, b, _] = values;
         match (self.kind, pasts[0]) {

@@ -1,8 +1,8 @@
 //! The steps of a program that has fast-math.
 
 use svesim_ir::{Flags, FpClass, Op, Type};
-use svesim_lanes::Fpcr;
 use svesim_lanes::float::FloatBinary;
+use svesim_lanes::{Format, Fpcr};
 
 use super::operation::{Definition, Kind, Number, Operation, Past, Readings, forbidden};
 use super::{FastMath, Relaxation};
@@ -95,8 +95,7 @@ impl Compiler<'_> {
             fast_math.sites.push(place);
             fast_math.everywhere &= if kind.is_arithmetic() { flags.0[1] } else { Flags::FAST };
         }
-        let name = if let Op::Call(call) = &self.inst().op { call.name() } else { None };
-        let name = name.unwrap_or_default().trim_start_matches("llvm.");
+        let name = self.callee_name();
         let format = |lane| if let LaneType::Float(format) = lane { Some(format) } else { None };
         Operation {
             kind,
@@ -129,6 +128,38 @@ impl Compiler<'_> {
             }
         });
         d
+    }
+
+    /// A conversion, or a function that is known by its name alone.
+    pub fn relaxed_function<const N: usize>(
+        &mut self,
+        format: Format,
+        operands: [Slot; N],
+        f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
+    ) -> Slot {
+        let (lane, name) = (LaneType::Float(format), self.callee_name());
+        let kind = match name.strip_suffix('f').unwrap_or(name) {
+            _ if N == 1 && operands[0].lane != lane => Kind::Convert,
+            "sqrt" => Kind::Sqrt,
+            "fma" if N == 3 => Kind::Fma,
+            "fabs" | "copysign" | "fmin" | "fmax" | "floor" | "ceil" | "trunc" | "round"
+            | "roundeven" | "rint" | "nearbyint" => Kind::Fixed,
+            _ if name.starts_with("aarch64.") => Kind::Fixed,
+            _ => Kind::Function,
+        };
+        // The addend of `fma` comes last, and that of its kind first.
+        let (turns, mut operands) = (usize::from(kind == Kind::Fma), operands);
+        operands.rotate_right(turns);
+        let strict = move |mut lanes: [u64; N]| {
+            lanes.rotate_left(turns);
+            Some(f(lanes))
+        };
+        self.relaxed(kind, lane, operands, Box::new(strict))
+    }
+
+    fn callee_name(&self) -> &str {
+        let name = if let Op::Call(call) = &self.inst().op { call.name() } else { None };
+        name.unwrap_or_default().trim_start_matches("llvm.")
     }
 
     fn folding(&mut self, op: FloatBinary, a: Slot) -> Compiled<Operation<2>> {
