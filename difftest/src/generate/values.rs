@@ -446,14 +446,14 @@ impl Style {
         let Floats::Themed(theme) = palette.floats else { return None };
         let own = &mut Dice::new(!self.seed);
         let theme = if own.one_in(4) { Theme::new(own) } else { theme };
-        // A scalar is a first lane, and a faulty tail drops a last one.
-        let at_end = index == 0 || palette.earlier.contains(&(index as u64).wrapping_add(1));
+        let covers_integers = own.one_in(2);
+        let mut value = || theme.lane(own, dice, index as u64, &palette.earlier);
         match content {
             _ if matches!(self.integers, Integers::Flat) => None,
-            Content::Float(format) => Some(format.nearest(theme.value(dice, at_end))),
+            Content::Float(format) => Some(format.nearest(value())),
             // Pixels and samples become floats.
-            Content::Integer(bits) if own.one_in(2) => {
-                Some(theme.value(dice, at_end).abs() as u64 & low_mask(bits.into()))
+            Content::Integer(bits) if covers_integers => {
+                Some(value().abs() as u64 & low_mask(bits.into()))
             }
             _ => None,
         }

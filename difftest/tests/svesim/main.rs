@@ -6,6 +6,7 @@ mod chain;
 mod commands;
 mod emit;
 mod emit_elements;
+mod fast_math;
 mod frontends;
 mod fuzz;
 mod legalize;

@@ -105,6 +105,7 @@ impl Compiler<'_> {
             .zip(&call.args)
             .map(|(slot, arg)| (slot.lane == LaneType::Ptr).then(|| self.accessor(&arg.value, 1)));
         let accessors: Vec<_> = accessors.collect();
+        let args: Vec<_> = args.into_iter().map(|arg| self.library_argument(arg)).collect();
         let touches_memory = accessors.iter().any(Option::is_some);
         let (loose, leaves) = (!self.sees_only(function.fixed()), results.clone());
         self.emit_fallible(move |state| {
@@ -134,7 +135,7 @@ impl Compiler<'_> {
             }
             Ok(())
         });
-        Ok(leaves)
+        Ok(leaves.into_iter().map(|leaf| self.library_result(leaf)).collect())
     }
 
     /// Whether the users of this instruction see no more of it than is `fixed`.

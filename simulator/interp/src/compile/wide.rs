@@ -105,6 +105,7 @@ impl Compiler<'_> {
         rule: Rule,
         f: impl Fn([BigUint; N]) -> Option<BigUint> + Send + Sync + 'static,
     ) -> Slot {
+        let operands = operands.map(|operand| self.revealed(operand, rule != Rule::Bits));
         let d = self.slot(operands[0].shape().with_lane(lane));
         let f: Box<dyn Fn([BigUint; N]) -> Option<BigUint> + Send + Sync> = Box::new(f);
         self.emit(move |State { frame, .. }| {

@@ -16,6 +16,27 @@ use crate::{LaneType, Shape};
 /// How the names of the functions that `afn` is sure to cover begin.
 const APPROXIMABLE: [&str; 7] = ["sqrt", "sin", "cos", "tan", "exp", "log", "pow"];
 
+/// The functions that no rewrite changes, and the prefix of Arm's own intrinsics.
+const FIXED: [&str; 17] = [
+    "aarch64",
+    "canonicalize",
+    "ceil",
+    "copysign",
+    "fabs",
+    "floor",
+    "fmax",
+    "fmin",
+    "frexp",
+    "maximumnum",
+    "minimumnum",
+    "modf",
+    "nearbyint",
+    "rint",
+    "round",
+    "roundeven",
+    "trunc",
+];
+
 fn is_float(slot: &Slot) -> bool {
     matches!(slot.lane, LaneType::Float(_))
 }
@@ -137,15 +158,12 @@ impl Compiler<'_> {
         operands: [Slot; N],
         f: impl Fn([u64; N]) -> u64 + Send + Sync + 'static,
     ) -> Slot {
-        let (lane, name) = (LaneType::Float(format), self.callee_name());
-        let kind = match name.strip_suffix('f').unwrap_or(name) {
+        let lane = LaneType::Float(format);
+        let kind = match () {
             _ if N == 1 && operands[0].lane != lane => Kind::Convert,
-            "sqrt" => Kind::Sqrt,
-            "fma" if N == 3 => Kind::Fma,
-            "fabs" | "copysign" | "fmin" | "fmax" | "floor" | "ceil" | "trunc" | "round"
-            | "roundeven" | "rint" | "nearbyint" => Kind::Fixed,
-            _ if name.starts_with("aarch64.") => Kind::Fixed,
-            _ => Kind::Function,
+            _ if self.calls(&["sqrt"]) => Kind::Sqrt,
+            _ if self.calls(&["fma"]) && N == 3 => Kind::Fma,
+            _ => self.kind_of_callee(),
         };
         // The addend of `fma` comes last, and that of its kind first.
         let (turns, mut operands) = (usize::from(kind == Kind::Fma), operands);
@@ -155,6 +173,33 @@ impl Compiler<'_> {
             Some(f(lanes))
         };
         self.relaxed(kind, lane, operands, Box::new(strict))
+    }
+
+    /// An argument of a library function that runs on plain bits.
+    pub fn library_argument(&mut self, a: Slot) -> Slot {
+        if !self.relaxes(&[a]) {
+            return a;
+        }
+        let a = self.relaxed(Kind::Fixed, a.lane, [a], Box::new(|[a]| Some(a)));
+        self.revealed(a, self.calls(&["fmin", "fmax"]) || self.inst().ty.is_int())
+    }
+
+    /// What such a function has returned.
+    pub fn library_result(&mut self, d: Slot) -> Slot {
+        if !self.relaxes(&[d]) {
+            return d;
+        }
+        self.relaxed(self.kind_of_callee(), d.lane, [d], Box::new(|[d]| Some(d)))
+    }
+
+    fn kind_of_callee(&self) -> Kind {
+        if self.calls(&FIXED) { Kind::Fixed } else { Kind::Function }
+    }
+
+    /// Whether the current instruction calls one of these, as an intrinsic or in either precision.
+    fn calls(&self, functions: &[&str]) -> bool {
+        let stem = self.callee_name().split('.').next().unwrap_or_default();
+        functions.iter().any(|name| matches!(stem.strip_prefix(name), Some("" | "f")))
     }
 
     fn callee_name(&self) -> &str {
@@ -222,10 +267,11 @@ impl Compiler<'_> {
     }
 
     /// The floats of `a` without their past, for an operation that reads them in its own way. For
-    /// one that takes them `as_numbers`, under `nsz`, a zero of either sign is a zero.
+    /// one that takes them `as_numbers`, a zero of either sign is a zero under `nsz`, or if it gives no float.
     pub fn revealed(&mut self, a: Slot, as_numbers: bool) -> Slot {
         let (LaneType::Float(format), true) = (a.lane, self.relaxes(&[a])) else { return a };
-        let unsigned = as_numbers && self.readings(true).0[1].contains(Flags::NSZ);
+        let unsigned = as_numbers
+            && (self.readings(true).0[1].contains(Flags::NSZ) || self.inst().ty.scalar().is_int());
         let d = self.slot(a.shape());
         self.emit(move |state| {
             state.frame.clean(d);

@@ -133,6 +133,7 @@ impl Compiler<'_> {
     fn unspecified(&mut self, d: Slot, operands: &[Slot]) -> Slot {
         let frozen = self.freeze(d);
         for &operand in operands {
+            let operand = self.revealed(operand, true);
             self.emit(move |state| state.frame.add_shadows(frozen, operand, Rule::Numbers));
         }
         frozen
@@ -164,7 +165,8 @@ impl Compiler<'_> {
         if n.bits() > 32 {
             return Err(unsupported(format!("llvm.powi with a power of i{}", n.bits())));
         }
-        let (format, powers) = (format_of(a)?, self.splat(n, a.lanes()));
+        let (format, a, powers) =
+            (format_of(a)?, self.revealed(a, false), self.splat(n, a.lanes()));
         let d = self.lanewise(a.lane, [a, powers], Rule::Numbers, move |[a, power]| {
             Some(numbers::powi(format, a, sign_extend(power, n.bits()) as i32))
         });
