@@ -176,6 +176,37 @@ define <vscale x 2 x i64> @tbl(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b) {
   ret <vscale x 2 x i64> %r
 }
 
+; run: <9, 8, poison, 6>, <1, poison>, <0, 4, 9, 3> -> <1, 8, poison, poison>
+define <vscale x 2 x i64> @tbx(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b, <vscale x 2 x i64> %c) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.tbx.nxv2i64(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b, <vscale x 2 x i64> %c)
+  ret <vscale x 2 x i64> %r
+}
+
+; run: <poison, poison, 3, 4>, 1 -> <3, 4, 3, 4>
+; run: <poison>, 2 -> <0, 0, 0, 0>
+define <vscale x 2 x i64> @one_segment(<vscale x 2 x i64> %a, i64 %b) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.dupq.lane.nxv2i64(<vscale x 2 x i64> %a, i64 %b)
+  ret <vscale x 2 x i64> %r
+}
+
+; run: <poison, 2>, <poison, 3, 5, poison> -> <6, poison, 6, poison>
+define <vscale x 2 x i64> @top_halves(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.umullt.nxv2i64(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b)
+  ret <vscale x 2 x i64> %r
+}
+
+; run: <7, poison>, <1, poison> -> <7, 1, 7, poison, 7, 1, 7, poison>
+define <vscale x 4 x i32> @into_top_halves(<vscale x 4 x i32> %a, <vscale x 2 x i64> %b) {
+  %r = call <vscale x 4 x i32> @llvm.aarch64.sve.uqxtnt.nxv2i64(<vscale x 4 x i32> %a, <vscale x 2 x i64> %b)
+  ret <vscale x 4 x i32> %r
+}
+
+; run: <10>, <2, poison>, <3, 4> -> <16, 18, 16, 18>
+define <vscale x 2 x i64> @real_parts(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b, <vscale x 2 x i64> %c) {
+  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.cmla.x.nxv2i64(<vscale x 2 x i64> %a, <vscale x 2 x i64> %b, <vscale x 2 x i64> %c, i32 0)
+  ret <vscale x 2 x i64> %r
+}
+
 ; run: <0>, poison -> <0, 0, 0, 0>
 ; run: <1>, null -> undefined
 define <vscale x 2 x i64> @sve_load_nowhere(<vscale x 2 x i1> %a, ptr %b) {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use svesim::{Options, Program, Verdict};
 
-const FEATURES: &str = "+sve2p1,+i8mm,+bf16,+dotprod,+fullfp16,+fp16fml,+rdm,+complxnum,+aes,+sha3,+sm4,\
+pub const FEATURES: &str = "+sve2p1,+i8mm,+bf16,+dotprod,+fullfp16,+fp16fml,+rdm,+complxnum,+aes,+sha3,+sm4,\
     +sve-aes,+sve-sha3,+sve-sm4,+sve-bitperm,+sve-b16b16,+f32mm,+f64mm,+crc,+fptoint";
 
 /// The files of rows. `SVESIM_ROWS` keeps those whose names contain one of its words.
@@ -187,6 +187,16 @@ pub fn cases(family: &str) -> Vec<Case> {
     cases
 }
 
+/// A function for each [`Case::definition`], in their order.
+pub fn module(definitions: &[impl AsRef<str>]) -> Program {
+    let mut text = String::new();
+    for (at, definition) in definitions.iter().enumerate() {
+        writeln!(text, "define {}", definition.as_ref().replace("@f(", &format!("@f{at}(")))
+            .unwrap();
+    }
+    Program::from_text("operations.ll", &text).unwrap_or_else(|error| panic!("{error}"))
+}
+
 /// Describes the functions of a family that do not agree.
 fn disagreements(
     family: &str,
@@ -194,12 +204,8 @@ fn disagreements(
     vscales: &[u32],
     target: impl Fn(&Program) -> Program,
 ) -> String {
-    let (cases, mut text, mut failures) = (cases(family), String::new(), String::new());
-    for (at, case) in cases.iter().enumerate() {
-        writeln!(text, "define {}", case.definition.replace("@f(", &format!("@f{at}("))).unwrap();
-    }
-    let source =
-        Program::from_text(&format!("{family}.ll"), &text).unwrap_or_else(|e| panic!("{e}"));
+    let (cases, mut failures) = (cases(family), String::new());
+    let source = module(&Vec::from_iter(cases.iter().map(|case| &case.definition)));
     let mut options = Options::default();
     (options.trials, options.vscales) = (trials, vscales.to_vec());
     let report =

@@ -16,4 +16,5 @@ mod objects;
 mod passes;
 mod preprocessed;
 mod semantics;
+mod sve_intrinsics;
 mod under_qemu;

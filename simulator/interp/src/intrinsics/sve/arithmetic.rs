@@ -69,6 +69,9 @@ const ROWS: Rows<Row> = &[
     ("sqsub", SVE2, Row::Merging(IntBinary::Sqsub)),
     ("uqadd", SVE2, Row::Merging(IntBinary::Uqadd)),
     ("uqsub", SVE2, Row::Merging(IntBinary::Uqsub)),
+    // The unpredicated instructions can serve these.
+    ("sqsub.u", SVE, Row::Merging(IntBinary::Sqsub)),
+    ("uqsub.u", SVE, Row::Merging(IntBinary::Uqsub)),
     ("suqadd", SVE2, Row::Merging(IntBinary::Suqadd)),
     ("usqadd", SVE2, Row::Merging(IntBinary::Usqadd)),
     ("shadd", SVE2, Row::Merging(IntBinary::Shadd)),
@@ -154,8 +157,11 @@ const ROWS: Rows<Row> = &[
 
 impl Compiler<'_> {
     pub(super) fn sve_arithmetic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let (name, open) = name.strip_suffix(".u").map_or((name, false), |name| (name, true));
-        let row = self.find_row(ROWS, name)?;
+        let (stem, open) = name.strip_suffix(".u").map_or((name, false), |stem| (stem, true));
+        let row = match self.find_row(ROWS, name)? {
+            None => self.find_row(ROWS, stem)?,
+            own => own,
+        };
         let Some(row) =
             row.filter(|row| !open || matches!(row, Row::Merging(_) | Row::Accumulate(_)))
         else {

@@ -1,0 +1,198 @@
+//! The SVE intrinsics as a whole: which ones run, what they require, and what their lanes depend on.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use svesim::{Options, Program, Verdict};
+
+use crate::against_llc::{Case, FEATURES, cases, families, module};
+
+const PREFIX: &str = "llvm.aarch64.sve.";
+
+const OPENING: &str = "# SVE intrinsics
+
+This page is made from LLVM 22's own list, by
+`SVESIM_RECORD=1 cargo test -p svesim --test svesim the_page_lists -- --ignored`.
+
+An `llvm.aarch64.sve.*` intrinsic runs the kernel of its instruction, and needs the same features and mode. A lane of its result is
+poison or open if a lane that it is made from is. The rows in [`corpus/semantics/operations`](../corpus/semantics/README.md) test each one
+against llc's code for it. An immediate that the instruction cannot encode is an error.
+
+The older spellings that LLVM 22 upgrades also run, such as `rev` and `tuple.get`. The offset of `extq` counts lanes, as in LLVM 22;
+LLVM 19 takes it as bytes.
+";
+
+/// Why an intrinsic is left out, and the names that this covers. `*` stands for any end or start.
+/// The first reason that fits is given.
+const REASONS: [(&str, &str); 6] = [
+    ("FP8", "fp8.*"),
+    ("The multi-vector AES and polynomial instructions", "aes* pmull.pair.x2 pmlal.pair.x2"),
+    ("Lookup tables of two and four bits", "luti*"),
+    ("Absolute minimum and maximum", "famax* famin*"),
+    ("SVE2.2", "expand firstp lastp frint32* frint64*"),
+    ("SME2's multi-vector instructions", "*.x2 *.x4 *.vgx2 *.vgx4"),
+];
+
+fn fits(name: &str, pattern: &str) -> bool {
+    name == pattern
+        || pattern.strip_suffix('*').is_some_and(|start| name.starts_with(start))
+        || pattern.strip_prefix('*').is_some_and(|end| name.ends_with(end))
+}
+
+/// The SVE intrinsics that a text mentions, without their prefix.
+fn names_in(text: &str) -> BTreeSet<String> {
+    let name = |rest: &str| rest.split(['(', ' ', '\n']).next().unwrap().to_owned();
+    text.split(PREFIX).skip(1).map(name).collect()
+}
+
+fn sve_cases() -> Vec<Case> {
+    let families = families().into_iter().filter(|family| family.starts_with("sve_"));
+    families.flat_map(|family| cases(&family)).collect()
+}
+
+/// The first and the last call of each intrinsic, which have its narrowest and widest types.
+fn sample() -> Vec<String> {
+    let mut calls: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for case in sve_cases() {
+        if let Some(name) = case.intrinsic {
+            let kept = calls.entry(name).or_default();
+            kept.truncate(1);
+            kept.push(case.definition);
+        }
+    }
+    calls.into_values().flatten().collect()
+}
+
+fn verdicts(
+    source: &Program,
+    target: &Program,
+    trials: u32,
+    features: Option<&str>,
+) -> Vec<Verdict> {
+    let mut options = Options::default();
+    (options.trials, options.vscales) = (trials, vec![2]);
+    options.features = features.map(str::to_owned);
+    let report = svesim::check(source, target, &options).unwrap_or_else(|error| panic!("{error}"));
+    report.functions.iter().map(|function| function.verdict).collect()
+}
+
+fn is_unsupported(name: &str) -> bool {
+    let call = module(&[format!("void @f() {{\n  call void @{PREFIX}{name}()\n  ret void\n}}")]);
+    svesim::check(&call, &call, &Options::default())
+        .is_ok_and(|report| report.verdict() == Verdict::Unsupported)
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn the_page_lists_those_that_are_left_out() {
+    let folder = svesim_oracle::text(svesim_oracle::llvm("llvm-config").arg("--includedir"), "");
+    let header = format!("{}/llvm/IR/IntrinsicsAArch64.h", folder.trim());
+    let header = std::fs::read_to_string(header).expect("llvm-22-dev, which .ci/run installs");
+    let tested = names_in(&sve_cases().into_iter().map(|case| case.definition).collect::<String>());
+    let all = names_in(&header);
+    let mut left: Vec<_> = all.difference(&tested).map(String::as_str).collect();
+    let untested: Vec<_> = left.iter().filter(|name| !is_unsupported(name)).collect();
+    assert!(untested.is_empty(), "these run, but have no row: {untested:?}");
+
+    let (total, run) = (all.len(), all.len() - left.len());
+    let mut page = format!(
+        "{OPENING}\n## Left out\n\n{run} of LLVM's {total} run. The machine lacks the instructions \
+         of the others, and a call to one is `unsupported`.\n\n| Instructions | Intrinsics |\n|---|---|\n"
+    );
+    for (reason, patterns) in REASONS {
+        let covered = |name: &mut &str| patterns.split(' ').any(|pattern| fits(name, pattern));
+        let names: Vec<_> = left.extract_if(.., covered).collect();
+        assert!(!names.is_empty(), "nothing is left out for this reason: {reason}");
+        writeln!(page, "| {reason} | {} |", names.join(" ")).unwrap();
+    }
+    assert!(left.is_empty(), "these have neither a row nor a reason: {left:?}");
+
+    let path = svesim_oracle::corpus().join("../docs/intrinsics.md");
+    if std::env::var_os("SVESIM_RECORD").is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "it opens with the command that mends it"
+    );
+}
+
+/// llc must be able to compile what the interpreter allows. What it refuses, the machine must
+/// refuse too, once llc has compiled it for every feature.
+#[test]
+#[ignore = "needs LLVM 22"]
+fn each_requires_what_its_instruction_does() {
+    let compile = |features: &str, source: &Program| {
+        let command = format!("llc-22 -mtriple=aarch64-linux-gnu -mattr={features}");
+        Program::from_command(&command, source)
+            .unwrap_or_else(|error| panic!("{features}: {error}"))
+    };
+    let (calls, mut failures) = (sample(), String::new());
+    let streaming = format!("{FEATURES},+sme2p1");
+    let settings =
+        [("+sve", false), ("+sve2", false), ("+sve2p1", false), ("+sme", true), (&streaming, true)];
+    for (features, streams) in settings {
+        let attribute = if streams { " \"aarch64_pstate_sm_enabled\"" } else { "" };
+        let in_mode = |calls: &[&String]| {
+            let marked =
+                calls.iter().map(|call| call.replacen(") {\n", &format!("){attribute} {{\n"), 1));
+            module(&Vec::from_iter(marked))
+        };
+        let source = in_mode(&Vec::from_iter(&calls));
+        let (mut allowed, mut refused) = (Vec::new(), Vec::new());
+        for (call, verdict) in calls.iter().zip(verdicts(&source, &source, 2, Some(features))) {
+            if verdict == Verdict::Differ { &mut refused } else { &mut allowed }.push(call);
+        }
+        compile(features, &in_mode(&allowed));
+        let code = compile(FEATURES, &module(&refused));
+        for (call, verdict) in
+            refused.iter().zip(verdicts(&in_mode(&refused), &code, 2, Some(features)))
+        {
+            if verdict != Verdict::Differ {
+                writeln!(failures, "the machine allows with {features}{attribute}: {call}")
+                    .unwrap();
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
+}
+
+/// The same call, with undef in one lane of each vector argument, as further arguments choose.
+fn with_open_lanes(call: &str) -> String {
+    let (head, body) = call.split_once(") {\n").unwrap();
+    let (result, params) = head.split_once("@f(").unwrap();
+    let (mut new_params, mut inserts) = (Vec::new(), String::new());
+    for (ty, name) in params.split(", ").filter_map(|param| param.rsplit_once(' ')) {
+        let Some((lanes, lane)) = ty.strip_prefix("<vscale x ").and_then(|it| it.split_once(" x "))
+        else {
+            new_params.push(format!("{ty} {name}"));
+            continue;
+        };
+        let (lanes, lane) = (2 * lanes.parse::<u32>().unwrap(), lane.trim_end_matches('>'));
+        new_params
+            .push(format!("{ty} noundef {name}.in, i8 noundef {name}.at, i1 noundef {name}.if"));
+        writeln!(inserts, "  {name}.lane = urem i8 {name}.at, {lanes}").unwrap();
+        writeln!(
+            inserts,
+            "  {name}.open = insertelement {ty} {name}.in, {lane} undef, i8 {name}.lane"
+        )
+        .unwrap();
+        writeln!(inserts, "  {name} = select i1 {name}.if, {ty} {name}.open, {ty} {name}.in")
+            .unwrap();
+    }
+    format!("{result}@f({}) {{\n{inserts}{body}", new_params.join(", "))
+}
+
+/// The target gives an open lane hostile values. If they reach a lane that the source takes for
+/// closed, a function differs from itself.
+#[test]
+fn an_open_lane_opens_all_that_depends_on_it() {
+    let calls: Vec<_> = sample().iter().map(|call| with_open_lanes(call)).collect();
+    let source = module(&calls);
+    let found = calls.iter().zip(verdicts(&source, &source, 48, None));
+    let failures: Vec<_> = found
+        .filter(|(_, verdict)| matches!(verdict, Verdict::Differ | Verdict::Unsupported))
+        .map(|(call, _)| call.as_str())
+        .collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
