@@ -235,7 +235,7 @@ fn all_agree(vscales: &[u32], target: impl Fn(&Program) -> Program) {
     assert!(failures.is_empty(), "{failures}");
 }
 
-fn through(tool: &str, source: &Program) -> Program {
+pub fn through(tool: &str, source: &Program) -> Program {
     let command = format!("{tool} -mtriple=aarch64-linux-gnu -mattr={FEATURES}");
     Program::from_command(&command, source).unwrap_or_else(|error| panic!("{error}"))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use svesim::{Options, Program, Verdict};
 
-use crate::against_llc::{Case, FEATURES, cases, families, module};
+use crate::against_llc::{Case, FEATURES, cases, families, module, through};
 
 const PREFIX: &str = "llvm.aarch64.sve.";
 
@@ -24,13 +24,14 @@ LLVM 19 takes it as bytes.
 
 /// Why an intrinsic is left out, and the names that this covers. `*` stands for any end or start.
 /// The first reason that fits is given.
-const REASONS: [(&str, &str); 6] = [
+const REASONS: [(&str, &str); 7] = [
     ("FP8", "fp8.*"),
     ("The multi-vector AES and polynomial instructions", "aes* pmull.pair.x2 pmlal.pair.x2"),
     ("Lookup tables of two and four bits", "luti*"),
     ("Absolute minimum and maximum", "famax* famin*"),
-    ("SVE2.2", "expand firstp lastp frint32* frint64*"),
+    ("SVE2.2", "expand firstp lastp frint32* frint64* fcvtnt.z.* fcvtxnt.z.*"),
     ("SME2's multi-vector instructions", "*.x2 *.x4 *.vgx2 *.vgx4"),
+    ("None: llc cannot compile it", "fcvt"),
 ];
 
 fn fits(name: &str, pattern: &str) -> bool {
@@ -195,4 +196,49 @@ fn an_open_lane_opens_all_that_depends_on_it() {
         .map(|(call, _)| call.as_str())
         .collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// The same call, with a splat for the first or the last of its vectors of one of `lanes`.
+fn with_splat(call: &str, lanes: &[&str], last: bool, value: i32) -> Option<String> {
+    let (head, body) = call.split_once(") {\n")?;
+    let params = head.split_once("@f(")?.1.split(", ").filter_map(|param| param.rsplit_once("> "));
+    let mut fitting = params.filter_map(|(ty, name)| {
+        Some((ty.strip_prefix("<vscale")?.rsplit_once(' ')?.1, name))
+            .filter(|(lane, _)| lanes.contains(lane))
+    });
+    let (lane, name) = if last { fitting.last() } else { fitting.next() }?;
+    Some(format!(
+        "{head}) {{\n{}",
+        body.replace(&format!("> {name}"), &format!("> splat ({lane} {value})"))
+    ))
+}
+
+/// LLVM folds many intrinsics whose predicate or last operand is constant, and picks other
+/// instructions for them.
+#[test]
+#[ignore = "needs LLVM 22"]
+fn llvm_refines_each_on_constant_operands() {
+    let mut calls = Vec::new();
+    // LLVM 22 is at fault in these. It folds `eorv` as in corpus/miscompiles/eorv-all-active, and
+    // turns `ld1` and `st1` into accesses that claim the alignment of a whole vector.
+    let sound = |call: &&String| !["eorv(", "ld1(", "st1("].iter().any(|name| call.contains(name));
+    for (at, call) in sample().iter().filter(sound).enumerate() {
+        let [none, all] = [0, 1].map(|value| with_splat(call, &["i1"], false, value));
+        let values = [[0, -1], [1, 4], [-3, 64]][at % 3];
+        let governed = all.as_ref().unwrap_or(call);
+        let splats =
+            values.map(|value| with_splat(governed, &["i8", "i16", "i32", "i64"], true, value));
+        calls.extend([none, all].into_iter().chain(splats).flatten());
+    }
+    let (source, mut failures) = (module(&calls), String::new());
+    for tool in ["opt-22 -O2 -S", "llc-22"] {
+        for (call, verdict) in
+            calls.iter().zip(verdicts(&source, &through(tool, &source), 12, None))
+        {
+            if matches!(verdict, Verdict::Differ | Verdict::Unsupported) {
+                writeln!(failures, "{verdict:?} after {tool}: {call}").unwrap();
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
 }

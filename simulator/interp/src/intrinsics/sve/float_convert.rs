@@ -54,6 +54,8 @@ impl Compiler<'_> {
         let requires = match stem {
             // These have zeroing and multi-vector forms, whose instructions the machine lacks.
             _ if !types.is_empty() && !types.starts_with(['b', 'f', 'i']) => return Ok(None),
+            // llc has no code for this one.
+            "fcvt" if types.is_empty() => return Ok(None),
             "fcvt" | "fcvtnt" if types == "bf16f32" => BF16,
             "fcvt" | "fcvtzs" | "fcvtzu" | "scvtf" | "ucvtf" => SVE,
             "fcvtx" | "fcvtxnt" | "fcvtnt" | "fcvtlt" => SVE2,
