@@ -31,7 +31,7 @@ const REASONS: [(&str, &str); 7] = [
     ("Absolute minimum and maximum", "famax* famin*"),
     ("SVE2.2", "expand firstp lastp frint32* frint64* fcvtnt.z.* fcvtxnt.z.*"),
     ("SME2's multi-vector instructions", "*.x2 *.x4 *.vgx2 *.vgx4"),
-    ("None: llc cannot compile it", "fcvt"),
+    ("Nothing, but llc cannot compile it", "fcvt"),
 ];
 
 fn fits(name: &str, pattern: &str) -> bool {
@@ -97,8 +97,8 @@ fn the_page_lists_those_that_are_left_out() {
 
     let (total, run) = (all.len(), all.len() - left.len());
     let mut page = format!(
-        "{OPENING}\n## Left out\n\n{run} of LLVM's {total} run. The machine lacks the instructions \
-         of the others, and a call to one is `unsupported`.\n\n| Instructions | Intrinsics |\n|---|---|\n"
+        "{OPENING}\n## Left out\n\n{run} of LLVM's {total} run. A call to any other is \
+         `unsupported`.\n\n| What the machine lacks | Intrinsics |\n|---|---|\n"
     );
     for (reason, patterns) in REASONS {
         let covered = |name: &mut &str| patterns.split(' ').any(|pattern| fits(name, pattern));
