@@ -145,7 +145,7 @@ macro_rules! files {
     )*};
 }
 
-files!(arithmetic lanes open_values attributes memory control intrinsics constants calls library);
+files!(across_lanes arithmetic lanes open_values attributes memory control intrinsics constants calls library);
 
 #[test]
 fn a_malformed_call_is_an_error_with_its_place() {

@@ -25,6 +25,7 @@ const BOUNDED: Requires = Requires::FP.and(Feature::FpToInt);
 const FP: Requires = Requires::FP;
 
 const HALF: LaneType = LaneType::Float(Format::Half);
+const BFLOAT: LaneType = LaneType::Float(Format::BFloat);
 const SINGLE: LaneType = LaneType::Float(Format::Single);
 const SIGNED: bool = true;
 const UNSIGNED: bool = false;
@@ -51,6 +52,12 @@ enum Row {
     /// Between singles and the bits of halves.
     ToHalves,
     FromHalves,
+    /// Before LLVM 20: `(single)`, to a bfloat.
+    ToBFloat,
+    /// `(singles)`, to the low half of a register; or `(low, singles)`, to its high half.
+    ToBFloats {
+        high: bool,
+    },
     /// `(a, b)`, with this many quarter turns.
     ComplexAdd(u8),
     /// `(accumulator, a, b)`.
@@ -115,6 +122,9 @@ const ROWS: Rows<Row> = &[
     ("sisd.fcvtxn", NEON, Row::ToOdd),
     ("vcvtfp2hf", NEON, Row::ToHalves),
     ("vcvthf2fp", NEON, Row::FromHalves),
+    ("bfcvt", FP.and(Feature::Bf16), Row::ToBFloat),
+    ("bfcvtn", BF16, Row::ToBFloats { high: false }),
+    ("bfcvtn2", BF16, Row::ToBFloats { high: true }),
     ("vcadd.rot90", COMPLEX, Row::ComplexAdd(1)),
     ("vcadd.rot270", COMPLEX, Row::ComplexAdd(3)),
     ("vcmla.rot0", COMPLEX, Row::ComplexAccumulate(0)),
@@ -130,6 +140,10 @@ const ROWS: Rows<Row> = &[
     ("bfdot", BF16, Row::BFloatDot),
     ("bfmmla", BF16, Row::BFloatMatrices),
 ];
+
+fn to_bfloat(single: u64) -> u64 {
+    float::convert(Format::Single, Format::BFloat, single, FPCR)
+}
 
 /// The fraction bits of a conversion between lanes of one width.
 fn fraction_bits(call: &Intrinsic) -> Compiled<u32> {
@@ -154,9 +168,8 @@ impl Compiler<'_> {
             if shape.lanes > 1 {
                 requires = requires.and(Feature::Neon).not_streaming();
             }
-            let widens =
-                matches!(row, Row::BFloatLong { .. } | Row::BFloatDot | Row::BFloatMatrices);
-            if shape.lane == LaneType::Float(Format::BFloat) && !widens {
+            let takes_bfloats = requires.normal.is_some_and(|needed| needed.has(Feature::Bf16));
+            if shape.lane == BFLOAT && !takes_bfloats {
                 return Ok(None);
             }
         }
@@ -235,6 +248,28 @@ impl Compiler<'_> {
                 Ok(self.convert_lanes(a, SINGLE, |a| {
                     float::convert(Format::Half, Format::Single, a, FPCR)
                 }))
+            }
+            Row::ToBFloat => {
+                let fits = call.args.iter().map(|a| a.shape()).eq([Shape::scalar(SINGLE)]);
+                require(
+                    fits && call.results == [Shape::scalar(BFLOAT)],
+                    "it converts a single to a bfloat",
+                )?;
+                Ok(self.convert_lanes(call.args[0], BFLOAT, to_bfloat))
+            }
+            Row::ToBFloats { high } => {
+                call.check(if high { "Fv>F" } else { "v>F" })?;
+                let (a, shape) = (call.args[usize::from(high)], call.results[0]);
+                let fits =
+                    (a.shape(), shape) == (Shape::vector(SINGLE, 4), Shape::vector(BFLOAT, 8));
+                require(fits, "it converts 4 singles to half of 8 bfloats")?;
+                let narrow = self.convert_lanes(a, BFLOAT, to_bfloat);
+                let halves = if high {
+                    [call.args[0], narrow]
+                } else {
+                    [narrow, self.computed(narrow.shape(), |_| 0)]
+                };
+                Ok(self.permute(shape, &halves, |lane| Some((lane / 4, lane % 4))))
             }
             Row::ComplexAdd(turns) => self.add_complex(call.take("FF>F")?, turns),
             Row::ComplexAccumulate(turns) => self.mul_add_complex(call.take("FFF>F")?, turns),
