@@ -134,3 +134,31 @@ define void @assume_align(i64 %a) {
 
 !0 = !{i8 -1, i8 2, i8 5, i8 6}
 !1 = !{}
+
+; run: 0x10000000000000000 -> 0x10000000000000000
+; run: 0x10000000000000001 -> poison
+; run: 0 -> poison
+define i128 @wide_range(i128 range(i128 1, 18446744073709551617) %a) {
+  ret i128 %a
+}
+
+; run: 1, 1 -> 1
+; run: 1, 2 -> undefined: returned
+define i8 @returned(i8 returned %a, i8 %b) {
+  ret i8 %b
+}
+
+; run: 1 -> undefined: noreturn
+define i8 @noreturn_call(i8 %a) {
+  %r = call i8 @returned(i8 %a, i8 %a) noreturn
+  ret i8 %r
+}
+
+; run: 36, 16 -> void
+; run: 32, 16 -> undefined: align
+; run: 4, 3 -> undefined: align
+define void @aligned_with_an_offset(i64 %address, i64 %align) {
+  %p = inttoptr i64 %address to ptr
+  call void @llvm.assume(i1 true) ["align"(ptr %p, i64 %align, i32 4)]
+  ret void
+}

@@ -43,7 +43,7 @@ a:
   ret i8 0
 }
 
-; all runs: -> undecided: noundef
+; all runs: -> undefined: noundef
 define noundef i8 @undef_is_not_noundef() {
   ret i8 undef
 }

@@ -256,8 +256,13 @@ impl File {
                     .definitions()
                     .filter(|f| f.name != name)
                     .flat_map(Function::instructions);
-                others.any(|(_, inst)| {
-                    matches!(&inst.op, Op::Call(call) if call.name() == Some(name))
+                let mut in_table = false;
+                let private = module.globals.iter().filter(|it| !is_external(it.linkage));
+                for table in private.filter_map(|it| it.initializer.as_ref()) {
+                    table.symbols(&mut |symbol| in_table |= symbol == name);
+                }
+                in_table || others.any(|(_, inst)| {
+                    matches!(&inst.op, Op::Call(call) | Op::Other { call: Some(call), .. } if call.name() == Some(name))
                         || inst.op.operands().iter().any(names)
                 })
             }

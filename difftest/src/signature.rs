@@ -129,6 +129,22 @@ impl<'a> Signature<'a> {
         (inputs.collect(), overlapping)
     }
 
+    /// The memory that `dead_on_return` speaks of. With no size, that is all of an object.
+    pub fn dead_memory(&self, args: &[Leaf]) -> Vec<Range<u64>> {
+        const REACH: u64 = 1 << 32;
+        let dead =
+            self.leaves.iter().zip(args).filter(|(leaf, _)| self.has(leaf, "dead_on_return"));
+        dead.map(|(leaf, value)| {
+            let (size, at) =
+                (self.param(leaf).attributes.arguments("dead_on_return"), value.get(0));
+            match size.and_then(|size| size.parse().ok()) {
+                Some(size) => at..at.saturating_add(size),
+                None => at.saturating_sub(REACH)..at.saturating_add(REACH),
+            }
+        })
+        .collect()
+    }
+
     /// The memory behind the pointer arguments that have one of these attributes.
     pub fn memory_with(
         &self,

@@ -186,8 +186,16 @@ impl<'a> Subject<'a> {
         for definition in
             source.definitions().into_iter().filter(|it| it.external || !source.is_called(it.name))
         {
-            if definition.external || self.target.0.defines(definition.name) {
+            let is_inline = source.ir_function(definition.name).is_some_and(|it| {
+                matches!(it.linkage, svesim_ir::Linkage::LinkOnce | svesim_ir::Linkage::LinkOnceOdr)
+            });
+            if definition.external && !is_inline || self.target.0.defines(definition.name) {
                 names.push(definition.name);
+            } else if is_inline {
+                notes.push(format!(
+                    "@{} is not checked alone: it is inline, and the target has dropped it",
+                    definition.name
+                ));
             } else {
                 notes.push(format!("@{} is not checked: it is internal, nothing calls it, and the target has dropped it", definition.name));
             }

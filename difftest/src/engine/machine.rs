@@ -227,7 +227,13 @@ impl<'a> Runner<'a> {
             unextended |= !frame.take(&self.cpu, memory, piece, &mut value[piece.leaf as usize])?;
         }
         self.save(1);
-        Ok(Output { value, effects: memory.effects(), breach: self.breach(frame), unextended })
+        Ok(Output {
+            value,
+            effects: memory.effects(),
+            breach: self.breach(frame),
+            unextended,
+            volatile: svesim_interp::Volatile::UNKNOWN,
+        })
     }
 
     fn save(&mut self, which: usize) {

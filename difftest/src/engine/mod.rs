@@ -72,6 +72,7 @@ pub(crate) struct Output {
     pub breach: Option<String>,
     /// Whether the bits above the result are not the extension that its signature promises.
     pub unextended: bool,
+    pub volatile: svesim_interp::Volatile,
 }
 
 pub(crate) struct Run {
@@ -315,6 +316,7 @@ impl Runner<'_> {
                     effects: memory.effects(),
                     breach: None,
                     unextended: false,
+                    volatile: choices.usage.volatile,
                 };
                 let (place, steps) = (Some(Place::Ir(outcome.site)), outcome.steps);
                 Run { result: outcome.result.map(output), place, steps, usage: choices.usage }

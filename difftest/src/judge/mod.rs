@@ -180,7 +180,7 @@ impl<'a> Judge<'a> {
         let (signature, vl) = (&self.pair.signature, self.pair.source.vl);
         let leeway = Leeway {
             writable: signature.memory_with(&["writable", "sret"], &trial.args, vl),
-            dead: signature.memory_with(&["dead_on_return"], &trial.args, vl),
+            dead: signature.dead_memory(&trial.args),
             symmetric: self.pair.is_sweep,
         };
         let case = &Case { trial, budget, setup, first, leeway };
@@ -292,6 +292,10 @@ impl<'a> Judge<'a> {
                 ),
                 None,
             );
+        }
+        if !leeway.symmetric && sources.iter().all(|it| it.volatile.is_unlike(output.volatile)) {
+            let phrase = "does not make the volatile accesses that the source makes";
+            return (differ(Evidence::Phrase(phrase.into()), bounds), None);
         }
         nearest.tally.compared += nearest.mismatched_bytes;
         let is_ordinary =

@@ -3,6 +3,7 @@
 
 use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::junk;
+use svesim_lanes::memory::Access;
 use svesim_lanes::vector::low_mask;
 
 use crate::Fate;
@@ -67,6 +68,32 @@ impl Grouping {
     }
 }
 
+/// The volatile accesses that a run made to input, byte by byte and in no order, since a code
+/// generator may split one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Volatile {
+    digest: u64,
+    blurred: bool,
+}
+
+impl Volatile {
+    /// That of a run which does not tell its volatile accesses from others.
+    pub const UNKNOWN: Self = Self { digest: 0, blurred: true };
+
+    pub(crate) fn add(&mut self, address: u64, size: u64, access: Access) {
+        let bytes = (0..size).map(|at| junk::word(access as u64, address.wrapping_add(at)));
+        self.digest = bytes.fold(self.digest, u64::wrapping_add);
+    }
+
+    pub(crate) fn blur(&mut self) {
+        self.blurred = true;
+    }
+
+    pub fn is_unlike(self, other: Self) -> bool {
+        !self.blurred && !other.blurred && self.digest != other.digest
+    }
+}
+
 /// Which choices a run came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
@@ -79,6 +106,7 @@ pub struct Usage {
     pub used_stack: bool,
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
+    pub volatile: Volatile,
     /// The values that a [`Reading::Target`] took, up to a limit.
     pub drawn: Vec<u64>,
     /// For each of [`FastMath::sites`](crate::FastMath::sites).

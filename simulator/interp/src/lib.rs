@@ -25,7 +25,7 @@ mod run;
 pub mod shadow;
 mod value;
 
-pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
+pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage, Volatile};
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
 pub use probe::Probe;

@@ -262,6 +262,9 @@ pub enum Op {
     },
 }
 
+/// The opcode of an [`Op::Other`] whose one piece is a whole body, in a syntax that we do not know.
+pub const UNREAD: &str = "";
+
 /// Part of the text of an [`Op::Other`].
 #[derive(Clone, Debug)]
 pub enum Piece {

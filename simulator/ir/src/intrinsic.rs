@@ -8,12 +8,17 @@ use crate::{
     Arg, Attribute, Attributes, Call, Constant, FloatKind, Function, Module, Op, Param, Type, Value,
 };
 
-fn is_type_suffix(part: &str) -> bool {
-    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let lane = match part.strip_prefix("nxv").or_else(|| part.strip_prefix('v')) {
+/// A type suffix without its count of lanes.
+fn lane_of(part: &str) -> &str {
+    match part.strip_prefix("nxv").or_else(|| part.strip_prefix('v')) {
         Some(rest) => rest.trim_start_matches(|c: char| c.is_ascii_digit()),
         None => part,
-    };
+    }
+}
+
+fn is_type_suffix(part: &str) -> bool {
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let lane = lane_of(part);
     ["i", "f", "bf", "p"].iter().any(|kind| lane.strip_prefix(kind).is_some_and(digits))
 }
 
@@ -42,6 +47,11 @@ impl Call {
     pub fn intrinsic(&self) -> Option<&str> {
         let name = self.name()?.strip_prefix("llvm.")?.trim_start_matches("experimental.");
         let mut name = name.strip_suffix(".taarch64.svcountt").unwrap_or(name);
+        // With typed pointers, what is pointed to follows, as in `p0i8` and `p0s_struct.xs`.
+        let is_pointer = |rest: &str| lane_of(rest).starts_with("p0");
+        if let Some((at, _)) = name.match_indices('.').find(|(at, _)| is_pointer(&name[at + 1..])) {
+            name = &name[..at];
+        }
         while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
             name = rest;
         }
@@ -122,6 +132,9 @@ mod tests {
                 "aarch64.sve.convert.to.svbool",
             ),
             ("llvm.fabs.nxv8bf16", "fabs"),
+            ("llvm.memset.p0i8.i64", "memset"),
+            ("llvm.masked.gather.v2f64.v2p0f64", "masked.gather"),
+            ("llvm.ssa.copy.p0s_struct.xs", "ssa.copy"),
         ] {
             assert_eq!(Call::new(name, []).intrinsic(), Some(base));
         }

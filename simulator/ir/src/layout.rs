@@ -88,7 +88,9 @@ impl Type {
         match self {
             Type::Array { elem, .. } => elem.abi_align(),
             Type::Struct(body) => body.layout.as_ref().map(|layout| layout.align),
-            Type::Int(bits) => Some(u64::from(bits.div_ceil(8)).next_power_of_two().min(16)),
+            Type::Int(bits) | Type::Byte(bits) => {
+                Some(u64::from(bits.div_ceil(8)).next_power_of_two().min(16))
+            }
             _ => Some(self.store_size()?.min_bytes.next_power_of_two()),
         }
     }

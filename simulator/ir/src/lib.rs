@@ -43,7 +43,7 @@ pub use error::{Error, Location};
 pub use function::{Block, BlockId, CallingConv, Function, InstId, Param, Value};
 pub use inst::{
     Arg, Atomic, BinaryOp, Bundle, Call, Callee, CastOp, Flags, FloatPredicate, InlineAsm, Inst,
-    IntPredicate, MemoryAccess, Op, Ordering, Piece, Tail,
+    IntPredicate, MemoryAccess, Op, Ordering, Piece, Tail, UNREAD,
 };
 pub use intrinsic::mangle;
 pub use layout::Size;

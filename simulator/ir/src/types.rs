@@ -34,6 +34,8 @@ pub enum Type {
     Void,
     /// An integer of this many bits, from 1 to 2^23.
     Int(u32),
+    /// LLVM 23's `bN`: bits as memory holds them, be they of an integer or a pointer.
+    Byte(u32),
     Float(FloatKind),
     /// A pointer into this address space.
     Ptr(u32),
@@ -230,7 +232,7 @@ impl Type {
     /// The width of an integer, float or pointer, or of a vector's lanes.
     pub fn scalar_bits(&self) -> Option<u32> {
         match self.scalar() {
-            Type::Int(bits) => Some(*bits),
+            Type::Int(bits) | Type::Byte(bits) => Some(*bits),
             Type::Float(kind) => Some(kind.bits()),
             Type::Ptr(_) => Some(64),
             _ => None,
@@ -261,6 +263,7 @@ impl fmt::Display for Type {
         match self {
             Type::Void => f.write_str("void"),
             Type::Int(bits) => write!(f, "i{bits}"),
+            Type::Byte(bits) => write!(f, "b{bits}"),
             Type::Float(kind) => f.write_str(kind.name()),
             Type::Ptr(0) => f.write_str("ptr"),
             Type::Ptr(space) => write!(f, "ptr addrspace({space})"),

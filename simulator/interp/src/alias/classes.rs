@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use svesim_ir::{Inst, Metadata, Module};
+use svesim_lanes::memory::Access;
 
+use super::Permission;
 use super::provenance::Roots;
 use crate::Site;
 
@@ -30,6 +32,9 @@ struct Class {
     maybe_based: u64,
     /// `!invariant.load`: nothing may write what it reads.
     invariant: bool,
+    permission: Permission,
+    /// Loads have classes of their own, so that the first access of a class shows a forbidden write.
+    is_load: bool,
     has_noalias: bool,
     in_entry: bool,
 }
@@ -104,7 +109,7 @@ impl Classes {
         module: &Module,
         inst: &Inst,
         site: Site,
-        roots: Roots,
+        (roots, permission): (Roots, Permission),
         noalias: u64,
         in_entry: bool,
     ) -> ClassId {
@@ -118,6 +123,8 @@ impl Classes {
             surely_based: roots.only_param() & noalias,
             maybe_based: roots.possible_params() & noalias,
             invariant: inst.attachment("invariant.load").is_some(),
+            permission,
+            is_load: inst.ty != svesim_ir::Type::Void,
             has_noalias: noalias != 0,
             in_entry,
         };
@@ -139,12 +146,18 @@ impl Classes {
         self.classes[class.index()].1
     }
 
-    /// For each class, whether it can take part in a broken promise.
+    /// For the reads and then the writes of each class, whether they can take part in a broken promise.
     pub fn promising(&self, overlapping: bool) -> impl Iterator<Item = bool> {
         let classes = self.classes.iter().zip(&self.has_rival);
-        classes.map(move |((class, _), &rival)| {
-            rival || class.has_noalias && (overlapping || !class.in_entry)
+        classes.flat_map(move |((class, _), &rival)| {
+            let aliasing = rival || class.has_noalias && (overlapping || !class.in_entry);
+            [Access::Read, Access::Write].map(|access| aliasing || class.permission.forbids(access))
         })
+    }
+
+    pub fn forbids(&self, class: ClassId, writes: bool) -> bool {
+        let access = if writes { Access::Write } else { Access::Read };
+        self.classes[class.index()].0.permission.forbids(access)
     }
 
     /// The kind of promise that keeps two classes apart, given whether scopes and `noalias` hold

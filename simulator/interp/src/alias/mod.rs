@@ -5,11 +5,13 @@
 //! judged once, when it returns.
 
 mod classes;
+mod effects;
 mod provenance;
 
 use std::ops::Range;
 
 pub(crate) use classes::{ClassId, Classes};
+pub(crate) use effects::Permission;
 pub(crate) use provenance::Provenance;
 use svesim_lanes::Memory;
 use svesim_lanes::memory::{Access, STACK_TOP};
@@ -31,7 +33,7 @@ pub(crate) struct Log {
     entries: Vec<(Accessor, Range<u64>)>,
     /// For reads and writes of each class, the entry that the next may extend.
     latest: Vec<usize>,
-    /// Whether each class has a promise to break in this run.
+    /// Whether the reads and the writes of each class have a promise to break in this run.
     watched: Vec<bool>,
     overlapping: bool,
     activation: u32,
@@ -48,7 +50,7 @@ impl Log {
             classes.promising(self.overlapping).map(|any| any && aliasing != Aliasing::Ignored),
         );
         self.latest.clear();
-        self.latest.resize(2 * self.watched.len(), usize::MAX);
+        self.latest.resize(self.watched.len(), usize::MAX);
         (self.activation, self.activations, self.epoch) = (0, 0, 0);
     }
 
@@ -68,7 +70,7 @@ impl Log {
 
     #[inline(always)]
     pub fn note(&mut self, class: ClassId, access: Access, address: u64, len: usize) {
-        if self.watched[class.index()] {
+        if self.watched[2 * class.index() + usize::from(access == Access::Write)] {
             self.record(class, access == Access::Write, address..address + len as u64);
         }
     }
@@ -95,6 +97,17 @@ impl Log {
         doubt: bool,
         memory: &Memory,
     ) -> Option<(Site, String)> {
+        let forbidden = self.entries.iter().find(|(accessor, range)| {
+            // An argument may point to a constant, which anything may read.
+            classes.forbids(accessor.class, accessor.writes)
+                && (accessor.writes || memory.input_at(range.start).is_some())
+        });
+        if let Some((accessor, range)) = forbidden {
+            let (verb, place) =
+                (if accessor.writes { "writes" } else { "reads" }, memory.place(range.start));
+            let what = format!("{verb} {place}, which its attributes promise not to");
+            return Some((classes.site(accessor.class), what));
+        }
         if doubt {
             self.entries.iter_mut().for_each(|(accessor, _)| accessor.epoch = 0);
         }

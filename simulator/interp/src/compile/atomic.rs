@@ -21,6 +21,9 @@ impl Compiler<'_> {
                 "an atomic access needs a power of two of bytes".into(),
             ));
         }
+        if op.words().any(|word| word == "volatile") {
+            self.blur_volatile();
+        }
         let stated = op.words().skip_while(|word| *word != "align").nth(1);
         let align = stated.and_then(|it| it.parse().ok());
         let natural = old.shape().bytes().next_power_of_two() as u64;
@@ -43,7 +46,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn atomicrmw(&mut self) -> Compiled<Slot> {
-        let name = self.inst().op.words().find(|word| *word != "volatile").unwrap_or_default();
+        let name = self
+            .inst()
+            .op
+            .words()
+            .find(|word| !matches!(*word, "volatile" | "elementwise"))
+            .unwrap_or_default();
         let (pointer, accessor, old, operands) = self.atomic_load()?;
         let new = self.updated(name, old, operands[0])?;
         self.emit_fallible(move |state| {
@@ -57,6 +65,9 @@ impl Compiler<'_> {
         let [zero, one] = [0, 1].map(|n| self.computed(old.shape(), |_| n));
         let (predicate, if_so, otherwise) = match name {
             "xchg" => return Ok(value),
+            "fmaximumnum" | "fminimumnum" => {
+                return self.extreme_number(name == "fmaximumnum", old, value);
+            }
             "fadd" => return self.float_binary(FloatBinary::Fadd, old, value),
             "fsub" => return self.float_binary(FloatBinary::Fsub, old, value),
             "fmax" => return self.float_binary(FloatBinary::Fmaxnm, old, value),

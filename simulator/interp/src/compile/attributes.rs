@@ -1,5 +1,6 @@
 //! Attributes and metadata that make a value poison, or its use undefined.
 
+use num_bigint::{BigInt, BigUint};
 use svesim_ir::{Attributes, FpClass, Inst, Int};
 use svesim_lanes::vector::low_mask;
 
@@ -15,6 +16,8 @@ use crate::shadow::{NAN, POISON, UNDEF};
 pub(super) struct Promises {
     /// It lies in one of these half-open ranges, which may wrap.
     ranges: Vec<(u64, u64)>,
+    /// The same, for more than 64 bits.
+    wide_ranges: Vec<[BigUint; 2]>,
     nonnull: bool,
     align: Option<u64>,
     excluded: FpClass,
@@ -29,6 +32,11 @@ impl Promises {
         let or_null = attributes.dereferenceable_or_null().map(|bytes| (bytes, true));
         Self {
             ranges: range.into_iter().collect(),
+            wide_ranges: attributes
+                .range()
+                .map(|(low, high)| [low, high].map(Int::unsigned))
+                .into_iter()
+                .collect(),
             nonnull: attributes.has("nonnull"),
             align: attributes.align().filter(|_| !attributes.has("byval")),
             excluded: attributes.nofpclass(),
@@ -46,7 +54,12 @@ impl Promises {
             numbers.collect::<Option<_>>().unwrap_or_default()
         };
         let bytes = |kind, or_null| numbers(kind).first().map(|&bytes| (bytes, or_null));
+        let bounds =
+            load.attachment("range").and_then(|node| module.tuple(node)).unwrap_or_default();
+        let bounds =
+            bounds.iter().filter_map(|item| Some(item.as_constant()?.as_int()?.unsigned()));
         Self {
+            wide_ranges: bounds.collect::<Vec<_>>().as_chunks().0.to_vec(),
             ranges: numbers("range").as_chunks().0.iter().map(|&[low, high]| (low, high)).collect(),
             nonnull: load.attachment("nonnull").is_some(),
             align: numbers("align").first().copied(),
@@ -113,7 +126,23 @@ impl Compiler<'_> {
                 }
             });
         }
-        if promises.noundef {
+        if value.bits() > 64 && !promises.wide_ranges.is_empty() {
+            let (ranges, bits) = (promises.wide_ranges.clone(), value.bits());
+            let offset = move |value: &BigUint, low: &BigUint| {
+                super::wide::wrap(&(BigInt::from(value.clone()) - BigInt::from(low.clone())), bits)
+            };
+            value = self.lanewise_wide(value.lane, [value], Rule::MayPoison, move |[value]| {
+                ranges
+                    .iter()
+                    .any(|[low, high]| offset(&value, low) < offset(high, low))
+                    .then_some(value)
+            });
+        }
+        if promises.noundef && self.undefs.iter().any(|(slot, _)| *slot == value) {
+            // The target reading would give undef a value, and carry on.
+            let what = format!("has `noundef` on {role} that is undef");
+            self.emit_fallible(move |_| Err(undefined(what.clone())));
+        } else if promises.noundef {
             let action = format!("has `noundef` on {role} that is");
             self.emit_fallible(move |state| {
                 match state.frame.any_shadow(value) & (POISON | UNDEF) {
@@ -143,21 +172,43 @@ impl Compiler<'_> {
 
     /// An operand bundle of `llvm.assume`, whose breach is undefined behaviour.
     pub fn assume_bundle(&mut self, bundle: &svesim_ir::Bundle) -> super::Compiled<()> {
-        let number = |at: usize| bundle.operands.get(at)?.as_constant()?.uniform_u64();
-        let mut promises = Promises { noundef: true, ..Promises::default() };
-        match (bundle.tag.as_str(), bundle.operands.len(), number(1)) {
-            ("ignore" | "cold", ..) => return Ok(()),
-            ("noundef", 1, _) => {}
-            ("nonnull", 1, _) => promises.nonnull = true,
-            ("align", 2, Some(align)) => promises.align = Some(align),
-            ("dereferenceable", 2, Some(bytes)) => promises.dereferenceable = Some((bytes, false)),
-            (tag, ..) => {
-                return Err(super::unsupported(format!("this \"{tag}\" bundle of llvm.assume")));
+        let tag = bundle.tag.as_str();
+        if matches!(tag, "ignore" | "cold") {
+            return Ok(());
+        }
+        let operands = bundle.operands.iter().map(|value| self.leaves(value));
+        let operands = operands.collect::<super::Compiled<Vec<_>>>()?.concat();
+        let promises = Promises { noundef: true, nonnull: tag == "nonnull", ..Promises::default() };
+        let holds: fn(&mut svesim_lanes::Memory, [u64; 3]) -> bool = match (tag, operands.len()) {
+            ("noundef", _) | ("nonnull", 1) => {
+                for leaf in operands {
+                    self.constrain(leaf, &promises, "an assumed value");
+                }
+                return Ok(());
             }
-        }
-        for leaf in self.leaves(&bundle.operands[0])? {
-            self.constrain(leaf, &promises, "an assumed value");
-        }
+            ("align", 2 | 3) => |_, [pointer, align, offset]| match align.is_power_of_two() {
+                true => pointer.wrapping_sub(offset).is_multiple_of(align),
+                false => pointer == 0,
+            },
+            ("dereferenceable", 2) => {
+                |memory, [at, bytes, _]| bytes == 0 || memory.dereferenceable(at, bytes)
+            }
+            ("dereferenceable_or_null", 2) => {
+                |memory, [at, bytes, _]| at == 0 || bytes == 0 || memory.dereferenceable(at, bytes)
+            }
+            ("separate_storage", 2) => |memory, [a, b, _]| {
+                memory.input_at(a).is_none_or(|object| memory.input_at(b) != Some(object))
+            },
+            _ => return Err(super::unsupported(format!("this \"{tag}\" bundle of llvm.assume"))),
+        };
+        let what = format!("assumes \"{tag}\" where it does not hold");
+        self.emit_fallible(move |state| {
+            let mut values = [0; 3];
+            for (value, &operand) in values.iter_mut().zip(&operands) {
+                *value = state.concrete(operand, "assumes something of")?;
+            }
+            holds(state.memory, values).then_some(()).ok_or_else(|| undefined(what.clone()))
+        });
         Ok(())
     }
 }

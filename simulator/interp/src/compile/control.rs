@@ -85,6 +85,11 @@ impl Compiler<'_> {
                     (std::mem::take(&mut self.steps), std::mem::take(&mut origins));
                 segments.push(Segment { steps, exit, origins, block: infos[block.index()] });
                 if let (Some(call), Some(results)) = (call, returned) {
+                    if call.attributes.has("noreturn") {
+                        self.emit_fallible(|_| {
+                            Err(crate::run::undefined("returns from a `noreturn` call"))
+                        });
+                    }
                     let results = self.flagged(results);
                     self.values[index] = Some(self.constrain_all(
                         results,
@@ -239,9 +244,10 @@ impl Compiler<'_> {
                     default: edge(self, default)?,
                 }
             }
-            Op::Ret(None) => Exit::Return(Vec::new()),
+            Op::Ret(None) => self.keep_promises(&[]).map(|()| Exit::Return(Vec::new()))?,
             Op::Ret(Some(value)) => {
                 let leaves = self.leaves(value)?;
+                self.keep_promises(&leaves)?;
                 Exit::Return(self.constrain_all(
                     leaves,
                     &self.function.return_attributes,
@@ -249,6 +255,9 @@ impl Compiler<'_> {
                 ))
             }
             Op::Unreachable => undefined("reaches `unreachable`"),
+            Op::Other { opcode: svesim_ir::UNREAD, .. } => {
+                return Err(unsupported("the syntax of this function, from an LLVM after 23"));
+            }
             op => return Err(unsupported(op.opcode())),
         })
     }

@@ -133,7 +133,7 @@ impl State<'_> {
     }
 
     /// Makes stack memory undef, or poison if it is no longer `alive`.
-    fn forget(&mut self, address: u64, size: u64, alive: bool) -> Result<(), Box<Stop>> {
+    pub(super) fn forget(&mut self, address: u64, size: u64, alive: bool) -> Result<(), Box<Stop>> {
         let shadow = match (alive, self.choices.marks_open()) {
             (false, _) => POISON,
             (true, true) => OPEN | UNDEF,
@@ -148,6 +148,7 @@ impl Compiler<'_> {
     /// Describes the current instruction's accesses through `pointer`.
     pub fn accessor(&mut self, pointer: &Value, align: u64) -> Accessor {
         let (roots, in_entry) = (self.provenance.of(pointer), self.unit.program.codes.is_empty());
+        let permission = self.permission(pointer);
         let (inst, program) = (self.inst(), &mut self.unit.program);
         for (index, alignment) in program.alignments.iter_mut().enumerate() {
             if !in_entry && roots.possible_params() != 0
@@ -160,7 +161,7 @@ impl Compiler<'_> {
             self.environment.module,
             inst,
             self.site,
-            roots,
+            (roots, permission),
             self.noalias,
             in_entry,
         );
@@ -213,6 +214,9 @@ impl Compiler<'_> {
     pub(super) fn load(&mut self, ptr: &Value, access: &MemoryAccess) -> Compiled<Vec<Slot>> {
         let inst = self.inst();
         let (pointer, accessor) = self.plain_accessor(ptr, &inst.ty, access)?;
+        if access.volatile {
+            self.tally_volatile(pointer, &inst.ty, Access::Read);
+        }
         let promises = Promises::of_load(self.environment.module, inst);
         if inst.ty.is_aggregate() {
             // Padding is not read, but it must exist.
@@ -231,6 +235,7 @@ impl Compiler<'_> {
                 state.frame.clean(d);
                 state.read_lanes(d, 0..d.lanes(), address, accessor)
             });
+            self.poison_unwritten(ptr, d, (pointer, offset))?;
             if !d.bits().is_multiple_of(8) {
                 self.check_padding(d);
             }
@@ -259,6 +264,9 @@ impl Compiler<'_> {
     ) -> Compiled<()> {
         let ty = self.function.type_of(value);
         let (pointer, accessor) = self.plain_accessor(ptr, ty, access)?;
+        if access.volatile {
+            self.tally_volatile(pointer, ty, Access::Write);
+        }
         if ty.is_aggregate() {
             // Padding is filled with undef.
             let size = self.size_of(ty)?;

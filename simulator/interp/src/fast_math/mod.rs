@@ -56,6 +56,10 @@ impl Relaxation {
                 self.allow(name, value);
             }
         }
+        // LLVM 23 has `denormal_fpenv(ieee, float: preservesign|ieee)`.
+        let modes = function.attributes.arguments("denormal_fpenv").unwrap_or_default();
+        self.flushes |=
+            modes.split([',', '|', ':', ' ']).any(|it| !matches!(it, "" | "float" | "ieee"));
         self
     }
 }

@@ -245,6 +245,40 @@ impl Compiler<'_> {
         Ok(d)
     }
 
+    /// `llvm.vector.partial.reduce.fadd`, which may reassociate and contract whatever its flags.
+    /// It runs the grouping that the choices name.
+    pub fn relaxed_partial_sum(&mut self, accumulator: Slot, a: Slot) -> Compiled<Slot> {
+        let outer = self.relaxation;
+        self.relaxation.flags |= Flags::REASSOC | Flags::CONTRACT;
+        self.check_fast_math();
+        let operation = self.folding(FloatBinary::Fadd, a);
+        self.relaxation = outer;
+        let (operation, d) = (operation?, self.slot(accumulator.shape()));
+        let nothing = Number { bits: format_of(a)?.sign(), ..Number::unknown(0) };
+        self.emit(move |state| {
+            let (lanes, usage) = (d.lanes(), &mut state.choices.usage);
+            usage.grouped_lanes = usage.grouped_lanes.max(lanes);
+            let (grouping, mut sums) = (state.choices.grouping, vec![None; lanes]);
+            for (operand, is_accumulator) in [(accumulator, true), (a, false)] {
+                for index in 0..operand.lanes() {
+                    let lane = grouping.lane(index, a.lanes() / lanes, lanes, is_accumulator);
+                    let term = state.number(operand, index);
+                    sums[lane] =
+                        Some(sums[lane].map_or(term, |sum| operation.apply(state, [sum, term])));
+                }
+            }
+            state.frame.clean(d);
+            for (lane, sum) in sums.into_iter().enumerate() {
+                state.set_number(d, lane, sum.unwrap_or(nothing));
+            }
+            // Any input may reach any lane.
+            if state.choices.marks_open() && state.frame.any_shadow(d) & POISON != 0 {
+                state.frame.fill_shadow(d, POISON);
+            }
+        });
+        Ok(d)
+    }
+
     /// Arm's balanced tree of sums. Each of the result's `n` lanes takes every `n`th of `a`.
     pub fn relaxed_tree(&mut self, pg: Option<Slot>, a: Slot, shape: Shape) -> Compiled<Slot> {
         let zeros = self.computed(a.shape(), |_| 0);

@@ -23,6 +23,10 @@ impl Compiler<'_> {
             (value.filter(|value| *function.type_of(value) == Type::PTR))
                 .ok_or_else(|| Refusal::Malformed("it takes a pointer".into()))
         };
+        let flag = call.args.last().and_then(|arg| arg.value.as_constant());
+        if name.starts_with("mem") && flag == Some(&svesim_ir::Constant::int(1, 1)) {
+            self.blur_volatile();
+        }
         match name.trim_end_matches(".element.unordered.atomic").trim_end_matches(".inline") {
             "memcpy" => return self.builtin(Builtin::Copy { may_overlap: false }, call).map(Some),
             "memmove" => return self.builtin(Builtin::Copy { may_overlap: true }, call).map(Some),

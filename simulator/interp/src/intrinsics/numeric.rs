@@ -47,12 +47,9 @@ impl Compiler<'_> {
                     if format.is_nan(a) { a | format.quiet() } else { a }
                 })
             }
-            "minimumnum" | "maximumnum" => {
-                let ((a, format), greater) = (float("FF>F")?, name == "maximumnum");
-                self.float_lanewise(format, [a, call.args[1]], move |[a, b]| {
-                    numbers::extreme_number(format, greater, a, b)
-                })
-            }
+            "minimumnum" | "maximumnum" => call
+                .take("FF>F")
+                .and_then(|[a, b]| self.extreme_number(name == "maximumnum", a, b))?,
             "ldexp" => {
                 let ((a, format), n) = (float("FI>F")?, call.args[1]);
                 if n.bits() > 64 {
@@ -129,6 +126,13 @@ impl Compiler<'_> {
         })
     }
 
+    pub fn extreme_number(&mut self, greater: bool, a: Slot, b: Slot) -> Compiled<Slot> {
+        let format = format_of(a)?;
+        Ok(self.float_lanewise(format, [a, b], move |[a, b]| {
+            numbers::extreme_number(format, greater, a, b)
+        }))
+    }
+
     /// `d`, with any value in the lanes where it is poison and its operands are not.
     fn unspecified(&mut self, d: Slot, operands: &[Slot]) -> Slot {
         let frozen = self.freeze(d);
@@ -170,6 +174,7 @@ impl Compiler<'_> {
         let d = self.lanewise(a.lane, [a, powers], Rule::Numbers, move |[a, power]| {
             Some(numbers::powi(format, a, sign_extend(power, n.bits()) as i32))
         });
+
         self.emit(move |state| {
             let (frame, marks) = (&mut state.frame, state.choices.marks_open());
             let power = sign_extend(frame.word(n), n.bits());

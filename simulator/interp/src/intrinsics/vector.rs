@@ -52,6 +52,13 @@ impl Compiler<'_> {
         match name.split_once('.') {
             Some(("reduce", operation)) => return self.reduce(operation, call),
             Some(("partial", "reduce.add")) => return self.partial_reduce(call),
+            Some(("partial", "reduce.fadd")) => {
+                let [accumulator, a] = call.take("Fv>F")?;
+                let fits =
+                    a.lane == accumulator.lane && a.lanes().is_multiple_of(accumulator.lanes());
+                require(fits, "the input must be a multiple of the accumulator")?;
+                return one(self.relaxed_partial_sum(accumulator, a)?);
+            }
             Some(("histogram", operation)) => return self.histogram(operation, call),
             _ => {}
         }

@@ -78,6 +78,9 @@ impl Reader<'_> {
                 Some(value) => return Ok(self.small_int(bits, value)),
                 None => ConstKind::Int(Int::from_big(bits, self.integer()?)),
             },
+            (Kind::Number, &Type::Byte(bits)) => {
+                ConstKind::Int(Int::from_big(bits, self.integer()?))
+            }
             (Kind::Number, &Type::Float(kind)) => {
                 if self.take().ends_with("nan") && self.kind() == Kind::LParen {
                     self.skip_parentheses()?;

@@ -1,8 +1,10 @@
 //! Function headers and bodies.
 
 use super::locals::Definition;
-use super::{Kind, Reader, Result};
-use crate::{Block, BlockId, Function, Inst, InstId, Linkage, Param, Type};
+use super::{Kind, Pos, Reader, Result};
+use crate::{Block, BlockId, Function, Inst, InstId, Linkage, Op, Param, Piece, Type, UNREAD};
+
+const LATEST_LLVM: u32 = 23;
 
 impl Reader<'_> {
     pub(super) fn function(&mut self) -> Result<Function> {
@@ -13,10 +15,40 @@ impl Reader<'_> {
         function.location = location;
         function.metadata = if defined { self.attachments()? } else { leading };
         if defined {
-            self.body(&mut function)?;
+            let (start, uses) = (self.pos, self.uses.len());
+            if let Err(error) = self.body(&mut function) {
+                self.uses.truncate(uses);
+                return self.unread_body(function, start).ok_or(error);
+            }
         }
         self.resolve_locals(&mut function)?;
         Ok(function)
+    }
+
+    /// In a file that says that it comes from a later LLVM than we know, a body that cannot be read
+    /// is kept as text, so that the other functions can run. Elsewhere it is more likely a mistake.
+    fn unread_body(&mut self, mut function: Function, start: Pos) -> Option<Function> {
+        let release = |pos| {
+            let version = self.text_at(pos).split_once("clang version ")?.1;
+            version.split('.').next()?.parse::<u32>().ok()
+        };
+        let is_later =
+            |pos| self.token(pos).kind == Kind::String && release(pos) > Some(LATEST_LLVM);
+        (start..self.tokens.len()).rev().any(is_later).then_some(())?;
+        let mut depth = 0;
+        self.pos = (start..self.tokens.len()).find(|&pos| {
+            let kind = self.token(pos).kind;
+            depth += i64::from(kind == Kind::LBrace) - i64::from(kind == Kind::RBrace);
+            depth <= 0
+        })?;
+        (self.pos > start && self.kind() == Kind::RBrace).then_some(())?;
+        let pieces = vec![Piece::Text(self.spelling(start + 1))];
+        (self.pos, self.locals) = (self.pos + 1, Default::default());
+        let op = Op::Other { opcode: UNREAD, terminator: true, call: None, pieces };
+        function.insts = vec![Inst { location: function.location, ..Inst::new(op, Type::Void) }];
+        function.blocks =
+            vec![Block { name: None, insts: vec![InstId(0)], location: function.location }];
+        Some(function)
     }
 
     /// A header alone, whose name may be left out.

@@ -128,6 +128,7 @@ impl Recorder<'_, '_> {
             "cmpxchg" => return self.cmpxchg(),
             "atomicrmw" => {
                 self.reader.eat_word("volatile");
+                self.reader.eat_word("elementwise");
                 self.reader.expect_kind(Kind::Word, "an atomic operation")?;
                 self.pointer()?;
                 let ty = self.typed_value()?;

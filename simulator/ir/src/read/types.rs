@@ -18,7 +18,7 @@ pub(super) enum NamedType {
 }
 
 fn int_width(word: &str) -> Option<&str> {
-    word.strip_prefix('i')
+    word.strip_prefix(['i', 'b'])
         .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
@@ -102,7 +102,7 @@ impl Reader<'_> {
                 self.error_at(self.pos, format!("an integer has 1 to {MAX_INT_BITS} bits"))
             })?;
             self.pos += 1;
-            return Ok(Type::Int(bits));
+            return Ok(if word.starts_with('b') { Type::Byte(bits) } else { Type::Int(bits) });
         }
         if self.eat_word("ptr") {
             return Ok(Type::Ptr(self.address_space()?));
@@ -158,7 +158,7 @@ impl Reader<'_> {
         }
         let start = self.pos;
         let elem = self.ty()?;
-        if !matches!(elem, Type::Int(_) | Type::Float(_) | Type::Ptr(_)) {
+        if !matches!(elem, Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Ptr(_)) {
             return Err(self.error_at(start, format!("a vector cannot hold {elem}")));
         }
         self.expect(">")?;

@@ -70,7 +70,9 @@ pub(crate) fn cast(op: CastOp, from: &Type, to: &Type) -> Outcome<()> {
         (Bitcast, Ptr(a), Ptr(b)) => {
             a == b && from.shape().unwrap_or((1, false)) == to.shape().unwrap_or((1, false))
         }
-        (Bitcast, Int(_) | Float(_), Int(_) | Float(_)) => {
+        (Bitcast, Int(_) | Float(_), Int(_) | Float(_))
+        | (Bitcast, Type::Byte(_), _)
+        | (Bitcast, _, Type::Byte(_)) => {
             from.min_bits() == to.min_bits() && from.is_scalable() == to.is_scalable()
         }
         (Bitcast, Type::Target(_), _) => from == to,

@@ -100,7 +100,7 @@ fn copy(guest: &mut dyn Guest, [to, from, ..]: [u128; 4], len: Option<u128>) -> 
     }
     for at in 0..count + end {
         let byte = guest.read(1, (from as u64).wrapping_add(at), 1)?;
-        guest.write(0, (to as u64).wrapping_add(at), byte, Content::Bytes)?;
+        guest.write(0, (to as u64).wrapping_add(at), byte, Content::Integer(8))?;
     }
     Ok(to + u128::from(count))
 }
@@ -251,7 +251,7 @@ fn on_integers(name: &str) -> Option<(&'static str, Body)> {
         "stpcpy" => ("pp>p", |guest, args, _| only(copy(guest, args, None)?)),
         "mempcpy" => ("ppx>p", |guest, args, _| only(copy(guest, args, Some(args[2]))?)),
         "bzero" => ("px>", |guest, [to, len, ..], _| {
-            (0..len).try_for_each(|at| guest.write(0, (to + at) as u64, 0, Content::Bytes))?;
+            (0..len).try_for_each(|at| guest.write(0, (to + at) as u64, 0, Content::Integer(8)))?;
             Ok([0; 2])
         }),
         "abs" => ("w>w", |_, [n, ..], _| magnitude(n, 32)),

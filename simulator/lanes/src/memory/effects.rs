@@ -97,6 +97,13 @@ impl Memory {
         Effects { pages: pages.collect() }
     }
 
+    /// Whether this run has written a byte of input.
+    pub fn has_written(&self, address: u64) -> bool {
+        let at = address as usize % PAGE;
+        let page = self.index.get(&(address - at as u64)).map(|&index| &self.pages[index as usize]);
+        page.is_some_and(|page| page.active && page.written.has(at))
+    }
+
     /// What a byte of input holds when a run starts.
     pub fn initial(&self, address: u64) -> WrittenByte {
         let at = address as usize % PAGE;

@@ -161,7 +161,8 @@ impl Lowering<'_> {
             _ => self.operand(inst, 1),
         };
         let length = self.resize(self.operand(inst, last), 64, false);
-        let args = vec![self.operand(inst, 0), from, length, Value::zero(&Type::I1)];
+        let volatile = crate::Constant::int(1, accesses(inst).any(|access| access.volatile).into());
+        let args = vec![self.operand(inst, 0), from, length, Value::Const(volatile)];
         let results = self.call(inst, name, Vec::new(), args);
         if let Op::Call(call) = &mut self.b.last().op {
             for access in accesses(inst).filter(|access| access.is_store || name != "memset") {
