@@ -118,20 +118,28 @@ pub enum Mode {
 pub struct Requires {
     pub normal: Option<Features>,
     pub streaming: Option<Features>,
+    /// Whether, with SVE, the features for streaming mode serve outside it too. So it is for all that
+    /// SME shares with SVE but counters.
+    shared: bool,
 }
 
 impl Requires {
-    pub const BASE: Self = Self { normal: Some(Features::NONE), streaming: Some(Features::NONE) };
+    pub const BASE: Self =
+        Self { normal: Some(Features::NONE), streaming: Some(Features::NONE), shared: true };
     pub const FP: Self = Self::BASE.and(Feature::Fp);
     pub const NEON: Self = Self::BASE.and(Feature::Neon).not_streaming();
     pub const SVE: Self = Self::either(Feature::Sve, Feature::Sme);
     pub const SVE2: Self = Self::either(Feature::Sve2, Feature::Sme);
+    /// What makes or reads a predicate-as-counter.
+    pub const COUNTER: Self =
+        Self { shared: false, ..Self::either(Feature::Sve2p1, Feature::Sme2) };
 
     /// Needs `normal` outside streaming mode, and `streaming` in it.
     pub const fn either(normal: Feature, streaming: Feature) -> Self {
         Self {
             normal: Some(Features::NONE.with(normal)),
             streaming: Some(Features::NONE.with(streaming)),
+            shared: true,
         }
     }
 
@@ -140,7 +148,7 @@ impl Requires {
         const fn add(set: Option<Features>, feature: Feature) -> Option<Features> {
             if let Some(set) = set { Some(set.with(feature)) } else { None }
         }
-        Self { normal: add(self.normal, feature), streaming: add(self.streaming, feature) }
+        Self { normal: add(self.normal, feature), streaming: add(self.streaming, feature), ..self }
     }
 
     pub const fn not_streaming(self) -> Self {
@@ -154,7 +162,10 @@ impl Requires {
     pub fn is_met(self, features: Features, mode: Mode) -> bool {
         let has = |needed: Option<Features>| needed.is_some_and(|needed| features.contains(needed));
         match mode {
-            Mode::Normal => has(self.normal),
+            Mode::Normal => {
+                let is_lent = self.shared && self.normal.is_some() && features.has(Feature::Sve);
+                has(self.normal) || is_lent && has(self.streaming)
+            }
             // FA64 makes the whole instruction set legal while streaming.
             Mode::Streaming => {
                 has(self.streaming) || features.has(Feature::SmeFa64) && has(self.normal)

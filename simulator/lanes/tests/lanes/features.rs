@@ -109,4 +109,10 @@ fn streaming_mode_has_its_own_requirements() {
     assert!(histcnt.is_met(sme.apply("+sme-fa64").unwrap(), Mode::Streaming));
     let sve = Features::NONE.apply("+sve").unwrap();
     assert_eq!(histcnt.refusal(sve, Mode::Normal).unwrap(), "needs +sve2");
+
+    // llc-22 selects an unpredicated `mul` and a two-way `sdot` here, and refuses a counter.
+    let both = sve.apply("+sme2").unwrap();
+    assert!(Requires::SVE2.is_met(both, Mode::Normal));
+    assert!(Requires::either(Feature::Sve2p1, Feature::Sme2).is_met(both, Mode::Normal));
+    assert!(!Requires::COUNTER.is_met(both, Mode::Normal) && !histcnt.is_met(both, Mode::Normal));
 }

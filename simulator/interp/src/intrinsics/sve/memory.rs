@@ -5,7 +5,7 @@ use svesim_lanes::first_fault::Speculation;
 use svesim_lanes::{Feature, Requires, Stop};
 
 use super::first_fault::FIRST_FAULT;
-use super::{SVE, SVE2, SVE2P1};
+use super::{SVE, SVE2};
 use crate::compile::{Compiled, Compiler, Refusal};
 use crate::frame::Slot;
 use crate::intrinsics::signature::require;
@@ -45,8 +45,16 @@ const CONTIGUOUS: &[(&[&str], Requires, Layout)] = &[
     (&["ld2q.sret", "st2q"], QUADWORD_RECORDS, Layout::QuadwordRecords(2)),
     (&["ld3q.sret", "st3q"], QUADWORD_RECORDS, Layout::QuadwordRecords(3)),
     (&["ld4q.sret", "st4q"], QUADWORD_RECORDS, Layout::QuadwordRecords(4)),
-    (&["ld1.pn.x2", "ldnt1.pn.x2", "st1.pn.x2", "stnt1.pn.x2"], SVE2P1, Layout::Counted(2)),
-    (&["ld1.pn.x4", "ldnt1.pn.x4", "st1.pn.x4", "stnt1.pn.x4"], SVE2P1, Layout::Counted(4)),
+    (
+        &["ld1.pn.x2", "ldnt1.pn.x2", "st1.pn.x2", "stnt1.pn.x2"],
+        Requires::COUNTER,
+        Layout::Counted(2),
+    ),
+    (
+        &["ld1.pn.x4", "ldnt1.pn.x4", "st1.pn.x4", "stnt1.pn.x4"],
+        Requires::COUNTER,
+        Layout::Counted(4),
+    ),
     (&["ld1rq"], SVE, Layout::Repeated(1)),
     (&["ld1ro"], GATHER.and(Feature::F64mm), Layout::Repeated(2)),
     (&["ld1uwq", "st1wq"], QUADWORDS, Layout::FirstLanes(32)),

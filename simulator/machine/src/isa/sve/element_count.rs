@@ -6,7 +6,7 @@ use svesim_lanes::integer::IntBinary;
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Counter, ElementSize, Feature, Requires, pattern_count, permute};
 
-use super::integer_forms::{SVE2P1_OR_SME2, apply_scalar, apply_splat};
+use super::integer_forms::{apply_scalar, apply_splat};
 use crate::cpu::{Cpu, ZR};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
@@ -94,7 +94,7 @@ families! {
     {
         bits("00100101 size:2 100000 10000 index 1 pn:4 rd:5"),
         syntax("<x rd>, <counter pn>.<T>, <vlx2|vlx4 index>"),
-        needs(SVE2P1_OR_SME2);
+        needs(svesim_lanes::Requires::COUNTER);
         "cntp" "" => |i| Some(i.op(effect!(|cpu, op| {
             let counter = Counter::from_register(cpu.p(op.n));
             cpu.set_x(op.d, counter.count(cpu.vl(), op.size, 2 << op.index) as u64);

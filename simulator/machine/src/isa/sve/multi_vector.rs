@@ -13,7 +13,7 @@ use crate::cpu::Cpu;
 use crate::op::{Op, Step};
 use crate::table::{Decoded, families};
 
-const MULTI_VECTOR: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
+const MULTI_VECTOR: Requires = Requires::COUNTER;
 const STRIDED: Requires = Requires::BASE.and(Feature::Sme2).only_streaming();
 
 const COUNT: &str = "count = 2 << four";

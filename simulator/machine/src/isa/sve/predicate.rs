@@ -3,7 +3,7 @@
 use svesim_lanes::ElementSize::B;
 use svesim_lanes::{Counter, Predicate, Requires, pattern_count};
 
-use super::integer_forms::{SVE2P1_OR_SME, SVE2P1_OR_SME2};
+use super::integer_forms::SVE2P1_OR_SME;
 use crate::cpu::Cpu;
 use crate::op::{Op, effect};
 use crate::table::families;
@@ -102,7 +102,7 @@ families! {
             syntax("<pdn>.<T>, <pv>, <pdn>.<T>");
     }
     {
-        needs(SVE2P1_OR_SME2);
+        needs(svesim_lanes::Requires::COUNTER);
         "ptrue" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, Counter::all(op.size).to_register())))),
             bits("00100101 size:2 100000 011110 0000010 pd:3"),
             syntax("<counter pd+8>.<T>");

@@ -50,7 +50,7 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 01 index 0 u lt rn:5 1 eq pd:3"),
         syntax("<counter pd+8>.<T>, <x rn>, <x rm>, <vlx2|vlx4 index>"),
-        needs(SVE2P1_OR_SME2);
+        needs(svesim_lanes::Requires::COUNTER);
         "whilelt" "u=0 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lt));
         "whilele" "u=0 lt=1 eq=1" => |i| Some(i.op(COUNTER).with(While::Le));
         "whilelo" "u=1 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lo));
