@@ -1,0 +1,16 @@
+	.file	"<stdin>"
+	.text
+	.globl	f                               // -- Begin function f
+	.p2align	2
+	.type	f,@function
+	.variant_pcs	f
+f:                                      // @f
+	.cfi_startproc
+// %bb.0:
+	asr	z0.b, p0/m, z0.b, z0.b
+	ret
+.Lfunc_end0:
+	.size	f, .Lfunc_end0-f
+	.cfi_endproc
+                                        // -- End function
+	.section	".note.GNU-stack","",@progbits

@@ -1,0 +1,18 @@
+	.file	"<stdin>"
+	.text
+	.globl	f                               // -- Begin function f
+	.p2align	2
+	.type	f,@function
+	.variant_pcs	f
+f:                                      // @f
+	.cfi_startproc
+// %bb.0:
+	ptrue	p0.b
+	eorv	b0, p0, z0.b
+	fmov	w0, s0
+	ret
+.Lfunc_end0:
+	.size	f, .Lfunc_end0-f
+	.cfi_endproc
+                                        // -- End function
+	.section	".note.GNU-stack","",@progbits
