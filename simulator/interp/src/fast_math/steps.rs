@@ -1,6 +1,6 @@
 //! The steps of a program that has fast-math.
 
-use svesim_ir::{Flags, FpClass, Op, Type};
+use svesim_ir::{CastOp, Flags, FpClass, Op, Type};
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::{Format, Fpcr};
 
@@ -355,10 +355,11 @@ impl Compiler<'_> {
         leaves.into_iter().map(unsigned).collect()
     }
 
-    /// Applies the flags of a phi, a `select` or a call to its results.
+    /// Applies the flags of a phi, a `select`, a call or a conversion from integers to its results.
     pub fn flagged(&mut self, results: Vec<Slot>) -> Vec<Slot> {
         let (op, readings) = (&self.inst().op, self.readings(false));
-        if !matches!(op, Op::Phi(_) | Op::Select { .. } | Op::Call(_))
+        let from_integer = matches!(op, Op::Cast { op: CastOp::SiToFp | CastOp::UiToFp, .. });
+        if !(from_integer || matches!(op, Op::Phi(_) | Op::Select { .. } | Op::Call(_)))
             || !self.relaxes(&results)
             || !readings.0[1].intersects(Flags::NNAN | Flags::NINF | Flags::NSZ)
         {
