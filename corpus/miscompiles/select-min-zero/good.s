@@ -1,0 +1,6 @@
+	.text
+	.globl	f
+f:
+	fcmp	s0, s1
+	fcsel	s0, s0, s1, mi
+	ret
