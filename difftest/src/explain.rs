@@ -37,7 +37,7 @@ pub(crate) fn explain(
     };
     let source = judge.start(trial, budget);
     let first = judge.run(Side::Source, &source);
-    let target = judge.target_setup(trial, &source, budget, first.steps, difference.bounds);
+    let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
     let last = judge.run(Side::Target, &target);
     let went_below = judge.memory.went_below_stack();
     let subject = if pair.is_sweep { "the function" } else { "the target" };
@@ -110,6 +110,7 @@ fn symptom(evidence: &Evidence) -> &'static str {
         Evidence::Stopped(Stop::Fault(_), _) => "access",
         Evidence::Stopped(Stop::Illegal(_), _) => "illegal",
         Evidence::Stopped(Stop::OutOfSteps, _) => "endless",
+        Evidence::Stopped(Stop::Unlike(_), _) => "call",
         Evidence::Stopped(..) => "undefined",
         Evidence::Outputs(_, mismatches) => match mismatches[0].1 {
             Flaw::Value => "value",

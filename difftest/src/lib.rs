@@ -32,6 +32,7 @@
 #![warn(missing_docs)]
 
 mod arguments;
+mod calls;
 mod campaign;
 mod check;
 mod command;

@@ -80,6 +80,21 @@ impl Side {
             .is_some_and(|(a, b)| a == b)
     }
 
+    /// The symbol that starts at `address`; for machine code, only one that it lacks.
+    pub fn symbol_at(&self, address: u64, is_ir: bool) -> Option<&str> {
+        match is_ir {
+            true => {
+                self.addresses.iter().find(|(_, at)| **at == address).map(|(name, _)| name.as_str())
+            }
+            false => self.unknown_at(address).filter(|name| !name.contains(' ')),
+        }
+    }
+
+    /// Whether `address` lies in a variable that the other side may keep elsewhere.
+    pub fn is_variable(&self, address: u64) -> bool {
+        self.regions.iter().any(|region| region.writable && region.addresses.contains(&address))
+    }
+
     /// The undefined symbol that `address` belongs to.
     pub fn unknown_at(&self, address: u64) -> Option<&str> {
         self.unknown

@@ -164,6 +164,7 @@ impl<'a> Job<'a> {
                 StepLimit::None => u64::MAX,
             },
             max_memory: 1 << 28,
+            calls: Default::default(),
             watch: None,
         };
         let run = match out {

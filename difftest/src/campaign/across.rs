@@ -43,9 +43,10 @@ pub(crate) fn search(outcomes: &mut [Outcome], scalable: bool) -> Vec<(usize, us
             false => continue,
         };
         let Outcome { pair, generator, findings, budget } = &mut outcomes[at];
-        let Progress { mut inputs, needles: more } =
+        let Progress { mut inputs, needles: more, budget: needed } =
             Guide::search(pair, generator, *budget, findings, &reached);
         needles.extend(more);
+        *budget = needed.unwrap_or(*budget);
         inputs.extend(findings.difference.iter().map(|(trial, _)| trial.clone()));
         if !scalable && !inputs.is_empty() {
             let others = outcomes.par_iter_mut().enumerate().filter(|(other, _)| *other != at);

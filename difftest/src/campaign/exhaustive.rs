@@ -24,6 +24,10 @@ pub(super) fn enumerate(
     else {
         return;
     };
+    if !pair.source.prototypes.is_empty() {
+        // What an unknown function gives back cannot be counted.
+        return;
+    }
     let batches = space.len().div_ceil(BATCH);
     let allowance = (BATCH * STEPS_EACH).max(LEAST_STEPS / batches);
     let run_batch = |batch: u64| {
@@ -34,7 +38,7 @@ pub(super) fn enumerate(
             trial.junk_seed = svesim_lanes::junk::word(trial.junk_seed, index);
             trial.long_shot = false;
             found.try_inputs(judge, budget, std::iter::once(trial.clone()), false);
-            // Globals and what unknown functions give back are input too.
+            // Globals are input too.
             found.difference.is_none()
                 && found.undecided == 0
                 && judge.steps < allowance

@@ -21,6 +21,10 @@ const LEAST_STEPS: u64 = 1 << 21;
 const STARTS: usize = 4;
 
 const BORROWINGS: u32 = 48;
+/// The search gives up on an input this much sooner than the trials do, but waits this much longer for
+/// one that has arrived and can be made no smaller.
+const HASTE: u64 = 4;
+const PATIENCE: u64 = 16;
 /// How many inputs test a block once it is found.
 const VARIANTS: u64 = 24;
 /// Where an equality was never nearer than this, chance had no hope of meeting it.
@@ -35,6 +39,7 @@ pub(super) struct Attempt {
     pub miss: Miss,
     pub arrived: bool,
     valid: bool,
+    pub exhausted: bool,
     steps: u64,
 }
 
@@ -43,7 +48,7 @@ impl Attempt {
         (!self.arrived, self.miss.rank(), !self.valid)
     }
 
-    fn succeeds(&self) -> bool {
+    pub fn succeeds(&self) -> bool {
         self.arrived && self.valid
     }
 }
@@ -61,6 +66,7 @@ pub(super) struct Guide<'a> {
     pub generator: &'a Generator<'a>,
     pub judge: Judge<'a>,
     budget: Budget,
+    patient: Budget,
     found: Findings,
     dice: Dice,
     /// The inputs that have got somewhere new.
@@ -76,6 +82,8 @@ pub(super) struct Progress {
     pub inputs: Vec<Trial>,
     /// The blocks behind an equality that input decides and that nothing came near.
     pub needles: Vec<(usize, usize)>,
+    /// What a difference needs, if that is more than the trials had.
+    pub budget: Option<Budget>,
 }
 
 impl<'a> Guide<'a> {
@@ -92,7 +100,8 @@ impl<'a> Guide<'a> {
         let mut guide = Self {
             generator,
             judge: Judge::new(pair),
-            budget: Budget::new(budget.steps / 2),
+            budget: Budget::new(budget.steps / HASTE),
+            patient: Budget::new(budget.steps.saturating_mul(PATIENCE)),
             found: Findings::new(pair),
             dice: Dice::new(generator.seed),
             corpus: Vec::new(),
@@ -131,7 +140,7 @@ impl<'a> Guide<'a> {
                 }
             };
             match goal.nearest.arrived {
-                true => guide.keep(goal.nearest.trial, goal.nearest.valid, &mut progress),
+                true => guide.keep(goal.nearest, &mut progress),
                 false => failed.push(goal),
             }
         }
@@ -163,11 +172,12 @@ impl<'a> Guide<'a> {
     /// Runs a trial, and says whether it was valid.
     pub(super) fn run(&mut self, trial: &Trial) -> bool {
         let before = self.found.valid;
+        self.found.exhaustions = 0;
         if self.found.difference.is_none() {
             self.found.try_inputs(
                 &mut self.judge,
                 self.budget,
-                std::iter::once(trial.clone()),
+                std::iter::once(Trial { long_shot: false, ..trial.clone() }),
                 false,
             );
         }
@@ -184,7 +194,8 @@ impl<'a> Guide<'a> {
         let valid = self.run(&trial);
         let (miss, arrived) =
             [&mut self.judge.source, &mut self.judge.target][side].unwatch(way)?;
-        Some(Attempt { trial, miss, arrived, valid, steps: self.judge.steps - before })
+        let exhausted = self.found.exhaustions > 0;
+        Some(Attempt { trial, miss, arrived, valid, exhausted, steps: self.judge.steps - before })
     }
 
     /// Tries an input, and keeps it if it comes no further off. Gives how near it came.
@@ -271,13 +282,23 @@ impl<'a> Guide<'a> {
     }
 
     /// Keeps an input that has got somewhere new. Even one that is not valid may lead further.
-    fn keep(&mut self, trial: Trial, valid: bool, progress: &mut Progress) {
-        for variant in (0..=VARIANTS).filter(|&variant| valid || variant == 0) {
-            let variant = if variant == 0 { trial.clone() } else { self.crossed(&trial) };
-            if self.judge.steps < 2 * self.most_steps && self.run(&variant) {
-                progress.inputs.push(variant);
+    fn keep(&mut self, Attempt { trial, exhausted, .. }: Attempt, progress: &mut Progress) {
+        let usual = self.budget;
+        if exhausted {
+            self.budget = self.patient;
+        }
+        for variant in 0..=VARIANTS {
+            let input = if variant == 0 { trial.clone() } else { self.crossed(&trial) };
+            if self.judge.steps < 2 * self.most_steps && self.run(&input) {
+                progress.inputs.extend((!exhausted).then_some(input));
+            } else if variant == 0 {
+                break;
             }
         }
+        if exhausted && self.found.difference.is_some() {
+            progress.budget = Some(self.patient);
+        }
+        self.budget = usual;
         self.corpus.push(trial);
     }
 

@@ -22,7 +22,34 @@ impl Guide<'_> {
                 }
             }
             if goal.nearest.arrived || goal.nearest.rank() == before {
-                return;
+                break;
+            }
+        }
+        if goal.nearest.arrived {
+            self.tame(goal);
+        }
+    }
+
+    /// Makes an input that arrives and is not valid as small as arriving allows.
+    fn tame(&mut self, goal: &mut Goal) {
+        let Attempt { miss, .. } = goal.nearest;
+        for (at, leaf) in self.generator.signature.leaves.iter().enumerate() {
+            let (LaneType::Int(bits @ ..=64), Form::Scalar) = (leaf.shape.lane, leaf.shape.form)
+            else {
+                continue;
+            };
+            let edges =
+                miss.mended().map(|edge| sign_extend(edge, miss.order.bits()).unsigned_abs());
+            let mut values = [1, 2, 16, 64, 1024, edges[0], edges[1]];
+            values.sort_unstable();
+            for value in values {
+                if value < goal.nearest.trial.args[at].get(0)
+                    && value <= low_mask(bits)
+                    && !goal.nearest.succeeds()
+                {
+                    self.with_lane(&goal.nearest.trial, at, 0, value)
+                        .map(|it| self.offer(goal, it));
+                }
             }
         }
     }

@@ -10,10 +10,14 @@ use svesim_machine::{
     Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
 };
 
+use super::call_out::call_out;
 use super::marshal::Frame;
 use super::{Output, Place, Run, Setup, Trace, registers};
+use crate::calls::{Callee, Calls};
 use crate::signature::Signature;
 
+/// What a call to an unknown function costs.
+const CALL_STEPS: u64 = 64;
 const STACK_SIZE: u64 = 1 << 26;
 /// Apple's, and that of `llc -aarch64-redzone`. Linux has none.
 const RED_ZONE: u64 = 128;
@@ -150,7 +154,13 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub fn run(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
+    pub fn run(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        calls: &mut Calls,
+        mut trace: Option<Trace>,
+    ) -> Run {
         let function = self.function;
         // Another stack address brings other junk, so that one variation shows reliance on either.
         let junk_seed = junk::word(setup.junk_seed, setup.choices.stack_offset);
@@ -159,28 +169,40 @@ impl<'a> Runner<'a> {
         let (mut steps, mut place) = (0, None);
         self.cpu.first_fault = setup.choices.first_fault;
         let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
-            let outcome = match trace {
-                None if self.probe.is_some() => self.run_probed(memory, &options),
-                None => function.executable.run(
-                    &mut self.cpu,
-                    memory,
-                    function.entry,
-                    &options,
-                    Some(&mut self.coverage),
-                ),
-                Some(trace) => self.step_through(memory, &options, trace),
-            };
-            steps = outcome.steps;
-            outcome.result.map_err(|Stopped { stop, pc }| {
-                place = Some(Place::Machine(pc));
-                stop
-            })?;
+            let mut pc = function.entry;
+            self.cpu.set_x(LR, RETURN_ADDRESS);
+            while pc != RETURN_ADDRESS {
+                let options =
+                    Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
+                let outcome = match &mut trace {
+                    None if self.probe.is_some() => self.run_probed(memory, &mut pc, &options),
+                    None => function.executable.resume(
+                        &mut self.cpu,
+                        memory,
+                        &mut pc,
+                        &options,
+                        Some(&mut self.coverage),
+                    ),
+                    Some(trace) => self.step_through(memory, &mut pc, &options, *trace),
+                };
+                steps += outcome.steps;
+                let Err(Stopped { stop, pc: at }) = outcome.result else { break };
+                let link = match (stop, calls.callee_at(pc, memory)) {
+                    (Stop::Unsupported(_), Some(callee @ Callee::Named(_)))
+                    | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
+                        steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
+                        call_out(callee, calls, &mut self.cpu, memory, junk_seed)
+                    }
+                    (stop, _) => Err(stop),
+                };
+                pc = link.inspect_err(|_| place = Some(Place::Machine(at)))?;
+            }
             self.leave(memory, &frame)
         });
         let mut usage = svesim_interp::Usage::default();
         usage.used_stack = true;
         usage.speculated = self.cpu.speculated;
-        Run { result, place, steps, usage }
+        Run { result, place, steps, usage, loose: None }
     }
 
     fn enter(&mut self, memory: &mut Memory, args: &[Leaf], junk_seed: u64) -> Result<Frame, Stop> {
@@ -233,6 +255,7 @@ impl<'a> Runner<'a> {
             breach: self.breach(frame),
             unextended,
             volatile: svesim_interp::Volatile::UNKNOWN,
+            ..Output::default()
         })
     }
 
@@ -283,50 +306,54 @@ impl<'a> Runner<'a> {
         Some(format!("does not preserve {register}, which is callee-saved"))
     }
 
-    fn run_probed(&mut self, memory: &mut Memory, options: &Options) -> Outcome {
-        let (mut pc, mut steps) = (self.function.entry, 0);
-        self.cpu.set_x(LR, RETURN_ADDRESS);
-        while pc != RETURN_ADDRESS {
-            self.probe.iter_mut().for_each(|probe| probe.visit(pc, &self.cpu));
+    fn run_probed(&mut self, memory: &mut Memory, pc: &mut u64, options: &Options) -> Outcome {
+        let mut steps = 0;
+        while *pc != RETURN_ADDRESS {
+            self.probe.iter_mut().for_each(|probe| probe.visit(*pc, &self.cpu));
             let next = match steps < options.max_steps {
-                true => self.function.executable.step(&mut self.cpu, memory, pc, options),
+                true => self.function.executable.step(&mut self.cpu, memory, *pc, options),
                 false => Err(Stop::OutOfSteps),
             };
             match next {
-                Ok(next) => (pc, steps) = (next, steps + 1),
-                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc }) },
+                Ok(next) => (*pc, steps) = (next, steps + 1),
+                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: *pc }) },
             }
         }
         Outcome { steps, result: Ok(()) }
     }
 
-    fn step_through(&mut self, memory: &mut Memory, options: &Options, trace: Trace) -> Outcome {
-        let (executable, mut pc, mut steps) = (self.function.executable, self.function.entry, 0);
-        self.cpu.set_x(LR, RETURN_ADDRESS);
-        let mut shown = pc;
-        while pc != RETURN_ADDRESS {
+    fn step_through(
+        &mut self,
+        memory: &mut Memory,
+        pc: &mut u64,
+        options: &Options,
+        trace: Trace,
+    ) -> Outcome {
+        let (executable, mut steps) = (self.function.executable, 0);
+        let mut shown = *pc;
+        while *pc != RETURN_ADDRESS {
             // A built-in's work is shown at the call.
-            let instruction = executable.instruction(pc);
-            shown = if executable.addresses().contains(&pc) { pc } else { shown };
+            let instruction = executable.instruction(*pc);
+            shown = if executable.addresses().contains(pc) { *pc } else { shown };
             let (before, options) =
                 (self.cpu.clone(), Options { max_steps: options.max_steps - steps, ..*options });
             let next = if options.max_steps == 0 {
                 Err(Stop::OutOfSteps)
             } else {
-                executable.step(&mut self.cpu, memory, pc, &options)
+                executable.step(&mut self.cpu, memory, *pc, &options)
             };
             let changed = match (&next, &instruction) {
                 (Err(Stop::OutOfSteps), _) => None,
                 (Ok(_), Some(it)) => Some(registers::changed(&before, &self.cpu, it)),
-                (Ok(_), None) => executable.builtin(pc).map(|it| registers::result(&self.cpu, it)),
+                (Ok(_), None) => executable.builtin(*pc).map(|it| registers::result(&self.cpu, it)),
                 // The instruction that stops the run is the last line. A call has been shown.
-                (Err(_), _) => (shown == pc).then(Vec::new),
+                (Err(_), _) => (shown == *pc).then(Vec::new),
             };
             if let Some(changed) = changed {
                 trace(Place::Machine(shown), &changed);
             }
             match next {
-                Ok(next) => (pc, steps) = (next, steps + 1),
+                Ok(next) => (*pc, steps) = (next, steps + 1),
                 Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: shown }) },
             }
         }

@@ -1,6 +1,7 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
 mod blocks;
+mod call_out;
 mod condition;
 mod fast_math;
 mod habits;
@@ -8,6 +9,8 @@ mod machine;
 mod marshal;
 mod registers;
 mod ways;
+
+use std::sync::Arc;
 
 pub(crate) use blocks::Block;
 pub(crate) use condition::{Miss, Order, Relation};
@@ -18,6 +21,7 @@ use svesim_lanes::memory::{Bounds, Cause, Effects, Rules};
 use svesim_lanes::{ElementSize, Features, Memory, Mode, Stop, VectorLength};
 pub(crate) use ways::Way;
 
+use crate::calls::{Calls, Event, Policy, Prototypes};
 use crate::program::{Code, File, ir_error};
 use crate::signature::Signature;
 use crate::{Error, Location, link, show};
@@ -28,6 +32,7 @@ pub(crate) struct Engine<'a> {
     pub vl: VectorLength,
     pub blocks: Vec<Block>,
     pub side: &'a link::Side,
+    pub prototypes: Prototypes,
     kind: Kind<'a>,
 }
 
@@ -59,15 +64,18 @@ pub(crate) struct Setup<'a> {
     pub aliasing: Aliasing,
     pub max_steps: u64,
     pub max_memory: u64,
+    pub calls: Policy,
     /// See [`Memory::watch`].
     pub watch: Option<(u64, Option<u64>)>,
 }
 
 /// What a function that returned has done.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Output {
     pub value: Vec<Leaf>,
     pub effects: Effects,
+    /// The calls to unknown functions that a source has made.
+    pub events: Arc<[Event]>,
     /// How machine code broke the calling convention, as a phrase.
     pub breach: Option<String>,
     /// Whether the bits above the result are not the extension that its signature promises.
@@ -81,6 +89,8 @@ pub(crate) struct Run {
     pub place: Option<Place>,
     pub steps: u64,
     pub usage: svesim_interp::Usage,
+    /// A callee whose calls a compiler may rewrite, if it called one.
+    pub loose: Option<String>,
 }
 
 /// Told of each instruction that has run, and of the values that it set.
@@ -134,7 +144,11 @@ impl<'a> Engine<'a> {
                 )
             }
         };
-        Ok(Self { file, vl, blocks, side, kind })
+        let prototypes = match (&kind, file.module()) {
+            (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
+            _ => Prototypes::default(),
+        };
+        Ok(Self { file, vl, blocks, side, prototypes, kind })
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {
@@ -142,13 +156,18 @@ impl<'a> Engine<'a> {
     }
 
     pub fn runner(&self) -> Runner<'_> {
+        self.runner_against(self)
+    }
+
+    /// A runner that takes unknown functions to be as `source` declares them.
+    pub fn runner_against<'r>(&'r self, source: &'r Engine<'r>) -> Runner<'r> {
         let state = match &self.kind {
             Kind::Ir(program) => State::Ir(Interpreter::new(program)),
             Kind::Machine(function) => {
                 State::Machine(Box::new(machine::Runner::new(function, self.vl)))
             }
         };
-        Runner { engine: self, state }
+        Runner { engine: self, source, state }
     }
 
     /// The IR instruction at a place, and its function.
@@ -264,6 +283,7 @@ impl<'a> Engine<'a> {
 /// The state that runs of one engine reuse. Each thread has its own.
 pub(crate) struct Runner<'a> {
     pub engine: &'a Engine<'a>,
+    source: &'a Engine<'a>,
     state: State<'a>,
 }
 
@@ -289,8 +309,9 @@ impl Runner<'_> {
         if let Some((address, stop_at)) = setup.watch {
             memory.watch(address, stop_at);
         }
+        let mut calls = Calls::new(engine, self.source, &setup.calls, setup.junk_seed);
         let mut run = match &mut self.state {
-            State::Machine(runner) => runner.run(memory, setup, trace),
+            State::Machine(runner) => runner.run(memory, setup, &mut calls, trace),
             State::Ir(interpreter) => {
                 let mut named = trace.map(|trace| {
                     |site, leaves: &[Leaf]| {
@@ -309,19 +330,29 @@ impl Runner<'_> {
                     memory,
                     &mut choices,
                     (setup.max_steps, setup.aliasing),
+                    Some(&mut calls),
                     trace,
                 );
+                let volatile = choices.usage.volatile;
                 let output = |value| Output {
                     value,
                     effects: memory.effects(),
-                    breach: None,
-                    unextended: false,
-                    volatile: choices.usage.volatile,
+                    volatile,
+                    ..Output::default()
                 };
                 let (place, steps) = (Some(Place::Ir(outcome.site)), outcome.steps);
-                Run { result: outcome.result.map(output), place, steps, usage: choices.usage }
+                Run {
+                    result: outcome.result.map(output),
+                    place,
+                    steps,
+                    usage: choices.usage,
+                    loose: None,
+                }
             }
         };
+        run.result =
+            run.result.and_then(|output| Ok(Output { events: calls.finish(memory)?, ..output }));
+        run.loose = calls.loose;
         if let Err(Stop::Fault(fault)) = &run.result
             && let Some(name) =
                 engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
@@ -443,7 +474,9 @@ impl Runner<'_> {
 pub(crate) fn describe(stop: &Stop, memory: &Memory) -> String {
     match stop {
         Stop::Fault(fault) => memory.describe(fault),
-        Stop::Undefined(what) | Stop::Latent(what) | Stop::Undecided(what) => what.clone(),
+        Stop::Undefined(what) | Stop::Unlike(what) | Stop::Latent(what) | Stop::Undecided(what) => {
+            what.clone()
+        }
         Stop::Illegal(what) => format!("uses what its features or mode forbid: {what}"),
         Stop::Unsupported(name) => format!("needs what svesim lacks: {name}"),
         Stop::OutOfSteps => "does not return within the step limit".to_owned(),

@@ -159,9 +159,10 @@ impl Judge<'_> {
         if pair.target.ir().is_some() {
             return self.target.note_last_run(&mut self.closure.reached);
         }
-        let steps = case.first.steps;
-        let setup = self.target_setup(case.trial, &case.setup, case.budget, steps, Bounds::Reached);
-        let witness = self.witness.get_or_insert_with(|| pair.target.runner());
+
+        let setup =
+            self.target_setup(case.trial, &case.setup, case.budget, &case.first, Bounds::Reached);
+        let witness = self.witness.get_or_insert_with(|| pair.target.runner_against(&pair.source));
         witness.run(&mut self.memory, &setup);
         witness.note_all_runs(&mut self.closure.reached);
     }

@@ -87,6 +87,16 @@ fn is_open(shadow: u8) -> bool {
     shadow & OPEN != 0 && !matches!(shadow, EITHER_SIGN | OR_NAN)
 }
 
+/// The lane, or the aligned word that holds the byte, as a pointer would be.
+pub(crate) fn word_at(output: &Output, memory: &Memory, spot: Spot) -> u64 {
+    match spot {
+        Spot::Lane { leaf, lane } => output.value[leaf].get(lane),
+        Spot::Byte(address) => u64::from_le_bytes(std::array::from_fn(|at| {
+            final_byte(output, memory, (address & !7) + at as u64).value
+        })),
+    }
+}
+
 impl Comparison {
     /// Files one lane or byte, whose `matches` is `None` if it is open.
     fn note(

@@ -10,12 +10,13 @@ mod first_fault;
 mod reruns;
 
 pub(crate) use closure::Closure;
-use compare::compare;
-pub(crate) use compare::{Flaw, Leeway, Spot, Tally, final_byte};
+
+pub(crate) use compare::{Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
 use svesim_interp::{Aliasing, Choices};
 use svesim_lanes::memory::{Bounds, Cause, Input};
 use svesim_lanes::{Memory, Stop};
 
+use crate::calls::{Event, Policy};
 use crate::engine::{Engine, Output, Place, Run, Runner, Setup};
 use crate::signature::Signature;
 use crate::trial::Trial;
@@ -99,6 +100,8 @@ pub(crate) struct Judge<'a> {
     pub closure: Closure,
     /// Runs a target again in closed trials, to have their coverage apart.
     witness: Option<Runner<'a>>,
+    /// A callee in this trial whose calls a compiler may rewrite.
+    loose: Option<String>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -109,7 +112,7 @@ pub(crate) fn is_exhaustion(stop: &Stop) -> bool {
 
 impl<'a> Judge<'a> {
     pub fn new(pair: &'a Pair<'a>) -> Self {
-        let (source, target) = (pair.source.runner(), pair.target.runner());
+        let (source, target) = (pair.source.runner(), pair.target.runner_against(&pair.source));
         Self {
             pair,
             source,
@@ -119,6 +122,7 @@ impl<'a> Judge<'a> {
             drawn: Vec::new(),
             closure: Closure::default(),
             witness: None,
+            loose: None,
         }
     }
 
@@ -128,6 +132,8 @@ impl<'a> Judge<'a> {
             self.pair.signature.inputs(&trial.args, self.pair.source.vl);
         inputs.extend_from_slice(self.pair.globals);
         trial.start(&mut self.memory, &inputs);
+        self.loose = None;
+        let records = self.pair.source.ir().is_some() && !self.pair.is_sweep;
         Setup {
             args: &trial.args,
             choices: Choices::source(),
@@ -136,17 +142,18 @@ impl<'a> Judge<'a> {
             aliasing: if overlapping { Aliasing::Overlapping } else { Aliasing::Apart },
             max_steps: budget.steps,
             max_memory: budget.memory(),
+            calls: if records { Policy::Record } else { Policy::Refuse },
             watch: None,
         }
     }
 
-    /// The setup of the target's run, given that of the source's and the steps that it took.
+    /// The setup of the target's run, given that of the source's `first`.
     pub fn target_setup<'t>(
         &self,
         trial: &Trial,
         source: &Setup<'t>,
         budget: Budget,
-        steps: u64,
+        first: &Run,
         bounds: Bounds,
     ) -> Setup<'t> {
         match self.pair.is_sweep {
@@ -160,7 +167,11 @@ impl<'a> Judge<'a> {
             false => Setup {
                 choices: trial.choices.clone(),
                 bounds,
-                max_steps: budget.target_steps(steps),
+                max_steps: budget.target_steps(first.steps),
+                calls: match (&source.calls, &first.result) {
+                    (Policy::Record, Ok(output)) => Policy::Follow(output.events.clone()),
+                    _ => Policy::Refuse,
+                },
                 max_memory: 1 << 28,
                 ..source.clone()
             },
@@ -171,10 +182,21 @@ impl<'a> Judge<'a> {
         let runner = if side == Side::Source { &mut self.source } else { &mut self.target };
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
+        self.loose = self.loose.take().or_else(|| run.loose.clone());
         run
     }
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
+        match (self.refinement(trial, budget), &self.loose) {
+            (Judgement::Differ(_), Some(callee)) => {
+                let lack = format!("a model of {callee}, whose calls a compiler may rewrite");
+                Judgement::Void(Side::Source, Stop::Unsupported(lack), None)
+            }
+            (judgement, _) => judgement,
+        }
+    }
+
+    fn refinement(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         let setup = self.start(trial, budget);
         let first = self.run(Side::Source, &setup);
         let (signature, vl) = (&self.pair.signature, self.pair.source.vl);
@@ -235,8 +257,7 @@ impl<'a> Judge<'a> {
         sources: &[Output],
         bounds: Bounds,
     ) -> (Judgement, Option<Output>) {
-        let setup =
-            self.target_setup(case.trial, &case.setup, case.budget, case.first.steps, bounds);
+        let setup = self.target_setup(case.trial, &case.setup, case.budget, &case.first, bounds);
         let Run { result, place, usage, .. } = self.run(Side::Target, &setup);
         self.drawn = usage.drawn;
         let stop = match result {
@@ -297,7 +318,8 @@ impl<'a> Judge<'a> {
             let phrase = "does not make the volatile accesses that the source makes";
             return (differ(Evidence::Phrase(phrase.into()), bounds), None);
         }
-        nearest.tally.compared += nearest.mismatched_bytes;
+        nearest.tally.compared +=
+            nearest.mismatched_bytes + source.events.iter().map(Event::compared_bytes).sum::<u64>();
         let is_ordinary =
             source.value.iter().all(|leaf| leaf.shadow.iter().all(|&shadow| shadow == 0));
         if output.unextended && !source.unextended && is_ordinary {
@@ -315,12 +337,7 @@ impl<'a> Judge<'a> {
     /// Whether the two hold pointers to equal constants whose address means nothing, since a
     /// compiler may merge or rename those.
     fn is_same_constant(&self, outputs: [&Output; 2], spot: Spot) -> bool {
-        let [ours, theirs] = outputs.map(|output| match spot {
-            Spot::Lane { leaf, lane } => output.value[leaf].get(lane),
-            Spot::Byte(address) => u64::from_le_bytes(std::array::from_fn(|at| {
-                final_byte(output, &self.memory, (address & !7) + at as u64).value
-            })),
-        });
+        let [ours, theirs] = outputs.map(|output| word_at(output, &self.memory, spot));
         self.pair.source.side.same_constant(ours, self.pair.target.side, theirs)
     }
 }

@@ -74,7 +74,8 @@ impl Judge<'_> {
             let run = self
                 .rerun(case, |choices| choices.reading = Reading::Enumerated(outputs.len() as u64));
             bits = bits.max(run.usage.frozen_bits);
-            let output = run.result.ok()?;
+            // A target follows the calls of one run alone.
+            let output = run.result.ok().filter(|output| output.events.is_empty())?;
             if enough(&output, &self.memory) {
                 return Some(vec![output]);
             }
@@ -172,6 +173,10 @@ impl Judge<'_> {
                 (choices.grouping, choices.stack_offset) = (grouping, stack_offset)
             });
             let Ok(variant) = run.result else { return Judgement::Excused(why) };
+            let calls = || variant.events.iter().zip(source.events.iter());
+            if variant.events.len() != source.events.len() || !calls().all(|(a, b)| a.is_like(b)) {
+                return Judgement::Excused(why);
+            }
             match &mut difference.evidence {
                 Evidence::Outputs(outputs, mismatches) => {
                     let comparison = compare(&variant, &outputs[1], &self.memory, &case.leeway);

@@ -70,7 +70,8 @@ fn check(
                 leaf
             });
             let limits = (10, Aliasing::Ignored);
-            let outcome = interpreter.run(&args, &mut memory, &mut Choices::source(), limits, None);
+            let outcome =
+                interpreter.run(&args, &mut memory, &mut Choices::source(), limits, None, None);
             let result = &outcome.result.expect(&text)[0];
             for (lane, input) in inputs.iter().enumerate() {
                 let found = (result.shadow[lane] != POISON).then(|| result.get_wide(lane));

@@ -11,7 +11,7 @@ use crate::frame::{Frame, Slot};
 use crate::intrinsics::Ffr;
 use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
-use crate::{Choices, Fate, Leaf, Program, Site};
+use crate::{Choices, Fate, Leaf, Outside, Program, Site};
 
 /// Past this many bytes of frames, recursion counts as endless.
 const MOST_FRAME_BYTES: usize = 1 << 26;
@@ -44,6 +44,7 @@ pub(crate) struct State<'a> {
     pub memory: &'a mut Memory,
     pub choices: &'a mut Choices,
     pub log: &'a mut Log,
+    pub outside: Option<&'a mut dyn Outside>,
     pub fuel: u64,
     /// The lowest stack address in use.
     pub stack: u64,
@@ -103,14 +104,20 @@ impl State<'_> {
         }
     }
 
-    fn callee(&self, target: &Target) -> Result<usize, Box<Stop>> {
+    /// The code that a call enters; `None` if it has been made outside.
+    fn callee(
+        &mut self,
+        site: Site,
+        target: &Target,
+        args: &[Slot],
+        results: &[Slot],
+    ) -> Result<Option<usize>, Box<Stop>> {
         match target {
-            Target::Code(code) => Ok(*code),
+            Target::Code(code) => Ok(Some(*code)),
             Target::Through { pointer, codes } => match self.concrete(*pointer, "calls")? {
                 0 => Err(undefined("calls a null pointer")),
-                address => codes.get(&address).copied().ok_or_else(|| {
-                    Box::new(Stop::Unsupported("indirect calls to unknown functions".into()))
-                }),
+                address if codes.contains_key(&address) => Ok(Some(codes[&address])),
+                address => self.call_outside(site, Some(address), args, results).map(|()| None),
             },
         }
     }
@@ -161,6 +168,7 @@ impl<'p> Interpreter<'p> {
         memory: &mut Memory,
         choices: &mut Choices,
         (max_steps, aliasing): (u64, Aliasing),
+        outside: Option<&mut dyn Outside>,
         trace: Option<Trace>,
     ) -> Outcome {
         let mut log = std::mem::take(&mut self.log);
@@ -179,6 +187,7 @@ impl<'p> Interpreter<'p> {
             memory,
             choices,
             log: &mut log,
+            outside: outside.map(|it| it as &mut dyn Outside),
             fuel: max_steps,
             stack,
             scratch,
@@ -230,9 +239,13 @@ impl<'p> Interpreter<'p> {
                 inst: segment.origins[segment.origins.len() - 1].inst,
             };
             match &segment.exit {
-                Exit::Call { callee, args, .. } => {
-                    let callee = match state.callee(callee) {
-                        Ok(callee) => callee,
+                Exit::Call { callee, args, results } => {
+                    let callee = match state.callee(site, callee, args, results) {
+                        Ok(Some(callee)) => callee,
+                        Ok(None) => {
+                            at += 1;
+                            continue;
+                        }
                         Err(stop) => return (Err(*stop), current, site),
                     };
                     frame_bytes += cost(&codes[callee]);

@@ -10,6 +10,8 @@ pub enum Stop {
     Undefined(String),
     /// Undefined behaviour that no machine would show: it used poison, or broke an aliasing promise.
     Latent(String),
+    /// A target's calls to unknown functions part ways with its source's.
+    Unlike(String),
     /// The guest used an operation that its features or its mode do not allow.
     Illegal(String),
     /// The guest is valid, but svesim lacks the named operation.

@@ -90,7 +90,7 @@ impl Cpu {
     }
 
     /// Puts junk in the general registers named, in every vector and predicate, and in the flags.
-    pub(crate) fn scramble(&mut self, seed: u64, general: impl Iterator<Item = u8>) {
+    pub fn scramble(&mut self, seed: u64, general: impl Iterator<Item = u8>) {
         let mut position = 0;
         let mut next = || {
             position += 1;

@@ -107,9 +107,21 @@ impl Executable {
         coverage: Option<&mut Coverage>,
     ) -> Outcome {
         cpu.set_x(LR, RETURN_ADDRESS);
+        self.resume(cpu, memory, &mut { entry }, options, coverage)
+    }
+
+    /// Runs on from `pc`, and leaves it at the instruction or the callee that stops the run.
+    pub fn resume(
+        &self,
+        cpu: &mut Cpu,
+        memory: &mut Memory,
+        pc: &mut u64,
+        options: &Options,
+        coverage: Option<&mut Coverage>,
+    ) -> Outcome {
         let longest = coverage.map_or(&mut [][..], |coverage| &mut coverage.longest);
         let mut progress =
-            Progress { pc: entry, previous: entry, steps_left: options.max_steps, longest };
+            Progress { pc: *pc, previous: *pc, steps_left: options.max_steps, longest };
         let mut result = Ok(());
         while result.is_ok() && progress.pc != RETURN_ADDRESS {
             let legal =
@@ -120,6 +132,7 @@ impl Executable {
             };
             result = self.handle(exit, cpu, memory, options, &mut progress);
         }
+        *pc = progress.pc;
         Outcome { steps: options.max_steps - progress.steps_left, result }
     }
 

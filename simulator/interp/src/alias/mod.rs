@@ -7,6 +7,7 @@
 mod classes;
 mod effects;
 mod provenance;
+mod versioned;
 
 use std::ops::Range;
 
@@ -15,6 +16,8 @@ pub(crate) use effects::Permission;
 pub(crate) use provenance::Provenance;
 use svesim_lanes::Memory;
 use svesim_lanes::memory::{Access, STACK_TOP};
+
+pub(crate) use versioned::fresh_starts;
 
 use crate::{Aliasing, Site};
 

@@ -111,6 +111,14 @@ impl Compiler<'_> {
         Ok(Exit::Call { callee, args: args.concat(), results: self.slots(&self.inst().ty)? })
     }
 
+    /// A call by name to a function that is neither the module's nor built in.
+    pub(super) fn unknown_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
+        let (args, results) = (self.arguments(call)?.concat(), self.slots(&self.inst().ty)?);
+        let (site, written) = (self.site, results.clone());
+        self.emit_fallible(move |state| state.call_outside(site, None, &args, &written));
+        Ok(results)
+    }
+
     /// The leaves of each argument, with the call's attributes applied.
     pub fn arguments(&mut self, call: &Call) -> Compiled<Vec<Vec<Slot>>> {
         call.args.iter().map(|arg| self.argument(arg)).collect()

@@ -36,6 +36,7 @@ impl Compiler<'_> {
 
         self.site.inst = function[BlockId::ENTRY].insts[0];
         let params = self.parameters();
+        let fresh_starts = crate::alias::fresh_starts(self.environment.module, function);
         let mut segments = Vec::new();
         for &block in &order {
             let mut origins: Vec<Origin> = Vec::new();
@@ -49,6 +50,9 @@ impl Compiler<'_> {
             for (id, inst, leaves_block) in insts {
                 self.site.inst = id;
                 self.check_fast_math();
+                if fresh_starts.contains(&id) {
+                    self.emit(|state| state.log.declare_scope());
+                }
                 let call = call_in(&inst.op).filter(|call| self.enters(call));
                 let (exit, results) = match (&inst.op, call) {
                     _ if leaves_block => (Some(self.terminator(block, &starts)), Ok(Vec::new())),
@@ -162,9 +166,10 @@ impl Compiler<'_> {
                 }
                 let lacking = || unsupported(format!("a call to @{name}"));
                 // A function of the user's own may merely share a built-in's name.
-                match self.builtin(Builtin::named(name).ok_or_else(lacking)?, call) {
-                    Err(Refusal::Malformed(_)) => return Err(lacking()),
-                    results => results?,
+                match Builtin::named(name).map(|builtin| self.builtin(builtin, call)) {
+                    None => self.unknown_call(call)?,
+                    Some(Err(Refusal::Malformed(_))) => return Err(lacking()),
+                    Some(results) => results?,
                 }
             }
         };

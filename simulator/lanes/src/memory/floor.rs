@@ -5,7 +5,7 @@
 //! ordinary accesses pay nothing.
 
 use super::page::PAGE;
-use super::{Memory, STACK_TOP, Window, access, objects};
+use super::{Memory, Window, access, is_stack};
 
 #[derive(Default)]
 pub(super) struct Floor {
@@ -20,10 +20,6 @@ impl Floor {
     pub fn under(&self, address: u64) -> u64 {
         if is_stack(address) { self.address } else { 0 }
     }
-}
-
-fn is_stack(address: u64) -> bool {
-    address >> objects::SLOT_BITS == STACK_TOP >> objects::SLOT_BITS
 }
 
 impl Memory {

@@ -54,10 +54,20 @@ impl Link {
 impl Memory {
     /// Notes that the input at `holder` is the pointer `value`.
     pub(super) fn link(&mut self, holder: u64, value: u64) {
+        self.add_link(value, Some(holder), "");
+    }
+
+    /// Notes that a function outside the program has given back the pointer `value`.
+    pub fn link_result(&mut self, name: &str, value: u64) {
+        self.add_link(value, None, name);
+    }
+
+    #[inline]
+    fn add_link(&mut self, value: u64, holder: Option<u64>, name: &str) {
         let Some(link) = Link::of_pointer(value) else { return };
         let index = *self.links.entry(link).or_insert_with(|| {
-            let input = Input { name: Default::default(), base: value, promised: value..value };
-            self.inputs.push(Extent::new(&input, Some(holder)));
+            let input = Input { name: name.into(), base: value, promised: value..value };
+            self.inputs.push(Extent::new(&input, holder));
             self.inputs.len() - 1
         });
         self.inputs[index].promise(value);

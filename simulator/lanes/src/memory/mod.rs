@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 pub use effects::{Effects, InitialBytes, WrittenByte};
 pub use linked::Link;
-pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot};
+pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack};
 use page::{PAGE, Page};
 
 use crate::{ElementSize, Format};

@@ -21,6 +21,10 @@ pub const STATIC_BASE: u64 = 0x1000_0000;
 /// Stacks grow down from here.
 pub const STACK_TOP: u64 = 3 << (SLOT_BITS - 1);
 
+pub const fn is_stack(address: u64) -> bool {
+    address >> SLOT_BITS == STACK_TOP >> SLOT_BITS
+}
+
 /// The addresses of the input with this index, if it is to grow.
 pub const fn input_slot(index: usize) -> Range<u64> {
     let slot = FIRST_INPUT_SLOT + index as u64;
@@ -138,7 +142,7 @@ impl Memory {
             true => 0,
             false => range.start.abs_diff(address).min(range.end.abs_diff(address)) + 1,
         };
-        let object = if address >> SLOT_BITS == STACK_TOP >> SLOT_BITS {
+        let object = if is_stack(address) {
             let at = self.stack.partition_point(|block| block.start > address);
             let near = self.stack.iter().skip(at.saturating_sub(1)).take(2);
             let addresses = near.min_by_key(|block| distance(block))?.clone();
@@ -152,6 +156,17 @@ impl Memory {
             Object { name, addresses: addresses.clone(), writable: *writable, is_input: false }
         };
         (distance(&object.addresses) < 1 << 24).then_some(object)
+    }
+
+    /// The bytes from `address` to the end of its object.
+    pub fn bytes_after(&self, address: u64) -> Option<u64> {
+        let addresses = self.object_near(address)?.addresses;
+        addresses.contains(&address).then(|| addresses.end - address)
+    }
+
+    /// Whether `address` lies in the stack or in a region that is no input.
+    pub fn is_private(&self, address: u64) -> bool {
+        is_stack(address) || self.input_at(address).is_none() && self.bytes_after(address).is_some()
     }
 
     /// Adds a block to the stack, below all others. It holds junk.
