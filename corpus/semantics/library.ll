@@ -187,3 +187,16 @@ define <4 x i8> @compress(<4 x i8> %a, <4 x i1> %m) {
   %r = call <4 x i8> @llvm.experimental.vector.compress(<4 x i8> %a, <4 x i1> %m, <4 x i8> splat (i8 9))
   ret <4 x i8> %r
 }
+
+; run: <-1.5, 2.5>, 1 -> {<0xbf800000, poison>, <0xc0000000, poison>, <0xfffffffe, poison>, <1, poison>}
+define {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} @predicated_rounding(<2 x float> %a, i32 %n) {
+  %b = call <2 x float> @llvm.vp.roundtozero(<2 x float> %a, <2 x i1> splat (i1 1), i32 %n)
+  %c = call <2 x float> @llvm.vp.floor(<2 x float> %a, <2 x i1> splat (i1 1), i32 %n)
+  %d = call <2 x i32> @llvm.vp.lrint(<2 x float> %a, <2 x i1> splat (i1 1), i32 %n)
+  %e = call <2 x i1> @llvm.vp.is.fpclass(<2 x float> %a, i32 264, <2 x i1> splat (i1 1), i32 %n)
+  %r = insertvalue {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} poison, <2 x float> %b, 0
+  %s = insertvalue {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} %r, <2 x float> %c, 1
+  %t = insertvalue {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} %s, <2 x i32> %d, 2
+  %u = insertvalue {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} %t, <2 x i1> %e, 3
+  ret {<2 x float>, <2 x float>, <2 x i32>, <2 x i1>} %u
+}
