@@ -35,7 +35,7 @@ impl Param {
     pub fn spelt(&self) -> String {
         match self.passing {
             Passing::Direct(attribute) => format!("{} {attribute}", self.ty).trim_end().into(),
-            Passing::ByVal => format!("ptr byval({}) align 8", self.ty),
+            Passing::ByVal => format!("ptr byval({}) align {}", self.ty, self.ty.align().max(8)),
             _ => self.passed_type(),
         }
     }
