@@ -147,6 +147,9 @@ impl Subject<'_> {
         let mut all = Findings::new(outcomes[0].pair);
         all.exhaustive = outcomes.iter().all(|it| it.findings.exhaustive);
         outcomes.iter_mut().for_each(|outcome| all.merge(std::mem::take(&mut outcome.findings)));
+        if all.misaligned {
+            notes.push(format!("@{name}: the target states more alignment than its pointers have. LLVM does that to an all-active ld1 or st1, so it is not counted"));
+        }
         let (pair, pinned) = (
             outcomes[0].pair,
             !self.options.args.is_empty() || !self.options.assumptions.is_empty(),
@@ -188,7 +191,10 @@ impl Subject<'_> {
                     .merge(pair.target.constants(self.partner(&header.name))),
             ),
             freedoms: Freedoms {
-                poison: both_ir && !self.is_sweep,
+                // No caller in C can pass poison.
+                poison: both_ir
+                    && !self.is_sweep
+                    && !(self.source.0.is_c() && self.target.0.is_c()),
                 odd_pointers: !self.is_sweep && source.is_some(),
                 overlap: source.is_none_or(|it| it.judges_overlap),
                 noalias_overlap: source.is_some()

@@ -24,6 +24,10 @@ pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
 }
 
+pub(crate) fn is_c(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "c")
+}
+
 /// The names that an LLVM tool may have on `PATH`, the newest version first.
 pub(crate) fn versions(tool: &str) -> impl Iterator<Item = String> {
     let versioned = (14..=30).rev().map(move |version| format!("{tool}-{version}"));
@@ -41,7 +45,7 @@ pub(crate) fn to_ir(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error>
     let words = |line: &str| line.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let (what, tool, commands, input) = if is_bitcode(bytes) {
         ("LLVM bitcode", "llvm-dis", vec![words("- -o -")], bytes)
-    } else if path.extension().is_some_and(|it| it == "c") {
+    } else if is_c(path) {
         let command = |march: &str| [words(CLANG), vec![march.into(), as_argument(path)]].concat();
         ("C", "clang", ARCHITECTURES.map(command).into(), &[][..])
     } else {

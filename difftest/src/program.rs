@@ -204,6 +204,12 @@ pub(crate) fn is_external(linkage: Linkage) -> bool {
 }
 
 impl File {
+    /// Whether it is IR that clang has just made from C.
+    pub fn is_c(&self) -> bool {
+        self.module().is_some()
+            && matches!(&self.origin[..], [path] if frontend::is_c(Path::new(path)))
+    }
+
     /// The syntax tree, if the file is MIR.
     pub fn mir(&self) -> Option<&mir::File> {
         self.tree.as_deref()

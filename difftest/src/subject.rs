@@ -287,6 +287,7 @@ impl<'a> Subject<'a> {
         let (mut source, mut target) = (engine(0, &self.source)?, engine(1, &self.target)?);
         source.take_stances(&mut target);
         Ok(Pair {
+            lax_alignment: source.calls_any(&["aarch64.sve.ld1", "aarch64.sve.st1"]),
             source,
             target,
             signature,

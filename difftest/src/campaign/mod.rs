@@ -43,6 +43,8 @@ pub(crate) struct Findings {
     pub all_open: u64,
     pub tally: Tally,
     pub closure: Closure,
+    /// Whether the target was let off an alignment that it states.
+    pub misaligned: bool,
     /// A free choice of the source that explains a mismatch.
     pub excused: Option<&'static str>,
     pub difference: Option<(Trial, Difference)>,
@@ -86,6 +88,7 @@ impl Findings {
         self.all_open += later.all_open;
         self.add(later.tally);
         self.closure.merge(&later.closure);
+        self.misaligned |= later.misaligned;
         self.excused = self.excused.or(later.excused);
         self.difference = self.difference.take().or(later.difference);
         self.unsupported = self.unsupported.take().or(later.unsupported);
@@ -208,6 +211,7 @@ impl Findings {
     /// Takes what a judge keeps over all its runs. To be called once for each.
     pub fn finish(&mut self, judge: &Judge) {
         self.closure.merge(&judge.closure);
+        self.misaligned |= judge.misaligned;
         self.note_machine_coverage(judge);
     }
 

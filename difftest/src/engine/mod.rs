@@ -270,6 +270,14 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Whether a run could call one of these intrinsics, named without `llvm.` and their types.
+    pub fn calls_any(&self, intrinsics: &[&str]) -> bool {
+        let blocks = self.blocks.iter().filter(|_| self.ir().is_some());
+        let mut insts =
+            blocks.flat_map(|block| self.block_places(block)).filter_map(|it| self.instruction(it));
+        insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
+    }
+
     /// Whether a run could write to memory at all.
     pub fn may_write(&self) -> bool {
         let mut places = self.blocks.iter().flat_map(|block| self.block_places(block));

@@ -35,6 +35,9 @@ pub(crate) struct Pair<'a> {
     pub globals: &'a [Input],
     /// The target is the source at another vscale, and so its peer.
     pub is_sweep: bool,
+    /// LLVM states `align 16` when it makes an all-active `ld1` or `st1` a plain access. That is its
+    /// fault, but one that would hide every other in nearly all code of intrinsics.
+    pub lax_alignment: bool,
 }
 
 /// What a source run may use.
@@ -98,6 +101,8 @@ pub(crate) struct Judge<'a> {
     pub drawn: Vec<u64>,
     /// What the trials so far have closed of a source with fast-math.
     pub closure: Closure,
+    /// Whether [`Pair::lax_alignment`] has let an access pass.
+    pub misaligned: bool,
     /// Runs a target again in closed trials, to have their coverage apart.
     witness: Option<Runner<'a>>,
     /// A callee in this trial whose calls a compiler may rewrite.
@@ -123,6 +128,7 @@ impl<'a> Judge<'a> {
             closure: Closure::default(),
             witness: None,
             loose: None,
+            misaligned: false,
         }
     }
 
@@ -165,7 +171,10 @@ impl<'a> Judge<'a> {
                 }
             }
             false => Setup {
-                choices: trial.choices.clone(),
+                choices: Choices {
+                    lax_alignment: self.pair.lax_alignment,
+                    ..trial.choices.clone()
+                },
                 bounds,
                 max_steps: budget.target_steps(first.steps),
                 calls: match (&source.calls, &first.result) {
@@ -182,6 +191,7 @@ impl<'a> Judge<'a> {
         let runner = if side == Side::Source { &mut self.source } else { &mut self.target };
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
+        self.misaligned |= run.usage.misaligned;
         self.loose = self.loose.take().or_else(|| run.loose.clone());
         run
     }

@@ -104,6 +104,8 @@ pub struct Usage {
     /// The most result lanes of any partial reduction.
     pub grouped_lanes: usize,
     pub used_stack: bool,
+    /// Whether [`Choices::lax_alignment`] let an access pass.
+    pub misaligned: bool,
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
     pub volatile: Volatile,
@@ -124,6 +126,8 @@ pub struct Choices {
     pub first_fault: Lengths,
     /// How far below its top the stack starts, since a program can look at its addresses.
     pub stack_offset: u64,
+    /// An access may lack the alignment that it states, up to that of a vector register.
+    pub lax_alignment: bool,
     pub usage: Usage,
 }
 
@@ -139,6 +143,7 @@ impl Choices {
             grouping: Grouping::Neighbours,
             first_fault: Lengths::Shortest,
             stack_offset: 0,
+            lax_alignment: false,
             usage: Usage::default(),
         }
     }

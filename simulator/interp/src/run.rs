@@ -1,5 +1,6 @@
 //! The loop that runs a compiled program. Calls use a stack of its own, never the host's.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use svesim_lanes::memory::STACK_TOP;
@@ -51,6 +52,8 @@ pub(crate) struct State<'a> {
     /// Room for the shadows of one access.
     pub scratch: Vec<u8>,
     pub ledger: Ledger,
+    /// See [`Usage::misaligned`](crate::Usage::misaligned).
+    pub misaligned: Cell<bool>,
     pub ffr: Ffr,
 }
 
@@ -189,6 +192,7 @@ impl<'p> Interpreter<'p> {
             log: &mut log,
             outside: outside.map(|it| it as &mut dyn Outside),
             fuel: max_steps,
+            misaligned: Cell::new(false),
             stack,
             scratch,
             ffr: Ffr::UNKNOWN,
@@ -205,6 +209,7 @@ impl<'p> Interpreter<'p> {
         }
         let steps =
             if result == Err(Stop::OutOfSteps) { max_steps } else { max_steps - state.fuel };
+        state.choices.usage.misaligned = state.misaligned.get();
         self.spare_frames[code].push(state.frame);
         self.log = log;
         Outcome { result, site, steps }

@@ -46,6 +46,10 @@ impl State<'_> {
         let address = self.frame.get(pointers, lane);
         match self.frame.shadow(pointers, lane) {
             0 if address & (accessor.align - 1) == 0 => Ok(address),
+            0 if self.choices.lax_alignment && accessor.align <= 16 => {
+                self.misaligned.set(true);
+                Ok(address)
+            }
             0 => Err(undefined(format!(
                 "accesses {}, which lacks `align {}`",
                 self.memory.place(address),
@@ -271,7 +275,8 @@ impl Compiler<'_> {
             // Padding is filled with undef.
             let size = self.size_of(ty)?;
             self.emit_fallible(move |state| {
-                state.forget(state.address(pointer, 0, accessor)?, size, true)
+                let address = state.address(pointer, 0, accessor)?;
+                state.forget(address, size, true)
             });
         }
         let leaves = self.leaves(value)?;
