@@ -30,6 +30,9 @@ pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
     Subject::new(program, None, options)?.report()
 }
 
+const LACKS_TYPES: &str = "no pointers were made to overlap, since IR from -O0 does not say which may. \
+    For that, make it with `-O2 -Xclang -disable-llvm-passes`, or give the C file";
+
 impl Subject<'_> {
     fn report(&self) -> Result<Report, Error> {
         if self.options.trials == 0 {
@@ -52,6 +55,8 @@ impl Subject<'_> {
         let (functions, more_notes): (_, Vec<Vec<_>>) =
             results.into_iter().collect::<Result<_, _>>()?;
         notes.extend(more_notes.concat());
+        let mut seen = rustc_hash::FxHashSet::default();
+        notes.retain(|note| seen.insert(note.clone()));
         Ok(Report::new(functions, notes))
     }
 
@@ -101,6 +106,9 @@ impl Subject<'_> {
             }
             _ => lengths.iter().map(|&vl| [vl; 2]).collect(),
         };
+        if self.lacks_types(&header) && header.params.iter().any(|it| it.ty.is_ptr()) {
+            notes.push(LACKS_TYPES.into());
+        }
         let features = self.features(&header);
         let prepared: Vec<_> =
             pairs.par_iter().map(|&lengths| self.prepare(&header, lengths, features)).collect();
@@ -196,7 +204,7 @@ impl Subject<'_> {
                     && !self.is_sweep
                     && !(self.source.0.is_c() && self.target.0.is_c()),
                 odd_pointers: !self.is_sweep && source.is_some(),
-                overlap: source.is_none_or(|it| it.judges_overlap),
+                overlap: source.is_none_or(|it| it.judges_overlap) && !self.lacks_types(header),
                 noalias_overlap: source.is_some()
                     && !self.is_sweep
                     && self.options.signature.is_none(),

@@ -256,6 +256,18 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// Whether the source is from `-O0`, and so has no `!tbaa`, though the target may have been
+    /// compiled from the same C with its rules for aliasing.
+    pub fn lacks_types(&self, header: &Function) -> bool {
+        let has_tbaa = |program: &Program| program.0.text.contains("!tbaa");
+        let is_file = self.target.0.origin.len() == 1 && !self.is_sweep;
+        header.attributes.has("optnone")
+            && is_file
+            && self.source.0.module().is_some()
+            && !has_tbaa(&self.source)
+            && (self.target.0.module().is_none() || has_tbaa(&self.target))
+    }
+
     /// What the source and the target may use.
     pub fn features(&self, header: &Function) -> [Features; 2] {
         let stated = self.source.0.module().and_then(|_| stated_features(header, &self.licence));

@@ -14,8 +14,9 @@ mod stand_in;
 use std::sync::Arc;
 
 pub(crate) use prototype::{Callee, Prototype, Prototypes};
-use svesim_interp::shadow::{OPEN, POISON};
-use svesim_interp::{Form, LaneType, Leaf, Site};
+use svesim_interp::shadow::{self, NAN, OPEN, POISON, UNDEF};
+use svesim_interp::{Form, LaneType, Leaf, Shape, Site};
+use svesim_lanes::builtin::Math;
 use svesim_lanes::memory::{Effects, is_stack};
 use svesim_lanes::{Content, Memory, Stop};
 
@@ -125,7 +126,9 @@ impl<'a> Calls<'a> {
 
     /// What lies at an address that is called; `None` if no function can.
     pub fn callee_at(&self, address: u64, memory: &Memory) -> Option<Callee> {
-        match self.engine.side.symbol_at(address, self.engine.ir().is_some()) {
+        let module = self.engine.file.module();
+        let name = self.engine.side.symbol_at(address, module.is_some());
+        match name.filter(|name| module.is_none_or(|it| it.function(name).is_some())) {
             Some(name) => Some(Callee::Named(name.into())),
             None => memory.accessed(address).map(|_| Callee::At(address)),
         }
@@ -362,14 +365,30 @@ fn local(
             contents[at..at + 8].fill(None);
         }
     }
-    let is_fresh =
-        |&(_, shadow): &(u64, &u8)| writes && *shadow == OPEN | svesim_interp::shadow::UNDEF;
+    let is_fresh = |&(_, shadow): &(u64, &u8)| writes && *shadow == OPEN | UNDEF;
     let fresh = (0..).zip(&shadows).filter(is_fresh);
     let written: Vec<_> = fresh.map(|(offset, _)| (offset, hash.byte(leaf, offset))).collect();
     for &(offset, byte) in &written {
         memory.write(address + offset, &[byte])?;
     }
     Ok(Some(Local { leaf, contents, written }))
+}
+
+/// The result of a libm function that is called through a pointer.
+fn math(callee: &Callee, prototype: &Prototype, args: &[Leaf]) -> Option<Leaf> {
+    let math = if let Callee::Named(name) = callee { Math::named(name)? } else { return None };
+    let shape = Shape::scalar(LaneType::Float(math.format));
+    if prototype.shapes != vec![shape; math.arguments] || prototype.results != [shape] {
+        return None;
+    }
+    let mut result = Leaf::zero(shape);
+    result.set(0, math.call(std::array::from_fn(|at| args[at.min(args.len() - 1)].get(0))));
+    result.shadow[0] =
+        match shadow::derived(args.iter().fold(0, |all, arg| all | arg.shadow[0] & !NAN)) {
+            0 if math.format.is_nan(result.get(0)) => NAN,
+            shadow => shadow,
+        };
+    Some(result)
 }
 
 impl svesim_interp::Outside for Calls<'_> {
@@ -393,7 +412,10 @@ impl svesim_interp::Outside for Calls<'_> {
             Callee::Named(name) if self.engine.file.defines(name) => {
                 Err(Stop::Unsupported(format!("a call to @{name} with another signature")))
             }
-            _ => self.make(callee, prototype, args, memory),
+            _ => match math(&callee, prototype, &args) {
+                Some(result) => Ok(vec![result]),
+                None => self.make(callee, prototype, args, memory),
+            },
         }
     }
 }
