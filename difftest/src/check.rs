@@ -203,6 +203,7 @@ impl Subject<'_> {
                 poison: both_ir
                     && !self.is_sweep
                     && !(self.source.0.is_c() && self.target.0.is_c()),
+                poison_memory: !self.source.0.is_from_clang(),
                 odd_pointers: !self.is_sweep && source.is_some(),
                 overlap: source.is_none_or(|it| it.judges_overlap) && !self.lacks_types(header),
                 noalias_overlap: source.is_some()
@@ -215,6 +216,7 @@ impl Subject<'_> {
             ranges: None,
             habits: pair.source.habits(),
             pointer_places: Arc::default(),
+            addresses: Vec::new(),
             vscales: [pair.source.vl, pair.target.vl].map(|vl| vl.vscale().into()).to_vec(),
             seed: self.options.seed,
         };

@@ -204,6 +204,15 @@ pub(crate) fn is_external(linkage: Linkage) -> bool {
 }
 
 impl File {
+    /// Whether it is IR that clang made at some time.
+    pub fn is_from_clang(&self) -> bool {
+        let Some(module) = self.module() else { return false };
+        let idents = module.named_metadata.iter().filter(|(name, _)| name == "llvm.ident");
+        let mut texts =
+            idents.flat_map(|(_, nodes)| nodes).filter_map(|node| module.tuple(node)?.first());
+        texts.any(|it| matches!(it, svesim_ir::Metadata::String(text) if String::from_utf8_lossy(text).contains("clang")))
+    }
+
     /// Whether it is IR that clang has just made from C.
     pub fn is_c(&self) -> bool {
         self.module().is_some()

@@ -144,6 +144,7 @@ impl<'a> Job<'a> {
             ranges: None,
             habits: Default::default(),
             pointer_places: Arc::default(),
+            addresses: Vec::new(),
             vscales: vec![1],
             seed: self.options.seed,
         };

@@ -8,6 +8,8 @@ use crate::judge::Pair;
 /// Less than one part in this many is too little: of valid trials, and of compared output.
 const TRIAL_SHARE: u64 = 10;
 const OUTPUT_SHARE: u64 = 20;
+/// More than one part in this many of the source's instructions is too much to miss.
+const CODE_SHARE: usize = 5;
 
 /// The verdict at one vscale, and the reason if it is neither `agree` nor `differ`.
 pub(crate) fn at_one_vscale(findings: &Findings) -> (Verdict, Option<String>) {
@@ -67,7 +69,17 @@ pub(crate) fn overall_doubt(
             .find(|&at| !reached[at] && !engine.blocks[at].doomed && matters(at))?;
         Some(engine.mention(Some(engine.blocks[at].start)))
     };
-    if let Some(place) = missed(&pair.source, &all.reached[0], &|at| all.attempted[at]) {
+    // A short way that is always undefined is common, as in a test for NaN under fast-math.
+    let unreached = pair
+        .source
+        .blocks
+        .iter()
+        .zip(&all.reached[0])
+        .filter(|(block, reached)| !block.doomed && !**reached);
+    let is_much = CODE_SHARE * unreached.map(|(block, _)| block.length).sum::<usize>()
+        > pair.source.blocks.iter().map(|block| block.length).sum();
+    let matters = |at: usize| all.attempted[at] && (is_much || pair.source.may_loop(at));
+    if let Some(place) = missed(&pair.source, &all.reached[0], &matters) {
         return Some(format!(
             "only trials that were not valid reached a block of the source{place}"
         ));

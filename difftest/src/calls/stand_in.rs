@@ -57,7 +57,7 @@ pub(super) fn results(
         (LaneType::Ptr, 0) if !promised => 0,
         (LaneType::Ptr, _) => {
             let pointer = Link::new(1, word).home();
-            memory.link_result(&format!("[{}()]", callee.name(memory)), pointer);
+            memory.link_named(&format!("[{}()]", callee.name(memory)), pointer);
             pointer
         }
         (LaneType::Float(format), _) => format.nearest(f64::from(word as i8) / 4.0),

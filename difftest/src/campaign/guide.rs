@@ -159,12 +159,12 @@ impl<'a> Guide<'a> {
     }
 
     fn is_needle(&self, goal: &Goal) -> bool {
-        let Miss { distance, relation, order, values, .. } = goal.nearest.miss;
+        let Miss { relation, order, values, .. } = goal.nearest.miss;
         let is_address =
             |value: u64| value >> 40 != 0 && self.judge.memory.input_at(value).is_some();
         relation == Relation::Equal
             && !matches!(order, Order::Float(_))
-            && distance > NEEDLE_DISTANCE
+            && goal.distances.iter().all(|&distance| distance > NEEDLE_DISTANCE)
             && goal.distances.len() > STARTS
             && !values.into_iter().any(is_address)
     }

@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
-use svesim_interp::{Form, LaneType};
+use svesim_interp::{Form, LaneType, Shape};
 use svesim_lanes::Stop;
 use svesim_lanes::memory::{Link, Owner};
 
 use crate::StepLimit;
+use crate::arguments::Known;
 use crate::generate::{Generator, Ranges, Temper};
 use crate::judge::{Budget, Judge, Pair, Side, is_exhaustion};
 use crate::trial::Trial;
@@ -74,7 +75,7 @@ pub(super) fn pilot(pair: &Pair, generator: &mut Generator, limit: StepLimit) ->
     (Budget::new(steps), trials)
 }
 
-/// Where the source fails, tries each word that it read as a pointer, and keeps those that it follows.
+/// Where the source fails, tries each word of its input as a pointer, and keeps those that it follows.
 fn find_pointers(judge: &mut Judge, generator: &mut Generator) {
     let (mut fruitless, mut learnt) = (0, 0);
     for index in 0..2 * SAMPLES {
@@ -82,18 +83,10 @@ fn find_pointers(judge: &mut Judge, generator: &mut Generator) {
         while stop(judge, &generator.plain(index, temper), GLANCE)
             .is_some_and(|stop| !is_exhaustion(&stop) && !matches!(stop, Stop::Unsupported(_)))
         {
-            let before = generator.pointer_places.clone();
-            let followed = untyped_words(judge).into_iter().any(|(address, owner, offset)| {
-                generator.pointer_places = Arc::new(before.with(owner, offset));
-                stop(judge, &generator.plain(index, temper), GLANCE);
-                let pointer = word(judge, address);
-                Link::of_pointer(pointer).is_some()
-                    && judge.memory.accessed(pointer).is_some_and(|bytes| !bytes.is_empty())
-            });
+            let followed = find_word(judge, generator, &|it| it.plain(index, temper))
+                || find_integer(judge, generator, &|it| it.plain(index, temper));
             learnt += usize::from(followed);
-            if !followed {
-                (generator.pointer_places, fruitless) = (before, fruitless + 1);
-            }
+            fruitless += usize::from(!followed);
             match followed {
                 _ if fruitless > 2 + learnt || learnt == MOST_WORDS => return,
                 false => break,
@@ -101,6 +94,59 @@ fn find_pointers(judge: &mut Judge, generator: &mut Generator) {
             }
         }
     }
+}
+
+fn is_followed(judge: &Judge, pointer: u64) -> bool {
+    Link::of_pointer(pointer).is_some()
+        && judge.memory.accessed(pointer).is_some_and(|bytes| !bytes.is_empty())
+}
+
+/// Makes a pointer of one word that the last run read, if the source then follows it.
+fn find_word(
+    judge: &mut Judge,
+    generator: &mut Generator,
+    draw: &dyn Fn(&Generator) -> Trial,
+) -> bool {
+    let before = generator.pointer_places.clone();
+    let followed = untyped_words(judge).into_iter().any(|(address, owner, offset)| {
+        generator.pointer_places = Arc::new(before.with(owner, offset));
+        stop(judge, &draw(generator), GLANCE);
+        is_followed(judge, word(judge, address))
+    });
+    if !followed {
+        generator.pointer_places = before;
+    }
+    followed
+}
+
+/// The same for an integer argument, or for two neighbours as a range. A small struct is passed so.
+fn find_integer(
+    judge: &mut Judge,
+    generator: &mut Generator,
+    draw: &dyn Fn(&Generator) -> Trial,
+) -> bool {
+    let (before, leaves, known) =
+        (generator.addresses.clone(), &generator.signature.leaves, generator.known);
+    let is_free = |at: usize| {
+        leaves.get(at).is_some_and(|leaf| leaf.shape == Shape::scalar(LaneType::I64))
+            && matches!(known[at], Known::Nothing)
+            && before.iter().all(|it| it.0 != at)
+    };
+    let free = || (0..leaves.len()).filter(|&at| is_free(at));
+    let ranges = free().filter(|at| is_free(at + 1)).map(|at| vec![(at, at), (at + 1, at)]);
+    // A length beside a pointer would be huge as the end of a range, so the source must return.
+    let followed = ranges.chain(free().map(|at| vec![(at, at)])).any(|added| {
+        generator.addresses = [&before[..], &added].concat();
+        let trial = draw(generator);
+        let may_do = added.len() == 1 || generator.habits.compares_pointers;
+        may_do
+            && (stop(judge, &trial, GLANCE).is_none() || added.len() == 1)
+            && is_followed(judge, trial.args[added[0].0].get(0))
+    });
+    if !followed {
+        generator.addresses = before;
+    }
+    followed
 }
 
 fn word(judge: &Judge, address: u64) -> u64 {

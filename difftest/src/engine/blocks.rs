@@ -8,7 +8,7 @@ use super::Place;
 
 pub(crate) struct Block {
     pub start: Place,
-    /// In instructions, for machine code.
+    /// In instructions.
     pub length: usize,
     /// It ends in a trap, so no valid run enters it.
     pub doomed: bool,
@@ -17,7 +17,7 @@ pub(crate) struct Block {
 pub(super) fn of_ir(program: &svesim_interp::Program) -> Vec<Block> {
     let block = |info: &svesim_interp::BlockInfo| Block {
         start: Place::Ir(info.site),
-        length: 0,
+        length: info.length,
         doomed: info.doomed,
     };
     program.blocks.iter().map(block).collect()

@@ -278,6 +278,16 @@ impl<'a> Engine<'a> {
         insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
     }
 
+    /// Whether a block may be part of a loop. Machine code is not looked into.
+    pub fn may_loop(&self, block: usize) -> bool {
+        let start = self.blocks[block].start;
+        let (Place::Ir(site), Some((function, _))) = (start, self.instruction(start)) else {
+            return true;
+        };
+        let loops = svesim_ir::Loops::new(function);
+        function.block_ids().any(|id| function[id].insts[0] == site.inst && loops.of(id).is_some())
+    }
+
     /// Whether a run could write to memory at all.
     pub fn may_write(&self) -> bool {
         let mut places = self.blocks.iter().flat_map(|block| self.block_places(block));

@@ -45,6 +45,8 @@ const ATTEMPTS: [(Temper, u64); 6] = [
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Freedoms {
     pub poison: bool,
+    /// Whether memory may hold it too.
+    pub poison_memory: bool,
     /// Null, misaligned and overlapping pointers.
     pub odd_pointers: bool,
     pub overlap: bool,
@@ -67,6 +69,8 @@ pub(crate) struct Generator<'a> {
     pub ranges: Option<Ranges>,
     pub habits: Habits,
     pub pointer_places: Arc<PointerPlaces>,
+    /// The leaves that are integers and hold an address, each with the leaf that starts its range.
+    pub addresses: Vec<(usize, usize)>,
     /// The vscales whose lane counts the values gather round.
     pub vscales: Vec<u64>,
     pub seed: u64,
@@ -201,6 +205,7 @@ impl Generator<'_> {
                 _ => draw.argument(at, leaf),
             });
         }
+        draw.addresses(&mut args);
         let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some());
         // The globals come last, and are no parameter's.
         let params = inputs.map(|leaf| leaf.param).chain([usize::MAX]);
@@ -257,7 +262,9 @@ impl Draw<'_> {
         }
         style.aim = self.takes_aim(param, temper).then_some(param);
 
-        style.poison = (self.poison && self.dice.one_in(2)).then(|| self.dice.pick(&[2, 8, 64]));
+        style.poison = (self.poison && self.dice.one_in(2))
+            .then(|| self.dice.pick(&[2, 8, 64]))
+            .filter(|_| self.generator.freedoms.poison_memory);
         style
     }
 

@@ -130,6 +130,18 @@ impl Draw<'_> {
         self.palette.integer(&mut self.spans, 64, temper) as i64 * unit
     }
 
+    /// Puts addresses in the integers that stand for pointers.
+    pub(super) fn addresses(&mut self, args: &mut [Leaf]) {
+        for &(at, start) in &self.generator.addresses {
+            let unit = self.spans.pick(&[1, 1, 4, 8, 48]);
+            let address = match at == start {
+                true => Link::new(1, at as u64).home(),
+                false => args[start].get(0).wrapping_add_signed(self.span(unit)),
+            };
+            args[at].set(0, address);
+        }
+    }
+
     /// To be drawn after the arguments.
     pub(super) fn links(&mut self) -> Links {
         let odd = self.generator.freedoms.odd_pointers && self.temper.0 == Temper::Wild;

@@ -12,7 +12,7 @@ mod reruns;
 pub(crate) use closure::Closure;
 
 pub(crate) use compare::{Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
-use svesim_interp::{Aliasing, Choices};
+use svesim_interp::{Aliasing, Choices, LaneType, Shape};
 use svesim_lanes::memory::{Bounds, Cause, Input};
 use svesim_lanes::{Memory, Stop};
 
@@ -138,6 +138,11 @@ impl<'a> Judge<'a> {
             self.pair.signature.inputs(&trial.args, self.pair.source.vl);
         inputs.extend_from_slice(self.pair.globals);
         trial.start(&mut self.memory, &inputs);
+        for (leaf, value) in self.pair.signature.leaves.iter().zip(&trial.args) {
+            if leaf.shape == Shape::scalar(LaneType::I64) {
+                self.memory.link_named(&leaf.name, value.get(0));
+            }
+        }
         self.loose = None;
         let records = self.pair.source.ir().is_some() && !self.pair.is_sweep;
         Setup {

@@ -219,7 +219,7 @@ fn with_splat(call: &str, lanes: &[&str], last: bool, value: i32) -> Option<Stri
 #[ignore = "needs LLVM 22"]
 fn llvm_refines_each_on_constant_operands() {
     let mut calls = Vec::new();
-    // LLVM 22 is at fault in these. It folds `eorv` as in corpus/miscompiles/eorv-all-active, and
+    // LLVM 22 is at fault in these. It folds `eorv` as in corpus/miscompiles/eorv-all-true, and
     // turns `ld1` and `st1` into accesses that claim the alignment of a whole vector.
     let sound = |call: &&String| !["eorv(", "ld1(", "st1("].iter().any(|name| call.contains(name));
     for (at, call) in sample().iter().filter(sound).enumerate() {

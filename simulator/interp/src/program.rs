@@ -34,6 +34,8 @@ pub struct Site {
 pub struct BlockInfo {
     /// Its first instruction.
     pub site: Site,
+    /// In instructions.
+    pub length: usize,
     /// It ends in `unreachable`, so that no valid run enters it.
     pub doomed: bool,
 }

@@ -296,6 +296,7 @@ impl Compiler<'_> {
         let terminator = |block: BlockId| function.terminator(block).map(|inst| &inst.op);
         self.unit.program.blocks.extend(order.iter().map(|&block| BlockInfo {
             site: Site { inst: function[block].insts[0], ..self.site },
+            length: function[block].insts.len(),
             doomed: matches!(terminator(block), Some(Op::Unreachable)),
         }));
     }

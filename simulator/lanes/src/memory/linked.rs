@@ -57,8 +57,8 @@ impl Memory {
         self.add_link(value, Some(holder), "");
     }
 
-    /// Notes that a function outside the program has given back the pointer `value`.
-    pub fn link_result(&mut self, name: &str, value: u64) {
+    /// Notes that input which is not in memory, such as an integer argument, may be a pointer.
+    pub fn link_named(&mut self, name: &str, value: u64) {
         self.add_link(value, None, name);
     }
 
