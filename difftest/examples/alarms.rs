@@ -22,6 +22,7 @@ const CLANG_TARGET: &str = "--target=aarch64-linux-gnu -march=armv9-a+sve2p1+i8m
 const GCC_TARGET: &str = "-march=armv9-a+i8mm+bf16 -ffp-contract=off";
 const UNOPTIMISED: &str = "-emit-llvm -Xclang -disable-llvm-passes";
 const LEAST_PERCENT: usize = 95;
+const CONFIRMED: &str = include_str!("../../corpus/programs/wide/confirmed.txt");
 
 struct Variant {
     name: &'static str,
@@ -78,13 +79,15 @@ fn variant_names() -> PossibleValuesParser {
 struct Tally {
     agree: usize,
     differ: usize,
+    /// Differences that are known to be the compiler's fault.
+    confirmed: usize,
     inconclusive: usize,
     unsupported: usize,
 }
 
 impl Tally {
     fn total(self) -> usize {
-        self.agree + self.differ + self.inconclusive + self.unsupported
+        self.agree + self.differ + self.confirmed + self.inconclusive + self.unsupported
     }
 
     fn passes(self) -> bool {
@@ -95,16 +98,17 @@ impl Tally {
         Self {
             agree: self.agree + other.agree,
             differ: self.differ + other.differ,
+            confirmed: self.confirmed + other.confirmed,
             inconclusive: self.inconclusive + other.inconclusive,
             unsupported: self.unsupported + other.unsupported,
         }
     }
 
     fn print(self, variant: &str, stage: &str) {
-        let Self { agree, differ, inconclusive, unsupported } = self;
+        let Self { agree, differ, confirmed, inconclusive, unsupported } = self;
         let share = 100.0 * agree as f64 / self.total().max(1) as f64;
         println!(
-            "| {variant} | {stage} | {agree} | {differ} | {inconclusive} | {unsupported} | {share:.1}% |"
+            "| {variant} | {stage} | {agree} | {differ} | {confirmed} | {inconclusive} | {unsupported} | {share:.1}% |"
         );
     }
 }
@@ -171,7 +175,11 @@ fn visible_functions(ir: &str) -> Vec<&str> {
         .collect()
 }
 
-fn judge(label: &str, source: &Path, target: &Path) -> Result<Tally> {
+fn is_confirmed(compiler: &str, function: &str) -> bool {
+    CONFIRMED.lines().any(|line| line.split(' ').take(2).eq([compiler, function]))
+}
+
+fn judge(compiler: &str, label: &str, source: &Path, target: &Path) -> Result<Tally> {
     let text = std::fs::read_to_string(source)?;
     let (mut unseen, mut tally) = (visible_functions(&text), Tally::default());
     let checked = Program::open(source)
@@ -189,6 +197,9 @@ fn judge(label: &str, source: &Path, target: &Path) -> Result<Tally> {
             Verdict::Agree => {
                 tally.agree += 1;
                 continue;
+            }
+            Verdict::Differ if is_confirmed(compiler, &function.name) => {
+                (&mut tally.confirmed, "miscompiled")
             }
             Verdict::Differ => (&mut tally.differ, "DIFFER"),
             Verdict::Unsupported => (&mut tally.unsupported, "unsupported"),
@@ -258,7 +269,7 @@ fn measure(arguments: Arguments) -> Result<bool> {
                     let label = format!("{compiler} {} {name}.c, {stage}", variant.name);
                     let row = tables.entry(compiler).or_default().entry((variant.name, stage));
                     let row = row.or_default();
-                    *row = row.plus(judge(&label, &source, &target)?);
+                    *row = row.plus(judge(compiler, &label, &source, &target)?);
                 }
             }
         }
@@ -267,8 +278,10 @@ fn measure(arguments: Arguments) -> Result<bool> {
     let mut passes = !tables.is_empty();
     for (compiler, rows) in tables {
         println!("\n{compiler}\n");
-        println!("| Variant | Stage | Agree | Differ | Inconclusive | Unsupported | Agreeing |");
-        println!("|---|---|--:|--:|--:|--:|--:|");
+        println!(
+            "| Variant | Stage | Agree | Alarms | Miscompiled | Inconclusive | Unsupported | Agreeing |"
+        );
+        println!("|---|---|--:|--:|--:|--:|--:|--:|");
         rows.iter().for_each(|((variant, stage), tally)| tally.print(variant, stage));
         let all = rows.into_values().fold(Tally::default(), Tally::plus);
         all.print("**all**", "");
