@@ -144,10 +144,13 @@ impl Prototype {
     }
 }
 
+/// A prototype, with its callee's name if the call is direct.
+type Named = (Option<Arc<str>>, Arc<Prototype>);
+
 /// Those of one function and its callees.
 #[derive(Default)]
 pub(crate) struct Prototypes {
-    by_site: FxHashMap<(usize, u32), (Option<Arc<str>>, Arc<Prototype>)>,
+    by_site: FxHashMap<(usize, u32), Named>,
     /// A pure one, if there is any.
     by_name: FxHashMap<Arc<str>, Arc<Prototype>>,
     /// No `noalias` lets a compiler move a store across a call.
