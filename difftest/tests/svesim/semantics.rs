@@ -95,8 +95,14 @@ fn all_runs(module: &Module, function: &str, args: Vec<String>) -> Ending {
         module.functions[entry].params.iter().flat_map(|it| Shape::of(&it.ty, vl).unwrap());
     let args: Vec<_> = args.iter().zip(shapes).map(|(text, shape)| argument(text, shape)).collect();
     let (mut memory, limits) = (Memory::default(), (1000, Aliasing::Ignored));
-    let outcome =
-        Interpreter::new(&program).run(&args, &mut memory, &mut Choices::source(), limits, None);
+    let outcome = Interpreter::new(&program).run(
+        &args,
+        &mut memory,
+        &mut Choices::source(),
+        limits,
+        None,
+        None,
+    );
     match outcome.result.map(|leaves| leaves.iter().map(show).collect::<Vec<_>>()) {
         Ok(leaves) if leaves.len() == 1 => (leaves.concat(), String::new()),
         Ok(leaves) => (format!("{{{}}}", leaves.join(", ")), String::new()),
