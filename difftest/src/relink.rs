@@ -1,7 +1,8 @@
 //! Makes two sides of machine code agree on where their shared globals are.
 //!
 //! Each is laid out alone, from the same base. If that puts a global where the other side does not
-//! expect it, one side is laid out again elsewhere, and imports the other's globals.
+//! expect it, one side is laid out again elsewhere, and imports the other's globals. So it is if
+//! unlike constants fall at one address.
 
 use std::collections::BTreeSet;
 
@@ -74,7 +75,12 @@ fn around(moved: &Program, fixed: &Program) -> Option<Program> {
 
 /// The source and the target, with one of them moved if that is needed and helps.
 pub(crate) fn reconcile([source, target]: [Program; 2]) -> [Program; 2] {
-    if clash(&source.0, &target.0).is_none() {
+    // An object's strings have no symbols, so there nothing but the address can pair them.
+    let is_assembly = |it: &Program| machine(&it.0).is_some() && it.0.object().is_none();
+    let has_unlike_constants = is_assembly(&source)
+        && machine(&target.0).is_some()
+        && link::share_an_address(&source.0, &target.0);
+    if clash(&source.0, &target.0).is_none() && !has_unlike_constants {
         [source, target]
     } else if let Some(target) = around(&target, &source) {
         [source, target]

@@ -3,6 +3,8 @@
 //! Machine code is already laid out, so IR takes its addresses where there is any. What is left
 //! gets an address here, with a gap that makes an overrun fault.
 
+mod constants;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use svesim_ir::Global;
 use svesim_lanes::memory::{Input, Region};
 
 use crate::program::{Code, File, is_external};
+pub(crate) use constants::share_an_address;
 
 /// Where data that machine code does not define is put, and the room that each symbol has.
 const IMPORTS: Range<u64> = 0xa000_0000..0xf000_0000;
@@ -48,38 +51,6 @@ pub(crate) struct Linked {
 }
 
 impl Side {
-    /// Whether `ours` points into an anonymous constant, and `theirs` to the same bytes in constant
-    /// memory; or both point to the same place in a symbol of one name.
-    pub fn same_constant(&self, ours: u64, other: &Self, theirs: u64) -> bool {
-        let is_paired = |(name, &(start, size)): (&String, &(u64, u64))| {
-            let offset = ours.wrapping_sub(start);
-            offset < size.max(1) && other.named.get(name).is_some_and(|it| it.0 + offset == theirs)
-        };
-        if self.named.iter().any(is_paired) {
-            return true;
-        }
-        let bytes = |side: &Self, start: u64, len: u64| {
-            let holds = |region: &&Region| {
-                region.addresses.contains(&start) && len <= region.addresses.end - start
-            };
-            let region = side.regions.iter().find(holds).filter(|region| !region.writable)?;
-            let given = region.bytes.iter().copied().chain(std::iter::repeat(0));
-            Some(
-                given
-                    .skip((start - region.addresses.start) as usize)
-                    .take(len as usize)
-                    .collect::<Vec<u8>>(),
-            )
-        };
-        let rest = self
-            .anonymous
-            .iter()
-            .find(|constant| constant.contains(&ours))
-            .map(|constant| constant.end - ours);
-        rest.and_then(|len| bytes(self, ours, len).zip(bytes(other, theirs, len)))
-            .is_some_and(|(a, b)| a == b)
-    }
-
     /// The symbol that starts at `address`; for machine code, only one that it lacks.
     pub fn symbol_at(&self, address: u64, is_ir: bool) -> Option<&str> {
         match is_ir {
@@ -125,7 +96,8 @@ fn machine_symbols(program: &svesim_machine::Program) -> impl Iterator<Item = (&
     data.chain(functions).chain(imports)
 }
 
-fn place(files: &[&File]) -> Addresses {
+/// The address of each name, and the first that is left free.
+fn place(files: &[&File]) -> (Addresses, u64) {
     let mut placed = BTreeMap::new();
     // With one thread a thread-local variable is a plain one, but machine code finds it another way.
     let all_ir = files.iter().all(|file| matches!(file.code, Code::Ir(_)));
@@ -163,7 +135,7 @@ fn place(files: &[&File]) -> Addresses {
             (next <= OWN.end).then(|| (name.to_owned(), address))
         }
     });
-    addresses.collect()
+    (addresses.collect(), next)
 }
 
 /// The globals of a file that others can see and change; with `only_imports`, those that it does not define.
@@ -193,8 +165,11 @@ fn conflict_over(name: &str) -> String {
 
 /// Links the sides of a check or, with `only_imports` as inputs, the one of a run.
 pub(crate) fn link(files: &[&File], only_imports: bool) -> Linked {
-    let addresses = place(files);
+    let (addresses, free) = place(files);
     let mut sides: Vec<Side> = files.iter().map(|file| side(file, addresses.clone())).collect();
+    if let ([source, target], [ours, theirs]) = (files, &mut sides[..]) {
+        constants::separate([source, target], [ours, theirs], free);
+    }
     let mut shared = BTreeMap::<String, Range<u64>>::new();
     let mut conflict = match files {
         [a, b] => crate::relink::clash(a, b),
