@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use svesim_machine::{Branch, Executable};
+use svesim_machine::{Branch, Executable, Program};
 
 use super::Place;
 
@@ -10,7 +10,7 @@ pub(crate) struct Block {
     pub start: Place,
     /// In instructions.
     pub length: usize,
-    /// It ends in a trap, so no valid run enters it.
+    /// It ends in a trap or a call that does not return, so no valid run enters it.
     pub doomed: bool,
 }
 
@@ -23,8 +23,16 @@ pub(super) fn of_ir(program: &svesim_interp::Program) -> Vec<Block> {
     program.blocks.iter().map(block).collect()
 }
 
+/// Library functions that never return.
+const ENDINGS: [&str; 7] =
+    ["abort", "exit", "_exit", "_Exit", "__assert_fail", "__stack_chk_fail", "__cxa_throw"];
+
 /// Follows direct branches and calls from `entry`.
-pub(super) fn of_machine(executable: &Executable, entry: u64) -> Vec<Block> {
+pub(super) fn of_machine(program: &Program, executable: &Executable, entry: u64) -> Vec<Block> {
+    let never_returns = |pc: u64, callee: Option<u64>| {
+        program.functions.iter().any(|it| it.size > 0 && it.address + it.size == pc + 4)
+            || program.stubs().any(|(at, name)| Some(at) == callee && ENDINGS.contains(&name))
+    };
     let (mut branches, mut leaders, mut stack) =
         (BTreeMap::new(), BTreeSet::from([entry]), vec![entry]);
     while let Some(pc) = stack.pop() {
@@ -32,7 +40,11 @@ pub(super) fn of_machine(executable: &Executable, entry: u64) -> Vec<Block> {
             continue;
         }
         let branch = executable.branch(pc);
-        branches.insert(pc, branch);
+        let ends = matches!(branch, Branch::Call(callee) if never_returns(pc, callee));
+        branches.insert(pc, if ends { Branch::Trap } else { branch });
+        if ends {
+            continue;
+        }
         let mut next = executable.successors(pc);
         next.extend(if let Branch::Call(target) = branch { target } else { None });
         if branch != Branch::None {

@@ -139,7 +139,7 @@ impl<'a> Engine<'a> {
                 let function =
                     machine::Function::new((program, executable), entry, signature, features, mode);
                 (
-                    blocks::of_machine(executable, entry),
+                    blocks::of_machine(program, executable, entry),
                     Kind::Machine(function.map_err(Refusal::Unsupported)?),
                 )
             }
