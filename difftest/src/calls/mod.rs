@@ -6,13 +6,16 @@
 //! any number of times, so its result is only a function of its arguments.
 //!
 //! A compiler may know more of a callee than the stand-in does, and then rewrite calls to it. Such a
-//! callee is *loose*: a trial that calls it can agree, but never shows a difference.
+//! callee is *loose*: a trial that calls it can agree, but shows no difference, unless `heap` can
+//! tell that the callee has no part in it.
 
+mod heap;
 mod prototype;
 mod stand_in;
 
 use std::sync::Arc;
 
+pub(crate) use heap::{beyond_the_heap, is_allocator};
 pub(crate) use prototype::{Callee, Prototype, Prototypes};
 use svesim_interp::shadow::{self, NAN, OPEN, POISON, UNDEF};
 use svesim_interp::{Form, LaneType, Leaf, Shape, Site};
@@ -71,8 +74,15 @@ pub(crate) struct Calls<'a> {
     seed: u64,
     recorded: Vec<Event>,
     followed: usize,
-    /// The first loose callee so far.
+    /// The loosest callee so far.
     pub loose: Option<String>,
+}
+
+/// Keeps the first loose callee, but an allocator only if there is no other.
+pub(crate) fn note_loose(loosest: &mut Option<String>, name: &str) {
+    if loosest.as_deref().is_none_or(|it| is_allocator(it) && !is_allocator(name)) {
+        *loosest = Some(name.to_owned());
+    }
 }
 
 impl Event {
@@ -159,7 +169,7 @@ impl<'a> Calls<'a> {
             (Policy::Follow(_), Some(it)) if it.is_none_or(svesim_ir::Function::is_declaration) => {
                 let prototype = self.source.prototypes.named(callee);
                 if callee.is_library() || prototype.is_some_and(|it| it.is_loose) {
-                    self.loose.get_or_insert(name.clone());
+                    note_loose(&mut self.loose, &name);
                 }
                 Stop::Unlike(match self.expected() {
                     Some(event) => {
@@ -184,8 +194,9 @@ impl<'a> Calls<'a> {
         if matches!(self.policy, Policy::Refuse) || prototype.is_beyond_us || callee.is_builtin() {
             return Err(Stop::Unsupported(format!("a call to {}", callee.name(memory))));
         }
-        if prototype.is_loose || callee.is_library() {
-            self.loose.get_or_insert_with(|| callee.name(memory));
+        if prototype.is_loose || callee.is_library() && !(prototype.is_pure && callee.is_locator())
+        {
+            note_loose(&mut self.loose, &callee.name(memory));
         }
         let event = match (declared, self.expected()) {
             (Some(pure), _) if pure.fits(prototype) => {
@@ -248,8 +259,9 @@ impl<'a> Calls<'a> {
         let mut hash = stand_in::Hash::new(self.seed);
         hash.add(&(self.recorded.len() as u64).to_le_bytes());
         let results = stand_in::results(&callee, prototype, &args, hash, memory);
-        let seen =
-            self.engine.prototypes.all_memory_is_seen && self.recorded.len() < MOST_SNAPSHOTS;
+        let seen = self.engine.prototypes.all_memory_is_seen
+            && self.recorded.len() < MOST_SNAPSHOTS
+            && !is_allocator(&callee.name(memory));
         let (effects, mut locals) = (seen.then(|| memory.effects()), Vec::new());
         for (at, leaf) in args.iter_mut().enumerate() {
             let address = leaf.get(0);

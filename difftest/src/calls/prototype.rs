@@ -38,6 +38,13 @@ impl Callee {
                 .any(|it| name.starts_with(it))
     }
 
+    /// It only gives the address of the C library's own data, of which compilers know nothing.
+    pub(super) fn is_locator(&self) -> bool {
+        let locators =
+            ["__errno_location", "__ctype_b_loc", "__ctype_tolower_loc", "__ctype_toupper_loc"];
+        matches!(self, Self::Named(name) if locators.contains(&&**name))
+    }
+
     /// Machine code would run it, so IR may not take it for an event.
     pub(super) fn is_builtin(&self) -> bool {
         matches!(self, Self::Named(name) if Builtin::named(name).is_some())

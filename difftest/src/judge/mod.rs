@@ -16,7 +16,7 @@ use svesim_interp::{Aliasing, Choices, LaneType, Shape};
 use svesim_lanes::memory::{Bounds, Cause, Input};
 use svesim_lanes::{Memory, Stop};
 
-use crate::calls::{Event, Policy};
+use crate::calls::{self, Event, Policy};
 use crate::engine::{Engine, Output, Place, Run, Runner, Setup};
 use crate::signature::Signature;
 use crate::trial::Trial;
@@ -197,13 +197,24 @@ impl<'a> Judge<'a> {
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
         self.misaligned |= run.usage.misaligned;
-        self.loose = self.loose.take().or_else(|| run.loose.clone());
+        if let Some(callee) = &run.loose {
+            calls::note_loose(&mut self.loose, callee);
+        }
         run
     }
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         match (self.refinement(trial, budget), &self.loose) {
-            (Judgement::Differ(_), Some(callee)) => {
+            (Judgement::Differ(mut difference), Some(callee)) => {
+                if let Evidence::Outputs(outputs, mismatches) = &mut difference.evidence
+                    && calls::is_allocator(callee)
+                {
+                    *mismatches =
+                        calls::beyond_the_heap(&outputs[0].events, mismatches, &self.memory);
+                    if !mismatches.is_empty() {
+                        return Judgement::Differ(difference);
+                    }
+                }
                 let lack = format!("a model of {callee}, whose calls a compiler may rewrite");
                 Judgement::Void(Side::Source, Stop::Unsupported(lack), None)
             }
