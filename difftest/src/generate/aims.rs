@@ -5,7 +5,8 @@
 //! way. So `3 * x + 7 > 100` gives 31 for `x`. These are only hints: a wrong one wastes a draw.
 
 use svesim_ir::{
-    BinaryOp, CastOp, ConstKind, Constant, Flags, FloatKind, Function, Inst, Op, Type, Value,
+    BinaryOp, CastOp, ConstKind, Constant, Flags, FloatKind, Function, Inst, IntPredicate, Op,
+    Type, Value,
 };
 use svesim_lanes::Format;
 
@@ -95,6 +96,16 @@ pub(super) fn add(function: &Function, inst: &Inst, aims: &mut Vec<Aims>) {
     match lanes {
         Some(lanes) => (0..lanes).for_each(|lane| add_lane(function, inst, aims, Some(lane))),
         None => add_lane(function, inst, aims, None),
+    }
+}
+
+/// Adds the values of parameters that an instruction tests for equality.
+pub(super) fn add_choices(function: &Function, inst: &Inst, choices: &mut Vec<Aims>) {
+    if matches!(
+        inst.op,
+        Op::Switch { .. } | Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. }
+    ) {
+        add(function, inst, choices);
     }
 }
 

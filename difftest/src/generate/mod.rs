@@ -82,6 +82,7 @@ struct Draw<'a> {
     dice: Dice,
     palette: Palette,
     temper: (Temper, u64),
+    unusual: bool,
     poison: bool,
     /// The pointers so far, and whether others may share their object.
     pointers: Vec<(u64, bool)>,
@@ -96,7 +97,10 @@ struct Draw<'a> {
     aimed: bool,
     /// What every vector and object is like, but for one lane of each.
     calm: Option<Style>,
-
+    /// Every integer argument is small and of either sign, as for an image that is upside down.
+    signed: bool,
+    /// For that and for codes, so that they too change no other value.
+    kinds: Dice,
     long_shot: bool,
 }
 
@@ -170,7 +174,10 @@ impl Generator<'_> {
         let is_bold = unusual && temper.0 <= Temper::Bounded && straddle.is_none();
         let mut spans = Dice::new(!seed);
         let ranges = self.ranges.as_ref().and_then(|ranges| ranges.draw(&mut spans, unusual));
+        let mut kinds = Dice::new(seed.rotate_left(32));
         let mut draw = Draw {
+            signed: is_bold && temper.0 == Temper::Wild && kinds.one_in(8),
+            kinds,
             ranges,
             range_end: None,
             spans,
@@ -183,6 +190,7 @@ impl Generator<'_> {
             dice,
             palette,
             temper,
+            unusual,
             poison,
             pointers: globals,
             overlap,
@@ -371,6 +379,14 @@ impl Draw<'_> {
             && self.dice.one_in(5)
         {
             value = self.dice.near(last) & low_mask(bits);
+        }
+        if self.signed && !self.aimed {
+            let size = 1 + self.kinds.magnitude(5);
+            value = self.kinds.pick(&[size, size.wrapping_neg()]) & low_mask(bits);
+        }
+        if self.unusual && self.kinds.one_in(3) {
+            let code = self.palette.constants.code(&mut self.kinds, leaf.param);
+            value = code.unwrap_or(value) & low_mask(bits);
         }
         // A length is rarely worth the steps that it takes to find it too large.
         let [huge, negative] = self.generator.lengths[at];

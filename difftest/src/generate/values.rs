@@ -55,6 +55,8 @@ pub(crate) struct Constants {
     mentioned: Aims,
     /// By parameter.
     aims: Vec<Aims>,
+    /// Those of them that a `switch` or an equality asks for.
+    choices: Vec<Aims>,
     /// Fast-math leaves open whatever rounds.
     pub wants_exact_floats: bool,
 }
@@ -72,6 +74,7 @@ impl Constants {
         }
         if let Some(function) = entry {
             aims::add(function, inst, &mut self.aims);
+            aims::add_choices(function, inst, &mut self.choices);
         }
     }
 
@@ -107,13 +110,13 @@ impl Constants {
         }
     }
 
-    pub fn merge(mut self, mut other: Self) -> Self {
+    pub fn merge(mut self, other: Self) -> Self {
         self.mentioned.merge(other.mentioned);
         self.wants_exact_floats |= other.wants_exact_floats;
-        let params = self.aims.len().max(other.aims.len());
-        self.aims.resize_with(params, Aims::default);
-        other.aims.resize_with(params, Aims::default);
-        self.aims.iter_mut().zip(other.aims).for_each(|(ours, theirs)| ours.merge(theirs));
+        for (ours, theirs) in [(&mut self.aims, other.aims), (&mut self.choices, other.choices)] {
+            ours.resize_with(ours.len().max(theirs.len()), Aims::default);
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.merge(theirs));
+        }
         self
     }
 
@@ -126,6 +129,13 @@ impl Constants {
     /// A parameter with no aims of its own, as in machine code, takes any number that is mentioned.
     fn aims(&self, param: usize) -> &Aims {
         if self.has_aims(param) { &self.aims[param] } else { &self.mentioned }
+    }
+
+    /// One of the codes that a parameter selects by, such as a FourCC. No small draw would meet it.
+    pub(super) fn code(&self, dice: &mut Dice, param: usize) -> Option<u64> {
+        let choices = self.choices.get(param)?.integers.iter().copied();
+        let codes: Vec<u64> = choices.filter(|&it| (it as i64).unsigned_abs() > 4096).collect();
+        (!codes.is_empty()).then(|| dice.pick(&codes))
     }
 
     pub fn has_aims(&self, param: usize) -> bool {
