@@ -2,6 +2,7 @@
 
 mod library;
 pub mod numbers;
+mod powers;
 
 pub use library::{Fixed, Guest, Kind, Library};
 
@@ -27,42 +28,51 @@ pub struct Math {
     function: fn([f64; 3]) -> f64,
 }
 
+/// A single is a double that is rounded again, as it is when LLVM folds a call.
 macro_rules! math {
-    ($name:expr; $($arguments:tt: $($double:ident $single:ident)*;)*) => {
+    ($name:expr; $($arguments:tt: $($double:ident)*;)*) => {
         match $name {
-            $($(
-                stringify!($double) => Math {
-                    format: Format::Double,
-                    arguments: math!(@count $arguments),
-                    function: |x| math!(@call $double x f64 $arguments),
-                },
-                stringify!($single) => Math {
-                    format: Format::Single,
-                    arguments: math!(@count $arguments),
-                    function: |x| math!(@call $single x f32 $arguments).into(),
-                },
-            )*)*
-            _ => return None,
+            $($(stringify!($double) => Some((
+                math!(@count $arguments),
+                (|x| math!(@call $double x $arguments)) as fn([f64; 3]) -> f64,
+            )),)*)*
+            _ => None,
         }
     };
     (@count [$($index:literal)*]) => { [$($index),*].len() };
-    (@call $function:ident $x:ident $type:ident [$($index:literal)*]) => {
-        libm::$function($($x[$index] as $type),*)
-    };
+    (@call $function:ident $x:ident [$($index:literal)*]) => { libm::$function($($x[$index]),*) };
+}
+
+type Function = (usize, fn([f64; 3]) -> f64);
+
+fn on_doubles(name: &str) -> Option<Function> {
+    match name {
+        "pow" => Some((2, |[x, y, _]| powers::pow(Format::Double, x, y))),
+        "exp2" => Some((1, |[x, ..]| powers::exp2(x))),
+        "exp10" => Some((1, |[x, ..]| powers::pow(Format::Double, 10.0, x))),
+        _ => math!(name;
+            [0]: sin cos tan asin acos atan sinh cosh tanh exp expm1 log log2 log10 log1p sqrt cbrt
+                erf erfc fabs floor ceil trunc round rint asinh acosh atanh tgamma j0 j1 y0 y1;
+            [0 1]: atan2 fmod hypot fdim remainder nextafter;
+            [0 1 2]: fma;
+        ),
+    }
+}
+
+fn on_singles(name: &str) -> Option<Function> {
+    match name {
+        "powf" => Some((2, |[x, y, _]| powers::pow(Format::Single, x, y))),
+        "nextafterf" => Some((2, |[x, y, _]| libm::nextafterf(x as f32, y as f32).into())),
+        "fmaf" => Some((3, |[x, y, z]| libm::fmaf(x as f32, y as f32, z as f32).into())),
+        _ => on_doubles(name.strip_suffix('f')?),
+    }
 }
 
 impl Math {
     pub fn named(name: &str) -> Option<Self> {
-        Some(math!(name;
-            [0]: sin sinf cos cosf tan tanf asin asinf acos acosf atan atanf sinh sinhf cosh coshf
-                tanh tanhf exp expf exp2 exp2f exp10 exp10f expm1 expm1f log logf log2 log2f
-                log10 log10f log1p log1pf sqrt sqrtf cbrt cbrtf erf erff erfc erfcf fabs fabsf
-                floor floorf ceil ceilf trunc truncf round roundf rint rintf asinh asinhf
-                acosh acoshf atanh atanhf tgamma tgammaf j0 j0f j1 j1f y0 y0f y1 y1f;
-            [0 1]: pow powf atan2 atan2f fmod fmodf hypot hypotf fdim fdimf remainder remainderf
-                nextafter nextafterf;
-            [0 1 2]: fma fmaf;
-        ))
+        let in_format = |format| move |(arguments, function)| Self { format, arguments, function };
+        let double = on_doubles(name).map(in_format(Format::Double));
+        double.or_else(|| on_singles(name).map(in_format(Format::Single)))
     }
 
     /// The result's bits. A NaN is always the default one, so that hosts agree.
