@@ -158,6 +158,9 @@ impl Subject<'_> {
         if all.misaligned {
             notes.push(format!("@{name}: the target states more alignment than its pointers have. LLVM does that to an all-active ld1 or st1, so it is not counted"));
         }
+        if all.padded {
+            notes.push(format!("@{name}: the target leaves other bits in the padding of a struct. C allows that, so it is not counted"));
+        }
         let (pair, pinned) = (
             outcomes[0].pair,
             !self.options.args.is_empty() || !self.options.assumptions.is_empty(),

@@ -167,7 +167,7 @@ fn last_writer(
 }
 
 fn result_lanes(
-    [source, target]: &[Output; 2],
+    outputs @ [source, target]: &[Output; 2],
     mismatches: &[(Spot, Flaw)],
 ) -> Vec<LaneDifference> {
     let lanes = mismatches.iter().filter_map(|&(spot, _)| {
@@ -183,6 +183,10 @@ fn result_lanes(
         let in_hex = sides.iter().any(|leaf| show::lane(leaf, lane).starts_with("0x"));
         let [source, target] =
             sides.map(|leaf| if in_hex { show::bits(leaf, lane) } else { show::lane(leaf, lane) });
+        let source = match outputs[0].defined_bits.iter().find(|it| it.0 == leaf) {
+            Some((_, mask)) => format!("{:#x} in the bits {mask:#x}", sides[0].get(0) & mask),
+            None => source,
+        };
         Some(LaneDifference { place: format!("result{member}{index}"), source, target })
     });
     lanes.take(MOST_LANES).collect()

@@ -300,6 +300,8 @@ impl<'a> Subject<'a> {
         source.take_stances(&mut target);
         Ok(Pair {
             lax_alignment: source.calls_any(&["aarch64.sve.ld1", "aarch64.sve.st1"]),
+            padding: crate::judge::padding(&source, &target),
+            foldable: Default::default(),
             source,
             target,
             signature,

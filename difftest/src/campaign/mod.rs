@@ -45,6 +45,8 @@ pub(crate) struct Findings {
     pub closure: Closure,
     /// Whether the target was let off an alignment that it states.
     pub misaligned: bool,
+    /// Whether it was let off the padding of a struct.
+    pub padded: bool,
     /// A free choice of the source that explains a mismatch.
     pub excused: Option<&'static str>,
     pub difference: Option<(Trial, Difference)>,
@@ -89,6 +91,7 @@ impl Findings {
         self.add(later.tally);
         self.closure.merge(&later.closure);
         self.misaligned |= later.misaligned;
+        self.padded |= later.padded;
         self.excused = self.excused.or(later.excused);
         self.difference = self.difference.take().or(later.difference);
         self.unsupported = self.unsupported.take().or(later.unsupported);
@@ -212,6 +215,7 @@ impl Findings {
     pub fn finish(&mut self, judge: &Judge) {
         self.closure.merge(&judge.closure);
         self.misaligned |= judge.misaligned;
+        self.padded |= judge.padded;
         self.note_machine_coverage(judge);
     }
 

@@ -250,6 +250,7 @@ impl<'a> Runner<'a> {
         }
         self.save(1);
         Ok(Output {
+            defined_bits: Vec::new(),
             value,
             effects: memory.effects(),
             breach: self.breach(frame),

@@ -73,6 +73,8 @@ pub(crate) struct Setup<'a> {
 #[derive(Clone, Default)]
 pub(crate) struct Output {
     pub value: Vec<Leaf>,
+    /// The leaves of it that are open only in part, each with a mask of its other bits.
+    pub defined_bits: Vec<(usize, u64)>,
     pub effects: Effects,
     /// The calls to unknown functions that a source has made.
     pub events: Arc<[Event]>,
@@ -270,6 +272,20 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// The functions of IR that a run could enter, by index, starting with the entry.
+    pub fn functions(&self) -> Vec<(usize, &'a svesim_ir::Function)> {
+        let mut functions = Vec::new();
+        for block in &self.blocks {
+            if let (Place::Ir(site), Some((function, _))) =
+                (block.start, self.instruction(block.start))
+                && functions.iter().all(|&(index, _)| index != site.function)
+            {
+                functions.push((site.function, function));
+            }
+        }
+        functions
+    }
+
     /// Whether a run could call one of these intrinsics, named without `llvm.` and their types.
     pub fn calls_any(&self, intrinsics: &[&str]) -> bool {
         let blocks = self.blocks.iter().filter(|_| self.ir().is_some());
@@ -352,8 +368,10 @@ impl Runner<'_> {
                     trace,
                 );
                 let volatile = choices.usage.volatile;
+                let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
                 let output = |value| Output {
                     value,
+                    defined_bits: defined.map(|it| (it.1, it.2)).collect(),
                     effects: memory.effects(),
                     volatile,
                     ..Output::default()

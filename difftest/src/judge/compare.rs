@@ -138,6 +138,22 @@ pub(crate) fn compare(
             result.tally.compared += ours.bytes.len() as u64;
             continue;
         }
+        if let Some(&(_, mut mask)) = source.defined_bits.iter().find(|it| it.0 == leaf)
+            && ours.shadow[0] & POISON == 0
+        {
+            if leeway.symmetric && theirs.shadow[0] != 0 {
+                mask &= target.defined_bits.iter().find(|it| it.0 == leaf).map_or(0, |it| it.1);
+            }
+            if mask != 0 {
+                let bytes = u64::from(mask.count_ones() / 8);
+                let (spot, shadows) =
+                    (Spot::Lane { leaf, lane: 0 }, [0, theirs.shadow[0] & POISON]);
+                let matches = || Some((ours.get(0) ^ theirs.get(0)) & mask == 0);
+                result.note(spot, bytes, shadows, leeway.symmetric, matches);
+                result.tally.open += ours.bytes.len() as u64 - bytes;
+                continue;
+            }
+        }
         for lane in 0..ours.shape.lanes {
             let shadows = [ours.shadow[lane], theirs.shadow[lane]];
             result.note(

@@ -7,12 +7,17 @@
 mod closure;
 mod compare;
 mod first_fault;
+mod folding;
+mod padding;
 mod reruns;
 
-pub(crate) use closure::Closure;
+use std::ops::Range;
+use std::sync::OnceLock;
 
+pub(crate) use closure::Closure;
 pub(crate) use compare::{Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
-use svesim_interp::{Aliasing, Choices, LaneType, Shape};
+pub(crate) use padding::padding;
+use svesim_interp::{Aliasing, Choices, LaneType, Shape, Site};
 use svesim_lanes::memory::{Bounds, Cause, Input};
 use svesim_lanes::{Memory, Stop};
 
@@ -38,6 +43,10 @@ pub(crate) struct Pair<'a> {
     /// LLVM states `align 16` when it makes an all-active `ld1` or `st1` a plain access. That is its
     /// fault, but one that would hide every other in nearly all code of intrinsics.
     pub lax_alignment: bool,
+    /// Where the source writes padding that the target need not.
+    pub padding: Vec<(Site, Range<u64>)>,
+    /// The source's calls to libm that a compiler may fold, once a mismatch has asked.
+    pub foldable: OnceLock<Vec<Site>>,
 }
 
 /// What a source run may use.
@@ -103,6 +112,8 @@ pub(crate) struct Judge<'a> {
     pub closure: Closure,
     /// Whether [`Pair::lax_alignment`] has let an access pass.
     pub misaligned: bool,
+    /// Whether a mismatch lay in [`Pair::padding`] alone.
+    pub padded: bool,
     /// Runs a target again in closed trials, to have their coverage apart.
     witness: Option<Runner<'a>>,
     /// A callee in this trial whose calls a compiler may rewrite.
@@ -129,6 +140,7 @@ impl<'a> Judge<'a> {
             witness: None,
             loose: None,
             misaligned: false,
+            padded: false,
         }
     }
 
@@ -268,7 +280,10 @@ impl<'a> Judge<'a> {
             (Judgement::Differ(difference), Ok(source), _) if case.first.usage.speculated => {
                 self.excuse_by_lengths(case, source, difference)
             }
-            (Judgement::Differ(difference), Ok(source), _) => self.excuse(case, source, difference),
+            (Judgement::Differ(mut difference), Ok(source), _) => self
+                .excuse_padding(case, &mut difference)
+                .or_else(|| self.excuse_folding(case, &difference))
+                .unwrap_or_else(|| self.excuse(case, source, difference)),
             (Judgement::Agree(tally), Ok(_), Some(target)) if tally.open + tally.poison > 0 => {
                 self.sharpen(case, tally, target)
             }

@@ -1,12 +1,14 @@
 //! Everything that IR leaves to the implementation goes through [`Choices`], so that a run can be
 //! repeated, or repeated another way.
 
+use std::ops::Range;
+
 use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::junk;
 use svesim_lanes::memory::Access;
 use svesim_lanes::vector::low_mask;
 
-use crate::Fate;
+use crate::{Fate, Site};
 
 /// What becomes of undef, frozen poison and the like.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,6 +111,9 @@ pub struct Usage {
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
     pub volatile: Volatile,
+    /// Where a `ret` returns a load of integers that are partly undef: its site, and for each such
+    /// leaf its index and a mask of the bits that are defined.
+    pub defined_bits: Vec<(Site, usize, u64)>,
     /// The values that a [`Reading::Target`] took, up to a limit.
     pub drawn: Vec<u64>,
     /// For each of [`FastMath::sites`](crate::FastMath::sites).
@@ -128,6 +133,10 @@ pub struct Choices {
     pub stack_offset: u64,
     /// An access may lack the alignment that it states, up to that of a vector register.
     pub lax_alignment: bool,
+    /// After the copy, fill or store of zero at a site, these bytes past its pointer take this value.
+    pub refills: Vec<(Site, Range<u64>, u8)>,
+    /// The calls to libm whose results are open.
+    pub open_calls: Vec<Site>,
     pub usage: Usage,
 }
 
@@ -144,6 +153,8 @@ impl Choices {
             first_fault: Lengths::Shortest,
             stack_offset: 0,
             lax_alignment: false,
+            refills: Vec::new(),
+            open_calls: Vec::new(),
             usage: Usage::default(),
         }
     }

@@ -108,14 +108,15 @@ impl Compiler<'_> {
         let name = if format == Format::Double { name.to_owned() } else { format!("{name}f") };
         let math = Math::named(&name).ok_or_else(|| unsupported(name))?;
         let operands = std::array::from_fn(|at| operands[at.min(operands.len() - 1)]);
-        Ok(self.float_lanewise::<3>(format, operands, move |lanes| {
+        let result = self.float_lanewise::<3>(format, operands, move |lanes| {
             let convert = |from, to, value| svesim_lanes::float::convert(from, to, value, FPCR);
             convert(
                 math.format,
                 format,
                 math.call(lanes.map(|lane| convert(format, math.format, lane))),
             )
-        }))
+        });
+        Ok(self.allow_opening(result))
     }
 
     pub fn float_unary(&mut self, op: FloatUnary, a: Slot) -> Compiled<Slot> {

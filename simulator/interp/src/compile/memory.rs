@@ -243,6 +243,9 @@ impl Compiler<'_> {
             if !d.bits().is_multiple_of(8) {
                 self.check_padding(d);
             }
+            if packed == shape {
+                self.note_defined_bits(leaves.len(), d, (pointer, offset));
+            }
             let value = self.bitcast(d, shape);
             leaves.push(self.constrain(value, &promises, "a load"));
         }
@@ -280,7 +283,11 @@ impl Compiler<'_> {
             });
         }
         let leaves = self.leaves(value)?;
-        self.store_leaves(ty, leaves, (pointer, 0), accessor)
+        self.store_leaves(ty, leaves, (pointer, 0), accessor)?;
+        if ty.is_int() && value.as_constant().is_some_and(|it| it.uniform_u64() == Some(0)) {
+            self.allow_refill(pointer);
+        }
+        Ok(())
     }
 
     /// Stores a value of type `ty`, `start` bytes past a pointer.
@@ -400,9 +407,9 @@ impl Compiler<'_> {
                     return malformed;
                 }
                 let operands = std::array::from_fn(|at| args[at.min(args.len() - 1)]);
-                return Ok(vec![
-                    self.float_lanewise::<3>(math.format, operands, move |lanes| math.call(lanes)),
-                ]);
+                let result =
+                    self.float_lanewise::<3>(math.format, operands, move |lanes| math.call(lanes));
+                return Ok(vec![self.allow_opening(result)]);
             }
             _ if results.iter().any(|&shape| shape != Shape::scalar(LaneType::Ptr))
                 || results.len() > 1 =>
@@ -429,6 +436,7 @@ impl Compiler<'_> {
             }
             _ => return malformed,
         }
+        self.allow_refill(args[0]);
         Ok(args[..results.len()].to_vec())
     }
 

@@ -14,6 +14,7 @@ mod effects;
 pub(crate) mod float;
 pub(crate) mod integer;
 pub(crate) mod lanes;
+mod latitude;
 mod library;
 pub(crate) mod memory;
 pub(crate) mod variadic;

@@ -1,0 +1,126 @@
+//! Calls to libm that a compiler may fold. It does so with a libm of its own, whose last bit need
+//! not be ours.
+
+use rustc_hash::FxHashSet;
+use svesim_interp::Site;
+use svesim_ir::{Function, Module, Op, Value};
+use svesim_lanes::builtin::Math;
+
+use super::{Case, Difference, Evidence, Judge, Judgement, compare};
+use crate::engine::Engine;
+
+/// The functions whose result IEEE 754 or C fixes.
+const EXACT: [&str; 12] = [
+    "sqrt",
+    "fabs",
+    "floor",
+    "ceil",
+    "trunc",
+    "round",
+    "rint",
+    "fmod",
+    "fdim",
+    "remainder",
+    "nextafter",
+    "fma",
+];
+/// Enough for a value to pass through this many calls and loops.
+const ROUNDS: usize = 16;
+
+/// The calls that may round otherwise when folded, and whose arguments may owe nothing to input.
+fn foldable(source: &Engine) -> Vec<Site> {
+    let Some(module) = source.file.module() else { return Vec::new() };
+    let mut calls = Vec::new();
+    for (index, function) in source.functions() {
+        for (id, inst) in function.instructions() {
+            let Op::Call(call) = &inst.op else { continue };
+            let name = call.intrinsic().or(call.name()).unwrap_or_default();
+            // Singles are rounded from doubles, and so alike, but for `powf` of a power of two.
+            let is_double = inst.ty.scalar_bits() == Some(64);
+            if Math::named(name).is_some() && !EXACT.contains(&name) && is_double
+                || name.starts_with("pow")
+            {
+                calls.push((Site { function: index, inst: id }, call));
+            }
+        }
+    }
+    let varying = if calls.is_empty() { Varying::default() } else { Varying::of(module, source) };
+    calls.retain(|(site, call)| !call.args.iter().any(|it| varying.has(site.function, &it.value)));
+    calls.into_iter().map(|it| it.0).collect()
+}
+
+/// The values, by function, that input flows into. An `alloca` stands for its contents.
+#[derive(Default)]
+struct Varying(FxHashSet<(usize, Value)>);
+
+impl Varying {
+    fn has(&self, function: usize, value: &Value) -> bool {
+        self.0.contains(&(function, value.clone()))
+    }
+
+    fn of(module: &Module, source: &Engine) -> Self {
+        let (mut varying, functions) = (Self::default(), source.functions());
+        for _ in 0..ROUNDS {
+            let before = varying.0.len();
+            for (at, &(index, function)) in functions.iter().enumerate() {
+                for param in 0..function.params.len() {
+                    // One call with a constant is enough, once it is inlined.
+                    let always_varies = |&(index, caller): &(usize, &Function)| {
+                        caller.instructions().all(|(_, inst)| match &inst.op {
+                            Op::Call(call) if call.name() == Some(&function.name) => {
+                                call.args.get(param).is_none_or(|it| varying.has(index, &it.value))
+                            }
+                            _ => true,
+                        })
+                    };
+                    if at == 0 || functions.iter().all(always_varies) {
+                        varying.0.insert((index, Value::Param(param as u32)));
+                    }
+                }
+                varying.spread(module, index, function);
+            }
+            if varying.0.len() == before {
+                break;
+            }
+        }
+        varying
+    }
+
+    fn spread(&mut self, module: &Module, index: usize, function: &Function) {
+        for (id, inst) in function.instructions() {
+            let is_unknown = |name: &str| {
+                !name.starts_with("llvm.")
+                    && Math::named(name).is_none()
+                    && module.function(name).is_none_or(Function::is_declaration)
+            };
+            let varies = inst.op.operands().into_iter().any(|it| self.has(index, it))
+                || matches!(&inst.op, Op::Call(call) if call.name().is_none_or(is_unknown));
+            match &inst.op {
+                Op::Store { ptr: ptr @ Value::Inst(_), .. } if varies => {
+                    self.0.insert((index, ptr.clone()))
+                }
+                _ => varies && self.0.insert((index, Value::Inst(id))),
+            };
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// Whether a difference lies wholly in what such calls decide.
+    pub(super) fn excuse_folding(
+        &mut self,
+        case: &Case,
+        difference: &Difference,
+    ) -> Option<Judgement> {
+        let Evidence::Outputs(outputs, mismatches) = &difference.evidence else { return None };
+        let calls = self.pair.foldable.get_or_init(|| foldable(&self.pair.source));
+        let calls = Some(calls).filter(|it| !it.is_empty())?;
+        let left = match self.rerun(case, |choices| choices.open_calls.clone_from(calls)).result {
+            Ok(source) => compare(&source, &outputs[1], &self.memory, &case.leeway).mismatches,
+            Err(_) => Vec::new(),
+        };
+        let why = "the last bit of a call to libm that a compiler may fold";
+        (!left.iter().any(|it| mismatches.binary_search_by_key(&it.0, |it| it.0).is_ok()))
+            .then_some(Judgement::Excused(why))
+    }
+}
