@@ -20,7 +20,7 @@ define internal i32 @triple(i32 %a) {
 ; run: 0 -> 10
 ; run: 1 -> 15
 ; run: 2 -> undefined: null
-; run: 3 -> unsupported: indirect calls
+; run: 3 -> unsupported: a call to @elsewhere
 define i32 @through_table(i2 %i) {
   %index = zext i2 %i to i64
   %entry = getelementptr ptr, ptr @table, i64 %index

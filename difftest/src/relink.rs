@@ -75,7 +75,7 @@ fn around(moved: &Program, fixed: &Program) -> Option<Program> {
 
 /// The source and the target, with one of them moved if that is needed and helps.
 pub(crate) fn reconcile([source, target]: [Program; 2]) -> [Program; 2] {
-    // An object's strings have no symbols, so there nothing but the address can pair them.
+    // An object's tables may have no symbols, and then nothing but the address can pair them.
     let is_assembly = |it: &Program| machine(&it.0).is_some() && it.0.object().is_none();
     let has_unlike_constants = is_assembly(&source)
         && machine(&target.0).is_some()

@@ -380,8 +380,9 @@ impl Draw<'_> {
         {
             value = self.dice.near(last) & low_mask(bits);
         }
-        if self.signed && !self.aimed {
-            let size = 1 + self.kinds.magnitude(5);
+        let signed = self.signed && !self.aimed;
+        if signed {
+            let size = 1 + self.kinds.magnitude(4);
             value = self.kinds.pick(&[size, size.wrapping_neg()]) & low_mask(bits);
         }
         if self.unusual && self.kinds.one_in(3) {
@@ -393,7 +394,10 @@ impl Draw<'_> {
         let too_long = |value| {
             huge && sign_extend(value, bits) > 8192 || negative && sign_extend(value, bits) < 0
         };
-        if too_long(value) && !self.dice.one_in(if self.straddle.is_some() { 3 } else { 32 }) {
+        if too_long(value)
+            && !signed
+            && !self.dice.one_in(if self.straddle.is_some() { 3 } else { 32 })
+        {
             value = self.palette.length(&mut self.dice) & low_mask(bits);
         }
         let bounds = self.generator.bounds(at);

@@ -3,11 +3,12 @@
 
 use rustc_hash::FxHashSet;
 use svesim_interp::Site;
-use svesim_ir::{Function, Module, Op, Value};
+use svesim_ir::{ConstKind, Function, Module, Op, Type, Value};
 use svesim_lanes::builtin::Math;
 
 use super::{Case, Difference, Evidence, Judge, Judgement, compare};
 use crate::engine::Engine;
+use crate::program::is_external;
 
 /// The functions whose result IEEE 754 or C fixes.
 const EXACT: [&str; 12] = [
@@ -93,14 +94,28 @@ impl Varying {
                     && Math::named(name).is_none()
                     && module.function(name).is_none_or(Function::is_declaration)
             };
-            let varies = inst.op.operands().into_iter().any(|it| self.has(index, it))
-                || matches!(&inst.op, Op::Call(call) if call.name().is_none_or(is_unknown));
-            match &inst.op {
-                Op::Store { ptr: ptr @ Value::Inst(_), .. } if varies => {
-                    self.0.insert((index, ptr.clone()))
-                }
-                _ => varies && self.0.insert((index, Value::Inst(id))),
+            let is_variable = |value: &Value| {
+                matches!(value.as_constant().map(|it| &it.kind), Some(ConstKind::Global(name))
+                    if module.global(name).is_some_and(|it| !it.constant && is_external(it.linkage)))
             };
+            let varies =
+                inst.op.operands().into_iter().any(|it| self.has(index, it) || is_variable(it))
+                    || matches!(&inst.op, Op::Call(call) if call.name().is_none_or(is_unknown));
+            match &inst.op {
+                _ if !varies => {}
+                // Fields and elements are not told apart, so only an array is taken to vary as a whole.
+                Op::Store { ptr, .. } => {
+                    let mut object = ptr;
+                    while let Value::Inst(id) = object
+                        && let Op::Gep { source, base, .. } = &function[*id].op
+                        && !matches!(source, Type::Struct(_))
+                    {
+                        object = base;
+                    }
+                    self.0.insert((index, object.clone()));
+                }
+                _ => _ = self.0.insert((index, Value::Inst(id))),
+            }
         }
     }
 }

@@ -83,7 +83,7 @@ impl Side {
         let Some(ours) = self.view(bytes.start, len as u64) else { return false };
         // In machine code a string's label may have no size, and then takes in the padding after it.
         if !self.named.is_empty()
-            && let Some(end) = (0..len).find(|&at| !matches!(ours.byte(at), b'\t'..=b'~'))
+            && let Some(end) = (0..len).find(|&at| !is_text(ours.byte(at)))
             && end > 0
             && len - end <= 8
             && (end..len).all(|at| ours.byte(at) == 0)
@@ -117,6 +117,31 @@ impl Side {
             && !bytes.is_empty()
             && !self.same_bytes(bytes.clone(), other, bytes.start, &mut Vec::new())
     }
+}
+
+fn is_text(byte: u8) -> bool {
+    matches!(byte, b'\t'..=b'~')
+}
+
+/// The strings in machine code that no symbol covers, as with a label that is local to the assembler.
+pub(super) fn strings(program: &svesim_machine::Program) -> Vec<Range<u64>> {
+    let mut strings = Vec::new();
+    for section in program.sections.iter().filter(|it| !it.writable && !it.executable) {
+        let (mut start, bytes) = (section.address, section.bytes.iter().copied().chain([0]));
+        for (at, byte) in (section.address..section.address + section.size).zip(bytes) {
+            if byte == 0 && at > start {
+                strings.push(start..at + 1);
+            }
+            if !is_text(byte) {
+                start = at + 1;
+            }
+        }
+    }
+    strings.retain(|string| {
+        let before = program.symbols.partition_point(|it| it.address < string.end);
+        program.symbols[..before].last().is_none_or(|it| it.address + it.size <= string.start)
+    });
+    strings
 }
 
 /// Whether two sides of machine code have unlike constants at one address.

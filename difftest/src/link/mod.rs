@@ -291,7 +291,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 named: named.collect(),
                 regions: regions.collect(),
                 unknown: unknown.collect(),
-                anonymous: anonymous.collect(),
+                anonymous: anonymous.chain(constants::strings(program)).collect(),
             }
         }
     }

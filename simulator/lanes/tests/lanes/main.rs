@@ -1,2 +1,3 @@
 mod features;
+mod libm;
 mod memory;
