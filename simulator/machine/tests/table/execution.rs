@@ -34,6 +34,7 @@ impl Machine {
     fn new(arguments: &[u64]) -> Self {
         let mut cpu = Cpu::new(VectorLength::MIN);
         cpu.reset(VectorLength::from_vscale(2).unwrap(), 7);
+        cpu.set_x(SP, cpu.x(SP) & !15);
         (0..).zip(arguments).for_each(|(n, &value)| cpu.set_x(n, value));
         let (name, bytes) = ("data".to_owned(), (0..64).collect());
         let data =
