@@ -16,5 +16,6 @@ mod objects;
 mod passes;
 mod preprocessed;
 mod semantics;
+mod short_cuts;
 mod sve_intrinsics;
 mod under_qemu;

@@ -67,7 +67,7 @@ impl Slot {
 
     #[inline(always)]
     pub fn granules(self) -> Range<usize> {
-        self.at as usize..(self.at + self.granules) as usize
+        self.at as usize..self.at as usize + self.granules as usize
     }
 
     /// Where some lanes lie among the frame's bytes.
@@ -107,6 +107,13 @@ pub(crate) struct Frame {
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a>(&'a Vector);
 
+impl<'a> Cells<'a> {
+    #[inline(always)]
+    pub fn all(self) -> &'a Vector {
+        self.0
+    }
+}
+
 impl std::ops::Index<Slot> for Cells<'_> {
     type Output = Vector;
 
@@ -141,6 +148,89 @@ impl Frame {
     pub fn set_word(&mut self, slot: Slot, value: u64) {
         self.data[slot.at as usize] = u128::from(value).to_le_bytes();
         self.dirty[slot.at as usize] = false;
+    }
+
+    /// The values of scalars, if none has a shadow.
+    #[inline(always)]
+    pub fn ordinary<const N: usize>(&self, slots: [Slot; N]) -> Option<[u64; N]> {
+        let (mut words, mut dirty) = ([0; N], false);
+        let flags = self.dirty.get(..self.data.len())?;
+        for (word, slot) in words.iter_mut().zip(&slots) {
+            *word = vector::from_bytes(self.data.get(slot.at as usize)?);
+            dirty |= flags.get(slot.at as usize)?;
+        }
+        (!dirty).then_some(words)
+    }
+
+    /// [`Self::set_word`] for short cuts, which have no way to panic and so need no stack frame.
+    #[inline(always)]
+    pub fn put(&mut self, slot: Slot, value: u64) -> Option<()> {
+        let flag = self.dirty.get_mut(..self.data.len())?.get_mut(slot.at as usize)?;
+        *flag = false;
+        self.data.get_mut(slot.at as usize)?[..8].copy_from_slice(&value.to_le_bytes());
+        Some(())
+    }
+
+    /// `Some` if none of the slots has a shadow.
+    #[inline(always)]
+    pub fn all_clean(&self, slots: &[Slot]) -> Option<()> {
+        for slot in slots {
+            self.dirty.get(slot.at as usize).filter(|dirty| !**dirty)?;
+        }
+        Some(())
+    }
+
+    /// Lends a kernel its destination and its operands, if those have no shadow.
+    #[inline(always)]
+    pub fn lend<const N: usize>(
+        &mut self,
+        d: Slot,
+        operands: [Slot; N],
+    ) -> Option<(&Vector, [&Vector; N])> {
+        let cells = vector::cells(&mut self.data);
+        let flags = self.dirty.get_mut(..cells.len())?;
+        let mut sources = [cells; N];
+        for (source, operand) in sources.iter_mut().zip(&operands) {
+            flags.get(operand.at as usize).filter(|dirty| !**dirty)?;
+            *source = cells.get(operand.granules())?;
+        }
+        *flags.get_mut(d.at as usize)? = false;
+        Some((cells.get(d.granules())?, sources))
+    }
+
+    /// Copies a scalar of at most 64 bits, given as the granules of two slots.
+    #[inline(always)]
+    pub fn copy_word(&mut self, to: usize, from: usize) {
+        let flags = &mut self.dirty[..self.data.len()];
+        flags[to] = flags[from];
+        if flags[from] {
+            self.shadow[16 * to] = self.shadow[16 * from];
+        }
+        let word = vector::from_bytes(&self.data[from]);
+        self.data[to][..8].copy_from_slice(&word.to_le_bytes());
+    }
+
+    /// Sets each lane of `d` to `f` of the operands' lanes, unless that meets a shadow or makes one.
+    pub fn map_lanes<const N: usize>(
+        &mut self,
+        d: Slot,
+        operands: [Slot; N],
+        f: &dyn Fn([u64; N]) -> Option<u64>,
+    ) -> Option<()> {
+        self.all_clean(&operands)?;
+        self.clean(d);
+        // A word is read whatever the width, so that no operand waits on a switch.
+        let bytes = self.data.as_flattened_mut();
+        let masks = operands.map(|operand| vector::low_mask(8 * operand.lane_bytes() as u32));
+        for lane in 0..d.lanes() {
+            let mut values = [0; N];
+            for ((value, operand), mask) in values.iter_mut().zip(&operands).zip(&masks) {
+                let word = bytes.get(operand.span(lane..lane).start..)?.first_chunk()?;
+                *value = u64::from_le_bytes(*word) & mask;
+            }
+            vector::to_bytes(&mut bytes[d.span(lane..lane + 1)], f(values)?);
+        }
+        Some(())
     }
 
     #[inline(always)]
@@ -241,7 +331,11 @@ impl Frame {
     #[inline(always)]
     pub fn inherit<const N: usize>(&mut self, d: Slot, operands: [Slot; N], rule: Rule) {
         self.clean(d);
-        if operands.iter().any(|&operand| self.is_dirty(operand)) {
+        let mut dirty = false;
+        for operand in &operands {
+            dirty |= self.is_dirty(*operand);
+        }
+        if dirty {
             self.inherit_dirty(d, &operands, rule);
         }
     }
@@ -273,12 +367,21 @@ impl Frame {
 
     #[inline(always)]
     pub fn copy(&mut self, to: Slot, from: Slot) {
-        if from.granules == 1 {
+        if from.lanes() * from.lane_bytes() <= 8 {
+            // A load that is wider than the store before it would wait for that to finish.
+            let word = self.word(from).to_le_bytes();
+            self.data[to.at as usize][..8].copy_from_slice(&word);
+        } else if from.granules == 1 {
             self.data[to.at as usize] = self.data[from.at as usize];
         } else {
             self.data.copy_within(from.granules(), to.at as usize);
         }
         self.copy_shadows(to, from);
+    }
+
+    #[inline(never)]
+    pub fn copy_each(&mut self, copies: &[(Slot, Slot)]) {
+        copies.iter().for_each(|&(to, from)| self.copy(to, from));
     }
 
     #[inline(always)]
@@ -324,7 +427,22 @@ impl Frame {
     /// Whether every lane of an `i1` vector is true.
     #[inline(always)]
     pub fn all_true(&self, mask: Slot) -> bool {
-        !self.is_dirty(mask) && self.bytes(mask).iter().fold(1, |all, lane| all & lane) == 1
+        let ones = match self.data.get(mask.granules()) {
+            Some(&[only]) => vector::leading_ones(only),
+            Some([whole @ .., last]) => {
+                let mut all = [u64::MAX; 2];
+                for granule in whole {
+                    let halves: [u64; 2] = bytemuck::cast(*granule);
+                    all = [all[0] & halves[0], all[1] & halves[1]];
+                }
+                if vector::leading_ones(bytemuck::cast(all)) < 16 {
+                    return false;
+                }
+                16 * whole.len() + vector::leading_ones(*last)
+            }
+            _ => return false,
+        };
+        ones >= mask.lanes() && self.all_clean(&[mask]).is_some()
     }
 
     /// The next run of true lanes of an `i1` vector, from lane `from` on.

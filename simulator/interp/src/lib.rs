@@ -24,6 +24,7 @@ mod probe;
 mod program;
 mod run;
 pub mod shadow;
+mod step;
 mod value;
 
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage, Volatile};

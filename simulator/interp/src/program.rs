@@ -8,7 +8,7 @@ use svesim_lanes::{Features, Mode, Stop, VectorLength};
 
 use crate::alias::Classes;
 use crate::frame::{Frame, Slot};
-use crate::run::State;
+use crate::step::Step;
 use crate::{Addresses, FastMath, Relaxation, compile};
 
 /// What a program is compiled for.
@@ -40,14 +40,14 @@ pub struct BlockInfo {
     pub doomed: bool,
 }
 
-pub(crate) type Step = Box<dyn Fn(&mut State) -> Result<(), Box<Stop>> + Send + Sync>;
-
 /// A way out of a block, with the copies that the phis at its end stand for.
 #[derive(Default)]
 pub(crate) struct Edge {
     pub segment: usize,
     /// `(to, from)`, in an order that is safe to run one by one.
     pub copies: Vec<(Slot, Slot)>,
+    /// Likewise for words, as their first granules.
+    pub words: Vec<(u32, u32)>,
 }
 
 /// Which of the program's codes a call enters.

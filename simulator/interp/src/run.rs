@@ -55,6 +55,8 @@ pub(crate) struct State<'a> {
     /// See [`Usage::misaligned`](crate::Usage::misaligned).
     pub misaligned: Cell<bool>,
     pub ffr: Ffr,
+    /// How many steps lay after the one that stopped.
+    pub unrun: usize,
 }
 
 #[cold]
@@ -127,8 +129,11 @@ impl State<'_> {
 
     #[inline(always)]
     fn follow(&mut self, edge: &Edge) -> usize {
-        for &(to, from) in &edge.copies {
-            self.frame.copy(to, from);
+        for &(to, from) in &edge.words {
+            self.frame.copy_word(to as usize, from as usize);
+        }
+        if !edge.copies.is_empty() {
+            self.frame.copy_each(&edge.copies);
         }
         edge.segment
     }
@@ -196,6 +201,7 @@ impl<'p> Interpreter<'p> {
             stack,
             scratch,
             ffr: Ffr::UNKNOWN,
+            unrun: 0,
         };
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
             state.frame.set_leaf(slot, leaf);
@@ -232,7 +238,11 @@ impl<'p> Interpreter<'p> {
         choose_undefs(state, &codes[0]);
         loop {
             let code = &codes[current];
-            let segment = match self.run_within(code, &mut at, state, &mut trace) {
+            let ran = match trace.is_some() || self.probe.is_some() {
+                true => self.run_within::<true>(code, &mut at, state, &mut trace),
+                false => self.run_within::<false>(code, &mut at, state, &mut trace),
+            };
+            let segment = match ran {
                 Ok(segment) => segment,
                 Err((stop, origin)) => {
                     let inst = code.segments[at].origins[origin].inst;
@@ -304,7 +314,8 @@ impl<'p> Interpreter<'p> {
     }
 
     /// Runs from segment `at` until control leaves the function. An error has its origin's index.
-    fn run_within<'c>(
+    #[inline(never)]
+    fn run_within<'c, const WATCHED: bool>(
         &mut self,
         code: &'c Code,
         at: &mut usize,
@@ -315,7 +326,7 @@ impl<'p> Interpreter<'p> {
             let segment = &code.segments[*at];
             self.reached[segment.block] = true;
             state.spend(segment.origins.len() as u64).map_err(|stop| (stop, 0))?;
-            match trace {
+            match trace.as_mut().filter(|_| WATCHED) {
                 None => run_steps(segment, 0..segment.steps.len(), state)?,
                 Some(trace) => {
                     for origin in &segment.origins {
@@ -326,7 +337,9 @@ impl<'p> Interpreter<'p> {
                     }
                 }
             }
-            if let Some(probe) = self.probe.as_mut().filter(|probe| probe.block == segment.block) {
+            if let Some(probe) =
+                self.probe.as_mut().filter(|it| WATCHED && it.block == segment.block)
+            {
                 probe.sample(segment, &state.frame);
             }
             let decide = |state: &State, slot| {
@@ -334,16 +347,17 @@ impl<'p> Interpreter<'p> {
                     .concrete(slot, "branches on")
                     .map_err(|stop| (stop, segment.origins.len() - 1))
             };
-            *at = match &segment.exit {
-                Exit::Jump(edge) => state.follow(edge),
-                Exit::Branch { condition, if_true, if_false } => {
-                    state.follow(if decide(state, *condition)? != 0 { if_true } else { if_false })
+            let edge = match &segment.exit {
+                Exit::Branch { condition, if_true, .. } if decide(state, *condition)? != 0 => {
+                    if_true
                 }
+                Exit::Branch { if_false: edge, .. } | Exit::Jump(edge) => edge,
                 Exit::Switch { value, cases, default } => {
-                    state.follow(cases.get(&decide(state, *value)?).unwrap_or(default))
+                    cases.get(&decide(state, *value)?).unwrap_or(default)
                 }
                 Exit::Call { .. } | Exit::Return(_) | Exit::Stop(_) => return Ok(segment),
             };
+            *at = state.follow(edge);
         }
     }
 }
@@ -354,15 +368,10 @@ fn run_steps(
     steps: Range<usize>,
     state: &mut State,
 ) -> Result<(), (Box<Stop>, usize)> {
-    for (index, step) in segment.steps[steps.clone()].iter().enumerate() {
-        if let Err(stop) = step(state) {
-            return Err((
-                stop,
-                segment.origins.partition_point(|origin| origin.steps.end <= steps.start + index),
-            ));
-        }
-    }
-    Ok(())
+    crate::step::run_all(state, &segment.steps[steps.clone()]).map_err(|stop| {
+        let index = steps.end - 1 - state.unrun;
+        (stop, segment.origins.partition_point(|origin| origin.steps.end <= index))
+    })
 }
 
 fn choose_undefs(state: &mut State, code: &Code) {

@@ -3,10 +3,12 @@
 //! The destination is filled from the low lanes of the source, and must not overlap it. Where the
 //! source runs out, the rest of the destination is unspecified.
 
+use std::cell::Cell;
+
 use bytemuck::Pod;
 
 use crate::kernel::Block;
-use crate::{ElementSize, Unary, Vector, vector};
+use crate::{ElementSize, Unary, Vector};
 
 /// Turns one granule of `A` into `G` of `B`, or `F` granules of `A` into one of `B`.
 #[inline(always)]
@@ -23,11 +25,11 @@ fn resize<A: Pod, B: Pod, const F: usize, const G: usize>(d: &Vector, a: &Vector
         convert(Block::load(a, step * F)).store(d, step * G);
     }
     if whole * G < d.len() {
-        let (mut input, mut output) = ([[0; 16]; F], [[0; 16]; G]);
-        let (input, output) = (vector::cells(&mut input), vector::cells(&mut output));
-        vector::copy(input, &a[whole * F..]);
-        convert(Block::load(input, 0)).store(output, 0);
-        vector::copy(&d[whole * G..], output);
+        // Constant bounds keep the part of a block in host registers.
+        let input = Block::<F>::from_fn(|at| a.get(whole * F + at).map_or([0; 16], Cell::get));
+        for (at, granule) in convert(input).granules().into_iter().enumerate() {
+            d.get(whole * G + at).inspect(|to| to.set(granule));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Arithmetic on unbounded integers, as Arm's pseudocode writes it, for the rare operations.
 //!
-//! They all share one lane loop, which keeps the build short. A lane is read as an `i128`, and a
+//! Their lane loop is a plain one, which keeps the build short. A lane is read as an `i128`, and a
 //! result is truncated to the lane unless the operation saturates it first.
 
 use crate::vector::{self, low_mask, sign_extend};
@@ -14,24 +14,29 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         self.size.bits()
     }
 
+    #[inline(always)]
     pub fn as_signed(self, value: i128) -> i128 {
         sign_extend(value as u64, self.bits()).into()
     }
 
+    #[inline(always)]
     pub fn as_unsigned(self, value: i128) -> i128 {
         value & i128::from(low_mask(self.bits()))
     }
 
+    #[inline(always)]
     pub fn saturate(self, value: i128) -> i128 {
         saturate(value, self.bits(), self.signed)
     }
 
     /// Shifts left by the signed lane `amount`, or right if it is negative. A result that is too
     /// large for the lane is inexact, but has the right sign and low bits and is still too large.
+    #[inline(always)]
     pub fn shift(self, value: i128, amount: i128, round: bool) -> i128 {
         match self.as_signed(amount).clamp(-65, 64) {
             64 => value.signum() << 64,
@@ -41,13 +46,14 @@ impl Lane {
     }
 
     /// The high half of `(sum << bits) + 2 * product`, saturated.
+    #[inline(always)]
     pub fn doubled_high(self, sum: i128, product: i128, round: bool) -> i128 {
         let half = i128::from(round) << (self.bits() - 2);
         self.saturate(sum + ((product + half) >> (self.bits() - 1)))
     }
 
-    #[inline(never)]
-    pub fn map(self, d: &Vector, sources: &[&Vector], f: fn(Self, [i128; 3]) -> i128) {
+    #[inline(always)]
+    pub fn map(self, d: &Vector, sources: &[&Vector], f: impl Fn(Self, [i128; 3]) -> i128) {
         for lane in 0..(16 * d.len()) >> self.size.log2() {
             let mut operands = [0; 3];
             for (operand, source) in operands.iter_mut().zip(sources) {
@@ -60,6 +66,7 @@ impl Lane {
 }
 
 /// The nearest value that `bits` bits can hold.
+#[inline(always)]
 pub(crate) fn saturate(value: i128, bits: u32, signed: bool) -> i128 {
     let least = if signed { -1 << (bits - 1) } else { 0 };
     value.clamp(least, least + (1 << bits) - 1)

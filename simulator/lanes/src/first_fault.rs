@@ -33,6 +33,14 @@ impl Lengths {
         [0, (word >> 2) as usize % lanes, lanes, lanes][word as usize % 4]
     }
 
+    /// A short cut for a contiguous load whose lanes are all active, if none fails.
+    #[inline]
+    pub fn read_whole(self, memory: &Memory, address: u64, out: &mut [u8]) -> Option<()> {
+        let within_page = address % PAGE_BYTES + out.len() as u64 <= PAGE_BYTES;
+        (self == Self::Page && within_page && !memory.may_grow_to(address)).then_some(())?;
+        memory.read_plain(address, out)
+    }
+
     /// Whether lanes that fail keep what their register held. Arm allows that, or zero.
     pub fn keeps_old_lanes(self) -> bool {
         matches!(self, Self::Drawn(seed) if seed % 2 == 1)

@@ -1,6 +1,6 @@
 //! Lane-wise integer operations whose operands and result have one size.
 
-use num_traits::{PrimInt, WrappingNeg};
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingNeg};
 
 pub use crate::exact::carryless_product;
 use crate::exact::{deposit_bits, extract_bits, saturate};
@@ -15,6 +15,26 @@ pub(crate) fn mask<T: PrimInt>(set: bool) -> T {
 #[inline(always)]
 fn width<T>(_: T) -> u64 {
     8 * size_of::<T>() as u64
+}
+
+#[inline(always)]
+fn low_ones(count: u64) -> i64 {
+    (1 << count) - 1
+}
+
+/// Shifts left by a signed amount, or right if it is negative, and then rounds if it `rounds`.
+#[inline(always)]
+fn shift<T: PrimInt + WrappingAdd>(a: T, (negative, distance): (bool, u64), rounds: bool) -> T {
+    let half = if rounds { shift_right(a, distance.wrapping_sub(1)) & T::one() } else { T::zero() };
+    if negative { shift_right(a, distance).wrapping_add(&half) } else { shift_left(a, distance) }
+}
+
+/// The sign and the magnitude of a lane, taken as signed.
+#[inline(always)]
+fn signed<T: PrimInt + WrappingNeg + AsPrimitive<u64>>(a: T) -> (bool, u64) {
+    let negative = a.unsigned_shr(width(a) as u32 - 1) != T::zero();
+    let magnitude = if negative { a.wrapping_neg() } else { a };
+    (negative, magnitude.as_() & crate::vector::low_mask(width(a) as u32))
 }
 
 /// Shifts by an unsigned amount of any size, as SVE does: nothing but the sign is left past the width.
@@ -68,9 +88,9 @@ operations! {
     Sqabs [i8 i16 i32 i64] { exact |t, a| t.saturate(a.abs()) }
     Sqneg [i8 i16 i32 i64] { exact |t, a| t.saturate(-a) }
     /// Saturates to half the lane's width, and leaves the result in the wide lane.
-    Sqxtn  [i16 i32 i64] { exact |t, a| saturate(a, t.bits() / 2, true) }
-    Uqxtn  [u16 u32 u64] { exact |t, a| saturate(a, t.bits() / 2, false) }
-    Sqxtun [i16 i32 i64] { exact |t, a| saturate(a, t.bits() / 2, false) }
+    Sqxtn  [i16 i32 i64] { hot |a| a.clamp(!low_ones(width(a) / 2 - 1) as _, low_ones(width(a) / 2 - 1) as _) }
+    Uqxtn  [u16 u32 u64] { hot |a| a.min(low_ones(width(a) / 2) as _) }
+    Sqxtun [i16 i32 i64] { hot |a| a.clamp(0, low_ones(width(a) / 2) as _) }
     Urecpe  [u32] { exact |_, a| reciprocal_estimate(a >> 23) << 23 | i128::from(mask::<u32>(a >> 31 == 0)) }
     Ursqrte [u32] { exact |_, a| root_estimate(a >> 23) << 23 | i128::from(mask::<u32>(a >> 30 == 0)) }
 }
@@ -116,10 +136,10 @@ operations! {
     Uhsub  [u8 u16 u32 u64] { exact |_, a, b| (a - b) >> 1 }
     /// This and the eight below shift left by the whole signed lane `b`, or right if it is
     /// negative. NEON reads only the low byte of `b`, so it applies [`IntUnary::Sxtb`] first.
-    Sshl   [i8 i16 i32 i64] { exact |t, a, b| t.shift(a, b, false) }
-    Ushl   [u8 u16 u32 u64] { exact |t, a, b| t.shift(a, b, false) }
-    Srshl  [i8 i16 i32 i64] { exact |t, a, b| t.shift(a, b, true) }
-    Urshl  [u8 u16 u32 u64] { exact |t, a, b| t.shift(a, b, true) }
+    Sshl   [i8 i16 i32 i64] { hot |a, b| shift(a, signed(b), false) }
+    Ushl   [u8 u16 u32 u64] { hot |a, b| shift(a, signed(b), false) }
+    Srshl  [i8 i16 i32 i64] { hot |a, b| shift(a, signed(b), true) }
+    Urshl  [u8 u16 u32 u64] { hot |a, b| shift(a, signed(b), true) }
     Sqshl  [i8 i16 i32 i64] { exact |t, a, b| t.saturate(t.shift(a, b, false)) }
     Uqshl  [u8 u16 u32 u64] { exact |t, a, b| t.saturate(t.shift(a, b, false)) }
     Sqrshl [i8 i16 i32 i64] { exact |t, a, b| t.saturate(t.shift(a, b, true)) }
@@ -198,6 +218,8 @@ operations! {
     ShiftAmount [u8 u16 u32 u64] { hot |a, b| mask(b >= width(a) as _) }
     LslUnsigned [u8 u16 u32 u64] { hot |a, b| a ^ a.wrapping_shl(b as _).wrapping_shr(b as _) }
     LslSigned   [i8 i16 i32 i64] { hot |a, b| a ^ a.wrapping_shl(b as _).wrapping_shr(b as _) }
+    /// The signs differ, against `samesign`.
+    Signs       [i8 i16 i32 i64] { |a, b| mask(a ^ b < 0) }
     /// A right shift drops bits that are set.
     Inexact     [u8 u16 u32 u64] { |a, b| a ^ a.wrapping_shr(b as _).wrapping_shl(b as _) }
 }

@@ -15,9 +15,10 @@ pub const fn word(seed: u64, position: u64) -> u64 {
 /// Fills `bytes` with the words from `position` on.
 #[inline]
 pub fn fill(bytes: &mut [u8], seed: u64, position: u64) {
-    for (at, chunk) in bytes.chunks_mut(8).enumerate() {
-        crate::vector::to_bytes(chunk, word(seed, position.wrapping_add(at as u64)));
-    }
+    let (words, rest) = bytes.as_chunks_mut::<8>();
+    let at = |index: usize| word(seed, position.wrapping_add(index as u64));
+    words.iter_mut().enumerate().for_each(|(index, bytes)| *bytes = at(index).to_le_bytes());
+    crate::vector::to_bytes(rest, at(words.len()));
 }
 
 #[cfg(test)]

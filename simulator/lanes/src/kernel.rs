@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use bytemuck::Pod;
 
+use crate::shuffle::Move;
 use crate::{Granule, Vector};
 
 /// Whether `hot` kernels use AVX2. `SVESIM_PORTABLE` turns it off, to test and time the other level.
@@ -31,7 +32,7 @@ macro_rules! kernel_type {
                 Self(kernel)
             }
 
-            /// `avx2` is a safe function but for its `target_feature`: only `kernel!` calls this.
+            /// `avx2` is a safe function but for its `target_feature`: only this file's macros call this.
             #[cfg(target_arch = "x86_64")]
             pub(crate) fn or_avx2(self, avx2: unsafe fn(&Vector, $($source: &Vector),*)) -> Self {
                 if *AVX2 { Self(avx2) } else { self }
@@ -60,6 +61,55 @@ kernel_type!(
     Ternary(a, b, c)
 );
 
+/// The kernel of a [`Plan`](crate::shuffle::Plan).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Planned(unsafe fn(&Vector, &Vector, &[Move]));
+
+impl Planned {
+    pub(crate) fn on_host() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if *AVX2 {
+            return Some(Self(crate::shuffle::x86::by_plan));
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(self, destination: &Vector, source: &Vector, moves: &[Move]) {
+        // SAFETY: as for the other kernels.
+        unsafe { (self.0)(destination, source, moves) }
+    }
+}
+
+/// The top bit of each byte.
+#[inline(always)]
+pub(crate) fn top_bits(granule: Granule) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 host has SSE2. docs/performance.md gives the gain.
+    return unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(granule)) } as u64;
+    #[cfg(not(target_arch = "x86_64"))]
+    return portable_top_bits(granule);
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+fn portable_top_bits(granule: Granule) -> u64 {
+    let pack =
+        |bytes: u64| (bytes >> 7 & (u64::MAX / 255)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let [low, high]: [u64; 2] = bytemuck::cast(granule);
+    pack(low) | pack(high) << 8
+}
+
+/// Gives a portable kernel a twin from [`shuffle::x86`](crate::shuffle).
+macro_rules! or_shuffling {
+    ($kernel:expr, $($twin:tt)*) => {{
+        let kernel = $kernel;
+        #[cfg(target_arch = "x86_64")]
+        let kernel = kernel.or_avx2($crate::shuffle::x86::$($twin)*);
+        kernel
+    }};
+}
+
 /// Makes a kernel from a body over whole vectors: `kernel!(hot Binary |d, a, b| ...)`.
 macro_rules! kernel {
     (hot $kind:ident |$($operand:ident),*| $body:expr) => {{
@@ -83,7 +133,7 @@ macro_rules! kernel {
 }
 
 /// Makes a kernel from a scalar function of lanes of type `$lane`. One that is marked `exact` takes
-/// an [`exact::Lane`](crate::exact::Lane) and `i128`s, and shares its loop with the others.
+/// an [`exact::Lane`](crate::exact::Lane) and `i128`s, and goes lane by lane.
 macro_rules! lanewise {
     ($lane:ty; exact |$t:pat_param, $a:ident| $body:expr) => {
         kernel!(Unary |d, x| lanewise!(@exact $lane).map(d, &[x], |$t, [$a, ..]| $body))
@@ -155,6 +205,20 @@ impl<const G: usize> Block<G> {
     pub(crate) const ZERO: Self = Self([[0; 16]; G]);
 
     #[inline(always)]
+    pub(crate) fn from_fn(granule: impl Fn(usize) -> Granule) -> Self {
+        let mut block = Self::ZERO;
+        for at in 0..G {
+            block.0[at] = granule(at);
+        }
+        block
+    }
+
+    #[inline(always)]
+    pub(crate) fn granules(self) -> [Granule; G] {
+        self.0
+    }
+
+    #[inline(always)]
     pub(crate) fn load(vector: &Vector, at: usize) -> Self {
         let granules = &vector[at..at + G];
         let mut block = Self::ZERO;
@@ -207,15 +271,34 @@ pub(crate) fn map_block<T: Pod, const N: usize, const G: usize>(
 #[inline(always)]
 pub(crate) fn map<T: Pod, const N: usize>(
     destination: &Vector,
-    sources: [&Vector; N],
+    mut sources: [&Vector; N],
     f: impl Fn([T; N]) -> T + Copy,
 ) {
-    let mut at = destination.len() % 2;
-    if at == 1 {
-        map_block::<T, N, 1>(sources, 0, f).store(destination, 0);
+    // Operands of one length need no bounds check in the loop.
+    for source in &mut sources {
+        *source = &source[..destination.len()];
     }
-    while at < destination.len() {
-        map_block::<T, N, 2>(sources, at, f).store(destination, at);
-        at += 2;
+    if destination.len() % 2 == 1 {
+        let last = destination.len() - 1;
+        map_block::<T, N, 1>(sources, last, f).store(destination, last);
+    }
+    for (at, pair) in destination.as_chunks::<2>().0.iter().enumerate() {
+        let mut pairs = sources;
+        for source in &mut pairs {
+            *source = &source.as_chunks::<2>().0[at];
+        }
+        map_block::<T, N, 2>(pairs, 0, f).store(pair, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn top_bits_are_alike_on_every_host() {
+        for position in 0..256 {
+            let mut granule = [0; 16];
+            crate::junk::fill(&mut granule, 0, 2 * position);
+            assert_eq!(super::top_bits(granule), super::portable_top_bits(granule));
+        }
     }
 }

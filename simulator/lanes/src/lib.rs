@@ -28,6 +28,7 @@ pub mod permute;
 mod predicate;
 mod reduction;
 pub mod select;
+pub mod shuffle;
 mod stop;
 pub mod vector;
 
@@ -36,6 +37,6 @@ pub use features::{Feature, Features, Mode, Requires};
 pub use float::{Format, Fpcr, Rounding};
 pub use kernel::{Binary, Ternary, Unary};
 pub use memory::{Content, Fault, Memory};
-pub use predicate::{Nzcv, Predicate, While, conflict_free, pattern_count};
+pub use predicate::{Gaps, Nzcv, Predicate, While, conflict_free, pattern_count};
 pub use stop::Stop;
 pub use vector::{ElementSize, Granule, Vector, VectorLength};

@@ -192,7 +192,7 @@ pub fn unpack(wide: ElementSize, signed: bool, high: bool) -> Option<Unary> {
 /// `tbx`: `d = f(table, indices)`, for a table of any length. A lane whose index is past the end
 /// keeps its value, so `tbl` clears `d` first.
 pub fn look_up(size: ElementSize) -> Option<Binary> {
-    with_lane!(size, T => kernel!(Binary |d, table, indices| {
+    let kernel = with_lane!(size, T => kernel!(Binary |d, table, indices| {
         const SIZE: ElementSize = ElementSize::from_bits(T::BITS).unwrap();
         let lanes = |vector: &Vector| 16 * vector.len() / SIZE.bytes();
         for lane in 0..lanes(d) {
@@ -201,7 +201,8 @@ pub fn look_up(size: ElementSize) -> Option<Binary> {
                 vector::set(d, SIZE, lane, vector::get(table, SIZE, index as usize));
             }
         }
-    }))
+    }))?;
+    Some(if size == ElementSize::B { or_shuffling!(kernel, look_up_bytes) } else { kernel })
 }
 
 /// Fills each granule with its own lane `index`, as indexed operands do. `d` may be `a`.
@@ -231,10 +232,17 @@ pub fn splice(d: &Vector, a: &Vector, bytes: Range<usize>, b: &Vector) {
 
 /// Packs the active lanes at the bottom, and clears the rest. `d` may be `a`.
 pub fn compact(d: &Vector, pg: &Predicate, size: ElementSize, a: &Vector) {
-    let mut active = pg.active(size);
-    for lane in 0..(16 * d.len()) >> size.log2() {
-        vector::set(d, size, lane, active.next().map_or(0, |from| vector::get(a, size, from)));
-    }
+    with_lane!(size, T => {
+        const SIZE: ElementSize = ElementSize::from_bits(T::BITS).unwrap();
+        let (lanes, mut packed) = (16 * d.len() / SIZE.bytes(), 0);
+        // Each lane is written, and then kept or not: a branch on the predicate would often be missed.
+        for lane in 0..lanes {
+            vector::set(d, SIZE, packed, vector::get(a, SIZE, lane));
+            packed += usize::from(pg.get(SIZE, lane));
+        }
+        crate::select::zero_inactive(d, &Predicate::first(SIZE, packed), SIZE);
+    })
+    .expect("no quadwords are compacted");
 }
 
 /// `index`: lane `i` is `start + i * step`.

@@ -2,10 +2,11 @@
 //!
 //! Bits past the vector length are always clear, so that whole-predicate tests need no length.
 
+use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Range};
 
 use crate::vector::{low_mask, sign_extend};
-use crate::{ElementSize, Vector, VectorLength};
+use crate::{ElementSize, Granule, Vector, VectorLength};
 
 /// The condition flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +39,18 @@ impl Nzcv {
 /// The value of a P register.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Predicate(pub [u64; 4]);
+
+/// The places in a word at which some word of a predicate has a clear bit.
+#[derive(Clone, Copy)]
+pub struct Gaps(u64);
+
+impl Gaps {
+    /// Whether every lane of `size` is active all the same.
+    #[inline(always)]
+    pub fn spare(self, size: ElementSize) -> bool {
+        self.0 & LANE_BITS[size as usize] == 0
+    }
+}
 
 /// The bits that count, for each element size.
 const LANE_BITS: [u64; 5] = [
@@ -103,13 +116,16 @@ impl Predicate {
     /// Packs lanes that are all ones or all zeros, as comparison kernels give.
     #[inline(always)]
     pub fn from_mask(size: ElementSize, mask: &Vector) -> Self {
-        let pack = |bytes: u64| (bytes & LANE_BITS[3]).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let mut predicate = Self::NONE;
+        let pack =
+            |word, granule: &Cell<Granule>| word << 16 | crate::kernel::top_bits(granule.get());
         // A constant bound has the loop unrolled, which keeps the words in host registers.
-        for at in 0..VectorLength::MAX.granules() {
-            let Some(granule) = mask.get(at) else { break };
-            let [low, high]: [u64; 2] = bytemuck::cast(granule.get());
-            predicate.0[at / 4] |= (pack(low) | pack(high) << 8) << (at % 4 * 16);
+        for at in 0..4 {
+            predicate.0[at] = match mask.get(4 * at..) {
+                Some([a, b, c, d, ..]) => pack(pack(pack(pack(0, d), c), b), a),
+                Some(few @ [_, ..]) => few.iter().rev().fold(0, pack),
+                _ => break,
+            };
         }
         predicate.lanes_only(size)
     }
@@ -117,16 +133,33 @@ impl Predicate {
     /// All ones in the active lanes of `mask`, and zeros in the others.
     #[inline]
     pub fn to_mask(&self, size: ElementSize, mask: &Vector) {
-        for (at, granule) in mask.iter().enumerate() {
-            granule.set(bytemuck::cast(self.granule_mask(size, at)));
+        self.each_granule(size, mask.len(), |at, bytes| mask[at].set(bytemuck::cast(bytes)));
+    }
+
+    /// Calls `visit` with each of so many granules, and all ones in the bytes of its active lanes.
+    #[inline(always)]
+    pub(crate) fn each_granule(
+        &self,
+        size: ElementSize,
+        granules: usize,
+        mut visit: impl FnMut(usize, [u64; 2]),
+    ) {
+        let (lane_bits, spread) = (LANE_BITS[size as usize], low_mask(size.bytes() as u32));
+        let mut bytes = 0;
+        for at in 0..granules {
+            if at % 4 == 0 {
+                bytes = (self.0[at / 4 % 4] & lane_bits).wrapping_mul(spread);
+            }
+            visit(at, [BYTE_MASKS[bytes as usize & 255], BYTE_MASKS[bytes as usize >> 8 & 255]]);
+            bytes >>= 16;
         }
     }
 
+    /// The same, where the vector length is known to be [short](VectorLength::SHORT). That spares
+    /// what follows the other words.
     #[inline(always)]
-    pub(crate) fn granule_mask(&self, size: ElementSize, at: usize) -> [u64; 2] {
-        let lanes = (self.0[at / 4 % 4] & LANE_BITS[size as usize]) >> (at % 4 * 16) & 0xffff;
-        let bytes = ((lanes << size.bytes()) - lanes) as usize;
-        [BYTE_MASKS[bytes & 255], BYTE_MASKS[bytes >> 8 & 255]]
+    pub fn short(self) -> Self {
+        Self([self.0[0], 0, 0, 0])
     }
 
     /// From its image in memory, which has two bytes for each granule.
@@ -170,7 +203,18 @@ impl Predicate {
 
     #[inline(always)]
     pub fn is_all(&self, size: ElementSize, vl: VectorLength) -> bool {
-        Self::all(size, vl).and_not(*self).is_none()
+        self.gaps(vl).spare(size)
+    }
+
+    #[inline(always)]
+    pub fn gaps(&self, vl: VectorLength) -> Gaps {
+        Gaps(
+            Self::all(ElementSize::B, vl)
+                .and_not(*self)
+                .0
+                .into_iter()
+                .fold(0, |any, word| any | word),
+        )
     }
 
     pub fn count(&self, size: ElementSize) -> usize {

@@ -5,12 +5,12 @@ use crate::{ElementSize, Predicate, Ternary, Vector};
 /// `d = pg ? a : b`. Any of the vectors may be the same.
 #[inline]
 pub fn select(d: &Vector, pg: &Predicate, size: ElementSize, a: &Vector, b: &Vector) {
-    for (at, ((d, a), b)) in d.iter().zip(a).zip(b).enumerate() {
-        let mask = pg.granule_mask(size, at);
-        let [a, b]: [[u64; 2]; 2] = [bytemuck::cast(a.get()), bytemuck::cast(b.get())];
+    let (a, b) = (&a[..d.len()], &b[..d.len()]);
+    pg.each_granule(size, d.len(), |at, mask| {
+        let [a, b]: [[u64; 2]; 2] = [bytemuck::cast(a[at].get()), bytemuck::cast(b[at].get())];
         let pick = |half: usize| a[half] & mask[half] | b[half] & !mask[half];
-        d.set(bytemuck::cast([pick(0), pick(1)]));
-    }
+        d[at].set(bytemuck::cast([pick(0), pick(1)]));
+    });
 }
 
 /// Copies the active lanes of `result` into `d`: `/m` predication.
@@ -22,10 +22,10 @@ pub fn merge(d: &Vector, pg: &Predicate, size: ElementSize, result: &Vector) {
 /// Clears the inactive lanes of `d`: `/z` predication.
 #[inline]
 pub fn zero_inactive(d: &Vector, pg: &Predicate, size: ElementSize) {
-    for (at, d) in d.iter().enumerate() {
-        let (mask, value): (_, [u64; 2]) = (pg.granule_mask(size, at), bytemuck::cast(d.get()));
-        d.set(bytemuck::cast([value[0] & mask[0], value[1] & mask[1]]));
-    }
+    pg.each_granule(size, d.len(), |at, mask| {
+        let value: [u64; 2] = bytemuck::cast(d[at].get());
+        d[at].set(bytemuck::cast([value[0] & mask[0], value[1] & mask[1]]));
+    });
 }
 
 /// `d = f(mask, a, b)`: each bit from `a` where `mask` has it set, else from `b`.

@@ -26,6 +26,8 @@ pub struct VectorLength(u8);
 
 impl VectorLength {
     pub const MIN: Self = Self(1);
+    /// The longest whose predicates fit one host word.
+    pub const SHORT: Self = Self(4);
     pub const MAX: Self = Self(16);
 
     pub const fn from_vscale(vscale: u32) -> Option<Self> {
@@ -157,8 +159,31 @@ pub fn set(vector: &Vector, size: ElementSize, lane: usize, value: u64) {
     }
 }
 
-#[inline]
+/// `copy_from_slice` with no call, for 4 to 256 bytes: two moves of a constant length, which overlap.
+#[inline(always)]
+pub fn copy_short(to: &mut [u8], from: &[u8]) -> Option<()> {
+    #[inline(always)]
+    fn ends<const N: usize>(to: &mut [u8], from: &[u8]) -> Option<()> {
+        *to.first_chunk_mut::<N>()? = *from.first_chunk()?;
+        *to.last_chunk_mut::<N>()? = *from.last_chunk()?;
+        Some(())
+    }
+    match to.len() {
+        16..=32 => ends::<16>(to, from),
+        33..=64 => ends::<32>(to, from),
+        65..=128 => ends::<64>(to, from),
+        129..=256 => ends::<128>(to, from),
+        8..16 => ends::<8>(to, from),
+        4..8 => ends::<4>(to, from),
+        _ => None,
+    }
+}
+
+#[inline(always)]
 pub fn copy(destination: &Vector, source: &Vector) {
+    if let ([to], [from, ..]) = (destination, source) {
+        return to.set(from.get());
+    }
     for (to, from) in destination.iter().zip(source) {
         to.set(from.get());
     }
@@ -175,6 +200,14 @@ pub fn splat(destination: &Vector, size: ElementSize, value: u64) {
     for granule in destination {
         granule.set(bytemuck::cast(halves));
     }
+}
+
+/// How many odd bytes a granule starts with.
+#[inline(always)]
+pub fn leading_ones(granule: Granule) -> usize {
+    let halves: [u64; 2] = bytemuck::cast(granule);
+    crate::kernel::top_bits(bytemuck::cast([halves[0] << 7, halves[1] << 7])).trailing_ones()
+        as usize
 }
 
 /// The little-endian value of up to eight bytes.

@@ -6,7 +6,11 @@
 use std::cell::Cell;
 
 use svesim_lanes::first_fault::Lengths;
-use svesim_lanes::{Fpcr, Granule, Mode, Nzcv, Predicate, Vector, VectorLength, junk};
+use svesim_lanes::{
+    ElementSize, Fpcr, Gaps, Granule, Mode, Nzcv, Predicate, Vector, VectorLength, junk,
+};
+
+use crate::op::Turn;
 
 /// The link register, X30.
 pub const LR: u8 = 30;
@@ -32,10 +36,12 @@ impl Storage {
 
 #[derive(Clone)]
 pub struct Cpu {
-    /// A power of two long, so that a masked register number needs no range check.
-    x: [u64; 64],
+    /// So long that a register number needs no range check.
+    x: [u64; 256],
     z: [Storage; 32 + SCRATCH],
     p: [Predicate; 16],
+    /// For each of those, its [gaps](Predicate::gaps), since most predicates are tested many times.
+    gaps: [Gaps; 16],
     pub ffr: Predicate,
     /// Where first-faulting loads stop.
     pub first_fault: Lengths,
@@ -55,6 +61,10 @@ pub struct Cpu {
     pub(crate) tpidr: u64,
     /// The address of the last exclusive load, while the monitor holds it.
     pub(crate) exclusive: Option<u64>,
+    /// How many operations of its chain lay after the last one that exited.
+    pub(crate) unrun: usize,
+    /// How it exited, unless it stopped.
+    pub(crate) turn: Turn,
     vl: VectorLength,
 }
 
@@ -62,9 +72,10 @@ impl Cpu {
     /// Every register is zero.
     pub fn new(vl: VectorLength) -> Self {
         Cpu {
-            x: [0; 64],
+            x: [0; 256],
             z: std::array::from_fn(|_| Storage(Default::default())),
             p: [Predicate::NONE; 16],
+            gaps: [Predicate::NONE.gaps(vl); 16],
             ffr: Predicate::NONE,
             first_fault: Lengths::Page,
             speculated: false,
@@ -76,6 +87,8 @@ impl Cpu {
             za_enabled: false,
             tpidr: 0,
             exclusive: None,
+            unrun: 0,
+            turn: Turn::None,
             vl,
         }
     }
@@ -98,11 +111,12 @@ impl Cpu {
         };
         general.for_each(|n| self.x[usize::from(n)] = next());
         self.nzcv = Nzcv::from_bits(next() as u8);
-        let live = Predicate::all(svesim_lanes::ElementSize::B, self.vl);
+        let live = Predicate::all(ElementSize::B, self.vl);
         for predicate in self.p.iter_mut().chain([&mut self.ffr]) {
             let word = next();
             *predicate = Predicate([0, 13, 29, 43].map(|by| word.rotate_left(by))) & live;
         }
+        self.gaps = self.p.map(|predicate| predicate.gaps(self.vl));
         for n in 0..32 {
             let (mut halves, stride) = ([next(), next()], [next(), next()]);
             for granule in self.z(n) {
@@ -120,12 +134,12 @@ impl Cpu {
     /// X0 to X30, [`SP`] or [`ZR`].
     #[inline(always)]
     pub fn x(&self, n: u8) -> u64 {
-        self.x[usize::from(n % 64)]
+        self.x[usize::from(n)]
     }
 
     #[inline(always)]
     pub fn set_x(&mut self, n: u8, value: u64) {
-        self.x[usize::from(n % 64)] = value;
+        self.x[usize::from(n)] = value;
         self.x[usize::from(ZR)] = 0;
     }
 
@@ -166,10 +180,19 @@ impl Cpu {
     /// Writes a SIMD&FP register, which clears the rest of its Z register.
     #[inline(always)]
     pub fn set_v(&self, n: u8, value: u128) {
-        let z = self.z(n);
-        z[0].set(value.to_le_bytes());
-        for granule in &z[1..] {
-            granule.set([0; 16]);
+        self.set_granule(n, value.to_le_bytes());
+    }
+
+    /// Likewise. Short vectors are cleared to a constant length, which needs no call.
+    #[inline(always)]
+    pub(crate) fn set_granule(&self, n: u8, value: Granule) {
+        let clear =
+            |vl| self.z[usize::from(n % 32)].live(vl)[1..].iter().for_each(|it| it.set([0; 16]));
+        self.z(n)[0].set(value);
+        if self.vl > VectorLength::SHORT {
+            clear(VectorLength::MAX);
+        } else if self.vl > VectorLength::MIN {
+            clear(VectorLength::SHORT);
         }
     }
 
@@ -183,6 +206,13 @@ impl Cpu {
     #[inline(always)]
     pub fn set_p(&mut self, n: u8, value: Predicate) {
         self.p[usize::from(n % 16)] = value;
+        self.gaps[usize::from(n % 16)] = value.gaps(self.vl);
+    }
+
+    /// Whether every lane of a P register is active.
+    #[inline(always)]
+    pub(crate) fn is_all(&self, n: u8, size: ElementSize) -> bool {
+        self.gaps[usize::from(n % 16)].spare(size)
     }
 
     /// PSTATE.SM in bit 0, and PSTATE.ZA in bit 1.
@@ -194,7 +224,8 @@ impl Cpu {
     pub(crate) fn switch_mode(&mut self, mode: Mode) {
         if self.mode != mode {
             (0..32).for_each(|n| self.set_v(n, 0));
-            (self.p, self.ffr) = ([Predicate::NONE; 16], Predicate::NONE);
+            (0..16).for_each(|n| self.set_p(n, Predicate::NONE));
+            self.ffr = Predicate::NONE;
             (self.mode, self.fpsr) = (mode, FPSR_AFTER_MODE_CHANGE);
             self.fpsr_unknown = false;
         }

@@ -6,7 +6,7 @@ use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Requires, Stop};
 
 use crate::external::Routine;
-use crate::op::{Exit, Op};
+use crate::op::{Exit, Op, run};
 use crate::table::{Branch, Instruction, decode};
 
 /// The instructions from `base` on, and the functions that they may call outside themselves.
@@ -30,7 +30,7 @@ pub(crate) enum Vacancy {
     Stop(Stop),
 }
 
-const VACANT: Op = Op::new(|_, _, _| Err(Exit::Vacant));
+const VACANT: Op = Op::new(run!(|_, _, _| Err(Exit::Vacant)));
 
 impl Executable {
     /// `externals` names the functions at addresses within or outside `words`: each is a builtin,

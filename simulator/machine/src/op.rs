@@ -2,6 +2,10 @@
 //!
 //! Everything that the word decides is settled when the operation is made, so running it takes no
 //! lookup, no allocation and no switch on a width.
+//!
+//! An operation that succeeds runs the next itself. Each then has a jump of its own for the host to
+//! predict, which is several times quicker than one call in a loop. The optimiser makes most of
+//! these calls jumps, but nothing relies on that, since a chain is short.
 
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatKernel, FloatTernary, FloatUnary};
 use svesim_lanes::integer::Reduction;
@@ -10,7 +14,77 @@ use svesim_lanes::{Binary, ElementSize, Fault, Memory, Nzcv, Stop, Ternary, Unar
 use crate::cpu::{Cpu, SP};
 use crate::table::Decoded;
 
-pub type Run = fn(&mut Cpu, &mut Memory, &Op) -> Step;
+/// Runs an operation, and then those after it. `run!` and `effect!` make one.
+#[derive(Clone, Copy, Debug)]
+pub struct Run(pub(crate) fn(&mut Cpu, &mut Memory, &Op, Rest) -> Link);
+
+/// The operations of a chain that are still to run.
+pub(crate) type Rest<'a> = std::slice::Iter<'a, Op>;
+
+/// What one operation hands back along its chain; any other exit is left in [`Cpu::turn`]. A call
+/// that returns more than one word does not become a jump.
+pub(crate) type Link = Option<Box<Stop>>;
+
+/// An [`Exit`] that is no stop.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    None,
+    Jump(u64),
+    ModeChanged,
+    Vacant,
+}
+
+/// The most operations in a chain, which bounds the host's stack.
+pub(crate) const LONGEST_CHAIN: usize = 32;
+
+impl Run {
+    /// Runs `op` and the `rest` until one exits, which leaves the number after it in [`Cpu::unrun`].
+    #[inline(always)]
+    pub(crate) fn chain(self, cpu: &mut Cpu, memory: &mut Memory, op: &Op, rest: &[Op]) -> Step {
+        (cpu.turn, cpu.unrun) = (Turn::None, 0);
+        match (self.0(cpu, memory, op, rest.iter()), cpu.turn) {
+            (None, Turn::Jump(target)) => Err(Exit::Jump(target)),
+            (None, Turn::None) => Ok(()),
+            (None, Turn::ModeChanged) => Err(Exit::ModeChanged),
+            (None, Turn::Vacant) => Err(Exit::Vacant),
+            (Some(stop), _) => Err(Exit::Stop(stop)),
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn next(cpu: &mut Cpu, memory: &mut Memory, mut rest: Rest) -> Link {
+    let op = rest.next()?;
+    op.run.0(cpu, memory, op, rest)
+}
+
+#[inline(always)]
+pub(crate) fn then(
+    (cpu, memory, op, rest): (&mut Cpu, &mut Memory, &Op, Rest),
+    body: impl FnOnce(&mut Cpu, &mut Memory, &Op) -> Step,
+) -> Link {
+    let Err(exit) = body(cpu, memory, op) else { return next(cpu, memory, rest) };
+    cpu.unrun = rest.len();
+    cpu.turn = match exit {
+        Exit::Jump(target) => Turn::Jump(target),
+        Exit::ModeChanged => Turn::ModeChanged,
+        Exit::Vacant => Turn::Vacant,
+        Exit::Stop(stop) => return Some(stop),
+    };
+    None
+}
+
+/// Out of line, so that a short cut before it needs no stack frame.
+#[inline(never)]
+pub(crate) fn otherwise(
+    cpu: &mut Cpu,
+    memory: &mut Memory,
+    op: &Op,
+    rest: Rest,
+    body: impl FnOnce(&mut Cpu, &mut Memory, &Op) -> Step,
+) -> Link {
+    then((cpu, memory, op, rest), body)
+}
 
 /// `Ok` goes on to the next instruction.
 pub type Step = Result<(), Exit>;
@@ -42,6 +116,7 @@ impl Exit {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub struct Op {
     pub run: Run,
     pub kernel: Kernel,
@@ -129,6 +204,13 @@ impl Op {
         self.imm2.wrapping_shr(nzcv.bits().into()) & 1 != 0
     }
 
+    /// Rn, if it is fit to be the base of an address.
+    #[inline(always)]
+    pub(crate) fn fit_base(&self, cpu: &Cpu) -> Option<u64> {
+        let base = cpu.x(self.n);
+        (self.n != SP || base.is_multiple_of(16)).then_some(base)
+    }
+
     /// The base register of an address, which is Rn.
     #[inline(always)]
     pub(crate) fn base(&self, cpu: &Cpu) -> Result<u64, Exit> {
@@ -139,25 +221,39 @@ impl Op {
                 sp % 16
             ))
         }
-        let base = cpu.x(self.n);
-        if self.n == SP && !base.is_multiple_of(16) { Err(misaligned(base)) } else { Ok(base) }
+        self.fit_base(cpu).ok_or_else(|| misaligned(cpu.x(SP)))
     }
 }
+
+/// The [`Run`] of a function or closure of `(cpu, memory, op)`. In `run!(short_cut, else body)`, the
+/// short cut either does all that the body would, or changes nothing and gives `None`.
+macro_rules! run {
+    ($body:expr) => {
+        $crate::op::Run(|cpu, memory, op, rest| $crate::op::then((cpu, memory, op, rest), $body))
+    };
+    ($short_cut:expr, else $body:expr) => {
+        $crate::op::Run(|cpu, memory, op, rest| match $short_cut(cpu, memory, op) {
+            Some(()) => $crate::op::next(cpu, memory, rest),
+            None => $crate::op::otherwise(cpu, memory, op, rest, $body),
+        })
+    };
+}
+pub(crate) use run;
 
 /// The [`Run`] of an operation that touches only registers: `effect!(|cpu, op| ...)`.
 macro_rules! effect {
     (|$cpu:pat_param, $op:pat_param| $body:expr) => {
-        (|$cpu, _, $op| {
+        $crate::op::run!(|$cpu, _, $op| {
             let () = $body;
             Ok(())
-        }) as $crate::op::Run
+        })
     };
 }
 pub(crate) use effect;
 
 /// The meaning of a hint, a prefetch or a barrier.
 pub(crate) fn nothing(i: &Decoded) -> Option<Op> {
-    Some(i.op(|_, _, _| Ok(())))
+    Some(i.op(effect!(|_, _| ())))
 }
 
 pub(crate) fn element_size(log2: i64) -> Option<ElementSize> {

@@ -81,8 +81,15 @@ pub struct Undefined {
 impl Program {
     /// Decodes the code, with its stubs and the instructions that we lack.
     pub fn executable(&self) -> Executable {
-        let stubs = self.stubs().map(|(address, name)| (address, name.to_owned()));
-        Executable::new(self.code.address, &self.code.words, stubs, self.code.unsupported.clone())
+        // A function whose address is only taken has no stub, and may be called all the same.
+        let undefined = self.undefined.iter().filter(|it| it.address != 0);
+        let externals = undefined.map(|it| (it.address, it.name.clone()));
+        Executable::new(
+            self.code.address,
+            &self.code.words,
+            externals,
+            self.code.unsupported.clone(),
+        )
     }
 
     pub fn function(&self, name: &str) -> Option<&Function> {

@@ -1,7 +1,7 @@
 //! Runs an [`Executable`].
 //!
-//! The unit of work is a straight run of operations, from one taken branch to the next. Steps and
-//! coverage are counted once for each run. Features are checked once for each mode, unless the
+//! The unit of work is a chain of operations, which a taken branch ends. Steps and
+//! coverage are counted once for each. Features are checked once for each mode, unless the
 //! code holds an instruction that they refuse or one that reads FPSR; only then is each
 //! instruction checked.
 
@@ -10,7 +10,7 @@ use svesim_lanes::{Features, Memory, Mode, Stop};
 
 use crate::cpu::{Cpu, LR, SP};
 use crate::executable::{Executable, Vacancy};
-use crate::op::Exit;
+use crate::op::{Exit, LONGEST_CHAIN};
 
 /// The link address that a run starts with, and ends at. No code or data is ever there.
 pub const RETURN_ADDRESS: u64 = 0x007e_7e7e_7e7e_7e70;
@@ -151,7 +151,7 @@ impl Executable {
             None => Exit::Vacant,
             Some((index, op)) => {
                 let checked = self.check(index, options.features, cpu);
-                match checked.and_then(|()| (op.run)(cpu, memory, op)) {
+                match checked.and_then(|()| op.run.chain(cpu, memory, op, &[])) {
                     Ok(()) | Err(Exit::ModeChanged) => return Ok(pc + 4),
                     Err(Exit::Jump(target)) => return Ok(target),
                     Err(exit) => exit,
@@ -175,24 +175,31 @@ impl Executable {
         let exit = loop {
             let Some(start) = self.index(pc) else { break Exit::Vacant };
             let ops = &self.ops[start..];
-            let ops = &ops[..steps_left.min(ops.len() as u64) as usize];
-            let (mut done, mut step) = (0, Ok(()));
-            for op in ops {
-                done += 1;
-                step = if CHECKED { self.check(start + done - 1, features, cpu) } else { Ok(()) }
-                    .and_then(|()| (op.run)(cpu, memory, op));
-                if step.is_err() {
-                    break;
-                }
+            let limit = if CHECKED { 1 } else { LONGEST_CHAIN };
+            let ops = &ops[..steps_left.min(ops.len().min(limit) as u64) as usize];
+            let [op, rest @ ..] = ops else { break Exit::Stop(Box::new(Stop::OutOfSteps)) };
+            let checked = if CHECKED { self.check(start, features, cpu) } else { Ok(()) };
+            let mut step = checked.and_then(|()| op.run.chain(cpu, memory, op, rest));
+            let mut done = if CHECKED { 1 } else { ops.len() - cpu.unrun };
+            let mut most = done;
+            // A loop of one chain goes round here.
+            while !CHECKED
+                && matches!(step, Err(Exit::Jump(target)) if target == pc)
+                && steps_left >= 2 * LONGEST_CHAIN as u64
+            {
+                steps_left -= done as u64;
+                drop(step);
+                step = op.run.chain(cpu, memory, op, rest);
+                done = ops.len() - cpu.unrun;
+                most = most.max(done);
             }
             steps_left -= done as u64;
             if let Some(longest) = progress.longest.get_mut(start) {
-                *longest = (*longest).max(done as u32);
+                *longest = (*longest).max(most as u32);
             }
             let last = self.address(start + done).wrapping_sub(4);
             match step {
                 Err(Exit::Jump(target)) => (previous, pc) = (last, target),
-                Ok(()) if done == 0 => break Exit::Stop(Box::new(Stop::OutOfSteps)),
                 Ok(()) => (previous, pc) = (last, last + 4),
                 Err(exit) => {
                     pc = last;

@@ -1,7 +1,7 @@
 //! Keeps memory told of the stack pointer, and finds code that was compiled for a red zone.
 
 use crate::cpu::SP;
-use crate::op::{Kernel, Op, Run};
+use crate::op::{Kernel, Op, run};
 use crate::table::{Branch, Instruction};
 use crate::{Executable, Register};
 
@@ -27,13 +27,13 @@ pub(crate) fn operation(instruction: &Instruction) -> Op {
     if !writes || !matches!(op.kernel, Kernel::None) {
         return op;
     }
-    let run: Run = |cpu, memory, op| {
+    let run = run!(|cpu, memory, op| {
         // A push stores before it writes SP.
         memory.move_stack(cpu.x(SP).wrapping_add_signed(op.imm.clamp(-LONGEST_PUSH, 0)));
-        let step = op.inner()(cpu, memory, op);
+        let step = op.inner().chain(cpu, memory, op, &[]);
         memory.move_stack(cpu.x(SP));
         step
-    };
+    });
     Op { run, ..op.with(op.run) }
 }
 

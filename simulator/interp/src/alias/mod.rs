@@ -73,14 +73,15 @@ impl Log {
 
     #[inline(always)]
     pub fn note(&mut self, class: ClassId, access: Access, address: u64, len: usize) {
-        if self.watched[2 * class.index() + usize::from(access == Access::Write)] {
+        let watched = self.watched.get(2 * class.index() + usize::from(access == Access::Write));
+        // Stack addresses are reused, so one of them does not name one object.
+        if watched == Some(&true) && STACK_TOP.wrapping_sub(address) >= STACK_TOP / 4 {
             self.record(class, access == Access::Write, address..address + len as u64);
         }
     }
 
     fn record(&mut self, class: ClassId, writes: bool, range: Range<u64>) {
-        // Stack addresses are reused, so one of them does not name one object.
-        if range.is_empty() || STACK_TOP.wrapping_sub(range.start) < STACK_TOP / 4 {
+        if range.is_empty() {
             return;
         }
         let accessor = Accessor { class, writes, activation: self.activation, epoch: self.epoch };

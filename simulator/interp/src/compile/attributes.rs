@@ -117,14 +117,16 @@ impl Compiler<'_> {
             value = self.lanewise(from.lane, [from], Rule::MayPoison, move |[bits]| {
                 promises.allows(from.lane, bits).then_some(bits)
             });
-            self.emit(move |State { frame, .. }| {
-                for lane in (0..from.lanes()).filter(|_| matches!(from.lane, LaneType::Float(_))) {
-                    if frame.shadow(from, lane) == NAN {
-                        frame.copy_lane((value, lane), (from, lane));
-                        frame.set_shadow(value, lane, if nan_is_risky { POISON } else { NAN });
+            if matches!(from.lane, LaneType::Float(_)) {
+                self.emit(move |State { frame, .. }| {
+                    for lane in 0..from.lanes() {
+                        if frame.shadow(from, lane) == NAN {
+                            frame.copy_lane((value, lane), (from, lane));
+                            frame.set_shadow(value, lane, if nan_is_risky { POISON } else { NAN });
+                        }
                     }
-                }
-            });
+                });
+            }
         }
         if value.bits() > 64 && !promises.wide_ranges.is_empty() {
             let (ranges, bits) = (promises.wide_ranges.clone(), value.bits());

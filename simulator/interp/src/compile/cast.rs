@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{FromPrimitive, ToPrimitive};
 use svesim_ir::{CastOp, Flags};
+use svesim_lanes::integer::{IntBinary, Overflow};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{ElementSize, Format, Fpcr, cast, float};
 
@@ -120,8 +121,26 @@ impl Compiler<'_> {
             (None, Some(to)) if from == 1 => cast::zero_extend(ElementSize::B, to),
             _ => None,
         };
-        match kernel {
-            Some(kernel) if flags.is_empty() => self.unary_kernel(kernel, lane, a),
+        let (size, is_narrower) = (a.kernel_size(), to < from);
+        match (kernel, size.and_then(|size| IntBinary::Eor.kernel(size))) {
+            (Some(kernel), _) if flags.is_empty() => self.unary_kernel(kernel, lane, a),
+            (Some(kernel), Some(differ)) if is_narrower == (flags != Flags::NNEG) => {
+                let d = self.unary_kernel(kernel, lane, a);
+                self.emit(move |state| state.frame.inherit(d, [a], rule));
+                for (flag, signed) in [(Flags::NUW, false), (Flags::NSW, true)] {
+                    if flags.contains(flag) {
+                        let back = self.resize(signed, Flags::empty(), d, a.lane);
+                        self.poison_where(d, differ, a, back);
+                    }
+                }
+                if let Some(signs) =
+                    size.and_then(|it| Overflow::Signs.kernel(it)).filter(|_| !is_narrower)
+                {
+                    let zeros = self.computed(a.shape(), |_| 0);
+                    self.poison_where(d, signs, a, zeros);
+                }
+                d
+            }
             _ => self.lanewise(lane, [a], rule, move |[a]| resize(signed, flags, from, to, a)),
         }
     }
@@ -132,6 +151,7 @@ impl Compiler<'_> {
             return a;
         }
         let (a, d) = (self.revealed(a, false), self.slot(to));
+        let mark = self.mark();
         let (from, bits) = (a.bits() as usize, d.bits() as usize);
         let whole_bytes = from == 8 * a.lane_bytes() && bits == 8 * d.lane_bytes();
         self.emit(move |State { frame, .. }| {
@@ -158,6 +178,13 @@ impl Compiler<'_> {
                 }
             }
         });
+        if a.is_word() && d.is_word() {
+            self.word_short_cut(mark, (d, [a]), |[a]| Some(a));
+        } else if whole_bytes && !d.is_word() {
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&[a]).map(|()| frame.copy(d, a))
+            });
+        }
         d
     }
 }

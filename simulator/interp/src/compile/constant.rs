@@ -88,6 +88,13 @@ impl Compiler<'_> {
         self.ordinary_constants.contains(&slot.at)
     }
 
+    /// Whether a slot holds a constant whose every lane is below `limit`.
+    pub fn is_below(&self, slot: Slot, limit: u64) -> bool {
+        self.is_ordinary_constant(slot)
+            && slot.bits() <= 64
+            && (0..slot.lanes()).all(|lane| self.frame.get(slot, lane) < limit)
+    }
+
     /// Whether an `i1` vector is a constant with every lane true.
     pub fn is_all_true(&self, mask: Slot) -> bool {
         self.is_ordinary_constant(mask) && self.frame.all_true(mask)

@@ -288,7 +288,9 @@ impl Compiler<'_> {
             saves.push((saved, std::mem::replace(from, saved)));
         }
         saves.extend(copies);
-        Ok(Edge { segment, copies: saves })
+        let (words, copies): (Vec<_>, _) = saves.into_iter().partition(|(to, _)| to.is_word());
+        let words = words.into_iter().map(|(to, from)| (to.at, from.at)).collect();
+        Ok(Edge { segment, copies, words })
     }
 
     fn describe_blocks(&mut self, order: &[BlockId]) {

@@ -3,9 +3,9 @@
 use svesim_ir::{BinaryOp, FloatPredicate, FpClass};
 use svesim_lanes::builtin::Math;
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
-use svesim_lanes::{Format, Fpcr, cast};
+use svesim_lanes::{Format, Fpcr, Granule, Vector, cast};
 
-use super::{Compiled, Compiler, Refusal, unsupported};
+use super::{Compiled, Compiler, Mark, Refusal, unsupported};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
 use crate::run::State;
@@ -39,27 +39,28 @@ pub(crate) fn class_of(format: Format, value: u64) -> FpClass {
     if value & format.sign() == 0 { positive } else { negative }
 }
 
-fn has_nan(frame: &Frame, slot: Slot, format: Format) -> bool {
-    let bytes = frame.bytes(slot);
+/// The junk past the last lane counts too, so that whole granules can be tested at once.
+#[inline(always)]
+fn may_have_nan(frame: &Frame, slot: Slot, format: Format) -> bool {
+    #[inline(always)]
+    fn any<const N: usize>(granules: &[Granule], is_nan: impl Fn([u8; N]) -> bool) -> bool {
+        let within = |granule: &Granule| {
+            granule.as_chunks().0.iter().fold(false, |any, &lane| any | is_nan(lane))
+        };
+        granules.iter().any(within)
+    }
+    let granules = &frame.data[slot.granules()];
     match format {
-        Format::Single => bytes
-            .as_chunks()
-            .0
-            .iter()
-            .fold(false, |any, &lane| any | f32::from_le_bytes(lane).is_nan()),
-        Format::Double => bytes
-            .as_chunks()
-            .0
-            .iter()
-            .fold(false, |any, &lane| any | f64::from_le_bytes(lane).is_nan()),
-        _ => (0..slot.lanes()).any(|lane| format.is_nan(frame.get(slot, lane))),
+        Format::Single => any(granules, |lane| f32::from_le_bytes(lane).is_nan()),
+        Format::Double => any(granules, |lane| f64::from_le_bytes(lane).is_nan()),
+        _ => any(granules, |lane| format.is_nan(u16::from_le_bytes(lane).into())),
     }
 }
 
 /// Marks the NaNs that an operation has just made.
 #[inline]
 pub(crate) fn open_nans(state: &mut State, d: Slot, format: Format) {
-    if state.choices.marks_open() && has_nan(&state.frame, d, format) {
+    if state.choices.marks_open() && may_have_nan(&state.frame, d, format) {
         for lane in 0..d.lanes() {
             if state.frame.shadow(d, lane) == 0 && format.is_nan(state.frame.get(d, lane)) {
                 state.frame.set_shadow(d, lane, NAN);
@@ -72,6 +73,24 @@ pub(crate) fn open_nans(state: &mut State, d: Slot, format: Format) {
 /// signalling NaN as quiet.
 pub(crate) fn may_signal(frame: &Frame, slot: Slot, lane: usize, format: Format) -> bool {
     frame.shadow(slot, lane) == NAN || format.is_signalling(frame.get(slot, lane))
+}
+
+/// A short cut for scalars, where the host's result is no NaN and so is Arm's.
+macro_rules! on_host {
+    ($this:ident, $mark:ident, $format:ident, $d:ident, |$($operand:ident),*| $body:expr) => {
+        match $format {
+            Format::Single => on_host!(@ f32, $this, $mark, $d, |$($operand),*| $body),
+            Format::Double => on_host!(@ f64, $this, $mark, $d, |$($operand),*| $body),
+            Format::Half | Format::BFloat => {}
+        }
+    };
+    (@ $type:ty, $this:ident, $mark:ident, $d:ident, |$($operand:ident),*| $body:expr) => {
+        $this.word_short_cut($mark, ($d, [$($operand),*]), |words| {
+            let [$($operand),*] = words.map(|word| <$type>::from_bits(word as _));
+            let result: $type = $body;
+            (!result.is_nan()).then_some(result.to_bits().into())
+        })
+    };
 }
 
 impl Compiler<'_> {
@@ -90,6 +109,21 @@ impl Compiler<'_> {
         });
         self.emit(move |state| open_nans(state, d, format));
         d
+    }
+
+    /// For a kernel whose result has no NaN to open.
+    fn numbers_short_cut<const N: usize>(
+        &mut self,
+        mark: Mark,
+        d: Slot,
+        operands: [Slot; N],
+        kernel: impl Fn(&Vector, [&Vector; N]) + Send + Sync + 'static,
+    ) {
+        let LaneType::Float(format) = d.lane else { return };
+        self.short_cut(mark, move |State { frame, choices, .. }| {
+            frame.lend(d, operands).map(|(d, sources)| kernel(d, sources))?;
+            (!choices.marks_open() || !may_have_nan(frame, d, format)).then_some(())
+        });
     }
 
     pub fn float_instruction(&mut self, op: BinaryOp, a: Slot, b: Slot) -> Compiled<Slot> {
@@ -152,7 +186,7 @@ impl Compiler<'_> {
             let strict = move |[a, b]: [u64; 2]| Some(op.scalar(format, a, b, FPCR));
             return Ok(self.relaxed(Kind::of_binary(op), a.lane, [a, b], Box::new(strict)));
         }
-        let (kernel, d) = (op.kernel(format), self.slot(a.shape()));
+        let (kernel, d, mark) = (op.kernel(format), self.slot(a.shape()), self.mark());
         self.emit(move |state| {
             let frame = &mut state.frame;
             if a.is_word() {
@@ -164,9 +198,23 @@ impl Compiler<'_> {
             frame.inherit(d, [a, b], Rule::Numbers);
             open_nans(state, d, format);
         });
+        match op {
+            _ if !a.is_word() => {
+                self.numbers_short_cut(mark, d, [a, b], move |d, [a, b]| kernel.run(d, a, b, FPCR))
+            }
+            FloatBinary::Fadd => on_host!(self, mark, format, d, |a, b| a + b),
+            FloatBinary::Fsub => on_host!(self, mark, format, d, |a, b| a - b),
+            FloatBinary::Fmul => on_host!(self, mark, format, d, |a, b| a * b),
+            FloatBinary::Fdiv => on_host!(self, mark, format, d, |a, b| a / b),
+            _ => {}
+        }
         if matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm) {
             self.emit(move |State { frame, choices, .. }| {
-                for lane in (0..d.lanes()).filter(|_| choices.marks_open()) {
+                let is_plain = |it| !frame.is_dirty(it) && !may_have_nan(frame, it, format);
+                if !choices.marks_open() || is_plain(a) && is_plain(b) {
+                    return;
+                }
+                for lane in 0..d.lanes() {
                     let other = match [a, b].map(|it| may_signal(frame, it, lane, format)) {
                         [false, false] => continue,
                         [true, _] => frame.get(b, lane),
@@ -191,7 +239,7 @@ impl Compiler<'_> {
         if self.relaxes(&operands) {
             return Ok(self.relaxed_ternary(Kind::of_ternary(op), op, format, operands));
         }
-        let (kernel, d) = (op.kernel(format), self.slot(a.shape()));
+        let (kernel, d, mark) = (op.kernel(format), self.slot(a.shape()), self.mark());
         self.emit(move |state| {
             let frame = &mut state.frame;
             if a.is_word() {
@@ -206,6 +254,13 @@ impl Compiler<'_> {
             frame.inherit(d, operands, Rule::Numbers);
             open_nans(state, d, format);
         });
+        if !a.is_word() {
+            self.numbers_short_cut(mark, d, operands, move |d, [addend, a, b]| {
+                kernel.run(d, addend, a, b, FPCR)
+            });
+        } else if op == FloatTernary::Fmla {
+            on_host!(self, mark, format, d, |addend, a, b| a.mul_add(b, addend));
+        }
         Ok(d)
     }
 
@@ -272,11 +327,7 @@ impl Compiler<'_> {
             }));
         };
         let (kernel, mask) = (condition.kernel(format), self.slot(a.shape()));
-        self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            kernel.run(&cells[mask], &cells[a], &cells[b], FPCR);
-            frame.inherit(mask, [a, b], Rule::Numbers);
-        });
+        self.emit_kernel(mask, [a, b], Rule::Numbers, move |d, [a, b]| kernel.run(d, a, b, FPCR));
         Ok(self.unary_kernel(pack, LaneType::BOOL, mask))
     }
 }

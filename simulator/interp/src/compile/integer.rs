@@ -6,7 +6,7 @@
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::integer::{IntBinary, IntCompare, Overflow};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Binary, ElementSize, Ternary, Unary, cast};
+use svesim_lanes::{Binary, ElementSize, Ternary, Unary, Vector, cast};
 
 use super::{Compiler, wide};
 use crate::LaneType;
@@ -116,8 +116,7 @@ fn kernels(op: BinaryOp, flags: Flags, size: ElementSize) -> Option<(Binary, Vec
         BinaryOp::Xor => (IntBinary::Eor, [None; 2]),
         _ => return None,
     };
-    let amount = Overflow::ShiftAmount.kernel(size).filter(|_| is_shift(op));
-    Some((kernel.kernel(size)?, checks.into_iter().chain([amount]).flatten().collect()))
+    Some((kernel.kernel(size)?, checks.into_iter().flatten().collect()))
 }
 
 fn is_shift(op: BinaryOp) -> bool {
@@ -149,9 +148,21 @@ impl Compiler<'_> {
         lane: LaneType,
         operands: [Slot; N],
         rule: Rule,
-        f: impl Fn([u64; N]) -> Option<u64> + Send + Sync + 'static,
+        f: impl Fn([u64; N]) -> Option<u64> + Clone + Send + Sync + 'static,
     ) -> Slot {
-        let d = self.slot(crate::Shape::scalar(lane));
+        let (d, mark) = (self.slot(crate::Shape::scalar(lane)), self.mark());
+        self.emit_scalar(d, operands, rule, Box::new(f.clone()));
+        self.word_short_cut(mark, (d, operands), f);
+        d
+    }
+
+    fn emit_scalar<const N: usize>(
+        &mut self,
+        d: Slot,
+        operands: [Slot; N],
+        rule: Rule,
+        f: Box<dyn Fn([u64; N]) -> Option<u64> + Send + Sync>,
+    ) {
         self.emit(move |State { frame, .. }| {
             let result = f(operands.map(|operand| frame.word(operand)));
             frame.set_word(d, result.unwrap_or(0));
@@ -160,35 +171,38 @@ impl Compiler<'_> {
                 frame.fill_shadow(d, POISON);
             }
         });
-        d
     }
 
     pub fn unary_kernel(&mut self, kernel: Unary, lane: LaneType, a: Slot) -> Slot {
         let d = self.slot(a.shape().with_lane(lane));
-        self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            kernel.run(&cells[d], &cells[a]);
-            frame.inherit(d, [a], Rule::Bits);
-        });
-        d
+        self.emit_kernel(d, [a], Rule::Bits, move |d, [a]| kernel.run(d, a))
     }
 
     pub fn binary_kernel(&mut self, kernel: Binary, rule: Rule, a: Slot, b: Slot) -> Slot {
         let d = self.slot(a.shape());
-        self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            kernel.run(&cells[d], &cells[a], &cells[b]);
-            frame.inherit(d, [a, b], rule);
-        });
-        d
+        self.emit_kernel(d, [a, b], rule, move |d, [a, b]| kernel.run(d, a, b))
     }
 
-    pub fn ternary_kernel(&mut self, kernel: Ternary, operands @ [a, b, c]: [Slot; 3]) -> Slot {
-        let d = self.slot(a.shape());
+    pub fn ternary_kernel(&mut self, kernel: Ternary, operands: [Slot; 3]) -> Slot {
+        let d = self.slot(operands[0].shape());
+        self.emit_kernel(d, operands, Rule::Bits, move |d, [a, b, c]| kernel.run(d, a, b, c))
+    }
+
+    pub(super) fn emit_kernel<const N: usize>(
+        &mut self,
+        d: Slot,
+        operands: [Slot; N],
+        rule: Rule,
+        kernel: impl Fn(&Vector, [&Vector; N]) + Copy + Send + Sync + 'static,
+    ) -> Slot {
+        let mark = self.mark();
         self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            kernel.run(&cells[d], &cells[a], &cells[b], &cells[c]);
-            frame.inherit(d, operands, Rule::Bits);
+            let cells = frame.cells().all();
+            kernel(&cells[d.granules()], operands.map(|operand| &cells[operand.granules()]));
+            frame.inherit(d, operands, rule);
+        });
+        self.short_cut(mark, move |state| {
+            state.frame.lend(d, operands).map(|(d, sources)| kernel(d, sources))
         });
         d
     }
@@ -199,7 +213,9 @@ impl Compiler<'_> {
         self.emit(move |State { frame, .. }| {
             let cells = frame.cells();
             check.run(&cells[found], &cells[a], &cells[b]);
-            if frame.bytes(found).iter().fold(0, |any, byte| any | byte) != 0 {
+            if frame.data[found.granules()].iter().fold(0, |any, it| any | u128::from_le_bytes(*it))
+                != 0
+            {
                 for lane in 0..d.lanes() {
                     if frame.get(found, lane) != 0 {
                         frame.set_shadow(d, lane, POISON);
@@ -228,7 +244,11 @@ impl Compiler<'_> {
             d
         } else if let Some((kernel, checks)) = size.and_then(|size| kernels(op, flags, size)) {
             let d = self.binary_kernel(kernel, rule, a, b);
-            checks.into_iter().for_each(|check| self.poison_where(d, check, a, b));
+            // A constant amount can be checked now.
+            let in_range = self.is_below(b, bits.into());
+            let amount = Overflow::ShiftAmount.kernel(size.unwrap_or(ElementSize::B));
+            let checks = checks.into_iter().chain(amount.filter(|_| is_shift(op) && !in_range));
+            checks.for_each(|check| self.poison_where(d, check, a, b));
             d
         } else if bits <= 64 {
             self.lanewise(a.lane, [a, b], rule, move |[a, b]| arithmetic(op, flags, bits, a, b))
@@ -239,13 +259,17 @@ impl Compiler<'_> {
         };
         if is_shift(op) && !self.is_ordinary_constant(b) {
             // An open amount may be too large.
-            self.emit(move |state| state.frame.add_shadows(d, b, Rule::MayPoison));
+            self.emit(move |State { frame, .. }| {
+                if frame.is_dirty(b) {
+                    frame.add_shadows(d, b, Rule::MayPoison);
+                }
+            });
         }
         d
     }
 
     fn check_division(&mut self, signed: bool, a: Slot, b: Slot) {
-        let (bits, narrow) = (a.bits(), a.bits() <= 64);
+        let (bits, narrow, mark) = (a.bits(), a.bits() <= 64, self.mark());
         self.emit_fallible(move |State { frame, .. }| {
             for lane in 0..b.lanes() {
                 let shadow = frame.shadow(b, lane);
@@ -271,6 +295,14 @@ impl Compiler<'_> {
             }
             Ok(())
         });
+        if narrow {
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&[b])?;
+                (0..b.lanes())
+                    .all(|at| (1..low_mask(bits)).contains(&frame.get(b, at)))
+                    .then_some(())
+            });
+        }
     }
 
     pub fn icmp(&mut self, predicate: IntPredicate, flags: Flags, a: Slot, b: Slot) -> Slot {
@@ -292,12 +324,15 @@ impl Compiler<'_> {
             Sgt | Slt => IntCompare::Gt,
             Sge | Sle => IntCompare::Ge,
         };
-        let size = a.kernel_size().filter(|_| flags.is_empty());
+        let size = a.kernel_size();
         if let Some((kernel, pack)) =
             size.and_then(|size| condition.kernel(size).zip(cast::to_bools(size)))
         {
             let (a, b) = if matches!(predicate, Ult | Ule | Slt | Sle) { (b, a) } else { (a, b) };
             let mask = self.binary_kernel(kernel, rule, a, b);
+            if let Some(check) = size.filter(|_| flags.contains(Flags::SAMESIGN)) {
+                Overflow::Signs.kernel(check).inspect(|&it| self.poison_where(mask, it, a, b));
+            }
             self.unary_kernel(pack, lane, mask)
         } else if bits <= 64 {
             self.lanewise(lane, [a, b], rule, move |[a, b]| compare(predicate, flags, bits, a, b))

@@ -1,7 +1,8 @@
 //! Operations that move lanes without computing on them. A lane takes its shadow with it.
 
 use svesim_ir::Constant;
-use svesim_lanes::{cast, select, vector};
+use svesim_lanes::shuffle::Plan;
+use svesim_lanes::{ElementSize, cast, interleave, select, vector};
 
 use super::Compiler;
 use crate::frame::{Frame, Slot};
@@ -22,6 +23,12 @@ fn gather<const N: usize>(bytes: &mut [u8], to: usize, from: &[u32]) {
     for (at, &from) in from.iter().enumerate() {
         lanes[to / N + at] = lanes[from as usize / N];
     }
+}
+
+/// The size of the lanes, if they fill their last granule.
+fn whole_granules(shape: Shape) -> Option<ElementSize> {
+    ElementSize::from_bits(8 * shape.lane.bytes() as u32)
+        .filter(|_| shape.bytes().is_multiple_of(16))
 }
 
 impl Compiler<'_> {
@@ -52,6 +59,10 @@ impl Compiler<'_> {
             .map(|run| (run[0] as usize, run.len() * size))
             .collect();
         let by_runs = 4 * runs.len() <= from.len() || size > 8;
+        let bytes = from.iter().flat_map(|&lane| lane as usize..lane as usize + size);
+        let plan = Some(bytes).filter(|_| !d.is_word() && d.granules().len() <= 64);
+        let (plan, mark) = (plan.and_then(|it| Plan::new(&Vec::from_iter(it))), self.mark());
+        let sources = used.clone();
         self.emit(move |State { frame, .. }| {
             let bytes = frame.data.as_flattened_mut();
             match size {
@@ -75,14 +86,23 @@ impl Compiler<'_> {
                 frame.tidy(d);
             }
         });
+        if let Some(plan) = plan {
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&sources)?;
+                let cells = frame.cells();
+                plan.run(&cells[d], cells.all());
+                frame.clean(d);
+                Some(())
+            });
+        }
         d
     }
 
     /// Lane 0 of `a` in every lane.
     pub fn splat(&mut self, a: Slot, lanes: usize) -> Slot {
         let shape = Shape::vector(a.lane, lanes);
-        let Some(size) = svesim_lanes::ElementSize::from_bits(8 * a.lane_bytes() as u32)
-            .filter(|_| a.bits() <= 64)
+        let Some(size) =
+            ElementSize::from_bits(8 * a.lane_bytes() as u32).filter(|_| a.bits() <= 64)
         else {
             return self.permute(shape, &[a], |_| Some((0, 0)));
         };
@@ -122,14 +142,45 @@ impl Compiler<'_> {
 
     pub fn deinterleave(&mut self, a: Slot, factor: usize) -> Vec<Slot> {
         let shape = Shape::vector(a.lane, a.lanes() / factor);
-        (0..factor)
-            .map(|field| self.permute(shape, &[a], |lane| Some((0, lane * factor + field))))
-            .collect()
+        let mark = self.mark();
+        let field = |field| self.permute(shape, &[a], |lane| Some((0, lane * factor + field)));
+        let fields: Vec<_> = (0..factor).map(field).collect();
+        // The fields were allocated one after another, as the kernel has them.
+        let (all, made) = (Slot::new(fields[0].at, a.shape()), fields.clone());
+        if let Some(kernel) =
+            whole_granules(shape).and_then(|it| interleave::deinterleave(it, factor))
+        {
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&[a])?;
+                let cells = frame.cells();
+                kernel.run(&cells[all], &cells[a]);
+                made.iter().for_each(|&field| frame.clean(field));
+                Some(())
+            });
+        }
+        fields
     }
 
     pub fn interleave(&mut self, fields: &[Slot]) -> Slot {
-        let shape = Shape::vector(fields[0].lane, fields[0].lanes() * fields.len());
-        self.permute(shape, fields, |lane| Some((lane % fields.len(), lane / fields.len())))
+        let (factor, mark) = (fields.len(), self.mark());
+        let shape = Shape::vector(fields[0].lane, fields[0].lanes() * factor);
+        let d = self.permute(shape, fields, |lane| Some((lane % factor, lane / factor)));
+        let size = whole_granules(fields[0].shape());
+        if let Some(kernel) = size.and_then(|size| interleave::interleave(size, factor)) {
+            let (all, fields) = (self.slot(shape), fields.to_vec());
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&fields)?;
+                let (cells, mut at) = (frame.cells(), 0);
+                for &field in &fields {
+                    vector::copy(&cells[all][at..][..cells[field].len()], &cells[field]);
+                    at += cells[field].len();
+                }
+                kernel.run(&cells[d], &cells[all]);
+                frame.clean(d);
+                Some(())
+            });
+        }
+        d
     }
 
     pub fn extract_element(&mut self, a: Slot, index: Slot) -> Slot {
@@ -161,14 +212,16 @@ impl Compiler<'_> {
         if self.is_all_true(condition) {
             return a;
         }
-        let d = self.slot(a.shape());
+        let (d, mark) = (self.slot(a.shape()), self.mark());
         let by_lane = condition.form != Form::Scalar;
-        let size = svesim_lanes::ElementSize::from_bits(8 * a.lane_bytes() as u32);
+        let size = ElementSize::from_bits(8 * a.lane_bytes() as u32);
         let (mask, widen, blend) =
             (self.slot(a.shape()), size.and_then(cast::from_bools), select::bitwise());
         self.emit(move |State { frame, .. }| {
             if !by_lane {
                 frame.copy(d, if frame.word(condition) != 0 { a } else { b });
+            } else if frame.all_true(condition) {
+                return frame.copy(d, a);
             } else if let Some(widen) = widen {
                 let cells = frame.cells();
                 widen.run(&cells[mask], &cells[condition]);
@@ -196,6 +249,21 @@ impl Compiler<'_> {
             }
             frame.tidy(d);
         });
+        if d.is_word() {
+            self.word_short_cut(mark, (d, [condition, a, b]), |[condition, a, b]| {
+                Some(std::hint::select_unpredictable(condition != 0, a, b))
+            });
+        } else if let Some(widen) = widen.filter(|_| by_lane) {
+            self.short_cut(mark, move |State { frame, .. }| {
+                if frame.all_true(condition) {
+                    return frame.lend(d, [a]).map(|(d, [a])| vector::copy(d, a));
+                }
+                let (d, [condition, a, b]) = frame.lend(d, [condition, a, b])?;
+                widen.run(d, condition);
+                blend.run(d, d, a, b);
+                Some(())
+            });
+        }
         d
     }
 

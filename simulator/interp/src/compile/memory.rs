@@ -8,8 +8,9 @@ use svesim_lanes::builtin::Builtin;
 use svesim_lanes::memory::Access;
 
 use super::attributes::Promises;
+use super::plain::Plain;
 use super::{Compiled, Compiler, Refusal, unsupported};
-use crate::alias::ClassId;
+use crate::alias::{ClassId, Log};
 use crate::frame::{Rule, Slot};
 use crate::globals::member_offset;
 use crate::run::{State, not_concrete, undefined};
@@ -27,6 +28,18 @@ const UNINITIALISED: u8 = 0xa5;
 pub(crate) struct Accessor {
     pub(super) class: ClassId,
     align: u64,
+}
+
+impl Accessor {
+    #[inline(always)]
+    pub fn aligned(self, address: u64) -> Option<u64> {
+        (address & (self.align - 1) == 0).then_some(address)
+    }
+
+    #[inline(always)]
+    pub fn note(self, log: &mut Log, access: Access, address: u64, len: usize) {
+        log.note(self.class, access, address, len);
+    }
 }
 
 /// The bytes of a lane in memory, which for `i24` and the like are fewer than in a slot.
@@ -233,12 +246,14 @@ impl Compiler<'_> {
         }
         let mut leaves = Vec::new();
         for (shape, packed, offset) in self.transfers(&inst.ty)? {
-            let d = self.slot(packed);
+            let (d, mark) = (self.slot(packed), self.mark());
             self.emit_fallible(move |state| {
                 let address = state.address(pointer, 0, accessor)?.wrapping_add(offset);
                 state.frame.clean(d);
                 state.read_lanes(d, 0..d.lanes(), address, accessor)
             });
+            let plain = Plain { access: Access::Read, pointers: pointer, accessor };
+            self.plain_access(mark, plain, d, offset);
             self.poison_unwritten(ptr, d, (pointer, offset))?;
             if !d.bits().is_multiple_of(8) {
                 self.check_padding(d);
@@ -300,10 +315,13 @@ impl Compiler<'_> {
     ) -> Compiled<()> {
         for (leaf, (_, packed, offset)) in leaves.into_iter().zip(self.transfers(ty)?) {
             let (value, offset) = (self.bitcast(leaf, packed), start + offset);
+            let mark = self.mark();
             self.emit_fallible(move |state| {
                 let address = state.address(pointer, 0, accessor)?.wrapping_add(offset);
                 state.write_lanes(value, 0..value.lanes(), address, accessor)
             });
+            let plain = Plain { access: Access::Write, pointers: pointer, accessor };
+            self.plain_access(mark, plain, value, offset);
         }
         Ok(())
     }

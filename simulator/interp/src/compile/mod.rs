@@ -17,10 +17,11 @@ pub(crate) mod lanes;
 mod latitude;
 mod library;
 pub(crate) mod memory;
+pub(crate) mod plain;
 pub(crate) mod variadic;
 pub(crate) mod wide;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_ir::{Constant, Function, Inst, InstId, Op, Type, Value};
@@ -29,13 +30,21 @@ use svesim_lanes::Stop;
 use crate::alias::{Classes, Provenance};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
-use crate::program::Step;
 use crate::run::State;
 use crate::shadow::{OPEN, POISON};
+use crate::step::Step;
 use crate::{Environment, FastMath, LaneType, Program, Relaxation, Shape, Site};
 
 /// The most granules in one frame: 256 MiB.
 const MOST_GRANULES: usize = 1 << 24;
+
+/// `SVESIM_NO_SHORT_CUTS` leaves the general steps alone, so that tests can compare the two.
+static SHORT_CUTS: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os("SVESIM_NO_SHORT_CUTS").is_none());
+
+/// A place among the steps of the current instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(usize);
 
 /// Why an instruction has no steps.
 pub(crate) enum Refusal {
@@ -164,7 +173,38 @@ impl<'a> Compiler<'a> {
         &mut self,
         step: impl Fn(&mut State) -> Result<(), Box<Stop>> + Send + Sync + 'static,
     ) {
-        self.steps.push(Box::new(step));
+        self.steps.push(Step::new(step));
+    }
+
+    /// Where the next step will be, for [`Self::short_cut`].
+    pub fn mark(&self) -> Mark {
+        Mark(self.steps.len())
+    }
+
+    /// Lets `quick` stand for the steps since `mark`, which run only if it gives `None`. They stay
+    /// the definition: it serves ordinary values, and must set each slot that later steps read.
+    pub fn short_cut(
+        &mut self,
+        mark: Mark,
+        quick: impl Fn(&mut State) -> Option<()> + Send + Sync + 'static,
+    ) {
+        if !*SHORT_CUTS {
+            return;
+        }
+        let general = self.steps.split_off(mark.0);
+        self.steps.push(Step::short_cut(quick, general));
+    }
+
+    /// A short cut for a word that follows from other words.
+    pub fn word_short_cut<const N: usize>(
+        &mut self,
+        mark: Mark,
+        (d, operands): (Slot, [Slot; N]),
+        f: impl Fn([u64; N]) -> Option<u64> + Send + Sync + 'static,
+    ) {
+        self.short_cut(mark, move |State { frame, .. }| {
+            frame.put(d, f(frame.ordinary(operands)?)?)
+        });
     }
 
     pub fn slot(&mut self, shape: Shape) -> Slot {
@@ -223,7 +263,7 @@ impl<'a> Compiler<'a> {
             return self.relaxed(Kind::Other(rule), lane, operands, Box::new(f));
         }
         let d = self.slot(operands[0].shape().with_lane(lane));
-        self.emit_lanewise(d, operands, rule, Box::new(f));
+        self.emit_lanewise(d, operands, rule, Arc::new(f));
         d
     }
 
@@ -232,8 +272,9 @@ impl<'a> Compiler<'a> {
         d: Slot,
         operands: [Slot; N],
         rule: Rule,
-        f: Box<dyn Fn([u64; N]) -> Option<u64> + Send + Sync>,
+        f: Arc<dyn Fn([u64; N]) -> Option<u64> + Send + Sync>,
     ) {
+        let (mark, quick) = (self.mark(), f.clone());
         self.emit(move |State { frame, .. }| {
             frame.inherit(d, operands, rule);
             for lane in 0..d.lanes() {
@@ -248,6 +289,11 @@ impl<'a> Compiler<'a> {
                 }
             }
         });
+        if d.is_word() && operands.iter().all(|it| it.is_word()) {
+            self.word_short_cut(mark, (d, operands), move |words| quick(words));
+        } else if d.bits() <= 64 && operands.iter().all(|it| it.bits() <= 64) {
+            self.short_cut(mark, move |state| state.frame.map_lanes(d, operands, &*quick));
+        }
     }
 
     /// The leaves of the current instruction's result. Phis, terminators and calls to functions

@@ -47,7 +47,9 @@ impl Compiler<'_> {
         self.emit(move |state| {
             let frame = &mut state.frame;
             let cells = frame.cells();
-            kernel(&cells[d], operands.map(|operand| &cells[operand]));
+            let mut sources = [&cells[d]; N];
+            sources.iter_mut().zip(&operands).for_each(|(source, &it)| *source = &cells[it]);
+            kernel(&cells[d], sources);
             frame.clean(d);
             if operands.iter().any(|&operand| frame.is_dirty(operand)) {
                 for (lane, reads) in reads.iter().enumerate() {

@@ -2,10 +2,12 @@
 
 use svesim_ir::{BinaryOp, Flags};
 use svesim_lanes::Stop;
+use svesim_lanes::memory::Access;
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
 use crate::compile::memory::Accessor;
+use crate::compile::plain::Plain;
 use crate::compile::{Compiled, Compiler, unsupported};
 use crate::frame::{Rule, Slot};
 use crate::run::{State, not_concrete};
@@ -22,6 +24,10 @@ pub(super) struct Masked {
 }
 
 impl Masked {
+    pub fn plain(self, access: Access) -> Plain {
+        Plain { access, pointers: self.pointers, accessor: self.accessor }
+    }
+
     /// Calls `access` with each run of active lanes of `data`, in order, and its address. A lane
     /// of the mask may govern several of `data`.
     #[inline(always)]
@@ -109,6 +115,7 @@ impl Compiler<'_> {
         check_lanes(passthru)?;
         let (d, mask, known) =
             (self.slot(passthru.shape()), access.mask, self.slot(access.mask.shape()));
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             let frame = &mut state.frame;
             let read = |state: &mut State, lanes, address| {
@@ -147,6 +154,7 @@ impl Compiler<'_> {
             state.frame.tidy(d);
             Ok(())
         });
+        self.plain_masked(mark, access.plain(Access::Read), mask, d);
         Ok(d)
     }
 
@@ -183,12 +191,14 @@ impl Compiler<'_> {
     /// Lanes are written in order, so of those with one address the highest wins.
     pub(super) fn masked_store(&mut self, access: Masked, value: Slot) -> Lowered {
         check_lanes(value)?;
+        let mark = self.mark();
         self.emit_fallible(move |state| match state.frame.any_shadow(access.mask) {
             0 => access.each_run(state, value, access.mask, |state, lanes, address| {
                 state.write_lanes(value, lanes, address, access.accessor)
             }),
             doubt => Err(not_concrete(doubt, "masks a store with")),
         });
+        self.plain_masked(mark, access.plain(Access::Write), access.mask, value);
         Ok(Some(Vec::new()))
     }
 

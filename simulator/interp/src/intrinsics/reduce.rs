@@ -1,9 +1,9 @@
 //! Reductions, whole and partial.
 
-use svesim_lanes::Fpcr;
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::vector::low_mask;
+use svesim_lanes::{ElementSize, Fpcr};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
@@ -71,12 +71,26 @@ impl Compiler<'_> {
         a: Slot,
         lane: LaneType,
     ) -> Slot {
-        let d = self.slot(Shape::scalar(lane));
+        let (d, mark) = (self.slot(Shape::scalar(lane)), self.mark());
         self.emit(move |State { frame, .. }| {
             let result = op.fold(a.bits(), active(frame, mask, a).map(|lane| frame.get(a, lane)));
             frame.set_word(d, result & low_mask(d.bits()));
             frame.fill_shadow(d, shadow::derived(inputs(frame, mask, a)));
         });
+        // These see an `i1` as they do a byte that is 0 or 1.
+        let as_bytes =
+            a.bits() == 1 && matches!(op, Reduction::Uadd | Reduction::Orr | Reduction::And);
+        let size = if as_bytes { Some(ElementSize::B) } else { a.kernel_size() };
+        let fills = a.shape().bytes().is_multiple_of(16);
+        if let Some(kernel) = size.and_then(|size| op.kernel(size)).filter(|_| fills) {
+            let result = self.slot(Shape::scalar(LaneType::I64));
+            self.short_cut(mark, move |State { frame, .. }| {
+                frame.all_clean(&[a]).filter(|()| mask.is_none_or(|mask| frame.all_true(mask)))?;
+                let cells = frame.cells();
+                kernel.run(&cells[result], &cells[a]);
+                frame.put(d, frame.word(result) & low_mask(d.bits()))
+            });
+        }
         d
     }
 

@@ -3,7 +3,7 @@
 use svesim_ir::{BinaryOp, Flags, FpClass, IntPredicate};
 
 use svesim_lanes::float::{self, FloatBinary, FloatTernary, FloatUnary};
-use svesim_lanes::integer::IntBinary;
+use svesim_lanes::integer::{IntBinary, IntCompare, IntUnary};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Fpcr, Rounding};
 
@@ -152,10 +152,29 @@ impl Compiler<'_> {
             return self.wide_intrinsic(name, call);
         };
         let (ones, unused) = (low_mask(bits), 64 - bits);
+        let kernel = match name {
+            "abs" => Some(IntUnary::Abs),
+            "ctlz" => Some(IntUnary::Clz),
+            "cttz" => Some(IntUnary::Ctz),
+            "ctpop" => Some(IntUnary::Cnt),
+            "bswap" => Some(IntUnary::Revb),
+            _ => None,
+        };
         let mut unary = |flagged: bool, poisonous: u64, f: fn(u64, u32) -> u64| {
             let [a] = call.take(if flagged { "Nb>N" } else { "N>N" })?;
             let poisonous = (flagged && call.immediate(1)? != 0).then_some(poisonous);
             let rule = if poisonous.is_some() { Rule::MayPoison } else { Rule::Bits };
+            let kernels =
+                a.kernel_size().and_then(|it| kernel?.kernel(it).zip(IntCompare::Eq.kernel(it)));
+            if let Some((kernel, equal)) = kernels {
+                let d = self.unary_kernel(kernel, a.lane, a);
+                if let Some(poisonous) = poisonous {
+                    self.emit(move |state| state.frame.inherit(d, [a], rule));
+                    let poisonous = self.computed(a.shape(), |_| poisonous);
+                    self.poison_where(d, equal, a, poisonous);
+                }
+                return one(d);
+            }
             one(self.lanewise(a.lane, [a], rule, move |[a]| {
                 (Some(a) != poisonous).then(|| f(a, unused) & ones)
             }))

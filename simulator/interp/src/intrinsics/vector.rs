@@ -15,18 +15,24 @@ impl Compiler<'_> {
         &mut self,
         shape: Shape,
         operands: [Slot; N],
-        active: impl Fn([u64; N]) -> Range<usize> + Send + Sync + 'static,
+        active: impl Fn([u64; N]) -> Range<usize> + Clone + Send + Sync + 'static,
     ) -> Slot {
-        let d = self.slot(shape);
+        let (d, mark, quick) = (self.slot(shape), self.mark(), active.clone());
         self.emit(move |State { frame, .. }| {
             let active = active(operands.map(|operand| frame.word(operand)));
             let lanes = frame.bytes_mut(d, 0..d.lanes());
-            if active.len() != lanes.len() {
-                lanes.fill(0);
-            }
+            lanes.fill(0);
             lanes[active].fill(1);
             let inputs = operands.iter().fold(0, |all, &operand| all | frame.shadow(operand, 0));
             frame.fill_shadow(d, shadow::derived(inputs));
+        });
+        self.short_cut(mark, move |State { frame, .. }| {
+            (quick(frame.ordinary(operands)?) == (0..d.lanes())).then_some(())?;
+            match frame.lend(d, [])?.0 {
+                [only] => only.set([1; 16]),
+                all => all.iter().for_each(|granule| granule.set([1; 16])),
+            }
+            Some(())
         });
         d
     }

@@ -2,11 +2,12 @@
 //!
 //! A destination may be one of the sources, since each pair of lanes is read before it is written.
 
+use std::cell::Cell;
 use std::ops::AddAssign;
 
 use bytemuck::Pod;
 
-use super::{FloatBinary, Format, Fpcr, mul_add};
+use super::{FloatBinary, FloatTernary, Format, Fpcr};
 use crate::kernel::Block;
 use crate::{ElementSize, Predicate, Vector, VectorLength, vector};
 
@@ -113,8 +114,16 @@ pub fn add_complex(format: Format, turns: u8, d: &Vector, sources: [&Vector; 2],
 /// `fcmla` of `[addend, a, b]`: rotated `b`, times the real part of `a` for even `turns` and its
 /// imaginary part for odd.
 pub fn mul_add_complex(format: Format, turns: u8, d: &Vector, sources: [&Vector; 3], fpcr: Fpcr) {
-    map_pairs(format, d, sources, &|[addend, a, b]| {
-        let (a, b) = (a[usize::from(turns % 2)], rotate(format, b, turns));
-        [0, 1].map(|part| mul_add(format, addend[part], a, b[part], fpcr))
-    });
+    let (kernel, bits) = (FloatTernary::Fmla.kernel(format), format.size().bits());
+    let evens = u128::MAX / ((1 << bits) + 1);
+    let signs = evens & !(evens >> 1);
+    for at in 0..d.len() {
+        let [a, mut b] = [1, 2].map(|source| u128::from_le_bytes(sources[source][at].get()));
+        for _ in 0..turns {
+            b = (b >> bits & evens ^ signs) | (b & evens) << bits;
+        }
+        let part = a >> (bits * u32::from(turns % 2)) & evens;
+        let [a, b] = [part | part << bits, b].map(|operand| [Cell::new(operand.to_le_bytes())]);
+        kernel.run(&d[at..=at], &sources[0][at..=at], &a, &b, fpcr);
+    }
 }

@@ -4,10 +4,12 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::{Float, Round};
 
+use super::convert::narrow;
 use super::{
     Conversion, Format, Fpcr, LongProduct, Rounding, convert, estimate, products,
     round_to_integral, series, with_soft,
 };
+use crate::ElementSize;
 use crate::vector::{low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,6 +171,18 @@ impl FloatBinary {
     #[inline]
     pub fn scalar(self, format: Format, a: u64, b: u64, fpcr: Fpcr) -> u64 {
         let host = match self {
+            // A double has over twice their digits, so rounding to it first changes nothing.
+            _ if format.size() == ElementSize::H => {
+                let (a, b) = (format.to_f64(a), format.to_f64(b));
+                let result = match self {
+                    Self::Fadd => a + b,
+                    Self::Fsub => a - b,
+                    Self::Fmul => a * b,
+                    Self::Fdiv => a / b,
+                    _ => f64::NAN,
+                };
+                (fpcr.is_default() && !result.is_nan()).then(|| narrow(format, result))
+            }
             Self::Fadd => on_host!(format, fpcr, |a, b| a + b),
             Self::Fsub => on_host!(format, fpcr, |a, b| a - b),
             Self::Fmul | Self::Fmulx => on_host!(format, fpcr, |a, b| a * b),
@@ -243,7 +257,19 @@ impl FloatTernary {
 #[inline]
 pub fn mul_add(format: Format, addend: u64, a: u64, b: u64, fpcr: Fpcr) -> u64 {
     on_host!(format, fpcr, |addend, a, b| a.mul_add(b, addend))
+        .or_else(|| narrow_mul_add(format, [addend, a, b], fpcr))
         .unwrap_or_else(|| general_mul_add(format, [addend, a, b], fpcr))
+}
+
+/// For halves and bfloats, where the sum is exact as a double. The product always is.
+#[inline]
+fn narrow_mul_add(format: Format, operands: [u64; 3], fpcr: Fpcr) -> Option<u64> {
+    if format.size() != ElementSize::H || !fpcr.is_default() {
+        return None;
+    }
+    let [addend, a, b] = operands.map(|value| format.to_f64(value));
+    let sum = addend + a * b;
+    (sum - addend == a * b && sum - a * b == addend).then(|| narrow(format, sum))
 }
 
 fn general_mul_add(format: Format, operands: [u64; 3], fpcr: Fpcr) -> u64 {

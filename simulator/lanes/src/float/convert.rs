@@ -64,10 +64,22 @@ pub fn convert(from: Format, to: Format, value: u64, fpcr: Fpcr) -> u64 {
         match to {
             Format::Single => return (from.to_f64(value) as f32).to_bits().into(),
             Format::Double => return from.to_f64(value).to_bits(),
-            Format::Half | Format::BFloat => {}
+            Format::Half | Format::BFloat => return narrow(to, from.to_f64(value)),
         }
     }
     general_convert(from, to, value, Fpcr(fpcr.0 & !Fpcr::FZ16))
+}
+
+/// The half or bfloat nearest to a number, with ties to even.
+#[inline]
+pub(super) fn narrow(to: Format, value: f64) -> u64 {
+    let (fraction, sign) = (to.fraction_bits(), u64::from(value.is_sign_negative()) * to.sign());
+    let bias = to.infinity() >> (fraction + 1);
+    let exponent = (value.abs().to_bits() >> 52).clamp(1024 - bias, 1024 + bias);
+    // The last place of this sum is that of the result, so the host does the rounding.
+    let large = f64::from_bits((exponent + 52 - u64::from(fraction)) << 52);
+    let units = (value.abs() + large).to_bits() - large.to_bits();
+    sign | to.infinity().min(((exponent + bias - 1024) << fraction) + units)
 }
 
 fn general_convert(from: Format, to: Format, value: u64, fpcr: Fpcr) -> u64 {

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use bytemuck::Pod;
 
-use super::{Conversion, FloatBinary, FloatTernary, FloatUnary, Format, Fpcr, compare};
+use super::Rounding::{TiesToEven, TowardNegative, TowardPositive, TowardZero};
+use super::{Conversion, FloatBinary, FloatTernary, FloatUnary, Format, Fpcr, compare, convert};
 use crate::kernel::map_block;
 use crate::{Binary, ElementSize, Ternary, Unary, Vector, vector};
 
@@ -25,7 +26,11 @@ fn general<const N: usize>(
 ) {
     let size = format.size();
     for lane in 0..(16 * d.len()) >> size.log2() {
-        vector::set(d, size, lane, scalar(sources.map(|source| vector::get(source, size, lane))));
+        let mut operands = [0; N];
+        for (operand, source) in operands.iter_mut().zip(sources) {
+            *operand = vector::get(source, size, lane);
+        }
+        vector::set(d, size, lane, scalar(operands));
     }
 }
 
@@ -83,6 +88,18 @@ impl FloatUnary {
             Self::Fabs => host_kernel!(format, Unary, FloatUnary::Fabs, |a| a.abs()),
             Self::Fneg => host_kernel!(format, Unary, FloatUnary::Fneg, |a| -a),
             Self::Fsqrt => host_kernel!(format, Unary, FloatUnary::Fsqrt, |a| a.sqrt()),
+            Self::Frint(None | Some(TiesToEven)) => {
+                host_kernel!(format, Unary, FloatUnary::Frint(None), |a| a.round_ties_even())
+            }
+            Self::Frint(Some(TowardNegative)) => {
+                host_kernel!(format, Unary, FloatUnary::Frint(Some(TowardNegative)), |a| a.floor())
+            }
+            Self::Frint(Some(TowardPositive)) => {
+                host_kernel!(format, Unary, FloatUnary::Frint(Some(TowardPositive)), |a| a.ceil())
+            }
+            Self::Frint(Some(TowardZero)) => {
+                host_kernel!(format, Unary, FloatUnary::Frint(Some(TowardZero)), |a| a.trunc())
+            }
             Self::Convert(conversion) => conversion.host_kernel(format.size()),
             _ => None,
         };
@@ -110,6 +127,21 @@ impl Conversion {
             }
             (Self::ToInteger { from: Double, signed: true, to: D }, D) => {
                 lanewise!(u64; |a| f64::from_bits(a) as i64 as u64)
+            }
+            (Self::FromInteger { from: S, signed: true, to: Double }, D) => {
+                lanewise!(u64; |a| f64::from(a as i32).to_bits())
+            }
+            (Self::ToInteger { from: Single, signed: false, to: S }, S) => {
+                lanewise!(u32; |a| f32::from_bits(a) as u32)
+            }
+            (Self::ToInteger { from: Double, signed: true, to: S }, D) => {
+                lanewise!(u64; |a| f64::from_bits(a) as i32 as u64)
+            }
+            (Self::Float { from: Single, to: Double }, D) => {
+                lanewise!(u64; |a| convert(Single, Double, a & 0xffff_ffff, Fpcr::DEFAULT))
+            }
+            (Self::Float { from: Double, to: Single }, D) => {
+                lanewise!(u64; |a| convert(Double, Single, a, Fpcr::DEFAULT))
             }
             _ => return None,
         })
@@ -216,25 +248,29 @@ impl FloatCompare {
     pub fn kernel(self, format: Format) -> FloatKernel<Self, Binary> {
         use crate::integer::mask;
         macro_rules! host {
-            ($operator:tt) => {
+            (|$a:ident, $b:ident| $holds:expr) => {
                 match format {
-                    Format::Single => Some(lanewise!(u32; |a, b| {
-                        mask(f32::from_bits(a) $operator f32::from_bits(b))
-                    })),
-                    Format::Double => Some(lanewise!(u64; |a, b| {
-                        mask(f64::from_bits(a) $operator f64::from_bits(b))
-                    })),
+                    Format::Single => Some(host!(@ u32 f32, |$a, $b| $holds)),
+                    Format::Double => Some(host!(@ u64 f64, |$a, $b| $holds)),
                     Format::Half | Format::BFloat => None,
                 }
             };
+            (@ $bits:ident $type:ident, |$a:ident, $b:ident| $holds:expr) => {
+                lanewise!($bits; |a, b| {
+                    let ($a, $b) = ($type::from_bits(a), $type::from_bits(b));
+                    mask($holds)
+                })
+            };
         }
         let host = match self {
-            Self::EQ => host!(==),
-            Self::NE => host!(!=),
-            Self::GT => host!(>),
-            Self::GE => host!(>=),
-            Self::LT => host!(<),
-            Self::LE => host!(<=),
+            Self::EQ => host!(|a, b| a == b),
+            Self::NE => host!(|a, b| a != b),
+            Self::GT => host!(|a, b| a > b),
+            Self::GE => host!(|a, b| a >= b),
+            Self::LT => host!(|a, b| a < b),
+            Self::LE => host!(|a, b| a <= b),
+            _ if self == Self::GT.absolute() => host!(|a, b| a.abs() > b.abs()),
+            _ if self == Self::GE.absolute() => host!(|a, b| a.abs() >= b.abs()),
             _ => None,
         };
         FloatKernel { operation: self, format, host }

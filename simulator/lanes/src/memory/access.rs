@@ -14,7 +14,8 @@ pub(super) struct Watch {
 
 #[inline(always)]
 pub(super) fn window_index(address: u64) -> usize {
-    (address / PAGE as u64) as usize % WINDOWS
+    // Each slot starts elsewhere, since a loop is often at the same place in several objects.
+    ((address ^ address >> 27) / PAGE as u64) as usize % WINDOWS
 }
 
 impl Memory {
@@ -23,33 +24,116 @@ impl Memory {
     fn windowed(&self, address: u64, len: usize, access: Access) -> Option<usize> {
         let window = &self.windows[window_index(address)];
         let allowed = if access == Access::Read { window.readable } else { window.writable };
-        let offset = address.wrapping_sub(window.start);
-        (offset < allowed.into() && len as u64 <= u64::from(allowed) - offset)
-            .then_some(window.page as usize)
+        let (offset, allowed) = (address.wrapping_sub(window.start), u64::from(allowed));
+        (offset < allowed && len as u64 <= allowed - offset).then_some(window.page as usize)
+    }
+
+    /// Bytes whose read has nothing to check, nothing to discover and no shadow.
+    #[inline(always)]
+    pub fn plain(&self, address: u64, len: usize) -> Option<&[u8]> {
+        let page = self.pages.get(self.windowed(address, len, Access::Read)?)?;
+        page.plain(address as usize % PAGE..address as usize % PAGE + len)
+    }
+
+    /// Bytes whose write has nothing to check. They count as written, so the caller must fill them.
+    #[inline(always)]
+    pub fn plain_mut(&mut self, address: u64, len: usize) -> Option<&mut [u8]> {
+        let index = self.windowed(address, len, Access::Write)?;
+        self.pages.get_mut(index)?.written(address as usize % PAGE..address as usize % PAGE + len)
+    }
+
+    /// As [`Self::plain_mut`], but only in a page that keeps no record of writes. That takes so few
+    /// host registers that a caller needs no stack frame.
+    #[inline(always)]
+    pub fn private_mut(&mut self, address: u64, len: usize) -> Option<&mut [u8]> {
+        let index = self.windowed(address, len, Access::Write)?;
+        let page = self.pages.get_mut(index).filter(|page| !(page.tracked | page.shadowed))?;
+        page.bytes.get_mut(address as usize % PAGE..address as usize % PAGE + len)
+    }
+
+    /// Likewise for [`Self::plain`], in a page that keeps no record of reads.
+    #[inline(always)]
+    pub fn settled(&self, address: u64, len: usize) -> Option<&[u8]> {
+        let page = self.pages.get(self.windowed(address, len, Access::Read)?)?;
+        let bytes = page.bytes.get(address as usize % PAGE..address as usize % PAGE + len);
+        bytes.filter(|_| !(page.discovering | page.shadowed))
+    }
+
+    /// Reads a vector of at most a register's length from [`Self::settled`] bytes, with no call.
+    #[inline(always)]
+    pub fn read_short(&self, address: u64, out: &mut [u8]) -> Option<()> {
+        vector::copy_short(out, self.settled(address, out.len())?)
+    }
+
+    /// Writes one, to a page with no shadow.
+    #[inline(always)]
+    pub fn write_short(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
+        let index = self.windowed(address, bytes.len(), Access::Write)?;
+        let page = self.pages.get_mut(index).filter(|page| !page.shadowed)?;
+        let range = address as usize % PAGE..address as usize % PAGE + bytes.len();
+        vector::copy_short(page.bytes.get_mut(range.clone())?, bytes)?;
+        page.note_write(range);
+        Some(())
+    }
+
+    /// As [`Self::plain`], for a vector, which may well lie across two pages.
+    #[inline(always)]
+    pub fn read_plain(&self, address: u64, out: &mut [u8]) -> Option<()> {
+        match self.plain(address, out.len()) {
+            Some(bytes) => out.copy_from_slice(bytes),
+            None => self.read_across(address, out)?,
+        }
+        Some(())
+    }
+
+    /// Likewise. If it declines, it has written nothing.
+    #[inline(always)]
+    pub fn write_plain(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
+        match self.plain_mut(address, bytes.len()) {
+            Some(place) => place.copy_from_slice(bytes),
+            None => self.write_across(address, bytes)?,
+        }
+        Some(())
+    }
+
+    /// Objects never touch, so two windows that meet at the edge of a page are on one object.
+    #[inline(never)]
+    fn read_across(&self, address: u64, out: &mut [u8]) -> Option<()> {
+        let (low, high) = out.split_at_mut_checked(PAGE - address as usize % PAGE)?;
+        let next = address.wrapping_add(low.len() as u64);
+        let parts = (self.plain(address, low.len())?, self.plain(next, high.len())?);
+        low.copy_from_slice(parts.0);
+        high.copy_from_slice(parts.1);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn write_across(&mut self, address: u64, bytes: &[u8]) -> Option<()> {
+        let (low, high) = bytes.split_at_checked(PAGE - address as usize % PAGE)?;
+        let next = address.wrapping_add(low.len() as u64);
+        self.windowed(next, high.len(), Access::Write)?;
+        self.plain_mut(address, low.len())?.copy_from_slice(low);
+        self.plain_mut(next, high.len())?.copy_from_slice(high);
+        Some(())
     }
 
     /// Reads `out.len()` bytes. Gives `false` if they are sure to have no shadow.
     #[inline(always)]
     pub fn read(&mut self, address: u64, out: &mut [u8], content: Content) -> Result<bool, Fault> {
-        if let Some(index) = self.windowed(address, out.len(), Access::Read) {
-            let (page, offset) = (&self.pages[index], address as usize % PAGE);
-            if !page.discovering || page.settled.has_all(offset..offset + out.len()) {
-                out.copy_from_slice(&page.bytes[offset..offset + out.len()]);
-                return Ok(page.shadowed);
-            }
+        match self.plain(address, out.len()) {
+            Some(bytes) => out.copy_from_slice(bytes),
+            None => return self.read_slowly(address, out, content),
         }
-        self.read_slowly(address, out, content)
+        Ok(false)
     }
 
     #[inline(always)]
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
-        match self.windowed(address, bytes.len(), Access::Write) {
-            Some(index) => {
-                self.pages[index].write(address as usize % PAGE, bytes);
-                Ok(())
-            }
-            None => self.write_slowly(address, bytes),
+        match self.plain_mut(address, bytes.len()) {
+            Some(place) => place.copy_from_slice(bytes),
+            None => return self.write_slowly(address, bytes),
         }
+        Ok(())
     }
 
     /// Reads `N` bytes, at most eight, as an integer.
@@ -126,6 +210,9 @@ impl Memory {
         out: &mut [u8],
         content: Content,
     ) -> Result<bool, Fault> {
+        if self.read_across(address, out).is_some() {
+            return Ok(false);
+        }
         self.admit(address, out.len(), Access::Read)?;
         let mut shadowed = false;
         for (at, part) in pieces(address, out.len()) {
@@ -189,6 +276,9 @@ impl Memory {
 
     #[inline(never)]
     fn write_slowly(&mut self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
+        if self.write_across(address, bytes).is_some() {
+            return Ok(());
+        }
         self.admit(address, bytes.len(), Access::Write)?;
         let lost = self.floor.under(address).saturating_sub(address).min(bytes.len() as u64);
         let (address, bytes) = (address + lost, &bytes[lost as usize..]);
@@ -223,6 +313,12 @@ impl Memory {
 
     /// `memmove`, shadow included.
     pub fn copy(&mut self, to: u64, from: u64, len: u64) -> Result<(), Fault> {
+        // Most copies are of small structs.
+        if let Some(bytes) = [0; 64].get_mut(..len as usize).filter(|_| len > 0)
+            && self.read_plain(from, bytes).and_then(|()| self.write_plain(to, bytes)).is_some()
+        {
+            return Ok(());
+        }
         let (mut bytes, mut shadow) = ([0; PAGE], [0; PAGE]);
         let backwards = to.wrapping_sub(from) < len;
         for done in (0..len).step_by(PAGE) {
@@ -244,6 +340,10 @@ impl Memory {
 
     /// `memset`, with a shadow for the byte.
     pub fn fill(&mut self, to: u64, byte: u8, shadow: u8, len: u64) -> Result<(), Fault> {
+        if let Some(index) = self.windowed(to, len as usize, Access::Write).filter(|_| len > 0) {
+            self.pages[index].fill(to as usize % PAGE, byte, shadow, len as usize);
+            return Ok(());
+        }
         let bytes = [byte; PAGE];
         for done in (0..len).step_by(PAGE) {
             let (to, step) = (to.wrapping_add(done), (len - done).min(PAGE as u64) as usize);

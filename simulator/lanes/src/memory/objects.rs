@@ -3,11 +3,12 @@
 //! The space is cut into slots of 2^40 bytes. Slot 0 holds code and globals, slot 1 the stack, and
 //! each later one a single input, so an address names its object however far an index strays.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::access::window_index;
 use super::page::{ByteSet, PAGE};
-use super::{Access, Cause, Content, Fault, Link, Memory, POISON};
+use super::{Access, Cause, Content, Fault, Link, Memory, POISON, WINDOWS, Window};
 
 pub(super) const SLOT_BITS: u32 = 40;
 const FIRST_INPUT_SLOT: u64 = 2;
@@ -85,6 +86,11 @@ impl Extent {
             widen(range, pointer..pointer);
         }
     }
+}
+
+#[inline(always)]
+fn bounds_entry(base: u64) -> usize {
+    (base >> 10 ^ base >> SLOT_BITS) as usize % 16
 }
 
 fn widen(range: &mut Range<u64>, by: Range<u64>) {
@@ -178,19 +184,29 @@ impl Memory {
     /// Frees the stack blocks below `address`.
     pub fn release(&mut self, address: u64) {
         let kept = self.stack.partition_point(|block| block.start >= address);
-        if kept < self.stack.len() {
-            self.stack.truncate(kept);
-            self.forget_checks();
+        let Some(freed) = self.stack.get(kept).map(|highest| highest.end) else { return };
+        let is_freed = |address: u64| is_stack(address) && address <= freed;
+        for block in self.stack.drain(kept..) {
+            // So many pages in a row have every window among them.
+            let pages =
+                (block.start & !(PAGE as u64 - 1)..block.end).step_by(PAGE).take(2 * WINDOWS);
+            pages.for_each(|page| self.windows[window_index(page)] = Window::default());
         }
+        self.known_bounds.iter_mut().filter(|it| is_freed(it.0)).for_each(|it| *it = (1, 0));
     }
 
     /// Whether two addresses lie in one object, its end included: LLVM's `inbounds`.
     #[inline(always)]
     pub fn in_bounds(&mut self, base: u64, result: u64) -> bool {
         let (low, high) = (base.min(result), base.max(result));
-        let entry = (base >> 10 ^ base >> SLOT_BITS) as usize % 16;
-        let (start, end) = self.known_bounds[entry];
-        start <= low && high <= end || self.find_bounds(low, high, entry)
+        self.known_in_bounds(base, low..=high) || self.find_bounds(low, high, bounds_entry(base))
+    }
+
+    /// Whether that is already known of some addresses around `base`.
+    #[inline(always)]
+    pub fn known_in_bounds(&self, base: u64, addresses: RangeInclusive<u64>) -> bool {
+        let (start, end) = self.known_bounds[bounds_entry(base)];
+        start <= *addresses.start() && *addresses.end() <= end
     }
 
     fn find_bounds(&mut self, low: u64, high: u64, entry: usize) -> bool {
@@ -219,6 +235,11 @@ impl Memory {
             widen(&mut self.inputs[index].accessed, address..address + len);
         }
         exist
+    }
+
+    /// Whether `address` belongs to an input whose end is not settled.
+    pub(crate) fn may_grow_to(&self, address: u64) -> bool {
+        self.rules.bounds == Bounds::Discover && self.slot_input(address).is_some()
     }
 
     /// Reads bytes that a load may do without, and says whether it could. They must lie wholly in

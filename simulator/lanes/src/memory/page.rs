@@ -18,6 +18,9 @@ impl ByteSet {
     #[inline(always)]
     fn each_word(range: Range<usize>, mut visit: impl FnMut(usize, u64)) {
         let mut at = range.start;
+        if (1..=64 - at % 64).contains(&range.len()) {
+            return visit(at / 64 % (PAGE / 64), u64::MAX >> (64 - range.len()) << (at % 64));
+        }
         while at < range.end {
             let len = (range.end - at).min(64 - at % 64);
             visit(at / 64 % (PAGE / 64), u64::MAX >> (64 - len) << (at % 64));
@@ -143,22 +146,57 @@ impl Page {
         &mut self.shadow
     }
 
+    /// The bytes in `range`, if they are settled and have no shadow.
     #[inline(always)]
-    pub fn write(&mut self, offset: usize, bytes: &[u8]) {
-        let range = offset..offset + bytes.len();
-        self.bytes[range.clone()].copy_from_slice(bytes);
-        if self.tracked | self.shadowed {
-            self.note_write(range);
+    pub fn plain(&self, range: Range<usize>) -> Option<&[u8]> {
+        let bytes = self.bytes.get(range.clone())?;
+        if self.discovering | self.shadowed {
+            let unsettled = self.discovering && !self.settled.has_all(range.clone());
+            if unsettled || self.shadowed && !is_zero(&self.shadow[range]) {
+                return None;
+            }
         }
+        Some(bytes)
     }
 
-    fn note_write(&mut self, range: Range<usize>) {
+    /// Records a write of `range`, and gives its bytes.
+    #[inline(always)]
+    pub fn written(&mut self, range: Range<usize>) -> Option<&mut [u8]> {
+        self.bytes.get(range.clone())?;
         if self.shadowed {
             self.shadow[range.clone()].fill(0);
         }
-        self.written.insert(range.clone());
-        if self.discovering {
-            self.settled.insert(range);
+        self.note_write(range.clone());
+        self.bytes.get_mut(range)
+    }
+
+    #[inline(always)]
+    pub fn note_write(&mut self, range: Range<usize>) {
+        if self.tracked {
+            self.written.insert(range.clone());
+            if self.discovering {
+                self.settled.insert(range);
+            }
         }
+    }
+
+    pub fn fill(&mut self, offset: usize, byte: u8, shadow: u8, len: usize) {
+        self.written(offset..offset + len).expect("a window lies within its page").fill(byte);
+        if shadow != 0 {
+            self.shadow_mut()[offset..offset + len].fill(shadow);
+        }
+    }
+
+    pub fn write(&mut self, offset: usize, bytes: &[u8]) {
+        let place = self.written(offset..offset + bytes.len());
+        place.expect("a piece lies within its page").copy_from_slice(bytes);
+    }
+}
+
+#[inline(always)]
+fn is_zero(bytes: &[u8]) -> bool {
+    match bytes.len() {
+        ..=8 => crate::vector::from_bytes(bytes) == 0,
+        _ => bytes.iter().fold(0, |any, byte| any | byte) == 0,
     }
 }

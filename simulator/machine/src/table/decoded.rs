@@ -8,7 +8,7 @@ use super::print::{NamedRegister, Printed, Register, print};
 use super::row::{Movprfx, Row, last_clause};
 use super::syntax::{Bank, Kind, Role, each_operand, name_of};
 use crate::cpu::ZR;
-use crate::op::{Exit, Op, Run, element_size};
+use crate::op::{Exit, Op, Run, element_size, run};
 
 /// Where control can go from an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,11 +65,11 @@ impl Row {
         let decoded = allocated.then_some(Decoded { row: self, word, pc })?;
         let mut instruction = Instruction { decoded, op: (self.member.lower)(&decoded)? };
         if instruction.is_unpredictable() {
-            instruction.op.run = |_, _, _| {
+            instruction.op.run = run!(|_, _, _| {
                 Err(Exit::undefined(
                     "is unpredictable: an instruction names one register twice".to_owned(),
                 ))
-            };
+            });
         }
         Some(instruction)
     }

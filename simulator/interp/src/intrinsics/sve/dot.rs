@@ -79,11 +79,18 @@ impl Compiler<'_> {
         let sizes = sum.kernel_size().zip(a.kernel_size());
         let kernel = resolved(sizes.and_then(|(wide, narrow)| op.kernel(wide, narrow)))?;
         // Seen as wide lanes, each operand has the shadow of all the narrow ones within.
+        let (mark, narrow) = (self.mark(), [sum, a, b]);
         let [a, mut b] = [a, b].map(|operand| self.bitcast(operand, sum.shape()));
         if let Some(index) = index {
             let groups = 16 / sum.lane_bytes();
             b = self.permute(b.shape(), &[b], |lane| Some((0, lane / groups * groups + index)));
         }
-        Ok(self.ternary_kernel(kernel, [sum, a, b]))
+        let d = self.ternary_kernel(kernel, [sum, a, b]);
+        if index.is_none() {
+            self.short_cut(mark, move |state| {
+                state.frame.lend(d, narrow).map(|(d, [sum, a, b])| kernel.run(d, sum, a, b))
+            });
+        }
+        Ok(d)
     }
 }

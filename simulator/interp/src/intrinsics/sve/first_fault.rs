@@ -4,6 +4,7 @@
 //! FFR, whichever load cleared it. FFR is open too until the program sets it.
 
 use svesim_lanes::first_fault::{Load, Speculation};
+use svesim_lanes::memory::Access;
 use svesim_lanes::{ElementSize, Requires, vector};
 
 use super::SVE;
@@ -100,6 +101,7 @@ impl Compiler<'_> {
         let contiguous = pointers.form == Form::Scalar;
         let stride = if contiguous { size.bytes() as u64 } else { 0 };
         let pointer = move |lane: usize| if contiguous { 0 } else { lane };
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             if state.frame.any_shadow(mask) != 0 {
                 return Err(not_concrete(state.frame.any_shadow(mask), "masks a load with"));
@@ -149,6 +151,16 @@ impl Compiler<'_> {
                 state.spend((d.lanes() - known) as u64 / 8)?;
             }
             Ok(())
+        });
+        self.short_cut(mark, move |State { frame, memory, choices, ffr, log, .. }| {
+            let is_set = ffr.shadow == 0 && ffr.length >= d.lanes() * container;
+            (kind == Speculation::Contiguous && is_set && frame.all_true(mask)).then_some(())?;
+            let address = accessor.aligned(frame.ordinary([pointers])?[0])?;
+            choices.first_fault.read_whole(memory, address, frame.bytes_mut(d, 0..d.lanes()))?;
+            choices.usage.speculated = true;
+            accessor.note(log, Access::Read, address, size.bytes());
+            frame.clean(d);
+            Some(())
         });
         Ok(d)
     }

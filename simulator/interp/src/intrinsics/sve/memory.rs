@@ -2,9 +2,11 @@
 
 use svesim_ir::Flags;
 use svesim_lanes::first_fault::Speculation;
-use svesim_lanes::{Feature, Requires, Stop};
+use svesim_lanes::memory::Access;
+use svesim_lanes::{Counter, Feature, Requires, Stop};
 
 use super::first_fault::FIRST_FAULT;
+use super::predicate::counter_lanes;
 use super::{SVE, SVE2};
 use crate::compile::{Compiled, Compiler, Refusal};
 use crate::frame::Slot;
@@ -160,8 +162,26 @@ impl Compiler<'_> {
         match layout {
             Layout::Records(_) => self.transfer_vectors(call, access, vectors, true),
             Layout::Counted(_) => {
-                access.mask = self.expand_counter(pg, self.container(shape)?, 0..vectors);
-                self.transfer_vectors(call, access, vectors, false)
+                let (mark, size) = (self.mark(), self.container(shape)?);
+                access.mask = self.expand_counter(pg, size, 0..vectors);
+                let results = self.transfer_vectors(call, access, vectors, false)?;
+                let (plain, parts) = match results.clone().filter(|_| loads) {
+                    Some(results) => (access.plain(Access::Read), results),
+                    None => (access.plain(Access::Write), call.args[..vectors].to_vec()),
+                };
+                let all = counter_lanes(Counter::all(size).0);
+                self.short_cut(mark, move |state| {
+                    state
+                        .frame
+                        .all_clean(&[pg])
+                        .filter(|()| state.frame.data[pg.at as usize] == all)?;
+                    let offsets = (0..).step_by(shape.bytes());
+                    parts.iter().zip(offsets).try_for_each(|(&part, at)| match loads {
+                        true => plain.transfer::<true, false>(state, part, at),
+                        false => plain.transfer::<false, false>(state, part, at),
+                    })
+                });
+                Ok(results)
             }
             Layout::Speculative(kind) => one(self.speculative_load(kind, access, shape)?),
             Layout::Tuple(fields) => {

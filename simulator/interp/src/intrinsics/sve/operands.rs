@@ -94,21 +94,23 @@ impl Compiler<'_> {
     /// Lets the inactive lanes of a fresh result be anything.
     pub(super) fn open_inactive(&mut self, pg: Slot, d: Slot) -> Slot {
         if !self.is_all_true(pg) {
+            let mark = self.mark();
             self.emit(move |state| {
-                if state.frame.all_true(pg) {
-                    return;
-                }
                 for lane in 0..d.lanes() {
                     let (doubt, computed) =
                         (state.frame.shadow(pg, lane), state.frame.shadow(d, lane));
                     if doubt != 0 || state.frame.get(pg, lane) == 0 {
-                        state.choose_lanes(d, lane..lane + 1, OPEN, Choices::draw);
+                        match state.choices.marks_open() {
+                            true => state.frame.set(d, lane, 0),
+                            false => state.choose_lanes(d, lane..lane + 1, OPEN, Choices::draw),
+                        }
                         // The source may as well compute the lane, poison and all.
                         let open = if state.choices.marks_open() { OPEN | computed } else { 0 };
                         state.frame.set_shadow(d, lane, shadow::derived(doubt | open));
                     }
                 }
             });
+            self.short_cut(mark, move |state| state.frame.all_true(pg).then_some(()));
         }
         d
     }

@@ -102,7 +102,7 @@ impl Compiler<'_> {
 
     /// `brkb`, or `brka` if `inclusive`: the lanes of `pg` before the first that is set in `a`.
     fn break_at_first(&mut self, pg: Slot, a: Slot, inclusive: bool) -> Slot {
-        let d = self.slot(pg.shape());
+        let (d, mark) = (self.slot(pg.shape()), self.mark());
         self.emit(move |State { frame, .. }| {
             frame.clean(d);
             let (mut broken, mut doubt) = (false, 0);
@@ -121,6 +121,21 @@ impl Compiler<'_> {
                 );
                 broken |= breaks;
             }
+        });
+        self.short_cut(mark, move |State { frame, .. }| {
+            frame.all_clean(&[pg, a])?;
+            let both = frame.data[pg.granules()].iter().zip(&frame.data[a.granules()]);
+            let first = both.enumerate().find_map(|(at, (pg, a))| {
+                let set = u128::from_le_bytes(*pg) & u128::from_le_bytes(*a);
+                (set != 0).then(|| 16 * at + set.trailing_zeros() as usize / 8)
+            });
+            frame.copy(d, pg);
+            if let Some(end) =
+                first.map(|it| it + usize::from(inclusive)).filter(|&it| it < d.lanes())
+            {
+                frame.bytes_mut(d, end..d.lanes()).fill(0);
+            }
+            Some(())
         });
         d
     }

@@ -76,8 +76,21 @@ impl Compiler<'_> {
             Row::Splice => self.pack_lanes(call.take("PVV>V")?, true),
             Row::Compact => {
                 let [pg, a] = call.take("PV>V")?;
-                let zeros = self.zeros(a.shape());
-                self.pack_lanes([pg, a, zeros], false)
+                let (zeros, mark) = (self.zeros(a.shape()), self.mark());
+                let (d, vl) = (self.pack_lanes([pg, a, zeros], false), self.environment.vl);
+                if let Ok(size) = self.packed(a) {
+                    self.short_cut(mark, move |State { frame, .. }| {
+                        frame.all_clean(&[pg, a])?;
+                        let lanes = frame.bytes(pg);
+                        let pg =
+                            svesim_lanes::Predicate::from_fn(size, vl, |lane| lanes[lane] != 0);
+                        let cells = frame.cells();
+                        permute::compact(&cells[d], &pg, size, &cells[a]);
+                        frame.clean(d);
+                        Some(())
+                    });
+                }
+                d
             }
             Row::Table { in_segments } => {
                 let [table, indices] = call.take("VI>V")?;

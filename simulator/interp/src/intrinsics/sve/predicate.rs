@@ -15,6 +15,15 @@ use crate::{Form, LaneType, Shape};
 
 const COUNTER_BITS: LaneType = LaneType::Int(16);
 
+/// The first sixteen lanes of an `svcount` with these bits.
+pub(super) fn counter_lanes(bits: u16) -> svesim_lanes::Granule {
+    const ONES: u64 = u64::MAX / 255;
+    let spread =
+        |byte: u8| (((u64::from(byte) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7 & ONES;
+    let [low, high] = bits.to_le_bytes().map(spread);
+    (u128::from(high) << 64 | u128::from(low)).to_le_bytes()
+}
+
 fn condition(name: &str) -> Option<While> {
     Some(match name.strip_prefix("while")? {
         "lt" => While::Lt,
@@ -189,7 +198,7 @@ impl Compiler<'_> {
         let d = self.slot(Shape { lane: LaneType::BOOL, lanes: vl.bytes(), form: Form::Counter });
         self.emit(move |State { frame, .. }| {
             let value = frame.word(bits);
-            frame.data[d.at as usize] = std::array::from_fn(|bit| (value >> bit & 1) as u8);
+            frame.data[d.at as usize] = counter_lanes(value as u16);
             frame.fill_shadow(d, frame.shadow(bits, 0));
         });
         one(d)

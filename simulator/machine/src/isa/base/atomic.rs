@@ -8,7 +8,7 @@ use svesim_lanes::{Content, Feature, Memory, Requires};
 
 use super::transfer::{Addressing, Atomic, load, load_signed, store};
 use crate::cpu::{Cpu, LR, ZR};
-use crate::op::{Exit, Op, Step};
+use crate::op::{Exit, Op, Step, run};
 use crate::table::{Decoded, families};
 
 const LSE: Requires = Requires::BASE.and(Feature::Lse);
@@ -17,14 +17,14 @@ const LSE: Requires = Requires::BASE.and(Feature::Lse);
 macro_rules! update {
     (|$old:pat_param, $operand:ident $(, $bits:ident)?| $value:expr) => {
         |i| {
-            Some(i.op(|cpu, memory, op| {
+            Some(i.op(run!(|cpu, memory, op| {
                 let (address, old) = read(cpu, memory, op, 1)?;
                 let ($old, $operand) = (old as u64, cpu.x(op.m) & low_mask(op.size.bits()));
                 $(let $bits = op.size.bits();)?
                 write(memory, op, address, 1, u128::from($value))?;
                 cpu.set_x(op.d, old as u64);
                 Ok(())
-            }))
+            })))
         }
     };
 }
@@ -63,27 +63,27 @@ families! {
         bits("size:2 001000 0 l pair rm:5 ordered rt2:5 rn:5 rt:5"),
         define("sf = size == 3"),
         needs(Requires::BASE);
-        "ld<|a ordered>xr<b|h|| size>" "l=1 pair=0 rm=11111 rt2=11111" => |i| counted(i, load_exclusive, 1),
+        "ld<|a ordered>xr<b|h|| size>" "l=1 pair=0 rm=11111 rt2=11111" => |i| counted(i, run!(load_exclusive), 1),
             syntax("<r rt>, [<xsp rn>(, #<0>)]");
-        "ld<|a ordered>xp" "l=1 pair=1 rm=11111 size=1x" => |i| counted(i, load_exclusive, 2),
+        "ld<|a ordered>xp" "l=1 pair=1 rm=11111 size=1x" => |i| counted(i, run!(load_exclusive), 2),
             unpredictable("rt == rt2"), syntax("<r rt>, <r rt2>, [<xsp rn>(, #<0>)]");
-        "st<|l ordered>xr<b|h|| size>" "l=0 pair=0 rt2=11111" => |i| counted(i, store_exclusive, 1),
+        "st<|l ordered>xr<b|h|| size>" "l=0 pair=0 rt2=11111" => |i| counted(i, run!(store_exclusive), 1),
             unpredictable("rm == rt || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, [<xsp rn>(, #<0>)]");
-        "st<|l ordered>xp" "l=0 pair=1 size=1x" => |i| counted(i, store_exclusive, 2),
+        "st<|l ordered>xp" "l=0 pair=1 size=1x" => |i| counted(i, run!(store_exclusive), 2),
             unpredictable("rm == rt || rm == rt2 || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, <r rt2>, [<xsp rn>(, #<0>)]");
     }
     {
         bits("size:2 0010001 a 1 rm:5 l 11111 rn:5 rt:5"),
         syntax("<r(size==3) rm>, <r(size==3) rt>, [<xsp rn>]"),
         needs(LSE);
-        "cas<|a a><|l l><b|h|| size>" "" => |i| counted(i, compare_and_swap, 1);
+        "cas<|a a><|l l><b|h|| size>" "" => |i| counted(i, run!(compare_and_swap), 1);
     }
     {
         bits("0 sf 0010000 a 1 rm:4 0 l 11111 rn:5 rt:4 0"),
         define("size = 2 + sf"),
         syntax("<r 2*rm>, <r 2*rm+1>, <r 2*rt>, <r 2*rt+1>, [<xsp rn>]"),
         needs(LSE);
-        "casp<|a a><|l l>" "" => |i| Some(Op { m: 2 * i.get("rm") as u8, d: 2 * i.get("rt") as u8, ..counted(i, compare_and_swap, 2)? });
+        "casp<|a a><|l l>" "" => |i| Some(Op { m: 2 * i.get("rm") as u8, d: 2 * i.get("rt") as u8, ..counted(i, run!(compare_and_swap), 2)? });
     }
     {
         bits("size:2 111 0 00 a l 1 rm:5 0 opc:3 00 rn:5 rt:5"),

@@ -3,7 +3,7 @@
 use svesim_lanes::Requires;
 
 use crate::cpu::LR;
-use crate::op::{Exit, Op, Run, Step};
+use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Branch, Decoded, families};
 use svesim_lanes::vector::low_mask;
 
@@ -13,7 +13,7 @@ families! {
         define("imm = 4*signed(imm26)"),
         syntax("<label imm>"),
         needs(Requires::BASE);
-        "b" "op=0" => |i| direct(i, |_, _, op| jump_if(true, op)), branch(|i| Branch::Always(i.target()));
+        "b" "op=0" => |i| direct(i, run!(|_, _, op| jump_if(true, op))), branch(|i| Branch::Always(i.target()));
         "bl" "op=1" => call, branch(|i| Branch::Call(Some(i.target())));
     }
     {
@@ -23,7 +23,7 @@ families! {
         accepts("b<eq|ne|hs/cs|lo/cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al|nv cond> <label imm>", ""),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "b.<cond cond>" "" => |i| Some(direct(i, |cpu, _, op| jump_if(op.passes(cpu.nzcv), op))?.conditional(i.get("cond")));
+        "b.<cond cond>" "" => |i| Some(direct(i, run!(|cpu, _, op| jump_if(op.passes(cpu.nzcv), op)))?.conditional(i.get("cond")));
     }
     {
         bits("sf 011010 op imm19:19 rt:5"),
@@ -67,29 +67,32 @@ fn direct(i: &Decoded, run: Run) -> Option<Op> {
 /// Branches on whether any bit of Rt in `mask` is set.
 fn test(i: &Decoded, mask: u64) -> Option<Op> {
     let op = match i.flag("op") {
-        false => direct(i, |cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 == 0, op)),
-        true => direct(i, |cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 != 0, op)),
+        false => direct(i, run!(|cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 == 0, op))),
+        true => direct(i, run!(|cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 != 0, op))),
     };
     Some(Op { imm2: mask, ..op? })
 }
 
 fn call(i: &Decoded) -> Option<Op> {
-    let op = direct(i, |cpu, _, op| {
-        cpu.set_x(LR, op.imm2);
-        jump_if(true, op)
-    });
+    let op = direct(
+        i,
+        run!(|cpu, _, op| {
+            cpu.set_x(LR, op.imm2);
+            jump_if(true, op)
+        }),
+    );
     Some(Op { imm2: i.pc().wrapping_add(4), ..op? })
 }
 
 pub(super) fn indirect(i: &Decoded) -> Option<Op> {
-    Some(i.op(|cpu, _, op| Err(Exit::Jump(cpu.x(op.n)))))
+    Some(i.op(run!(|cpu, _, op| Err(Exit::Jump(cpu.x(op.n))))))
 }
 
 pub(super) fn indirect_call(i: &Decoded) -> Option<Op> {
-    let op = i.op(|cpu, _, op| {
+    let op = i.op(run!(|cpu, _, op| {
         let target = cpu.x(op.n);
         cpu.set_x(LR, op.imm2);
         Err(Exit::Jump(target))
-    });
+    }));
     Some(Op { imm2: i.pc().wrapping_add(4), ..op })
 }

@@ -38,7 +38,7 @@ families! {
         accepts("<subs|adds op> <r rd>, <rsp rn>, #<-imm>", "imm12 != 0"),
         needs(Requires::BASE);
         "adds" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).add_with_carry(op.imm as U, false, &mut cpu.nzcv));
-        "subs" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).add_with_carry(!op.imm as U, true, &mut cpu.nzcv));
+        "subs" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).subtract(op.imm as U, &mut cpu.nzcv));
     }
     {
         bits("sf 00 1000111 00 min u imm8:8 rn:5 rd:5"),
@@ -103,7 +103,7 @@ families! {
             alias("bfi <r rd>, <r rn>, #<top+1-immr>, #<imms+1>", "imms < immr"),
             alias("bfxil <r rd>, <r rn>, #<immr>, #<imms+1-immr>", "imms >= immr"),
             accepts("bfi <r rd>, <r rn>, #<immr>, #<imms+1>", "immr == 0");
-        "ubfm" "opc=10" => |i| bitfield(i, false).on(sized!(i, |cpu, op| (cpu.x(op.n) as U).field(op))),
+        "ubfm" "opc=10" => |i| bitfield(i, false).on(sized!(i, |cpu, op| (cpu.x(op.n) as U).unsigned_field(op))),
             alias("lsr <r rd>, <r rn>, #<immr>", "imms == top"),
             alias("lsl <r rd>, <r rn>, #<top-imms>", "immr == (imms + 1 & top)"),
             alias("uxtb <w rd>, <w rn>", "sf == 0 && immr == 0 && imms == 7"),

@@ -1,5 +1,7 @@
 //! What the integer data-processing rows share.
 
+use std::hint::select_unpredictable;
+
 use svesim_lanes::Nzcv;
 
 use crate::op::Op;
@@ -30,11 +32,17 @@ pub(super) trait Word: Copy {
     /// Arm's `AddWithCarry`, which also sets NZCV.
     fn add_with_carry(self, other: Self, carry: bool, nzcv: &mut Nzcv) -> Self;
 
+    /// The same of `!other` with a carry, in fewer host instructions.
+    fn subtract(self, other: Self, nzcv: &mut Nzcv) -> Self;
+
     /// Sets N and Z from the value, and clears C and V.
     fn test(self, nzcv: &mut Nzcv) -> Self;
 
     /// Applies the [`Field`] that `op` holds.
     fn field(self, op: &Op) -> Self;
+
+    /// Likewise, for one that is not [signed](Field::is_signed).
+    fn unsigned_field(self, op: &Op) -> Self;
 }
 
 macro_rules! word {
@@ -50,6 +58,13 @@ macro_rules! word {
             }
 
             #[inline]
+            fn subtract(self, other: Self, nzcv: &mut Nzcv) -> Self {
+                let (difference, overflow) = self.cast_signed().overflowing_sub(other.cast_signed());
+                *nzcv = Nzcv::new(difference < 0, difference == 0, self >= other, overflow);
+                difference.cast_unsigned()
+            }
+
+            #[inline]
             fn test(self, nzcv: &mut Nzcv) -> Self {
                 *nzcv = Nzcv::new(self.cast_signed() < 0, self == 0, false, false);
                 self
@@ -57,8 +72,13 @@ macro_rules! word {
 
             #[inline]
             fn field(self, op: &Op) -> Self {
-                let sign = (self.wrapping_shr(op.aux.into()) & 1).wrapping_neg();
-                self.rotate_right(op.index.into()) & op.imm as Self | sign & op.imm2 as Self
+                let negative = self.wrapping_shr(op.aux.into()) & 1 == 1;
+                self.unsigned_field(op) | select_unpredictable(negative, op.imm2 as Self, 0)
+            }
+
+            #[inline]
+            fn unsigned_field(self, op: &Op) -> Self {
+                self.rotate_right(op.index.into()) & op.imm as Self
             }
         }
     )*};
@@ -98,6 +118,15 @@ impl Field {
     /// `uxtb` to `sxtx`, as `option` is 0 to 7, and then a left shift.
     pub fn extended(width: i64, option: i64, amount: i64) -> Self {
         Self::moved(width, 0, (8 << (option & 3)).min(width - amount), amount, option >= 4)
+    }
+
+    pub fn is_signed(self) -> bool {
+        self.fill != 0
+    }
+
+    /// Whether it leaves a register of `width` bits as it is.
+    pub fn is_whole(self, width: i64) -> bool {
+        self.rotate == 0 && self.keep.trailing_ones() >= width as u32
     }
 
     pub fn on(self, op: Option<Op>) -> Option<Op> {

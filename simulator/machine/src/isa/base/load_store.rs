@@ -77,9 +77,9 @@ families! {
         syntax("<r(wide) rt>, [<xsp rn>, <r(option[0]) rm>(, <index option ?3>( #<amount ?-1>))]"),
         accepts("* <r(wide) rt>, [<xsp rn>, <r(option[0]) rm>, <index option> #<0>]", "s == 0"),
         needs(Requires::BASE);
-        "str<b|h|| size>"  "opc=00" => |i| index(i).on(store::<Indexed>(i));
-        "ldr<b|h|| size>"  "opc=01" => |i| index(i).on(load::<Indexed>(i));
-        "ldrs<b|h|w size>" "opc=1x" => |i| index(i).on(load_signed::<Indexed>(i));
+        "str<b|h|| size>"  "opc=00" => |i| indexed(i, store::<Scaled>, store::<Indexed>);
+        "ldr<b|h|| size>"  "opc=01" => |i| indexed(i, load::<Scaled>, load::<Indexed>);
+        "ldrs<b|h|w size>" "opc=1x" => |i| indexed(i, load_signed::<Scaled>, load_signed::<Indexed>);
     }
     {
         bits("size:2 111 0 00 10 1 rm:5 option:3 s 10 rn:5 rt:5"),
@@ -121,8 +121,8 @@ families! {
         syntax("<f vt>, [<xsp rn>, <r(option[0]) rm>(, <index option ?3>( #<amount ?-1>))]"),
         accepts("* <f vt>, [<xsp rn>, <r(option[0]) rm>, <index option> #<0>]", "s == 0"),
         needs(Requires::FP);
-        "str" "l=0" => |i| index(i).on(store_simd::<Indexed>(i));
-        "ldr" "l=1" => |i| index(i).on(load_simd::<Indexed>(i));
+        "str" "l=0" => |i| indexed(i, store_simd::<Scaled>, store_simd::<Indexed>);
+        "ldr" "l=1" => |i| indexed(i, load_simd::<Scaled>, load_simd::<Indexed>);
     }
     {
         bits("opc:2 011 v 00 imm19:19 rt:5"),
@@ -175,8 +175,15 @@ families! {
 const GENERAL_POST: &str = "<r(wide) rt>, <r(wide) rt2>, [<xsp rn>], #<imm>";
 const GENERAL_PRE: &str = "<r(wide) rt>, <r(wide) rt2>, [<xsp rn>, #<imm>]!";
 
-fn index(i: &Decoded) -> Field {
-    Field::extended(64, i.get("option"), i.get("s") * i.get("size"))
+type Transfer = fn(&Decoded) -> Option<Op>;
+
+/// Most indices are X registers, which need no extension.
+fn indexed(i: &Decoded, scaled: Transfer, extended: Transfer) -> Option<Op> {
+    let (option, amount) = (i.get("option"), i.get("s") * i.get("size"));
+    match option & 3 {
+        3 => Some(Op { imm: 1 << amount, ..scaled(i)? }),
+        _ => Field::extended(64, option, amount).on(extended(i)),
+    }
 }
 
 /// A literal's address is known, so it is an offset from zero.

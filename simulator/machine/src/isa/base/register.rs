@@ -20,12 +20,20 @@ macro_rules! binary {
 
 /// Like [`binary`], with Rm shifted or extended as `field` says, and with the flags at hand.
 macro_rules! modified {
-    ($field:ident($i:expr), |$a:ident, $b:ident $(, $nzcv:ident)?| $value:expr) => {
-        $field($i).on(sized!($i, |cpu, op| {
-            let ($a, $b) = (cpu.x(op.n) as U, (cpu.x(op.m) as U).field(op));
+    ($field:ident($i:expr), $($function:tt)*) => {
+        match $field($i) {
+            field if field.is_whole(32 << $i.get("sf")) => modified!(@ $i, |b, _| b, $($function)*),
+            field if field.is_signed() => field.on(modified!(@ $i, U::field, $($function)*)),
+            field => field.on(modified!(@ $i, U::unsigned_field, $($function)*)),
+        }
+    };
+    (@ $i:expr, $modify:expr, |$a:ident, $b:ident $(, $nzcv:ident)?| $value:expr) => {
+        sized!($i, |cpu, op| {
+            let modify: fn(U, &Op) -> U = $modify;
+            let ($a, $b) = (cpu.x(op.n) as U, modify(cpu.x(op.m) as U, op));
             $(let $nzcv = &mut cpu.nzcv;)?
             $value
-        }))
+        })
     };
 }
 
@@ -34,7 +42,7 @@ macro_rules! select {
     ($i:expr, |$b:ident| $value:expr) => {
         sized!($i, |cpu, op| {
             let (a, $b) = (cpu.x(op.n) as U, cpu.x(op.m) as U);
-            if op.passes(cpu.nzcv) { a } else { $value }
+            std::hint::select_unpredictable(op.passes(cpu.nzcv), a, $value)
         })
         .map(|op| op.conditional($i.get("cond")))
     };
@@ -58,7 +66,7 @@ families! {
         needs(Requires::BASE);
         "and" "opc=00 n=0" => |i| modified!(shifted(i), |a, b| a & b);
         "bic" "opc=00 n=1" => |i| modified!(shifted(i), |a, b| a & !b);
-        "orr" "opc=01 n=0" => orr,
+        "orr" "opc=01 n=0" => |i| modified!(shifted(i), |a, b| a | b),
             alias("mov <r rd>, <r rm>", "rn == 31 && shift:amount == 0");
         "orn" "opc=01 n=1" => |i| modified!(shifted(i), |a, b| a | !b),
             alias("mvn <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
@@ -78,7 +86,7 @@ families! {
             alias("cmn <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31");
         "sub" "op=10" => |i| modified!(shifted(i), |a, b| a.wrapping_sub(b)),
             alias("neg <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
-        "subs" "op=11" => |i| modified!(shifted(i), |a, b, nzcv| a.add_with_carry(!b, true, nzcv)),
+        "subs" "op=11" => |i| modified!(shifted(i), |a, b, nzcv| a.subtract(b, nzcv)),
             alias("cmp <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"),
             alias("negs <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
     }
@@ -102,7 +110,7 @@ families! {
         alias("* <r rd>, <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "option == 2 + sf && rn == 31"),
         needs(Requires::BASE);
         "adds" "op=0" => |i| modified!(extended(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv));
-        "subs" "op=1" => |i| modified!(extended(i), |a, b, nzcv| a.add_with_carry(!b, true, nzcv));
+        "subs" "op=1" => |i| modified!(extended(i), |a, b, nzcv| a.subtract(b, nzcv));
     }
     {
         bits("sf op s 11010000 rm:5 000000 rn:5 rd:5"),
@@ -232,11 +240,6 @@ fn shifted(i: &Decoded) -> Field {
 
 fn extended(i: &Decoded) -> Field {
     Field::extended(32 << i.get("sf"), i.get("option"), i.get("amount"))
-}
-
-/// Most are `mov`, which needs no shift.
-fn orr(i: &Decoded) -> Option<Op> {
-    if i.flag("amount") { modified!(shifted(i), |a, b| a | b) } else { binary!(i, |a, b| a | b) }
 }
 
 fn with_carry<const SUBTRACT: bool, const FLAGS: bool>(i: &Decoded) -> Option<Op> {

@@ -6,7 +6,7 @@
 use svesim_lanes::{Fpcr, Memory, Mode, Nzcv, Requires, Stop};
 
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step, effect, nothing};
+use crate::op::{Exit, Op, Step, effect, nothing, run};
 use crate::table::{Branch, Decoded, families};
 
 families! {
@@ -36,7 +36,7 @@ families! {
     {
         bits("1101010100 0 01 011 0111 crm:4 001 rt:5"),
         needs(Requires::BASE);
-        "dc" "crm=0100" => |i| Some(i.op(zero_block)), syntax("zva, <x rt>");
+        "dc" "crm=0100" => |i| Some(i.op(run!(zero_block))), syntax("zva, <x rt>");
         "ic" "crm=0101" => nothing, syntax("ivau, <x rt>");
         "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|-|-|civac crm[2:0]>, <x rt>");
     }
@@ -44,8 +44,8 @@ families! {
         syntax("#<hex imm>"),
         branch(|_| Branch::Trap),
         needs(Requires::BASE);
-        "udf" "" => |i| Some(i.op(|_, _, op| trap("udf", op))), bits("0000000000000000 imm:16"), syntax("#<imm>");
-        "brk" "" => |i| Some(i.op(|_, _, op| trap("brk", op))), bits("11010100 001 imm:16 000 00");
+        "udf" "" => |i| Some(i.op(run!(|_, _, op| trap("udf", op)))), bits("0000000000000000 imm:16"), syntax("#<imm>");
+        "brk" "" => |i| Some(i.op(run!(|_, _, op| trap("brk", op)))), bits("11010100 001 imm:16 000 00");
     }
     {
         bits("1101010100 1 11 011 0100 register:7 rt:5"),
@@ -54,7 +54,7 @@ families! {
             syntax("<x rt>, NZCV");
         "mrs" "register=0100000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.fpcr.0.into())))),
             syntax("<x rt>, FPCR");
-        "mrs" "register=0100001" => |i| Some(i.op(read_fpsr)),
+        "mrs" "register=0100001" => |i| Some(i.op(run!(read_fpsr))),
             syntax("<x rt>, FPSR");
         "mrs" "register=0010010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.svcr())))),
             syntax("<x rt>, SVCR");
@@ -64,10 +64,10 @@ families! {
         needs(Requires::BASE);
         "msr" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.nzcv = Nzcv::from_bits((cpu.x(op.d) >> 28) as u8)))),
             syntax("NZCV, <x rt>");
-        "msr" "register=0100000" => |i| Some(i.op(set_fpcr)), syntax("FPCR, <x rt>");
-        "msr" "register=0100001" => |i| Some(i.op(set_fpsr)),
+        "msr" "register=0100000" => |i| Some(i.op(run!(set_fpcr))), syntax("FPCR, <x rt>");
+        "msr" "register=0100001" => |i| Some(i.op(run!(set_fpsr))),
             syntax("FPSR, <x rt>");
-        "msr" "register=0010010" => |i| Some(i.op(|cpu, _, op| set_svcr(cpu, cpu.x(op.d)))), syntax("SVCR, <x rt>");
+        "msr" "register=0010010" => |i| Some(i.op(run!(|cpu, _, op| set_svcr(cpu, cpu.x(op.d))))), syntax("SVCR, <x rt>");
     }
     {
         bits("1101010100 l 11 011 crn:4 0000 op2:3 rt:5"),
@@ -85,8 +85,8 @@ families! {
         syntax("sm"),
         accepts("msr SVCRSM, #<imm>", ""),
         needs(Requires::BASE);
-        "smstop"  "imm=0" => |i| Some(i.op(|cpu, _, _| switch(cpu, Mode::Normal)));
-        "smstart" "imm=1" => |i| Some(i.op(|cpu, _, _| switch(cpu, Mode::Streaming)));
+        "smstop"  "imm=0" => |i| Some(i.op(run!(|cpu, _, _| switch(cpu, Mode::Normal))));
+        "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| switch(cpu, Mode::Streaming))));
     }
     {
         // These switch ZA too, but people write them for streaming alone. Only SVCR shows the
@@ -94,8 +94,8 @@ families! {
         bits("1101010100 0 00 011 0100 011 imm 011 11111"),
         accepts("msr SVCRSMZA, #<imm>", ""),
         needs(Requires::BASE);
-        "smstop"  "imm=0" => |i| Some(i.op(|cpu, _, _| set_svcr(cpu, 0)));
-        "smstart" "imm=1" => |i| Some(i.op(|cpu, _, _| set_svcr(cpu, 3)));
+        "smstop"  "imm=0" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, 0))));
+        "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, 3))));
     }
 }
 

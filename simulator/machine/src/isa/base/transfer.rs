@@ -7,39 +7,57 @@ use svesim_lanes::vector::sign_extend;
 use svesim_lanes::{Content, Memory};
 
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Run, Step};
+use crate::op::{Exit, Op, Run, run};
 use crate::table::Decoded;
 
 use super::integer::Word;
 
 pub(super) trait Addressing {
+    /// Whether the access must be a single one.
+    const ATOMIC: bool;
+
     /// The address to access, and what the base becomes if it is written back.
-    fn locate(cpu: &Cpu, op: &Op, bytes: usize) -> Result<(u64, Option<u64>), Exit>;
+    fn place(base: u64, cpu: &Cpu, op: &Op) -> (u64, Option<u64>);
+
+    #[inline(always)]
+    fn locate(cpu: &Cpu, op: &Op, bytes: usize) -> Result<(u64, Option<u64>), Exit> {
+        let (address, updated) = Self::place(op.base(cpu)?, cpu, op);
+        Ok((if Self::ATOMIC { single_copy(address, bytes)? } else { address }, updated))
+    }
+
+    /// Likewise, where nothing can be wrong.
+    #[inline(always)]
+    fn locate_plainly(cpu: &Cpu, op: &Op) -> Option<(u64, Option<u64>)> {
+        op.fit_base(cpu).filter(|_| !Self::ATOMIC).map(|base| Self::place(base, cpu, op))
+    }
 }
 
 macro_rules! addressing {
-    ($($(#[$doc:meta])* $mode:ident |$base:ident, $cpu:pat_param, $op:ident, $bytes:pat_param| $body:expr;)*) => {$(
+    ($($(#[$doc:meta])* $mode:ident $atomic:literal |$base:ident, $cpu:pat_param, $op:ident| $body:expr;)*) => {$(
         $(#[$doc])*
         pub(super) struct $mode;
 
         impl Addressing for $mode {
+            const ATOMIC: bool = $atomic;
+
             #[inline(always)]
-            fn locate(cpu: &Cpu, $op: &Op, $bytes: usize) -> Result<(u64, Option<u64>), Exit> {
-                let ($base, $cpu) = ($op.base(cpu)?, cpu);
-                Ok($body)
+            fn place($base: u64, $cpu: &Cpu, $op: &Op) -> (u64, Option<u64>) {
+                $body
             }
         }
     )*};
 }
 
 addressing! {
-    Offset |base, _, op, _| (base.wrapping_add_signed(op.imm), None);
-    PreIndex |base, _, op, _| (base.wrapping_add_signed(op.imm), Some(base.wrapping_add_signed(op.imm)));
-    PostIndex |base, _, op, _| (base, Some(base.wrapping_add_signed(op.imm)));
+    Offset false |base, _, op| (base.wrapping_add_signed(op.imm), None);
+    PreIndex false |base, _, op| (base.wrapping_add_signed(op.imm), Some(base.wrapping_add_signed(op.imm)));
+    PostIndex false |base, _, op| (base, Some(base.wrapping_add_signed(op.imm)));
     /// Adds Rm, as the operation's `Field` extends and scales it.
-    Indexed |base, cpu, op, _| (base.wrapping_add(cpu.x(op.m).field(op)), None);
+    Indexed false |base, cpu, op| (base.wrapping_add(cpu.x(op.m).field(op)), None);
+    /// Adds the whole of Xm, times `imm`.
+    Scaled false |base, cpu, op| (base.wrapping_add(cpu.x(op.m).wrapping_mul(op.imm as u64)), None);
     /// An offset, for an access that must be a single one.
-    Atomic |base, _, op, bytes| (single_copy(base.wrapping_add_signed(op.imm), bytes)?, None);
+    Atomic true |base, _, op| (base.wrapping_add_signed(op.imm), None);
 }
 
 /// With FEAT_LSE2, an ordered or atomic access may be misaligned within a 16-byte block.
@@ -90,48 +108,73 @@ impl Bank for Simd {
     }
 }
 
-/// Loads `COUNT` registers of `BYTES` bytes each, in one access.
-fn read<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>(
-    cpu: &mut Cpu,
-    memory: &mut Memory,
-    op: &Op,
-) -> Step {
-    let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
-    let mut values = [[0; BYTES]; COUNT];
-    memory.read(address, values.as_flattened_mut(), Content::Integer(8 * BYTES.min(8) as u8))?;
-    for (n, value) in [op.d, op.a].into_iter().zip(values) {
+/// Sets the registers to `bytes`, and the base to `updated`.
+#[inline(always)]
+fn unpack<B: Bank, const BYTES: usize>(cpu: &mut Cpu, op: &Op, bytes: &[u8], updated: Option<u64>) {
+    for (n, value) in [op.d, op.a].into_iter().zip(bytes.as_chunks::<BYTES>().0) {
         let mut whole = [0; 16];
-        whole[..BYTES].copy_from_slice(&value);
+        whole[..BYTES].copy_from_slice(value);
         B::set(cpu, n, u128::from_le_bytes(whole), BYTES);
     }
-    if let Some(base) = updated {
-        cpu.set_x(op.n, base);
-    }
-    Ok(())
+    write_back(cpu, op, updated);
 }
 
-fn write<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>(
-    cpu: &mut Cpu,
-    memory: &mut Memory,
-    op: &Op,
-) -> Step {
-    let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
-    let mut values = [[0; BYTES]; COUNT];
-    for (n, value) in [op.d, op.a].into_iter().zip(&mut values) {
+#[inline(always)]
+fn pack<B: Bank, const BYTES: usize>(cpu: &Cpu, op: &Op, bytes: &mut [u8]) {
+    for (n, value) in [op.d, op.a].into_iter().zip(bytes.as_chunks_mut::<BYTES>().0) {
         value.copy_from_slice(&B::get(cpu, n).to_le_bytes()[..BYTES]);
     }
-    memory.write(address, values.as_flattened())?;
+}
+
+#[inline(always)]
+fn write_back(cpu: &mut Cpu, op: &Op, updated: Option<u64>) {
     if let Some(base) = updated {
         cpu.set_x(op.n, base);
     }
-    Ok(())
+}
+
+/// Loads `COUNT` registers of `BYTES` bytes each, in one access.
+fn read<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &Memory, op| {
+            let (address, updated) = A::locate_plainly(cpu, op)?;
+            unpack::<B, BYTES>(cpu, op, memory.settled(address, BYTES * COUNT)?, updated);
+            Some(())
+        },
+        else |cpu, memory, op| {
+            let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
+            let (mut values, bits) = ([[0; BYTES]; COUNT], 8 * BYTES.min(8) as u8);
+            memory.read(address, values.as_flattened_mut(), Content::Integer(bits))?;
+            unpack::<B, BYTES>(cpu, op, values.as_flattened(), updated);
+            Ok(())
+        }
+    )
+}
+
+fn write<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &mut Memory, op| {
+            let (address, updated) = A::locate_plainly(cpu, op)?;
+            pack::<B, BYTES>(cpu, op, memory.private_mut(address, BYTES * COUNT)?);
+            write_back(cpu, op, updated);
+            Some(())
+        },
+        else |cpu, memory, op| {
+            let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
+            let mut values = [[0; BYTES]; COUNT];
+            pack::<B, BYTES>(cpu, op, values.as_flattened_mut());
+            memory.write(address, values.as_flattened())?;
+            write_back(cpu, op, updated);
+            Ok(())
+        }
+    )
 }
 
 /// The operation that runs `$run` at the row's `size`, which must be among those listed.
 macro_rules! by_size {
     ($i:expr, $run:ident::<$mode:ty, $bank:ty, _, $count:tt>, [$($bytes:literal)*]) => {
         match $i.size().bytes() {
-            $($bytes => Some($i.op($run::<$mode, $bank, $bytes, $count> as Run)),)*
+            $($bytes => Some($i.op($run::<$mode, $bank, $bytes, $count>())),)*
             _ => None,
         }
     };

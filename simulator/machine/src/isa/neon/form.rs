@@ -29,9 +29,7 @@ pub(super) fn write(cpu: &Cpu, n: u8, value: &V, bytes: u8) {
     let keep = &KEEP.as_flattened()[16 - usize::from(bytes.min(16))..][..16];
     let mut granule = value[0].get();
     granule.iter_mut().zip(keep).for_each(|(byte, keep)| *byte &= keep);
-    let z = cpu.z(n);
-    z[0].set(granule);
-    z[1..].iter().for_each(|above| above.set([0; 16]));
+    cpu.set_granule(n, granule);
 }
 
 /// Writes narrow lanes to Vd: to its high half, keeping the low, for instructions that end in `2`.

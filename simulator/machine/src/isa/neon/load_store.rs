@@ -11,7 +11,7 @@ use super::copy::insert;
 use super::form::{sized, write};
 use super::source::{from_halves, splat};
 use crate::cpu::{Cpu, ZR};
-use crate::op::{Exit, Op, Run, Step};
+use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
 /// Declares each family three times: with no offset, and post-indexed by `span` and by a register.
@@ -60,8 +60,8 @@ addressed! {
         define("count = pick(opc, 4, 3, 2) - 2*one"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld1" "l=1" => |i| Some(transfer(i, load_whole));
-        "st1" "l=0" => |i| Some(transfer(i, store_whole));
+        "ld1" "l=1" => |i| Some(transfer(i, run!(load_whole)));
+        "st1" "l=0" => |i| Some(transfer(i, run!(store_whole)));
     }
     {
         around("0 q 001100", "l 0", "opc:2 00 size:2 rn:5 vt:5"),
@@ -70,12 +70,12 @@ addressed! {
         define("count = 4 - opc"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld2" "l=1 opc=10" => |i| Some(transfer(i, load_fields).with(splitter(i)?));
-        "ld3" "l=1 opc=01" => |i| Some(transfer(i, load_fields).with(splitter(i)?));
-        "ld4" "l=1 opc=00" => |i| Some(transfer(i, load_fields).with(splitter(i)?));
-        "st2" "l=0 opc=10" => |i| Some(transfer(i, store_fields).with(joiner(i)?));
-        "st3" "l=0 opc=01" => |i| Some(transfer(i, store_fields).with(joiner(i)?));
-        "st4" "l=0 opc=00" => |i| Some(transfer(i, store_fields).with(joiner(i)?));
+        "ld2" "l=1 opc=10" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
+        "ld3" "l=1 opc=01" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
+        "ld4" "l=1 opc=00" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
+        "st2" "l=0 opc=10" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
+        "st3" "l=0 opc=01" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
+        "st4" "l=0 opc=00" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
     }
     {
         around("0 q 001101", "l r", "scale:2 more s sz:2 rn:5 vt:5"),
@@ -86,14 +86,14 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 16"),
         define("span = count << size");
-        "ld1" "l=1 more=0 r=0" => |i| Some(transfer(i, load_lane));
-        "ld2" "l=1 more=0 r=1" => |i| Some(transfer(i, load_lane));
-        "ld3" "l=1 more=1 r=0" => |i| Some(transfer(i, load_lane));
-        "ld4" "l=1 more=1 r=1" => |i| Some(transfer(i, load_lane));
-        "st1" "l=0 more=0 r=0" => |i| Some(transfer(i, store_lane));
-        "st2" "l=0 more=0 r=1" => |i| Some(transfer(i, store_lane));
-        "st3" "l=0 more=1 r=0" => |i| Some(transfer(i, store_lane));
-        "st4" "l=0 more=1 r=1" => |i| Some(transfer(i, store_lane));
+        "ld1" "l=1 more=0 r=0" => |i| Some(transfer(i, run!(load_lane)));
+        "ld2" "l=1 more=0 r=1" => |i| Some(transfer(i, run!(load_lane)));
+        "ld3" "l=1 more=1 r=0" => |i| Some(transfer(i, run!(load_lane)));
+        "ld4" "l=1 more=1 r=1" => |i| Some(transfer(i, run!(load_lane)));
+        "st1" "l=0 more=0 r=0" => |i| Some(transfer(i, run!(store_lane)));
+        "st2" "l=0 more=0 r=1" => |i| Some(transfer(i, run!(store_lane)));
+        "st3" "l=0 more=1 r=0" => |i| Some(transfer(i, run!(store_lane)));
+        "st4" "l=0 more=1 r=1" => |i| Some(transfer(i, run!(store_lane)));
     }
     {
         around("0 q 001101", "1 r", "11 more 0 size:2 rn:5 vt:5"),
@@ -101,10 +101,10 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 8 << q"),
         define("span = count << size");
-        "ld1r" "more=0 r=0" => |i| Some(transfer(i, load_replicated));
-        "ld2r" "more=0 r=1" => |i| Some(transfer(i, load_replicated));
-        "ld3r" "more=1 r=0" => |i| Some(transfer(i, load_replicated));
-        "ld4r" "more=1 r=1" => |i| Some(transfer(i, load_replicated));
+        "ld1r" "more=0 r=0" => |i| Some(transfer(i, run!(load_replicated)));
+        "ld2r" "more=0 r=1" => |i| Some(transfer(i, run!(load_replicated)));
+        "ld3r" "more=1 r=0" => |i| Some(transfer(i, run!(load_replicated)));
+        "ld4r" "more=1 r=1" => |i| Some(transfer(i, run!(load_replicated)));
     }
 }
 

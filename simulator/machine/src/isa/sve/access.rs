@@ -18,8 +18,14 @@ pub(super) fn immediate(op: Option<Op>) -> Option<Op> {
 /// counts lanes, and `imm`, which counts vectors, one is zero.
 #[inline(always)]
 pub(super) fn address(cpu: &Cpu, op: &Op, size: ElementSize, stored: usize) -> Result<u64, Exit> {
+    Ok(op.base(cpu)?.wrapping_add(offset(cpu, op, size, stored)))
+}
+
+/// How far [`address`] lies from the base.
+#[inline(always)]
+pub(super) fn offset(cpu: &Cpu, op: &Op, size: ElementSize, stored: usize) -> u64 {
     let lanes = cpu.x(op.m).wrapping_add_signed(op.imm * cpu.vl().lanes(size) as i64);
-    Ok(op.base(cpu)?.wrapping_add(lanes.wrapping_mul(stored as u64)))
+    lanes.wrapping_mul(stored as u64)
 }
 
 /// The element size of so many bytes.
@@ -84,21 +90,21 @@ impl Records {
         self,
         cpu: &Cpu,
         memory: &mut Memory,
-        pg: &Predicate,
+        pg: u8,
         bytes: &mut [u8],
         content: Content,
     ) -> Step {
-        if !pg.is_all(self.size, cpu.vl()) {
-            return self.read_runs(memory, pg, bytes, content);
+        if !cpu.is_all(pg, self.size) {
+            return self.read_runs(memory, cpu.p(pg), bytes, content);
         }
         memory.read(self.address, bytes, content)?;
         Ok(())
     }
 
     #[inline(always)]
-    pub fn write(self, cpu: &Cpu, memory: &mut Memory, pg: &Predicate, bytes: &[u8]) -> Step {
-        if !pg.is_all(self.size, cpu.vl()) {
-            return self.write_runs(memory, pg, bytes);
+    pub fn write(self, cpu: &Cpu, memory: &mut Memory, pg: u8, bytes: &[u8]) -> Step {
+        if !cpu.is_all(pg, self.size) {
+            return self.write_runs(memory, cpu.p(pg), bytes);
         }
         Ok(memory.write(self.address, bytes)?)
     }
@@ -141,7 +147,7 @@ macro_rules! by_sizes {
         }
     };
     (@one $run:ident $stored:literal $lane:literal [$($signed:literal)?]) => {
-        $run::<$stored, $lane $(, $signed)?>
+        $crate::op::run!($run::<$stored, $lane $(, $signed)?>)
     };
 }
 pub(super) use by_sizes;

@@ -6,11 +6,9 @@
 use svesim_lanes::vector::{from_bytes, sign_extend, to_bytes};
 use svesim_lanes::{Content, Feature, Memory, Requires};
 
-use super::access::{
-    Records, address, by_sizes, immediate, read_vector, sized, with_buffer, write_vector,
-};
+use super::access::{Records, address, by_sizes, immediate, offset, sized, with_buffer};
 use crate::cpu::Cpu;
-use crate::op::{Op, Step};
+use crate::op::{Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
 const QUADWORDS: Requires = Requires::BASE.and(Feature::Sve2p1).not_streaming();
@@ -67,7 +65,7 @@ families! {
 }
 
 fn load(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, load_packed; 1 1, 2 2, 4 4, 8 8)
+    packed(i, [load_packed::<1>(), load_packed::<2>(), load_packed::<4>(), load_packed::<8>()])
         .or_else(|| by_sizes!(i, load_extending, false; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8, 4 16, 8 16))
 }
 
@@ -76,37 +74,56 @@ fn load_signed(i: &Decoded) -> Option<Op> {
 }
 
 fn store(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, store_packed; 1 1, 2 2, 4 4, 8 8)
+    packed(i, [store_packed::<1>(), store_packed::<2>(), store_packed::<4>(), store_packed::<8>()])
         .or_else(|| by_sizes!(i, store_truncating; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8, 4 16, 8 16))
 }
 
-fn load_packed<const STORED: usize, const LANE: usize>(
-    cpu: &mut Cpu,
-    memory: &mut Memory,
-    op: &Op,
-) -> Step {
-    let (size, content) = const { (sized(LANE), Content::of(sized(STORED))) };
-    let address = address(cpu, op, size, STORED)?;
-    if cpu.p(op.g).is_all(size, cpu.vl()) {
-        return read_vector(memory, address, cpu.z_mut(op.d), content);
-    }
-    let (pg, zt) = (*cpu.p(op.g), cpu.z_mut(op.d));
-    zt.fill(0);
-    Records { address, size, stride: STORED }.read_runs(memory, &pg, zt, content)
+/// The one of `runs` for lanes that are as large in memory as in the register.
+fn packed(i: &Decoded, runs: [Run; 4]) -> Option<Op> {
+    let run = runs.get(i.size() as usize).filter(|_| i.size_of("msz") == i.size())?;
+    Some(i.op(*run))
 }
 
-fn store_packed<const STORED: usize, const LANE: usize>(
-    cpu: &mut Cpu,
-    memory: &mut Memory,
-    op: &Op,
-) -> Step {
+/// The address of a vector whose lanes are all active.
+#[inline(always)]
+fn whole<const LANE: usize>(cpu: &Cpu, op: &Op) -> Option<u64> {
     let size = const { sized(LANE) };
-    let address = address(cpu, op, size, STORED)?;
-    if cpu.p(op.g).is_all(size, cpu.vl()) {
-        return write_vector(memory, address, cpu.z_mut(op.d));
-    }
-    let pg = *cpu.p(op.g);
-    Records { address, size, stride: STORED }.write_runs(memory, &pg, cpu.z_mut(op.d))
+    let base = op.fit_base(cpu).filter(|_| cpu.is_all(op.g, size))?;
+    Some(base.wrapping_add(offset(cpu, op, size, LANE)))
+}
+
+fn load_packed<const LANE: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &Memory, op| {
+            memory.read_short(whole::<LANE>(cpu, op)?, cpu.z_mut(op.d))
+        },
+        else |cpu, memory, op| {
+            let (size, content) = const { (sized(LANE), Content::of(sized(LANE))) };
+            let (address, pg) = (address(cpu, op, size, LANE)?, *cpu.p(op.g));
+            let (is_all, zt) = (cpu.is_all(op.g, size), cpu.z_mut(op.d));
+            if is_all {
+                return Ok(memory.read(address, zt, content).map(drop)?);
+            }
+            zt.fill(0);
+            Records { address, size, stride: LANE }.read_runs(memory, &pg, zt, content)
+        }
+    )
+}
+
+fn store_packed<const LANE: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &mut Memory, op| {
+            memory.write_short(whole::<LANE>(cpu, op)?, cpu.z_mut(op.d))
+        },
+        else |cpu, memory, op| {
+            let size = const { sized(LANE) };
+            let (address, pg) = (address(cpu, op, size, LANE)?, *cpu.p(op.g));
+            if cpu.is_all(op.g, size) {
+                return Ok(memory.write(address, cpu.z_mut(op.d))?);
+            }
+            Records { address, size, stride: LANE }.write_runs(memory, &pg, cpu.z_mut(op.d))
+        }
+    )
 }
 
 /// Copies lanes of `FROM` bytes to lanes of `TO` bytes, which start as zero.
@@ -132,7 +149,7 @@ fn load_extending<const STORED: usize, const LANE: usize, const SIGNED: bool>(
         |buffer| {
             let len = step * buffer.len();
             let bytes = &mut buffer.as_flattened_mut()[..len];
-            records.read(cpu, memory, cpu.p(op.g), bytes, const { Content::of(sized(STORED)) })?;
+            records.read(cpu, memory, op.g, bytes, const { Content::of(sized(STORED)) })?;
             for (granule, stored) in cpu.z(op.d).iter().zip(bytes.chunks_exact(step)) {
                 let mut lanes = [0; 16];
                 resize::<STORED, LANE, SIGNED>(&mut lanes, stored);
@@ -159,7 +176,7 @@ fn store_truncating<const STORED: usize, const LANE: usize>(
             for (stored, granule) in bytes.chunks_exact_mut(step).zip(cpu.z(op.d)) {
                 resize::<LANE, STORED, false>(stored, &granule.get());
             }
-            records.write(cpu, memory, cpu.p(op.g), bytes)
+            records.write(cpu, memory, op.g, bytes)
         },
     )
 }

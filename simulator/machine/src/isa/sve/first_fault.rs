@@ -10,7 +10,7 @@ use svesim_lanes::{Content, ElementSize, Memory, Predicate, Requires};
 
 use super::access::{address, immediate, sized};
 use crate::cpu::{Cpu, ZR};
-use crate::op::{Op, Run, Step, effect};
+use crate::op::{Op, Run, Step, effect, run};
 use crate::table::{Decoded, families};
 
 const SVE: Requires = Requires::SVE.not_streaming();
@@ -100,20 +100,20 @@ fn extending(i: &Decoded, run: Run) -> Option<Op> {
 }
 
 fn first_faulting(i: &Decoded) -> Option<Op> {
-    extending(i, |cpu, memory, op| consecutive(cpu, memory, op, Contiguous))
+    extending(i, run!(|cpu, memory, op| consecutive(cpu, memory, op, Contiguous)))
 }
 
 fn non_faulting(i: &Decoded) -> Option<Op> {
-    immediate(extending(i, |cpu, memory, op| consecutive(cpu, memory, op, NonFaulting)))
+    immediate(extending(i, run!(|cpu, memory, op| consecutive(cpu, memory, op, NonFaulting))))
 }
 
 fn word_offsets(i: &Decoded) -> Option<Op> {
-    let op = extending(i, gather)?;
+    let op = extending(i, run!(gather))?;
     Some(Op { imm2: low_mask(32), aux: op.aux | if i.flag("xs") { SXTW } else { 0 }, ..op })
 }
 
 fn whole_offsets(i: &Decoded) -> Option<Op> {
-    Some(Op { imm2: u64::MAX, ..extending(i, gather)? })
+    Some(Op { imm2: u64::MAX, ..extending(i, run!(gather))? })
 }
 
 /// A vector of bases is a vector of offsets from zero.
@@ -127,7 +127,14 @@ fn stored(op: &Op) -> ElementSize {
 
 fn consecutive(cpu: &mut Cpu, memory: &mut Memory, op: &Op, kind: Speculation) -> Step {
     let stride = stored(op).bytes();
-    let start = address(cpu, op, op.size, stride)?;
+    let (start, lengths) = (address(cpu, op, op.size, stride)?, cpu.first_fault);
+    if stored(op) == op.size
+        && cpu.is_all(op.g, op.size)
+        && lengths.read_whole(memory, start, cpu.z_mut(op.d)).is_some()
+    {
+        cpu.speculated = true;
+        return Ok(());
+    }
     load(cpu, memory, op, kind, &|_, lane| start.wrapping_add((lane * stride) as u64))
 }
 

@@ -7,7 +7,7 @@ use svesim_lanes::{Feature, Format, Requires};
 
 use super::float_arithmetic::{binary, clamp, merging, unpredicated};
 use super::float_multiply::{self, multiply_add_element, multiply_element, ternary};
-use crate::op::{Kernel, Op};
+use crate::op::{Kernel, Op, run};
 use crate::table::families;
 
 const B16B16: Requires = Requires::either(Feature::Sve, Feature::Sme2).and(Feature::SveB16B16);
@@ -58,9 +58,9 @@ families! {
         define("size = 1"), define("index = high:low"),
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
         needs(B16B16);
-        "bfmla" "opc=000010" => |i| on_bfloats(ternary(i, Fmla, multiply_add_element::<2>)?), destructive();
-        "bfmls" "opc=000011" => |i| on_bfloats(ternary(i, Fmls, multiply_add_element::<2>)?), destructive();
-        "bfmul" "opc=001010" => |i| on_bfloats(binary(i, Fmul, multiply_element::<2>)?);
+        "bfmla" "opc=000010" => |i| on_bfloats(ternary(i, Fmla, run!(multiply_add_element::<2>))?), destructive();
+        "bfmls" "opc=000011" => |i| on_bfloats(ternary(i, Fmls, run!(multiply_add_element::<2>))?), destructive();
+        "bfmul" "opc=001010" => |i| on_bfloats(binary(i, Fmul, run!(multiply_element::<2>))?);
     }
 }
 

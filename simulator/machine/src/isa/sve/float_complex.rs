@@ -6,7 +6,7 @@ use svesim_lanes::{Format, Memory, Requires};
 use super::float::{format, indexed};
 use super::predication::merge;
 use crate::cpu::Cpu;
-use crate::op::{Op, Run, Step, effect};
+use crate::op::{Op, Run, Step, effect, run};
 use crate::table::{Decoded, families};
 
 families! {
@@ -19,10 +19,10 @@ families! {
         "fcmla" "" => |i| rotated(i, effect!(|cpu, op| multiply_add(cpu, op))),
             bits("01100100 size:2 0 zm:5 0 turns:2 pg:3 zn:5 zda:5"),
             syntax("<zda>.<T>, <pg>/m, <zn>.<T>, <zm>.<T>, #<90*turns>");
-        "fcmla" "" => |i| rotated(i, multiply_add_element::<4>),
+        "fcmla" "" => |i| rotated(i, run!(multiply_add_element::<4>)),
             bits("01100100 10 1 index:2 zm:3 0001 turns:2 zn:5 zda:5"), define("size = 1"),
             syntax("<zda>.h, <zn>.h, <zm>.h[<index>], #<90*turns>");
-        "fcmla" "" => |i| rotated(i, multiply_add_element::<8>),
+        "fcmla" "" => |i| rotated(i, run!(multiply_add_element::<8>)),
             bits("01100100 11 1 index zm:4 0001 turns:2 zn:5 zda:5"), define("size = 2"),
             syntax("<zda>.s, <zn>.s, <zm>.s[<index>], #<90*turns>");
     }

@@ -8,7 +8,7 @@ use super::float::{format, indexed};
 use super::float_arithmetic::binary;
 use super::predication::merge;
 use crate::cpu::Cpu;
-use crate::op::{Op, Run, Step, effect};
+use crate::op::{Op, Run, Step, effect, run};
 use crate::table::{Decoded, families};
 
 families! {
@@ -37,27 +37,27 @@ families! {
         define("size = 1"), define("index = high:low"),
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
         needs(Requires::SVE);
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, multiply_add_element::<2>), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, multiply_add_element::<2>), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, multiply_element::<2>);
+        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<2>)), destructive();
+        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<2>)), destructive();
+        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<2>));
     }
     {
         bits("01100100 10 1 index:2 zm:3 opc:6 zn:5 zda:5"),
         define("size = 2"),
         syntax("<zda>.s, <zn>.s, <zm>.s[<index>]"),
         needs(Requires::SVE);
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, multiply_add_element::<4>), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, multiply_add_element::<4>), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, multiply_element::<4>);
+        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<4>)), destructive();
+        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<4>)), destructive();
+        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<4>));
     }
     {
         bits("01100100 11 1 index zm:4 opc:6 zn:5 zda:5"),
         define("size = 3"),
         syntax("<zda>.d, <zn>.d, <zm>.d[<index>]"),
         needs(Requires::SVE);
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, multiply_add_element::<8>), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, multiply_add_element::<8>), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, multiply_element::<8>);
+        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<8>)), destructive();
+        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<8>)), destructive();
+        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<8>));
     }
 }
 

@@ -7,7 +7,7 @@ use svesim_lanes::{Feature, Format, Memory, Requires};
 use super::float::{BF16, SVE2P1};
 use super::float_multiply::{multiply_add_element, ternary};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step, effect};
+use crate::op::{Exit, Op, Step, effect, run};
 use crate::table::{Decoded, families};
 
 families! {
@@ -46,17 +46,17 @@ families! {
         define("size = 2"),
         syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
         destructive();
-        "fdot"  "bf=0" => |i| ternary(i, Fdot, multiply_add_element::<4>),  needs(SVE2P1);
-        "bfdot" "bf=1" => |i| ternary(i, Bfdot, multiply_add_element::<4>), needs(BF16);
+        "fdot"  "bf=0" => |i| ternary(i, Fdot, run!(multiply_add_element::<4>)),  needs(SVE2P1);
+        "bfdot" "bf=1" => |i| ternary(i, Bfdot, run!(multiply_add_element::<4>)), needs(BF16);
     }
     {
         bits("01100100 opc:2 1 zm:5 111001 zn:5 zda:5"),
         destructive();
-        "bfmmla" "opc=01" => |i| Some(i.op(|cpu, _, op| matrices(cpu, op, Format::BFloat))),
+        "bfmmla" "opc=01" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::BFloat)))),
             syntax("<zda>.s, <zn>.h, <zm>.h"), needs(BF16.not_streaming());
-        "fmmla" "opc=10" => |i| Some(i.op(|cpu, _, op| matrices(cpu, op, Format::Single))),
+        "fmmla" "opc=10" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::Single)))),
             syntax("<zda>.s, <zn>.s, <zm>.s"), needs(Requires::SVE.and(Feature::F32mm).not_streaming());
-        "fmmla" "opc=11" => |i| Some(i.op(double_matrices)),
+        "fmmla" "opc=11" => |i| Some(i.op(run!(double_matrices))),
             syntax("<zda>.d, <zn>.d, <zm>.d"), needs(Requires::SVE.and(Feature::F64mm).not_streaming());
     }
 }
@@ -67,7 +67,7 @@ fn long(i: &Decoded) -> FloatTernary {
 }
 
 fn long_element(i: &Decoded) -> Option<Op> {
-    ternary(i, long(i), multiply_add_element::<2>)
+    ternary(i, long(i), run!(multiply_add_element::<2>))
 }
 
 fn vectors(i: &Decoded, operation: FloatTernary) -> Option<Op> {

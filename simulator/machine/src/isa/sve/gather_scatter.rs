@@ -4,11 +4,11 @@
 //! offsets from the scalar. `imm2` has the bits of an offset that count, and `aux` is 1 for `sxtw`.
 
 use svesim_lanes::vector::{from_bytes, get, low_mask, set, sign_extend};
-use svesim_lanes::{Content, ElementSize, Feature, Memory, Requires, select};
+use svesim_lanes::{Content, ElementSize, Feature, Memory, Requires, Vector, select};
 
 use super::access::{by_sizes, sized};
 use crate::cpu::{Cpu, ZR};
-use crate::op::{Op, Step};
+use crate::op::{Op, Step, run};
 use crate::table::{Decoded, families};
 
 const SVE: Requires = Requires::SVE.not_streaming();
@@ -89,10 +89,10 @@ families! {
     }
     {
         needs(QUADWORDS);
-        "ld1q" "" => |i| bases_and_scalar(Some(i.op(gather_quadwords))),
+        "ld1q" "" => |i| bases_and_scalar(Some(i.op(run!(gather_quadwords)))),
             bits("1100010 00 00 rm:5 101 pg:3 zn:5 zt:5"),
             syntax("{<zt>.q}, <pg>/z, [<zn>.d(, <x rm ?31>)]");
-        "st1q" "" => |i| bases_and_scalar(Some(i.op(scatter_quadwords))),
+        "st1q" "" => |i| bases_and_scalar(Some(i.op(run!(scatter_quadwords)))),
             bits("1110010 00 01 rm:5 001 pg:3 zn:5 zt:5"),
             syntax("{<zt>.q}, <pg>, [<zn>.d(, <x rm ?31>)]");
     }
@@ -126,23 +126,26 @@ fn bases_and_scalar(op: Option<Op>) -> Option<Op> {
     whole_offsets(op).map(|op| Op { n: op.m, m: op.n, ..op })
 }
 
-/// Calls `access` with each active lane and its address.
+/// Calls `access` with each active lane of Zt, as a granule and a place in it, and its address.
 #[inline(always)]
 fn each_lane(
     cpu: &Cpu,
     op: &Op,
     size: ElementSize,
-    mut access: impl FnMut(usize, u64) -> Step,
+    mut access: impl FnMut(&Vector, usize, u64) -> Step,
 ) -> Step {
     // Flipping the sign bit and taking its weight off the base extends an offset with no branch.
     let (mask, sign, scale) = (op.imm2, u64::from(op.aux) << 31, 1u64 << op.index);
     let base = op.base(cpu)?.wrapping_add_signed(op.imm).wrapping_sub(sign * scale);
     let (pg, zm) = (cpu.p(op.g), cpu.z(op.m));
-    let all = pg.is_all(size, cpu.vl());
-    for lane in 0..cpu.vl().lanes(size) {
-        if all || pg.get(size, lane) {
-            let offset = get(zm, size, lane) & mask ^ sign;
-            access(lane, base.wrapping_add(offset.wrapping_mul(scale)))?;
+    let (all, lanes) = (cpu.is_all(op.g, size), 16 / size.bytes());
+    // A granule at a time, so that each lane's place in it is a constant.
+    for (at, (offsets, zt)) in zm.chunks(1).zip(cpu.z(op.d).chunks(1)).enumerate() {
+        for lane in 0..lanes {
+            if all || pg.get(size, at * lanes + lane) {
+                let offset = get(offsets, size, lane) & mask ^ sign;
+                access(zt, lane, base.wrapping_add(offset.wrapping_mul(scale)))?;
+            }
         }
     }
     Ok(())
@@ -159,7 +162,7 @@ fn gather<const STORED: usize, const LANE: usize, const SIGNED: bool>(
         op,
         size,
         #[inline(always)]
-        |lane, address| {
+        |zt, lane, address| {
             let mut bytes = [0; STORED];
             memory.read(address, &mut bytes, const { Content::of(sized(STORED)) })?;
             let value = from_bytes(&bytes);
@@ -168,7 +171,7 @@ fn gather<const STORED: usize, const LANE: usize, const SIGNED: bool>(
             Ok(())
         },
     )?;
-    if !pg.is_all(size, cpu.vl()) {
+    if !cpu.is_all(op.g, size) {
         select::zero_inactive(zt, pg, size);
     }
     Ok(())
@@ -179,19 +182,19 @@ fn scatter<const STORED: usize, const LANE: usize>(
     memory: &mut Memory,
     op: &Op,
 ) -> Step {
-    let (zt, size) = (cpu.z(op.d), const { sized(LANE) });
+    let size = const { sized(LANE) };
     each_lane(
         cpu,
         op,
         size,
         #[inline(always)]
-        |lane, address| Ok(memory.store::<STORED>(address, get(zt, size, lane))?),
+        |zt, lane, address| Ok(memory.store::<STORED>(address, get(zt, size, lane))?),
     )
 }
 
 fn gather_quadwords(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (zt, size) = (cpu.z(op.d), ElementSize::Q);
-    each_lane(cpu, op, size, |lane, address| {
+    each_lane(cpu, op, size, |zt, lane, address| {
         let mut quadword = [0; 16];
         memory.read(address, &mut quadword, Content::of(size))?;
         zt[lane].set(quadword);
@@ -202,6 +205,7 @@ fn gather_quadwords(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
 }
 
 fn scatter_quadwords(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    let zt = cpu.z(op.d);
-    each_lane(cpu, op, ElementSize::Q, |lane, address| Ok(memory.write(address, &zt[lane].get())?))
+    each_lane(cpu, op, ElementSize::Q, |zt, lane, address| {
+        Ok(memory.write(address, &zt[lane].get())?)
+    })
 }

@@ -2,7 +2,7 @@
 
 use svesim_lanes::integer::IntCompare::{self, Eq, Ge, Gt, Hi, Hs, Ne};
 use svesim_lanes::vector::{self, sign_extend};
-use svesim_lanes::{ElementSize, Predicate, Requires, Vector};
+use svesim_lanes::{ElementSize, Predicate, Requires, Vector, VectorLength};
 
 use super::integer_forms::splat;
 use super::predicate::set_tested;
@@ -78,6 +78,9 @@ fn compare(cpu: &Cpu, op: &Op, a: &Vector, b: &Vector) -> Predicate {
 #[inline(always)]
 pub(super) fn conclude(cpu: &mut Cpu, op: &Op, holds: Predicate) {
     let pg = *cpu.p(op.g);
+    if cpu.vl() <= VectorLength::SHORT {
+        return set_tested(cpu, op, holds & pg.short(), pg.short());
+    }
     set_tested(cpu, op, holds & pg, pg);
 }
 

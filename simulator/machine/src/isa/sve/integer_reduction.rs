@@ -41,7 +41,7 @@ families! {
 fn scalar(i: &Decoded, reduction: Reduction) -> Option<Op> {
     let run = effect!(|cpu, op| {
         let (pg, mut source) = (cpu.p(op.g), cpu.z(op.n));
-        if !pg.is_all(op.size, cpu.vl()) {
+        if !cpu.is_all(op.g, op.size) {
             let filled = splat(cpu, op.size, op.imm2);
             select::merge(filled, pg, op.size, source);
             source = filled;

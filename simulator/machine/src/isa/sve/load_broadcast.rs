@@ -4,7 +4,7 @@ use svesim_lanes::{Content, Feature, Memory, Predicate, Requires, select, vector
 
 use super::access::{Records, immediate, sized};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Run, Step};
+use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
 const OCTAWORDS: Requires = Requires::SVE.and(Feature::F64mm).not_streaming();
@@ -24,25 +24,25 @@ families! {
         define("imm = signed(imm4) * (16 << o)"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>)]"),
         needs(Requires::SVE);
-        "ld1rq<b|h|w|d size>" "o=0" => |i| immediate(Some(i.op(load_granules::<1>)));
-        "ld1ro<b|h|w|d size>" "o=1" => |i| immediate(Some(i.op(load_granules::<2>))), needs(OCTAWORDS);
+        "ld1rq<b|h|w|d size>" "o=0" => |i| immediate(Some(i.op(run!(load_granules::<1>))));
+        "ld1ro<b|h|w|d size>" "o=1" => |i| immediate(Some(i.op(run!(load_granules::<2>)))), needs(OCTAWORDS);
     }
     {
         bits("1010010 size:2 0 o rm:5 000 pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<size>)]"),
         needs(Requires::SVE);
-        "ld1rq<b|h|w|d size>" "o=0" => |i| Some(i.op(load_granules::<1>));
-        "ld1ro<b|h|w|d size>" "o=1" => |i| Some(i.op(load_granules::<2>)), needs(OCTAWORDS);
+        "ld1rq<b|h|w|d size>" "o=0" => |i| Some(i.op(run!(load_granules::<1>)));
+        "ld1ro<b|h|w|d size>" "o=1" => |i| Some(i.op(run!(load_granules::<2>))), needs(OCTAWORDS);
     }
 }
 
 fn element<const SIGNED: bool>(i: &Decoded) -> Option<Op> {
     let runs: [Run; 4] = [
-        load_element::<1, SIGNED>,
-        load_element::<2, SIGNED>,
-        load_element::<4, SIGNED>,
-        load_element::<8, SIGNED>,
+        run!(load_element::<1, SIGNED>),
+        run!(load_element::<2, SIGNED>),
+        run!(load_element::<4, SIGNED>),
+        run!(load_element::<8, SIGNED>),
     ];
     Some(i.op(runs[i.get("msz") as usize]))
 }
@@ -59,7 +59,7 @@ fn load_element<const STORED: usize, const SIGNED: bool>(
         let extended = vector::sign_extend(value, sized(STORED).bits()) as u64;
         vector::splat(cpu.z(op.d), op.size, if SIGNED { extended } else { value });
     }
-    if !pg.is_all(op.size, cpu.vl()) {
+    if !cpu.is_all(op.g, op.size) {
         select::zero_inactive(cpu.z(op.d), pg, op.size);
     }
     Ok(())

@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use svesim_lanes::{Content, Counter, Feature, Memory, Requires, vector};
+use svesim_lanes::{Content, Counter, Feature, Memory, Requires, VectorLength, vector};
 
 use super::access::{address, immediate, with_buffer};
 use crate::cpu::Cpu;
-use crate::op::{Op, Step};
+use crate::op::{Op, Step, run};
 use crate::table::{Decoded, families};
 
 const MULTI_VECTOR: Requires = Requires::COUNTER;
@@ -96,11 +96,17 @@ fn strided(i: &Decoded, op: Option<Op>) -> Option<Op> {
 }
 
 fn load(i: &Decoded) -> Option<Op> {
-    Some(Op { aux: 1, ..i.op(if i.flag("four") { run_load::<4> } else { run_load::<2> }) })
+    Some(Op {
+        aux: 1,
+        ..i.op(if i.flag("four") { run!(run_load::<4>) } else { run!(run_load::<2>) })
+    })
 }
 
 fn store(i: &Decoded) -> Option<Op> {
-    Some(Op { aux: 1, ..i.op(if i.flag("four") { run_store::<4> } else { run_store::<2> }) })
+    Some(Op {
+        aux: 1,
+        ..i.op(if i.flag("four") { run!(run_store::<4>) } else { run!(run_store::<2>) })
+    })
 }
 
 /// Whether the counter is what `ptrue` or a full `while` gives, for lanes no larger than ours.
@@ -126,8 +132,28 @@ fn each_run(cpu: &Cpu, op: &Op, len: usize, access: &mut dyn FnMut(Range<usize>)
     }
 }
 
+/// Moves long vectors with no buffer, if `transfer` takes them all. If not, they are moved again.
+#[inline(always)]
+fn straight<const N: usize>(
+    cpu: &mut Cpu,
+    op: &Op,
+    address: u64,
+    mut transfer: impl FnMut(u64, &mut [u8]) -> Option<()>,
+) -> bool {
+    let bytes = cpu.vl().bytes() as u64;
+    cpu.vl() > VectorLength::SHORT
+        && is_all(cpu, op)
+        && (0..N as u8).all(|n| {
+            let at = address.wrapping_add(u64::from(n) * bytes);
+            transfer(at, cpu.z_mut(op.d + n * op.aux)).is_some()
+        })
+}
+
 fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (address, content) = (address(cpu, op, op.size, op.size.bytes())?, Content::of(op.size));
+    if straight::<N>(cpu, op, address, |at, z| memory.read_plain(at, z)) {
+        return Ok(());
+    }
     with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]
@@ -156,6 +182,9 @@ fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step
 
 fn run_store<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let address = address(cpu, op, op.size, op.size.bytes())?;
+    if straight::<N>(cpu, op, address, |at, z| memory.write_plain(at, z)) {
+        return Ok(());
+    }
     with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]

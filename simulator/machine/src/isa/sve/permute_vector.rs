@@ -8,7 +8,7 @@ use svesim_lanes::{Binary, Feature, Granule, Requires, Unary, Vector, VectorLeng
 
 use super::integer_forms::{SVE2P1_OR_SME2P1, splat};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Run, effect};
+use crate::op::{Exit, Op, Run, effect, run};
 use crate::table::{Decoded, families};
 
 families! {
@@ -117,13 +117,13 @@ fn whole(i: &Decoded, permutation: Permute) -> Option<Op> {
 }
 
 fn quadwords(i: &Decoded, permutation: Permute) -> Option<Op> {
-    let run: Run = |cpu, _, op| {
+    let run = run!(|cpu, _, op| {
         if cpu.vl() == VectorLength::MIN {
             return Err(Exit::undefined("permutes quadwords in a vector of 128 bits".to_owned()));
         }
         apart(cpu, op, true, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m)));
         Ok(())
-    };
+    });
     Some(i.op(run).with(permutation.quadword_kernel()))
 }
 

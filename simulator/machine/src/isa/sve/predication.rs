@@ -9,7 +9,7 @@ use crate::op::Op;
 #[inline(always)]
 pub(super) fn merge(cpu: &Cpu, op: &Op, compute: impl FnOnce(&Vector)) {
     let (zd, pg) = (cpu.z(op.d), cpu.p(op.g));
-    if pg.is_all(op.size, cpu.vl()) {
+    if cpu.is_all(op.g, op.size) {
         compute(zd);
     } else {
         compute(cpu.scratch(0));

@@ -4,7 +4,7 @@ use svesim_lanes::{Content, Memory, Predicate, Requires};
 
 use super::access::{read_vector, write_vector};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step};
+use crate::op::{Exit, Op, Step, run};
 use crate::table::families;
 
 families! {
@@ -13,8 +13,8 @@ families! {
         define("imm = signed(high:low)"),
         syntax("<zt>, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(Requires::SVE);
-        "ldr" "st=00" => |i| Some(i.op(load_vector));
-        "str" "st=11" => |i| Some(i.op(store_vector));
+        "ldr" "st=00" => |i| Some(i.op(run!(load_vector)));
+        "str" "st=11" => |i| Some(i.op(run!(store_vector)));
     }
     {
         bits("1 st:2 0010 110 high:6 000 low:3 rn:5 0 pt:4"),
@@ -22,8 +22,8 @@ families! {
         syntax("<pt>, [<xsp rn>(, #<imm>, mul vl)]"),
         accepts("* <counter pt>, [<xsp rn>(, #<imm>, mul vl)]", ""),
         needs(Requires::SVE);
-        "ldr" "st=00" => |i| Some(i.op(load_predicate));
-        "str" "st=11" => |i| Some(i.op(store_predicate));
+        "ldr" "st=00" => |i| Some(i.op(run!(load_predicate)));
+        "str" "st=11" => |i| Some(i.op(run!(store_predicate)));
     }
 }
 

@@ -5,7 +5,7 @@ use svesim_lanes::{Content, Feature, Memory, Requires, vector};
 
 use super::access::{Records, address, immediate, with_buffer};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step};
+use crate::op::{Exit, Op, Step, run};
 use crate::table::{Decoded, families};
 
 const QUADWORDS: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2p1);
@@ -92,11 +92,11 @@ families! {
 }
 
 fn load<const N: usize>(i: &Decoded) -> Option<Op> {
-    Some(i.op(run_load::<N>).with(deinterleave(i.size(), N)?))
+    Some(i.op(run!(run_load::<N>)).with(deinterleave(i.size(), N)?))
 }
 
 fn store<const N: usize>(i: &Decoded) -> Option<Op> {
-    Some(i.op(run_store::<N>).with(interleave(i.size(), N)?))
+    Some(i.op(run!(run_store::<N>)).with(interleave(i.size(), N)?))
 }
 
 #[inline(always)]
@@ -117,7 +117,7 @@ fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step
             let granules = buffer.len() / VECTORS;
             let (stored, fields) = buffer[..2 * N * granules].split_at_mut(N * granules);
             let content = Content::of(op.size);
-            records.read(cpu, memory, cpu.p(op.g), stored.as_flattened_mut(), content)?;
+            records.read(cpu, memory, op.g, stored.as_flattened_mut(), content)?;
             let fields = vector::cells(fields);
             op.unary().run(fields, vector::cells(stored));
             for n in 0..N {
@@ -141,7 +141,7 @@ fn run_store<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Ste
                 vector::copy(&fields[n * granules..][..granules], cpu.z(op.d + n as u8));
             }
             op.unary().run(vector::cells(stored), fields);
-            records.write(cpu, memory, cpu.p(op.g), stored.as_flattened())
+            records.write(cpu, memory, op.g, stored.as_flattened())
         },
     )
 }

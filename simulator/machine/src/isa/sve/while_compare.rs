@@ -81,6 +81,10 @@ families! {
 fn single(cpu: &mut Cpu, op: &Op, condition: While, bits: u32) {
     let lanes = cpu.vl().lanes(op.size);
     let active = condition.active(cpu.x(op.n), cpu.x(op.m), bits, lanes);
+    if active.len() == lanes {
+        cpu.nzcv = Nzcv::of_lanes(true, true, true);
+        return cpu.set_p(op.d, Predicate::all(op.size, cpu.vl()));
+    }
     cpu.nzcv = While::flags(&active, lanes);
     cpu.set_p(op.d, Predicate::range(op.size, active));
 }
