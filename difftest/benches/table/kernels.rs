@@ -1,0 +1,195 @@
+//! The two engines' throughput, in CPU time with start-up and set-up subtracted.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use svesim_oracle::{clang, corpus, llvm, qemu};
+
+use crate::measure::{Cost, Result, cost, cost_if, geometric_mean, quickest, svesim};
+use crate::{Goal, Row};
+
+const VSCALES: [u32; 3] = [1, 4, 16];
+/// The one kernel that has no vector in it.
+const SCALAR: &str = "scalar";
+/// Seconds of CPU that make a measurement steady.
+const LONG_ENOUGH: f64 = 0.3;
+
+pub fn machine_code(folder: &Path) -> Result<Vec<Row>> {
+    let race = Race::run(folder, &["-S"], "kernels.s")?;
+    Ok(vec![
+        Row::new("SVE machine code: speed", "QEMU", race.mean(), Goal::AtLeast(4.0)),
+        Row::new("  its slowest kernel", "QEMU", race.slowest(), Goal::AtLeast(1.5)),
+        Row::new("  its time", "the kernels built for the host", race.limit(), Goal::None),
+        Row::new(
+            "Scalar machine code: speed",
+            "QEMU",
+            geometric_mean(&race.scalar),
+            Goal::AtLeast(0.15),
+        ),
+    ])
+}
+
+pub fn ir(folder: &Path) -> Result<Vec<Row>> {
+    let race = Race::run(folder, &["-S", "-emit-llvm"], "kernels.ll")?;
+    let peer = "QEMU on its machine code";
+    Ok(vec![
+        Row::new("SVE IR, poison tracked: speed", peer, race.mean(), Goal::AtLeast(2.0)),
+        Row::new("  its slowest kernel", peer, race.slowest(), Goal::AtLeast(0.75)),
+        Row::new("  its time", "the kernels built for the host", race.limit(), Goal::None),
+    ])
+}
+
+pub fn scalar_ir(_: &Path) -> Result<Vec<Row>> {
+    let file = corpus().join("programs/scalar.ll");
+    let [ours, theirs] = quickest(3, || {
+        // lli's exit status is the value that `main` returns.
+        let theirs = cost_if(llvm("lli").arg("--force-interpreter").arg(&file), |_| true)?;
+        Ok([cost(&mut run(&file, "main", 1))?, theirs])
+    })?;
+    same("scalar.ll", value(&ours)?, theirs.status.try_into()?)?;
+    println!("  svesim {:.3} s, lli {:.3} s", ours.cpu, theirs.cpu);
+    let (peer, ratio) = ("lli --force-interpreter", theirs.cpu / ours.cpu);
+    Ok(vec![Row::new("Scalar IR, poison tracked: speed", peer, ratio, Goal::AtLeast(8.0))])
+}
+
+/// A ratio for each kernel at each vscale.
+#[derive(Default)]
+struct Race {
+    /// QEMU's time over ours.
+    vector: Vec<f64>,
+    scalar: Vec<f64>,
+    /// Our time over the host's, for the vector kernels.
+    from_host: Vec<f64>,
+}
+
+impl Race {
+    fn run(folder: &Path, flags: &[&str], file: &str) -> Result<Self> {
+        let source = std::fs::read_to_string(corpus().join("programs/kernels.c"))?;
+        let names: Vec<&str> = (source.lines())
+            .filter_map(|line| line.strip_prefix("u64 ")?.strip_suffix("(u64 reps) {"))
+            .collect();
+        let (guest, host) = link(folder, &names)?;
+        let file = compile(folder, flags, file)?;
+
+        println!("  {:14}{:>27}{:>27}", "", "speed, times QEMU's", "time, times the host's");
+        let columns = VSCALES.map(|vscale| format!("{:>9}", format!("vs {vscale}"))).concat();
+        println!("  {:14}{columns}{columns}", "");
+        let mut race = Self::default();
+        for (index, &name) in names.iter().enumerate() {
+            let launch = |command: &mut Command, repeats: u64| -> Result<Sample> {
+                let cost = cost(command.args([index.to_string(), repeats.to_string()]))?;
+                Ok(Sample { cpu: cost.cpu, checksum: cost.output.parse()? })
+            };
+            let native = |repeats| launch(&mut Command::new(&host), repeats);
+            let limit = pace(&native, 200)?;
+            let (mut speeds, mut distances) = (Vec::new(), Vec::new());
+            for vscale in VSCALES {
+                let cpu = format!("max,sve-default-vector-length={}", 16 * vscale);
+                let emulated = |repeats| launch(qemu().args(["-cpu", &cpu]).arg(&guest), repeats);
+                let simulated = |repeats: u64| {
+                    let cost = cost(run(&file, name, vscale).arg(format!("--arg={repeats}")))?;
+                    Ok(Sample { cpu: cost.cpu, checksum: value(&cost)? })
+                };
+                let theirs = pace(&emulated, 200)?;
+                let ours = pace(&simulated, theirs.repeats)?;
+                for timed in [&theirs, &ours] {
+                    same(name, timed.checksum, native(timed.repeats)?.checksum)?;
+                }
+                speeds.push(theirs.each / ours.each);
+                distances.push(ours.each / limit.each);
+            }
+            let cells = speeds.iter().chain(&distances).map(|ratio| format!("{ratio:9.2}"));
+            println!("  {name:14}{}", cells.collect::<String>());
+            if name == SCALAR {
+                race.scalar = speeds;
+            } else {
+                race.vector.extend(speeds);
+                race.from_host.extend(distances);
+            }
+        }
+        Ok(race)
+    }
+
+    fn mean(&self) -> f64 {
+        geometric_mean(&self.vector)
+    }
+
+    fn slowest(&self) -> f64 {
+        self.vector.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    fn limit(&self) -> f64 {
+        geometric_mean(&self.from_host)
+    }
+}
+
+struct Sample {
+    cpu: f64,
+    checksum: u64,
+}
+
+struct Pace {
+    /// Seconds for one repeat.
+    each: f64,
+    repeats: u64,
+    checksum: u64,
+}
+
+/// Raises the count of repeats until the run is long enough to time.
+fn pace(run: &dyn Fn(u64) -> Result<Sample>, mut repeats: u64) -> Result<Pace> {
+    let idle = run(0)?.cpu.min(run(0)?.cpu);
+    loop {
+        let Sample { cpu, checksum } = run(repeats)?;
+        let busy = cpu - idle;
+        if busy >= LONG_ENOUGH {
+            return Ok(Pace { each: busy / repeats as f64, repeats, checksum });
+        }
+        repeats = (repeats as f64 * (1.2 * LONG_ENOUGH / busy.max(0.01))) as u64;
+    }
+}
+
+/// The kernels, compiled for AArch64.
+pub fn compile(folder: &Path, flags: &[&str], name: &str) -> Result<PathBuf> {
+    let (source, file) = (corpus().join("programs/kernels.c"), folder.join(name));
+    cost(clang().arg("-O2").args(flags).arg(source).arg("-o").arg(&file))?;
+    Ok(file)
+}
+
+/// Programs for QEMU and for the host. Each takes a kernel's index and a count, and prints the checksum.
+fn link(folder: &Path, names: &[&str]) -> Result<(PathBuf, PathBuf)> {
+    let [main, guest, host] = ["main.c", "guest", "host"].map(|name| folder.join(name));
+    let names = names.join(", ");
+    let text = format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n\
+         typedef unsigned long kernel(unsigned long);\n\
+         kernel {names}, *all[] = {{{names}}};\n\
+         int main(int count, char **words) {{ printf(\"%lu\", all[atoi(words[1])](atol(words[2]))); }}\n"
+    );
+    std::fs::write(&main, text)?;
+    let assembly = compile(folder, &["-S"], "kernels.s")?;
+    cost(clang().args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, &assembly]))?;
+    let plain = corpus().join("programs/kernels_host.c");
+    cost(llvm("clang").args(["-O3", "-march=native", "-lm", "-o"]).args([&host, &main, &plain]))?;
+    Ok((guest, host))
+}
+
+/// `svesim run` with no limit on steps.
+pub fn run(file: &Path, function: &str, vscale: u32) -> Command {
+    let mut run = svesim("run");
+    run.arg(file).args(["--json", "--max-steps=none", "--function", function]);
+    run.arg(format!("--vscale={vscale}"));
+    run
+}
+
+fn value(run: &Cost) -> Result<u64> {
+    let report: serde_json::Value = serde_json::from_str(&run.output)?;
+    let digits = report["runs"][0]["value"].as_str().and_then(|value| value.strip_prefix("0x"));
+    Ok(u64::from_str_radix(digits.ok_or("the run gave no value")?, 16)?)
+}
+
+fn same(name: &str, one: u64, other: u64) -> Result<()> {
+    if one != other {
+        return Err(format!("{name} gave both {one:#x} and {other:#x}").into());
+    }
+    Ok(())
+}
