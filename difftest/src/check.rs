@@ -35,13 +35,13 @@ const LACKS_TYPES: &str = "no pointers were made to overlap, since IR from -O0 d
 
 impl Subject<'_> {
     fn report(&self) -> Result<Report, Error> {
-        if self.options.trials == 0 {
-            return Err(Error::usage("a check needs at least one trial"));
-        }
-        let ((names, mut notes), lengths) = (self.functions()?, self.options.vector_lengths()?);
+        let (lengths, (names, mut notes)) = (self.options.for_checking()?, self.functions()?);
+        self.options.progress.expect(names.len());
         let function = |name: &&str| {
             let mut notes = Vec::new();
-            match self.function(name, &lengths, names.len() > 1, &mut notes) {
+            let checked = self.function(name, &lengths, names.len() > 1, &mut notes);
+            self.options.progress.advance();
+            match checked {
                 Ok(report) => Ok((report, notes)),
                 Err(Obstacle::Verdict(verdict, reason)) => {
                     Ok((FunctionReport::untried(name, verdict, reason), notes))

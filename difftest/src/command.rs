@@ -3,9 +3,6 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use svesim_interp::Relaxation;
-use svesim_ir::Flags;
-
 use crate::process::{self, Ending};
 use crate::{Error, ErrorKind, Program};
 
@@ -74,78 +71,24 @@ impl Program {
     }
 }
 
-/// What the flags of an LLVM command let it assume, beyond what the source says.
-pub(crate) struct Licence {
-    /// A list that adds to the source's.
-    pub features: String,
-    /// It names a CPU or an architecture.
-    pub any_feature: bool,
-    pub vscales: std::ops::RangeInclusive<u32>,
-    /// What it allows of every floating-point operation.
-    pub fast_math: Relaxation,
+/// The programs of LLVM whose options we know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    Opt,
+    Llc,
+    Clang,
 }
 
-impl Licence {
-    /// `origin` is a program's: a path, or `--with` and a command.
-    pub fn of(origin: &[String]) -> Self {
-        let words = if let [flag, command] = origin
-            && flag == "--with"
-        {
-            shell_words::split(command).unwrap_or_default()
-        } else {
-            Vec::new()
-        };
-        let mut licence = Self {
-            features: String::new(),
-            any_feature: false,
-            vscales: 1..=16,
-            fast_math: Relaxation::default(),
-        };
-        for (at, word) in words.iter().enumerate().filter(|(_, word)| word.starts_with('-')) {
-            let flag = word.trim_start_matches('-');
-            let (name, value) = flag
-                .split_once('=')
-                .unwrap_or((flag, words.get(at + 1).map_or("", String::as_str)));
-            let vscale = value.parse::<u32>().ok().filter(|&bits| bits != 0).map(|bits| bits / 128);
-            let (least, most) = licence.vscales.clone().into_inner();
-            match name {
-                "mattr" => licence.features += &format!(",{value}"),
-                "mcpu" => licence.any_feature = true,
-                "march" => licence.any_feature |= value.starts_with("armv"),
-                "aarch64-sve-vector-bits-min" => licence.vscales = vscale.unwrap_or(least)..=most,
-                "aarch64-sve-vector-bits-max" => licence.vscales = least..=vscale.unwrap_or(most),
-                "fp-contract" | "ffp-contract" if value.starts_with("fast") => {
-                    licence.fast_math.flags |= Flags::CONTRACT
-                }
-                "ffp-model" if matches!(value, "fast" | "aggressive") => {
-                    licence.fast_math.flags |= Flags::FAST
-                }
-                "denormal-fp-math" | "fdenormal-fp-math" | "denormal-fp-math-f32" => {
-                    licence.fast_math.allow("denormal-fp-math", value)
-                }
-                _ => match name.strip_prefix("enable-") {
-                    Some(attribute) => licence.fast_math.allow(attribute, value),
-                    None => licence.fast_math.flags |= driver_flags(name),
-                },
-            }
-        }
-        licence
-    }
-}
-
-/// What an option of clang or GCC allows. One that takes a freedom back is ignored, which can only
-/// leave more open.
-fn driver_flags(option: &str) -> Flags {
-    match option {
-        "ffast-math" | "Ofast" => Flags::FAST,
-        "funsafe-math-optimizations" => Flags::FAST - Flags::NNAN - Flags::NINF,
-        "ffinite-math-only" => Flags::NNAN | Flags::NINF,
-        "fno-honor-nans" => Flags::NNAN,
-        "fno-honor-infinities" => Flags::NINF,
-        "fno-signed-zeros" => Flags::NSZ,
-        "fassociative-math" => Flags::REASSOC,
-        "freciprocal-math" => Flags::ARCP,
-        "fapprox-func" => Flags::AFN,
-        _ => Flags::empty(),
+impl Driver {
+    /// By its name, which may follow a wrapper such as `nice`.
+    pub fn of(words: &[String]) -> Option<Self> {
+        let programs = words.iter().take_while(|word| !word.starts_with('-'));
+        let names = programs.filter_map(|word| word.rsplit(['/', '\\']).next());
+        names.flat_map(|name| name.split(['-', '_', '.'])).find_map(|part| match part {
+            "opt" => Some(Self::Opt),
+            "llc" => Some(Self::Llc),
+            "clang" | "clang++" => Some(Self::Clang),
+            _ => None,
+        })
     }
 }

@@ -187,7 +187,7 @@ fn instructions(program: &Program) -> Option<String> {
 }
 
 /// A panic is a bug of ours, which a campaign should save and outlive. Gives its message.
-fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned()

@@ -2,8 +2,9 @@
 //!
 //! Load each side as a [`Program`], then [`check`] one against the other, [`sweep`] one across
 //! vector lengths, [`run`] a function, or [`transform`] one with our own passes. [`fuzz()`] and
-//! [`reduce()`] hunt for faults in a [`Compiler`]. The reports serialise to the JSON that the
-//! `svesim` command prints, and display as its text.
+//! [`reduce()`] hunt for faults in a [`Compiler`], [`lit()`] follows LLVM's test files, and
+//! [`blame()`] names a faulty pass. The reports serialise to the JSON that the `svesim` command
+//! prints, and display as its text; `{:#}` adds colour.
 //!
 //! ```
 //! use svesim::{Options, Program, Verdict};
@@ -32,6 +33,7 @@
 #![warn(missing_docs)]
 
 mod arguments;
+mod blame;
 mod calls;
 mod campaign;
 mod check;
@@ -45,13 +47,18 @@ mod frontend;
 mod fuzz;
 mod generate;
 mod judge;
+mod licence;
 mod link;
+mod lit;
 mod mir;
 mod object;
 mod options;
+mod paint;
+mod pairs;
 mod preprocess;
 mod process;
 mod program;
+mod progress;
 mod reduce;
 mod relink;
 mod report;
@@ -66,12 +73,16 @@ mod transform;
 mod trial;
 mod verdict;
 
+pub use blame::{Blame, blame};
 pub use check::{check, sweep};
 pub use compiler::Compiler;
 pub use error::{Error, ErrorKind};
 pub use fuzz::{Campaign, Counts, Summary, fuzz, merge};
+pub use lit::{Lit, LitCommand, LitReport, LitTest, LitVerdict, lit};
 pub use options::{Options, StepLimit};
+pub use pairs::check_pairs;
 pub use program::Program;
+pub use progress::Progress;
 pub use reduce::{Reduced, reduce};
 pub use report::{
     Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, Location, NamedValue,

@@ -2,7 +2,7 @@
 
 use svesim_lanes::VectorLength;
 
-use crate::Error;
+use crate::{Error, Progress};
 
 /// How many instructions one run may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub struct Options {
     pub vector_registers: Option<u32>,
     /// Whether our own passes are followed by our emitter, so that the result is assembly.
     pub emit: bool,
+    /// Where a check counts its work. Keep a clone to watch it.
+    pub progress: Progress,
 }
 
 impl Default for Options {
@@ -68,6 +70,7 @@ impl Default for Options {
             mask_vectors: None,
             vector_registers: None,
             emit: false,
+            progress: Progress::default(),
         }
     }
 }
@@ -83,6 +86,14 @@ impl Options {
                 .ok_or_else(|| Error::usage(format!("vscale {vscale} is not from 1 to 16")))
         };
         vscales.into_iter().map(length).collect()
+    }
+
+    /// The vector lengths, if a check can be made with these options.
+    pub(crate) fn for_checking(&self) -> Result<Vec<VectorLength>, Error> {
+        if self.trials == 0 {
+            return Err(Error::usage("a check needs at least one trial"));
+        }
+        self.vector_lengths()
     }
 
     /// Does `work` on as many threads as were asked for.

@@ -72,7 +72,17 @@ pub(crate) fn run(
     stop: &AtomicBool,
 ) -> io::Result<Ending> {
     let mut command = Command::new(tool);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.args(arguments);
+    finish(command, input, limit, stop)
+}
+
+pub(crate) fn finish(
+    mut command: Command,
+    input: &[u8],
+    limit: Option<Duration>,
+    stop: &AtomicBool,
+) -> io::Result<Ending> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // Naming the frames of a crash takes LLVM seconds.
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     let keeper = Keeper::of(&mut command);

@@ -4,11 +4,11 @@ use svesim_interp::Relaxation;
 use svesim_ir::Function;
 use svesim_lanes::{Features, VectorLength};
 
-use crate::command::Licence;
 use crate::engine::{Engine, Refusal};
 use crate::judge::Pair;
+use crate::licence::Licence;
 use crate::link::{self, Linked};
-use crate::program::{File, ir_error};
+use crate::program::{Code, File, ir_error};
 use crate::signature::{self, Signature};
 use crate::{Error, Options, Program, Verdict, mir};
 
@@ -138,8 +138,10 @@ impl<'a> Subject<'a> {
             target = source.clone();
         }
         let [source, target] = crate::relink::reconcile([source, target]);
-        let (licence, linked) =
-            (Licence::of(&target.0.origin), link::link(&[&source.0, &target.0], false));
+        let (licence, linked) = (
+            Licence::of(&target.0.origin, &source.0.text),
+            link::link(&[&source.0, &target.0], false),
+        );
         Ok(Self {
             source,
             target,
@@ -246,6 +248,8 @@ impl<'a> Subject<'a> {
         {
             param.attributes.own.extend(given.attributes.iter().cloned());
         }
+        let forced = self.licence.streaming.filter(|_| self.target.0.module().is_none());
+        header.attributes.own.extend(forced.map(|name| svesim_ir::Attribute::Flag(name.into())));
         match &self.linked.conflict {
             _ if self.is_sweep && signature::is_scalable(&header) => Err(Obstacle::Verdict(
                 Verdict::Unsupported,
@@ -271,10 +275,18 @@ impl<'a> Subject<'a> {
     /// What the source and the target may use.
     pub fn features(&self, header: &Function) -> [Features; 2] {
         let stated = self.source.0.module().and_then(|_| stated_features(header, &self.licence));
+        // The source is not in the mode that is forced on the target, so it needs other features.
+        let stated = stated.filter(|_| self.licence.streaming.is_none());
+        // Apple's triples imply a CPU.
+        let is_plain_code = matches!(&self.target.0.code, Code::Machine(code, _) if !code.macho && !code.underscored);
+        let compiled = self
+            .licence
+            .compiled_for(header)
+            .filter(|_| is_plain_code && self.source.0.mir().is_none());
         match self.features {
             Some(given) => [if self.is_sweep { given } else { Features::ALL }, given],
             None if self.is_sweep => [Features::ALL; 2],
-            None => [stated.unwrap_or(Features::ALL); 2],
+            None => [stated, compiled.or(stated)].map(|it| it.unwrap_or(Features::ALL)),
         }
     }
 

@@ -79,6 +79,9 @@ pub struct FunctionReport {
     /// If our own passes made the target, those that changed it, up to the first that differs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stages: Vec<Stage>,
+    /// What [`blame`](crate::blame()) found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blame: Option<crate::Blame>,
 }
 
 /// The verdict on a function after one pass, or after the emitter.
@@ -311,6 +314,7 @@ impl FunctionReport {
             reason,
             counterexample,
             stages: Vec::new(),
+            blame: None,
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt::{Display, Formatter, Result};
 use super::{
     Counterexample, FunctionReport, Location, NamedValue, Outcome, Report, RunReport, Verdict,
 };
+use crate::paint::{self, Paint, one_line, tame};
 use crate::show::{clip, count};
 
 /// The most lines of lanes or memory that are shown; the JSON has more.
@@ -21,19 +22,29 @@ impl Display for Verdict {
     }
 }
 
+impl Verdict {
+    fn style(self) -> anstyle::Style {
+        match self {
+            Self::Agree => paint::GOOD,
+            Self::Differ => paint::BAD,
+            Self::Inconclusive | Self::Unsupported => paint::DOUBTFUL,
+        }
+    }
+}
+
 impl Display for NamedValue {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "{} = {}", self.name, clip(&self.value, 120))
+        write!(f, "{} = {}", one_line(&self.name), clip(&self.value, 120))
     }
 }
 
 impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match &self.symbol {
-            Some(symbol) => write!(f, "{}: {symbol}", self.file)?,
-            None => write!(f, "{}:{}", self.file, self.line)?,
+            Some(symbol) => write!(f, "{}: {}", one_line(&self.file), one_line(symbol))?,
+            None => write!(f, "{}:{}", one_line(&self.file), self.line)?,
         }
-        write!(f, "   {}", clip(&self.text, 160))?;
+        write!(f, "   {}", tame(&clip(&self.text, 160)))?;
         self.operands.iter().enumerate().try_for_each(|(at, operand)| {
             write!(f, "{}{operand}", if at == 0 { "      " } else { "; " })
         })
@@ -41,7 +52,7 @@ impl Display for Location {
 }
 
 fn list<T>(f: &mut Formatter<'_>, items: &[T], line: impl Fn(&T) -> String) -> Result {
-    items.iter().take(MOST_LINES).try_for_each(|item| writeln!(f, "  {}", line(item)))?;
+    items.iter().take(MOST_LINES).try_for_each(|item| writeln!(f, "  {}", tame(&line(item))))?;
     if items.len() > MOST_LINES { writeln!(f, "  and more") } else { Ok(()) }
 }
 
@@ -58,7 +69,9 @@ impl Display for Counterexample {
         let (short, long): (Vec<_>, Vec<_>) =
             self.arguments.iter().partition(|it| it.value.len() <= 20);
         let context: String = short.iter().map(|argument| format!(", {argument}")).collect();
-        writeln!(f, "error: {}   ({vscales}{context})", self.message)?;
+        let (error, message) =
+            (f.paint(paint::BAD, "error:"), f.paint(paint::STRONG, tame(&self.message)));
+        writeln!(f, "{error} {message}   ({vscales}{context})")?;
         self.target.iter().try_for_each(|location| writeln!(f, "  --> {location}"))?;
         let elsewhere = |it: &&Location| {
             self.target.as_ref().is_none_or(|target| {
@@ -82,28 +95,42 @@ impl Display for Counterexample {
         } else {
             "      (--save DIR keeps it for `svesim replay`)"
         };
-        writeln!(f, "  again: {}{hint}", self.again)
+        writeln!(f, "  again: {}{hint}", tame(&self.again))
+    }
+}
+
+impl Display for crate::Blame {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        writeln!(f, "  blame: {}", f.paint(paint::STRONG, one_line(&self.message)))?;
+        let files = [("before", &self.before), ("after", &self.after)];
+        let mut files = files.into_iter().filter_map(|(when, file)| Some((when, file.as_ref()?)));
+        files.try_for_each(|(when, file)| writeln!(f, "    {when} it: {file}"))
     }
 }
 
 impl Display for FunctionReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let entry = |label: &dyn Display, verdict| match verdict {
-            Verdict::Differ => format!("{label} DIFFER"),
-            verdict => format!("{label} {verdict}"),
+        let entry = |label: &dyn Display, verdict: Verdict| match verdict {
+            Verdict::Differ => format!("{label} {}", f.paint(verdict.style(), "DIFFER")),
+            verdict => format!("{label} {}", f.paint(verdict.style(), verdict)),
         };
-        let vscales = self.vscales.iter().map(|it| entry(&it.vscale, it.verdict));
-        match vscales.collect::<Vec<_>>().join(" · ") {
-            all if all.is_empty() => writeln!(f, "@{}  {}", self.name, self.verdict)?,
-            all => writeln!(f, "@{}  vscale {all}", self.name)?,
+        let vscales: Vec<_> = self.vscales.iter().map(|it| entry(&it.vscale, it.verdict)).collect();
+        let stages: Vec<_> = self.stages.iter().map(|it| entry(&it.name, it.verdict)).collect();
+        let name = f.paint(paint::STRONG, format!("@{}", one_line(&self.name)));
+        let verdict = f.paint(self.verdict.style(), self.verdict);
+        match vscales.join(" · ") {
+            all if all.is_empty() => writeln!(f, "{name}  {verdict}")?,
+            all => writeln!(f, "{name}  vscale {all}")?,
         }
-        if !self.stages.is_empty() {
-            let stages: Vec<_> = self.stages.iter().map(|it| entry(&it.name, it.verdict)).collect();
+        if !stages.is_empty() {
             writeln!(f, "  stages: {}", stages.join(" · "))?;
         }
         match (&self.counterexample, &self.reason) {
-            (Some(counterexample), _) => counterexample.fmt(f),
-            (None, Some(reason)) => writeln!(f, "  {}: {reason}", self.verdict),
+            (Some(counterexample), _) => {
+                counterexample.fmt(f)?;
+                self.blame.iter().try_for_each(|blame| blame.fmt(f))
+            }
+            (None, Some(reason)) => writeln!(f, "  {verdict}: {}", tame(reason)),
             (None, None) => {
                 let (valid, trials) = self
                     .vscales
@@ -141,7 +168,7 @@ impl Display for FunctionReport {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         self.functions.iter().try_for_each(|function| function.fmt(f))?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
+        self.notes.iter().try_for_each(|note| writeln!(f, "note: {}", tame(note)))?;
         if self.functions.len() > 1 {
             let verdicts =
                 [Verdict::Agree, Verdict::Differ, Verdict::Inconclusive, Verdict::Unsupported];

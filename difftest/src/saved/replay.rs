@@ -5,13 +5,15 @@ use std::sync::atomic::AtomicBool;
 
 use svesim_lanes::{Features, VectorLength};
 
-use super::{FILE, Failure, Saved};
+use super::{FILE, Failure, Finding, Saved};
 use crate::campaign::Findings;
 use crate::compiler::Attempt;
-use crate::judge::Judge;
+use crate::judge::{Judge, Judgement};
+use crate::licence::Licence;
 use crate::subject::{Obstacle, Subject};
 use crate::{
-    Compiler, Error, ErrorKind, FunctionReport, Options, Report, Verdict, VscaleReport, files,
+    Compiler, Error, ErrorKind, FunctionReport, Options, Program, Report, Verdict, VscaleReport,
+    files,
 };
 
 /// Runs again the findings that [`Report::save`] or a campaign left in `folder`, and in the
@@ -50,6 +52,26 @@ fn replay_all(root: &Path, compiler: Option<&Compiler>) -> Result<Report, Error>
         }
     }
     Ok(Report::new(functions, Vec::new()))
+}
+
+impl Finding {
+    pub fn has_ir_target(&self) -> bool {
+        self.target.as_ref().is_some_and(|it| it.0.module().is_some())
+    }
+
+    /// Whether this input also tells another target from the source.
+    pub fn shows_in(&self, target: &Program, options: &Options) -> bool {
+        let shows = || {
+            let (input, subject) =
+                (self.input.as_ref()?, Subject::new(&self.source, Some(target), options).ok()?);
+            let header = subject.header(&self.head.function).ok()?;
+            let lengths = [VectorLength::from_vscale(input.vscale)?; 2];
+            let pair = subject.pair(&header, lengths, subject.features(&header)).ok()?;
+            let trial = input.trial(&pair.signature).ok()?;
+            Some(matches!(Judge::new(&pair).judge(&trial, input.budget()), Judgement::Differ(_)))
+        };
+        shows().unwrap_or(false)
+    }
 }
 
 impl Saved<'_> {
@@ -105,7 +127,12 @@ impl Saved<'_> {
             features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
             ..Options::default()
         };
-        let subject = Subject::new(&source, target.as_ref(), &options)?;
+        let mut subject = Subject::new(&source, target.as_ref(), &options)?;
+        if let Some(command) =
+            compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)
+        {
+            subject.licence = Licence::of(&["--with".into(), command.into()], source.text());
+        }
         let name = subject.functions()?.0[0];
         let replayed = subject.header(name).and_then(|header| {
             let features = subject.features(&header);

@@ -10,7 +10,14 @@ use svesim::{Campaign, Compiler, Options, StepLimit};
 #[derive(Parser)]
 #[command(
     version,
+    name = "svesim",
     after_help = "\
+Examples:
+  svesim check before.ll after.ll
+  svesim check loop.ll --with 'opt -S -O2' --blame
+  svesim lit llvm/test/CodeGen/AArch64 --llvm-bin build/bin
+  svesim fuzz --with llc --time 10m --out found
+
 Files are LLVM IR, generic MIR, AArch64 assembly or ELF, told apart by content; `-` is standard input.
 
 Exit status: 0 all agree; 1 something differs; 2 wrong usage or malformed input;
@@ -27,20 +34,32 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Does TGT refine SRC? Functions are paired by name
-    #[command(
-        after_help = "Examples:\n  svesim check before.ll after.ll\n  svesim check loop.ll --with llc-22"
-    )]
+    #[command(after_help = "\
+With no TGT, --with, --pass or --emit, each @src of SRC is paired with its @tgt.
+
+Examples:
+  svesim check before.ll after.ll
+  svesim check src-and-tgt.ll
+  svesim check loop.ll --with llc-22
+  svesim check loop.ll --with 'opt-22 -S -O2' --blame
+  svesim check loop.ll --pass vectorize,pn-loop --emit")]
     Check {
+        /// The program that is taken to be right
         #[arg(value_name = "SRC")]
         source: PathBuf,
-        #[arg(value_name = "TGT", required_unless_present_any = ["with", "passes", "emit"], conflicts_with_all = ["with", "passes", "emit"])]
+        /// What was made of it
+        #[arg(value_name = "TGT", conflicts_with_all = ["with", "passes", "emit"])]
         target: Option<PathBuf>,
         /// The name that the function has in TGT, if it is another
-        #[arg(long, value_name = "G", requires = "target")]
+        #[arg(long, value_name = "G", conflicts_with_all = ["with", "passes", "emit"])]
         target_function: Option<String>,
         /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it
         #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
         with: Option<String>,
+        /// Name the first pass of CMD that changes the meaning, and save the program before and
+        /// after it in the --save folder, or else in svesim-blame
+        #[arg(long, requires = "with", conflicts_with_all = ["target", "passes", "emit"])]
+        blame: bool,
         /// Kill CMD after this long, as in `30s` [default: no limit]
         #[arg(long, value_name = "TIME", requires = "with", value_parser = duration)]
         timeout: Option<Duration>,
@@ -55,11 +74,38 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Check what the RUN lines of LLVM test files give to opt and llc
+    #[command(after_help = "\
+No shell is used, and no program but opt and llc is run. What cannot be followed is skipped, with the reason.
+
+Examples:
+  svesim lit sve-mul.ll
+  svesim lit llvm/test/Transforms/LoopVectorize/AArch64 --llvm-bin build/bin --junit svesim.xml")]
+    Lit {
+        /// Test files, or folders of .ll and .mir files
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        /// The folder that holds opt and llc [default: PATH]
+        #[arg(long, value_name = "DIR")]
+        llvm_bin: Option<PathBuf>,
+        /// Kill a command after this long [default: 60s]
+        #[arg(long, value_name = "TIME", value_parser = duration)]
+        timeout: Option<Duration>,
+        /// Also write the results as JUnit XML
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
+        /// Keep each counterexample in DIR, for `svesim replay`
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        #[command(flatten)]
+        scope: Scope,
+    },
     /// Run one function at each vscale
     #[command(
         after_help = "Example:\n  svesim run dot.ll --function dot --arg i8:1,2,3 --arg i8:4,5,6 --arg 3"
     )]
     Run {
+        /// IR, MIR, assembly or ELF
         file: PathBuf,
         /// Show each instruction with the values that it sets; on standard error with --json
         #[arg(long)]
@@ -72,6 +118,7 @@ pub enum Command {
         after_help = "Example:\n  svesim sweep copy.s --signature 'void (ptr noalias, ptr noalias, i64)'"
     )]
     Sweep {
+        /// IR, MIR, assembly or ELF
         file: PathBuf,
         /// Keep each counterexample in DIR, for `svesim replay`
         #[arg(long, value_name = "DIR")]
@@ -82,6 +129,7 @@ pub enum Command {
     /// Print what our own passes make of a file of IR or MIR
     #[command(after_help = "Example:\n  svesim transform loop.ll --pass pn-loop,extract --remarks")]
     Transform {
+        /// IR or MIR
         file: PathBuf,
         #[command(flatten)]
         chain: Chain,
@@ -143,6 +191,7 @@ Examples:
         after_help = "Examples:\n  svesim replay found\n  svesim replay found --with build/bin/llc"
     )]
     Replay {
+        /// What --save or a campaign wrote
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         #[command(flatten)]
@@ -151,11 +200,21 @@ Examples:
     /// Join the shards of a campaign into what one run would have found
     #[command(after_help = "Example:\n  svesim merge part* --out found")]
     Merge {
+        /// The --out folders of the shards
         #[arg(value_name = "SHARD", required = true)]
         shards: Vec<PathBuf>,
         /// A folder for the whole campaign
         #[arg(long, short, value_name = "DIR")]
         out: PathBuf,
+    },
+    /// Print a script that lets a shell complete svesim's commands and options
+    #[command(after_help = "\
+Examples:
+  svesim completions bash > ~/.local/share/bash-completion/completions/svesim
+  svesim completions fish > ~/.config/fish/completions/svesim.fish")]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
     },
 }
 
@@ -304,8 +363,9 @@ impl Chain {
     }
 }
 
+/// What is checked, and how hard.
 #[derive(Args)]
-pub struct Common {
+pub struct Scope {
     /// Take only this function; may be repeated
     #[arg(long = "function", value_name = "F")]
     functions: Vec<String>,
@@ -327,6 +387,12 @@ pub struct Common {
     /// What the target may use, as in `+sve2,+i8mm` [default: the source's attributes]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     features: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    scope: Scope,
     /// The signature of machine code, as in 'void (ptr noalias, i64)'
     #[arg(long, value_name = "IR")]
     signature: Option<String>,
@@ -368,7 +434,7 @@ fn step_limit(text: &str) -> Result<StepLimit, String> {
     }
 }
 
-impl Common {
+impl Scope {
     pub fn options(self) -> Options {
         let mut options = Options::default();
         options.functions = self.functions;
@@ -378,6 +444,13 @@ impl Common {
         options.jobs = self.jobs;
         options.max_steps = self.max_steps.unwrap_or_default();
         options.features = self.features;
+        options
+    }
+}
+
+impl Common {
+    pub fn options(self) -> Options {
+        let mut options = self.scope.options();
         options.signature = self.signature;
         options.args = self.args;
         options.assumptions = self.assumptions;

@@ -1,17 +1,19 @@
 //! The `svesim` command: flags in, text or JSON and an exit status out.
 
 mod arguments;
+mod crash;
+mod output;
 mod watch;
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arguments::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use output::{complain, complain_of, print, write};
 use svesim::{Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
-use watch::{Interrupt, Progress};
+use watch::{Interrupt, Progress, watching};
 
 const AGREE: u8 = 0;
 const DIFFER: u8 = 1;
@@ -35,28 +37,6 @@ impl Display for Printed<'_> {
     }
 }
 
-/// Prints a report and gives `status`, unless it could not be written.
-fn print(report: &(impl Display + serde::Serialize), json: bool, status: u8) -> u8 {
-    let text = if json {
-        serde_json::to_string(report).unwrap_or_default() + "\n"
-    } else {
-        report.to_string()
-    };
-    let mut out = std::io::stdout();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            complain(format!("error: cannot write the report: {error}"));
-            BAD_INPUT
-        }
-        _ => status,
-    }
-}
-
-/// Unlike `eprintln!`, this does not panic if standard error is closed.
-fn complain(message: impl Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
-}
-
 fn status(verdict: Verdict) -> u8 {
     match verdict {
         Verdict::Agree => AGREE,
@@ -67,10 +47,12 @@ fn status(verdict: Verdict) -> u8 {
 
 fn conclude(report: &Report, json: bool, save: Option<PathBuf>) -> Result<u8, Error> {
     let status = print(report, json, status(report.verdict()));
-    for folder in save.map(|folder| report.save(folder)).transpose()?.unwrap_or_default() {
-        complain(format!("saved in {}", folder.display()));
-    }
+    announce(save.map(|folder| report.save(folder)).transpose()?);
     Ok(status)
+}
+
+fn announce(saved: Option<Vec<PathBuf>>) {
+    saved.iter().flatten().for_each(|folder| complain(format!("saved in {}", folder.display())));
 }
 
 fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
@@ -80,6 +62,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             target,
             target_function,
             with,
+            blame,
             timeout,
             chain,
             remarks,
@@ -87,22 +70,46 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             common,
         } => {
             if source.as_os_str() == "-" && target.as_ref() == Some(&source) {
-                complain("error: only one side can be standard input");
+                complain_of("only one side can be standard input");
                 return Ok(BAD_INPUT);
             }
             let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
             options.target_function = target_function;
-            let report = match (target, with) {
-                (Some(path), _) => svesim::check(&source, &Program::open(path)?, &options)?,
+            let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
+            let target = target.map(Program::open).transpose()?;
+            let report = watching(&options, "functions", || match (target, with) {
+                (Some(target), _) => svesim::check(&source, &target, &options),
                 (_, Some(command)) => {
                     let limit = timeout.unwrap_or(std::time::Duration::MAX);
                     let target = Program::from_command_within(&command, &source, limit)?;
-                    svesim::check(&source, &target, &options)?
+                    let mut report = svesim::check(&source, &target, &options)?;
+                    if let Some(folder) = save.as_ref().filter(|_| blame) {
+                        svesim::blame(&mut report, &options, limit, folder)?;
+                    }
+                    Ok(report)
                 }
-                _ => svesim::check_passes(&source, &chain.passes, &options)?,
-            };
+                _ if chain.passes.is_empty() && !options.emit => {
+                    svesim::check_pairs(&source, &options)
+                }
+                _ => svesim::check_passes(&source, &chain.passes, &options),
+            })?;
             report.remarks.iter().filter(|_| remarks).for_each(complain);
             conclude(&report, json, save)
+        }
+        Command::Lit { paths, llvm_bin, timeout, junit, save, scope } => {
+            let (mut lit, options) = (svesim::Lit::default(), scope.options());
+            (lit.llvm_bin, lit.timeout) = (llvm_bin, timeout.unwrap_or(lit.timeout));
+            let report = watching(&options, "files", || svesim::lit(&paths, &lit, &options))?;
+            let status = print(&report, json, status(report.verdict()));
+            junit.map(|path| report.save_junit(path)).transpose()?;
+            announce(save.map(|folder| report.save(folder)).transpose()?);
+            Ok(status)
+        }
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "svesim", &mut script);
+            Ok(write(&script, AGREE))
         }
         Command::Transform { file, chain, remarks, output, functions, features } => {
             let mut options = chain.tune(Options::default());
@@ -125,7 +132,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             Ok(print(&printed, json, if done.unsupported.is_empty() { AGREE } else { UNDECIDED }))
         }
         Command::Sweep { file, save, common } => {
-            conclude(&svesim::sweep(&Program::open(file)?, &common.options())?, json, save)
+            let (program, options) = (Program::open(file)?, common.options());
+            conclude(
+                &watching(&options, "functions", || svesim::sweep(&program, &options))?,
+                json,
+                save,
+            )
         }
         Command::Fuzz(flags) => {
             let (campaign, interrupt) = (flags.campaign(), Interrupt::catch());
@@ -188,8 +200,10 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
 }
 
 fn main() -> ExitCode {
-    ExitCode::from(execute(Cli::parse()).unwrap_or_else(|error| {
-        complain(format!("error: {error}"));
-        if error.kind() == ErrorKind::Unsupported { UNDECIDED } else { BAD_INPUT }
+    ExitCode::from(crash::guarded(|| {
+        execute(Cli::parse()).unwrap_or_else(|error| {
+            complain_of(&error);
+            if error.kind() == ErrorKind::Unsupported { UNDECIDED } else { BAD_INPUT }
+        })
     }))
 }

@@ -1,13 +1,15 @@
 //! What a person at a terminal has during a long run: a progress bar, and Ctrl-C.
 
+use std::io::IsTerminal;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-use svesim::Counts;
+use svesim::{Counts, Options};
 
 /// The first signal asks for a clean stop, and a second ends the process at once.
 #[derive(Default)]
@@ -35,6 +37,34 @@ impl Interrupt {
 }
 
 /// Drawn on standard error, and only if that is a terminal.
+fn bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{elapsed_precise} [{bar:24}] {wide_msg}");
+    let style = style.expect("the template is valid").progress_chars("=> ");
+    ProgressBar::no_length().with_style(style)
+}
+
+/// Does `work`, with a bar for the `things` that it counts in `options` if it takes a while.
+pub fn watching<T>(options: &Options, things: &str, work: impl FnOnce() -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let (_working, ended) = channel::<()>();
+        scope.spawn(move || {
+            let bar = bar();
+            while ended.recv_timeout(Duration::from_millis(400)) == Err(RecvTimeoutError::Timeout) {
+                let (done, all) = options.progress.get();
+                bar.set_length(all.max(1));
+                bar.set_position(done);
+                bar.set_message(format!("{done} of {all} {things}"));
+            }
+            bar.finish_and_clear();
+        });
+        work()
+    })
+}
+
+/// The bar of a campaign.
 pub struct Progress {
     bar: ProgressBar,
     time: Option<Duration>,
@@ -45,9 +75,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(time: Option<Duration>) -> Self {
-        let style = ProgressStyle::with_template("{elapsed_precise} [{bar:24}] {wide_msg}");
-        let style = style.expect("the template is valid").progress_chars("=> ");
-        let bar = ProgressBar::no_length().with_style(style);
+        let bar = bar();
         bar.enable_steady_tick(Duration::from_millis(200));
         Self { bar, time, before: OnceLock::new(), now: AtomicU64::new(0) }
     }

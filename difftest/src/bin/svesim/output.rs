@@ -1,0 +1,45 @@
+//! The two output streams: colour for a terminal only, and no fuss when a reader has gone.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
+
+use crate::BAD_INPUT;
+
+fn takes_colour(stream: impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+        && std::env::var_os("TERM").is_none_or(|it| it != "dumb")
+}
+
+/// Prints a report and gives `status`, unless it could not be written.
+pub fn print(report: &(impl Display + serde::Serialize), json: bool, status: u8) -> u8 {
+    let text = if json {
+        serde_json::to_string(report).expect("our types have text for keys") + "\n"
+    } else if takes_colour(stdout()) {
+        format!("{report:#}")
+    } else {
+        report.to_string()
+    };
+    write(text.as_bytes(), status)
+}
+
+pub fn write(bytes: &[u8], status: u8) -> u8 {
+    match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain_of(format!("cannot write the report: {error}"));
+            BAD_INPUT
+        }
+        _ => status,
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic if standard error is closed.
+pub fn complain(message: impl Display) {
+    _ = writeln!(stderr(), "{message}");
+}
+
+pub fn complain_of(error: impl Display) {
+    let red = anstyle::AnsiColor::Red.on_default().bold();
+    let style = if takes_colour(stderr()) { red } else { anstyle::Style::new() };
+    complain(format!("{style}error:{style:#} {error}"));
+}

@@ -1,0 +1,166 @@
+//! The user's opt and llc: finding them, learning their options, and running them confined.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::flags::Options;
+use crate::command::Driver;
+use crate::process::{self, Ending};
+use crate::{Error, ErrorKind, NamedValue, frontend};
+
+/// For `--help` and `--version`.
+const QUESTION_LIMIT: Duration = Duration::from_secs(60);
+
+pub(super) struct Tool {
+    /// Absolute, since it runs in another folder.
+    path: PathBuf,
+    /// What the user would type to run it.
+    pub word: String,
+    pub driver: Driver,
+    version: String,
+    pub default_triple: String,
+    pub options: Options,
+}
+
+pub(super) struct Tools<'a> {
+    folder: Option<&'a Path>,
+    found: Mutex<BTreeMap<String, Result<Arc<Tool>, Error>>>,
+}
+
+/// What a RUN line means by `opt`, `llc` or `llc-22`. A path names neither.
+pub(super) fn driver(word: &str) -> Option<Driver> {
+    let (stem, version) = word.split_once('-').unwrap_or((word, "0"));
+    let driver = [("opt", Driver::Opt), ("llc", Driver::Llc)].into_iter().find(|it| it.0 == stem);
+    driver.filter(|_| version.bytes().all(|it| it.is_ascii_digit())).map(|it| it.1)
+}
+
+impl<'a> Tools<'a> {
+    pub fn new(folder: Option<&'a Path>) -> Self {
+        Self { folder, found: Mutex::default() }
+    }
+
+    /// `name` is one that [`driver`] knows.
+    pub fn get(&self, name: &str, driver: Driver) -> Result<Arc<Tool>, Error> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        found.entry(name.to_owned()).or_insert_with(|| self.find(name, driver)).clone()
+    }
+
+    fn find(&self, name: &str, driver: Driver) -> Result<Arc<Tool>, Error> {
+        let folders: Vec<_> = match self.folder {
+            Some(folder) => vec![folder.to_owned()],
+            None => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect(),
+        };
+        let stem = name.split('-').next().unwrap_or(name);
+        let mut names = std::iter::once(name.to_owned()).chain(frontend::versions(stem));
+        let found = names.find_map(|name| {
+            let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+            let path = folders.iter().map(|it| it.join(&file)).find(|it| it.is_file())?;
+            Some((name, std::path::absolute(path).ok()?))
+        });
+        let (name, path) = found.ok_or_else(|| match self.folder {
+            Some(folder) => Error::usage(format!("--llvm-bin: {} has no {stem}", folder.display())),
+            None => Error::usage(format!("{stem} is not on PATH; give its folder with --llvm-bin")),
+        })?;
+        let ask = |flag: &str| match confined(&path, &[flag.to_owned()], &[], QUESTION_LIMIT) {
+            Ok(Ending::Exited { stdout, .. }) => Ok(String::from_utf8_lossy(&stdout).into_owned()),
+            Ok(_) => Err(Error::io(&path, format!("it does not answer {flag}"))),
+            Err(error) => Err(Error::io(&path, format!("it cannot be run: {error}"))),
+        };
+        let about = ask("--version")?;
+        let after = |label| Some(about.split_once(label)?.1.lines().next()?.trim().to_owned());
+        Ok(Arc::new(Tool {
+            word: if self.folder.is_some() { path.display().to_string() } else { name },
+            driver,
+            version: after("LLVM version").unwrap_or_else(|| "unknown".into()),
+            default_triple: after("Default target:").unwrap_or_default(),
+            options: Options::from_help(&ask("--help-list-hidden")?),
+            path,
+        }))
+    }
+
+    pub fn default_triple(&self) -> String {
+        let tool = self.get("llc", Driver::Llc).or_else(|_| self.get("opt", Driver::Opt));
+        tool.map(|it| it.default_triple.clone()).unwrap_or_default()
+    }
+
+    /// The path and version of each that was looked for and found.
+    pub fn used(self) -> Vec<NamedValue> {
+        let found = self.found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let tools: BTreeMap<_, _> =
+            found.values().flatten().map(|it| (&it.path, it.version.clone())).collect();
+        let named =
+            |(path, value): (&PathBuf, _)| NamedValue { name: path.display().to_string(), value };
+        tools.into_iter().map(named).collect()
+    }
+}
+
+impl Tool {
+    /// What it prints, or how it failed.
+    pub fn run(
+        &self,
+        arguments: &[String],
+        input: &[u8],
+        limit: Duration,
+    ) -> Result<Result<Vec<u8>, String>, Error> {
+        let name = &self.word;
+        let ending = confined(&self.path, arguments, input, limit)
+            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot run {name}: {error}")))?;
+        Ok(match ending {
+            Ending::Exited { status, stdout, .. } if status.success() && !stdout.is_empty() => {
+                Ok(stdout)
+            }
+            Ending::Exited { status, .. } if status.success() => {
+                Err(format!("{name} printed nothing"))
+            }
+            Ending::Exited { status, stderr, .. } => {
+                let errors = String::from_utf8_lossy(&stderr);
+                let lines = errors.lines().take(3).map(|it| crate::show::clip(it, 200));
+                let errors: String = lines.map(|line| format!("\n{line}")).collect();
+                Err(format!("{name} (LLVM {}) failed ({status}){errors}", self.version))
+            }
+            Ending::TimedOut | Ending::Interrupted => {
+                Err(format!("{name} did not finish in {limit:?}"))
+            }
+        })
+    }
+}
+
+/// Runs a tool in an empty folder, which is then removed.
+fn confined(
+    tool: &Path,
+    arguments: &[String],
+    input: &[u8],
+    limit: Duration,
+) -> io::Result<Ending> {
+    let scratch = tempfile::tempdir()?;
+    let mut command = Command::new(tool);
+    command.args(arguments).current_dir(&scratch).env("TMPDIR", scratch.path());
+    // The restriction is for good, so it needs a thread that is for nothing else.
+    let run = || {
+        write_only_in(scratch.path())?;
+        process::finish(command, input, Some(limit), &AtomicBool::new(false))
+    };
+    std::thread::scope(|scope| scope.spawn(run).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// A second guard, after the choice of options. A kernel without Landlock goes without it.
+#[cfg(target_os = "linux")]
+fn write_only_in(folder: &Path) -> io::Result<()> {
+    use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+    let writes = AccessFs::from_write(ABI::V3);
+    let rules = path_beneath_rules([folder, Path::new("/dev/null")], writes);
+    let restrict =
+        || Ruleset::default().handle_access(writes)?.create()?.add_rules(rules)?.restrict_self();
+    restrict().map(drop).map_err(io::Error::other)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn write_only_in(_: &Path) -> io::Result<()> {
+    Ok(())
+}
