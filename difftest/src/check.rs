@@ -33,6 +33,9 @@ pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
 const LACKS_TYPES: &str = "no pointers were made to overlap, since IR from -O0 does not say which may. \
     For that, make it with `-O2 -Xclang -disable-llvm-passes`, or give the C file";
 
+const DEFAULT_LAYOUT: &str = "opt had no data layout, so it may place a struct's wide integers \
+    elsewhere than AArch64 does. To rule that out, give it `-mtriple=aarch64`";
+
 impl Subject<'_> {
     fn report(&self) -> Result<Report, Error> {
         let (lengths, (names, mut notes)) = (self.options.for_checking()?, self.functions()?);
@@ -157,6 +160,9 @@ impl Subject<'_> {
         outcomes.iter_mut().for_each(|outcome| all.merge(std::mem::take(&mut outcome.findings)));
         if all.misaligned {
             notes.push(format!("@{name}: the target states more alignment than its pointers have. LLVM does that to an all-active ld1 or st1, so it is not counted"));
+        }
+        if counterexample.is_some() && self.has_default_layout() {
+            notes.push(DEFAULT_LAYOUT.into());
         }
         if all.padded {
             notes.push(format!("@{name}: the target leaves other bits in the padding of a struct. C allows that, so it is not counted"));

@@ -6,6 +6,9 @@ use svesim_lanes::Features;
 
 use crate::command::Driver;
 
+/// Marks a header whose streaming attribute is from [`Licence::streaming`].
+pub(crate) const FORCED: &str = "svesim_forced_mode";
+
 /// What the flags of an LLVM command let it assume, beyond what the source says.
 pub(crate) struct Licence {
     /// A list that adds to the source's.
@@ -17,6 +20,7 @@ pub(crate) struct Licence {
     pub fast_math: Relaxation,
     /// The attribute for streaming mode that it gives every function.
     pub streaming: Option<&'static str>,
+    pub is_opt: bool,
     /// If it is llc and is told what to compile for, the CPU of a function that names none.
     cpu: Option<String>,
 }
@@ -37,6 +41,7 @@ impl Licence {
             vscales: 1..=16,
             fast_math: Relaxation::default(),
             streaming: None,
+            is_opt: false,
             cpu: None,
         };
         let (mut cpu, mut forces_width, mut hints_reorder) = (None, false, true);
@@ -76,6 +81,7 @@ impl Licence {
             }
         }
         let driver = Driver::of(&words);
+        licence.is_opt = driver == Some(Driver::Opt);
         if driver == Some(Driver::Llc) && (cpu.is_some() || !licence.features.is_empty()) {
             licence.cpu = Some(cpu.unwrap_or("generic").to_owned());
         }

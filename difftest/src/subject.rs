@@ -6,7 +6,7 @@ use svesim_lanes::{Features, VectorLength};
 
 use crate::engine::{Engine, Refusal};
 use crate::judge::Pair;
-use crate::licence::Licence;
+use crate::licence::{FORCED, Licence};
 use crate::link::{self, Linked};
 use crate::program::{Code, File, ir_error};
 use crate::signature::{self, Signature};
@@ -249,6 +249,7 @@ impl<'a> Subject<'a> {
             param.attributes.own.extend(given.attributes.iter().cloned());
         }
         let forced = self.licence.streaming.filter(|_| self.target.0.module().is_none());
+        let forced = forced.into_iter().flat_map(|name| [name, FORCED]);
         header.attributes.own.extend(forced.map(|name| svesim_ir::Attribute::Flag(name.into())));
         match &self.linked.conflict {
             _ if self.is_sweep && signature::is_scalable(&header) => Err(Obstacle::Verdict(
@@ -270,6 +271,16 @@ impl<'a> Subject<'a> {
             && self.source.0.module().is_some()
             && !has_tbaa(&self.source)
             && (self.target.0.module().is_none() || has_tbaa(&self.target))
+    }
+
+    /// Whether opt has made the target with LLVM's default layout, which aligns `i64` to 4 bytes.
+    pub fn has_default_layout(&self) -> bool {
+        self.licence.is_opt
+            && self
+                .target
+                .0
+                .module()
+                .is_some_and(|it| it.data_layout.as_ref().is_none_or(String::is_empty))
     }
 
     /// What the source and the target may use.

@@ -131,7 +131,7 @@ impl<'a> Calls<'a> {
     }
 
     pub fn is_apple(&self) -> bool {
-        matches!(&self.engine.file.code, Code::Machine(program, _) if program.underscored)
+        matches!(&self.engine.file.code, Code::Machine(program, _) if program.macho || program.underscored)
     }
 
     /// What lies at an address that is called; `None` if no function can.

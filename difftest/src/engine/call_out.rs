@@ -5,6 +5,7 @@ use svesim_interp::Leaf;
 use svesim_lanes::{Memory, Stop, junk};
 use svesim_machine::{Cpu, LR, SP};
 
+use super::machine::apple_differs;
 use super::marshal::Frame;
 use crate::calls::{Callee, Calls};
 
@@ -19,7 +20,9 @@ pub(super) fn call_out(
     let prototype = calls.prototype(&callee, memory)?;
     let lacking = || Stop::Unsupported(format!("the way to call {}", callee.name(memory)));
     let call = Call::of(&prototype.header).ok().filter(|call| call.blocks.is_empty());
-    let call = call.filter(|_| !(prototype.is_variadic && calls.is_apple())).ok_or_else(lacking)?;
+    let is_apples =
+        |call: &Call| calls.is_apple() && (prototype.is_variadic || apple_differs(call));
+    let call = call.filter(|call| !is_apples(call)).ok_or_else(lacking)?;
     let (frame, link) = (Frame { sp: cpu.x(SP), blocks: Vec::new() }, cpu.x(LR));
     if let past @ 1.. = frame.sp % 16 {
         return Err(Stop::Undefined(format!(

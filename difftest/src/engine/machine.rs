@@ -36,6 +36,8 @@ pub(super) struct Function<'a> {
     features: Features,
     /// A streaming-compatible function is called in either.
     modes: [Mode; 2],
+    /// By an option of llc, which then does not leave streaming mode for calls.
+    is_mode_forced: bool,
 }
 
 impl<'a> Function<'a> {
@@ -73,6 +75,7 @@ impl<'a> Function<'a> {
             stack_align,
             features,
             modes: [mode, if either { Mode::Streaming } else { mode }],
+            is_mode_forced: signature.header.attributes.has(crate::licence::FORCED),
         })
     }
 
@@ -111,7 +114,7 @@ impl<'a> Function<'a> {
 
 /// Whether Apple's convention may put an argument elsewhere: it packs the stack, and skips no X
 /// register before an `i128`.
-fn apple_differs(call: &Call) -> bool {
+pub(super) fn apple_differs(call: &Call) -> bool {
     let pieces = call.arguments.iter().flat_map(|argument| match argument {
         Argument::Pieces(pieces) => &pieces[..],
         Argument::ByVal { .. } => &[],
@@ -192,6 +195,11 @@ impl<'a> Runner<'a> {
                     | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
                         steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
                         call_out(callee, calls, &mut self.cpu, memory, junk_seed)
+                    }
+                    (Stop::Illegal(what), _)
+                        if function.is_mode_forced && what.starts_with("a call") =>
+                    {
+                        Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
                     }
                     (stop, _) => Err(stop),
                 };

@@ -161,7 +161,7 @@ mod tests {
             ("s/a/b/", "f(b+a)\nx/y\n"),
             (r"-e 's/a/$&/g;s/\//\&/'", "f($a+$a)\nx&y\n"),
             (r"'s,(a+\(.\)),\1\,,'", "fa,\nx/y\n"),
-            (r"-E 's/\((a|b)+/\1/' -e /y/d", "fa+a)\n"),
+            (r"-E -e 's/\((a|b)+/\1/' -e /y/d", "fa+a)\n"),
         ] {
             assert_eq!(sed(arguments).as_deref(), Ok(expected), "{arguments}");
         }

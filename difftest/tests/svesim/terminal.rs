@@ -34,6 +34,7 @@ fn a_closed_pipe_changes_no_status_and_gets_no_complaint() {
     let function =
         |name, n| format!("define i8 @{name}(i8 %x) {{\n%r = add i8 %x, {n}\nret i8 %r\n}}\n");
     std::fs::write(folder.path().join("p.ll"), function("src", 1) + &function("tgt", 2)).unwrap();
+    std::fs::write(folder.path().join("endless.s"), "f: b f\n").unwrap();
     for (line, status) in [
         ("--help", 0),
         ("check p.ll --vscale 1 --save kept", 1),
@@ -41,6 +42,7 @@ fn a_closed_pipe_changes_no_status_and_gets_no_complaint() {
         ("replay kept", 1),
         ("sweep p.ll --vscale 1,2", 0),
         ("run p.ll --function src --arg 1 --trace", 0),
+        ("run endless.s --function f --max-steps none --trace", 141),
         ("transform p.ll", 0),
         ("generate 1", 0),
         ("fuzz --programs 1 --kind shuffles --out found --json", 0),

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use output::{complain, complain_of, print, write};
+use output::{Trace, complain, complain_of, print, write};
 use svesim::{Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
 use watch::{Interrupt, Progress, watching};
 
@@ -182,16 +182,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             let (program, options) = (Program::open(file)?, common.options());
             let report = match (trace, json) {
                 (false, _) => svesim::run(&program, &options)?,
-                (true, false) => svesim::trace(
-                    &program,
-                    &options,
-                    &mut std::io::BufWriter::new(std::io::stdout()),
-                )?,
-                (true, true) => svesim::trace(
-                    &program,
-                    &options,
-                    &mut std::io::BufWriter::new(std::io::stderr()),
-                )?,
+                (true, false) => {
+                    svesim::trace(&program, &options, &mut Trace::new(std::io::stdout()))?
+                }
+                (true, true) => {
+                    svesim::trace(&program, &options, &mut Trace::new(std::io::stderr()))?
+                }
             };
             let returned = report.runs.iter().all(|run| run.outcome == Outcome::Returned);
             Ok(print(&report, json, if returned { AGREE } else { UNDECIDED }))

@@ -1,7 +1,7 @@
 //! The two output streams: colour for a terminal only, and no fuss when a reader has gone.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write, stderr, stdout};
 
 use crate::BAD_INPUT;
 
@@ -30,6 +30,29 @@ pub fn write(bytes: &[u8], status: u8) -> u8 {
             BAD_INPUT
         }
         _ => status,
+    }
+}
+
+/// Ends the process if its reader goes while the run, which may be endless, is still going.
+pub struct Trace<W: Write>(BufWriter<W>);
+
+impl<W: Write> Trace<W> {
+    pub fn new(stream: W) -> Self {
+        Self(BufWriter::new(stream))
+    }
+}
+
+impl<W: Write> Write for Trace<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            // What a shell would report for SIGPIPE.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(141),
+            result => result,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
