@@ -1,13 +1,38 @@
-//! Files of our own: written so that a crash or a full disk leaves no half of one, and read with
-//! their format number.
+//! Files: read within a limit, and written so that a crash or a full disk leaves no half of one.
+//! Our own are read with their format number.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind};
+
+/// Less than a command may print, so that output which was cut short is never read.
+const MOST_BYTES: u64 = 128 << 20;
+
+pub(crate) fn check_size(bytes: u64, name: impl std::fmt::Display) -> Result<(), Error> {
+    if bytes > MOST_BYTES {
+        let what = format!("{name}: unsupported file of more than {} MiB", MOST_BYTES >> 20);
+        return Err(Error::new(ErrorKind::Unsupported, what));
+    }
+    Ok(())
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let file = std::fs::File::open(path).map_err(|error| Error::io(path, error))?;
+    check_size(file.metadata().map_or(0, |it| it.len()), path.display())?;
+    read_from(file, path)
+}
+
+/// A pipe or a device has no size, and may have no end.
+pub(crate) fn read_from(stream: impl Read, path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    stream.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, error))?;
+    check_size(bytes.len() as u64, path.display())?;
+    Ok(bytes)
+}
 
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
@@ -82,7 +107,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result
     struct Version {
         format: u32,
     }
-    let bytes = std::fs::read(path).map_err(|error| Error::io(path, error))?;
+    let bytes = read(path)?;
     let (text, name) = (encoding_rs::UTF_8.decode(&bytes).0, path.display().to_string());
     let malformed = |error: serde_json::Error| {
         let message = error.to_string();

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
+
 use crate::process::{self, Ending};
 use crate::{Error, ErrorKind};
 
@@ -13,7 +15,7 @@ const LIMIT: Duration = Duration::from_secs(120);
 /// A reference is not optimised, since the optimiser may be what is in question. It has the
 /// attributes of `-O2`, so that a `--with` command does optimise it.
 const CLANG: &str =
-    "--target=aarch64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -";
+    "--target=aarch64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - -x c";
 /// The source's features bound the target's, so they are as wide as this clang can name.
 const ARCHITECTURES: [&str; 2] = [
     "-march=armv9-a+sve2p1+i8mm+bf16+f32mm+f64mm+sve2-bitperm+sve2-aes+sve2-sha3+sve2-sm4+sha2",
@@ -40,14 +42,28 @@ pub(crate) fn as_argument(path: &Path) -> String {
     format!("{guard}{}", path.display())
 }
 
+/// The last arguments and the standard input that give a compiler the file at `path`, which holds
+/// `bytes`. No compiler reads UTF-16, so that is piped, and its headers are still sought beside it.
+pub(crate) fn hand_over(path: &Path, bytes: &[u8]) -> (Vec<String>, Vec<u8>) {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding != encoding_rs::UTF_8 => {
+            let folder = as_argument(&path.with_file_name("."));
+            let text = encoding.decode(bytes).0.into_owned();
+            (vec!["-iquote".into(), folder, "-".into()], text.into_bytes())
+        }
+        _ => (vec![as_argument(path)], Vec::new()),
+    }
+}
+
 /// `None` if the file is neither bitcode nor C.
 pub(crate) fn to_ir(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
     let words = |line: &str| line.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let (what, tool, commands, input) = if is_bitcode(bytes) {
-        ("LLVM bitcode", "llvm-dis", vec![words("- -o -")], bytes)
+        ("LLVM bitcode", "llvm-dis", vec![words("- -o -")], bytes.to_vec())
     } else if is_c(path) {
-        let command = |march: &str| [words(CLANG), vec![march.into(), as_argument(path)]].concat();
-        ("C", "clang", ARCHITECTURES.map(command).into(), &[][..])
+        let (file, input) = hand_over(path, bytes);
+        let command = |march: &str| [words(CLANG), words(march), file.clone()].concat();
+        ("C", "clang", ARCHITECTURES.map(command).into(), input)
     } else {
         return Ok(None);
     };
@@ -56,7 +72,7 @@ pub(crate) fn to_ir(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error>
     for name in versions(tool) {
         let mut said = None;
         for arguments in &commands {
-            match process::run((&name, arguments), input, Some(LIMIT), &AtomicBool::new(false)) {
+            match process::run((&name, arguments), &input, Some(LIMIT), &AtomicBool::new(false)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => break,
                 Err(error) => return Err(Error::io(path, format!("cannot run {name}: {error}"))),
                 Ok(Ending::Exited { status, stdout, .. }) if status.success() => {

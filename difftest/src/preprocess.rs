@@ -8,8 +8,11 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use svesim_machine::Included;
+
 use crate::process::{self, Ending};
-use crate::{Error, ErrorKind};
+use crate::program::text::without_mark;
+use crate::{Error, ErrorKind, files};
 
 const LIMIT: Duration = Duration::from_secs(60);
 
@@ -21,12 +24,31 @@ const HOST_CPP: &str = "-undef -D__aarch64__ -D__AARCH64EL__ -D__ELF__ -D__linux
     -D__ARM_FEATURE_SVE2 -D__USER_LABEL_PREFIX__= -D__ORDER_LITTLE_ENDIAN__=1234 \
     -D__ORDER_BIG_ENDIAN__=4321 -D__BYTE_ORDER__=1234";
 
-/// The text that the file at `path` stands for, unless that is just `bytes`.
-pub(crate) fn expand(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-    let wanted = path.extension().is_some_and(|it| it == "S" || it == "sx");
-    let preprocessed = (wanted && has_directive(bytes)).then(|| preprocess(path)).transpose()?;
-    let inlined = svesim_machine::inline_includes(preprocessed.as_deref().unwrap_or(bytes), path);
-    Ok(inlined.map(String::into_bytes).or(preprocessed))
+/// The text that the file at `path` stands for, unless that is just `bytes`. Those are what was
+/// `saved`, with no byte-order mark.
+pub(crate) fn expand(path: &Path, saved: &[u8], bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+    let wanted = path.extension().is_some_and(|it| it == "S" || it == "sx") && has_directive(bytes);
+    let preprocessed = wanted.then(|| preprocess(path, saved)).transpose()?;
+    let text = preprocessed.as_deref().unwrap_or(bytes);
+    let inlined = svesim_machine::inline_includes(text, path, &mut fetch);
+    let whole = inlined.map(String::into_bytes).or(preprocessed);
+    files::check_size(
+        whole.as_ref().map_or(0, Vec::len) as u64,
+        format!("{}, expanded", path.display()),
+    )?;
+    Ok(whole)
+}
+
+/// Looks beside the files that ask for it, and then in the working directory as assemblers do.
+fn fetch(name: &str, askers: [&Path; 2]) -> Result<Included, String> {
+    let mut beside = askers.iter().map(|asker| asker.with_file_name(name));
+    let path = beside.find(|path| path.is_file()).unwrap_or(name.into());
+    let identity = path.canonicalize().map_err(|error| error.to_string())?;
+    if !identity.is_file() {
+        return Err("it is not a file".into());
+    }
+    let bytes = files::read(&path).map_err(|error| error.to_string())?;
+    Ok(Included { text: without_mark(&bytes)?.into_owned(), path, identity })
 }
 
 fn has_directive(bytes: &[u8]) -> bool {
@@ -49,15 +71,14 @@ fn preprocessors() -> impl Iterator<Item = (String, &'static str)> {
         .chain(others.map(|(tool, options)| (tool.to_owned(), options)))
 }
 
-fn preprocess(path: &Path) -> Result<Vec<u8>, Error> {
+fn preprocess(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let fail = |kind, what: String| Err(Error::new(kind, format!("{}: {what}", path.display())));
-
+    let (file, input) = crate::frontend::hand_over(path, bytes);
     for (tool, options) in preprocessors() {
         let options = options.split(' ').chain(["-E", "-x", "assembler-with-cpp"]);
-        let arguments: Vec<_> =
-            options.map(str::to_owned).chain([crate::frontend::as_argument(path)]).collect();
+        let arguments: Vec<_> = options.map(str::to_owned).chain(file.clone()).collect();
         let what =
-            match process::run((&tool, &arguments), b"", Some(LIMIT), &AtomicBool::new(false)) {
+            match process::run((&tool, &arguments), &input, Some(LIMIT), &AtomicBool::new(false)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 Err(error) => format!("cannot run {tool}: {error}"),
                 Ok(Ending::Exited { status, stdout, .. }) if status.success() => return Ok(stdout),

@@ -1,6 +1,7 @@
 //! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
 
-use std::io::Read;
+pub(crate) mod text;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,8 @@ use svesim_ir::{Function, Linkage, Module, Op, Value, mir};
 use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{AsmErrorKind, Executable};
 
-use crate::{Error, ErrorKind, frontend, link, object};
+use self::text::Language;
+use crate::{Error, ErrorKind, files, frontend, link, object};
 
 /// A file that has been read and verified. It is cheap to clone.
 #[derive(Clone)]
@@ -17,7 +19,7 @@ pub struct Program(pub(crate) Arc<File>);
 pub(crate) struct File {
     pub name: String,
     /// As given, but for a byte-order mark. Strings in assembly need not be UTF-8.
-    /// Assembly has what it includes in place.
+    /// Assembly has what it includes in place, and MIR is as `text` has it.
     pub bytes: Vec<u8>,
     /// For messages and for IR, which escapes such bytes. Empty for an ELF file.
     pub text: String,
@@ -50,20 +52,25 @@ impl std::fmt::Debug for Program {
 impl Program {
     /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let (name, read) = match path.to_string_lossy() {
-            name if name == "-" => ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes)),
-            name => {
-                (name, std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)))
+        let path = path.as_ref();
+        let (name, bytes) = match path.to_string_lossy() {
+            name if name == "-" => {
+                ("<stdin>".into(), files::read_from(std::io::stdin(), Path::new("<stdin>"))?)
             }
+            name => (name, files::read(path)?),
         };
-        read.map_err(|error| Error::io(path, error))?;
         let origin = vec![path.to_string_lossy().into_owned()];
         match frontend::to_ir(path, &bytes)? {
             // Its lines are not those of the file.
             Some(ir) => Self::from_bytes(&format!("<IR of {name}>"), origin, &ir),
             None => Self::read(&name, origin, &bytes, Some(path)),
         }
+    }
+
+    /// Reads a file that stands alone, as a finding's do. It can name no other file and start no tool.
+    pub(crate) fn open_alone(path: &Path) -> Result<Self, Error> {
+        let name = path.to_string_lossy();
+        Self::from_bytes(&name, vec![name.to_string()], &files::read(path)?)
     }
 
     /// Reads IR, MIR or assembly. Messages and reports call it `name`.
@@ -83,6 +90,7 @@ impl Program {
         path: Option<&Path>,
     ) -> Result<Self, Error> {
         let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
+        files::check_size(bytes.len() as u64, name)?;
         if frontend::is_bitcode(bytes) {
             return whole(
                 ErrorKind::Malformed,
@@ -102,19 +110,14 @@ impl Program {
                 is_expanded: false,
             })));
         }
-        let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-        let mut bytes = if has_mark { text.as_bytes() } else { bytes }.to_vec();
-        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
-        let starts_a_line = |word| text.lines().any(|line| line.trim_start().starts_with(word));
-        let is_mir = text.lines().any(|line| line.trim_end() == "---" || line.starts_with("--- "))
-            && (starts_a_line("body:") || starts_a_line("name:") || starts_a_line("--- |"));
-        let first =
-            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
-        let is_ir = ["define ", "define\t", "declare ", "target triple", "source_filename"]
-            .into_iter()
-            .any(starts_a_line)
-            || first.is_none_or(|line| line.starts_with(['@', '%', '!']));
+        let unmarked = match text::without_mark(bytes) {
+            Ok(unmarked) => unmarked,
+            Err(what) => return whole(ErrorKind::Malformed, what),
+        };
+        let (language, text) = text::read(&unmarked);
+        let (is_ir, is_mir) = (language == Language::Ir, language == Language::Mir);
+        let saved = bytes;
+        let mut bytes = if is_mir { text.clone().into_bytes() } else { unmarked.into_owned() };
         let malformed = |error| ir_error(name, &text, &error);
         let tree = is_mir.then(|| mir::parse(&text)).transpose().map_err(malformed)?;
         let mut is_expanded = false;
@@ -122,8 +125,8 @@ impl Program {
             Some(tree) => runnable(name, crate::mir::lower_alone(tree).map_err(malformed)?)?,
             None if is_ir => runnable(name, svesim_ir::parse(&text).map_err(malformed)?)?,
             None => {
-                let expanded =
-                    path.map(|path| crate::preprocess::expand(path, &bytes)).transpose()?.flatten();
+                let expand = |path| crate::preprocess::expand(path, saved, &bytes);
+                let expanded = path.map(expand).transpose()?.flatten();
                 is_expanded = expanded.is_some();
                 bytes = expanded.unwrap_or(bytes);
                 read_assembly(name, &text, &bytes, is_expanded)?
@@ -173,7 +176,8 @@ fn runnable(name: &str, module: Module) -> Result<Code, Error> {
 }
 
 pub(crate) fn ir_error(name: &str, text: &str, error: &svesim_ir::Error) -> Error {
-    Error::at(ErrorKind::Malformed, (name, text), (error.line, error.column), &error.message)
+    let what = text::reveal(&error.message, text, error.line);
+    Error::at(ErrorKind::Malformed, (name, text), (error.line, error.column), what)
 }
 
 fn read_assembly(name: &str, text: &str, bytes: &[u8], is_expanded: bool) -> Result<Code, Error> {
@@ -192,8 +196,8 @@ fn read_assembly(name: &str, text: &str, bytes: &[u8], is_expanded: bool) -> Res
                 (ErrorKind::Malformed, "; give the IR a `target triple`, or llc `-mtriple=aarch64`")
             }
         };
-        Error::at(kind, (name, text), (error.line, error.column), format!("{}{hint}", error.kind))
-            .foreign(!hint.is_empty())
+        let what = text::reveal(&format!("{}{hint}", error.kind), text, error.line);
+        Error::at(kind, (name, text), (error.line, error.column), what).foreign(!hint.is_empty())
     })?;
     let executable = program.executable();
     Ok(Code::Machine(program, executable))

@@ -56,7 +56,7 @@ mod decimal {
 
 impl SeedFile {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let bytes = std::fs::read(path).map_err(|error| Error::io(path, error))?;
+        let bytes = files::read(path)?;
         let digest = format!("{:016x}", files::digest(&bytes));
         let path = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
         Ok(Self { path: path.to_string_lossy().into_owned(), digest })

@@ -179,7 +179,7 @@ impl<'a> Saved<'a> {
     /// `src` or `tgt`.
     pub fn program(&self, stem: &str) -> Result<Program, Error> {
         let paths = EXTENSIONS.map(|extension| self.folder.join(stem).with_extension(extension));
-        Program::open(paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]))
+        Program::open_alone(paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]))
     }
 
     /// `options`, aimed at this finding where they are silent.

@@ -15,8 +15,8 @@ const GAP: u64 = 8 * PAGE;
 /// The most stubs, and the most GOT slots. They are made on demand, so their room is set aside.
 const MAX_SLOTS: usize = 1 << 14;
 
-/// Half the reach of `bl`.
-const MAX_CODE: u64 = 1 << 26;
+/// A decoded instruction takes about fifty times the room of its word.
+const MAX_CODE: u64 = 1 << 24;
 
 /// The error names what svesim lacks.
 type Result<T> = std::result::Result<T, String>;
@@ -51,6 +51,10 @@ pub(crate) struct Layout {
     pub got: u64,
 }
 
+pub(crate) fn check_code_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_CODE { Err("program with more than 16 MiB of code".to_owned()) } else { Ok(()) }
+}
+
 impl Layout {
     pub fn new(all: &[Extent], base: u64) -> Result<Self> {
         let too_large = || "program that does not fit below 4 GiB".to_owned();
@@ -64,9 +68,7 @@ impl Layout {
             }
         }
         let code = base..end;
-        if end - base > MAX_CODE {
-            return Err("program with more than 64 MiB of code".to_owned());
-        }
+        check_code_size(end - base)?;
 
         let mut layout = Self::with_slots_at(end, sections, code);
         end = layout.got + 8 * MAX_SLOTS as u64;

@@ -19,7 +19,7 @@ mod run;
 mod stack;
 pub mod table;
 
-pub use asm::{AsmError, AsmErrorKind, inline_includes};
+pub use asm::{AsmError, AsmErrorKind, Included, inline_includes};
 pub use cpu::{Cpu, LR, SP, ZR};
 pub use elf::ElfError;
 pub use encode::{EncodeError, Resolver, Value, encode};

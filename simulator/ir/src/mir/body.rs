@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, BlockId, Function, Inst, Llt, Operand, Reg, Register};
+use crate::read::MAX_DIGITS;
 use crate::{Error, Location};
 
 const REGISTER_FLAGS: [&str; 10] = [
@@ -277,6 +278,10 @@ impl<'t> Reader<'t, '_> {
         let (word, digits) = first_word(text);
         if let Some(bits) = word.strip_prefix('i').and_then(|bits| bits.parse().ok()) {
             let value = match digits {
+                _ if digits.len() > MAX_DIGITS => {
+                    let limit = format!("an integer has at most {MAX_DIGITS} digits");
+                    return Err(self.error(digits, limit));
+                }
                 "true" | "false" => u8::from(digits == "true").into(),
                 _ => digits.parse().map_err(|_| self.error(digits, "expected an integer"))?,
             };

@@ -7,6 +7,8 @@ use crate::{Error, Location};
 
 /// Deeper than any key of MIR.
 const MAX_DEPTH: usize = 16;
+/// Each scalar has a copy of the keys that lead to it.
+const MAX_KEY_BYTES: usize = 128;
 
 /// A scalar, and the keys and indices that lead to it.
 struct Entry {
@@ -45,6 +47,9 @@ fn documents(text: &str) -> Result<Vec<Document>, Error> {
             (Event::StreamEnd, _) => return Ok(documents),
             (Event::DocumentStart, _) => documents.push(Document { entries: Vec::new(), at }),
             (Event::Scalar(name, ..), Some(Level::Mapping(key @ None))) => {
+                if name.len() > MAX_KEY_BYTES {
+                    return Err(Error::new(at, format!("a key has at most {MAX_KEY_BYTES} bytes")));
+                }
                 *key = Some((name, at));
                 continue;
             }
@@ -142,6 +147,12 @@ fn block_scalar(lines: &[&str], line: u32) -> std::ops::Range<usize> {
 
 pub(super) fn file(text: &str) -> Result<File, Error> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    // The YAML parser would take it for the end, and drop the rest in silence.
+    if let Some((line, at)) = (1..).zip(&lines).find_map(|(line, it)| Some((line, it.find('\0')?)))
+    {
+        let at = Location { line, column: at as u32 + 1 };
+        return Err(Error::new(at, "unexpected character '\\0'"));
+    }
     let mut file = File { module: None, functions: Vec::new(), trailer: String::new() };
     let mut kept = 0;
     for (index, document) in documents(text)?.iter().enumerate() {

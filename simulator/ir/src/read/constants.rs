@@ -6,15 +6,12 @@ use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use super::lexer::unquote_bytes;
-use super::{Kind, Pos, Reader, Result, Use};
+use super::{Kind, MAX_DIGITS, Pos, Reader, Result, Use};
 use crate::verify::rules;
 use crate::{
     BinaryOp, CastOp, ConstExpr, ConstKind, Constant, Flags, FloatPredicate, Int, IntPredicate,
     Type, float,
 };
-
-/// Converting a decimal takes quadratic time.
-const MAX_DIGITS: usize = 20_000;
 
 /// Constants that are kept as text. The last three are expressions only in LLVM 14, which folds them.
 const KEPT_AS_TEXT: [&str; 7] = [

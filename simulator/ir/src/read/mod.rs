@@ -31,6 +31,9 @@ type Result<T> = std::result::Result<T, Error>;
 /// How deep types, constants and metadata may nest.
 const MAX_DEPTH: u32 = 128;
 
+/// Converting a decimal takes quadratic time.
+pub(crate) const MAX_DIGITS: usize = 20_000;
+
 /// The position of a token in [`Reader::tokens`].
 type Pos = usize;
 

@@ -44,7 +44,9 @@ impl<'a> Unit<'a> {
             "error" => return Err(at.malformed(String::from_utf8_lossy(&text.string()?))),
             "include" => {
                 text.string()?;
-                return Err(at.unsupported("`.include` in text that is not read from a file"));
+                return Err(at.unsupported(
+                    "`.include` in a finding, or in text that is not read from a file",
+                ));
             }
             "org" => self.advance_to(text)?,
             "section" => self.sections.open(text)?,

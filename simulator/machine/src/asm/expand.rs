@@ -13,7 +13,7 @@ use super::error::{Position, Result};
 use super::macros::{self, Bindings, Macro};
 use super::reader::Unit;
 use super::source::split_statement;
-use super::trail::Trail;
+use super::trail::{Trail, check_expansion};
 use crate::encode::is_mnemonic;
 
 /// Counts every statement that a body gives, skipped or not.
@@ -58,7 +58,9 @@ pub(super) struct Expander<'a, 't> {
     macros: FxHashMap<String, Vec<Macro<'a>>>,
     conditions: Conditions,
     uses: usize,
+    /// What bodies have given so far.
     statements: usize,
+    bytes: usize,
 }
 
 impl<'a, 't> Expander<'a, 't> {
@@ -67,7 +69,7 @@ impl<'a, 't> Expander<'a, 't> {
         let frames =
             vec![Frame { body, next: 0, round: 0, kind: Kind::File, opened, conditions: 0 }];
         let (macros, conditions) = Default::default();
-        Self { trail, frames, macros, conditions, uses: 0, statements: 0 }
+        Self { trail, frames, macros, conditions, uses: 0, statements: 0, bytes: 0 }
     }
 
     /// The next statement that is for the reader. Its labels have been given to `unit`.
@@ -105,7 +107,9 @@ impl<'a, 't> Expander<'a, 't> {
         frame.next += 1;
         let written = statement.position();
         if !matches!(frame.kind, Kind::File) {
-            self.statements += 1 + statement.rest().len() / 256;
+            self.statements += 1;
+            self.bytes += statement.rest().len();
+            check_expansion(self.bytes, frame.opened)?;
             if self.statements > MAX_STATEMENTS {
                 return Err(frame
                     .opened

@@ -1,6 +1,7 @@
 //! Puts the files that `.include` names into the text, so that it can be saved and read again alone.
 //!
 //! A file that cannot be included becomes an `.error`, which a false condition may yet skip.
+//! The caller reads the files, so nothing in this crate can reach the host's.
 
 use std::path::{Path, PathBuf};
 
@@ -11,20 +12,31 @@ const MAX_BYTES: usize = 1 << 26;
 const MAX_FILES: usize = 10_000;
 const MAX_DEPTH: usize = 100;
 
+/// Finds the file that an `.include` names, given the files that ask for it.
+pub type Fetch<'a> = &'a mut dyn FnMut(&str, [&Path; 2]) -> Result<Included, String>;
+
+pub struct Included {
+    pub path: PathBuf,
+    /// The same for every path that leads to this file.
+    pub identity: PathBuf,
+    pub text: Vec<u8>,
+}
+
 /// `text`, which is the file at `path`, with its includes in place between line markers. Gives
 /// `None` if it has none.
-pub fn inline_includes(text: &[u8], path: &Path) -> Option<String> {
-    let mut inliner = Inliner { open: Vec::new(), files: 0, bytes: 0 };
+pub fn inline_includes(text: &[u8], path: &Path, fetch: Fetch) -> Option<String> {
+    let mut inliner = Inliner { fetch, open: Vec::new(), files: 0, bytes: 0 };
     inliner.inline(text, path)
 }
 
-struct Inliner {
+struct Inliner<'a> {
+    fetch: Fetch<'a>,
     open: Vec<PathBuf>,
     files: usize,
     bytes: usize,
 }
 
-impl Inliner {
+impl Inliner<'_> {
     fn inline(&mut self, text: &[u8], path: &Path) -> Option<String> {
         if !text.windows(8).any(|word| word.eq_ignore_ascii_case(b".include")) {
             return None;
@@ -58,23 +70,26 @@ impl Inliner {
         (copied > 0).then(|| whole + &source.file[copied..])
     }
 
-    /// Looks beside the files that ask for it, and then in the working directory as assemblers do.
     fn included(&mut self, name: &str, askers: [&Path; 2]) -> Result<String, String> {
-        let mut beside = askers.iter().map(|asker| asker.with_file_name(name));
-        let path = beside.find(|path| path.is_file()).unwrap_or(name.into());
-        let identity = path.canonicalize().map_err(|error| error.to_string())?;
-        if !identity.is_file() {
-            return Err("it is not a file".into());
+        self.files += 1;
+        if self.files > MAX_FILES {
+            return Err("the limit is 10,000 inclusions".into());
+        }
+        if self.open.len() == MAX_DEPTH {
+            return Err("inclusions may nest 100 deep".into());
+        }
+        let too_much = || Err("the limit is 64 MiB of included text".into());
+        if self.bytes > MAX_BYTES {
+            return too_much();
+        }
+        let Included { path, identity, text } = (self.fetch)(name, askers)?;
+        self.bytes += text.len();
+        if self.bytes > MAX_BYTES {
+            return too_much();
         }
         if self.open.contains(&identity) {
             return Err("it includes itself".into());
         }
-        self.files += 1;
-        if self.files > MAX_FILES || self.bytes > MAX_BYTES || self.open.len() == MAX_DEPTH {
-            return Err("too much is included already".into());
-        }
-        let text = std::fs::read(&path).map_err(|error| error.to_string())?;
-        self.bytes += text.len();
         self.open.push(identity);
         let inlined = self.inline(&text, &path);
         self.open.pop();

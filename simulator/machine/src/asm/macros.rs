@@ -8,6 +8,9 @@ use super::error::{Position, Result};
 use super::source::string_length;
 use super::trail::Trail;
 
+/// Each use of a macro pays for all of them.
+const MAX_PARAMETERS: usize = 256;
+
 pub(super) struct Macro<'a> {
     pub name: &'a str,
     pub parameters: Vec<Parameter<'a>>,
@@ -32,6 +35,9 @@ pub(super) fn parameters(mut text: Cursor<'_>) -> Result<Vec<Parameter<'_>>> {
         let (start, name) = (text, text.word());
         if name.is_empty() || all.iter().any(|it| it.name == name) {
             return Err(start.expected("the name of a new parameter"));
+        }
+        if all.len() == MAX_PARAMETERS {
+            return Err(start.position().unsupported("macro with more than 256 parameters"));
         }
         if all.last().is_some_and(|it| it.variadic) {
             return Err(start.position().malformed("no parameter can follow a `:vararg` one"));

@@ -33,7 +33,7 @@ mod trail;
 
 pub use error::{AsmError, AsmErrorKind};
 
-pub use include::inline_includes;
+pub use include::{Included, inline_includes};
 
 use crate::Program;
 use macho::Format;

@@ -12,6 +12,8 @@ use super::section::{Role, Sections};
 use super::symbols::{Kind, Meaning, Symbols};
 use super::trail::Trail;
 
+const MAX_HOLES: usize = 4_000_000;
+
 /// A file whose sizes and offsets are settled, and whose addresses are not.
 pub(super) struct Unit<'a> {
     pub sections: Sections,
@@ -152,6 +154,10 @@ impl<'a> Unit<'a> {
             return Err(
                 position.malformed(format!("`{name}` is not loaded, so code cannot go in it"))
             );
+        }
+        if self.holes.len() == MAX_HOLES {
+            return Err(position
+                .unsupported("program with more than 4,000,000 instructions and references"));
         }
         let bytes = match kind {
             HoleKind::Data { bytes } => bytes,

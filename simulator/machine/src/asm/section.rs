@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cursor::Cursor;
 use super::error::{Position, Result};
 pub(super) use crate::layout::Role;
+use crate::layout::check_code_size;
 
 /// The most bytes of all sections together, and the most that are not trailing zeros.
 const MAX_SIZE: u64 = 1 << 30;
@@ -154,7 +155,11 @@ impl Sections {
         if self.total_size > MAX_SIZE {
             return Err(position.unsupported("program of more than 1 GiB"));
         }
-        self.all[self.current].size += length;
+        let section = &mut self.all[self.current];
+        section.size += length;
+        if section.role == Role::Code {
+            check_code_size(section.size).map_err(|what| position.unsupported(what))?;
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use super::error::{Position, Result};
 
 /// Keeps lines and columns within 32 bits.
 const MAX_FILE_BYTES: usize = 1 << 29;
+const MAX_STATEMENTS: usize = 4_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Semicolon {
@@ -39,6 +40,9 @@ impl Source {
             let start = source.text.len();
             let after = source.copy_statement(rest, position)?;
             if !source.text[start..].trim_ascii().is_empty() {
+                if source.statements.len() == MAX_STATEMENTS {
+                    return Err(position.unsupported("file of more than 4,000,000 statements"));
+                }
                 source.statements.push((start..source.text.trim_ascii_end().len(), position));
                 source.extents.push(file.len() - rest.len()..file.len() - after.len());
             }

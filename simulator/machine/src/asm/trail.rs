@@ -12,6 +12,13 @@ const MAX_BYTES: usize = 1 << 24;
 /// A message names this many of the innermost macros.
 const MACROS_SHOWN: usize = 4;
 
+pub(super) fn check_expansion(bytes: usize, position: Position) -> Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(position.unsupported("expansion to more than 16 MiB of text"));
+    }
+    Ok(())
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     pub text: &'a str,
@@ -45,10 +52,7 @@ impl<'a> Trail<'a> {
     }
 
     pub fn has_room(&self, bytes: usize, position: Position) -> Result<()> {
-        if self.bytes + bytes > MAX_BYTES {
-            return Err(position.unsupported("expansion to more than 16 MiB of text"));
-        }
-        Ok(())
+        check_expansion(self.bytes + bytes, position)
     }
 
     pub fn keep(&mut self, text: &str, position: Position) -> Result<&'a str> {

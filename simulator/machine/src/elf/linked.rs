@@ -15,7 +15,7 @@ use super::file::{File, Home, Symbol, malformed, unsupported};
 use super::image::Image;
 use super::relocation::{self, BRANCH};
 use crate::Program;
-use crate::layout::{Import, Layout, Role};
+use crate::layout::{Import, Layout, Role, check_code_size};
 use crate::program::Code;
 
 /// Imports and generated objects are above it.
@@ -116,6 +116,7 @@ fn layout(file: &File, bias: u64) -> Result<(Layout, BTreeMap<u64, usize>)> {
         starts.insert(start, index);
     }
     let code = code.unwrap_or_default();
+    check_code_size(code.end - code.start).map_err(unsupported)?;
     if code.end - code.start > file.size + MAX_PADDING {
         return Err(unsupported("executable whose code sections are megabytes apart"));
     }
