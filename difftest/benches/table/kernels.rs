@@ -39,6 +39,34 @@ pub fn ir(folder: &Path) -> Result<Vec<Row>> {
     ])
 }
 
+/// Kernels of many more kinds, some of which take the engines' general paths.
+pub fn others(folder: &Path) -> Result<Vec<Row>> {
+    const VSCALE: u32 = 4;
+    let source = corpus().join("programs/more_kernels.c");
+    let names = names(&source)?;
+    let guest = link_guest(folder, &source, &names)?;
+    let assembly = compile_from(&source, folder, &["-S"], "more.s")?;
+    let ir = compile_from(&source, folder, &["-S", "-emit-llvm"], "more.ll")?;
+    println!("  {:16}{:>14}{:>9}", "times QEMU's", "machine code", "IR");
+    let mut speeds = [Vec::new(), Vec::new()];
+    for (index, name) in names.iter().enumerate() {
+        let theirs = pace(&|repeats| emulate(&guest, VSCALE, index, repeats), 200)?;
+        for (file, speeds) in [&assembly, &ir].into_iter().zip(&mut speeds) {
+            let [idle, busy] =
+                [0, theirs.repeats].map(|repeats| simulate(file, name, VSCALE, repeats));
+            let (idle, busy) = (idle?, busy?);
+            same(name, busy.checksum, theirs.checksum)?;
+            speeds.push(theirs.each * theirs.repeats as f64 / (busy.cpu - idle.cpu));
+        }
+        println!("  {name:16}{:14.2}{:9.2}", speeds[0][index], speeds[1][index]);
+    }
+    let [machine, ir] = speeds.map(|speeds| geometric_mean(&speeds));
+    Ok(vec![
+        Row::new("Other kernels, as machine code: speed", "QEMU", machine, Goal::None),
+        Row::new("  as IR", "QEMU on their machine code", ir, Goal::None),
+    ])
+}
+
 pub fn scalar_ir(_: &Path) -> Result<Vec<Row>> {
     let file = corpus().join("programs/scalar.ll");
     let [ours, theirs] = quickest(3, || {
@@ -64,34 +92,22 @@ struct Race {
 
 impl Race {
     fn run(folder: &Path, flags: &[&str], file: &str) -> Result<Self> {
-        let source = std::fs::read_to_string(corpus().join("programs/kernels.c"))?;
-        let names: Vec<&str> = (source.lines())
-            .filter_map(|line| line.strip_prefix("u64 ")?.strip_suffix("(u64 reps) {"))
-            .collect();
-        let (guest, host) = link(folder, &names)?;
+        let source = corpus().join("programs/kernels.c");
+        let names = names(&source)?;
+        let (guest, host) = (link_guest(folder, &source, &names)?, link_host(folder, &names)?);
         let file = compile(folder, flags, file)?;
 
         println!("  {:14}{:>27}{:>27}", "", "speed, times QEMU's", "time, times the host's");
         let columns = VSCALES.map(|vscale| format!("{:>9}", format!("vs {vscale}"))).concat();
         println!("  {:14}{columns}{columns}", "");
         let mut race = Self::default();
-        for (index, &name) in names.iter().enumerate() {
-            let launch = |command: &mut Command, repeats: u64| -> Result<Sample> {
-                let cost = cost(command.args([index.to_string(), repeats.to_string()]))?;
-                Ok(Sample { cpu: cost.cpu, checksum: cost.output.parse()? })
-            };
-            let native = |repeats| launch(&mut Command::new(&host), repeats);
+        for (index, name) in names.iter().enumerate() {
+            let native = |repeats| launch(&mut Command::new(&host), index, repeats);
             let limit = pace(&native, 200)?;
             let (mut speeds, mut distances) = (Vec::new(), Vec::new());
             for vscale in VSCALES {
-                let cpu = format!("max,sve-default-vector-length={}", 16 * vscale);
-                let emulated = |repeats| launch(qemu().args(["-cpu", &cpu]).arg(&guest), repeats);
-                let simulated = |repeats: u64| {
-                    let cost = cost(run(&file, name, vscale).arg(format!("--arg={repeats}")))?;
-                    Ok(Sample { cpu: cost.cpu, checksum: value(&cost)? })
-                };
-                let theirs = pace(&emulated, 200)?;
-                let ours = pace(&simulated, theirs.repeats)?;
+                let theirs = pace(&|repeats| emulate(&guest, vscale, index, repeats), 200)?;
+                let ours = pace(&|repeats| simulate(&file, name, vscale, repeats), theirs.repeats)?;
                 for timed in [&theirs, &ours] {
                     same(name, timed.checksum, native(timed.repeats)?.checksum)?;
                 }
@@ -148,17 +164,42 @@ fn pace(run: &dyn Fn(u64) -> Result<Sample>, mut repeats: u64) -> Result<Pace> {
     }
 }
 
+fn launch(command: &mut Command, index: usize, repeats: u64) -> Result<Sample> {
+    let cost = cost(command.args([index.to_string(), repeats.to_string()]))?;
+    Ok(Sample { cpu: cost.cpu, checksum: cost.output.parse()? })
+}
+
+fn emulate(guest: &Path, vscale: u32, index: usize, repeats: u64) -> Result<Sample> {
+    let cpu = format!("max,sve-default-vector-length={}", 16 * vscale);
+    launch(qemu().args(["-cpu", &cpu]).arg(guest), index, repeats)
+}
+
+fn simulate(file: &Path, name: &str, vscale: u32, repeats: u64) -> Result<Sample> {
+    let cost = cost(run(file, name, vscale).arg(format!("--arg={repeats}")))?;
+    Ok(Sample { cpu: cost.cpu, checksum: value(&cost)? })
+}
+
+fn names(source: &Path) -> Result<Vec<String>> {
+    let text = std::fs::read_to_string(source)?;
+    let names =
+        text.lines().filter_map(|line| line.strip_prefix("u64 ")?.strip_suffix("(u64 reps) {"));
+    Ok(names.map(str::to_owned).collect())
+}
+
 /// The kernels, compiled for AArch64.
 pub fn compile(folder: &Path, flags: &[&str], name: &str) -> Result<PathBuf> {
-    let (source, file) = (corpus().join("programs/kernels.c"), folder.join(name));
+    compile_from(&corpus().join("programs/kernels.c"), folder, flags, name)
+}
+
+fn compile_from(source: &Path, folder: &Path, flags: &[&str], name: &str) -> Result<PathBuf> {
+    let file = folder.join(name);
     cost(clang().arg("-O2").args(flags).arg(source).arg("-o").arg(&file))?;
     Ok(file)
 }
 
-/// Programs for QEMU and for the host. Each takes a kernel's index and a count, and prints the checksum.
-fn link(folder: &Path, names: &[&str]) -> Result<(PathBuf, PathBuf)> {
-    let [main, guest, host] = ["main.c", "guest", "host"].map(|name| folder.join(name));
-    let names = names.join(", ");
+/// A `main` that takes a kernel's index and a count, and prints the checksum.
+fn driver(folder: &Path, names: &[String]) -> Result<PathBuf> {
+    let (main, names) = (folder.join("main.c"), names.join(", "));
     let text = format!(
         "#include <stdio.h>\n#include <stdlib.h>\n\
          typedef unsigned long kernel(unsigned long);\n\
@@ -166,11 +207,21 @@ fn link(folder: &Path, names: &[&str]) -> Result<(PathBuf, PathBuf)> {
          int main(int count, char **words) {{ printf(\"%lu\", all[atoi(words[1])](atol(words[2]))); }}\n"
     );
     std::fs::write(&main, text)?;
-    let assembly = compile(folder, &["-S"], "kernels.s")?;
+    Ok(main)
+}
+
+fn link_guest(folder: &Path, source: &Path, names: &[String]) -> Result<PathBuf> {
+    let (main, guest) = (driver(folder, names)?, folder.join("guest"));
+    let assembly = compile_from(source, folder, &["-S"], "guest.s")?;
     cost(clang().args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, &assembly]))?;
+    Ok(guest)
+}
+
+fn link_host(folder: &Path, names: &[String]) -> Result<PathBuf> {
+    let (main, host) = (driver(folder, names)?, folder.join("host"));
     let plain = corpus().join("programs/kernels_host.c");
     cost(llvm("clang").args(["-O3", "-march=native", "-lm", "-o"]).args([&host, &main, &plain]))?;
-    Ok((guest, host))
+    Ok(host)
 }
 
 /// `svesim run` with no limit on steps.

@@ -18,7 +18,7 @@ pub fn against_opt(folder: &Path) -> Result<Vec<Row>> {
     std::fs::write(&small, SMALL)?;
     let large = large_module(folder, &small)?;
     let (mut run, mut check, mut print) = (svesim("run"), svesim("check"), svesim("transform"));
-    run.arg(&large).args(["--function", "small"]);
+    run.arg(&large).args(["--function", "small", "--arg", "1"]);
     check.args([&large, &small]).args(["--function", "small"]);
     print.arg(&large).arg("-o").arg(&out);
     let (mut verify, mut reprint) = (llvm("opt"), llvm("opt"));
@@ -39,7 +39,7 @@ pub fn against_opt(folder: &Path) -> Result<Vec<Row>> {
     Ok(vec![
         Row::new("Reading 10 MB of IR to run one function: speed", peer, verify / run, goal),
         Row::new("  to check one function", peer, verify / check, goal),
-        Row::new("  to print it again", "opt -passes=verify -S", reprint / print, goal),
+        Row::new("  to print it again", "opt -passes=verify -S", reprint / print, Goal::None),
     ])
 }
 

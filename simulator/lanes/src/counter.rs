@@ -22,6 +22,13 @@ impl Counter {
         Self(INVERT | 1 << size.log2())
     }
 
+    /// Whether it is [`Self::all`] of lanes that are no larger than `size`.
+    #[inline(always)]
+    pub fn is_all(self, size: ElementSize) -> bool {
+        let marker = self.0 ^ INVERT;
+        (1..=1 << size.log2().min(3)).contains(&marker) && marker & (marker - 1) == 0
+    }
+
     /// Encodes `active`, which is a prefix or a suffix of `lanes` lanes.
     #[inline]
     pub fn new(size: ElementSize, active: Range<usize>, lanes: usize) -> Self {

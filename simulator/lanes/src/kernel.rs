@@ -288,6 +288,8 @@ pub(crate) fn map<T: Pod, const N: usize>(
             *source = &source.as_chunks::<2>().0[at];
         }
         map_block::<T, N, 2>(pairs, 0, f).store(pair, 0);
+        // The loop is short. Vectorising it again would only add checks, code and build time.
+        std::hint::black_box(());
     }
 }
 

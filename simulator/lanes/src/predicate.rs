@@ -10,23 +10,26 @@ use crate::{ElementSize, Granule, Vector, VectorLength};
 
 /// The condition flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Nzcv(u8);
+pub struct Nzcv(
+    /// A whole word, since a branch reads one and would wait for a narrower store to finish.
+    u32,
+);
 
 impl Nzcv {
     #[inline(always)]
     pub const fn new(n: bool, z: bool, c: bool, v: bool) -> Self {
-        Self((n as u8) << 3 | (z as u8) << 2 | (c as u8) << 1 | v as u8)
+        Self((n as u32) << 3 | (z as u32) << 2 | (c as u32) << 1 | v as u32)
     }
 
     /// From four bits, N highest.
     #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
-        Self(bits & 15)
+        Self(bits as u32 & 15)
     }
 
     #[inline(always)]
     pub const fn bits(self) -> u8 {
-        self.0
+        self.0 as u8
     }
 
     /// What a predicate test gives: N for the first lane, Z for none, and C for not the last.
@@ -45,6 +48,12 @@ pub struct Predicate(pub [u64; 4]);
 pub struct Gaps(u64);
 
 impl Gaps {
+    /// Those of [`Predicate::all`].
+    #[inline(always)]
+    pub fn between(size: ElementSize) -> Self {
+        Self(!LANE_BITS[size as usize])
+    }
+
     /// Whether every lane of `size` is active all the same.
     #[inline(always)]
     pub fn spare(self, size: ElementSize) -> bool {

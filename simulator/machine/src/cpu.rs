@@ -39,6 +39,8 @@ pub struct Cpu {
     /// So long that a register number needs no range check.
     x: [u64; 256],
     z: [Storage; 32 + SCRATCH],
+    /// Room for the fields of a structured access.
+    fields: Cell<[Granule; 4 * VectorLength::MAX.granules()]>,
     p: [Predicate; 16],
     /// For each of those, its [gaps](Predicate::gaps), since most predicates are tested many times.
     gaps: [Gaps; 16],
@@ -74,6 +76,7 @@ impl Cpu {
         Cpu {
             x: [0; 256],
             z: std::array::from_fn(|_| Storage(Default::default())),
+            fields: Cell::new([[0; 16]; _]),
             p: [Predicate::NONE; 16],
             gaps: [Predicate::NONE.gaps(vl); 16],
             ffr: Predicate::NONE,
@@ -171,6 +174,13 @@ impl Cpu {
         self.z[32 + n].live(self.vl)
     }
 
+    /// Room for four vectors, one after another.
+    #[inline(always)]
+    pub(crate) fn fields(&self) -> &Vector {
+        let granules: &Cell<[Granule]> = &self.fields;
+        granules.as_slice_of_cells()
+    }
+
     /// The low 128 bits of a Z register.
     #[inline(always)]
     pub fn v(&self, n: u8) -> u128 {
@@ -207,6 +217,13 @@ impl Cpu {
     pub fn set_p(&mut self, n: u8, value: Predicate) {
         self.p[usize::from(n % 16)] = value;
         self.gaps[usize::from(n % 16)] = value.gaps(self.vl);
+    }
+
+    /// Makes every lane of a P register active.
+    #[inline(always)]
+    pub(crate) fn set_all(&mut self, n: u8, size: ElementSize) {
+        self.p[usize::from(n % 16)] = Predicate::all(size, self.vl);
+        self.gaps[usize::from(n % 16)] = Gaps::between(size);
     }
 
     /// Whether every lane of a P register is active.

@@ -2,10 +2,11 @@
 //! pointer, the mask or the data.
 
 use svesim_lanes::memory::Access;
-use svesim_lanes::vector;
+use svesim_lanes::{Granule, vector};
 
 use super::memory::Accessor;
 use super::{Compiler, Mark};
+use crate::Shape;
 use crate::frame::{Frame, Slot};
 use crate::run::State;
 
@@ -40,7 +41,7 @@ impl Plain {
     /// Moves the lanes of `data`, which start `offset` bytes past the pointer. If they are `SHORT`,
     /// it makes no call, and so declines more often.
     #[inline(always)]
-    pub fn transfer<const READS: bool, const SHORT: bool>(
+    fn transfer<const READS: bool, const SHORT: bool>(
         self,
         state: &mut State,
         data: Slot,
@@ -107,6 +108,38 @@ impl Compiler<'_> {
             true => self.whole_vector(mark, plain, (data, 0), |_| true),
             false => self.whole_vector(mark, plain, (data, 0), move |frame| frame.all_true(mask)),
         }
+    }
+
+    /// For consecutive vectors under a counter, if its first lanes are `all`.
+    pub fn plain_counted(
+        &mut self,
+        mark: Mark,
+        plain: Plain,
+        (counter, all): (Slot, Granule),
+        parts: Vec<Slot>,
+    ) {
+        let shape = parts[0].shape();
+        let adjoin = parts
+            .windows(2)
+            .all(|pair| pair[0].span(0..shape.lanes).end == pair[1].span(0..0).start);
+        let whole = Slot::new(parts[0].at, Shape::vector(shape.lane, parts.len() * shape.lanes));
+        let pieces = if adjoin { vec![whole] } else { parts.clone() };
+        self.short_cut(mark, move |state| {
+            state
+                .frame
+                .all_clean(&[counter])
+                .filter(|()| state.frame.data[counter.at as usize] == all)?;
+            match plain.access {
+                Access::Read => parts.iter().for_each(|&part| state.frame.clean(part)),
+                Access::Write => state.frame.all_clean(&parts)?,
+            }
+            pieces.iter().zip((0..).step_by(shape.bytes())).try_for_each(|(&piece, at)| match plain
+                .access
+            {
+                Access::Read => plain.transfer::<true, false>(state, piece, at),
+                Access::Write => plain.transfer::<false, false>(state, piece, at),
+            })
+        });
     }
 
     fn whole_vector(

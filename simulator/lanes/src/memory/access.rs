@@ -139,15 +139,34 @@ impl Memory {
     /// Reads `N` bytes, at most eight, as an integer.
     #[inline(always)]
     pub fn load<const N: usize>(&mut self, address: u64) -> Result<u64, Fault> {
-        let mut bytes = [0; N];
-        self.read(address, &mut bytes, Content::Integer(8 * N as u8))?;
-        Ok(vector::from_bytes(&bytes))
+        #[inline(never)]
+        fn in_general<const N: usize>(memory: &mut Memory, address: u64) -> Result<u64, Fault> {
+            let mut bytes = [0; N];
+            memory.read(address, &mut bytes, Content::Integer(8 * N as u8))?;
+            Ok(vector::from_bytes(&bytes))
+        }
+        match self.settled(address, N) {
+            Some(bytes) => Ok(vector::from_bytes(bytes)),
+            None => in_general::<N>(self, address),
+        }
     }
 
     /// Writes the low `N` bytes of `value`.
     #[inline(always)]
     pub fn store<const N: usize>(&mut self, address: u64, value: u64) -> Result<(), Fault> {
-        self.write(address, &value.to_le_bytes()[..N])
+        #[inline(never)]
+        fn in_general<const N: usize>(
+            memory: &mut Memory,
+            address: u64,
+            value: u64,
+        ) -> Result<(), Fault> {
+            memory.write(address, &value.to_le_bytes()[..N])
+        }
+        match self.private_mut(address, N) {
+            Some(place) => vector::to_bytes(place, value),
+            None => return in_general::<N>(self, address, value),
+        }
+        Ok(())
     }
 
     /// Checks an access whole, so that a refused one changes nothing, and opens a window on it.

@@ -169,18 +169,7 @@ impl Compiler<'_> {
                     Some(results) => (access.plain(Access::Read), results),
                     None => (access.plain(Access::Write), call.args[..vectors].to_vec()),
                 };
-                let all = counter_lanes(Counter::all(size).0);
-                self.short_cut(mark, move |state| {
-                    state
-                        .frame
-                        .all_clean(&[pg])
-                        .filter(|()| state.frame.data[pg.at as usize] == all)?;
-                    let offsets = (0..).step_by(shape.bytes());
-                    parts.iter().zip(offsets).try_for_each(|(&part, at)| match loads {
-                        true => plain.transfer::<true, false>(state, part, at),
-                        false => plain.transfer::<false, false>(state, part, at),
-                    })
-                });
+                self.plain_counted(mark, plain, (pg, counter_lanes(Counter::all(size).0)), parts);
                 Ok(results)
             }
             Layout::Speculative(kind) => one(self.speculative_load(kind, access, shape)?),

@@ -3,7 +3,7 @@
 //! Every form becomes `Xn + imm + (extend(Zm[lane]) << index)`: a vector of bases is a vector of
 //! offsets from the scalar. `imm2` has the bits of an offset that count, and `aux` is 1 for `sxtw`.
 
-use svesim_lanes::vector::{from_bytes, get, low_mask, set, sign_extend};
+use svesim_lanes::vector::{get, low_mask, set, sign_extend};
 use svesim_lanes::{Content, ElementSize, Feature, Memory, Requires, Vector, select};
 
 use super::access::{by_sizes, sized};
@@ -163,9 +163,7 @@ fn gather<const STORED: usize, const LANE: usize, const SIGNED: bool>(
         size,
         #[inline(always)]
         |zt, lane, address| {
-            let mut bytes = [0; STORED];
-            memory.read(address, &mut bytes, const { Content::of(sized(STORED)) })?;
-            let value = from_bytes(&bytes);
+            let value = memory.load::<STORED>(address)?;
             let extended = sign_extend(value, 8 * STORED as u32) as u64;
             set(zt, size, lane, if SIGNED { extended } else { value });
             Ok(())

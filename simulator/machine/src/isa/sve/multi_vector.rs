@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use svesim_lanes::{Content, Counter, Feature, Memory, Requires, VectorLength, vector};
+use svesim_lanes::{Content, Counter, Feature, Memory, Requires, vector};
 
-use super::access::{address, immediate, with_buffer};
+use super::access::{address, immediate, offset, with_buffer};
 use crate::cpu::Cpu;
-use crate::op::{Op, Step, run};
+use crate::op::{Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
 const MULTI_VECTOR: Requires = Requires::COUNTER;
@@ -96,25 +96,57 @@ fn strided(i: &Decoded, op: Option<Op>) -> Option<Op> {
 }
 
 fn load(i: &Decoded) -> Option<Op> {
-    Some(Op {
-        aux: 1,
-        ..i.op(if i.flag("four") { run!(run_load::<4>) } else { run!(run_load::<2>) })
-    })
+    Some(Op { aux: 1, ..i.op(if i.flag("four") { loader::<4>() } else { loader::<2>() }) })
 }
 
 fn store(i: &Decoded) -> Option<Op> {
-    Some(Op {
-        aux: 1,
-        ..i.op(if i.flag("four") { run!(run_store::<4>) } else { run!(run_store::<2>) })
-    })
+    Some(Op { aux: 1, ..i.op(if i.flag("four") { storer::<4>() } else { storer::<2>() }) })
+}
+
+fn loader<const N: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &Memory, op: &Op| {
+            let (address, bytes) = (whole(cpu, op)?, cpu.vl().bytes());
+            let all = memory.settled(address, N * bytes);
+            (0..N).try_for_each(|n| match (all, cpu.z_mut(op.d + n as u8 * op.aux)) {
+                (Some(all), z) => vector::copy_short(z, all.get(n * bytes..(n + 1) * bytes)?),
+                (None, z) => memory.read_plain(address.wrapping_add((n * bytes) as u64), z),
+            })
+        },
+        else run_load::<N>
+    )
+}
+
+/// If the short cut declines part of the way, the same bytes are stored again.
+fn storer<const N: usize>() -> Run {
+    run!(
+        |cpu: &mut Cpu, memory: &mut Memory, op: &Op| {
+            let (address, bytes) = (whole(cpu, op)?, cpu.vl().bytes());
+            let register = |n: usize| op.d + n as u8 * op.aux;
+            match memory.plain_mut(address, N * bytes) {
+                Some(all) => (0..N).try_for_each(|n| {
+                    vector::copy_short(all.get_mut(n * bytes..(n + 1) * bytes)?, cpu.z_mut(register(n)))
+                }),
+                None => (0..N).try_for_each(|n| {
+                    memory.write_plain(address.wrapping_add((n * bytes) as u64), cpu.z_mut(register(n)))
+                }),
+            }
+        },
+        else run_store::<N>
+    )
+}
+
+/// The address of vectors whose lanes are all active.
+#[inline(always)]
+fn whole(cpu: &Cpu, op: &Op) -> Option<u64> {
+    let base = op.fit_base(cpu).filter(|_| is_all(cpu, op))?;
+    Some(base.wrapping_add(offset(cpu, op, op.size, op.size.bytes())))
 }
 
 /// Whether the counter is what `ptrue` or a full `while` gives, for lanes no larger than ours.
 #[inline(always)]
 fn is_all(cpu: &Cpu, op: &Op) -> bool {
-    let counter = Counter::from_register(cpu.p(op.g));
-    let size = counter.span(cpu.vl()).0;
-    size <= op.size && counter == Counter::all(size)
+    Counter::from_register(cpu.p(op.g)).is_all(op.size)
 }
 
 /// Calls `access` with each run of active bytes among the first `len`.
@@ -132,28 +164,8 @@ fn each_run(cpu: &Cpu, op: &Op, len: usize, access: &mut dyn FnMut(Range<usize>)
     }
 }
 
-/// Moves long vectors with no buffer, if `transfer` takes them all. If not, they are moved again.
-#[inline(always)]
-fn straight<const N: usize>(
-    cpu: &mut Cpu,
-    op: &Op,
-    address: u64,
-    mut transfer: impl FnMut(u64, &mut [u8]) -> Option<()>,
-) -> bool {
-    let bytes = cpu.vl().bytes() as u64;
-    cpu.vl() > VectorLength::SHORT
-        && is_all(cpu, op)
-        && (0..N as u8).all(|n| {
-            let at = address.wrapping_add(u64::from(n) * bytes);
-            transfer(at, cpu.z_mut(op.d + n * op.aux)).is_some()
-        })
-}
-
 fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (address, content) = (address(cpu, op, op.size, op.size.bytes())?, Content::of(op.size));
-    if straight::<N>(cpu, op, address, |at, z| memory.read_plain(at, z)) {
-        return Ok(());
-    }
     with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]
@@ -182,9 +194,6 @@ fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step
 
 fn run_store<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let address = address(cpu, op, op.size, op.size.bytes())?;
-    if straight::<N>(cpu, op, address, |at, z| memory.write_plain(at, z)) {
-        return Ok(());
-    }
     with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]

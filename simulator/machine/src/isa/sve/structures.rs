@@ -105,23 +105,20 @@ fn records(cpu: &Cpu, op: &Op, fields: usize) -> Result<Records, Exit> {
     Ok(Records { address: address(cpu, op, size, bytes)?, size, stride: fields * bytes })
 }
 
-/// Room for the records and for their fields, when there are four.
-const VECTORS: usize = 8;
-
 fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let records = records(cpu, op, N)?;
-    with_buffer::<VECTORS>(
+    with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]
-        |buffer| {
-            let granules = buffer.len() / VECTORS;
-            let (stored, fields) = buffer[..2 * N * granules].split_at_mut(N * granules);
-            let content = Content::of(op.size);
-            records.read(cpu, memory, op.g, stored.as_flattened_mut(), content)?;
-            let fields = vector::cells(fields);
+        |stored| {
+            let (granules, fields) = (stored.len() / N, &cpu.fields()[..stored.len()]);
+            records.read(cpu, memory, op.g, stored.as_flattened_mut(), Content::of(op.size))?;
             op.unary().run(fields, vector::cells(stored));
             for n in 0..N {
-                vector::copy(cpu.z(op.d + n as u8), &fields[n * granules..][..granules]);
+                vector::copy(
+                    &cpu.z(op.d + n as u8)[..granules],
+                    &fields[n * granules..][..granules],
+                );
             }
             Ok(())
         },
@@ -130,15 +127,16 @@ fn run_load<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step
 
 fn run_store<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let records = records(cpu, op, N)?;
-    with_buffer::<VECTORS>(
+    with_buffer::<N>(
         cpu.vl(),
         #[inline(always)]
-        |buffer| {
-            let granules = buffer.len() / VECTORS;
-            let (stored, fields) = buffer[..2 * N * granules].split_at_mut(N * granules);
-            let fields = vector::cells(fields);
+        |stored| {
+            let (granules, fields) = (stored.len() / N, &cpu.fields()[..stored.len()]);
             for n in 0..N {
-                vector::copy(&fields[n * granules..][..granules], cpu.z(op.d + n as u8));
+                vector::copy(
+                    &fields[n * granules..][..granules],
+                    &cpu.z(op.d + n as u8)[..granules],
+                );
             }
             op.unary().run(vector::cells(stored), fields);
             records.write(cpu, memory, op.g, stored.as_flattened())

@@ -83,7 +83,7 @@ fn single(cpu: &mut Cpu, op: &Op, condition: While, bits: u32) {
     let active = condition.active(cpu.x(op.n), cpu.x(op.m), bits, lanes);
     if active.len() == lanes {
         cpu.nzcv = Nzcv::of_lanes(true, true, true);
-        return cpu.set_p(op.d, Predicate::all(op.size, cpu.vl()));
+        return cpu.set_all(op.d, op.size);
     }
     cpu.nzcv = While::flags(&active, lanes);
     cpu.set_p(op.d, Predicate::range(op.size, active));
