@@ -197,8 +197,10 @@ impl Draw<'_> {
             _ if self.temper.0 >= Temper::Small => needed.max(64),
             _ => needed,
         });
+        // A struct that is passed by a pointer to the caller's copy is `dead_on_return`.
+        let is_copy = typed.is_some() || has("dead_on_return");
         let shares =
-            typed.is_none() && (!has("noalias") || freedoms.noalias_overlap && self.dice.one_in(4));
+            !is_copy && (!has("noalias") || freedoms.noalias_overlap && self.dice.one_in(4));
         let partners: Vec<u64> =
             self.pointers.iter().filter(|other| other.1).map(|other| other.0).collect();
         let mut address = if self.overlap && shares && !partners.is_empty() && !self.dice.one_in(4)

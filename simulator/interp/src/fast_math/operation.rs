@@ -207,6 +207,10 @@ impl<const N: usize> Operation<N> {
         }
         let Some(format) = self.to else { return result };
         if !is_source {
+            // LLVM takes a signalling NaN as quiet when it infers `nnan` on what follows `minnum`.
+            let number = inputs.into_iter().find(|&input| !format.is_nan(input));
+            let drops_nan = self.kind == Kind::NumberExtremum && format.is_nan(bits);
+            let bits = number.filter(|_| drops_nan).unwrap_or(bits);
             result.bits = self.hostile(state, flags, format, inputs, bits);
         } else if !self.cover(state, flags, format, operands, &mut result) {
             return open(OPEN);
