@@ -8,12 +8,12 @@ use super::reader::Unit;
 use super::section::Role;
 use super::symbols::{Binding, Kind, Meaning, Size};
 
-/// These bear only on debugging, linking or which instructions an assembler accepts.
+/// These bear only on debugging, linking, speed or which instructions an assembler accepts.
 const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_entry arch \
     arch_extension build_version cg_profile cold cpu data_region eject end_data_region endfunc extern \
     file func gnu_attribute hidden ident internal ios_version_min line linker_option list loc \
     loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
-    protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
+    prefalign protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
     tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
 
 const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 eqv float16 incbin nops \
