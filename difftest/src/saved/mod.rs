@@ -81,7 +81,8 @@ pub(crate) struct Finding {
     pub source: Program,
     /// The source before it was reduced.
     pub original: Option<Program>,
-    target: Option<Program>,
+    /// `None` for a sweep, a crash and a hang.
+    pub target: Option<Program>,
     input: Option<Input>,
 }
 
@@ -112,6 +113,12 @@ impl Finding {
     /// A crash or a hang, which has no target and no input.
     pub fn without_target(head: Head, source: Program) -> Self {
         Self { head, source, original: None, target: None, input: None }
+    }
+
+    /// What the target calls the function.
+    pub fn target_function(&self) -> &str {
+        let given = self.input.as_ref().and_then(|it| it.target_function.as_deref());
+        given.map_or(&self.head.function, |it| it.strip_prefix('@').unwrap_or(it))
     }
 
     /// By name. The record is last, so that a folder which has one is whole.
@@ -168,12 +175,34 @@ impl<'a> Saved<'a> {
         folder.join(FILE).is_file()
     }
 
+    /// The findings in `root` and in the folders within it. There is at least one.
+    pub fn all_in(root: &Path) -> Result<Vec<PathBuf>, Error> {
+        let root = match root.parent().filter(|_| root.ends_with(FILE)) {
+            Some(parent) if parent == Path::new("") => Path::new("."),
+            parent => parent.unwrap_or(root),
+        };
+        let mut folders = files::entries(root)?;
+        folders.insert(0, root.to_owned());
+        folders.retain(|folder| Saved::is_in(folder));
+        if folders.is_empty() {
+            return Err(Error::usage(format!(
+                "{} holds no {FILE}; `svesim check --save DIR` makes one",
+                root.display()
+            )));
+        }
+        Ok(folders)
+    }
+
     pub fn open(folder: &'a Path) -> Result<Self, Error> {
         Ok(Self { folder, head: files::read_json(&folder.join(FILE), FORMAT)? })
     }
 
     fn input(&self) -> Result<Input, Error> {
         files::read_json(&self.folder.join(FILE), FORMAT)
+    }
+
+    pub fn is_sweep(&self) -> Result<bool, Error> {
+        Ok(self.input()?.source_vscale.is_some())
     }
 
     /// `src` or `tgt`.

@@ -8,12 +8,12 @@ use svesim_lanes::{Features, VectorLength};
 use super::{FILE, Failure, Finding, Saved};
 use crate::campaign::Findings;
 use crate::compiler::Attempt;
-use crate::judge::{Judge, Judgement};
+use crate::judge::{Budget, Judge, Judgement, Pair};
 use crate::licence::Licence;
 use crate::subject::{Obstacle, Subject};
+use crate::trial::Trial;
 use crate::{
     Compiler, Error, ErrorKind, FunctionReport, Options, Program, Report, Verdict, VscaleReport,
-    files,
 };
 
 /// Runs again the findings that [`Report::save`] or a campaign left in `folder`, and in the
@@ -30,21 +30,8 @@ pub fn replay_with(folder: impl AsRef<Path>, compiler: &Compiler) -> Result<Repo
 }
 
 fn replay_all(root: &Path, compiler: Option<&Compiler>) -> Result<Report, Error> {
-    let root = match root.parent().filter(|_| root.ends_with(FILE)) {
-        Some(parent) if parent == Path::new("") => Path::new("."),
-        parent => parent.unwrap_or(root),
-    };
-    let mut folders = files::entries(root)?;
-    folders.insert(0, root.to_owned());
-    folders.retain(|folder| Saved::is_in(folder));
-    if folders.is_empty() {
-        return Err(Error::usage(format!(
-            "{} holds no {FILE}; `svesim check --save DIR` makes one",
-            root.display()
-        )));
-    }
     let mut functions = Vec::new();
-    for folder in &folders {
+    for folder in &Saved::all_in(root)? {
         let saved = Saved::open(folder)?;
         match saved.head.kind {
             Failure::Differ => functions.push(saved.run_input(compiler)?),
@@ -102,18 +89,55 @@ impl Saved<'_> {
     }
 
     fn run_input(&self, compiler: Option<&Compiler>) -> Result<FunctionReport, Error> {
-        let input = self.input()?;
-        let malformed = |why: String| {
-            Error::new(ErrorKind::Malformed, format!("{}: {why}", self.folder.join(FILE).display()))
-        };
-        let source = self.program("src")?;
-        let target = input.source_vscale.is_none().then(|| match compiler {
+        let (is_sweep, source) = (self.is_sweep()?, self.program("src")?);
+        let target = (!is_sweep).then(|| match compiler {
             Some(compiler) => compiler.compile(&source),
             None => self.program("tgt").map(Ok),
         });
         let target = match target.transpose()?.transpose() {
             Ok(target) => target,
             Err(failure) => return Ok(self.untried(Verdict::Differ, &failure)),
+        };
+        let replay = |subject: &Subject, pair: &Pair, budget, trial: &Trial, features| {
+            let (judge, mut findings) = (&mut Judge::new(pair), Findings::new(pair));
+            findings.try_inputs(judge, budget, std::iter::once(trial.clone()), true);
+            findings.finish(judge);
+            let mut example = subject.counterexample(judge, budget, trial, features);
+            example.iter_mut().for_each(|it| {
+                let folder = self.folder.to_string_lossy();
+                let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
+                let words = ["svesim", "replay", &folder].into_iter();
+                it.again = shell_words::join(words.chain(with.into_iter().flatten()));
+            });
+            FunctionReport::new(
+                &pair.signature.header.name,
+                vec![VscaleReport::new(pair.target.vl, &findings)],
+                crate::check::coverage(pair, &findings),
+                example,
+            )
+        };
+        self.with_trial(&source, target.as_ref(), compiler, replay).or_else(|obstacle| {
+            match obstacle {
+                Obstacle::Verdict(verdict, reason) => {
+                    Ok(FunctionReport::untried(&self.head.function, verdict, reason))
+                }
+                Obstacle::Error(error) => Err(error),
+            }
+        })
+    }
+
+    /// Pairs the programs as they were when the input was saved, and gives that input to `then`.
+    /// `compiler` made the target, if the recorded one did not.
+    pub fn with_trial<T>(
+        &self,
+        source: &Program,
+        target: Option<&Program>,
+        compiler: Option<&Compiler>,
+        then: impl FnOnce(&Subject, &Pair, Budget, &Trial, [Features; 2]) -> T,
+    ) -> Result<T, Obstacle> {
+        let input = self.input()?;
+        let malformed = |why: String| {
+            Error::new(ErrorKind::Malformed, format!("{}: {why}", self.folder.join(FILE).display()))
         };
         let length = |vscale| {
             VectorLength::from_vscale(vscale)
@@ -127,40 +151,16 @@ impl Saved<'_> {
             features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
             ..Options::default()
         };
-        let mut subject = Subject::new(&source, target.as_ref(), &options)?;
+        let mut subject = Subject::new(source, target, &options)?;
         if let Some(command) =
             compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)
         {
             subject.licence = Licence::of(&["--with".into(), command.into()], source.text());
         }
-        let name = subject.functions()?.0[0];
-        let replayed = subject.header(name).and_then(|header| {
-            let features = subject.features(&header);
-            let pair = subject.pair(&header, lengths, features)?;
-            let trial = input.trial(&pair.signature).map_err(malformed)?;
-            let (judge, budget, mut findings) =
-                (&mut Judge::new(&pair), input.budget(), Findings::new(&pair));
-            findings.try_inputs(judge, budget, std::iter::once(trial.clone()), true);
-            findings.finish(judge);
-            let mut example = subject.counterexample(judge, budget, &trial, features);
-            example.iter_mut().for_each(|it| {
-                let folder = self.folder.to_string_lossy();
-                let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
-                let words = ["svesim", "replay", &folder].into_iter();
-                it.again = shell_words::join(words.chain(with.into_iter().flatten()));
-            });
-            Ok(FunctionReport::new(
-                name,
-                vec![VscaleReport::new(lengths[1], &findings)],
-                crate::check::coverage(&pair, &findings),
-                example,
-            ))
-        });
-        replayed.or_else(|obstacle| match obstacle {
-            Obstacle::Verdict(verdict, reason) => {
-                Ok(FunctionReport::untried(name, verdict, reason))
-            }
-            Obstacle::Error(error) => Err(error),
-        })
+        let header = subject.header(subject.functions()?.0[0])?;
+        let features = subject.features(&header);
+        let pair = subject.pair(&header, lengths, features)?;
+        let trial = input.trial(&pair.signature).map_err(malformed)?;
+        Ok(then(&subject, &pair, input.budget(), &trial, features))
     }
 }

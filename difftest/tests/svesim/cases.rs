@@ -6,7 +6,7 @@ use svesim::{Options, Program, Report, Verdict};
 use svesim_oracle::{clang, corpus, tempdir, text};
 
 /// Each source with each of its targets whose name starts with `label`.
-fn cases(label: &str) -> Vec<(PathBuf, PathBuf)> {
+pub(crate) fn cases(label: &str) -> Vec<(PathBuf, PathBuf)> {
     let list =
         |folder: PathBuf| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = ["rewrites", "miscompiles"]

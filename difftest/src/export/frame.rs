@@ -1,0 +1,51 @@
+//! Where the driver puts the arguments, and where it finds the result.
+
+use svesim_abi::{Call, Place};
+use svesim_lanes::VectorLength;
+use svesim_lanes::memory::STACK_TOP;
+
+use super::shim;
+use crate::signature::Signature;
+
+pub(super) struct Frame {
+    pub call: Call,
+    /// The IR that makes the call, for a signature that only llc can lay out.
+    pub shim: Option<String>,
+    pub sp: u64,
+    /// The address of each of the call's blocks.
+    pub blocks: Vec<u64>,
+    pub vscale: u32,
+}
+
+impl Frame {
+    /// The stack is where the machine engine has it, since its junk and alignment go by address.
+    pub fn new(signature: &Signature, vl: VectorLength, register_seed: u64) -> Self {
+        let (call, shim) = match Call::of(signature.header) {
+            Ok(call) => (call, None),
+            Err(_) => (shim::call(signature), Some(shim::text(signature))),
+        };
+        let mut top = STACK_TOP - register_seed % (1 << 16) * 16;
+        let blocks = call.blocks.iter().map(|block| {
+            top = (top - block.size.bytes(vl.vscale().into()) - 4096) & !(block.align - 1);
+            top
+        });
+        let blocks = blocks.collect();
+        let byvals = signature.header.params.iter().filter(|it| it.attributes.has("byval"));
+        let align = byvals.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(4096);
+        let sp = (top - call.stack_size - 4096) & !(align - 1);
+        Self { call, shim, sp, blocks, vscale: vl.vscale() }
+    }
+
+    /// As driver.c names it: a kind of place, and a register's number or an offset from sp.
+    pub fn place(&self, place: Place) -> (&'static str, u64) {
+        match place {
+            Place::X(n) => ("X", n.into()),
+            Place::Z(n) => ("Z", n.into()),
+            Place::P(n) => ("P", n.into()),
+            Place::Stack(offset) => ("STACK", offset),
+            Place::Block { index, offset } => {
+                ("STACK", self.blocks[index] + offset.bytes(self.vscale.into()) - self.sp)
+            }
+        }
+    }
+}

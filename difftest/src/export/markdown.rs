@@ -1,0 +1,138 @@
+//! `report.md`: a bug report to paste into a tracker. Users' text is only ever in code spans and blocks.
+
+use super::file_name;
+use super::quote::{block, printable, span};
+use super::scene::Scene;
+use crate::saved::{Failure, Head};
+use crate::subject::Subject;
+use crate::{Counterexample, Location, NamedValue, Program, show};
+
+/// A longer program is attached, not quoted. Trackers limit the size of a report.
+const MOST_QUOTED_BYTES: usize = 20_000;
+const MOST_LINES: usize = 16;
+
+fn listing(title: &str, stem: &str, program: &Program) -> String {
+    let (file, name) = (&program.0, span(&file_name(stem, program)));
+    let language = match file.extension() {
+        "ll" => "llvm",
+        "mir" => "yaml",
+        _ => "asm",
+    };
+    match file.object().is_some() || file.text.len() > MOST_QUOTED_BYTES {
+        true => format!("## {title}\n\nSee {name}.\n\n"),
+        false => format!("## {title}: {name}\n\n{}", block(language, &file.text)),
+    }
+}
+
+fn lines(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (lines.len() > MOST_LINES).then(|| "and more".to_owned());
+    let lines = lines.take(MOST_LINES).map(|it| printable(&show::clip(&it, 300)));
+    block("text", &lines.chain(more).collect::<Vec<_>>().join("\n"))
+}
+
+/// The command that gives `src` to the compiler, if that is known.
+fn command(head: &Head, source: &Program) -> Option<String> {
+    Some(block(
+        "sh",
+        &format!("{} < {}", head.compiler.as_ref()?.command_line()?, file_name("src", source)),
+    ))
+}
+
+fn footer() -> String {
+    format!("Found with svesim {}.\n", env!("CARGO_PKG_VERSION"))
+}
+
+/// For a compiler's crash or hang.
+pub(super) fn failure(head: &Head, source: &Program) -> String {
+    let what = if head.kind == Failure::Timeout { "does not finish" } else { "fails" };
+    let command =
+        command(head, source).map_or(String::new(), |it| format!("## To reproduce\n\n{it}"));
+    format!(
+        "# The compiler {what}\n\nThis is what was recorded. It has not been run again.\n\n{}{command}{}{}",
+        block("text", &head.message),
+        listing("Source", "src", source),
+        footer()
+    )
+}
+
+fn evidence(subject: &Subject, example: &Counterexample) -> String {
+    let mut text = match example.source_vscale {
+        Some(source) => {
+            format!("At vscale {source} (the source below) and {} (the target)", example.vscale)
+        }
+        None => format!("At vscale {} ({}-bit vectors)", example.vscale, 128 * example.vscale),
+    };
+    text +=
+        &format!(", svesim's simulation finds:\n\n{}", block("text", &printable(&example.message)));
+    let target = if subject.is_sweep { "src" } else { "tgt" };
+    let places =
+        [(&example.target, target, &subject.target), (&example.source, "src", &subject.source)];
+    let places = places.into_iter().filter_map(|(location, stem, program)| {
+        Some(Location { file: file_name(stem, program), ..location.clone()? }.to_string())
+    });
+    let lanes = (example.lanes.iter())
+        .map(|it| format!("{}: source gives {}, target gives {}", it.place, it.source, it.target));
+    let input = example.arguments.iter().chain(&example.memory);
+    let input = input.map(|NamedValue { name, value }| format!("{name} = {value}"));
+    let parts: [(_, Vec<_>); 3] = [
+        ("Where", places.collect()),
+        ("What differs", lanes.collect()),
+        ("Input", input.collect()),
+    ];
+    for (title, all) in parts.into_iter().filter(|it| !it.1.is_empty()) {
+        text += &format!("{title}:\n\n{}", lines(all.into_iter()));
+    }
+    text
+}
+
+fn outlook(scene: &Scene) -> String {
+    let mut text = "svesim has not built or run the driver. ".to_owned();
+    if scene.caveats.is_empty() {
+        text += "It is expected to print `DIFFERENT` and to exit with 1.\n\n";
+    } else {
+        text += "**It may show no difference**, and that would not clear the target:\n\n";
+        text.extend(scene.caveats.iter().map(|it| format!("- {it}\n")));
+        text += "\n";
+    }
+    if scene.is_one_of_several {
+        text += "The source has several legal results, and the driver expects one of them. svesim found \
+            the target's to be none of those that it tried, but the driver may refuse a right target too.\n\n";
+    }
+    match &scene.guard {
+        Some(guard) if guard.readable => {
+            text + "The driver makes the place of the stray write read-only.\n\n"
+        }
+        Some(_) => {
+            text + "The driver ends the object where the source's accesses end, with a guard page.\n\n"
+        }
+        None => text,
+    }
+}
+
+pub(super) fn difference(
+    head: &Head,
+    subject: &Subject,
+    example: &Counterexample,
+    scene: &Scene,
+) -> String {
+    let name = span(&format!("@{}", head.function));
+    let mut text = match subject.is_sweep {
+        true => format!("# {name} depends on the vector length\n\n"),
+        false => format!("# Wrong code for {name} at vscale {}\n\n", example.vscale),
+    };
+    text += &evidence(subject, example);
+    if let Some(command) = command(head, &subject.source) {
+        text += &format!("The target was made by:\n\n{command}");
+    }
+    text += "## To reproduce without svesim\n\n";
+    text += &block("sh", "sh run.sh");
+    text += "That needs the files of this folder, LLVM with clang and lld, a C library for AArch64 Linux, and \
+        `qemu-aarch64` or a CPU with vectors of that length. It runs both sides on this input, and compares \
+        each with the values in `input.h`, which svesim computed from the source.\n\n";
+    text += &outlook(scene);
+    text += &listing("Source", "src", &subject.source);
+    if !subject.is_sweep {
+        text += &listing("Target", "tgt", &subject.target);
+    }
+    text + &footer()
+}

@@ -1,0 +1,159 @@
+//! `export`: a saved finding as a program that shows it without svesim, and as a bug report.
+//!
+//! `driver.c` and `call.s` are the same for every finding, and all that is particular is data in
+//! `input.h`. Nothing is built or run here, since native code could reach the user's files. So the
+//! report only says what the driver is expected to show, and what may keep it from that.
+
+mod expected;
+mod frame;
+mod header;
+mod markdown;
+mod memory;
+mod quote;
+mod scene;
+mod script;
+mod shim;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::judge::Judge;
+use crate::saved::{Failure, Saved};
+use crate::subject::Obstacle;
+use crate::{Error, ErrorKind, Program, files};
+use scene::Scene;
+
+const REPORT: &str = "report.md";
+
+/// The result of [`export`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Exported {
+    format: u32,
+    /// One for each finding.
+    pub exports: Vec<Export>,
+}
+
+/// What was written for one finding.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Export {
+    /// Without `@`.
+    pub function: String,
+    /// It holds `report.md` and the programs.
+    #[serde(serialize_with = "lossy")]
+    pub folder: PathBuf,
+    /// Whether it also holds a driver and `run.sh`. A compiler's crash or hang has none.
+    pub driver: bool,
+    /// Why the driver may not show the difference.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<String>,
+}
+
+fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+/// Writes a standalone C driver and a Markdown bug report for each finding in `folder`. They go
+/// into `out`, or else into `export` within the finding. Nothing is built or run.
+pub fn export(folder: impl AsRef<Path>, out: Option<&Path>) -> Result<Exported, Error> {
+    let folders = Saved::all_in(folder.as_ref())?;
+    let mut all = Vec::new();
+    for finding in &folders {
+        let saved = Saved::open(finding)?;
+        let folder = match (out, finding.file_name()) {
+            (None, _) => finding.join("export"),
+            // As in the folder that they come from, the first may hold the others.
+            (Some(out), Some(name)) if !folders.iter().all(|it| it.starts_with(finding)) => {
+                out.join(name)
+            }
+            (Some(out), _) => out.to_owned(),
+        };
+        let (files, caveats) = contents(&saved)?;
+        refuse_to_replace(&folder, &files)?;
+        let driver = saved.head.kind == Failure::Differ;
+        all.push((Export { function: saved.head.function, folder, driver, caveats }, files));
+    }
+    for (Export { folder, .. }, files) in &all {
+        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
+        files.iter().try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))?;
+    }
+    Ok(Exported { format: 1, exports: all.into_iter().map(|it| it.0).collect() })
+}
+
+type Files = Vec<(String, Vec<u8>)>;
+
+fn file_name(stem: &str, program: &Program) -> String {
+    format!("{stem}.{}", program.0.extension())
+}
+
+/// The files by name, and the caveats.
+fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
+    let source = saved.program("src")?;
+    let mut files = vec![(file_name("src", &source), source.0.bytes.clone())];
+    if saved.head.kind != Failure::Differ {
+        files.push((REPORT.into(), markdown::failure(&saved.head, &source).into()));
+        return Ok((files, Vec::new()));
+    }
+    let target = (!saved.is_sweep()?).then(|| saved.program("tgt")).transpose()?;
+    files.extend(target.iter().map(|it| (file_name("tgt", it), it.0.bytes.clone())));
+    let made = saved.with_trial(
+        &source,
+        target.as_ref(),
+        None,
+        |subject, pair, budget, trial, features| {
+            let judge = &mut Judge::new(pair);
+            let example = subject.counterexample(judge, budget, trial, features)?;
+            let scene = Scene::new(judge, budget, trial)?;
+            let texts = [
+                ("driver.c", Some(include_str!("driver.c").to_owned())),
+                ("call.s", Some(include_str!("call.s").to_owned())),
+                ("input.h", Some(header::text(&scene, &pair.signature))),
+                ("shim.ll", scene.frame.shim.clone()),
+                ("run.sh", Some(script::text(subject, pair, &scene))),
+                (REPORT, Some(markdown::difference(&saved.head, subject, &example, &scene))),
+            ];
+            files.extend(
+                texts.into_iter().filter_map(|(name, text)| Some((name.into(), text?.into()))),
+            );
+            Some(scene.caveats)
+        },
+    );
+    let refusal = |kind, why| Error::new(kind, format!("{}: {why}", saved.folder.display()));
+    match made {
+        Ok(Some(caveats)) => Ok((files, caveats)),
+        Ok(None) => Err(refusal(
+            ErrorKind::Usage,
+            "its input shows no difference now; `svesim replay` says what it does show".into(),
+        )),
+        Err(Obstacle::Verdict(_, why)) => Err(refusal(ErrorKind::Unsupported, why)),
+        Err(Obstacle::Error(error)) => Err(error),
+    }
+}
+
+/// Any of these files may have been edited, or be no work of ours.
+fn refuse_to_replace(folder: &Path, files: &Files) -> Result<(), Error> {
+    let is_other = |(name, bytes): &&(String, Vec<u8>)| {
+        std::fs::read(folder.join(name)).is_ok_and(|old| old != *bytes)
+    };
+    files.iter().find(is_other).map_or(Ok(()), |(name, _)| {
+        let what = "it would be replaced; remove it, or name another folder with --out";
+        Err(Error::io(&folder.join(name), what))
+    })
+}
+
+impl fmt::Display for Exported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Export { function, folder, driver, caveats } in &self.exports {
+            writeln!(f, "@{function}  {}", folder.join(REPORT).display())?;
+            if *driver {
+                let script = crate::frontend::as_argument(&folder.join("run.sh"));
+                writeln!(f, "  to build and run the driver: sh {}", shell_words::quote(&script))?;
+            }
+            caveats.iter().try_for_each(|it| writeln!(f, "  it may show nothing: {it}"))?;
+        }
+        Ok(())
+    }
+}
