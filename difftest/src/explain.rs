@@ -1,5 +1,7 @@
 //! Turns a difference into something to read: the place, the input and the lanes.
 
+use std::collections::BTreeSet;
+
 use svesim_interp::{Form, LaneType};
 use svesim_lanes::{ElementSize, Memory, Stop};
 
@@ -8,7 +10,9 @@ use crate::judge::{Budget, Difference, Evidence, Flaw, Judge, Side, Spot, final_
 use crate::trial::Trial;
 use crate::{Counterexample, LaneDifference, Location, NamedValue, show};
 
-const MOST_LANES: usize = 64;
+pub(crate) const MOST_LANES: usize = 64;
+/// How many lanes on each side of a differing one are kept to show it among.
+const NEIGHBOURS: usize = 8;
 
 /// `difference` is what `judge` has just found for `trial`.
 pub(crate) fn explain(
@@ -59,7 +63,7 @@ pub(crate) fn explain(
                 };
                 (example.source, example.target) =
                     (at(Side::Source, &source, first.place), at(Side::Target, &target, last.place));
-                example.lanes = result_lanes(&outputs, &mismatches);
+                example.set_lanes(result_lanes(&outputs, &mismatches));
                 example.message = match flaw {
                     _ if pair.is_sweep => "the result depends on the vector length".into(),
                     Flaw::Poison => "the target returns poison where the source does not".into(),
@@ -75,7 +79,7 @@ pub(crate) fn explain(
                 let size = size(&pair.source, &ours)
                     .or(size(&pair.target, &theirs))
                     .unwrap_or(ElementSize::B);
-                example.lanes = memory_lanes(&outputs, &mismatches, &judge.memory, size);
+                example.set_lanes(memory_lanes(&outputs, &mismatches, &judge.memory, size));
                 let place = example.lanes.first().map_or(String::new(), |lane| lane.place.clone());
                 example.message = match flaw {
                     _ if pair.is_sweep => {
@@ -102,6 +106,13 @@ pub(crate) fn explain(
         example.message += "; it uses memory below sp, which a signal may overwrite";
     }
     example
+}
+
+impl Counterexample {
+    fn set_lanes(&mut self, all: Vec<(LaneDifference, bool)>) {
+        self.lanes = all.iter().filter(|it| it.1).map(|it| it.0.clone()).take(MOST_LANES).collect();
+        self.neighbourhood = all;
+    }
 }
 
 fn symptom(evidence: &Evidence) -> &'static str {
@@ -169,9 +180,17 @@ fn last_writer(
 fn result_lanes(
     outputs @ [source, target]: &[Output; 2],
     mismatches: &[(Spot, Flaw)],
-) -> Vec<LaneDifference> {
-    let lanes = mismatches.iter().filter_map(|&(spot, _)| {
-        let Spot::Lane { leaf, lane } = spot else { return None };
+) -> Vec<(LaneDifference, bool)> {
+    let differing = mismatches.iter().filter_map(|&(spot, _)| match spot {
+        Spot::Lane { leaf, lane } => Some((leaf, lane)),
+        Spot::Byte(_) => None,
+    });
+    let differing: BTreeSet<_> = differing.collect();
+    let around = differing.iter().take(MOST_LANES).flat_map(|&(leaf, lane)| {
+        let end = source.value[leaf].shape.lanes.min(lane + NEIGHBOURS + 1);
+        (lane.saturating_sub(NEIGHBOURS)..end).map(move |lane| (leaf, lane))
+    });
+    let lanes = around.collect::<BTreeSet<_>>().into_iter().map(|(leaf, lane)| {
         let member = if source.value.len() > 1 { format!(".{leaf}") } else { String::new() };
         let index = if source.value[leaf].shape.form == Form::Scalar {
             String::new()
@@ -187,9 +206,10 @@ fn result_lanes(
             Some((_, mask)) => format!("{:#x} in the bits {mask:#x}", sides[0].get(0) & mask),
             None => source,
         };
-        Some(LaneDifference { place: format!("result{member}{index}"), source, target })
+        let place = format!("result{member}{index}");
+        (LaneDifference { place, source, target }, differing.contains(&(leaf, lane)))
     });
-    lanes.take(MOST_LANES).collect()
+    lanes.collect()
 }
 
 fn memory_lanes(
@@ -197,19 +217,24 @@ fn memory_lanes(
     mismatches: &[(Spot, Flaw)],
     memory: &Memory,
     size: ElementSize,
-) -> Vec<LaneDifference> {
+) -> Vec<(LaneDifference, bool)> {
     let start = |address: u64| {
         let base = memory.input_at(address).map_or(0, |input| memory.input(input).base);
         address - (address.wrapping_sub(base) & (size.bytes() as u64 - 1))
     };
-    let mut starts: Vec<u64> = mismatches
+    let starts: BTreeSet<u64> = mismatches
         .iter()
         .filter_map(
             |(spot, _)| if let Spot::Byte(address) = spot { Some(start(*address)) } else { None },
         )
         .collect();
-    starts.dedup();
-    let lanes = starts.into_iter().take(MOST_LANES).map(|start| {
+    let is_written = |at: u64| outputs.iter().any(|output| output.effects.get(at).is_some());
+    let around = starts.iter().take(MOST_LANES).flat_map(|&start| {
+        let reach = (NEIGHBOURS * size.bytes()) as u64;
+        (start - reach..=start + reach).step_by(size.bytes())
+    });
+    let around: BTreeSet<_> = around.filter(|at| starts.contains(at) || is_written(*at)).collect();
+    let lanes = around.into_iter().map(|start| {
         let addresses = || (start..).take(size.bytes());
         let [source, target] = outputs.each_ref().map(|output| {
             let bytes: Vec<_> =
@@ -227,7 +252,7 @@ fn memory_lanes(
                 format!("{text} (not written)")
             }
         });
-        LaneDifference { place: memory.place(start), source, target }
+        (LaneDifference { place: memory.place(start), source, target }, starts.contains(&start))
     });
     lanes.collect()
 }

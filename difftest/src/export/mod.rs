@@ -147,7 +147,7 @@ fn refuse_to_replace(folder: &Path, files: &Files) -> Result<(), Error> {
 impl fmt::Display for Exported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Export { function, folder, driver, caveats } in &self.exports {
-            writeln!(f, "@{function}  {}", folder.join(REPORT).display())?;
+            writeln!(f, "@{}  {}", quote::printable(function), folder.join(REPORT).display())?;
             if *driver {
                 let script = crate::frontend::as_argument(&folder.join("run.sh"));
                 writeln!(f, "  to build and run the driver: sh {}", shell_words::quote(&script))?;

@@ -1,5 +1,7 @@
 //! What a command found. These types are the JSON contract: fields are added, never changed.
 
+mod html;
+mod html_listing;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -173,6 +175,9 @@ pub struct Counterexample {
     pub again: String,
     #[serde(skip)]
     pub(crate) finding: Option<Arc<Finding>>,
+    /// The differing lanes among their neighbours, each with whether it differs.
+    #[serde(skip)]
+    pub(crate) neighbourhood: Vec<(LaneDifference, bool)>,
     /// The kind of difference, which a reduced program must keep.
     #[serde(skip)]
     pub(crate) symptom: &'static str,
@@ -290,6 +295,15 @@ impl Report {
         let findings =
             self.functions.iter().filter_map(|it| it.counterexample.as_ref()?.finding.as_ref());
         findings.map(|finding| finding.save(folder.as_ref())).collect()
+    }
+
+    /// Writes the report as one web page, which needs no network and no scripts. `caption`
+    /// says what was checked.
+    pub fn save_html(&self, path: impl AsRef<Path>, caption: &str) -> Result<(), Error> {
+        crate::files::write_whole(
+            path.as_ref(),
+            html::Page { report: self, caption }.to_string().as_bytes(),
+        )
     }
 }
 

@@ -1,0 +1,43 @@
+//! The options that make a result fit to hand on: `export`, and `--html`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use svesim::{Error, Exported, Report};
+
+#[derive(Args)]
+#[command(after_help = "\
+Nothing is built or run. `sh DIR/run.sh` does that, with LLVM and QEMU or on hardware.
+
+Examples:
+  svesim check loop.ll --with llc-22 --save found
+  svesim export found --out bug")]
+pub struct Export {
+    /// A folder from --save, or from a campaign
+    #[arg(value_name = "FINDING")]
+    folder: PathBuf,
+    /// Write here [default: FINDING/export]
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn write(&self) -> Result<Exported, Error> {
+        svesim::export(&self.folder, self.out.as_deref())
+    }
+}
+
+#[derive(Args)]
+pub struct Html {
+    /// Also write the report as one web page
+    #[arg(long = "html", value_name = "FILE")]
+    page: Option<PathBuf>,
+}
+
+impl Html {
+    pub fn write(&self, report: &Report) -> Result<(), Error> {
+        let words = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+        let command = format!("svesim {}", shell_words::join(words));
+        self.page.iter().try_for_each(|path| report.save_html(path, &command))
+    }
+}
