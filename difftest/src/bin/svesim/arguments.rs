@@ -72,6 +72,8 @@ Examples:
         #[arg(long, value_name = "DIR")]
         save: Option<PathBuf>,
         #[command(flatten)]
+        html: crate::share::Html,
+        #[command(flatten)]
         common: Common,
     },
     /// Check what the RUN lines of LLVM test files give to opt and llc
@@ -123,6 +125,8 @@ Examples:
         /// Keep each counterexample in DIR, for `svesim replay`
         #[arg(long, value_name = "DIR")]
         save: Option<PathBuf>,
+        #[command(flatten)]
+        html: crate::share::Html,
         #[command(flatten)]
         common: Common,
     },
@@ -196,7 +200,11 @@ Examples:
         folder: PathBuf,
         #[command(flatten)]
         tool: Tool,
+        #[command(flatten)]
+        html: crate::share::Html,
     },
+    /// Turn a saved finding into a standalone C driver and a bug report
+    Export(crate::share::Export),
     /// Join the shards of a campaign into what one run would have found
     #[command(after_help = "Example:\n  svesim merge part* --out found")]
     Merge {

@@ -3,6 +3,7 @@
 mod arguments;
 mod crash;
 mod output;
+mod share;
 mod watch;
 
 use std::fmt::Display;
@@ -45,9 +46,15 @@ fn status(verdict: Verdict) -> u8 {
     }
 }
 
-fn conclude(report: &Report, json: bool, save: Option<PathBuf>) -> Result<u8, Error> {
+fn conclude(
+    report: &Report,
+    json: bool,
+    save: Option<PathBuf>,
+    html: &share::Html,
+) -> Result<u8, Error> {
     let status = print(report, json, status(report.verdict()));
     announce(save.map(|folder| report.save(folder)).transpose()?);
+    html.write(report)?;
     Ok(status)
 }
 
@@ -67,6 +74,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             chain,
             remarks,
             save,
+            html,
             common,
         } => {
             if source.as_os_str() == "-" && target.as_ref() == Some(&source) {
@@ -94,7 +102,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 _ => svesim::check_passes(&source, &chain.passes, &options),
             })?;
             report.remarks.iter().filter(|_| remarks).for_each(complain);
-            conclude(&report, json, save)
+            conclude(&report, json, save, &html)
         }
         Command::Lit { paths, llvm_bin, timeout, junit, save, scope } => {
             let (mut lit, options) = (svesim::Lit::default(), scope.options());
@@ -131,12 +139,13 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 Printed { format: 1, text, remarks: &done.remarks, unsupported: &done.unsupported };
             Ok(print(&printed, json, if done.unsupported.is_empty() { AGREE } else { UNDECIDED }))
         }
-        Command::Sweep { file, save, common } => {
+        Command::Sweep { file, save, html, common } => {
             let (program, options) = (Program::open(file)?, common.options());
             conclude(
                 &watching(&options, "functions", || svesim::sweep(&program, &options))?,
                 json,
                 save,
+                &html,
             )
         }
         Command::Fuzz(flags) => {
@@ -167,13 +176,14 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             }
             Ok(interrupt.status().unwrap_or(status))
         }
-        Command::Replay { folder, tool } => {
+        Command::Replay { folder, tool, html } => {
             let report = match tool.compiler() {
                 Some(compiler) => svesim::replay_with(folder, &compiler)?,
                 None => svesim::replay(folder)?,
             };
-            conclude(&report, json, None)
+            conclude(&report, json, None, &html)
         }
+        Command::Export(flags) => Ok(print(&flags.write()?, json, AGREE)),
         Command::Merge { shards, out } => {
             let summary = svesim::merge(&shards, out)?;
             Ok(print(&summary, json, status(summary.verdict())))
