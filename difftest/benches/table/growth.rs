@@ -38,7 +38,7 @@ pub fn tenfold(folder: &Path) -> Result<Vec<Row>> {
     for (form, extension, flags) in
         [("IR", "ll", &["-S", "-emit-llvm"][..]), ("machine code", "s", &["-S"])]
     {
-        grow(&format!("functions, {form}"), 100, &|count| {
+        grow(&format!("functions, {form}"), 20, &|count| {
             let source = functions(folder, count, "front.ll", &["-O1", "-S", "-emit-llvm"])?;
             let target = functions(folder, count, extension, flags)?;
             cost(svesim("check").args([source, target]))
@@ -48,7 +48,7 @@ pub fn tenfold(folder: &Path) -> Result<Vec<Row>> {
             cost(kernels::run(&file, "select_add", 1).arg(format!("--arg={repeats}")))
         })?;
     }
-    grow("programs", 300, &|programs| fuzz(programs, 1))?;
+    grow("programs", 100, &|programs| fuzz(programs, 1))?;
     Ok(rows)
 }
 
