@@ -49,7 +49,7 @@ pub(crate) fn explain(
         Evidence::Phrase(phrase) => example.message = format!("{subject} {phrase}"),
         Evidence::Stopped(stop, place) => {
             example.message = format!("{subject} {}", engine::describe(&stop, &judge.memory));
-            let setup = (stop != Stop::OutOfSteps).then_some(&target);
+            let setup = (!matches!(stop, Stop::OutOfSteps | Stop::OutOfStack)).then_some(&target);
             example.target = place.map(|place| locate(judge, Side::Target, setup, place));
         }
         Evidence::Outputs(outputs, mismatches) => match mismatches[0] {
@@ -120,7 +120,7 @@ fn symptom(evidence: &Evidence) -> &'static str {
         Evidence::Phrase(_) => "convention",
         Evidence::Stopped(Stop::Fault(_), _) => "access",
         Evidence::Stopped(Stop::Illegal(_), _) => "illegal",
-        Evidence::Stopped(Stop::OutOfSteps, _) => "endless",
+        Evidence::Stopped(Stop::OutOfSteps | Stop::OutOfStack, _) => "endless",
         Evidence::Stopped(Stop::Unlike(_), _) => "call",
         Evidence::Stopped(..) => "undefined",
         Evidence::Outputs(_, mismatches) => match mismatches[0].1 {

@@ -148,11 +148,9 @@ impl<'a> Job<'a> {
             vscales: vec![1],
             seed: self.options.seed,
         };
-        let (trial, mut memory) = (generator.plain(0, Temper::Small), Memory::default());
-        trial.start(
-            &mut memory,
-            &[signature.inputs(&trial.args, vl).0, self.linked.shared.clone()].concat(),
-        );
+        let trial = generator.plain(0, Temper::Small);
+        let mut memory = Memory::with_globals(self.linked.shared.clone());
+        trial.start(&mut memory, &signature.inputs(&trial.args, vl).0);
         let setup = Setup {
             args: &trial.args,
             choices: trial.choices.clone(),
@@ -198,7 +196,7 @@ impl<'a> Job<'a> {
                     Stop::Unsupported(_) => Outcome::Unsupported,
                     Stop::Fault(fault) if fault.cause == Cause::Exhausted => Outcome::Unsupported,
                     Stop::Illegal(_) => Outcome::Illegal,
-                    Stop::OutOfSteps => Outcome::StepLimit,
+                    Stop::OutOfSteps | Stop::OutOfStack => Outcome::StepLimit,
                     _ => Outcome::Undefined,
                 };
             }

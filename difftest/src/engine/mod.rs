@@ -118,11 +118,7 @@ impl<'a> Engine<'a> {
             || Refusal::Error(Error::usage(format!("{} has no function {name}", file.name)));
         let (blocks, kind) = match &file.code {
             Code::Ir(module) => {
-                let entry = module
-                    .functions
-                    .iter()
-                    .position(|function| function.name == name)
-                    .ok_or_else(missing)?;
+                let entry = module.function_index(name).ok_or_else(missing)?;
                 let environment =
                     Environment { module, addresses: &side.addresses, vl, features, mode };
                 let program = svesim_interp::Program::relaxed(environment, entry, relaxation);
@@ -515,6 +511,7 @@ pub(crate) fn describe(stop: &Stop, memory: &Memory) -> String {
         }
         Stop::Illegal(what) => format!("uses what its features or mode forbid: {what}"),
         Stop::Unsupported(name) => format!("needs what svesim lacks: {name}"),
+        Stop::OutOfStack => "runs out of stack".to_owned(),
         Stop::OutOfSteps => "does not return within the step limit".to_owned(),
     }
 }

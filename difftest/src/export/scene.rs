@@ -227,7 +227,7 @@ impl Scene {
             }
             Stop::Illegal(_) => Some(ILLEGAL),
             Stop::Unlike(_) => Some(CALLS),
-            Stop::OutOfSteps => None,
+            Stop::OutOfSteps | Stop::OutOfStack => None,
             _ if crate::engine::describe(stop, memory).contains("poison") => Some(POISON_ONLY),
             _ if is_ir => Some(UNDEFINED),
             _ => Some(LET_PASS),

@@ -12,13 +12,13 @@ mod padding;
 mod reruns;
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use closure::Closure;
 pub(crate) use compare::{Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
 pub(crate) use padding::padding;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape, Site};
-use svesim_lanes::memory::{Bounds, Cause, Input};
+use svesim_lanes::memory::{Bounds, Cause, Globals};
 use svesim_lanes::{Memory, Stop};
 
 use crate::calls::{self, Event, Policy};
@@ -37,7 +37,7 @@ pub(crate) struct Pair<'a> {
     pub source: Engine<'a>,
     pub target: Engine<'a>,
     pub signature: Signature<'a>,
-    pub globals: &'a [Input],
+    pub globals: &'a Arc<Globals>,
     /// The target is the source at another vscale, and so its peer.
     pub is_sweep: bool,
     /// LLVM states `align 16` when it makes an all-active `ld1` or `st1` a plain access. That is its
@@ -122,7 +122,7 @@ pub(crate) struct Judge<'a> {
 
 /// Whether a stop only means that a limit of ours was met.
 pub(crate) fn is_exhaustion(stop: &Stop) -> bool {
-    matches!(stop, Stop::OutOfSteps)
+    matches!(stop, Stop::OutOfSteps | Stop::OutOfStack)
         || matches!(stop, Stop::Fault(fault) if fault.cause == Cause::Exhausted)
 }
 
@@ -133,7 +133,7 @@ impl<'a> Judge<'a> {
             pair,
             source,
             target,
-            memory: Memory::default(),
+            memory: Memory::with_globals(pair.globals.clone()),
             steps: 0,
             drawn: Vec::new(),
             closure: Closure::default(),
@@ -146,9 +146,7 @@ impl<'a> Judge<'a> {
 
     /// Starts a trial, and gives the setup of the source's first run.
     pub fn start<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Setup<'t> {
-        let (mut inputs, overlapping) =
-            self.pair.signature.inputs(&trial.args, self.pair.source.vl);
-        inputs.extend_from_slice(self.pair.globals);
+        let (inputs, overlapping) = self.pair.signature.inputs(&trial.args, self.pair.source.vl);
         trial.start(&mut self.memory, &inputs);
         for (leaf, value) in self.pair.signature.leaves.iter().zip(&trial.args) {
             if leaf.shape == Shape::scalar(LaneType::I64) {
@@ -306,7 +304,7 @@ impl<'a> Judge<'a> {
             Err(stop) => stop,
         };
         let is_ours = matches!(stop, Stop::Unsupported(_) | Stop::Undecided(_))
-            || is_exhaustion(&stop) && stop != Stop::OutOfSteps;
+            || matches!(stop, Stop::Fault(fault) if fault.cause == Cause::Exhausted);
         let judgement = match self.pair.is_sweep {
             true if is_manifest(&stop) => {
                 differ(Evidence::Phrase(self.only_at(Side::Target, &stop, place)), bounds)

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use svesim_interp::Addresses;
 use svesim_ir::Global;
-use svesim_lanes::memory::{Input, Region};
+use svesim_lanes::memory::{Globals, Input, Region};
 
 use crate::program::{Code, File, is_external};
 pub(crate) use constants::share_an_address;
@@ -45,7 +45,7 @@ pub(crate) struct Side {
 pub(crate) struct Linked {
     pub sides: Vec<Side>,
     /// The globals that are inputs and outputs.
-    pub shared: Vec<Input>,
+    pub shared: Arc<Globals>,
     /// Why the sides' globals cannot be compared.
     pub conflict: Option<String>,
 }
@@ -72,6 +72,52 @@ impl Side {
             .iter()
             .find(|(_, addresses)| addresses.contains(&address))
             .map(|(name, _)| name.as_str())
+    }
+
+    /// Adds memory for the shared globals that only the other side defines.
+    fn share(&mut self, shared: &BTreeMap<String, Range<u64>>) {
+        let region = |name, addresses, bytes, writable| Region {
+            name,
+            addresses,
+            bytes,
+            shadow: Vec::new(),
+            writable,
+        };
+        let variable = |name: &str, addresses: &Range<u64>| {
+            region(format!("@{name}"), addresses.clone(), Vec::new(), true)
+        };
+        let mut regions = self.regions.to_vec();
+        // IR on the other side says how large the data is that machine code imports.
+        self.unknown.retain(|(name, room)| {
+            regions.push(match shared.get(name).filter(|range| range.start == room.start) {
+                Some(addresses) => variable(name, addresses),
+                None if name == STACK_GUARD => region(
+                    name.clone(),
+                    room.start..room.start + 8,
+                    CANARY.to_le_bytes().into(),
+                    false,
+                ),
+                None => return true,
+            });
+            false
+        });
+        // An argument may point to a global that only the other side names.
+        let mut taken: BTreeMap<u64, u64> = (regions.iter().map(|it| &it.addresses))
+            .filter(|it| !it.is_empty())
+            .map(|it| (it.start, it.end))
+            .collect();
+        for (name, addresses) in shared.iter().filter(|(_, addresses)| !addresses.is_empty()) {
+            if taken
+                .range(..addresses.end)
+                .next_back()
+                .is_none_or(|(_, &end)| end <= addresses.start)
+            {
+                taken.insert(addresses.start, addresses.end);
+                regions.push(variable(name, addresses));
+            }
+        }
+        regions.sort_by_key(|region| region.addresses.start);
+        self.regions = regions.into();
     }
 }
 
@@ -184,60 +230,14 @@ pub(crate) fn link(files: &[&File], only_imports: bool) -> Linked {
             conflict = Some(conflict_over(&name));
         }
     }
-    // IR on the other side says how large the data is that machine code imports.
-    for side in &mut sides {
-        let mut regions = side.regions.to_vec();
-        side.unknown.retain(|(name, room)| {
-            match shared.get(name).filter(|range| range.start == room.start) {
-                Some(addresses) => {
-                    let (name, addresses) = (format!("@{name}"), addresses.clone());
-                    regions.push(Region {
-                        name,
-                        addresses,
-                        bytes: Vec::new(),
-                        shadow: Vec::new(),
-                        writable: true,
-                    });
-                    false
-                }
-                None if name == STACK_GUARD => {
-                    regions.push(Region {
-                        name: name.clone(),
-                        addresses: room.start..room.start + 8,
-                        bytes: CANARY.to_le_bytes().into(),
-                        shadow: Vec::new(),
-                        writable: false,
-                    });
-                    false
-                }
-                None => true,
-            }
-        });
-        // An argument may point to a global that only the other side names.
-        for (name, addresses) in &shared {
-            let meets = |it: &Region| {
-                it.addresses.start < addresses.end && addresses.start < it.addresses.end
-            };
-            if !addresses.is_empty() && !regions.iter().any(meets) {
-                let (name, addresses) = (format!("@{name}"), addresses.clone());
-                regions.push(Region {
-                    name,
-                    addresses,
-                    bytes: Vec::new(),
-                    shadow: Vec::new(),
-                    writable: true,
-                });
-            }
-        }
-        regions.sort_by_key(|region| region.addresses.start);
-        side.regions = regions.into();
-    }
+    sides.iter_mut().for_each(|side| side.share(&shared));
     let input = |(name, promised): (String, Range<u64>)| Input {
         name: format!("@{name}").into(),
         base: promised.start,
         promised,
     };
-    Linked { sides, shared: shared.into_iter().map(input).collect(), conflict }
+    let shared = Arc::new(Globals::new(shared.into_iter().map(input).collect()));
+    Linked { sides, shared, conflict }
 }
 
 fn side(file: &File, mut addresses: Addresses) -> Side {

@@ -265,7 +265,7 @@ impl<'p> Interpreter<'p> {
                     };
                     frame_bytes += cost(&codes[callee]);
                     if frame_bytes > MOST_FRAME_BYTES {
-                        return (Err(Stop::OutOfSteps), current, site);
+                        return (Err(Stop::OutOfStack), current, site);
                     }
                     let frame = std::mem::replace(&mut state.frame, self.take_frame(callee));
                     for (&param, &arg) in codes[callee].params.iter().zip(args) {

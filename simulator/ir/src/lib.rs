@@ -49,7 +49,7 @@ pub use intrinsic::mangle;
 pub use layout::Size;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachment, DebugRecord, Metadata, MetadataId, MetadataNode};
-pub use module::{Alias, Global, Linkage, Module, Symbol};
+pub use module::{Alias, Global, Hints, Linkage, Module, Symbol};
 pub use types::{FloatKind, StructType, TargetType, Type};
 pub use verify::verify;
 

@@ -1,7 +1,9 @@
 //! A module: one `.ll` file.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::keyword::keywords;
 use crate::{
@@ -27,7 +29,13 @@ pub struct Module {
     pub attribute_groups: BTreeMap<u32, Arc<AttributeGroup>>,
     pub named_metadata: Vec<(String, Vec<Metadata>)>,
     pub metadata: BTreeMap<MetadataId, MetadataNode>,
+    pub hints: Hints,
 }
+
+/// Where each function and global lay when one was first looked up. A module may be edited after
+/// that, so a hint is checked before it is believed.
+#[derive(Clone, Debug, Default)]
+pub struct Hints(OnceLock<Arc<FxHashMap<String, usize>>>);
 
 keywords! {
     #[derive(Default)]
@@ -105,15 +113,31 @@ impl Symbol<'_> {
 }
 
 impl Module {
-    /// Searches in order, as do the other lookups. For many of them, collect [`Module::symbols`] into a map.
+    fn position<T>(&self, items: &[T], name_of: fn(&T) -> &str, name: &str) -> Option<usize> {
+        let hints = self.hints.0.get_or_init(|| {
+            let functions = self.functions.iter().map(|it| it.name.clone()).zip(0..);
+            Arc::new(
+                functions.chain(self.globals.iter().map(|it| it.name.clone()).zip(0..)).collect(),
+            )
+        });
+        let is_named = |item: &T| name_of(item) == name;
+        let hint = hints.get(name).filter(|&&at| items.get(at).is_some_and(is_named));
+        hint.copied().or_else(|| items.iter().position(is_named))
+    }
+
+    pub fn function_index(&self, name: &str) -> Option<usize> {
+        self.position(&self.functions, |function| &function.name, name)
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
-        self.functions.iter().find(|function| function.name == name)
+        Some(&self.functions[self.function_index(name)?])
     }
 
     pub fn global(&self, name: &str) -> Option<&Global> {
-        self.globals.iter().find(|global| global.name == name)
+        Some(&self.globals[self.position(&self.globals, |global| &global.name, name)?])
     }
 
+    /// Searches in order. For many names, collect [`Module::symbols`] into a map.
     pub fn symbol(&self, name: &str) -> Option<Symbol<'_>> {
         self.symbols().find_map(|(candidate, symbol)| (candidate == name).then_some(symbol))
     }

@@ -19,6 +19,8 @@ pub enum Stop {
     /// What happens next hangs on a value that has several legal answers.
     Undecided(String),
     OutOfSteps,
+    /// The calls or the `alloca`s of IR need more stack than svesim gives.
+    OutOfStack,
 }
 
 impl From<Fault> for Stop {

@@ -27,7 +27,7 @@ fn definition(module: &Module, name: &str) -> Option<usize> {
         },
         None => name,
     };
-    module.functions.iter().position(|function| function.name == name && !function.is_declaration())
+    module.function_index(name).filter(|&index| !module.functions[index].is_declaration())
 }
 
 /// The functions with a body that some constant names, in order.
@@ -71,8 +71,7 @@ impl Compiler<'_> {
 
     /// The index among the program's codes of the module's function `index`.
     fn code_of(&mut self, index: usize) -> usize {
-        let known = self.unit.functions.iter().position(|&known| known == index);
-        known.unwrap_or_else(|| {
+        *self.unit.codes.entry(index).or_insert_with(|| {
             self.unit.functions.push(index);
             self.unit.functions.len() - 1
         })

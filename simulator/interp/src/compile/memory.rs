@@ -141,7 +141,7 @@ impl State<'_> {
     fn push_stack(&mut self, size: u64, align: u64) -> Result<u64, Box<Stop>> {
         let start = self.stack.saturating_sub(size.saturating_add(STACK_GAP)) & !(align - 1);
         if svesim_lanes::memory::STACK_TOP - start > STACK_SIZE {
-            return Err(Box::new(Stop::OutOfSteps));
+            return Err(Box::new(Stop::OutOfStack));
         }
         self.stack = start;
         self.choices.usage.used_stack = true;

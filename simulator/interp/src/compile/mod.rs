@@ -67,6 +67,8 @@ pub(crate) struct Unit {
     pub meets_fast_math: bool,
     /// The module's index of each function to compile, in the order of their codes.
     functions: Vec<usize>,
+    /// The inverse of `functions`.
+    codes: FxHashMap<usize, usize>,
     /// The functions that an indirect call may enter, once one has asked.
     address_taken: Option<Vec<usize>>,
 }
@@ -91,6 +93,7 @@ pub(crate) fn program(
         relaxation,
         meets_fast_math: false,
         functions: vec![entry],
+        codes: FxHashMap::from_iter([(entry, 0)]),
         address_taken: None,
     };
     while let Some(&index) = unit.functions.get(unit.program.codes.len()) {

@@ -78,7 +78,7 @@ impl Memory {
     pub fn owner(&self, address: u64) -> Option<(Owner, u64)> {
         match Link::at(address) {
             Some(link) => Some((Owner::Link(link), link.home())),
-            None => self.input_at(address).map(|at| (Owner::Input(at), self.inputs[at].input.base)),
+            None => self.input_at(address).map(|at| (Owner::Input(at), self.input(at).base)),
         }
     }
 
@@ -86,15 +86,17 @@ impl Memory {
     pub(super) fn input_name(&self, mut index: usize) -> String {
         let mut closings = Vec::new();
         // Saved memory may have been edited into a cycle.
-        while let Some(holder) = self.inputs[index].holder.filter(|_| closings.len() < 64) {
+        while let Some(holder) = self.extent(index).and_then(|it| it.holder)
+            && closings.len() < 64
+        {
             let Some(parent) = self.input_at(holder) else { break };
-            closings.push(match holder.wrapping_sub(self.inputs[parent].input.base) as i64 {
+            closings.push(match holder.wrapping_sub(self.input(parent).base) as i64 {
                 0 => "]".to_owned(),
                 offset => format!("{offset:+}]"),
             });
             index = parent;
         }
-        let opening = "[".repeat(closings.len()) + &self.inputs[index].input.name;
+        let opening = "[".repeat(closings.len()) + &self.input(index).name;
         closings.into_iter().rev().fold(opening, |name, closing| name + &closing)
     }
 

@@ -15,6 +15,7 @@
 mod access;
 mod effects;
 mod floor;
+mod globals;
 mod linked;
 mod objects;
 mod page;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use effects::{Effects, InitialBytes, WrittenByte};
+pub use globals::Globals;
 pub use linked::Link;
 pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack};
 use page::{PAGE, Page};
@@ -68,7 +70,7 @@ pub trait Filler: Send + Sync {
 /// An object whose contents are input, by a name that the order of reads cannot change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
-    /// An index into the inputs that the trial started with.
+    /// An index into the inputs that the trial started with, and then into its globals.
     Input(usize),
     Link(Link),
 }
@@ -136,7 +138,10 @@ pub struct Memory {
     index: FxHashMap<u64, u32>,
     /// The pages that this run has touched.
     active: Vec<u32>,
+    /// Those that can grow: the first `arguments`, then the linked objects.
     inputs: Vec<objects::Extent>,
+    arguments: usize,
+    globals: Arc<Globals>,
     /// The index in `inputs` of each linked object.
     links: FxHashMap<Link, usize>,
     stack: Vec<std::ops::Range<u64>>,
@@ -159,6 +164,8 @@ impl Default for Memory {
             index: FxHashMap::default(),
             active: Vec::new(),
             inputs: Vec::new(),
+            arguments: 0,
+            globals: Arc::default(),
             links: FxHashMap::default(),
             stack: Vec::new(),
             known_bounds: [(1, 0); 16],
@@ -179,6 +186,11 @@ impl Memory {
         memory
     }
 
+    /// Memory whose trials all have `globals` among their inputs.
+    pub fn with_globals(globals: Arc<Globals>) -> Self {
+        Self { globals, ..Self::default() }
+    }
+
     /// Forgets the last trial. With no filler, input is junk but for [`Self::set_initial`].
     pub fn start_trial(
         &mut self,
@@ -192,6 +204,7 @@ impl Memory {
         self.inputs.clear();
         self.links.clear();
         self.inputs.extend(inputs.iter().map(|input| objects::Extent::new(input, None)));
+        self.arguments = inputs.len();
         self.junk_seed = junk_seed;
         self.filler = filler;
     }
@@ -218,6 +231,10 @@ impl Memory {
         let base = address & !(PAGE as u64 - 1);
         *self.index.entry(base).or_insert_with(|| {
             if self.used == self.pages.len() {
+                // Doubling would ask for twice the address space that the largest run needs.
+                if self.used == self.pages.capacity() && self.used >= 1 << 14 {
+                    self.pages.reserve_exact(self.used / 8);
+                }
                 self.pages.push(Page::EMPTY);
             }
             self.pages[self.used].assign(base, self.junk_seed);

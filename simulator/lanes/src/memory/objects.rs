@@ -32,8 +32,7 @@ pub const fn input_slot(index: usize) -> Range<u64> {
     slot << SLOT_BITS..(slot + 1) << SLOT_BITS
 }
 
-/// An object whose contents are input. Those that can grow come first, each in its [`input_slot`];
-/// after them come globals, which lie within the regions of each program.
+/// An object whose contents are input: one that can grow in its [`input_slot`], or a global.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub name: Arc<str>,
@@ -116,14 +115,30 @@ impl Memory {
         (self.inputs.get(index)?.input.base >> SLOT_BITS == address >> SLOT_BITS).then_some(index)
     }
 
+    /// The input with an index from [`Self::input_at`].
     pub fn input(&self, index: usize) -> &Input {
-        &self.inputs[index].input
+        self.extent(index).map_or_else(|| &self.globals[index - self.arguments], |it| &it.input)
     }
 
-    /// The index of the input that `address` belongs to.
+    /// `None` for a global.
+    pub(super) fn extent(&self, index: usize) -> Option<&Extent> {
+        match index.checked_sub(self.arguments) {
+            None => Some(&self.inputs[index]),
+            Some(past) => {
+                Some(&self.inputs[self.arguments + past.checked_sub(self.globals.len())?])
+            }
+        }
+    }
+
+    /// The index of the input that `address` belongs to, among arguments, globals and linked objects.
     pub fn input_at(&self, address: u64) -> Option<usize> {
-        let holds = |extent: &Extent| extent.input.promised.contains(&address);
-        self.slot_input(address).or_else(|| self.inputs.iter().position(holds))
+        match self.slot_input(address) {
+            Some(index) if index < self.arguments => Some(index),
+            Some(linked) => Some(linked + self.globals.len()),
+            None => Some(
+                self.arguments + self.globals.meeting(address..address.checked_add(1)?).min()?,
+            ),
+        }
     }
 
     /// The object that holds `address`, or failing that the one that it most likely strayed from.
@@ -288,7 +303,8 @@ impl Memory {
 
     /// The bytes of all inputs under [`Bounds::Accessed`].
     pub fn footprint(&self) -> u64 {
-        self.inputs.iter().map(|extent| extent.accessed.end - extent.accessed.start).sum()
+        let grown = self.inputs.iter().map(|extent| extent.accessed.end - extent.accessed.start);
+        grown.sum::<u64>() + self.globals.bytes
     }
 
     /// Whether [`Bounds::Reached`] is any larger than [`Bounds::Accessed`].
@@ -317,8 +333,8 @@ impl Memory {
                     overlay(&mut page.shadow_mut()[range], &region.shadow, skip);
                 }
             }
-            for extent in &self.inputs {
-                let range = page.clip(&extent.input.promised);
+            for global in self.globals.meeting(addresses) {
+                let range = page.clip(&self.globals[global].promised);
                 page.bytes[range.clone()].copy_from_slice(&page.initial[range.clone()]);
                 page.shadow[range.clone()].fill(0);
                 page.private.remove(range);
@@ -336,7 +352,7 @@ impl Memory {
     /// An address as a place in an object, such as `%dst+8`.
     pub fn place(&self, address: u64) -> String {
         let (name, base) = match (self.input_at(address), self.object_near(address)) {
-            (Some(index), _) => (self.input_name(index), self.inputs[index].input.base),
+            (Some(index), _) => (self.input_name(index), self.input(index).base),
             (None, Some(object)) => (object.name.to_owned(), object.addresses.start),
             (None, None) => return format!("{address:#x}"),
         };
@@ -368,7 +384,7 @@ impl Memory {
                         "the end of",
                     ),
                 };
-                let (edge, name) = match self.slot_input(start).filter(|_| is_input) {
+                let (edge, name) = match self.input_at(start).filter(|_| is_input) {
                     Some(index) => ("what the source touches of", self.input_name(index)),
                     None => (edge, name.to_owned()),
                 };
