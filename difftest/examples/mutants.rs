@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use svesim::{Options, Program, Verdict};
 use svesim_generator::mutants::{self, Fault, Mutant};
-use svesim_generator::{Dice, KINDS, Language};
+use svesim_generator::{Dice, KINDS, Kind, Language};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -129,7 +129,9 @@ fn pairs(arguments: &Arguments) -> Result<Vec<Pair>> {
     let loops = mutants::split(&std::fs::read_to_string(corpus().join("programs/loops.ll"))?)?;
     let mut sources: Vec<_> =
         loops.into_iter().map(|(name, text)| (name, text, arguments.per_loop)).collect();
-    for kind in KINDS.iter().filter(|kind| kind.language == Language::Ir) {
+    let is_compiled =
+        |kind: &&Kind| kind.is_emitted || arguments.with.is_some() && kind.language == Language::Ir;
+    for kind in KINDS.iter().filter(is_compiled) {
         let (programs, mutants) = match kind.name {
             "loops" | "masks" => (arguments.loop_programs, arguments.per_loop),
             _ => (arguments.programs, arguments.per_program),

@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use svesim_generator::Release;
+
 use crate::process::{self, Ending};
 use crate::{Error, ErrorKind, Program};
 
@@ -90,5 +92,33 @@ impl Driver {
             "clang" | "clang++" => Some(Self::Clang),
             _ => None,
         })
+    }
+}
+
+/// The release that a command's name states, as `llc-16` and `llvm-16/bin/llc` do.
+pub(crate) fn release(words: &[String]) -> Option<Release> {
+    Driver::of(words)?;
+    let programs = words.iter().take_while(|word| !word.starts_with('-'));
+    programs.flat_map(|word| word.rsplit(['/', '\\'])).find_map(|name| {
+        let (tool, version) = name.rsplit_once('-')?;
+        let major = version.split('.').next()?.parse().ok().filter(|it| (7..100).contains(it))?;
+        ["opt", "llc", "clang", "llvm"].contains(&tool).then_some(Release(major))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_release_is_read_from_a_name_or_its_folder() {
+        for (command, major) in [
+            ("llc-16 -O2", Some(16)),
+            ("nice /usr/lib/llvm-19/bin/opt -S", Some(19)),
+            ("/src/llvm-15.0.7/clang-23 -S", Some(23)),
+            ("/builds/llvm-2026/bin/llc -mcpu=cortex-a-53", None),
+            ("/src/llvm-15/wrapper", None),
+        ] {
+            let words = shell_words::split(command).unwrap();
+            assert_eq!(super::release(&words).map(|it| it.0), major, "{command}");
+        }
     }
 }

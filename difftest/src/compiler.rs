@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use svesim_generator::Release;
 
 use crate::command::{self, Printed};
 use crate::stages::check_stages;
@@ -88,6 +89,20 @@ impl Compiler {
 
     pub(crate) fn command_line(&self) -> Option<&str> {
         if let Tool::Command { with, .. } = &self.0 { Some(with) } else { None }
+    }
+
+    /// The release of LLVM that a command's name states.
+    pub(crate) fn release(&self) -> Option<Release> {
+        command::release(&shell_words::split(self.command_line()?).ok()?)
+    }
+
+    /// Reads a program that we wrote, in a syntax that the compiler knows.
+    pub(crate) fn spelt(&self, name: &str, text: &str) -> Result<Program, Error> {
+        let is_mir = text.contains("\nbody:");
+        match self.release().filter(|_| !is_mir) {
+            Some(release) => Program::from_text(name, &release.respell(text)),
+            None => Program::from_text(name, text),
+        }
     }
 
     fn timeout(&self) -> Duration {

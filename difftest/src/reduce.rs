@@ -140,7 +140,7 @@ impl Reducer<'_> {
             if spent || self.stop.load(Ordering::Relaxed) {
                 return Interest::Stop;
             }
-            let source = Program::from_text(&name, text).ok();
+            let source = compiler.spelt(&name, text).ok();
             let Some(found) =
                 source.and_then(|it| quick.like(best.as_ref().unwrap_or(&witness), &it))
             else {

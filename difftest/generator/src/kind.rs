@@ -15,17 +15,23 @@ pub struct Kind {
     pub language: Language,
     /// Its share of a mixed campaign.
     pub weight: u32,
+    /// Whether svesim's own emitter takes nearly all such programs.
+    pub is_emitted: bool,
     /// Gives a whole file, whose one external function is `f`.
     pub make: fn(&mut Dice) -> String,
 }
 
+const fn ir(name: &'static str, weight: u32, make: fn(&mut Dice) -> String) -> Kind {
+    Kind { name, language: Language::Ir, weight, is_emitted: true, make }
+}
+
 pub const KINDS: &[Kind] = &[
-    Kind { name: "loops", language: Language::Ir, weight: 33, make: crate::loops::make },
-    Kind { name: "masks", language: Language::Ir, weight: 15, make: crate::masks::make },
-    Kind { name: "vectors", language: Language::Ir, weight: 20, make: crate::vectors::make },
-    Kind { name: "shuffles", language: Language::Ir, weight: 15, make: crate::shuffles::make },
-    Kind { name: "extracts", language: Language::Ir, weight: 12, make: crate::extracts::make },
-    Kind { name: "mir", language: Language::Mir, weight: 5, make: crate::mir::make },
-    Kind { name: "intrinsics", language: Language::Ir, weight: 25, make: crate::intrinsics::make },
-    Kind { name: "frames", language: Language::Ir, weight: 10, make: crate::frames::make },
+    ir("loops", 33, crate::loops::make),
+    ir("masks", 15, crate::masks::make),
+    ir("vectors", 20, crate::vectors::make),
+    ir("shuffles", 15, crate::shuffles::make),
+    ir("extracts", 12, crate::extracts::make),
+    Kind { language: Language::Mir, is_emitted: false, ..ir("mir", 5, crate::mir::make) },
+    Kind { is_emitted: false, ..ir("intrinsics", 25, crate::intrinsics::make) },
+    Kind { is_emitted: false, ..ir("frames", 10, crate::frames::make) },
 ];

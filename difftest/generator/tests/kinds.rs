@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use svesim_generator::{Dice, KINDS, Kind, Language};
+use svesim_generator::{Dice, KINDS, Kind, Language, Release};
 use svesim_oracle::{llvm, text};
 
 fn programs(kind: &Kind, count: u64) -> impl Iterator<Item = String> {
@@ -31,12 +31,29 @@ fn an_index_names_one_program_and_few_are_alike() {
     }
 }
 
+#[test]
+fn an_old_spelling_parses_and_is_not_respelt_again() {
+    for kind in KINDS.iter().filter(|kind| kind.language == Language::Ir) {
+        for program in programs(kind, 200) {
+            assert_eq!(Release(22).respell(&program), program);
+            let old = Release(15).respell(&program);
+            svesim_ir::parse(&old).unwrap_or_else(|error| panic!("{error}\n{old}"));
+            assert_eq!(Release(15).respell(&old), old);
+            for word in ["splat (", "ptr align ", "splice.left", " nneg ", "@llvm.stepvector"] {
+                assert!(!old.contains(word), "{word}\n{old}");
+            }
+        }
+    }
+}
+
 /// One module of many programs, so that the tool starts once.
 fn joined_ir(programs: impl Iterator<Item = String>) -> String {
     let mut once = BTreeSet::new();
     let mut module = String::new();
     for (index, program) in programs.enumerate() {
-        for line in program.replace("@f", &format!("@f{index}")).lines() {
+        let program =
+            program.replace("@f", &format!("@f{index}")).replace("!0", &format!("!{index}"));
+        for line in program.lines() {
             let is_shared =
                 ["declare ", "target ", "@"].iter().any(|start| line.starts_with(start));
             if !is_shared || once.insert(line.to_owned()) {

@@ -26,9 +26,6 @@ const AIMS: [(&str, &[&str]); 6] = [
     ("extract", &["extracts", "mir", "shuffles", "vectors"]),
 ];
 
-/// The kinds that no pass of ours rewrites, and much of which our emitter refuses.
-const FOR_OTHER_COMPILERS: [&str; 2] = [INTRINSICS, "frames"];
-
 pub(super) fn usual_kinds(compiler: &Compiler, from: &[SeedFile]) -> Vec<String> {
     if !from.is_empty() {
         return vec![MUTATE.to_owned()];
@@ -36,9 +33,7 @@ pub(super) fn usual_kinds(compiler: &Compiler, from: &[SeedFile]) -> Vec<String>
     let suits = |kind: &&Kind| match &compiler.0 {
         Tool::Own { passes, emit, .. } => {
             let mut aims = AIMS.iter().filter(|(pass, _)| passes.iter().any(|it| it == pass));
-            let is_emitted =
-                kind.language == Language::Ir && !FOR_OTHER_COMPILERS.contains(&kind.name);
-            *emit && is_emitted || aims.any(|it| it.1.contains(&kind.name))
+            *emit && kind.is_emitted || aims.any(|it| it.1.contains(&kind.name))
         }
         Tool::Command { .. } => kind.language == Language::Ir,
     };
@@ -110,15 +105,22 @@ impl<'a> Programs<'a> {
         let dice = &mut Dice::new(self.plan.seed, index);
         for _ in 0..MOST_DRAWS {
             let case = self.draw(index, dice)?;
-            let (Some(list), Some(features)) = (&self.plan.features, self.plan.given_features()?)
-            else {
-                return Ok(case);
+            let source = match (&self.plan.features, self.plan.given_features()?) {
+                (Some(list), Some(features)) => retarget(&case, list, features)?,
+                _ => Some(case.source.clone()),
             };
-            if let Some(source) = retarget(&case, list, features)? {
+            let release = case.compiler.release();
+            if let Some(source) =
+                source.filter(|it| release.is_none_or(|release| release.takes(it.text())))
+            {
+                let source = match release {
+                    Some(_) => case.compiler.spelt(&source.0.name, source.text())?,
+                    None => source,
+                };
                 return Ok(Case { source, ..case });
             }
         }
-        Err(Error::usage("these programs need more than --features gives"))
+        Err(Error::usage("these programs need more than --features or that release of LLVM gives"))
     }
 
     fn draw(&self, index: u64, dice: &mut Dice) -> Result<Case, Error> {

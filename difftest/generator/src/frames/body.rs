@@ -123,14 +123,21 @@ impl<'a> Body<'a> {
     }
 
     fn read_all(&mut self) {
-        while let Some(object) = self.full.pop() {
+        while let Some(mut object) = self.full.pop() {
+            // A wrong offset shows only if the read does not share it.
+            let named = object.base.clone();
+            if self.dice.percent(40) {
+                let cell = self.w.at_entry(|w| w.emit(Type::PTR, "alloca ptr, align 8"));
+                self.w.line(format!("store volatile {named}, {cell}, align 8"));
+                object.base = self.load(Type::PTR, &cell);
+            }
             for index in &object.places {
                 let address = self.w.gep("inbounds", object.ty, &object.base, index);
                 let value = self.load(object.ty, &address);
                 self.absorb(&value);
             }
             if object.has_lifetime {
-                self.w.call_void("lifetime.end", &[Type::PTR], &[&object.base]);
+                self.w.call_void("lifetime.end", &[Type::PTR], &[&named]);
             }
         }
         while !self.live.is_empty() {
@@ -149,7 +156,14 @@ impl<'a> Body<'a> {
     }
 
     fn stored_type(&mut self) -> Type {
-        Some(any_type(self.dice, self.scalable)).filter(|&ty| ty != Type::I1).unwrap_or(Type::I64)
+        let ty = any_type(self.dice, self.scalable);
+        // A part of a register puts the objects after it between two of an instruction's offsets.
+        if ty.shape.is_scalable() && ty.element.is_int() && self.dice.percent(40) {
+            return ty
+                .with_lanes(self.dice.pick(&[2, 2, 4]))
+                .with_bits(self.dice.pick(&[8, 16, 32]));
+        }
+        if ty == Type::I1 { Type::I64 } else { ty }
     }
 
     fn allocate(&mut self, ty: Type, count: &Value) -> Value {

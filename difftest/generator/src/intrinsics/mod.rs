@@ -11,7 +11,7 @@ mod rows;
 use rows::{ROWS, Row};
 
 use crate::Dice;
-use crate::shared::{Element, Header, Pool, Shape, Type, Value, lanewise};
+use crate::shared::{Element, Header, Pool, Shape, Type, Value, lanewise, short_count};
 
 const SVBOOL: Type = Type { element: Element::Int(1), shape: Shape::Scalable(16) };
 
@@ -89,7 +89,10 @@ fn apply(p: &mut Pool, row: &Row, ty: Type) -> (Value, Vec<Value>) {
         |letters: &str| letters.chars().map(|it| operands::type_of(it, ty)).collect::<Vec<_>>();
     let (letters, result) = row.signature.split_once('>').expect("a signature has a result");
     let name = row.name(p.dice);
-    let operands: Vec<_> = letters.chars().map(|it| operands::of_letter(p, it, ty)).collect();
+    let operands: Vec<_> = match name.starts_with("while") && p.dice.percent(45) {
+        true => short_count(p.dice, types(letters)[0], ty.lanes()).into(),
+        false => letters.chars().map(|it| operands::of_letter(p, it, ty)).collect(),
+    };
     let all: Vec<_> = operands.iter().collect();
     let mut value = call(p, name, &types(row.overloads), types(result)[0], &all);
     if name.ends_with(".u") {

@@ -69,12 +69,14 @@ impl Body<'_> {
             (2, (16, 32)),
             (1, (32, 64)),
         ]);
-        let links = self.dice.weighted(&[(13, 1), (5, 2), (2, 3)]);
+        let links = self.dice.weighted(&[(10, 1), (7, 2), (3, 3)]);
         self.chain(Type::int(wide), links, |body, sum| {
             let addend = Addend::random(body.dice);
             let input = |_| {
                 let bits = if body.dice.percent(10) { 8 } else { narrow };
-                body.load(Type::int(bits))
+                let loaded = body.load(Type::int(bits));
+                // An operation makes something of the zeros that a masked load leaves.
+                if body.dice.percent(25) { body.operation(&loaded) } else { loaded }
             };
             let inputs: Vec<_> = (0..addend.inputs()).map(input).collect();
             let mut term = addend.write(&mut body.frame.w, body.dice, &inputs, wide);

@@ -10,6 +10,8 @@ use crate::shared::{Header, Type, Value, Writer, constant};
 
 pub(crate) struct Frame {
     pub w: Writer,
+    /// The rest of the loop's metadata, if it has any.
+    pub hints: Option<String>,
     /// The phis of the header, with what each starts as and gets from the latch. They are written
     /// last, so that any statement can add one.
     phis: Vec<[Value; 3]>,
@@ -23,7 +25,7 @@ impl Frame {
         let mut w = Writer::default();
         w.label("entry");
         let apart = dice.weighted(&[(6, 100), (2, 50), (2, 0)]);
-        Self { w, phis: Vec::new(), is_guarded: false, apart }
+        Self { w, hints: None, phis: Vec::new(), is_guarded: false, apart }
     }
 
     pub fn pointer(&mut self, dice: &mut Dice) -> Value {
@@ -57,10 +59,15 @@ impl Frame {
         self.phis.push([phi, start, next].map(Value::clone));
     }
 
+    pub fn carries_float(&self) -> bool {
+        self.phis.iter().any(|[phi, ..]| phi.ty.element.is_float())
+    }
+
     /// Ends the latch. The loop goes on while `condition` is `when`.
     pub fn repeat(&mut self, condition: &Value, when: bool) {
         let (if_true, if_false) = if when { ("loop", "after") } else { ("after", "loop") };
-        self.w.line(format!("br {condition}, label %{if_true}, label %{if_false}"));
+        let metadata = if self.hints.is_some() { ", !llvm.loop !0" } else { "" };
+        self.w.line(format!("br {condition}, label %{if_true}, label %{if_false}{metadata}"));
         self.w.label("after");
     }
 
@@ -94,6 +101,8 @@ impl Frame {
             let (start, next) = (&start.text, &next.text);
             top += &format!("  {text} = phi {ty} [ {start}, %entry ], [ {next}, %{latch} ]\n");
         }
+        let metadata = self.hints.map(|hints| format!("\n!0 = distinct !{{!0{hints}}}\n"));
         self.w.finish(header, result.as_ref()).replacen("\nloop:\n", &top, 1)
+            + &metadata.unwrap_or_default()
     }
 }

@@ -1,7 +1,7 @@
 //! Addresses in a loop, and the statements that store.
 
 use super::Body;
-use crate::shared::{Type, Value, constant};
+use crate::shared::{Element, Type, Value, constant};
 
 /// In elements. A vector at vscale 16 has 32 lanes or more, so a dependence is safe from there up.
 const DISTANCES: [i128; 12] = [1, 1, 2, 3, 4, 16, 31, 32, 33, 64, 127, 256];
@@ -135,6 +135,10 @@ impl Body<'_> {
     /// The fields of this iteration's structure in any order, sometimes with a gap.
     fn fields(&mut self, ty: Type) -> Vec<Value> {
         let factor = self.dice.weighted(&[(10, 2), (5, 3), (4, 4), (1, 5)]);
+        self.some_fields(ty, factor)
+    }
+
+    fn some_fields(&mut self, ty: Type, factor: i128) -> Vec<Value> {
         let mut fields: Vec<i128> = (0..factor).collect();
         if self.dice.percent(35) {
             self.dice.shuffle(&mut fields);
@@ -188,6 +192,33 @@ impl Body<'_> {
                 value = self.frame.w.binary(opcode, &value, &by);
             }
             self.frame.w.store(&value, field);
+        }
+    }
+
+    /// One operation on every field of a structure, which often just fills a vector.
+    pub(super) fn map_group(&mut self) {
+        let bits = self.dice.pick(&[32, 64, 64]);
+        let float = if bits == 32 { Element::Float } else { Element::Double };
+        let ty = self.dice.weighted(&[(3, Type::int(bits)), (1, float.scalar())]);
+        let factor = self.dice.weighted(&[(5, 128 / i128::from(bits)), (1, 2), (1, 4)]);
+        let to = self.some_fields(ty, factor);
+        let from = if self.dice.percent(50) { to.clone() } else { self.some_fields(ty, factor) };
+        let mut others = match self.dice.below(4) {
+            0 => vec![self.invariant(ty)],
+            1 => self.some_fields(ty, factor).iter().map(|it| self.frame.w.load(ty, it)).collect(),
+            _ => vec![self.load_fresh(ty)],
+        };
+        if self.is_near_miss() {
+            others.push(self.leaf(ty));
+        }
+        let opcodes =
+            if ty.element.is_float() { ["fadd", "fmul", "fsub"] } else { ["add", "mul", "xor"] };
+        let (opcode, swaps) = (self.dice.pick(&opcodes), self.dice.percent(50));
+        for ((to, from), other) in to.iter().zip(from.iter().cycle()).zip(others.iter().cycle()) {
+            let own = self.frame.w.load(ty, from);
+            let (a, b) = if swaps { (other, &own) } else { (&own, other) };
+            let value = self.frame.w.binary(opcode, a, b);
+            self.frame.w.store(&value, to);
         }
     }
 

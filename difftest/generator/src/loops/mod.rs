@@ -10,6 +10,7 @@ pub(crate) mod counter;
 mod cycles;
 mod flow;
 pub(crate) mod frame;
+mod hints;
 mod memory;
 
 use self::counter::Counter;
@@ -64,6 +65,10 @@ pub(crate) fn make(dice: &mut Dice) -> String {
     }
 
     let Body { mut frame, block, mut results, dice, .. } = body;
+    // A hint also lets LLVM reorder a sum of floats.
+    if dice.percent(45) && !frame.carries_float() {
+        frame.hints = Some(hints::random(dice, base != "neon"));
+    }
     let next = counter.repeat(&mut frame, dice);
     if dice.percent(8) {
         results.push(dice.pick(&[counter.phi, next]));
@@ -90,6 +95,7 @@ impl Body<'_> {
         let statement = self.dice.weighted::<fn(&mut Self)>(&[
             (24, Self::store),
             (8, Self::store_group),
+            (7, Self::map_group),
             (21, Self::histogram),
             (9, Self::branch_on_effects),
             (18, Self::widening_sum),

@@ -67,6 +67,16 @@ pub fn edge_integer(dice: &mut Dice, bits: u32) -> i128 {
     }
 }
 
+/// The start and the end of a short count, often where it meets the end of a signed or unsigned range.
+pub fn short_count(dice: &mut Dice, ty: Type, lanes: u32) -> [Value; 2] {
+    let (half, any) = (1i128 << (ty.bits() - 1), edge_integer(dice, ty.bits()));
+    let edge = dice.pick(&[0, -1, -1, half - 1, half - 1, half, any]);
+    let count = i128::from(dice.within(0..=lanes + 1));
+    let other = edge.wrapping_add(dice.pick(&[-count, -count, count]));
+    let ends = dice.weighted(&[(3, [other, edge]), (1, [edge, other])]);
+    ends.map(|end| ty.splat(end))
+}
+
 fn edge_float(dice: &mut Dice, element: Element) -> String {
     if dice.percent(88) {
         let exact = ["0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "-2.0", "3.0", "0.25", "255.0"];

@@ -8,7 +8,7 @@ mod pool;
 mod types;
 mod writer;
 
-pub use constants::{constant, edge_integer};
+pub use constants::{constant, edge_integer, short_count};
 pub use header::Header;
 pub use pool::{Pool, is_regular};
 pub use types::{Element, Shape, Type, Value};

@@ -3,7 +3,7 @@
 //! Inputs are made on demand, as arguments while registers last and otherwise as loads. At the end
 //! every value that nothing reads is returned or stored, so a fault anywhere can be seen.
 
-use super::{Element, Header, Shape, Type, Value, Writer, constant, lanewise};
+use super::{Element, Header, Shape, Type, Value, Writer, constant, lanewise, short_count};
 use crate::Dice;
 
 pub struct Pool<'a> {
@@ -208,6 +208,10 @@ impl<'a> Pool<'a> {
             _ => self.clean(index),
         });
         let base = if base == bound { index.zero() } else { base };
+        let [base, bound] = match self.dice.percent(30) {
+            true => short_count(self.dice, index, ty.lanes()),
+            false => [base, bound],
+        };
         self.w.call("get.active.lane.mask", &[ty, index], ty, &[&base, &bound])
     }
 

@@ -8,14 +8,14 @@ const STEPS: &[(u32, Step)] = &[
     (3, splice),
     (3, interleave),
     (3, deinterleave),
-    (6, subvector),
+    (9, subvector),
     (5, insert_subvector),
     (12, shuffle),
     (4, extract),
     (4, insert),
     (7, reduce),
     (6, bitcast),
-    (4, partial_reduce),
+    (6, partial_reduce),
     (1, find_active),
 ];
 
@@ -73,8 +73,10 @@ fn deinterleave(p: &mut Pool, a: &Value) -> Option<Value> {
 
 /// A type that fits in `whole`, and an index for it.
 fn part(p: &mut Pool, whole: Type) -> Option<(Type, Value)> {
-    let lanes = whole.lanes() / p.dice.pick(&[1, 2, 2, 2, 4, 8]);
-    let fixes = whole.shape.is_scalable() && whole.bits() > 1 && p.dice.percent(35);
+    let fixes = whole.shape.is_scalable() && whole.bits() > 1 && p.dice.percent(40);
+    // Only a fixed part can have as many lanes as the whole.
+    let lanes =
+        whole.lanes() / p.dice.weighted(&[(4 * u32::from(fixes), 1), (6, 2), (2, 4), (1, 8)]);
     let part = if fixes { Shape::Fixed(lanes).of(whole.element) } else { whole.with_lanes(lanes) };
     (part != whole && is_permutable(part) && is_permutable(whole)).then(|| {
         // A known vscale lets a fixed part lie further on.
@@ -87,7 +89,7 @@ fn part(p: &mut Pool, whole: Type) -> Option<(Type, Value)> {
 fn subvector(p: &mut Pool, a: &Value) -> Option<Value> {
     let (ty, index) = part(p, a.ty)?;
     let value = p.w.call("vector.extract", &[ty, a.ty], ty, &[a, &index]);
-    if p.dice.percent(30) { subvector(p, &value).or(Some(value)) } else { Some(value) }
+    if p.dice.percent(50) { subvector(p, &value).or(Some(value)) } else { Some(value) }
 }
 
 fn insert_subvector(p: &mut Pool, a: &Value) -> Option<Value> {
@@ -210,7 +212,11 @@ fn term(p: &mut Pool, a: &Value, bits: u32) -> Value {
 
 /// Only the total of a partial reduction is defined, so that is all that goes on.
 fn partial_reduce(p: &mut Pool, a: &Value) -> Option<Value> {
-    let scale = p.dice.pick(&[2, 4, 4, 8]);
+    // Few values have the narrow lanes and the full register of a dot product.
+    let bits = p.dice.pick(&[8, 8, 16]);
+    let narrow = a.ty.with_lanes(128 / bits).with_bits(bits);
+    let a = &if a.ty != narrow && p.dice.percent(60) { p.other(narrow, a) } else { a.clone() };
+    let scale = p.dice.pick(&[2, 4, 4, 8, 8]);
     let bits = a.ty.bits() * p.dice.pick(&[scale, scale, scale, 2]);
     let ty = a.ty.with_lanes(a.ty.lanes() / scale).with_bits(bits);
     let suits = a.ty.element.is_int()

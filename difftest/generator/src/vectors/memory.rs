@@ -35,6 +35,13 @@ fn pointers(p: &mut Pool, ty: Type) -> Value {
         index = p.w.binary(opcode, &index, &index.ty.splat(p.dice.within(1..=3).into()));
     }
     let stride = Type::int((ty.bits() * p.dice.pick(&[1, 1, 1, 2])).min(64));
+    if stride.bits() > 8 && index.ty == wide && p.dice.percent(10) {
+        // Scaling shifts these bits out, so unlike indices give one address.
+        let any = p.clean(wide);
+        let lost = p.w.binary("shl", &any, &wide.splat((64 - stride.align().ilog2()).into()));
+        let index = p.w.binary("xor", &index, &lost);
+        return p.w.gep("", stride, &base, &index);
+    }
     p.w.gep(p.dice.pick(&["", "inbounds"]), stride, &base, &index)
 }
 
