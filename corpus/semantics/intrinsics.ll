@@ -225,3 +225,25 @@ define <vscale x 2 x i64> @unknown_sve(<vscale x 2 x i1> %a, <vscale x 2 x i64> 
   %r = call <vscale x 2 x i64> @llvm.aarch64.sve.expand.nxv2i64(<vscale x 2 x i1> %a, <vscale x 2 x i64> %b)
   ret <vscale x 2 x i64> %r
 }
+
+; LLVM turns `ptest(r, r)` into `ptest(pg, r)`, so `r` must be poison wherever `pg` is.
+; run: <1, 1, poison, 0>, <0, 1, 0, 0> -> poison
+; run: <1, 1, 1, 0>, <0, 1, poison, 0> -> 0
+define i1 @past_the_break(<vscale x 16 x i1> %pg, <vscale x 16 x i1> %a) {
+  %r = call <vscale x 16 x i1> @llvm.aarch64.sve.brkb.z.nxv16i1(<vscale x 16 x i1> %pg, <vscale x 16 x i1> %a)
+  %lane = extractelement <vscale x 16 x i1> %r, i64 2
+  ret i1 %lane
+}
+
+; run: <poison, 2, 3, 4, 5, 6, 7, 8> -> <poison, poison, 3, 4, poison, poison, 3, 4>
+define <vscale x 4 x i32> @doublewords(<vscale x 4 x i32> %a) {
+  %r = call <vscale x 4 x i32> @llvm.aarch64.sve.dupq.lane.nxv4i32(<vscale x 4 x i32> %a, i64 0)
+  ret <vscale x 4 x i32> %r
+}
+
+; LLVM upgrades the old form, and takes the types from the call whatever the suffix says.
+; run: <0, 1> -> <64, 63, 64, 63>
+define <vscale x 2 x i64> @old_ctlz(<vscale x 2 x i64> %a) {
+  %r = call <vscale x 2 x i64> @llvm.ctlz.nx2vi64(<vscale x 2 x i64> %a)
+  ret <vscale x 2 x i64> %r
+}

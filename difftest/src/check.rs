@@ -161,6 +161,11 @@ impl Subject<'_> {
         if all.misaligned {
             notes.push(format!("@{name}: the target states more alignment than its pointers have. LLVM does that to an all-active ld1 or st1, so it is not counted"));
         }
+        if outcomes[0].pair.target.reads_pages {
+            notes.push(format!(
+                "@{name}: the target tests for the end of a page, so it may read up to there"
+            ));
+        }
         if counterexample.is_some() && self.has_default_layout() {
             notes.push(DEFAULT_LAYOUT.into());
         }
@@ -210,6 +215,7 @@ impl Subject<'_> {
             freedoms: Freedoms {
                 // No caller in C can pass poison.
                 poison: both_ir
+                    && !pair.has_atomics
                     && !self.is_sweep
                     && !(self.source.0.is_c() && self.target.0.is_c()),
                 poison_memory: !self.source.0.is_from_clang(),

@@ -321,8 +321,15 @@ impl<'a> Subject<'a> {
         };
         let (mut source, mut target) = (engine(0, &self.source)?, engine(1, &self.target)?);
         source.take_stances(&mut target);
+        target.trust_page_checks(&source, &header.name);
+        let is_noalias = |param: &svesim_ir::Param| param.attributes.has("noalias");
+        let theirs = self.target.0.ir_function(self.partner(&header.name));
+        let mut params = theirs.iter().flat_map(|it| &it.params).zip(&header.params);
         Ok(Pair {
+            inherits_noalias: source.ir().is_some()
+                && params.all(|(theirs, ours)| !is_noalias(theirs) || is_noalias(ours)),
             lax_alignment: source.calls_any(&["aarch64.sve.ld1", "aarch64.sve.st1"]),
+            has_atomics: source.has_atomics(),
             padding: crate::judge::padding(&source, &target),
             foldable: Default::default(),
             source,

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_interp::{Shape, Site};
-use svesim_ir::{Attributes, Call, Function, Inst, Module, Op, Param};
+use svesim_ir::{Attribute, Attributes, Call, Function, Inst, Module, Op, Param};
 use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Memory, VectorLength};
 
@@ -91,7 +91,7 @@ impl Prototype {
                 declared.and_then(|it| it.params.get(at)).map(|it| &it.attributes),
             ),
         };
-        let header = Function {
+        let mut header = Function {
             params: call.args.iter().enumerate().map(param).collect(),
             calling_conv: call.calling_conv.clone(),
             attributes: joined(&call.attributes, declared.map(|it| &it.attributes)),
@@ -101,6 +101,16 @@ impl Prototype {
             ),
             ..Function::new("", inst.ty.clone())
         };
+        let bounds = inst.attachment("range").and_then(|node| module.tuple(node));
+        let mut bounds =
+            bounds.into_iter().flatten().filter_map(|it| it.as_constant()?.as_int().cloned());
+        if let Some((low, high)) = bounds.next().zip(bounds.next()) {
+            header.return_attributes.own.insert(0, Attribute::Range { low, high });
+        }
+        header
+            .return_attributes
+            .own
+            .extend(inst.attachment("nonnull").map(|_| Attribute::Flag("nonnull".into())));
         let (mut shapes, mut params) = (Vec::new(), Vec::new());
         for (at, param) in header.params.iter().enumerate() {
             shapes.extend(Shape::of(&param.ty, vl).ok()?);
@@ -118,6 +128,7 @@ impl Prototype {
             "inaccessiblemem_or_argmemonly",
             "allockind",
             "allocsize",
+            "vector-function-abi-variant",
         ];
         let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
         Some(Self {

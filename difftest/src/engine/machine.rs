@@ -4,7 +4,7 @@ use svesim_abi::{Argument, Call, Place as Home};
 use svesim_interp::{Leaf, Shape};
 use svesim_lanes::memory::STACK_TOP;
 use svesim_lanes::{
-    ElementSize, Features, Fpcr, Memory, Mode, Predicate, Stop, VectorLength, junk,
+    ElementSize, Fault, Features, Fpcr, Memory, Mode, Predicate, Stop, VectorLength, junk,
 };
 use svesim_machine::{
     Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
@@ -38,6 +38,7 @@ pub(super) struct Function<'a> {
     modes: [Mode; 2],
     /// By an option of llc, which then does not leave streaming mode for calls.
     is_mode_forced: bool,
+    reads_thread_pointer: bool,
 }
 
 impl<'a> Function<'a> {
@@ -50,6 +51,9 @@ impl<'a> Function<'a> {
         mode: Mode,
     ) -> Result<Self, String> {
         let call = Call::of(signature.header).map_err(|error| error.to_string())?;
+        if signature.header.attributes.has("shadowcallstack") {
+            return Err("a shadow call stack".into());
+        }
         if program.macho && apple_differs(&call) {
             return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
@@ -76,7 +80,30 @@ impl<'a> Function<'a> {
             features,
             modes: [mode, if either { Mode::Streaming } else { mode }],
             is_mode_forced: signature.header.attributes.has(crate::licence::FORCED),
+            reads_thread_pointer: false,
         })
+    }
+
+    /// Notes what the code that it can reach relies on.
+    pub fn look_over(&mut self, blocks: &[super::Block]) {
+        let is_read = |pc| self.text(pc).ends_with("TPIDR_EL0");
+        self.reads_thread_pointer = blocks.iter().any(|block| match block.start {
+            Place::Machine(start) => (start..).step_by(4).take(block.length).any(is_read),
+            Place::Ir(_) => false,
+        });
+    }
+
+    /// What a real process has at the address of a fault, and we do not.
+    fn excuse(&self, fault: Fault) -> Option<Stop> {
+        let lacking = match fault.address {
+            RETURN_ADDRESS => "the caller's code",
+            // The thread pointer is zero, and Fuchsia's slots lie just below it.
+            near if self.reads_thread_pointer && (near as i64).unsigned_abs() < 1 << 24 => {
+                "thread-local storage"
+            }
+            _ => return None,
+        };
+        Some(Stop::Unsupported(lacking.into()))
     }
 
     pub fn text(&self, pc: u64) -> String {
@@ -201,6 +228,7 @@ impl<'a> Runner<'a> {
                     {
                         Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
                     }
+                    (Stop::Fault(fault), _) => Err(function.excuse(fault).unwrap_or(fault.into())),
                     (stop, _) => Err(stop),
                 };
                 pc = link.inspect_err(|_| place = Some(Place::Machine(at)))?;

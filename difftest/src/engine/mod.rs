@@ -7,6 +7,7 @@ mod fast_math;
 mod habits;
 mod machine;
 mod marshal;
+mod pages;
 mod registers;
 mod ways;
 
@@ -33,6 +34,8 @@ pub(crate) struct Engine<'a> {
     pub blocks: Vec<Block>,
     pub side: &'a link::Side,
     pub prototypes: Prototypes,
+    /// See [`Self::trust_page_checks`].
+    pub reads_pages: bool,
     kind: Kind<'a>,
 }
 
@@ -134,19 +137,19 @@ impl<'a> Engine<'a> {
             }
             Code::Machine(program, executable) => {
                 let entry = program.function(name).ok_or_else(missing)?.address;
-                let function =
-                    machine::Function::new((program, executable), entry, signature, features, mode);
-                (
-                    blocks::of_machine(program, executable, entry),
-                    Kind::Machine(function.map_err(Refusal::Unsupported)?),
-                )
+                let mut function =
+                    machine::Function::new((program, executable), entry, signature, features, mode)
+                        .map_err(Refusal::Unsupported)?;
+                let blocks = blocks::of_machine(program, executable, entry);
+                function.look_over(&blocks);
+                (blocks, Kind::Machine(function))
             }
         };
         let prototypes = match (&kind, file.module()) {
             (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
             _ => Prototypes::default(),
         };
-        Ok(Self { file, vl, blocks, side, prototypes, kind })
+        Ok(Self { file, vl, blocks, side, prototypes, reads_pages: false, kind })
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {
@@ -270,11 +273,11 @@ impl<'a> Engine<'a> {
 
     /// The functions of IR that a run could enter, by index, starting with the entry.
     pub fn functions(&self) -> Vec<(usize, &'a svesim_ir::Function)> {
-        let mut functions = Vec::new();
+        let (mut functions, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for block in &self.blocks {
             if let (Place::Ir(site), Some((function, _))) =
                 (block.start, self.instruction(block.start))
-                && functions.iter().all(|&(index, _)| index != site.function)
+                && seen.insert(site.function)
             {
                 functions.push((site.function, function));
             }
@@ -288,6 +291,15 @@ impl<'a> Engine<'a> {
         let mut insts =
             blocks.flat_map(|block| self.block_places(block)).filter_map(|it| self.instruction(it));
         insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
+    }
+
+    /// Whether a run could make an atomic access in IR.
+    pub fn has_atomics(&self) -> bool {
+        let mut insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        insts.any(|(_, inst)| match &inst.op {
+            Op::Load { access, .. } | Op::Store { access, .. } => access.atomic.is_some(),
+            op => matches!(op, Op::Other { opcode: "atomicrmw" | "cmpxchg", .. }),
+        })
     }
 
     /// Whether a block may be part of a loop. Machine code is not looked into.
@@ -329,11 +341,16 @@ impl Runner<'_> {
 
     pub fn run_traced(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
         let (engine, mut choices) = (self.engine, setup.choices.clone());
-        let (regions, block_reads) = (engine.side.regions.clone(), engine.ir().is_none());
+        let read_block = match &engine.kind {
+            _ if engine.reads_pages => pages::PAGE,
+            Kind::Machine(_) => 16,
+            Kind::Ir(_) => 1,
+        };
+        let regions = engine.side.regions.clone();
         memory.start_run(Rules {
             bounds: setup.bounds,
             regions,
-            block_reads,
+            read_block,
             limit: setup.max_memory,
         });
         if let Some((address, stop_at)) = setup.watch {

@@ -78,6 +78,10 @@ impl Constants {
         }
     }
 
+    pub fn mentions_any(&self, numbers: &[u64]) -> bool {
+        self.mentioned.integers.iter().any(|it| numbers.contains(it))
+    }
+
     fn add(&mut self, constant: &Constant) {
         match (&constant.kind, Number::of(constant)) {
             (ConstKind::Aggregate(lanes), _) => {

@@ -43,6 +43,11 @@ pub(crate) struct Pair<'a> {
     /// LLVM states `align 16` when it makes an all-active `ld1` or `st1` a plain access. That is its
     /// fault, but one that would hide every other in nearly all code of intrinsics.
     pub lax_alignment: bool,
+    /// The target's `noalias` parameters are all the source's, so only a read that the source does
+    /// not make can break one. LLVM makes such reads freely, as of the gaps in a group.
+    pub inherits_noalias: bool,
+    /// LLVM expands atomic accesses as if there were no poison, and may write back what they read.
+    pub has_atomics: bool,
     /// Where the source writes padding that the target need not.
     pub padding: Vec<(Site, Range<u64>)>,
     /// The source's calls to libm that a compiler may fold, once a mismatch has asked.
@@ -191,6 +196,10 @@ impl<'a> Judge<'a> {
                     ..trial.choices.clone()
                 },
                 bounds,
+                aliasing: match source.aliasing {
+                    Aliasing::Overlapping if self.pair.inherits_noalias => Aliasing::Speculating,
+                    same => same,
+                },
                 max_steps: budget.target_steps(first.steps),
                 calls: match (&source.calls, &first.result) {
                     (Policy::Record, Ok(output)) => Policy::Follow(output.events.clone()),
@@ -236,8 +245,10 @@ impl<'a> Judge<'a> {
         let setup = self.start(trial, budget);
         let first = self.run(Side::Source, &setup);
         let (signature, vl) = (&self.pair.signature, self.pair.source.vl);
+        let mut writable = signature.memory_with(&["writable", "sret"], &trial.args, vl);
+        writable.extend(self.pair.has_atomics.then_some(0..u64::MAX));
         let leeway = Leeway {
-            writable: signature.memory_with(&["writable", "sret"], &trial.args, vl),
+            writable,
             dead: signature.dead_memory(&trial.args),
             symmetric: self.pair.is_sweep,
         };

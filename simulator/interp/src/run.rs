@@ -25,6 +25,8 @@ pub enum Aliasing {
     Apart,
     /// Yes, and some pointer arguments share an object.
     Overlapping,
+    /// As `Overlapping`, but only two writes can break the `noalias` of the entry's parameters.
+    Speculating,
 }
 
 /// Told of each instruction that has run, and its result.

@@ -10,8 +10,9 @@ use crate::{
 
 /// A type suffix without its count of lanes.
 fn lane_of(part: &str) -> &str {
-    match part.strip_prefix("nxv").or_else(|| part.strip_prefix('v')) {
-        Some(rest) => rest.trim_start_matches(|c: char| c.is_ascii_digit()),
+    // LLVM goes by the types and not the suffix, so its own tests have such slips as `nx4vi32`.
+    match ["nxv", "nx", "v"].iter().find_map(|prefix| part.strip_prefix(prefix)) {
+        Some(rest) => rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'v'),
         None => part,
     }
 }

@@ -5,20 +5,17 @@
 //! levels: portable, and for kernels marked `hot`, AVX2 with FMA where the host has them.
 #![allow(unsafe_code)]
 
-use std::sync::LazyLock;
-
 use bytemuck::Pod;
 
 use crate::shuffle::Move;
 use crate::{Granule, Vector};
 
 /// Whether `hot` kernels use AVX2. `SVESIM_PORTABLE` turns it off, to test and time the other level.
-pub(crate) static AVX2: LazyLock<bool> = LazyLock::new(|| {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-        return std::env::var_os("SVESIM_PORTABLE").is_none();
-    }
-    false
+#[cfg(target_arch = "x86_64")]
+pub(crate) static AVX2: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+        && std::env::var_os("SVESIM_PORTABLE").is_none()
 });
 
 macro_rules! kernel_type {

@@ -39,6 +39,7 @@ pub(crate) struct Log {
     /// Whether the reads and the writes of each class have a promise to break in this run.
     watched: Vec<bool>,
     overlapping: bool,
+    speculating: bool,
     activation: u32,
     activations: u32,
     epoch: u32,
@@ -47,7 +48,8 @@ pub(crate) struct Log {
 impl Log {
     pub fn start(&mut self, classes: &Classes, aliasing: Aliasing) {
         self.entries.clear();
-        self.overlapping = aliasing == Aliasing::Overlapping;
+        self.speculating = aliasing == Aliasing::Speculating;
+        self.overlapping = aliasing == Aliasing::Overlapping || self.speculating;
         self.watched.clear();
         self.watched.extend(
             classes.promising(self.overlapping).map(|any| any && aliasing != Aliasing::Ignored),
@@ -124,7 +126,8 @@ impl Log {
             for (b, _) in open.iter().filter(|(b, _)| a.writes || b.writes) {
                 let together = a.activation == b.activation;
                 let scopes = together && a.epoch == b.epoch;
-                let noalias = together && (self.overlapping || a.activation != 0);
+                let in_entry = self.overlapping && (!self.speculating || a.writes && b.writes);
+                let noalias = together && (in_entry || a.activation != 0);
                 if let Some(promise) =
                     classes.keeps_apart(a.class, b.class, (scopes, noalias), doubt)
                 {

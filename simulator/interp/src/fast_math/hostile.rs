@@ -45,7 +45,10 @@ impl<const N: usize> Operation<N> {
             _ if self.approximable && is_normal && state.dares(flags, Flags::AFN) => strict ^ 1,
             _ => strict,
         };
-        let flips = format.is_zero(bits) && state.dares(flags, Flags::NSZ);
+        // Under `nsz` a minimum still gives one of its operands.
+        let is_extremum = N == 2 && matches!(self.kind, Kind::NumberExtremum | Kind::Fixed);
+        let may_flip = !is_extremum || operands.contains(&(bits ^ format.sign()));
+        let flips = format.is_zero(bits) && may_flip && state.dares(flags, Flags::NSZ);
         if flips { bits ^ format.sign() } else { bits }
     }
 }

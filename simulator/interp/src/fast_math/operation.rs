@@ -302,6 +302,13 @@ impl<const N: usize> Operation<N> {
         let [a, b, _] = values;
         match (self.kind, pasts[0]) {
             (Kind::Neg, Past::Product([a, b])) => Some(Past::Product([-a, b])),
+            // LLVM takes `fsub -0.0, x` for a negation.
+            (Kind::Sub, _)
+                if a == 0.0 && a.is_sign_negative() && matches!(pasts[1], Past::Product(_)) =>
+            {
+                let Past::Product([x, y]) = pasts[1] else { return None };
+                Some(Past::Product([-x, y]))
+            }
             (Kind::Neg | Kind::Abs, Past::Terms(_)) => Some(pasts[0]),
             (Kind::Convert, _) if is_rounded(0) => None,
             (Kind::Convert, Past::Terms(_)) => terms(extent(0)),

@@ -366,6 +366,8 @@ impl Compiler<'_> {
             return results;
         }
         let is_phi = matches!(op, Op::Phi(_));
+        let is_extremum = |name: &str| name.starts_with("min") || name.starts_with("max");
+        let keeps_sign = matches!(op, Op::Call(call) if call.intrinsic().is_some_and(is_extremum));
         let operands = op.operands().into_iter().filter(|_| !is_phi);
         let operands = operands.flat_map(|value| self.leaves_as_made(value).unwrap_or_default());
         let operands: Vec<Slot> = operands.filter(is_float).collect();
@@ -374,7 +376,11 @@ impl Compiler<'_> {
             let d = if is_phi { result } else { self.copied(result) };
             let operands = operands.clone();
             self.emit(move |state| {
-                let flags = readings.of(state);
+                let mut flags = readings.of(state);
+                flags.set(
+                    Flags::NSZ,
+                    flags.contains(Flags::NSZ) && (!keeps_sign || state.choices.marks_open()),
+                );
                 state.restrict(d, forbidden(flags), flags);
                 // The LangRef leaves it unclear whether an operand that is not used counts.
                 if state.choices.marks_open() && !forbidden(flags).is_empty() {

@@ -82,11 +82,20 @@ impl Compiler<'_> {
             "srem" => return self.masked_division(BinaryOp::SRem, call),
             _ => return Ok(None),
         };
-        // Before LLVM 22 the alignment was an argument.
+        // Before LLVM 22 the alignment was an argument, where 0 means that of a lane.
         let is_old = call.args.len() == 4;
         call.check(if is_old { old } else { new })?;
         let stated = call.call.args[pointer].attributes.align();
-        let align = if is_old { call.immediate(pointer + 1)?.max(1) } else { stated.unwrap_or(1) };
+        let align = match if is_old { call.immediate(pointer + 1)? } else { stated.unwrap_or(1) } {
+            0 => call
+                .results
+                .first()
+                .unwrap_or(&call.args[0].shape())
+                .lane
+                .bytes()
+                .next_power_of_two() as u64,
+            align => align,
+        };
         require(align.is_power_of_two(), "the alignment must be a power of two")?;
         let access =
             self.masked_access(call, pointer, call.args[pointer + 1 + usize::from(is_old)], align);

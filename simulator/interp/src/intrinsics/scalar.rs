@@ -161,6 +161,8 @@ impl Compiler<'_> {
             _ => None,
         };
         let mut unary = |flagged: bool, poisonous: u64, f: fn(u64, u32) -> u64| {
+            // LLVM still reads `ctlz` and `cttz` from before they had their flag.
+            let flagged = flagged && (name == "abs" || call.args.len() != 1);
             let [a] = call.take(if flagged { "Nb>N" } else { "N>N" })?;
             let poisonous = (flagged && call.immediate(1)? != 0).then_some(poisonous);
             let rule = if poisonous.is_some() { Rule::MayPoison } else { Rule::Bits };

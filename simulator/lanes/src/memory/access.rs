@@ -181,10 +181,10 @@ impl Memory {
         let within = |block: u64| {
             bounds.start / block * block <= address && end <= bounds.end.next_multiple_of(block)
         };
-        let overrun_is_safe =
-            self.rules.block_reads && access == Access::Read && !bounds.is_empty();
+        let block = self.rules.read_block;
+        let overrun_is_safe = block > 1 && access == Access::Read && !bounds.is_empty();
         let own_block = len.is_power_of_two() && address.is_multiple_of(len as u64);
-        if !(within(1) || overrun_is_safe && (within(16) || own_block && within(len as u64))) {
+        if !(within(1) || overrun_is_safe && (within(block) || own_block && within(len as u64))) {
             return Err(fault(Cause::OutOfBounds));
         }
         if access == Access::Write {

@@ -107,15 +107,16 @@ pub struct Rules {
     pub bounds: Bounds,
     /// The program's own memory, by ascending address.
     pub regions: Arc<[Region]>,
-    /// Whether reads may overrun within an aligned block, as machine code's may.
-    pub block_reads: bool,
+    /// Reads may overrun within an aligned block of this many bytes. Above 1, they may also
+    /// within one of their own size.
+    pub read_block: u64,
     /// The most memory that the run may touch, in bytes.
     pub limit: u64,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { bounds: Bounds::Discover, regions: Arc::new([]), block_reads: false, limit: 1 << 28 }
+        Self { bounds: Bounds::Discover, regions: Arc::new([]), read_block: 1, limit: 1 << 28 }
     }
 }
 

@@ -72,7 +72,8 @@ impl Compiler<'_> {
                 let (no, none) = (self.zeros(Shape::scalar(a.lane)), self.zeros(a.shape()));
                 let unbroken = self.last_active(pg, previous, Some(no), 0);
                 let next = breaks.map_or(a, |inclusive| self.break_at_first(pg, a, inclusive));
-                self.select(unbroken, next, none)
+                let result = self.select(unbroken, next, none);
+                if breaks.is_some() { self.select(pg, result, none) } else { result }
             }
             Row::First => {
                 let [pg, a] = call.take("BB>B")?;
@@ -114,11 +115,9 @@ impl Compiler<'_> {
                 }
                 let breaks = active && frame.get(a, lane) != 0;
                 frame.set(d, lane, (active && !broken && (inclusive || !breaks)).into());
-                frame.set_shadow(
-                    d,
-                    lane,
-                    if may_be_active { crate::shadow::derived(doubt) } else { 0 },
-                );
+                // Even past the break: LLVM takes the result to be false wherever `pg` may be.
+                let inputs = if may_be_active { doubt | frame.shadow(pg, lane) } else { 0 };
+                frame.set_shadow(d, lane, crate::shadow::derived(inputs));
                 broken |= breaks;
             }
         });

@@ -159,7 +159,7 @@ impl Compiler<'_> {
     }
 
     /// The ACLE defines this by `tbl` of doublewords, so the index loses its top bit, and one past
-    /// the end gives zeros.
+    /// the end gives zeros. LLVM too moves whole doublewords, so poison spreads within one.
     fn splat_segment(&mut self, [a, index]: [Slot; 2]) -> Compiled<Slot> {
         let (lanes, d) = (16 / self.packed(a)?.bytes(), self.slot(a.shape()));
         self.emit(move |State { frame, .. }| {
@@ -171,7 +171,10 @@ impl Compiler<'_> {
                 frame.fill_shadow(d, shadow::derived(frame.shadow(index, 0) | frame.any_shadow(a)));
             } else if chosen.is_some() && frame.is_dirty(a) {
                 for lane in 0..d.lanes() {
-                    frame.set_shadow(d, lane, frame.shadow(a, segment * lanes + lane % lanes));
+                    let from = segment * lanes + lane % lanes;
+                    let mut word = group_of(from, lanes / 2).map(|lane| frame.shadow(a, lane));
+                    let poison = word.find(|&it| it == shadow::POISON);
+                    frame.set_shadow(d, lane, poison.unwrap_or(frame.shadow(a, from)));
                 }
             }
         });
