@@ -247,3 +247,16 @@ define <vscale x 2 x i64> @old_ctlz(<vscale x 2 x i64> %a) {
   %r = call <vscale x 2 x i64> @llvm.ctlz.nx2vi64(<vscale x 2 x i64> %a)
   ret <vscale x 2 x i64> %r
 }
+
+; run: 3 -> 2
+; run: 7 -> poison
+define i8 @range_metadata(i8 %a) {
+  %r = call i8 @llvm.ctpop.i8(i8 %a), !range !{i8 0, i8 3}
+  ret i8 %r
+}
+
+; all runs: <1, 7> -> <any value, poison>
+define <2 x i7> @shifted_undef(<2 x i7> %by) {
+  %r = shl <2 x i7> undef, %by
+  ret <2 x i7> %r
+}

@@ -13,7 +13,7 @@ use svesim_generator::{Interest, Language};
 use crate::compiler::Attempt;
 use crate::saved::{Failure, Finding, Head, Saved};
 use crate::show::{count, gist};
-use crate::{Compiler, Counterexample, Error, Options, Program, Verdict};
+use crate::{Compiler, Counterexample, Error, Options, Program, StepLimit, Verdict};
 
 const MOST_CANDIDATES: u32 = 5000;
 /// A candidate that still hangs costs a whole time limit, so it gets this fraction of one, and
@@ -113,10 +113,17 @@ impl Reducer<'_> {
         let mut options = self.options.clone();
         let Some((example, trials)) = &witness.example else {
             // Whether it crashes is known before any trial.
-            return Options { trials: 1, functions: Vec::new(), ..options };
+            return Options {
+                trials: 1,
+                max_steps: StepLimit::Steps(1),
+                functions: Vec::new(),
+                ..options
+            };
         };
         options.functions = vec![witness.finding.head.function.clone()];
         options.vscales = vec![example.vscale];
+        // Many candidates loop for ever, and a limit that is fitted to each would grow for seconds.
+        options.max_steps = witness.finding.max_steps().map_or(options.max_steps, StepLimit::Steps);
         let Options { seed, trials: usual, .. } = Options::default();
         let plain = Options { seed, trials: usual, ..options.clone() };
         let again = Reducer { options: &plain, ..*self }.like(witness, &witness.finding.source);

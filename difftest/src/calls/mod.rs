@@ -45,6 +45,13 @@ pub(crate) struct Event {
     results: Vec<Leaf>,
 }
 
+impl Event {
+    /// Whether the arguments of two calls are poison or open in the same lanes.
+    pub fn has_shadows_of(&self, other: &Self) -> bool {
+        self.args.iter().map(|it| &it.shadow).eq(other.args.iter().map(|it| &it.shadow))
+    }
+}
+
 /// The source's stack behind one argument. Its address means nothing, and its contents do.
 #[derive(Clone, PartialEq)]
 struct Local {
@@ -197,6 +204,15 @@ impl<'a> Calls<'a> {
         if prototype.is_loose || callee.is_library() && !(prototype.is_pure && callee.is_locator())
         {
             note_loose(&mut self.loose, &callee.name(memory));
+        }
+        let mut params = args.iter().zip(&prototype.params);
+        if params.any(|(leaf, &at)| {
+            leaf.shadow.contains(&POISON) && prototype.header.params[at].attributes.has("noundef")
+        }) {
+            return Err(Stop::Latent(format!(
+                "gives poison to a `noundef` parameter of {}",
+                callee.name(memory)
+            )));
         }
         let event = match (declared, self.expected()) {
             (Some(pure), _) if pure.fits(prototype) => {

@@ -118,7 +118,7 @@ impl Prototype {
         }
         let has = |name: &&str| header.attributes.has(name);
         let mut stated = [&call.attributes].into_iter().chain(declared.map(|it| &it.attributes));
-        let is_pure = ["readnone", "readonly"].iter().any(has)
+        let is_pure = ["readnone", "readonly", "speculatable"].iter().any(has)
             || stated.any(|it| it.arguments("memory").is_some_and(|it| !it.contains("write")));
         let limited = [
             "memory",
@@ -131,12 +131,18 @@ impl Prototype {
             "vector-function-abi-variant",
         ];
         let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
+        // A compiler may rely on these, and the stand-in's result does not keep to them.
+        let is_cast = |it: &Param| it.attributes.has("returned") && it.ty != inst.ty;
+        let promises_more = header.return_attributes.has("nofpclass")
+            || param_has("allocalign")
+            || header.params.iter().any(is_cast);
         Some(Self {
             is_variadic: call.fixed_args.is_some(),
             results: Shape::of(&inst.ty, vl).ok()?,
             is_pure,
             is_loose: !is_pure && limited.iter().any(has)
-                || header.return_attributes.has("noalias"),
+                || header.return_attributes.has("noalias")
+                || promises_more,
             is_beyond_us: has(&"returns_twice")
                 || has(&"noreturn")
                 || ["byval", "inalloca", "preallocated"].into_iter().any(param_has)

@@ -36,7 +36,11 @@ impl Judge<'_> {
         let small =
             self.run(Side::Source, &Setup { bounds: Bounds::Accessed, ..case.setup.clone() });
         match (&case.first.result, &small.result) {
-            (Ok(first), Ok(small)) => !self.changes(first, small).is_empty(),
+            (Ok(first), Ok(small)) => {
+                let mut calls = first.events.iter().zip(small.events.iter());
+                calls.any(|(first, small)| !first.has_shadows_of(small))
+                    || !self.changes(first, small).is_empty()
+            }
             _ => true,
         }
     }

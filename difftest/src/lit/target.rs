@@ -76,6 +76,7 @@ pub(super) fn better_layout(output: &str) -> Result<Option<String>, String> {
                 true
             }
             ("i" | "f" | "v", "8" | "16" | "32" | "64" | "128") => is_natural,
+            ("i", odd) if odd != "1" => false,
             ("a", _) => fields.get(1).is_none_or(|it| ["", "0", "8"].contains(it)),
             ("p", "270" | "271" | "272") => true,
             ("p", _) => fields[1..].iter().all(|&it| it == "64"),

@@ -87,6 +87,11 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// The steps that its source was given.
+    pub fn max_steps(&self) -> Option<u64> {
+        Some(self.input.as_ref()?.budget().steps)
+    }
+
     pub fn new(
         subject: &Subject,
         pair: &Pair,

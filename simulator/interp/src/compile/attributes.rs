@@ -45,28 +45,29 @@ impl Promises {
         }
     }
 
-    pub fn of_load(module: &svesim_ir::Module, load: &Inst) -> Self {
+    /// Those that the metadata of a load or a call makes.
+    pub fn of_metadata(module: &svesim_ir::Module, inst: &Inst) -> Self {
         let numbers = |kind| -> Vec<u64> {
             let items =
-                load.attachment(kind).and_then(|node| module.tuple(node)).unwrap_or_default();
+                inst.attachment(kind).and_then(|node| module.tuple(node)).unwrap_or_default();
             let numbers =
                 items.iter().map(|item| item.as_constant()?.as_int().and_then(Int::to_u64));
             numbers.collect::<Option<_>>().unwrap_or_default()
         };
         let bytes = |kind, or_null| numbers(kind).first().map(|&bytes| (bytes, or_null));
         let bounds =
-            load.attachment("range").and_then(|node| module.tuple(node)).unwrap_or_default();
+            inst.attachment("range").and_then(|node| module.tuple(node)).unwrap_or_default();
         let bounds =
             bounds.iter().filter_map(|item| Some(item.as_constant()?.as_int()?.unsigned()));
         Self {
             wide_ranges: bounds.collect::<Vec<_>>().as_chunks().0.to_vec(),
             ranges: numbers("range").as_chunks().0.iter().map(|&[low, high]| (low, high)).collect(),
-            nonnull: load.attachment("nonnull").is_some(),
+            nonnull: inst.attachment("nonnull").is_some(),
             align: numbers("align").first().copied(),
             excluded: FpClass::from_bits_truncate(
                 numbers("nofpclass").first().map_or(0, |&bits| bits as u16),
             ),
-            noundef: load.attachment("noundef").is_some(),
+            noundef: inst.attachment("noundef").is_some(),
             dereferenceable: bytes("dereferenceable", false)
                 .or(bytes("dereferenceable_or_null", true)),
         }
@@ -106,6 +107,18 @@ impl Compiler<'_> {
     ) -> Vec<Slot> {
         let promises = Promises::of_attributes(attributes);
         leaves.into_iter().map(|leaf| self.constrain(leaf, &promises, role)).collect()
+    }
+
+    /// Applies what a call's attributes and metadata promise of its result.
+    pub(super) fn constrain_result(
+        &mut self,
+        leaves: Vec<Slot>,
+        call: &svesim_ir::Call,
+    ) -> Vec<Slot> {
+        const ROLE: &str = "a call's result";
+        let leaves = self.constrain_all(leaves, &call.return_attributes, ROLE);
+        let promises = Promises::of_metadata(self.environment.module, self.inst());
+        leaves.into_iter().map(|leaf| self.constrain(leaf, &promises, ROLE)).collect()
     }
 
     pub(super) fn constrain(&mut self, mut value: Slot, promises: &Promises, role: &str) -> Slot {

@@ -95,11 +95,7 @@ impl Compiler<'_> {
                         });
                     }
                     let results = self.flagged(results);
-                    self.values[index] = Some(self.constrain_all(
-                        results,
-                        &call.return_attributes,
-                        "a call's result",
-                    ));
+                    self.values[index] = Some(self.constrain_result(results, call));
                 }
             }
         }
@@ -173,7 +169,7 @@ impl Compiler<'_> {
                 }
             }
         };
-        Ok(self.constrain_all(results, &call.return_attributes, "a call's result"))
+        Ok(self.constrain_result(results, call))
     }
 
     /// An optimisation barrier: each output is the input that is tied to it.

@@ -257,6 +257,18 @@ impl Compiler<'_> {
                 wide::arithmetic(op, flags, bits, a, b)
             })
         };
+        if is_shift(op) && size.is_none() && !a.is_word() && bits <= 64 {
+            // A lane of `a` that is open was not computed, so its amount has not been checked.
+            let width = self.computed(a.shape(), |_| bits.into());
+            let too_far = self.icmp(svesim_ir::IntPredicate::Uge, Flags::empty(), b, width);
+            self.emit(move |State { frame, .. }| {
+                for lane in 0..d.lanes() {
+                    if frame.get(too_far, lane) != 0 {
+                        frame.set_shadow(d, lane, POISON);
+                    }
+                }
+            });
+        }
         if is_shift(op) && !self.is_ordinary_constant(b) {
             // An open amount may be too large.
             self.emit(move |State { frame, .. }| {

@@ -234,7 +234,7 @@ impl Compiler<'_> {
         if access.volatile {
             self.tally_volatile(pointer, &inst.ty, Access::Read);
         }
-        let promises = Promises::of_load(self.environment.module, inst);
+        let promises = Promises::of_metadata(self.environment.module, inst);
         if inst.ty.is_aggregate() {
             // Padding is not read, but it must exist.
             let size = self.size_of(&inst.ty)?;

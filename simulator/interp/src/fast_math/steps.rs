@@ -122,7 +122,8 @@ impl Compiler<'_> {
             kind,
             flags,
             flushes: self.relaxation.flushes,
-            approximable: APPROXIMABLE.iter().any(|start| name.starts_with(start)),
+            approximable: matches!(kind, Kind::Function | Kind::Sqrt)
+                && APPROXIMABLE.iter().any(|start| name.starts_with(start)),
             from: from.map(format),
             to: format(to),
             site,
