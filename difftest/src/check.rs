@@ -33,6 +33,8 @@ pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
 const LACKS_TYPES: &str = "no pointers were made to overlap, since IR from -O0 does not say which may. \
     For that, make it with `-O2 -Xclang -disable-llvm-passes`, or give the C file";
 
+const UNCHANGED: &str = "the command changed no instruction, so the code was compared with itself";
+
 const DEFAULT_LAYOUT: &str = "opt had no data layout, so it may place a struct's wide integers \
     elsewhere than AArch64 does. To rule that out, give it `-mtriple=aarch64`";
 
@@ -58,9 +60,18 @@ impl Subject<'_> {
         let (functions, more_notes): (_, Vec<Vec<_>>) =
             results.into_iter().collect::<Result<_, _>>()?;
         notes.extend(more_notes.concat());
+        let unchanged = self.target.0.origin.first().is_some_and(|it| it == "--with")
+            && self
+                .source
+                .0
+                .instructions()
+                .is_some_and(|it| Some(it) == self.target.0.instructions());
+        notes.extend(unchanged.then(|| UNCHANGED.into()));
         let mut seen = rustc_hash::FxHashSet::default();
         notes.retain(|note| seen.insert(note.clone()));
-        Ok(Report::new(functions, notes))
+        let mut report = Report::new(functions, notes);
+        report.unchanged = unchanged;
+        Ok(report)
     }
 
     fn function(
@@ -120,6 +131,7 @@ impl Subject<'_> {
             prepared.par_iter().map(|(pair, known)| self.campaign(pair, known)).collect();
         let needles = search(&mut outcomes, is_scalable(&header));
         outcomes.iter_mut().for_each(discount_odd_length);
+        outcomes.iter_mut().for_each(|outcome| self.discount_constructors(outcome));
 
         let mut vscales: Vec<_> =
             outcomes.iter().map(|it| VscaleReport::new(it.pair.target.vl, &it.findings)).collect();
@@ -238,6 +250,21 @@ impl Subject<'_> {
         let (findings, budget) =
             campaign(pair, &mut generator, self.options.trials.into(), self.options.max_steps);
         Outcome { pair, generator, findings, budget }
+    }
+
+    /// An optimiser may do a constructor's work in the initialisers, or leave work to a new one.
+    fn discount_constructors(&self, Outcome { pair, findings, .. }: &mut Outcome) {
+        let [source, target] = [&self.source, &self.target].map(|it| it.0.has_constructors());
+        if findings.difference.is_some()
+            && !self.is_sweep
+            && !self.licence.is_llc
+            && (source && pair.source.may_use_own_variables() || target && !source)
+        {
+            findings.difference = None;
+            findings.obstacle = Some(
+                "they differ, but that may be the work of a constructor, which is not run".into(),
+            );
+        }
     }
 
     /// Describes the difference that a concrete trial shows, if it shows one.

@@ -73,6 +73,18 @@ impl Program {
     }
 }
 
+/// The words that may name a program: those before the first option, or any after a known wrapper.
+fn programs(words: &[String]) -> impl Iterator<Item = &String> {
+    let wrappers = ["env", "ionice", "nice", "prlimit", "stdbuf", "taskset", "time", "timeout"];
+    let first = words.first().and_then(|word| word.rsplit('/').next());
+    let is_wrapped = first.is_some_and(|name| wrappers.contains(&name));
+    let is_option = |word: &&String| word.starts_with('-');
+    words
+        .iter()
+        .take_while(move |word| is_wrapped || !is_option(word))
+        .filter(move |word| !is_option(word))
+}
+
 /// The programs of LLVM whose options we know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Driver {
@@ -84,7 +96,7 @@ pub(crate) enum Driver {
 impl Driver {
     /// By its name, which may follow a wrapper such as `nice`.
     pub fn of(words: &[String]) -> Option<Self> {
-        let programs = words.iter().take_while(|word| !word.starts_with('-'));
+        let programs = programs(words);
         let names = programs.filter_map(|word| word.rsplit(['/', '\\']).next());
         names.flat_map(|name| name.split(['-', '_', '.'])).find_map(|part| match part {
             "opt" => Some(Self::Opt),
@@ -98,7 +110,7 @@ impl Driver {
 /// The release that a command's name states, as `llc-16` and `llvm-16/bin/llc` do.
 pub(crate) fn release(words: &[String]) -> Option<Release> {
     Driver::of(words)?;
-    let programs = words.iter().take_while(|word| !word.starts_with('-'));
+    let programs = programs(words);
     programs.flat_map(|word| word.rsplit(['/', '\\'])).find_map(|name| {
         let (tool, version) = name.rsplit_once('-')?;
         let major = version.split('.').next()?.parse().ok().filter(|it| (7..100).contains(it))?;
@@ -112,7 +124,7 @@ mod tests {
     fn a_release_is_read_from_a_name_or_its_folder() {
         for (command, major) in [
             ("llc-16 -O2", Some(16)),
-            ("nice /usr/lib/llvm-19/bin/opt -S", Some(19)),
+            ("nice -n 5 /usr/lib/llvm-19/bin/opt -S", Some(19)),
             ("/src/llvm-15.0.7/clang-23 -S", Some(23)),
             ("/builds/llvm-2026/bin/llc -mcpu=cortex-a-53", None),
             ("/src/llvm-15/wrapper", None),

@@ -160,12 +160,7 @@ impl Compiler {
         let checked = match &self.0 {
             Tool::Command { with, .. } => {
                 match command::run(with, source, Some(self.timeout()), stop)? {
-                    Printed::Output(target) => surviving(|| {
-                        let target = target?;
-                        let mut report = check(source, &target, options)?;
-                        report.unchanged = instructions(source) == instructions(&target);
-                        Ok(report)
-                    }),
+                    Printed::Output(target) => surviving(|| check(source, &target?, options)),
                     Printed::Failed(how) => {
                         return Ok(Attempt::Crash(format!("the compiler {how}")));
                     }
@@ -193,12 +188,6 @@ impl Compiler {
             },
         }
     }
-}
-
-/// As our printer writes them, so that a tool's layout and comments do not count.
-fn instructions(program: &Program) -> Option<String> {
-    let text = program.0.module()?.to_string();
-    Some(text.lines().filter(|line| line.starts_with(' ')).collect())
 }
 
 /// A panic is a bug of ours, which a campaign should save and outlive. Gives its message.

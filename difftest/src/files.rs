@@ -53,7 +53,11 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
             .and_then(|()| std::fs::rename(&partial, path));
         written.inspect_err(|_| _ = std::fs::remove_file(&partial))
     };
-    write().map_err(|error| Error::io(path, error))
+    match write() {
+        // A reader that has had enough is no failure.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::io(path, error)),
+        _ => Ok(()),
+    }
 }
 
 /// Makes `folder` appear with all its files, or not at all. They are written in `staging`, which

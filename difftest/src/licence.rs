@@ -21,6 +21,7 @@ pub(crate) struct Licence {
     /// The attribute for streaming mode that it gives every function.
     pub streaming: Option<&'static str>,
     pub is_opt: bool,
+    pub is_llc: bool,
     /// If it is llc and is told what to compile for, the CPU of a function that names none.
     cpu: Option<String>,
 }
@@ -42,6 +43,7 @@ impl Licence {
             fast_math: Relaxation::default(),
             streaming: None,
             is_opt: false,
+            is_llc: false,
             cpu: None,
         };
         let (mut cpu, mut forces_width, mut hints_reorder) = (None, false, true);
@@ -82,7 +84,8 @@ impl Licence {
         }
         let driver = Driver::of(&words);
         licence.is_opt = driver == Some(Driver::Opt);
-        if driver == Some(Driver::Llc) && (cpu.is_some() || !licence.features.is_empty()) {
+        licence.is_llc = driver == Some(Driver::Llc);
+        if licence.is_llc && (cpu.is_some() || !licence.features.is_empty()) {
             licence.cpu = Some(cpu.unwrap_or("generic").to_owned());
         }
         // The vectoriser takes a request to vectorise as leave to reorder floating point.

@@ -1,11 +1,12 @@
 //! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
 
+mod facts;
 pub(crate) mod text;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use svesim_ir::{Function, Linkage, Module, Op, Value, mir};
+use svesim_ir::{Function, Linkage, Module, mir};
 use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{AsmErrorKind, Executable};
 
@@ -30,6 +31,7 @@ pub(crate) struct File {
     tree: Option<Arc<mir::File>>,
     /// Whether `bytes` are assembly with its macros or inclusions in place, and so with line markers.
     pub is_expanded: bool,
+    facts: facts::Facts,
 }
 
 pub(crate) enum Code {
@@ -108,6 +110,7 @@ impl Program {
                 code,
                 tree: None,
                 is_expanded: false,
+                facts: Default::default(),
             })));
         }
         let unmarked = match text::without_mark(bytes) {
@@ -117,7 +120,7 @@ impl Program {
         let (language, text) = text::read(&unmarked);
         let (is_ir, is_mir) = (language == Language::Ir, language == Language::Mir);
         let saved = bytes;
-        let mut bytes = if is_mir { text.clone().into_bytes() } else { unmarked.into_owned() };
+        let mut bytes = if is_mir { text::ended(text.clone()) } else { unmarked.into_owned() };
         let malformed = |error| ir_error(name, &text, &error);
         let tree = is_mir.then(|| mir::parse(&text)).transpose().map_err(malformed)?;
         let mut is_expanded = false;
@@ -141,6 +144,7 @@ impl Program {
             code,
             tree,
             is_expanded,
+            facts: Default::default(),
         })))
     }
 
@@ -159,6 +163,7 @@ impl Program {
             code,
             tree: tree.clone(),
             is_expanded: *is_expanded,
+            facts: Default::default(),
         }))
     }
 }
@@ -266,38 +271,6 @@ impl File {
         }
     }
 
-    /// Whether another function calls this one, or takes its address.
-    pub fn is_called(&self, name: &str) -> bool {
-        match &self.code {
-            Code::Ir(module) => {
-                let names = |value: &&Value| matches!(value.as_constant().map(|c| &c.kind), Some(svesim_ir::ConstKind::Global(global)) if global == name);
-                let mut others = module
-                    .definitions()
-                    .filter(|f| f.name != name)
-                    .flat_map(Function::instructions);
-                let mut in_table = false;
-                let private = module.globals.iter().filter(|it| !is_external(it.linkage));
-                for table in private.filter_map(|it| it.initializer.as_ref()) {
-                    table.symbols(&mut |symbol| in_table |= symbol == name);
-                }
-                in_table || others.any(|(_, inst)| {
-                    matches!(&inst.op, Op::Call(call) | Op::Other { call: Some(call), .. } if call.name() == Some(name))
-                        || inst.op.operands().iter().any(names)
-                })
-            }
-            Code::Machine(program, executable) => program.function(name).is_some_and(|f| {
-                use svesim_machine::Branch::{Always, Call};
-                let others = executable
-                    .addresses()
-                    .step_by(4)
-                    .filter(|at| !(f.address..f.address + f.size).contains(at));
-                let mut branches = others.map(|at| executable.branch(at));
-                branches
-                    .any(|branch| branch == Call(Some(f.address)) || branch == Always(f.address))
-            }),
-        }
-    }
-
     pub fn line(&self, line: u32) -> String {
         self.tidy(self.text.lines().nth((line as usize).wrapping_sub(1)).unwrap_or_default())
     }
@@ -309,6 +282,12 @@ impl File {
             .next()
             .unwrap_or_default();
         text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// As our printer writes them, so that a tool's layout and comments do not count.
+    pub fn instructions(&self) -> Option<String> {
+        let text = self.module()?.to_string();
+        Some(text.lines().filter(|line| line.starts_with(' ')).collect())
     }
 
     pub fn extension(&self) -> &'static str {

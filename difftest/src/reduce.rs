@@ -249,7 +249,7 @@ pub fn reduce(
         };
         let witness = Reducer { compiler, options, stop }.reduce(witness);
         Ok(Reduced {
-            format: 1,
+            format: crate::report::FORMAT,
             verdict: Verdict::Differ,
             message: witness.finding.head.message.clone(),
             text: Some(witness.finding.source.text().to_owned()),
@@ -273,7 +273,7 @@ fn nothing_to_reduce(attempt: Attempt, instructions: usize) -> Reduced {
     };
     let instructions = [instructions; 2];
     Reduced {
-        format: 1,
+        format: crate::report::FORMAT,
         verdict,
         message,
         text: None,

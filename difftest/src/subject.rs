@@ -8,7 +8,7 @@ use crate::engine::{Engine, Refusal};
 use crate::judge::Pair;
 use crate::licence::{FORCED, Licence};
 use crate::link::{self, Linked};
-use crate::program::{Code, File, ir_error};
+use crate::program::{Code, File, ir_error, is_external};
 use crate::signature::{self, Signature};
 use crate::{Error, Options, Program, Verdict, mir};
 
@@ -223,6 +223,13 @@ impl<'a> Subject<'a> {
             (Some(source), Some(target)) if !signature::same_interface(source, target) => {
                 return Err(inconclusive("the two sides give it different signatures"));
             }
+            (Some(source), Some(target))
+                if is_external(source.linkage) && !is_external(target.linkage) =>
+            {
+                return Err(inconclusive(
+                    "the target has made it internal, and so may suit it to its callers",
+                ));
+            }
             (source, target) => source.or(target),
         };
         let mut header = match (own, &self.signature) {
@@ -264,13 +271,12 @@ impl<'a> Subject<'a> {
     /// Whether the source is from `-O0`, and so has no `!tbaa`, though the target may have been
     /// compiled from the same C with its rules for aliasing.
     pub fn lacks_types(&self, header: &Function) -> bool {
-        let has_tbaa = |program: &Program| program.0.text.contains("!tbaa");
         let is_file = self.target.0.origin.len() == 1 && !self.is_sweep;
         header.attributes.has("optnone")
             && is_file
             && self.source.0.module().is_some()
-            && !has_tbaa(&self.source)
-            && (self.target.0.module().is_none() || has_tbaa(&self.target))
+            && !self.source.0.has_tbaa()
+            && (self.target.0.module().is_none() || self.target.0.has_tbaa())
     }
 
     /// Whether opt has made the target with LLVM's default layout, which aligns `i64` to 4 bytes.

@@ -8,11 +8,13 @@ use crate::kernels;
 use crate::measure::{Cost, Result, cost, cost_if, quickest, svesim};
 use crate::{Goal, Row};
 
+const PROGRAMS: u64 = 1000;
+
 pub fn cores(_: &Path) -> Result<Vec<Row>> {
     if std::thread::available_parallelism()?.get() < 2 {
         return Err("the host has one core".into());
     }
-    let [one, two] = quickest(2, || Ok([fuzz(1000, 1)?, fuzz(1000, 2)?]))?;
+    let [one, two] = quickest(2, || Ok([fuzz(1, "1/1")?, fuzz(2, "1/1")?]))?;
     println!("  1,000 programs: {:.2} s on one core, {:.2} s on two", one.wall, two.wall);
     Ok(vec![Row::new(
         "fuzz on two cores: speed",
@@ -38,7 +40,7 @@ pub fn tenfold(folder: &Path) -> Result<Vec<Row>> {
     for (form, extension, flags) in
         [("IR", "ll", &["-S", "-emit-llvm"][..]), ("machine code", "s", &["-S"])]
     {
-        grow(&format!("functions, {form}"), 20, &|count| {
+        grow(&format!("functions, {form}"), 30, &|count| {
             let source = functions(folder, count, "front.ll", &["-O1", "-S", "-emit-llvm"])?;
             let target = functions(folder, count, extension, flags)?;
             cost(svesim("check").args([source, target]))
@@ -48,14 +50,25 @@ pub fn tenfold(folder: &Path) -> Result<Vec<Row>> {
             cost(kernels::run(&file, "select_add", 1).arg(format!("--arg={repeats}")))
         })?;
     }
-    grow("programs", 100, &|programs| fuzz(programs, 1))?;
+    // Programs vary so much in cost that the tenth is the mean of all ten shards.
+    grow("programs", PROGRAMS / 10, &|programs| {
+        let count = PROGRAMS / programs;
+        let shards = (0..count).map(|shard| fuzz(1, &format!("{shard}/{count}")));
+        let mut shards = shards.collect::<Result<Vec<_>>>()?;
+        let cpu = shards.iter().map(|it| it.cpu).sum::<f64>() / count as f64;
+        Ok(Cost { cpu, ..shards.swap_remove(0) })
+    })?;
     Ok(rows)
 }
 
 /// A default campaign on our own chain. Some of its programs may be inconclusive.
-fn fuzz(programs: u64, jobs: u32) -> Result<Cost> {
+fn fuzz(jobs: u32, shard: &str) -> Result<Cost> {
     let (out, mut fuzz) = (tempdir()?, svesim("fuzz"));
-    fuzz.args([format!("--programs={programs}"), format!("--jobs={jobs}")]);
+    fuzz.args([
+        format!("--programs={PROGRAMS}"),
+        format!("--jobs={jobs}"),
+        format!("--shard={shard}"),
+    ]);
     cost_if(fuzz.arg("--out").arg(out.path().join("out")), |status| matches!(status, 0 | 3))
 }
 

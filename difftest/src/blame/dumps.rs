@@ -80,7 +80,8 @@ impl<'a> Log<'a> {
             let (before, counted) = (before.take(), std::mem::take(&mut just_counted));
             let after = title.strip_prefix("Dump After ");
             let Some(title) = after.filter(|_| body.starts_with("; ModuleID")) else { continue };
-            let run = if before.is_some() { Run::new(title) } else { Run::legacy(title, rest) };
+            let legacy = Run::legacy(title, rest).filter(|_| before.is_none());
+            let run = legacy.or_else(|| Run::new(title));
             let mut run = run.unwrap_or(Run { pass: title, unit: "[module]" });
             let own =
                 log.runs.last().filter(|it| counted && before.is_some() && it.pass != run.pass);

@@ -278,12 +278,13 @@ pub(crate) fn campaign(
     limit: StepLimit,
 ) -> (Findings, Budget) {
     let (budget, most) = pilot::pilot(pair, generator, limit);
-    if most == 0 {
-        let obstacle = Some(
-            "the source does not return within the step limit, even on the smallest inputs".into(),
-        );
-        return (Findings { obstacle, ..Findings::new(pair) }, budget);
-    }
+    let most = match most {
+        Ok(most) => most,
+        Err(failure) => {
+            let obstacle = Some(format!("the source {failure}, even on the smallest inputs"));
+            return (Findings { obstacle, ..Findings::new(pair) }, budget);
+        }
+    };
     let mut findings = run_trials(pair, generator, budget, trials.min(most), true);
     if let Some((trial, difference)) =
         findings.difference.take_if(|(_, difference)| difference.is_hang())

@@ -9,6 +9,7 @@ use svesim_lanes::memory::{Link, Owner};
 
 use crate::StepLimit;
 use crate::arguments::Known;
+use crate::engine::describe;
 use crate::generate::{Generator, Ranges, Temper};
 use crate::judge::{Budget, Judge, Pair, Side, is_exhaustion};
 use crate::trial::Trial;
@@ -37,8 +38,13 @@ fn exhausts(judge: &mut Judge, trial: &Trial, steps: u64) -> bool {
     stop(judge, trial, steps).is_some_and(|stop| is_exhaustion(&stop))
 }
 
-/// Fits the generator to the source. Gives the budget and the most trials worth running.
-pub(super) fn pilot(pair: &Pair, generator: &mut Generator, limit: StepLimit) -> (Budget, u64) {
+/// Fits the generator to the source. Gives the budget, and the most trials worth running or else
+/// what the source does on the smallest inputs.
+pub(super) fn pilot(
+    pair: &Pair,
+    generator: &mut Generator,
+    limit: StepLimit,
+) -> (Budget, Result<u64, String>) {
     let judge = &mut Judge::new(pair);
     if generator.habits.hides_pointers {
         find_pointers(judge, generator);
@@ -46,8 +52,16 @@ pub(super) fn pilot(pair: &Pair, generator: &mut Generator, limit: StepLimit) ->
     if generator.habits.compares_pointers || generator.habits.all_untyped {
         find_ranges(judge, generator);
     }
+    let mut failure = String::new();
     let mut bears = |steps, tries| {
-        (0..tries).any(|index| !exhausts(judge, &generator.plain(index, Temper::Tiny), steps))
+        (0..tries).any(|index| {
+            let stop = stop(judge, &generator.plain(index, Temper::Tiny), steps);
+            let Some(stop) = stop.filter(is_exhaustion) else { return true };
+            // Memory is rationed by the steps, up to a limit of its own.
+            let is_rationed = matches!(stop, Stop::Fault(_)) && steps < BUDGETS[2];
+            failure = describe(if is_rationed { &Stop::OutOfSteps } else { &stop }, &judge.memory);
+            false
+        })
     };
     let (steps, trials) = match limit {
         StepLimit::Steps(steps) => (steps, if bears(steps, 4) { u64::MAX } else { 0 }),
@@ -72,7 +86,7 @@ pub(super) fn pilot(pair: &Pair, generator: &mut Generator, limit: StepLimit) ->
             });
         }
     }
-    (Budget::new(steps), trials)
+    (Budget::new(steps), if trials == 0 { Err(failure) } else { Ok(trials) })
 }
 
 /// Where the source fails, tries each word of its input as a pointer, and keeps those that it follows.

@@ -30,7 +30,10 @@ const ENDINGS: [&str; 7] =
 /// Follows direct branches and calls from `entry`.
 pub(super) fn of_machine(program: &Program, executable: &Executable, entry: u64) -> Vec<Block> {
     let never_returns = |pc: u64, callee: Option<u64>| {
-        program.functions.iter().any(|it| it.size > 0 && it.address + it.size == pc + 4)
+        let before = &program.functions[..program.functions.partition_point(|it| it.address <= pc)];
+        let mut aliases =
+            before.iter().rev().take_while(|it| it.size == 0 || pc < it.address + it.size);
+        aliases.any(|it| it.size > 0 && it.address + it.size == pc + 4)
             || program.stubs().any(|(at, name)| Some(at) == callee && ENDINGS.contains(&name))
     };
     let (mut branches, mut leaders, mut stack) =

@@ -2,7 +2,7 @@
 
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_interp::{Leaf, Shape};
-use svesim_lanes::memory::STACK_TOP;
+use svesim_lanes::memory::{STACK_TOP, is_stack};
 use svesim_lanes::{
     ElementSize, Fault, Features, Fpcr, Memory, Mode, Predicate, Stop, VectorLength, junk,
 };
@@ -44,7 +44,11 @@ pub(super) struct Function<'a> {
 impl<'a> Function<'a> {
     /// The error names what svesim lacks.
     pub fn new(
-        (program, executable): (&svesim_machine::Program, &'a Executable),
+        (file, program, executable): (
+            &crate::program::File,
+            &svesim_machine::Program,
+            &'a Executable,
+        ),
         entry: u64,
         signature: &Signature,
         features: Features,
@@ -57,11 +61,7 @@ impl<'a> Function<'a> {
         if program.macho && apple_differs(&call) {
             return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
-        let mut functions = program.functions.iter().map(|it| it.address..it.address + it.size);
-        let has_red_zone = !signature.header.attributes.has("noredzone")
-            && (program.macho
-                || program.underscored
-                || functions.any(|it| executable.counts_on_red_zone(it)));
+        let has_red_zone = !signature.header.attributes.has("noredzone") && file.has_red_zone();
         let aligns = signature.header.params.iter().filter(|it| it.attributes.has("byval"));
         let stack_align =
             aligns.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(4096);
@@ -227,6 +227,11 @@ impl<'a> Runner<'a> {
                         if function.is_mode_forced && what.starts_with("a call") =>
                     {
                         Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
+                    }
+                    (Stop::Fault(fault), _)
+                        if is_stack(fault.address) && fault.address < frame.sp - STACK_SIZE =>
+                    {
+                        Err(Stop::OutOfStack)
                     }
                     (Stop::Fault(fault), _) => Err(function.excuse(fault).unwrap_or(fault.into())),
                     (stop, _) => Err(stop),

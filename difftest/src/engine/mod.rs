@@ -23,7 +23,7 @@ use svesim_lanes::{ElementSize, Features, Memory, Mode, Stop, VectorLength};
 pub(crate) use ways::Way;
 
 use crate::calls::{Calls, Event, Policy, Prototypes};
-use crate::program::{Code, File, ir_error};
+use crate::program::{Code, File, ir_error, is_external};
 use crate::signature::Signature;
 use crate::{Error, Location, link, show};
 
@@ -137,9 +137,14 @@ impl<'a> Engine<'a> {
             }
             Code::Machine(program, executable) => {
                 let entry = program.function(name).ok_or_else(missing)?.address;
-                let mut function =
-                    machine::Function::new((program, executable), entry, signature, features, mode)
-                        .map_err(Refusal::Unsupported)?;
+                let mut function = machine::Function::new(
+                    (file, program, executable),
+                    entry,
+                    signature,
+                    features,
+                    mode,
+                )
+                .map_err(Refusal::Unsupported)?;
                 let blocks = blocks::of_machine(program, executable, entry);
                 function.look_over(&blocks);
                 (blocks, Kind::Machine(function))
@@ -291,6 +296,22 @@ impl<'a> Engine<'a> {
         let mut insts =
             blocks.flat_map(|block| self.block_places(block)).filter_map(|it| self.instruction(it));
         insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
+    }
+
+    /// Whether a run could reach a variable that only its own file can name.
+    pub fn may_use_own_variables(&self) -> bool {
+        let Some(module) = self.file.module() else { return true };
+        let mut found = false;
+        let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        for constant in
+            insts.flat_map(|(_, inst)| inst.op.operands()).filter_map(Value::as_constant)
+        {
+            constant.symbols(&mut |name| {
+                found |=
+                    module.global(name).is_some_and(|it| !it.constant && !is_external(it.linkage));
+            });
+        }
+        found
     }
 
     /// Whether a run could make an atomic access in IR.

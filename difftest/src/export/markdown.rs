@@ -32,10 +32,9 @@ fn lines(lines: impl ExactSizeIterator<Item = String>) -> String {
 
 /// The command that gives `src` to the compiler, if that is known.
 fn command(head: &Head, source: &Program) -> Option<String> {
-    Some(block(
-        "sh",
-        &format!("{} < {}", head.compiler.as_ref()?.command_line()?, file_name("src", source)),
-    ))
+    let line =
+        format!("{} < {}", head.compiler.as_ref()?.command_line()?, file_name("src", source));
+    Some(block("sh", &line) + "Its version was not recorded; add what `--version` prints.\n\n")
 }
 
 fn footer() -> String {

@@ -80,7 +80,10 @@ pub fn export(folder: impl AsRef<Path>, out: Option<&Path>) -> Result<Exported, 
         std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
         files.iter().try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))?;
     }
-    Ok(Exported { format: 1, exports: all.into_iter().map(|it| it.0).collect() })
+    Ok(Exported {
+        format: crate::report::FORMAT,
+        exports: all.into_iter().map(|it| it.0).collect(),
+    })
 }
 
 type Files = Vec<(String, Vec<u8>)>;

@@ -29,6 +29,7 @@ compile() {
   *.ll) "$LLC" $llc_target $LLC_FLAGS -o "$2" <"$1" ;;
   *.mir) "$LLC" $llc_target -x mir -O0 -global-isel -global-isel-abort=1 \
     -start-before=legalizer -o "$2" <"$1" ;;
+  *.S) "$CLANG" --target=aarch64-linux-gnu -E -P -o "$2.s" -- "$1" && compile "$2.s" "$2" ;;
   *.o) cat <"$1" >"$2" ;;
   *) "$LLVM_MC" -triple=aarch64-linux-gnu -mattr=+all -filetype=obj -o "$2" <"$1" ;;
   esac

@@ -65,7 +65,7 @@ impl Summary {
         let mut reasons: Vec<_> = tally.reasons.into_values().collect();
         reasons.sort_by_key(|it| (Reverse(it.programs), it.first));
         Self {
-            format: 1,
+            format: crate::report::FORMAT,
             counts: tally.counts,
             findings,
             passes: tally.passes,

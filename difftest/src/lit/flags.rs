@@ -22,7 +22,7 @@ const LEFT_OUT: &str =
     "debug debug-only debug-pass debug-pass-manager disable-output S f thinlto-bc";
 /// Passes that are meant to change what a program does.
 const INSTRUMENTING: &str = "asan hwasan msan tsan dfsan nsan tysan rtsan sancov memprof instrprof \
-    pgo-instr-gen ee-instrument bounds-checking alloc-token kcfi metarenamer";
+    pgo-instr-gen ee-instrument bounds-checking alloc-token kcfi metarenamer internalize forceattrs";
 
 fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|it| it == word)

@@ -12,7 +12,7 @@ use super::store::{Contents, Data, Store, concatenate};
 use super::tools::{self, Tool, Tools};
 use super::{Lit, target};
 use crate::command::Driver;
-use crate::{Error, ErrorKind, Options, Program, Report, check, files, frontend};
+use crate::{Error, ErrorKind, Options, Program, Report, Verdict, check, files, frontend};
 
 /// Commands that change no program, so that nothing is lost by not running them.
 const IGNORED: [&str; 9] =
@@ -210,6 +210,13 @@ impl<'a> Follower<'a> {
         };
         if is_new {
             match self.check(&command, &words[0], input, &output) {
+                Ok(Some(report))
+                    if report.unchanged
+                        && report.verdict() != Verdict::Differ
+                        && words.iter().any(|it| it.ends_with("-disable-output")) =>
+                {
+                    self.note(command, LitVerdict::Skipped, "it only analyses the program".into())
+                }
                 Ok(Some(report)) => self.commands.push(LitCommand::new(self.line, command, report)),
                 Ok(None) => {
                     self.note(command, LitVerdict::Skipped, "there is no function to check".into())

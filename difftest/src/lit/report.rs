@@ -103,6 +103,9 @@ pub struct LitCommand {
     /// What was left out, and why.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// It changed no instruction.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) unchanged: bool,
 }
 
 fn tally(verdicts: impl Iterator<Item = LitVerdict>) -> Tally {
@@ -119,7 +122,7 @@ impl LitReport {
             commands: tally(commands().map(|it| it.verdict)),
             functions: tally(commands().flat_map(|it| &it.functions).map(|it| it.verdict.into())),
         };
-        Self { format: 1, tools, tests, counts }
+        Self { format: crate::report::FORMAT, tools, tests, counts }
     }
 
     /// The gravest verdict of any test. What is skipped does not count, unless everything is.
@@ -164,8 +167,9 @@ impl LitTest {
 
 impl LitCommand {
     pub(super) fn new(line: u32, command: String, report: Report) -> Self {
-        let (verdict, Report { functions, notes, .. }) = (report.verdict().into(), report);
-        Self { line, command, verdict, reason: None, functions, notes }
+        let (verdict, Report { functions, notes, unchanged, .. }) =
+            (report.verdict().into(), report);
+        Self { line, command, verdict, reason: None, functions, notes, unchanged }
     }
 
     pub(super) fn unchecked(
@@ -175,6 +179,6 @@ impl LitCommand {
         reason: String,
     ) -> Self {
         let (functions, notes) = (Vec::new(), Vec::new());
-        Self { line, command, verdict, reason: Some(reason), functions, notes }
+        Self { line, command, verdict, reason: Some(reason), functions, notes, unchanged: false }
     }
 }

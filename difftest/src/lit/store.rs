@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::program::text;
+
 /// The most bytes in one file; a test may hold four times as many.
 pub(super) const LARGEST: usize = 64 << 20;
 
@@ -41,8 +43,8 @@ impl Data {
         }
         let file = std::fs::File::open(path).map_err(fail)?;
         file.take(LARGEST as u64 + 1).read_to_end(&mut bytes).map_err(fail)?;
-        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-            bytes = encoding_rs::UTF_8.decode(&bytes).0.into_owned().into_bytes();
+        if bytes.len() <= LARGEST {
+            bytes = text::for_tools(&bytes).map_err(|why| format!("{}: {why}", path.display()))?;
         }
         Ok(Self { path: Some(path.to_owned()), ..Self::made(bytes)? })
     }

@@ -25,6 +25,7 @@ pub(super) fn settle(tool: &Tool, flags: &mut Flags, input: &str) -> Result<(), 
     match flags.value("march").filter(|_| is_llc).unwrap_or(architecture) {
         "aarch64" | "arm64" | "" => {}
         "aarch64_be" => return Err("its target is big-endian".into()),
+        "arm64e" => return Err("its target authenticates pointers".into()),
         other => return Err(format!("its target is {other}, not AArch64")),
     }
     if system.contains("ilp32") {

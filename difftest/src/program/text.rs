@@ -23,6 +23,22 @@ pub(crate) fn without_mark(bytes: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> 
     Ok(bytes)
 }
 
+/// llc reads the `...` that ends MIR only with a newline after it.
+pub(super) fn ended(mut text: String) -> Vec<u8> {
+    text.extend((!text.ends_with('\n')).then_some('\n'));
+    text.into_bytes()
+}
+
+/// A file as LLVM's tools can read it, however it was saved.
+pub(crate) fn for_tools(bytes: &[u8]) -> Result<Vec<u8>, &'static str> {
+    let bytes = without_mark(bytes)?;
+    Ok(match read(&bytes) {
+        (Language::Mir, text) => ended(text),
+        (_, text) if !bytes.contains(&b'\n') => text.into_bytes(),
+        _ => bytes.into_owned(),
+    })
+}
+
 /// The language of a file, and its text as that language's reader takes it.
 pub(super) fn read(bytes: &[u8]) -> (Language, String) {
     // IR's escapes keep the value of a string that is not UTF-8.
@@ -95,5 +111,19 @@ pub(super) fn reveal(complaint: &str, text: &str, line: u32) -> String {
             format!("{shown}; this line has the hidden character {}", spell(c))
         }
         _ => shown,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::for_tools;
+
+    #[test]
+    fn tools_get_what_they_can_read() {
+        let clean = b"---\nname: f\nbody: |\n        bb.0:\n...\n";
+        assert_eq!(for_tools(b"---\rname: f\rbody: |\r\tbb.0:\r...").unwrap(), clean);
+        assert_eq!(for_tools(b"; a\rdeclare void @f()\r").unwrap(), b"; a\ndeclare void @f()\n");
+        assert_eq!(for_tools(b"; \xe9\r\n").unwrap(), b"; \xe9\r\n");
+        assert!(for_tools(b";\0 \0").is_err());
     }
 }

@@ -14,7 +14,8 @@ use crate::Error;
 use crate::campaign::Findings;
 use crate::saved::Finding;
 
-const FORMAT: u32 = 1;
+/// Of all that `--json` prints.
+pub(crate) const FORMAT: u32 = 1;
 
 /// What can be said of a function, or of one vscale of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

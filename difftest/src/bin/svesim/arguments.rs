@@ -94,7 +94,7 @@ Examples:
         #[arg(long, value_name = "TIME", value_parser = duration)]
         timeout: Option<Duration>,
         /// Also write the results as JUnit XML
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = crate::share::report_path())]
         junit: Option<PathBuf>,
         /// Keep each counterexample in DIR, for `svesim replay`
         #[arg(long, value_name = "DIR")]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use svesim::{Error, Exported, Report};
 
 #[derive(Args)]
@@ -27,10 +28,25 @@ impl Export {
     }
 }
 
+/// Refuses, before the work is done, a place where a report cannot go or would replace a program.
+pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let programs = ["ll", "bc", "mir", "s", "S", "o", "c"];
+        let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+        if path.exists() && programs.iter().any(|it| path.extension() == Some(it.as_ref())) {
+            Err("the report would replace that program")
+        } else if folder.is_some_and(|it| !it.is_dir()) {
+            Err("there is no such folder")
+        } else {
+            Ok(path)
+        }
+    })
+}
+
 #[derive(Args)]
 pub struct Html {
     /// Also write the report as one web page
-    #[arg(long = "html", value_name = "FILE")]
+    #[arg(long = "html", value_name = "FILE", value_parser = report_path())]
     page: Option<PathBuf>,
 }
 
