@@ -22,6 +22,7 @@ const ADDED: [(u32, &[&str]); 2] = [
             "+sve2p1",
             "+sme2",
             "preserve_nonecc",
+            "x <vscale",
         ],
     ),
     (22, &["interleave3", "interleave4", "interleave5", "extract.last.active"]),

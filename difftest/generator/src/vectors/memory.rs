@@ -95,7 +95,8 @@ fn update(p: &mut Pool, a: &Value) -> Option<Value> {
             return masked_load(p, &b, &place, &mask);
         }
         let old = p.w.masked_load(&place, &mask, &p.dice.pick(&[a.ty.zero(), a.clone()]));
-        let new = lanewise::binary(&mut p.w, p.dice, &old, a);
+        let is_exchange = p.dice.percent(50);
+        let new = if is_exchange { a.clone() } else { lanewise::binary(&mut p.w, p.dice, &old, a) };
         p.w.masked_store(&new, &place, &second);
         let b = p.partner(a);
         p.w.select(&mask, &old, &b)

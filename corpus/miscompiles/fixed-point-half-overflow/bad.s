@@ -1,0 +1,15 @@
+	.file	"src.ll"
+	.text
+	.globl	f                               // -- Begin function f
+	.p2align	2
+	.type	f,@function
+f:                                      // @f
+	.cfi_startproc
+// %bb.0:
+	fcvtzs	w0, h0, #10
+	ret
+.Lfunc_end0:
+	.size	f, .Lfunc_end0-f
+	.cfi_endproc
+                                        // -- End function
+	.section	".note.GNU-stack","",@progbits

@@ -1,0 +1,16 @@
+	.file	"src.ll"
+	.text
+	.globl	f                               // -- Begin function f
+	.p2align	2
+	.type	f,@function
+	.variant_pcs	f
+f:                                      // @f
+	.cfi_startproc
+// %bb.0:
+	lasta	s0, p0, z0.s
+	ret
+.Lfunc_end0:
+	.size	f, .Lfunc_end0-f
+	.cfi_endproc
+                                        // -- End function
+	.section	".note.GNU-stack","",@progbits
