@@ -10,6 +10,7 @@ use crate::arguments::{self, Known};
 use crate::campaign::{Findings, Outcome, campaign, search};
 use crate::generate::{Freedoms, Generator};
 use crate::judge::{Budget, Judge, Judgement, Pair};
+use crate::program::is_external;
 use crate::saved::Finding;
 use crate::signature::is_scalable;
 use crate::subject::{Obstacle, Subject, in_range, inconclusive};
@@ -131,7 +132,12 @@ impl Subject<'_> {
             prepared.par_iter().map(|(pair, known)| self.campaign(pair, known)).collect();
         let needles = search(&mut outcomes, is_scalable(&header));
         outcomes.iter_mut().for_each(discount_odd_length);
-        outcomes.iter_mut().for_each(|outcome| self.discount_constructors(outcome));
+        for Outcome { pair, findings, .. } in &mut outcomes {
+            if let Some(cause) = findings.difference.as_ref().and_then(|_| self.unmodelled(pair)) {
+                findings.difference = None;
+                findings.obstacle = Some(format!("they differ, but that may be {cause}"));
+            }
+        }
 
         let mut vscales: Vec<_> =
             outcomes.iter().map(|it| VscaleReport::new(it.pair.target.vl, &it.findings)).collect();
@@ -225,9 +231,10 @@ impl Subject<'_> {
                     .merge(pair.target.constants(self.partner(&header.name))),
             ),
             freedoms: Freedoms {
-                // No caller in C can pass poison.
+                // No caller in C can pass poison, and GlobalISel's legaliser takes no heed of it.
                 poison: both_ir
                     && !pair.has_atomics
+                    && self.source.0.is_legalized() == self.target.0.is_legalized()
                     && !self.is_sweep
                     && !(self.source.0.is_c() && self.target.0.is_c()),
                 poison_memory: !self.source.0.is_from_clang(),
@@ -252,18 +259,19 @@ impl Subject<'_> {
         Outcome { pair, generator, findings, budget }
     }
 
-    /// An optimiser may do a constructor's work in the initialisers, or leave work to a new one.
-    fn discount_constructors(&self, Outcome { pair, findings, .. }: &mut Outcome) {
+    /// What an optimiser may rely on, and a run does not model.
+    fn unmodelled(&self, pair: &Pair) -> Option<&'static str> {
         let [source, target] = [&self.source, &self.target].map(|it| it.0.has_constructors());
-        if findings.difference.is_some()
-            && !self.is_sweep
-            && !self.licence.is_llc
-            && (source && pair.source.may_use_own_variables() || target && !source)
-        {
-            findings.difference = None;
-            findings.obstacle = Some(
-                "they differ, but that may be the work of a constructor, which is not run".into(),
-            );
+        let is_internal = !is_external(pair.signature.header.linkage);
+        if self.is_sweep || self.licence.is_llc {
+            None
+        } else if source && pair.source.may_use_own_variables() || target && !source {
+            Some("the work of a constructor, which is not run")
+        } else if pair.source.calls_any(&["invariant.start"]) {
+            Some("a write to memory that the source has marked invariant")
+        } else {
+            (is_internal && self.licence.is_opt)
+                .then_some("how opt has suited an internal function to its callers")
         }
     }
 

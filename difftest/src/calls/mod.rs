@@ -205,15 +205,6 @@ impl<'a> Calls<'a> {
         {
             note_loose(&mut self.loose, &callee.name(memory));
         }
-        let mut params = args.iter().zip(&prototype.params);
-        if params.any(|(leaf, &at)| {
-            leaf.shadow.contains(&POISON) && prototype.header.params[at].attributes.has("noundef")
-        }) {
-            return Err(Stop::Latent(format!(
-                "gives poison to a `noundef` parameter of {}",
-                callee.name(memory)
-            )));
-        }
         let event = match (declared, self.expected()) {
             (Some(pure), _) if pure.fits(prototype) => {
                 return self.pure(&callee, pure, &args, memory);

@@ -128,7 +128,6 @@ impl Prototype {
             "inaccessiblemem_or_argmemonly",
             "allockind",
             "allocsize",
-            "vector-function-abi-variant",
         ];
         let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
         // A compiler may rely on these, and the stand-in's result does not keep to them.
@@ -142,6 +141,7 @@ impl Prototype {
             is_pure,
             is_loose: !is_pure && limited.iter().any(has)
                 || header.return_attributes.has("noalias")
+                || has(&"vector-function-abi-variant")
                 || promises_more,
             is_beyond_us: has(&"returns_twice")
                 || has(&"noreturn")

@@ -15,6 +15,7 @@ pub(super) struct Facts {
     branches: OnceLock<Vec<(u64, u64)>>,
     has_red_zone: OnceLock<bool>,
     has_tbaa: OnceLock<bool>,
+    is_legalized: OnceLock<bool>,
 }
 
 impl File {
@@ -41,6 +42,16 @@ impl File {
 
     pub fn has_tbaa(&self) -> bool {
         *self.facts.has_tbaa.get_or_init(|| self.text.contains("!tbaa"))
+    }
+
+    /// Whether it is MIR that has been through the legaliser.
+    pub fn is_legalized(&self) -> bool {
+        let says_so =
+            |line: &str| line.strip_prefix("legalized:").is_some_and(|it| it.trim() == "true");
+        *self
+            .facts
+            .is_legalized
+            .get_or_init(|| self.mir().is_some() && self.text.lines().any(says_so))
     }
 
     /// Whether it has code that a process runs before `main`.

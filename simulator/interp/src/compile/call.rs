@@ -18,15 +18,16 @@ pub(super) fn call_in(op: &Op) -> Option<&Call> {
     }
 }
 
-/// The index of the function with a body that a name stands for, perhaps through an alias.
-fn definition(module: &Module, name: &str) -> Option<usize> {
-    let name = match module.aliases.iter().find(|alias| alias.name == name && !alias.ifunc) {
-        Some(alias) => match &alias.target.kind {
-            ConstKind::Global(name) => name,
-            _ => return None,
-        },
-        None => name,
-    };
+/// The index of the function with a body that a name stands for, perhaps through aliases.
+fn definition<'m>(module: &'m Module, mut name: &'m str) -> Option<usize> {
+    // A chain of aliases is no longer than their number, unless it is a cycle.
+    for _ in &module.aliases {
+        let Some(alias) = module.aliases.iter().find(|it| it.name == name && !it.ifunc) else {
+            break;
+        };
+        let ConstKind::Global(target) = &alias.target.kind else { return None };
+        name = target;
+    }
     module.function_index(name).filter(|&index| !module.functions[index].is_declaration())
 }
 
@@ -112,7 +113,13 @@ impl Compiler<'_> {
 
     /// A call by name to a function that is neither the module's nor built in.
     pub(super) fn unknown_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
-        let (args, results) = (self.arguments(call)?.concat(), self.slots(&self.inst().ty)?);
+        // No body will apply what the declaration says of its parameters.
+        let declared = call.name().and_then(|name| self.environment.module.function(name));
+        let mut call = call.clone();
+        for (arg, param) in call.args.iter_mut().zip(declared.iter().flat_map(|it| &it.params)) {
+            arg.attributes.own.extend(param.attributes.iter().cloned());
+        }
+        let (args, results) = (self.arguments(&call)?.concat(), self.slots(&self.inst().ty)?);
         let (site, written) = (self.site, results.clone());
         self.emit_fallible(move |state| state.call_outside(site, None, &args, &written));
         Ok(results)

@@ -6,6 +6,7 @@ use svesim_ir::{BinaryOp, Flags, Op, Value};
 use svesim_lanes::float::{FloatBinary, FloatTernary};
 use svesim_lanes::{Format, Fpcr};
 
+use super::extent::is_square;
 use super::operation::{Kind, Operation};
 use crate::Fusing;
 use crate::compile::float::format_of;
@@ -36,6 +37,12 @@ impl<const N: usize> Operation<N> {
         let run = |op: FloatBinary, a, b| op.scalar(format, a, b, FPCR);
         let is_normal = !format.is_tiny(strict) && format.magnitude(strict) < format.infinity();
         let bits = match (self.kind, &operands[..]) {
+            // The source reading takes this one to be exact, whatever its flags.
+            (Kind::Sqrt, &[a])
+                if state.ledger.stance.exact_roots && is_square(format.to_f64(a)) =>
+            {
+                strict
+            }
             (Kind::MulAdd, &[addend, a, b]) if state.choices.fusing == Fusing::Unfused => {
                 run(FloatBinary::Fadd, run(FloatBinary::Fmul, a, b), addend)
             }
