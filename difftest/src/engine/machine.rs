@@ -2,7 +2,7 @@
 
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_interp::{Leaf, Shape};
-use svesim_lanes::memory::{STACK_TOP, is_stack};
+use svesim_lanes::memory::is_stack;
 use svesim_lanes::{
     ElementSize, Fault, Features, Fpcr, Memory, Mode, Predicate, Stop, VectorLength, junk,
 };
@@ -12,7 +12,7 @@ use svesim_machine::{
 
 use super::call_out::call_out;
 use super::marshal::Frame;
-use super::{Output, Place, Run, Setup, Trace, registers};
+use super::{Output, Place, Run, Setup, Stack, Trace, registers};
 use crate::calls::{Callee, Calls};
 use crate::signature::Signature;
 
@@ -31,7 +31,6 @@ pub(super) struct Function<'a> {
     result: Vec<Shape>,
     /// How many bytes below SP keep their value.
     red_zone: u64,
-    /// Of SP on entry: more than 16 only for a `byval` argument that promises it.
     stack_align: u64,
     features: Features,
     /// A streaming-compatible function is called in either.
@@ -62,9 +61,6 @@ impl<'a> Function<'a> {
             return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
         let has_red_zone = !signature.header.attributes.has("noredzone") && file.has_red_zone();
-        let aligns = signature.header.params.iter().filter(|it| it.attributes.has("byval"));
-        let stack_align =
-            aligns.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(4096);
         let either = signature.header.attributes.has("aarch64_pstate_sm_compatible")
             && features.has(svesim_lanes::Feature::Sme);
         let first_leaves = (0..call.arguments.len())
@@ -76,7 +72,7 @@ impl<'a> Function<'a> {
             call,
             result: signature.result.clone(),
             red_zone: if has_red_zone { RED_ZONE } else { 0 },
-            stack_align,
+            stack_align: Stack::align(signature.header),
             features,
             modes: [mode, if either { Mode::Streaming } else { mode }],
             is_mode_forced: signature.header.attributes.has(crate::licence::FORCED),
@@ -251,15 +247,11 @@ impl<'a> Runner<'a> {
         self.cpu.reset(vl, junk_seed);
         self.mode = function.modes[(junk_seed >> 63) as usize];
         self.cpu.mode = self.mode;
-        let mut top = STACK_TOP - junk_seed % (1 << 16) * 16;
-        let mut frame = Frame { sp: 0, blocks: Vec::new() };
-        for block in &function.call.blocks {
-            let size = block.size.bytes(vl.vscale().into());
-            top = (top - size - 4096) & !(block.align - 1);
-            memory.allocate(top..top + size);
-            frame.blocks.push(top);
+        let Stack { sp, blocks } = Stack::new(&function.call, function.stack_align, vl, junk_seed);
+        for (block, &address) in function.call.blocks.iter().zip(&blocks) {
+            memory.allocate(address..address + block.size.bytes(vl.vscale().into()));
         }
-        frame.sp = (top - function.call.stack_size - 4096) & !(function.stack_align - 1);
+        let frame = Frame { sp, blocks };
         memory.allocate(frame.sp - STACK_SIZE..frame.sp + function.call.stack_size);
         self.cpu.set_x(SP, frame.sp);
         memory.guard_stack(frame.sp, function.red_zone);

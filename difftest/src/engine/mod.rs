@@ -9,6 +9,9 @@ mod machine;
 mod marshal;
 mod pages;
 mod registers;
+mod runner;
+mod stack;
+mod survey;
 mod ways;
 
 use std::sync::Arc;
@@ -16,16 +19,18 @@ use std::sync::Arc;
 pub(crate) use blocks::Block;
 pub(crate) use condition::{Miss, Order, Relation};
 pub(crate) use habits::Habits;
-use svesim_interp::{Aliasing, Choices, Environment, Interpreter, Leaf, Site};
-use svesim_ir::{Op, Value};
-use svesim_lanes::memory::{Bounds, Cause, Effects, Rules};
+pub(crate) use runner::Runner;
+pub(crate) use stack::Stack;
+use svesim_interp::{Aliasing, Choices, Environment, Leaf, Site};
+use svesim_ir::Op;
+use svesim_lanes::memory::{Bounds, Effects};
 use svesim_lanes::{ElementSize, Features, Memory, Mode, Stop, VectorLength};
 pub(crate) use ways::Way;
 
-use crate::calls::{Calls, Event, Policy, Prototypes};
-use crate::program::{Code, File, ir_error, is_external};
+use crate::calls::{Event, Policy, Prototypes};
+use crate::program::{Code, File, ir_error};
 use crate::signature::Signature;
-use crate::{Error, Location, link, show};
+use crate::{Error, Location, link};
 
 /// A function, ready to run at one vector length.
 pub(crate) struct Engine<'a> {
@@ -161,21 +166,6 @@ impl<'a> Engine<'a> {
         if let Kind::Ir(program) = &self.kind { Some(program) } else { None }
     }
 
-    pub fn runner(&self) -> Runner<'_> {
-        self.runner_against(self)
-    }
-
-    /// A runner that takes unknown functions to be as `source` declares them.
-    pub fn runner_against<'r>(&'r self, source: &'r Engine<'r>) -> Runner<'r> {
-        let state = match &self.kind {
-            Kind::Ir(program) => State::Ir(Interpreter::new(program)),
-            Kind::Machine(function) => {
-                State::Machine(Box::new(machine::Runner::new(function, self.vl)))
-            }
-        };
-        Runner { engine: self, source, state }
-    }
-
     /// The IR instruction at a place, and its function.
     pub fn instruction(
         &self,
@@ -235,308 +225,6 @@ impl<'a> Engine<'a> {
                 ElementSize::from_bits(data.scalar_bits()?).filter(|&size| size <= ElementSize::D)
             }
         }
-    }
-
-    /// The integers and floats that the function named `entry` mentions, with those that it calls.
-    pub fn constants(&self, entry: &str) -> crate::generate::Constants {
-        let mut constants = crate::generate::Constants::default();
-        constants.wants_exact_floats = self.may_be_rewritten();
-        for place in self.blocks.iter().flat_map(|block| self.block_places(block)) {
-            match (self.instruction(place), &self.kind, place) {
-                (Some((function, inst)), ..) => {
-                    constants.add_ir(inst, Some(function).filter(|it| it.name == entry))
-                }
-                (_, Kind::Machine(function), Place::Machine(pc)) => {
-                    constants.add_assembly(&function.text(pc))
-                }
-                _ => {}
-            }
-        }
-        constants
-    }
-
-    fn block_places(&self, block: &Block) -> Vec<Place> {
-        match (block.start, self.instruction(block.start)) {
-            (Place::Ir(site), Some((function, _))) => {
-                let insts = function
-                    .blocks
-                    .iter()
-                    .find(|block| block.insts[0] == site.inst)
-                    .map(|block| &block.insts[..]);
-                insts
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|&inst| Place::Ir(Site { inst, ..site }))
-                    .collect()
-            }
-            (Place::Machine(start), _) => {
-                (start..).step_by(4).take(block.length).map(Place::Machine).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The functions of IR that a run could enter, by index, starting with the entry.
-    pub fn functions(&self) -> Vec<(usize, &'a svesim_ir::Function)> {
-        let (mut functions, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        for block in &self.blocks {
-            if let (Place::Ir(site), Some((function, _))) =
-                (block.start, self.instruction(block.start))
-                && seen.insert(site.function)
-            {
-                functions.push((site.function, function));
-            }
-        }
-        functions
-    }
-
-    /// Whether a run could call one of these intrinsics, named without `llvm.` and their types.
-    pub fn calls_any(&self, intrinsics: &[&str]) -> bool {
-        let blocks = self.blocks.iter().filter(|_| self.ir().is_some());
-        let mut insts =
-            blocks.flat_map(|block| self.block_places(block)).filter_map(|it| self.instruction(it));
-        insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
-    }
-
-    /// Whether a run could reach a variable that only its own file can name.
-    pub fn may_use_own_variables(&self) -> bool {
-        let Some(module) = self.file.module() else { return true };
-        let mut found = false;
-        let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
-        for constant in
-            insts.flat_map(|(_, inst)| inst.op.operands()).filter_map(Value::as_constant)
-        {
-            constant.symbols(&mut |name| {
-                found |=
-                    module.global(name).is_some_and(|it| !it.constant && !is_external(it.linkage));
-            });
-        }
-        found
-    }
-
-    /// Whether a run could make an atomic access in IR.
-    pub fn has_atomics(&self) -> bool {
-        let mut insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
-        insts.any(|(_, inst)| match &inst.op {
-            Op::Load { access, .. } | Op::Store { access, .. } => access.atomic.is_some(),
-            op => matches!(op, Op::Other { opcode: "atomicrmw" | "cmpxchg", .. }),
-        })
-    }
-
-    /// Whether a block may be part of a loop. Machine code is not looked into.
-    pub fn may_loop(&self, block: usize) -> bool {
-        let start = self.blocks[block].start;
-        let (Place::Ir(site), Some((function, _))) = (start, self.instruction(start)) else {
-            return true;
-        };
-        let loops = svesim_ir::Loops::new(function);
-        function.block_ids().any(|id| function[id].insts[0] == site.inst && loops.of(id).is_some())
-    }
-
-    /// Whether a run could write to memory at all.
-    pub fn may_write(&self) -> bool {
-        let mut places = self.blocks.iter().flat_map(|block| self.block_places(block));
-        places.any(|place| {
-            self.instruction(place)
-                .is_none_or(|(_, inst)| matches!(inst.op, Op::Store { .. } | Op::Call(_)))
-        })
-    }
-}
-
-/// The state that runs of one engine reuse. Each thread has its own.
-pub(crate) struct Runner<'a> {
-    pub engine: &'a Engine<'a>,
-    source: &'a Engine<'a>,
-    state: State<'a>,
-}
-
-enum State<'a> {
-    Ir(Interpreter<'a>),
-    Machine(Box<machine::Runner<'a>>),
-}
-
-impl Runner<'_> {
-    pub fn run(&mut self, memory: &mut Memory, setup: &Setup) -> Run {
-        self.run_traced(memory, setup, None)
-    }
-
-    pub fn run_traced(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
-        let (engine, mut choices) = (self.engine, setup.choices.clone());
-        let read_block = match &engine.kind {
-            _ if engine.reads_pages => pages::PAGE,
-            Kind::Machine(_) => 16,
-            Kind::Ir(_) => 1,
-        };
-        let regions = engine.side.regions.clone();
-        memory.start_run(Rules {
-            bounds: setup.bounds,
-            regions,
-            read_block,
-            limit: setup.max_memory,
-        });
-        if let Some((address, stop_at)) = setup.watch {
-            memory.watch(address, stop_at);
-        }
-        let mut calls = Calls::new(engine, self.source, &setup.calls, setup.junk_seed);
-        let mut run = match &mut self.state {
-            State::Machine(runner) => runner.run(memory, setup, &mut calls, trace),
-            State::Ir(interpreter) => {
-                let mut named = trace.map(|trace| {
-                    |site, leaves: &[Leaf]| {
-                        let name = engine
-                            .instruction(Place::Ir(site))
-                            .map(|(f, _)| f.display_value(&Value::Inst(site.inst)).to_string());
-                        let values = name
-                            .filter(|_| !leaves.is_empty())
-                            .map(|name| (name, show::value(leaves)));
-                        trace(Place::Ir(site), values.as_slice());
-                    }
-                });
-                let trace = named.as_mut().map(|named| named as svesim_interp::Trace);
-                let outcome = interpreter.run(
-                    setup.args,
-                    memory,
-                    &mut choices,
-                    (setup.max_steps, setup.aliasing),
-                    Some(&mut calls),
-                    trace,
-                );
-                let volatile = choices.usage.volatile;
-                let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
-                let output = |value| Output {
-                    value,
-                    defined_bits: defined.map(|it| (it.1, it.2)).collect(),
-                    effects: memory.effects(),
-                    volatile,
-                    ..Output::default()
-                };
-                let (place, steps) = (Some(Place::Ir(outcome.site)), outcome.steps);
-                Run {
-                    result: outcome.result.map(output),
-                    place,
-                    steps,
-                    usage: choices.usage,
-                    loose: None,
-                }
-            }
-        };
-        run.result =
-            run.result.and_then(|output| Ok(Output { events: calls.finish(memory)?, ..output }));
-        run.loose = calls.loose;
-        if let Err(Stop::Fault(fault)) = &run.result
-            && let Some(name) =
-                engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
-        {
-            // For a word that an ELF file's loader could not fill, the name is a phrase.
-            let prefix = if name.contains(' ') { "" } else { "the undefined symbol " };
-            run.result = Err(Stop::Unsupported(format!("{prefix}{name}")));
-        }
-        if setup.bounds == Bounds::Discover {
-            memory.settle();
-        }
-        run
-    }
-
-    /// Has later runs watch a branch of this engine's.
-    pub fn watch(&mut self, way: &Way) {
-        match (&mut self.state, &way.watch) {
-            (State::Ir(interpreter), ways::Watch::Ir(probe)) => {
-                interpreter.probe = Some(probe.clone())
-            }
-            (State::Machine(runner), ways::Watch::Machine(probe)) => {
-                runner.probe = Some(probe.clone())
-            }
-            _ => unreachable!("a way is watched by its own engine"),
-        }
-    }
-
-    /// How near those runs came to going that way, and whether they did; `None` if none got there.
-    pub fn unwatch(&mut self, way: &Way) -> Option<(Miss, bool)> {
-        let (samples, arrived) = match &mut self.state {
-            State::Ir(interpreter) => {
-                (interpreter.probe.take()?.samples, interpreter.reached[way.to])
-            }
-            State::Machine(runner) => runner.probe.take().map(|it| (it.samples, it.arrived))?,
-        };
-        Some((way.nearest(&samples)?, arrived))
-    }
-
-    /// Adds the blocks of the last run of IR to `reached`.
-    pub fn note_last_run(&self, reached: &mut [bool]) {
-        if let State::Ir(interpreter) = &self.state {
-            reached.iter_mut().zip(&interpreter.reached).for_each(|(all, last)| *all |= last);
-        }
-    }
-
-    /// Adds the blocks of all runs of machine code to `reached`.
-    pub fn note_all_runs(&self, reached: &mut [bool]) {
-        if let State::Machine(runner) = &self.state {
-            let addresses: Vec<u64> = runner.coverage.reached().collect();
-            for (reached, block) in reached.iter_mut().zip(&self.engine.blocks) {
-                *reached |= matches!(block.start, Place::Machine(pc) if addresses.binary_search(&pc).is_ok());
-            }
-        }
-    }
-
-    /// Runs again, to the same end, and gives the values of the operands there that tell most:
-    /// its masks and its scalars.
-    pub fn operands(
-        &mut self,
-        memory: &mut Memory,
-        setup: &Setup,
-        place: Place,
-    ) -> Vec<(String, String)> {
-        let Some((function, inst)) = self.engine.instruction(place) else {
-            self.run(memory, setup);
-            return match (&self.state, place) {
-                (State::Machine(runner), Place::Machine(pc)) => runner.operands(pc, memory),
-                _ => Vec::new(),
-            };
-        };
-        let is_mask = |value: &Value| {
-            function.type_of(value).is_svcount() || function.type_of(value).scalar_bits() == Some(1)
-        };
-        let wanted = inst
-            .op
-            .operands()
-            .into_iter()
-            .filter(|value| matches!(value, Value::Inst(_)) && is_mask(value));
-        let mut operands: Vec<_> = wanted
-            .map(|value| (function.display_value(value).to_string(), String::new()))
-            .collect();
-        let same_function =
-            |at| matches!((at, place), (Place::Ir(a), Place::Ir(b)) if a.function == b.function);
-        let mut note = |at: Place, values: &[(String, String)]| {
-            for (name, value) in values.iter().filter(|_| same_function(at)) {
-                operands
-                    .iter_mut()
-                    .filter(|operand| operand.0 == *name)
-                    .for_each(|operand| operand.1.clone_from(value));
-            }
-        };
-        self.run_traced(memory, setup, Some(&mut note));
-        operands
-    }
-
-    /// The last instruction of machine code to write the register that holds a lane of the result.
-    pub fn result_writer(
-        &mut self,
-        memory: &mut Memory,
-        setup: &Setup,
-        leaf: usize,
-        lane: usize,
-    ) -> Option<Place> {
-        let Kind::Machine(function) = &self.engine.kind else { return None };
-        let (register, mut last, mut previous) =
-            (function.result_register(leaf, lane, self.engine.vl), None, None);
-        let mut note = |at: Place, values: &[(String, String)]| {
-            previous = Some(at);
-            if values.iter().any(|(name, _)| Some(registers::widest(name)) == register) {
-                last = Some(at);
-            }
-        };
-        self.run_traced(memory, setup, Some(&mut note));
-        last.or(previous)
     }
 }
 

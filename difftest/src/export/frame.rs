@@ -2,9 +2,9 @@
 
 use svesim_abi::{Call, Place};
 use svesim_lanes::VectorLength;
-use svesim_lanes::memory::STACK_TOP;
 
 use super::shim;
+use crate::engine::Stack;
 use crate::signature::Signature;
 
 pub(super) struct Frame {
@@ -18,21 +18,13 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The stack is where the machine engine has it, since its junk and alignment go by address.
     pub fn new(signature: &Signature, vl: VectorLength, register_seed: u64) -> Self {
         let (call, shim) = match Call::of(signature.header) {
             Ok(call) => (call, None),
             Err(_) => (shim::call(signature), Some(shim::text(signature))),
         };
-        let mut top = STACK_TOP - register_seed % (1 << 16) * 16;
-        let blocks = call.blocks.iter().map(|block| {
-            top = (top - block.size.bytes(vl.vscale().into()) - 4096) & !(block.align - 1);
-            top
-        });
-        let blocks = blocks.collect();
-        let byvals = signature.header.params.iter().filter(|it| it.attributes.has("byval"));
-        let align = byvals.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(4096);
-        let sp = (top - call.stack_size - 4096) & !(align - 1);
+        let Stack { sp, blocks } =
+            Stack::new(&call, Stack::align(signature.header), vl, register_seed);
         Self { call, shim, sp, blocks, vscale: vl.vscale() }
     }
 

@@ -4,6 +4,7 @@
 //! undefined it is drawn again, tamer each time, from the same ChaCha stream.
 
 mod aims;
+mod constants;
 mod contents;
 mod exact;
 mod pointers;
@@ -12,6 +13,7 @@ mod values;
 
 use std::sync::Arc;
 
+pub(crate) use constants::Constants;
 use contents::{Contents, Untyped};
 pub(crate) use pointers::{PointerPlaces, Ranges, home};
 use rand::{RngCore, SeedableRng};
@@ -22,7 +24,7 @@ use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::memory::{InitialBytes, Input};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Content, Counter, ElementSize};
-pub(crate) use values::{Constants, Dice, Temper};
+pub(crate) use values::{Dice, Temper};
 use values::{Floats, Outlier, Palette, Straddle, Style};
 
 use crate::arguments::Known;

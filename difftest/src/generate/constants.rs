@@ -1,0 +1,105 @@
+//! What the programs themselves say of the inputs that are worth trying.
+
+use svesim_ir::{ConstKind, Constant, Function, Inst, Op};
+
+use super::aims::{self, Aims, Number};
+use super::exact::Theme;
+use super::values::{Dice, Floats, Temper};
+
+/// The numbers that the programs mention, and those that they lead one to expect.
+#[derive(Clone, Default)]
+pub(crate) struct Constants {
+    pub(super) mentioned: Aims,
+    /// By parameter.
+    aims: Vec<Aims>,
+    /// Those of them that a `switch` or an equality asks for.
+    choices: Vec<Aims>,
+    /// Fast-math leaves open whatever rounds.
+    pub wants_exact_floats: bool,
+}
+
+impl Constants {
+    /// `entry` is the function that holds `inst`, if its parameters are the trial's.
+    pub fn add_ir(&mut self, inst: &Inst, entry: Option<&Function>) {
+        let operands = inst.op.operands();
+        operands
+            .iter()
+            .filter_map(|value| value.as_constant())
+            .for_each(|constant| self.add(constant));
+        if let Op::Switch { cases, .. } = &inst.op {
+            cases.iter().for_each(|(case, _)| self.add(case));
+        }
+        if let Some(function) = entry {
+            aims::add(function, inst, &mut self.aims);
+            aims::add_choices(function, inst, &mut self.choices);
+        }
+    }
+
+    pub fn mentions_any(&self, numbers: &[u64]) -> bool {
+        self.mentioned.integers.iter().any(|it| numbers.contains(it))
+    }
+
+    fn add(&mut self, constant: &Constant) {
+        match (&constant.kind, Number::of(constant)) {
+            (ConstKind::Aggregate(lanes), _) => {
+                lanes.iter().take(16).for_each(|lane| self.add(lane))
+            }
+            (ConstKind::Zero, _) | (_, None) => {}
+            (_, Some(number)) => self.mentioned.add(number),
+        }
+    }
+
+    /// Takes the immediates of one instruction's text.
+    pub fn add_assembly(&mut self, text: &str) {
+        let numbers = text.split('#').skip(1).filter_map(|rest| {
+            let number = rest.split([',', ']', ' ']).next()?;
+            number.strip_prefix("0x").map_or_else(
+                || number.parse::<i64>().ok().map(|n| n as u64),
+                |hex| u64::from_str_radix(hex, 16).ok(),
+            )
+        });
+        match numbers.collect::<Vec<_>>()[..] {
+            // A wide constant is built from its low end up.
+            [part, shift @ ..64] if text.starts_with("movk") => {
+                let low = self.mentioned.integers.last().map_or(0, |low| low & !(0xffff << shift));
+                self.mentioned.integers.push(low | part << shift);
+            }
+            [value, shift @ ..64] if text.contains("lsl #") => {
+                self.mentioned.integers.push(value << shift)
+            }
+            ref numbers => self.mentioned.integers.extend(numbers),
+        }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        self.mentioned.merge(other.mentioned);
+        self.wants_exact_floats |= other.wants_exact_floats;
+        for (ours, theirs) in [(&mut self.aims, other.aims), (&mut self.choices, other.choices)] {
+            ours.resize_with(ours.len().max(theirs.len()), Aims::default);
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.merge(theirs));
+        }
+        self
+    }
+
+    /// The floats of most trials of such code. Other code draws nothing here.
+    pub(super) fn exact_floats(&self, dice: &mut Dice, temper: Temper) -> Option<Floats> {
+        let wanted = self.wants_exact_floats && (temper > Temper::Wild || !dice.one_in(4));
+        wanted.then(|| Floats::Themed(Theme::new(dice)))
+    }
+
+    /// A parameter with no aims of its own, as in machine code, takes any number that is mentioned.
+    pub(super) fn aims(&self, param: usize) -> &Aims {
+        if self.has_aims(param) { &self.aims[param] } else { &self.mentioned }
+    }
+
+    /// One of the codes that a parameter selects by, such as a FourCC. No small draw would meet it.
+    pub(super) fn code(&self, dice: &mut Dice, param: usize) -> Option<u64> {
+        let choices = self.choices.get(param)?.integers.iter().copied();
+        let codes: Vec<u64> = choices.filter(|&it| (it as i64).unsigned_abs() > 4096).collect();
+        (!codes.is_empty()).then(|| dice.pick(&codes))
+    }
+
+    pub fn has_aims(&self, param: usize) -> bool {
+        self.aims.get(param).is_some_and(|it| it.integers.len() + it.floats.len() > 0)
+    }
+}
