@@ -40,6 +40,26 @@ fn an_endless_stream_is_refused_within_bounded_memory() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_run_meets_its_memory_limit_before_the_host_does() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("stride.s");
+    std::fs::write(&path, "f: strb wzr, [x0]\n add x0, x0, #1024\n b f\n").unwrap();
+    let done = std::process::Command::new("sh")
+        .args([
+            "-c",
+            "ulimit -v 2000000; exec \"$0\" run \"$1\" --signature 'void (ptr)' --vscale 1",
+        ])
+        .args([env!("CARGO_BIN_EXE_svesim").as_ref(), path.as_path()])
+        .output()
+        .unwrap();
+    assert!(
+        String::from_utf8_lossy(&done.stdout).contains("touches more than 256 MiB"),
+        "{done:?}"
+    );
+}
+
+#[test]
 fn inclusion_is_bounded() {
     let folder = tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
