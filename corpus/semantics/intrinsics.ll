@@ -235,7 +235,8 @@ define i1 @past_the_break(<vscale x 16 x i1> %pg, <vscale x 16 x i1> %a) {
   ret i1 %lane
 }
 
-; run: <poison, 2, 3, 4, 5, 6, 7, 8> -> <poison, poison, 3, 4, poison, poison, 3, 4>
+; run: <poison, 2, 3, 4, 5, 6, 7, 8> -> <poison, 2, 3, 4, poison, 2, 3, 4>
+; all runs: <poison, 2, 3, 4, 5, 6, 7, 8> -> <poison, poison, 3, 4, poison, poison, 3, 4>
 define <vscale x 4 x i32> @doublewords(<vscale x 4 x i32> %a) {
   %r = call <vscale x 4 x i32> @llvm.aarch64.sve.dupq.lane.nxv4i32(<vscale x 4 x i32> %a, i64 0)
   ret <vscale x 4 x i32> %r

@@ -34,7 +34,7 @@ pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
 const LACKS_TYPES: &str = "no pointers were made to overlap, since IR from -O0 does not say which may. \
     For that, make it with `-O2 -Xclang -disable-llvm-passes`, or give the C file";
 
-const UNCHANGED: &str = "the command changed no instruction, so the code was compared with itself";
+const UNCHANGED: &str = "the command changed no instruction";
 
 const DEFAULT_LAYOUT: &str = "opt had no data layout, so it may place a struct's wide integers \
     elsewhere than AArch64 does. To rule that out, give it `-mtriple=aarch64`";
@@ -234,7 +234,7 @@ impl Subject<'_> {
                 // No caller in C can pass poison, and GlobalISel's legaliser takes no heed of it.
                 poison: both_ir
                     && !pair.has_atomics
-                    && self.source.0.is_legalized() == self.target.0.is_legalized()
+                    && (self.source.0.is_legalized() || !self.target.0.is_legalized())
                     && !self.is_sweep
                     && !(self.source.0.is_c() && self.target.0.is_c()),
                 poison_memory: !self.source.0.is_from_clang(),
@@ -265,7 +265,9 @@ impl Subject<'_> {
         let is_internal = !is_external(pair.signature.header.linkage);
         if self.is_sweep || self.licence.is_llc {
             None
-        } else if source && pair.source.may_use_own_variables() || target && !source {
+        } else if source && pair.source.may_use_own_variables()
+            || target && pair.target.may_use_own_variables()
+        {
             Some("the work of a constructor, which is not run")
         } else if pair.source.calls_any(&["invariant.start"]) {
             Some("a write to memory that the source has marked invariant")

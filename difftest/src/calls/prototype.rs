@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_interp::{Shape, Site};
-use svesim_ir::{Attribute, Attributes, Call, Function, Inst, Module, Op, Param};
+use svesim_ir::{Attribute, Attributes, Call, FpClass, Function, Inst, Module, Op, Param};
 use svesim_lanes::builtin::Builtin;
 use svesim_lanes::{Memory, VectorLength};
 
@@ -104,7 +104,8 @@ impl Prototype {
         let bounds = inst.attachment("range").and_then(|node| module.tuple(node));
         let mut bounds =
             bounds.into_iter().flatten().filter_map(|it| it.as_constant()?.as_int().cloned());
-        if let Some((low, high)) = bounds.next().zip(bounds.next()) {
+        // The gaps between several ranges are poison to the caller.
+        if let Some((low, high)) = bounds.next().zip(bounds.next_back()) {
             header.return_attributes.own.insert(0, Attribute::Range { low, high });
         }
         header
@@ -132,7 +133,10 @@ impl Prototype {
         let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
         // A compiler may rely on these, and the stand-in's result does not keep to them.
         let is_cast = |it: &Param| it.attributes.has("returned") && it.ty != inst.ty;
-        let promises_more = header.return_attributes.has("nofpclass")
+        let promises_more = header
+            .return_attributes
+            .nofpclass()
+            .intersects(FpClass::PZERO | FpClass::PNORM | FpClass::NNORM)
             || param_has("allocalign")
             || header.params.iter().any(is_cast);
         Some(Self {

@@ -135,6 +135,12 @@ impl<'a> Function<'a> {
     }
 }
 
+/// Whether an access below the stack's `bottom` is there because SP is, or is about to be.
+fn is_overflow(address: u64, sp: u64, bottom: u64) -> bool {
+    const LARGEST_STEP: u64 = 1 << 16;
+    is_stack(address) && address < bottom && sp < bottom + LARGEST_STEP
+}
+
 /// Whether Apple's convention may put an argument elsewhere: it packs the stack, and skips no X
 /// register before an `i128`.
 pub(super) fn apple_differs(call: &Call) -> bool {
@@ -225,7 +231,7 @@ impl<'a> Runner<'a> {
                         Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
                     }
                     (Stop::Fault(fault), _)
-                        if is_stack(fault.address) && fault.address < frame.sp - STACK_SIZE =>
+                        if is_overflow(fault.address, self.cpu.x(SP), frame.sp - STACK_SIZE) =>
                     {
                         Err(Stop::OutOfStack)
                     }

@@ -70,7 +70,15 @@ impl<'a> Engine<'a> {
 
     /// Whether a run could reach a variable that only its own file can name.
     pub fn may_use_own_variables(&self) -> bool {
-        let Some(module) = self.file.module() else { return true };
+        let Some(module) = self.file.module() else {
+            let mut places = self.blocks.iter().flat_map(|block| self.block_places(block));
+            return places.any(|place| match (&self.kind, place) {
+                (Kind::Machine(function), Place::Machine(pc)) => {
+                    function.text(pc).starts_with("adr")
+                }
+                _ => false,
+            });
+        };
         let mut found = false;
         let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
         for constant in

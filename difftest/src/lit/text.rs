@@ -93,11 +93,7 @@ impl Display for LitReport {
         counts(f, "function", &self.counts.functions)?;
         let commands = self.tests.iter().flat_map(|it| &it.commands);
         if let unchanged @ 1.. = commands.filter(|it| it.unchanged).count() as u64 {
-            writeln!(
-                f,
-                "{} changed no instruction, so that code was compared with itself",
-                count(unchanged, "command")
-            )?;
+            writeln!(f, "{} changed no instruction", count(unchanged, "command"))?;
         }
         match self.verdict() {
             Verdict::Agree => writeln!(f, "no difference found (tested, not proved)"),

@@ -1,10 +1,10 @@
 //! The options that make a result fit to hand on: `export`, and `--html`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use svesim::{Error, Exported, Report};
+use svesim::{Error, Exported, Program, Report};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -33,7 +33,8 @@ pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
         let programs = ["ll", "bc", "mir", "s", "S", "o", "c"];
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
-        if path.exists() && programs.iter().any(|it| path.extension() == Some(it.as_ref())) {
+        let has_extension = programs.iter().any(|it| path.extension() == Some(it.as_ref()));
+        if path.is_file() && (has_extension || holds_program(&path)) {
             Err("the report would replace that program")
         } else if folder.is_some_and(|it| !it.is_dir()) {
             Err("there is no such folder")
@@ -41,6 +42,14 @@ pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
             Ok(path)
         }
     })
+}
+
+/// Whatever its name: an ELF file, or text that reads as a program.
+fn holds_program(path: &Path) -> bool {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    bytes.starts_with(b"\x7fELF")
+        || !text.trim().is_empty() && Program::from_text("", &text).is_ok()
 }
 
 #[derive(Args)]

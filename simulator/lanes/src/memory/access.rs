@@ -178,13 +178,16 @@ impl Memory {
         let object = self.object_near(address).ok_or(fault(Cause::OutOfBounds))?;
         let (bounds, writable) = (object.addresses, object.writable);
         let end = address.checked_add(len as u64).ok_or(fault(Cause::OutOfBounds))?;
-        let within = |block: u64| {
-            bounds.start / block * block <= address && end <= bounds.end.next_multiple_of(block)
+        let within = |before: u64, after: u64| {
+            bounds.start / before * before <= address && end <= bounds.end.next_multiple_of(after)
         };
         let block = self.rules.read_block;
         let overrun_is_safe = block > 1 && access == Access::Read && !bounds.is_empty();
         let own_block = len.is_power_of_two() && address.is_multiple_of(len as u64);
-        if !(within(1) || overrun_is_safe && (within(block) || own_block && within(len as u64))) {
+        if !(within(1, 1)
+            || overrun_is_safe
+                && (within(block.min(16), block) || own_block && within(len as u64, len as u64)))
+        {
             return Err(fault(Cause::OutOfBounds));
         }
         if access == Access::Write {

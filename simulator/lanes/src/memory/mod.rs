@@ -107,8 +107,8 @@ pub struct Rules {
     pub bounds: Bounds,
     /// The program's own memory, by ascending address.
     pub regions: Arc<[Region]>,
-    /// Reads may overrun within an aligned block of this many bytes. Above 1, they may also
-    /// within one of their own size.
+    /// Reads may overrun within an aligned block of this many bytes, or of at most 16 before an
+    /// object. Above 1, they may also within one of their own size.
     pub read_block: u64,
     /// The most memory that the run may touch, in bytes.
     pub limit: u64,

@@ -159,10 +159,10 @@ impl Compiler<'_> {
     }
 
     /// The ACLE defines this by `tbl` of doublewords, so the index loses its top bit, and one past
-    /// the end gives zeros. LLVM too moves whole doublewords, so poison spreads within one.
+    /// the end gives zeros. LLVM too moves whole doublewords, so in a source poison spreads within one.
     fn splat_segment(&mut self, [a, index]: [Slot; 2]) -> Compiled<Slot> {
         let (lanes, d) = (16 / self.packed(a)?.bytes(), self.slot(a.shape()));
-        self.emit(move |State { frame, .. }| {
+        self.emit(move |State { frame, choices, .. }| {
             let segment = (frame.word(index) << 1 >> 1) as usize;
             let chosen = frame.data[a.granules()].get(segment).copied();
             frame.data[d.granules()].fill(chosen.unwrap_or_default());
@@ -173,7 +173,7 @@ impl Compiler<'_> {
                 for lane in 0..d.lanes() {
                     let from = segment * lanes + lane % lanes;
                     let mut word = group_of(from, lanes / 2).map(|lane| frame.shadow(a, lane));
-                    let poison = word.find(|&it| it == shadow::POISON);
+                    let poison = word.find(|&it| it == shadow::POISON && choices.marks_open());
                     frame.set_shadow(d, lane, poison.unwrap_or(frame.shadow(a, from)));
                 }
             }
