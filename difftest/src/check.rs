@@ -220,7 +220,6 @@ impl Subject<'_> {
 
     fn campaign<'p>(&self, pair: &'p Pair<'p>, known: &'p [Known]) -> Outcome<'p> {
         let (header, source) = (pair.signature.header, pair.source.ir());
-        let both_ir = source.is_some() && pair.target.ir().is_some();
         let mut generator = Generator {
             signature: &pair.signature,
             known,
@@ -231,12 +230,7 @@ impl Subject<'_> {
                     .merge(pair.target.constants(self.partner(&header.name))),
             ),
             freedoms: Freedoms {
-                // No caller in C can pass poison, and GlobalISel's legaliser takes no heed of it.
-                poison: both_ir
-                    && !pair.has_atomics
-                    && (self.source.0.is_legalized() || !self.target.0.is_legalized())
-                    && !self.is_sweep
-                    && !(self.source.0.is_c() && self.target.0.is_c()),
+                poison: self.may_pass_poison(pair),
                 poison_memory: !self.source.0.is_from_clang(),
                 odd_pointers: !self.is_sweep && source.is_some(),
                 overlap: source.is_none_or(|it| it.judges_overlap) && !self.lacks_types(header),
@@ -257,6 +251,15 @@ impl Subject<'_> {
         let (findings, budget) =
             campaign(pair, &mut generator, self.options.trials.into(), self.options.max_steps);
         Outcome { pair, generator, findings, budget }
+    }
+
+    fn may_pass_poison(&self, pair: &Pair) -> bool {
+        let (source, target) = (&self.source.0, &self.target.0);
+        // No caller in C can, and GlobalISel's legaliser takes no heed of it.
+        let (both_c, is_legalizing) =
+            (source.is_c() && target.is_c(), target.is_legalized() && !source.is_legalized());
+        let both_ir = pair.source.ir().is_some() && pair.target.ir().is_some();
+        both_ir && !(both_c || is_legalizing || pair.has_atomics || self.is_sweep)
     }
 
     /// What an optimiser may rely on, and a run does not model.
