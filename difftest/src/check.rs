@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use svesim_features::Features;
 use svesim_ir::Function;
-use svesim_lanes::{Features, VectorLength};
+use svesim_lanes::VectorLength;
 
 use crate::arguments::{self, Known};
 use crate::campaign::{Findings, Outcome, campaign, search};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use svesim_interp::{Form, LaneType};
-use svesim_lanes::{ElementSize, Memory, Stop};
+use svesim_lanes::ElementSize;
+use svesim_memory::{Memory, Stop};
 
 use crate::engine::{self, Output, Place, Setup};
 use crate::judge::{Budget, Difference, Evidence, Flaw, Judge, Side, Spot, final_byte};

@@ -1,8 +1,8 @@
 //! What the command that made a target was allowed to assume.
 
+use svesim_features::Features;
 use svesim_interp::Relaxation;
 use svesim_ir::{Flags, Function};
-use svesim_lanes::Features;
 
 use crate::command::Driver;
 

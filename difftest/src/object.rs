@@ -1,7 +1,7 @@
 //! Binary files: ELF is loaded, and other containers of machine code are refused by name.
 
-use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{Branch, ElfError, Executable};
+use svesim_memory::STATIC_BASE;
 
 use crate::program::Code;
 use crate::{Error, ErrorKind, link};

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use svesim_ir::{Function, Linkage, Module, mir};
-use svesim_lanes::memory::STATIC_BASE;
 use svesim_machine::{AsmErrorKind, Executable};
+use svesim_memory::STATIC_BASE;
 
 use self::text::Language;
 use crate::{Error, ErrorKind, files, frontend, link, object};

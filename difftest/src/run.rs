@@ -5,10 +5,11 @@ use std::io::Write;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use svesim_features::Features;
 use svesim_interp::Aliasing;
 use svesim_ir::Function;
-use svesim_lanes::memory::{Bounds, Cause, Effects};
-use svesim_lanes::{Features, Memory, Stop, VectorLength};
+use svesim_lanes::VectorLength;
+use svesim_memory::{Bounds, Cause, Effects, Memory, Stop};
 
 use crate::arguments::{self, Known};
 use crate::engine::{self, Engine, Refusal, Setup};
@@ -271,7 +272,7 @@ fn written(effects: &Effects, memory: &Memory) -> Vec<NamedValue> {
         .collect();
     let stretches =
         bytes.chunk_by(|(a, first), (b, second)| a + 1 == *b && first.shadow == second.shadow);
-    let stretch = |stretch: &[(u64, svesim_lanes::memory::WrittenByte)]| NamedValue {
+    let stretch = |stretch: &[(u64, svesim_memory::WrittenByte)]| NamedValue {
         name: memory.place(stretch[0].0),
         value: match show::shadow(stretch[0].1.shadow) {
             Some(what) => format!("({what} × {})", stretch.len()),

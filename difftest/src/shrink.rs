@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use svesim_interp::{Form, LaneType, Leaf, Reading};
-use svesim_lanes::memory::InitialBytes;
 use svesim_lanes::vector::{low_mask, sign_extend};
+use svesim_memory::InitialBytes;
 
 use crate::arguments::Known;
 use crate::generate::home;

@@ -6,7 +6,7 @@ use svesim_interp::{Form, LaneType, Leaf, Shape};
 use svesim_ir::mir::REGISTER_ATTRIBUTE;
 use svesim_ir::{Function, Param};
 use svesim_lanes::VectorLength;
-use svesim_lanes::memory::{Input, input_slot};
+use svesim_memory::{Input, input_slot};
 
 /// A function's header at one vector length.
 pub(crate) struct Signature<'a> {

@@ -1,8 +1,9 @@
 //! What is to be checked: which functions, under which signature, features and vector lengths.
 
+use svesim_features::Features;
 use svesim_interp::Relaxation;
 use svesim_ir::Function;
-use svesim_lanes::{Features, VectorLength};
+use svesim_lanes::VectorLength;
 
 use crate::engine::{Engine, Refusal};
 use crate::judge::Pair;

@@ -1,8 +1,8 @@
 //! `transform`: our own passes and emitter, on a program.
 
 use serde::Serialize;
+use svesim_features::{Feature, Features};
 use svesim_ir::{Attributes, Module, mir};
-use svesim_lanes::{Feature, Features};
 use svesim_transforms::{PASSES, Pass, Target, Tuning};
 
 use crate::subject::{given_features, named_functions};

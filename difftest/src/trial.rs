@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use svesim_interp::{Choices, Leaf};
-use svesim_lanes::memory::{Filler, InitialBytes, Input, Owner};
-use svesim_lanes::{Content, Memory};
+use svesim_memory::{Content, Filler, InitialBytes, Input, Memory, Owner};
 
 #[derive(Clone)]
 pub(crate) struct Trial {

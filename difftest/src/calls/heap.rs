@@ -2,7 +2,7 @@
 //! memory is undefined and apart from all else. It knows no more, so other differences are real.
 
 use svesim_interp::{LaneType, Leaf};
-use svesim_lanes::Memory;
+use svesim_memory::Memory;
 
 use super::Event;
 use crate::judge::{Flaw, Spot};

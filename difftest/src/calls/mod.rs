@@ -17,11 +17,10 @@ use std::sync::Arc;
 
 pub(crate) use heap::{beyond_the_heap, is_allocator};
 pub(crate) use prototype::{Callee, Prototype, Prototypes};
+use svesim_builtins::Math;
 use svesim_interp::shadow::{self, NAN, OPEN, POISON, UNDEF};
 use svesim_interp::{Form, LaneType, Leaf, Shape, Site};
-use svesim_lanes::builtin::Math;
-use svesim_lanes::memory::{Effects, is_stack};
-use svesim_lanes::{Content, Memory, Stop};
+use svesim_memory::{Content, Effects, Memory, Stop, is_stack};
 
 use crate::engine::{Engine, Output};
 use crate::judge::{Flaw, Leeway, Spot, compare};

@@ -3,10 +3,11 @@
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use svesim_builtins::Builtin;
 use svesim_interp::{Shape, Site};
 use svesim_ir::{Attribute, Attributes, Call, FpClass, Function, Inst, Module, Op, Param};
-use svesim_lanes::builtin::Builtin;
-use svesim_lanes::{Memory, VectorLength};
+use svesim_lanes::VectorLength;
+use svesim_memory::Memory;
 
 /// The functions that LLVM or GCC knows by name, and so may remove, replace or assume things of.
 static LIBRARY: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {

@@ -4,9 +4,9 @@
 //! never change.
 
 use svesim_interp::{LaneType, Leaf};
-use svesim_lanes::memory::Link;
+use svesim_lanes::junk;
 use svesim_lanes::vector::{from_bytes, low_mask};
-use svesim_lanes::{Memory, junk};
+use svesim_memory::{Link, Memory};
 
 use super::{Callee, Prototype};
 

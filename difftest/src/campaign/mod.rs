@@ -15,16 +15,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use across::{Outcome, search};
 use rayon::prelude::*;
-use svesim_lanes::Stop;
+use svesim_memory::Stop;
 
 use crate::arguments::Known;
-use crate::engine;
 use crate::generate::Generator;
 use crate::judge::{
     Budget, Closure, Difference, Judge, Judgement, Pair, Side, Tally, is_exhaustion,
 };
 use crate::trial::Trial;
-use crate::{StepLimit, shrink};
+use crate::{StepLimit, engine, shrink};
 
 const BATCH: u64 = 32;
 const PATIENT_EXHAUSTIONS: u64 = 12;

@@ -4,8 +4,7 @@
 use std::sync::Arc;
 
 use svesim_interp::{Form, LaneType, Shape};
-use svesim_lanes::Stop;
-use svesim_lanes::memory::{Link, Owner};
+use svesim_memory::{Link, Owner, Stop};
 
 use crate::StepLimit;
 use crate::arguments::Known;

@@ -1,8 +1,8 @@
 //! Changes an input by just what a branch's comparison lacks.
 
 use svesim_interp::{Form, LaneType};
-use svesim_lanes::memory::InitialBytes;
 use svesim_lanes::vector::{low_mask, sign_extend};
+use svesim_memory::InitialBytes;
 
 use super::guide::{Attempt, Goal, Guide};
 use crate::engine::Miss;

@@ -2,8 +2,9 @@
 
 use svesim_abi::{Argument, Call};
 use svesim_interp::Leaf;
-use svesim_lanes::{Memory, Stop, junk};
+use svesim_lanes::junk;
 use svesim_machine::{Cpu, LR, SP};
+use svesim_memory::{Memory, Stop};
 
 use super::machine::apple_differs;
 use super::marshal::Frame;

@@ -2,7 +2,8 @@
 
 use svesim_interp::{LaneType, Shape};
 use svesim_ir::{BinaryOp, CastOp, Op, Value};
-use svesim_lanes::{Content, Format};
+use svesim_lanes::Format;
+use svesim_memory::Content;
 
 use super::{Engine, Kind, Place};
 

@@ -1,14 +1,13 @@
 //! Calls machine code as llc would, with junk in every bit that the convention leaves free.
 
 use svesim_abi::{Argument, Call, Place as Home};
+use svesim_features::{Features, Mode};
 use svesim_interp::{Leaf, Shape};
-use svesim_lanes::memory::is_stack;
-use svesim_lanes::{
-    ElementSize, Fault, Features, Fpcr, Memory, Mode, Predicate, Stop, VectorLength, junk,
-};
+use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
 use svesim_machine::{
     Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
 };
+use svesim_memory::{Fault, Memory, Stop, is_stack};
 
 use super::call_out::call_out;
 use super::marshal::Frame;
@@ -62,7 +61,7 @@ impl<'a> Function<'a> {
         }
         let has_red_zone = !signature.header.attributes.has("noredzone") && file.has_red_zone();
         let either = signature.header.attributes.has("aarch64_pstate_sm_compatible")
-            && features.has(svesim_lanes::Feature::Sme);
+            && features.has(svesim_features::Feature::Sme);
         let first_leaves = (0..call.arguments.len())
             .map(|param| signature.leaves.partition_point(|leaf| leaf.param < param));
         Ok(Self {

@@ -2,8 +2,9 @@
 
 use svesim_abi::{Extension, Piece, Place};
 use svesim_interp::Leaf;
-use svesim_lanes::{Content, Fault, Memory, Predicate, vector};
+use svesim_lanes::{Predicate, vector};
 use svesim_machine::Cpu;
+use svesim_memory::{Content, Fault, Memory};
 
 /// The addresses that the places of one call count from.
 pub(super) struct Frame {

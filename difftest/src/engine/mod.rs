@@ -21,10 +21,11 @@ pub(crate) use condition::{Miss, Order, Relation};
 pub(crate) use habits::Habits;
 pub(crate) use runner::Runner;
 pub(crate) use stack::Stack;
+use svesim_features::{Features, Mode};
 use svesim_interp::{Aliasing, Choices, Environment, Leaf, Site};
 use svesim_ir::Op;
-use svesim_lanes::memory::{Bounds, Effects};
-use svesim_lanes::{ElementSize, Features, Memory, Mode, Stop, VectorLength};
+use svesim_lanes::{ElementSize, VectorLength};
+use svesim_memory::{Bounds, Effects, Memory, Stop};
 pub(crate) use ways::Way;
 
 use crate::calls::{Event, Policy, Prototypes};

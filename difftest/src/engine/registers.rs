@@ -1,8 +1,10 @@
 //! Registers in words, by lane.
 
-use svesim_lanes::builtin::{Builtin, Kind};
-use svesim_lanes::{Counter, ElementSize, Format, Memory, Mode, Predicate, vector};
+use svesim_builtins::{Builtin, Kind};
+use svesim_features::Mode;
+use svesim_lanes::{Counter, ElementSize, Format, Predicate, vector};
 use svesim_machine::{Cpu, Instruction, NamedRegister, Register, SP};
+use svesim_memory::Memory;
 
 use crate::show;
 

@@ -2,8 +2,7 @@
 
 use svesim_interp::{Interpreter, Leaf};
 use svesim_ir::Value;
-use svesim_lanes::memory::{Bounds, Cause, Rules};
-use svesim_lanes::{Memory, Stop};
+use svesim_memory::{Bounds, Cause, Memory, Rules, Stop};
 
 use super::{
     Engine, Kind, Miss, Output, Place, Run, Setup, Trace, Way, machine, pages, registers, ways,

@@ -4,7 +4,7 @@
 use svesim_abi::Call;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
-use svesim_lanes::memory::STACK_TOP;
+use svesim_memory::STACK_TOP;
 
 /// Between two things on the stack, so that an overrun of one does not reach the other.
 const GAP: u64 = 4096;

@@ -2,8 +2,7 @@
 
 use svesim_abi::{Argument, CalleeSaved, Extension, Piece, Place};
 use svesim_interp::{LaneType, Leaf, Shape};
-use svesim_lanes::Stop;
-use svesim_lanes::memory::STACK_TOP;
+use svesim_memory::{STACK_TOP, Stop};
 
 use super::frame::Frame;
 use super::quote::{c_bytes, c_string};

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use svesim_interp::Leaf;
-use svesim_lanes::memory::{Cause, InitialBytes, Input};
-use svesim_lanes::{Fault, Memory};
+use svesim_memory::{Cause, Fault, InitialBytes, Input, Memory};
 
 /// How much is filled and compared on each side of what is touched.
 const SURROUNDINGS: u64 = 4096;

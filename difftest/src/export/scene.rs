@@ -2,9 +2,9 @@
 
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Grouping, Leaf};
-use svesim_lanes::first_fault::Lengths;
-use svesim_lanes::memory::{Access, Cause, is_stack};
-use svesim_lanes::{Stop, junk};
+use svesim_lanes::junk;
+use svesim_memory::first_fault::Lengths;
+use svesim_memory::{Access, Cause, Stop, is_stack};
 
 use super::expected::{Expected, written};
 use super::frame::Frame;

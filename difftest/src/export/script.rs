@@ -1,6 +1,6 @@
 //! `run.sh`: the commands that build and run the driver. Users' names are only ever quoted words.
 
-use svesim_lanes::builtin::Builtin;
+use svesim_builtins::Builtin;
 
 use super::file_name;
 use super::scene::Scene;

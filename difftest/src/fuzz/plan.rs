@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use svesim_lanes::Features;
+use svesim_features::Features;
 
 use crate::compiler::Tool;
 use crate::transform::find_passes;

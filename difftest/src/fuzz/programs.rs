@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use svesim_features::{Feature, Features};
 use svesim_generator::{Dice, KINDS, Kind, Language, Seeds};
 use svesim_ir::{Attribute, Attributes};
-use svesim_lanes::{Feature, Features};
 
 use super::plan::{Plan, SeedFile};
 use crate::compiler::Tool;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use svesim_lanes::memory::{Filler, Owner};
-
-use svesim_lanes::{Content, junk};
+use svesim_lanes::junk;
+use svesim_memory::{Content, Filler, Owner};
 
 use super::pointers::{Links, PointerPlaces, key};
 use super::values::{Palette, Style};

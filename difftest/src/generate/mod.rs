@@ -20,10 +20,10 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Form, Fusing, Grouping, LaneType, Leaf};
-use svesim_lanes::first_fault::Lengths;
-use svesim_lanes::memory::{InitialBytes, Input};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Content, Counter, ElementSize};
+use svesim_lanes::{Counter, ElementSize};
+use svesim_memory::first_fault::Lengths;
+use svesim_memory::{Content, InitialBytes, Input};
 pub(crate) use values::{Dice, Temper};
 use values::{Floats, Outlier, Palette, Straddle, Style};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use svesim_interp::{Form, Leaf};
 use svesim_lanes::junk;
-use svesim_lanes::memory::{Link, Owner, input_slot};
+use svesim_memory::{Link, Owner, input_slot};
 
 use super::values::{Dice, Palette};
 use super::{Draw, Temper};

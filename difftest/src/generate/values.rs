@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{Content, Format, junk};
+use svesim_lanes::{Format, junk};
+use svesim_memory::Content;
 
 use super::Constants;
 use super::aims::Aims;

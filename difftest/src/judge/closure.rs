@@ -7,8 +7,7 @@
 use std::collections::BTreeMap;
 
 use svesim_interp::{Fusing, Rewriting};
-use svesim_lanes::Stop;
-use svesim_lanes::memory::Bounds;
+use svesim_memory::{Bounds, Stop};
 
 use super::compare::compare;
 use super::{Case, Judge, Judgement, Tally};

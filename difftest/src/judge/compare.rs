@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use svesim_interp::LaneType;
 use svesim_interp::shadow::{self, EITHER_SIGN, NAN, OPEN, OR_NAN, POISON};
-use svesim_lanes::memory::WrittenByte;
-use svesim_lanes::{Format, Memory};
+use svesim_lanes::Format;
+use svesim_memory::{Memory, WrittenByte};
 
 use crate::engine::Output;
 

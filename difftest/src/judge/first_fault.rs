@@ -3,8 +3,8 @@
 //! Its first run takes the shortest lengths, so its objects hold all that it can need and no more.
 //! Correct code has one output for all lengths. Output that changes with them is open.
 
-use svesim_lanes::Stop;
-use svesim_lanes::first_fault::Lengths;
+use svesim_memory::Stop;
+use svesim_memory::first_fault::Lengths;
 
 use super::reruns::is_near;
 use super::{Case, Difference, Evidence, Judge, Judgement};

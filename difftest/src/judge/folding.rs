@@ -2,9 +2,9 @@
 //! not be ours.
 
 use rustc_hash::FxHashSet;
+use svesim_builtins::Math;
 use svesim_interp::Site;
 use svesim_ir::{ConstKind, Function, Module, Op, Type, Value};
-use svesim_lanes::builtin::Math;
 
 use super::{Case, Difference, Evidence, Judge, Judgement, compare};
 use crate::engine::Engine;

@@ -18,8 +18,7 @@ pub(crate) use closure::Closure;
 pub(crate) use compare::{Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
 pub(crate) use padding::padding;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape, Site};
-use svesim_lanes::memory::{Bounds, Cause, Globals};
-use svesim_lanes::{Memory, Stop};
+use svesim_memory::{Bounds, Cause, Globals, Memory, Stop};
 
 use crate::calls::{self, Event, Policy};
 use crate::engine::{Engine, Output, Place, Run, Runner, Setup};

@@ -2,8 +2,8 @@
 
 use svesim_interp::{Choices, Fusing, Grouping, Reading};
 use svesim_ir::{BinaryOp, Function, Op, Value};
-use svesim_lanes::memory::Bounds;
-use svesim_lanes::{Memory, Stop, junk};
+use svesim_lanes::junk;
+use svesim_memory::{Bounds, Memory, Stop};
 
 use super::compare::{Comparison, compare};
 use super::{

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use svesim_lanes::memory::Region;
 use svesim_lanes::vector::from_bytes;
+use svesim_memory::Region;
 
 use super::{Addresses, GAP, OWN, Side, side, size_of};
 use crate::program::{File, is_external};

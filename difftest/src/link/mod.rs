@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use svesim_interp::Addresses;
 use svesim_ir::Global;
-use svesim_lanes::memory::{Globals, Input, Region};
+use svesim_memory::{Globals, Input, Region};
 
 use crate::program::{Code, File, is_external};
 pub(crate) use constants::share_an_address;

@@ -1,6 +1,6 @@
 //! The targets, conventions and layouts on which a comparison would mean nothing.
 
-use svesim_lanes::{Feature, Features};
+use svesim_features::{Feature, Features};
 
 use super::flags::Flags;
 use super::tools::Tool;

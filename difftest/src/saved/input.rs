@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use svesim_features::Features;
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
-use svesim_lanes::Features;
-use svesim_lanes::first_fault::Lengths;
-use svesim_lanes::memory::InitialBytes;
+use svesim_memory::InitialBytes;
+use svesim_memory::first_fault::Lengths;
 
 use crate::judge::{Budget, Pair};
 use crate::signature::Signature;

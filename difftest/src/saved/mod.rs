@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use input::Input;
 pub use replay::{replay, replay_with};
 use serde::{Deserialize, Serialize};
-use svesim_lanes::Features;
+use svesim_features::Features;
 
 use crate::judge::{Budget, Pair};
 use crate::subject::Subject;

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use svesim_lanes::{Features, VectorLength};
+use svesim_features::Features;
+use svesim_lanes::VectorLength;
 
 use super::{FILE, Failure, Finding, Saved};
 use crate::campaign::Findings;

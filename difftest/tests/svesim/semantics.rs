@@ -5,11 +5,13 @@
 use std::collections::BTreeSet;
 
 use svesim::{ErrorKind, Options, Outcome, Program, StepLimit, Verdict};
+use svesim_features::{Features, Mode};
 use svesim_interp::{
     Addresses, Aliasing, Choices, Environment, Form, Interpreter, LaneType, Leaf, Shape, shadow,
 };
 use svesim_ir::Module;
-use svesim_lanes::{Features, Memory, Mode, Stop, VectorLength};
+use svesim_lanes::VectorLength;
+use svesim_memory::{Memory, Stop};
 
 use crate::against_llc::{cases, families};
 

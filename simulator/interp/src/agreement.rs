@@ -2,9 +2,11 @@
 //! definition and exact arithmetic. They must give the same values and the same poison.
 
 use num_bigint::BigUint;
+use svesim_features::{Features, Mode};
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{Features, Memory, Mode, VectorLength, junk};
+use svesim_lanes::{VectorLength, junk};
+use svesim_memory::Memory;
 
 use crate::compile::wide;
 use crate::intrinsics::wide::definition;

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use svesim_lanes::first_fault::Lengths;
 use svesim_lanes::junk;
-use svesim_lanes::memory::Access;
 use svesim_lanes::vector::low_mask;
+use svesim_memory::Access;
+use svesim_memory::first_fault::Lengths;
 
 use crate::{Fate, Site};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use svesim_ir::{ConstKind, Constant, Global, Module, Type};
 use svesim_lanes::VectorLength;
-use svesim_lanes::memory::Region;
+use svesim_memory::Region;
 
 use crate::fold::{Folder, Lane};
 use crate::shadow::{OPEN, POISON, UNDEF};

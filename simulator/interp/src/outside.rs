@@ -1,6 +1,6 @@
 //! Calls to functions that the module lacks. What they do is for the interpreter's user to say.
 
-use svesim_lanes::{Memory, Stop};
+use svesim_memory::{Memory, Stop};
 
 use crate::frame::Slot;
 use crate::run::State;

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use svesim_features::{Features, Mode};
 use svesim_ir::{InstId, Module};
-use svesim_lanes::{Features, Mode, Stop, VectorLength};
+use svesim_lanes::VectorLength;
+use svesim_memory::Stop;
 
 use crate::alias::Classes;
 use crate::frame::{Frame, Slot};

@@ -3,8 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use svesim_lanes::memory::STACK_TOP;
-use svesim_lanes::{Memory, Stop};
+use svesim_memory::{Memory, STACK_TOP, Stop};
 
 use crate::alias::Log;
 use crate::fast_math::Ledger;

@@ -1,7 +1,7 @@
 //! What is known of a lane, or a byte of memory, besides its bits. Zero is an ordinary value.
 
 use svesim_lanes::Format;
-pub use svesim_lanes::memory::POISON;
+pub use svesim_memory::POISON;
 
 use crate::LaneType;
 

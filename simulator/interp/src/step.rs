@@ -4,7 +4,7 @@
 //! predict, which is several times quicker than one call in a loop. The optimiser makes most of
 //! these calls jumps, but nothing relies on that, since a chain is short.
 
-use svesim_lanes::Stop;
+use svesim_memory::Stop;
 
 use crate::run::State;
 

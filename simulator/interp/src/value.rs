@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 use svesim_ir::{FloatKind, Type};
-use svesim_lanes::{Content, ElementSize, Format, VectorLength, vector};
+use svesim_lanes::{ElementSize, Format, VectorLength, vector};
+use svesim_memory::Content;
 
 /// The most leaves in a value, and bytes in a leaf. Both are far above any real use.
 const MOST_LEAVES: usize = 4096;

@@ -7,15 +7,12 @@
 #[macro_use]
 mod kernel;
 
-pub mod builtin;
 pub mod cast;
 pub mod complex;
 mod counter;
 pub mod crypto;
 pub mod dot;
 mod exact;
-mod features;
-pub mod first_fault;
 pub mod float;
 pub mod halves;
 pub mod histogram;
@@ -23,20 +20,15 @@ mod immediate;
 pub mod integer;
 pub mod interleave;
 pub mod junk;
-pub mod memory;
 pub mod permute;
 mod predicate;
 mod reduction;
 pub mod select;
 pub mod shuffle;
-mod stop;
 pub mod vector;
 
 pub use counter::Counter;
-pub use features::{Feature, Features, Mode, Requires};
 pub use float::{Format, Fpcr, Rounding};
 pub use kernel::{Binary, Ternary, Unary};
-pub use memory::{Content, Fault, Memory};
 pub use predicate::{Gaps, Nzcv, Predicate, While, conflict_free, pattern_count};
-pub use stop::Stop;
 pub use vector::{ElementSize, Granule, Vector, VectorLength};

@@ -5,10 +5,9 @@
 
 use std::cell::Cell;
 
-use svesim_lanes::first_fault::Lengths;
-use svesim_lanes::{
-    ElementSize, Fpcr, Gaps, Granule, Mode, Nzcv, Predicate, Vector, VectorLength, junk,
-};
+use svesim_features::Mode;
+use svesim_lanes::{ElementSize, Fpcr, Gaps, Granule, Nzcv, Predicate, Vector, VectorLength, junk};
+use svesim_memory::first_fault::Lengths;
 
 use crate::op::Turn;
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use svesim_lanes::builtin::Builtin;
-use svesim_lanes::{Requires, Stop};
+use svesim_builtins::Builtin;
+use svesim_features::Requires;
+use svesim_memory::Stop;
 
 use crate::external::Routine;
 use crate::op::{Exit, Op, run};

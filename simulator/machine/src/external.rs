@@ -1,9 +1,10 @@
 //! Calls to library functions and to the routines that compilers rely on, by the AAPCS.
 
-use svesim_lanes::builtin::{Builtin, Guest, Kind, Library};
-use svesim_lanes::memory::Content;
+use svesim_builtins::{Builtin, Guest, Kind, Library};
+use svesim_features::Feature;
 use svesim_lanes::vector::{self, low_mask};
-use svesim_lanes::{ElementSize, Feature, Memory, Nzcv, Stop, junk};
+use svesim_lanes::{ElementSize, Nzcv, junk};
+use svesim_memory::{Content, Memory, Stop};
 
 use crate::cpu::{Cpu, LR};
 use crate::run::Options;

@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use svesim_lanes::Stop;
+use svesim_memory::Stop;
 
 use crate::table::decode;
 use crate::table::lexical::{register_at, register_list};

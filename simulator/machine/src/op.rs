@@ -9,7 +9,8 @@
 
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatKernel, FloatTernary, FloatUnary};
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{Binary, ElementSize, Fault, Memory, Nzcv, Stop, Ternary, Unary, While};
+use svesim_lanes::{Binary, ElementSize, Nzcv, Ternary, Unary, While};
+use svesim_memory::{Fault, Memory, Stop};
 
 use crate::cpu::{Cpu, SP};
 use crate::table::Decoded;

@@ -5,8 +5,9 @@
 //! code holds an instruction that they refuse or one that reads FPSR; only then is each
 //! instruction checked.
 
-use svesim_lanes::builtin::Builtin;
-use svesim_lanes::{Features, Memory, Mode, Stop};
+use svesim_builtins::Builtin;
+use svesim_features::{Features, Mode};
+use svesim_memory::{Memory, Stop};
 
 use crate::cpu::{Cpu, LR, SP};
 use crate::executable::{Executable, Vacancy};

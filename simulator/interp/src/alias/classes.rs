@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use svesim_ir::{Inst, Metadata, Module};
-use svesim_lanes::memory::Access;
+use svesim_memory::Access;
 
 use super::Permission;
 use super::provenance::Roots;

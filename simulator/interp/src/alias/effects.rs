@@ -3,7 +3,7 @@
 //! under it, and only to those of its own function.
 
 use svesim_ir::{Attributes, Function};
-use svesim_lanes::memory::Access;
+use svesim_memory::Access;
 
 use super::provenance::Roots;
 

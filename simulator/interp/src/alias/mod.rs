@@ -14,8 +14,7 @@ use std::ops::Range;
 pub(crate) use classes::{ClassId, Classes};
 pub(crate) use effects::Permission;
 pub(crate) use provenance::Provenance;
-use svesim_lanes::Memory;
-use svesim_lanes::memory::{Access, STACK_TOP};
+use svesim_memory::{Access, Memory, STACK_TOP};
 
 pub(crate) use versioned::fresh_starts;
 

@@ -1,8 +1,8 @@
 //! `getelementptr`.
 
 use svesim_ir::{Flags, Type, Value};
-use svesim_lanes::Memory;
 use svesim_lanes::vector::sign_extend;
+use svesim_memory::Memory;
 
 use super::{Compiled, Compiler, Mark, unsupported};
 use crate::LaneType;

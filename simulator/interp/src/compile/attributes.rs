@@ -194,7 +194,7 @@ impl Compiler<'_> {
         let operands = bundle.operands.iter().map(|value| self.leaves(value));
         let operands = operands.collect::<super::Compiled<Vec<_>>>()?.concat();
         let promises = Promises { noundef: true, nonnull: tag == "nonnull", ..Promises::default() };
-        let holds: fn(&mut svesim_lanes::Memory, [u64; 3]) -> bool = match (tag, operands.len()) {
+        let holds: fn(&mut svesim_memory::Memory, [u64; 3]) -> bool = match (tag, operands.len()) {
             ("noundef", _) | ("nonnull", 1) => {
                 for leaf in operands {
                     self.constrain(leaf, &promises, "an assumed value");

@@ -1,9 +1,9 @@
 //! Blocks, phis, terminators and calls: how a function becomes segments.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use svesim_builtins::Builtin;
 use svesim_ir::{BlockId, Call, Callee, Cfg, Int, Op, Value};
-use svesim_lanes::Stop;
-use svesim_lanes::builtin::Builtin;
+use svesim_memory::Stop;
 
 use super::call::call_in;
 use super::{Compiled, Compiler, Refusal, unsupported};

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use svesim_ir::{ConstExpr, ConstKind, Op, Param, Type, Value};
-use svesim_lanes::memory::Access;
+use svesim_memory::Access;
 
 use super::{Compiled, Compiler};
 use crate::alias::Permission;

@@ -1,7 +1,7 @@
 //! Floating-point operations. They give Arm's results, and the source reading leaves a NaN open.
 
+use svesim_builtins::Math;
 use svesim_ir::{BinaryOp, FloatPredicate, FpClass};
-use svesim_lanes::builtin::Math;
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
 use svesim_lanes::{Format, Fpcr, Granule, Vector, cast};
 

@@ -1,10 +1,9 @@
 //! Calls to the library functions that both engines share.
 
 use num_traits::ToPrimitive;
+use svesim_builtins::{Fixed, Guest, Kind, Library};
 use svesim_ir::{BinaryOp, Call, IntPredicate, Op, Value};
-use svesim_lanes::Stop;
-use svesim_lanes::builtin::{Fixed, Guest, Kind, Library};
-use svesim_lanes::memory::{Access, Content};
+use svesim_memory::{Access, Content, Stop};
 
 use super::float::open_nans;
 use super::memory::Accessor;

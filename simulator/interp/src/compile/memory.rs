@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
+use svesim_builtins::Builtin;
 use svesim_ir::{Call, Flags, MemoryAccess, Type, Value};
-use svesim_lanes::Stop;
-use svesim_lanes::builtin::Builtin;
-use svesim_lanes::memory::Access;
+use svesim_memory::{Access, Stop};
 
 use super::attributes::Promises;
 use super::plain::Plain;
@@ -140,7 +139,7 @@ impl State<'_> {
 
     fn push_stack(&mut self, size: u64, align: u64) -> Result<u64, Box<Stop>> {
         let start = self.stack.saturating_sub(size.saturating_add(STACK_GAP)) & !(align - 1);
-        if svesim_lanes::memory::STACK_TOP - start > STACK_SIZE {
+        if svesim_memory::STACK_TOP - start > STACK_SIZE {
             return Err(Box::new(Stop::OutOfStack));
         }
         self.stack = start;

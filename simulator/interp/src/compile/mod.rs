@@ -25,7 +25,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_ir::{Constant, Function, Inst, InstId, Op, Type, Value};
-use svesim_lanes::Stop;
+use svesim_memory::Stop;
 
 use crate::alias::{Classes, Provenance};
 use crate::fast_math::Kind;

@@ -1,8 +1,8 @@
 //! Short cuts for accesses that are plain: aligned, already checked, and with no shadow in the
 //! pointer, the mask or the data.
 
-use svesim_lanes::memory::Access;
 use svesim_lanes::{Granule, vector};
+use svesim_memory::Access;
 
 use super::memory::Accessor;
 use super::{Compiler, Mark};

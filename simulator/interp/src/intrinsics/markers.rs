@@ -1,10 +1,9 @@
 //! Intrinsics that mark something, pass a value on, or stand for the stack or a library function.
 //! Some take metadata or values that need never be worked out, so these read the call itself.
 
+use svesim_builtins::Builtin;
 use svesim_ir::{Call, ConstKind, Type, Value};
-use svesim_lanes::Stop;
-use svesim_lanes::builtin::Builtin;
-use svesim_lanes::memory::STACK_TOP;
+use svesim_memory::{STACK_TOP, Stop};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};

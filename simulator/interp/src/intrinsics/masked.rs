@@ -1,8 +1,7 @@
 //! Masked memory: contiguous, gathered and histogram. Only active lanes check their pointer.
 
 use svesim_ir::{BinaryOp, Flags};
-use svesim_lanes::Stop;
-use svesim_lanes::memory::Access;
+use svesim_memory::{Access, Stop};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};

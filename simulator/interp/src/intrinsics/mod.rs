@@ -19,8 +19,9 @@ pub(crate) mod wide;
 
 use signature::Intrinsic;
 pub(crate) use sve::Ffr;
+use svesim_features::Requires;
 use svesim_ir::Call;
-use svesim_lanes::{Requires, Stop};
+use svesim_memory::Stop;
 
 use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::Slot;

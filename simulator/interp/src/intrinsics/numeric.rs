@@ -2,8 +2,8 @@
 
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, ToPrimitive, Zero};
+use svesim_builtins::numbers;
 use svesim_ir::{BinaryOp, CastOp, Flags, FloatPredicate};
-use svesim_lanes::builtin::numbers;
 use svesim_lanes::vector::sign_extend;
 use svesim_lanes::{Format, Fpcr, float};
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use object::elf;
 use rustc_hash::FxHashMap;
-use svesim_lanes::builtin::Builtin;
+use svesim_builtins::Builtin;
 use svesim_lanes::vector::{self, sign_extend};
 
 use super::Result;

@@ -1,6 +1,6 @@
 //! The statements that a family or a row can make. docs/instructions.md shows them in use.
 
-use svesim_lanes::{Feature, Requires};
+use svesim_features::{Feature, Requires};
 
 use super::codecs::{Codec, Decode};
 use super::decoded::{Branch, Decoded};

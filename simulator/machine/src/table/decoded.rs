@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use svesim_lanes::{ElementSize, Requires};
+use svesim_features::Requires;
+use svesim_lanes::ElementSize;
 
 use super::print::{NamedRegister, Printed, Register, print};
 use super::row::{Movprfx, Row, last_clause};

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use svesim_lanes::{Feature, Requires};
+use svesim_features::{Feature, Requires};
 
 use super::codecs::Codec;
 use super::decoded::{Branch, Decoded};

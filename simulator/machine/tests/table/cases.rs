@@ -6,10 +6,12 @@
 
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
+use svesim_features::Features;
 use svesim_lanes::vector::{from_bytes, low_mask, to_bytes};
-use svesim_lanes::{ElementSize, Features, Format, Predicate, Stop, junk};
+use svesim_lanes::{ElementSize, Format, Predicate, junk};
 use svesim_machine::table::Row;
 use svesim_machine::{Executable, Instruction, NamedRegister, Register, SP};
+use svesim_memory::Stop;
 
 use crate::state::{Header, PC, State, WINDOW, WINDOW_BYTES};
 use crate::values::{self, pick};

@@ -1,11 +1,12 @@
 //! Whole runs: steps, stops, calls, features and coverage.
 
-use svesim_lanes::memory::Region;
-use svesim_lanes::{Content, Features, Memory, Stop, VectorLength};
+use svesim_features::Features;
+use svesim_lanes::VectorLength;
 use svesim_machine::{
     Branch, Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, Register, SP, Stopped,
     encode,
 };
+use svesim_memory::{Content, Memory, Region, Stop};
 
 use crate::Bare;
 
@@ -270,8 +271,8 @@ fn a_speculative_load_stops_at_the_first_lane_that_memory_refuses() {
 
 #[test]
 fn probing_an_input_that_can_grow_comes_to_an_end() {
-    let base = svesim_lanes::memory::input_slot(0).start + (1 << 30);
-    let input = svesim_lanes::memory::Input { name: "%p".into(), base, promised: base..base };
+    let base = svesim_memory::input_slot(0).start + (1 << 30);
+    let input = svesim_memory::Input { name: "%p".into(), base, promised: base..base };
     let mut machine = Machine::new(&[base]);
     machine.memory.start_trial(&[input], 0, None);
     machine.memory.start_run(Default::default());

@@ -2,8 +2,9 @@
 //! rounding, flushing and NaNs change the result. The recorded cases meet these only by chance.
 
 use rand::Rng;
+use svesim_features::Features;
 use svesim_lanes::vector::to_bytes;
-use svesim_lanes::{ElementSize, Features, Format, Fpcr};
+use svesim_lanes::{ElementSize, Format, Fpcr};
 use svesim_machine::table::Row;
 use svesim_machine::{Executable, Register};
 

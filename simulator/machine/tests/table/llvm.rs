@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use svesim_lanes::{Feature, Features, Mode};
+use svesim_features::{Feature, Features, Mode};
 use svesim_machine::table::Row;
 use svesim_machine::{Instruction, Register, decode, encode};
 

@@ -2,8 +2,9 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use svesim_lanes::{Memory, Stop, VectorLength};
+use svesim_lanes::VectorLength;
 use svesim_machine::{Cpu, EncodeError, Executable, Options, decode, encode};
+use svesim_memory::{Memory, Stop};
 
 use crate::llvm::assemble;
 use crate::llvm_mc::disassemble;

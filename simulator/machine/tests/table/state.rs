@@ -2,12 +2,10 @@
 
 use std::fmt::Write;
 
-use svesim_lanes::memory::Region;
-use svesim_lanes::{
-    Content, ElementSize, Features, Fpcr, Memory, Mode, Nzcv, Predicate, Stop, VectorLength, junk,
-    vector,
-};
+use svesim_features::{Features, Mode};
+use svesim_lanes::{ElementSize, Fpcr, Nzcv, Predicate, VectorLength, junk, vector};
 use svesim_machine::{Cpu, Executable, Instruction, Options, Register, SP};
+use svesim_memory::{Content, Memory, Region, Stop};
 
 /// The one page of data. It lies below 4 GiB, where 32-bit lanes can point.
 pub const WINDOW: u64 = 0x5a00_0000;

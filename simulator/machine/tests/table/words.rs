@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use svesim_lanes::Features;
+use svesim_features::Features;
 use svesim_machine::{decode, encode};
 
 use crate::llvm::attributes;

@@ -1,8 +1,9 @@
 //! `llvm.aarch64.crypto.*` and `llvm.aarch64.crc32*`. A result depends on all of every operand.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::crypto::{self, CRC32, CRC32C};
 use svesim_lanes::integer::IntTernary;
-use svesim_lanes::{Binary, ElementSize, Feature, Requires, Ternary, Unary, Vector};
+use svesim_lanes::{Binary, ElementSize, Ternary, Unary, Vector};
 
 use super::{NEON, Rows};
 use crate::compile::{Compiled, Compiler};

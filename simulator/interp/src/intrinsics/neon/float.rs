@@ -1,12 +1,13 @@
 //! Floating-point arithmetic and conversions. A NaN that one makes is any NaN.
 
+use svesim_features::{Feature, Requires};
 use svesim_ir::Flags;
+use svesim_lanes::Format;
 use svesim_lanes::Rounding::{self, *};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::FloatUnary::{self, Frecpe, Frecpx, Frsqrte};
 use svesim_lanes::float::{self, FloatCompare, LongProduct};
 use svesim_lanes::vector::sign_extend;
-use svesim_lanes::{Feature, Format, Requires};
 
 use super::{NEON, Rows, require_registers};
 use crate::compile::float::format_of;

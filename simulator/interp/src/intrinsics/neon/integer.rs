@@ -1,12 +1,13 @@
 //! Integer arithmetic, and table look-ups. Most rows take scalars too, as vectors of one lane.
 
+use svesim_features::{Feature, Requires};
 use svesim_ir::{BinaryOp, Flags};
+use svesim_lanes::ElementSize;
 use svesim_lanes::dot::Dot;
 use svesim_lanes::integer::IntBinary::{self, *};
 use svesim_lanes::integer::IntTernary::{self, Sli, Sqrdmlah, Sqrdmlsh, Sri};
 use svesim_lanes::integer::IntUnary::{self, *};
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::{NEON, Rows, require_registers, subdivided};
 use crate::compile::{Compiled, Compiler, unsupported};

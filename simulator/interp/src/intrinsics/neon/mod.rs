@@ -7,7 +7,7 @@ mod float;
 mod integer;
 mod memory;
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 
 use super::signature::require;
 use super::{Intrinsic, Lowered};

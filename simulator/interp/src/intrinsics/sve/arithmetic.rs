@@ -1,7 +1,8 @@
 //! Integer arithmetic and logic whose operands and result have one size.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
-use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::operands::Rows;
 use super::{SVE, SVE2, SVE2P1_OR_SME, resolved};

@@ -1,8 +1,9 @@
 //! Integer comparisons, and finding and counting equal lanes. An inactive lane gives zero.
 
+use svesim_features::Requires;
 use svesim_ir::Flags;
 use svesim_ir::IntPredicate::{self, Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-use svesim_lanes::{Binary, ElementSize, Requires, histogram};
+use svesim_lanes::{Binary, ElementSize, histogram};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2, resolved};

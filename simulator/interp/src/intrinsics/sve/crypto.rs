@@ -1,7 +1,8 @@
 //! The cryptographic extensions, which work on each segment alone.
 
-use svesim_lanes::ElementSize::{B, D, S};
-use svesim_lanes::{Binary, ElementSize, Feature, Requires, Unary, crypto};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize::{self, B, D, S};
+use svesim_lanes::{Binary, Unary, crypto};
 
 use super::SVE_AES;
 use super::operands::{Rows, group_of};

@@ -1,7 +1,8 @@
 //! Integer dot products and matrix multiplies. Each takes `(accumulator, a, b)`.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize;
 use svesim_lanes::dot::Dot::{self, Sdot, Sudot, Udot, Usdot};
-use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::operands::{Rows, require_subdivided};
 use super::{SVE, SVE2P1, resolved};

@@ -3,9 +3,10 @@
 //! The choices say where a load stops. A result lane is open from the first lane that is false in
 //! FFR, whichever load cleared it. FFR is open too until the program sets it.
 
-use svesim_lanes::first_fault::{Load, Speculation};
-use svesim_lanes::memory::Access;
-use svesim_lanes::{ElementSize, Requires, vector};
+use svesim_features::Requires;
+use svesim_lanes::{ElementSize, vector};
+use svesim_memory::Access;
+use svesim_memory::first_fault::{Load, Speculation};
 
 use super::SVE;
 use crate::compile::{Compiled, Compiler};

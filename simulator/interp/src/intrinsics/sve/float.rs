@@ -1,11 +1,13 @@
 //! Floating-point arithmetic, comparisons and reductions. A NaN that one makes is any NaN.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::FloatTernary::{self, Fmla, Fmls, Fnmla, Fnmls};
 use svesim_lanes::float::FloatUnary::{self, *};
 use svesim_lanes::float::{FloatCompare, LongProduct};
-use svesim_lanes::{Feature, Format, Requires, Stop};
+use svesim_memory::Stop;
 
 use super::{SVE, SVE2, SVE2P1};
 use crate::compile::float::format_of;

@@ -1,9 +1,10 @@
 //! Loads and stores. Each is a masked access, with the lanes rearranged before or after.
 
+use svesim_features::{Feature, Requires};
 use svesim_ir::Flags;
-use svesim_lanes::first_fault::Speculation;
-use svesim_lanes::memory::Access;
-use svesim_lanes::{Counter, Feature, Requires, Stop};
+use svesim_lanes::Counter;
+use svesim_memory::first_fault::Speculation;
+use svesim_memory::{Access, Stop};
 
 use super::first_fault::FIRST_FAULT;
 use super::predicate::counter_lanes;

@@ -22,7 +22,8 @@ mod shift;
 mod widening;
 
 pub(crate) use first_fault::Ffr;
-use svesim_lanes::{ElementSize, Feature, Requires};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize;
 
 use super::{Intrinsic, Lowered};
 use crate::Shape;

@@ -2,8 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use svesim_features::Requires;
+use svesim_lanes::ElementSize;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
-use svesim_lanes::{ElementSize, Requires};
 
 use super::resolved;
 use crate::compile::{Compiled, Compiler};

@@ -1,8 +1,9 @@
 //! Intrinsics that make lanes, or move them by a pattern that is known when compiling.
 
+use svesim_features::{Feature, Requires};
 use svesim_ir::{BinaryOp, Flags};
+use svesim_lanes::VectorLength;
 use svesim_lanes::permute::Permute::{self, Trn1, Trn2, Uzp1, Uzp2, Zip1, Zip2};
-use svesim_lanes::{Feature, Requires, VectorLength};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2P1_OR_SME, SVE2P1_OR_SME2P1};

@@ -74,7 +74,7 @@ impl Compiler<'_> {
                 self.computed(call.results[0], |lane| (lane < count).into())
             }
             ("pext", "" | "x2") => {
-                self.needs(svesim_lanes::Requires::COUNTER)?;
+                self.needs(svesim_features::Requires::COUNTER)?;
                 let ([counter], vectors) = (
                     call.take(if suffix.is_empty() { "cw>B" } else { "cw>BB" })?,
                     call.results.len(),
@@ -178,7 +178,7 @@ impl Compiler<'_> {
                 self.computed(Shape::scalar(COUNTER_BITS), |_| Counter::all(size).0.into())
             })?,
             ("cntp", _) => {
-                self.needs(svesim_lanes::Requires::COUNTER)?;
+                self.needs(svesim_features::Requires::COUNTER)?;
                 let ([counter], vectors) = (call.take("cw>x")?, call.immediate_among(1, &[2, 4])?);
                 let bits = self.counter_bits(counter);
                 return one(self.scalar(LaneType::I64, [bits], Rule::Bits, move |[bits]| {
@@ -194,7 +194,7 @@ impl Compiler<'_> {
             }
             _ => return Ok(None),
         };
-        self.needs(svesim_lanes::Requires::COUNTER)?;
+        self.needs(svesim_features::Requires::COUNTER)?;
         let d = self.slot(Shape { lane: LaneType::BOOL, lanes: vl.bytes(), form: Form::Counter });
         self.emit(move |State { frame, .. }| {
             let value = frame.word(bits);

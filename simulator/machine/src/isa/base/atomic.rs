@@ -3,8 +3,9 @@
 //! Arm's `Rs` is the field `rm` here. An exclusive store succeeds if the last exclusive load was
 //! from its address, and nothing has cleared the monitor since.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Content, Feature, Memory, Requires};
+use svesim_memory::{Content, Memory};
 
 use super::transfer::{Addressing, Atomic, load, load_signed, store};
 use crate::cpu::{Cpu, LR, ZR};

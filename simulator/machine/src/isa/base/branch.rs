@@ -1,11 +1,11 @@
 //! Branches. A direct one's operation holds its absolute target.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
+use svesim_lanes::vector::low_mask;
 
 use crate::cpu::LR;
 use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Branch, Decoded, families};
-use svesim_lanes::vector::low_mask;
 
 families! {
     {

@@ -1,6 +1,7 @@
 //! Flag manipulation: FEAT_FlagM and FEAT_FlagM2.
 
-use svesim_lanes::{Feature, Nzcv, Requires};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Nzcv;
 
 use crate::cpu::Cpu;
 use crate::op::effect;

@@ -1,11 +1,11 @@
 //! Data processing with an immediate.
 
-use svesim_lanes::{Feature, Requires};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::vector::low_mask;
 
 use super::integer::{Field, Word, sized};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
-use svesim_lanes::vector::low_mask;
 
 families! {
     {

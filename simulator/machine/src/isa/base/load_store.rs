@@ -1,6 +1,6 @@
 //! Loads and stores of one register or a pair, and prefetches.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 
 use super::integer::Field;
 use super::transfer::*;

@@ -1,6 +1,6 @@
 //! Pointer authentication, as with every key disabled: signing and checking change nothing.
 
-use svesim_lanes::{Feature, Requires};
+use svesim_features::{Feature, Requires};
 
 use super::branch::{indirect, indirect_call};
 use super::transfer::{Offset, PreIndex, load};

@@ -1,7 +1,8 @@
 //! Data processing on registers.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Nzcv;
 use svesim_lanes::crypto::{CRC32, CRC32C, crc32};
-use svesim_lanes::{Feature, Nzcv, Requires};
 
 use super::integer::{Field, Word, sized};
 use crate::cpu::{Cpu, ZR};

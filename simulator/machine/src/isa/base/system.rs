@@ -3,7 +3,9 @@
 //! One thread needs no barrier. Pointer authentication and branch target identification are off,
 //! which leaves their instructions as the hints that they are encoded as.
 
-use svesim_lanes::{Fpcr, Memory, Mode, Nzcv, Requires, Stop};
+use svesim_features::{Mode, Requires};
+use svesim_lanes::{Fpcr, Nzcv};
+use svesim_memory::{Memory, Stop};
 
 use crate::cpu::Cpu;
 use crate::op::{Exit, Op, Step, effect, nothing, run};

@@ -4,13 +4,12 @@
 //! combination is straight-line code with a constant length.
 
 use svesim_lanes::vector::sign_extend;
-use svesim_lanes::{Content, Memory};
+use svesim_memory::{Content, Memory};
 
+use super::integer::Word;
 use crate::cpu::Cpu;
 use crate::op::{Exit, Op, Run, run};
 use crate::table::Decoded;
-
-use super::integer::Word;
 
 pub(super) trait Addressing {
     /// Whether the access must be a single one.

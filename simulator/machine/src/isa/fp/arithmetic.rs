@@ -1,11 +1,12 @@
 //! Floating-point data processing with one, two or three sources, and the immediate move.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::FloatBinary::{Fadd, Fdiv, Fmax, Fmaxnm, Fmin, Fminnm, Fmul, Fsub};
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls, Fnmla, Fnmls};
 use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frint, Fsqrt};
 use svesim_lanes::float::{convert, round_to_bounded};
-use svesim_lanes::{Feature, Format, Requires};
 
 use super::{by_format, scalar};
 use crate::op::{Op, effect};

@@ -4,7 +4,8 @@
 
 use std::cmp::Ordering;
 
-use svesim_lanes::{Feature, Format, Nzcv, Requires, float};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::{Format, Nzcv, float};
 
 use super::{by_format, scalar};
 use crate::cpu::Cpu;

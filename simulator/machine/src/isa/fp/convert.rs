@@ -2,10 +2,11 @@
 //!
 //! `imm` is the number of fraction bits, and `aux` is the width of the general register.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::{from_integer, to_integer};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Feature, Format, Nzcv, Requires};
+use svesim_lanes::{Format, Nzcv};
 
 use super::{by_format, scalar};
 use crate::op::{Op, effect};

@@ -1,9 +1,11 @@
 //! Advanced SIMD across lanes, and scalar pairwise, which is the same with two lanes.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::float;
 use svesim_lanes::float::FloatBinary::{self, Fadd, Fmax, Fmaxnm, Fmin, Fminnm};
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{ElementSize, Feature, Format, Predicate, Requires, float};
+use svesim_lanes::{ElementSize, Format, Predicate};
 
 use super::form::sized;
 use crate::op::{Op, effect};

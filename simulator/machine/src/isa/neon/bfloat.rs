@@ -1,8 +1,9 @@
 //! Advanced SIMD sums of products of bfloats, of vectors and by element.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 use svesim_lanes::float::FloatTernary::{self, Bfdot};
 use svesim_lanes::float::{LongProduct, matrix_mul_add};
-use svesim_lanes::{Feature, Format, Requires};
 
 use super::form::{long, same, write};
 use super::source::{Element, Vd, Vm, Vn, register};

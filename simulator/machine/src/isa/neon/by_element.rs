@@ -2,12 +2,12 @@
 //!
 //! With halfwords, bit `m` is part of the index, so only V0 to V15 can be indexed.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::dot::Dot::{Sdot, Udot, Usdot};
 use svesim_lanes::float::FloatBinary::{Fmul, Fmulx};
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls};
 use svesim_lanes::integer::IntBinary::{Mul, Sqdmul, Sqdmulh, Sqrdmulh};
 use svesim_lanes::integer::IntTernary::{Mla, Mls, Sqdmla, Sqdmls, Sqrdmlah, Sqrdmlsh};
-use svesim_lanes::{Feature, Requires};
 
 use super::float_lanes::{mul_add_complex, mul_add_long};
 use super::form::{long, same};

@@ -1,6 +1,6 @@
 //! Advanced SIMD copy and scalar copy: one lane to or from another, or a general register.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 use svesim_lanes::vector::{self, low_mask, sign_extend};
 
 use super::ALSO_STREAMING;

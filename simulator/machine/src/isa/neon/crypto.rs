@@ -1,7 +1,8 @@
 //! The cryptographic extensions, and the integer matrix multiplies. All work on whole registers.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::dot::Dot;
-use svesim_lanes::{Binary, Feature, Requires, Ternary, Unary, crypto, vector};
+use svesim_lanes::{Binary, Ternary, Unary, crypto, vector};
 
 use super::source::{V, from_halves, halves, register, splat};
 use crate::cpu::Cpu;

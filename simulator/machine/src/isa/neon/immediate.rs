@@ -1,6 +1,7 @@
 //! Advanced SIMD modified immediate.
 
-use svesim_lanes::{Feature, Format, Requires};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 
 use super::form::{sized, write};
 use super::source::{from_halves, halves, register, splat};

@@ -3,9 +3,11 @@
 //! Each is one access of `span` bytes for `count` registers, which `imm2` holds. Afterwards the
 //! base gains `imm` and Xm, which are zero in the forms that lack them.
 
+use svesim_features::Requires;
 use svesim_lanes::interleave::{deinterleave, interleave};
 use svesim_lanes::vector::{self, cells, from_bytes, to_bytes};
-use svesim_lanes::{Content, Granule, Memory, Requires, Unary};
+use svesim_lanes::{Granule, Unary};
+use svesim_memory::{Content, Memory};
 
 use super::copy::insert;
 use super::form::{sized, write};

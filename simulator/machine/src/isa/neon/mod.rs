@@ -23,7 +23,7 @@ mod three_same_float;
 mod two_register;
 mod two_register_float;
 
-use svesim_lanes::{Feature, Requires};
+use svesim_features::{Feature, Requires};
 
 use crate::table::Group;
 

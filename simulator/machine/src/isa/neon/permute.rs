@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use svesim_lanes::{Granule, Requires};
+use svesim_features::Requires;
+use svesim_lanes::Granule;
 
 use super::form::{sized, write};
 use crate::cpu::Cpu;

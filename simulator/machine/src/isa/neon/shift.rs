@@ -1,9 +1,9 @@
 //! Advanced SIMD shift by immediate, and the fixed-point conversions that share its encoding.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::Rounding::TowardZero;
 use svesim_lanes::integer::IntBinary::{Asr, Lsl, Lsr, Sqshl, Sqshlu, Srshl, Uqshl, Urshl};
 use svesim_lanes::integer::IntTernary::{Sli, Sri};
-use svesim_lanes::{Feature, Requires};
 
 use super::float_lanes::{from_integer, to_integer};
 use super::form::{

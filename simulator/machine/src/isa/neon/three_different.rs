@@ -1,6 +1,6 @@
 //! Advanced SIMD three different: long, wide and narrow arithmetic.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 use svesim_lanes::integer::IntBinary::*;
 use svesim_lanes::integer::IntTernary::{Mla, Mls, Saba, Sqdmla, Sqdmls, Uaba};
 

@@ -1,6 +1,6 @@
 //! Advanced SIMD three same: the integer and bitwise instructions.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 use svesim_lanes::integer::IntBinary::*;
 use svesim_lanes::integer::IntCompare::{Eq, Ge, Gt, Hi, Hs, Ne};
 use svesim_lanes::integer::IntTernary::{Bsl, Mla, Mls, Saba, Uaba};

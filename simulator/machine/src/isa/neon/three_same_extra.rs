@@ -1,8 +1,8 @@
 //! Advanced SIMD three-register extension: rounding multiply-add, dot products and complex numbers.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::dot::Dot::{Sdot, Udot, Usdot};
 use svesim_lanes::integer::IntTernary::{Sqrdmlah, Sqrdmlsh};
-use svesim_lanes::{Feature, Requires};
 
 use super::float_lanes::{add_complex, mul_add_complex};
 use super::form::same;

@@ -2,10 +2,10 @@
 //!
 //! Arm's group for half precision differs only in `w` and `hi`, so one row serves both.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::float::FloatBinary::*;
 use svesim_lanes::float::FloatCompare;
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls};
-use svesim_lanes::{Feature, Requires};
 
 use super::ALSO_STREAMING;
 use super::float_lanes::mul_add_long;

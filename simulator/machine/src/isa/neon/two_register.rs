@@ -1,6 +1,6 @@
 //! Advanced SIMD two-register miscellaneous: the integer instructions.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 use svesim_lanes::integer::IntBinary::{Lsl, Sadalp, Suqadd, Uadalp, Usqadd};
 use svesim_lanes::integer::IntCompare::{Eq, Ge, Gt};
 use svesim_lanes::integer::IntUnary::*;

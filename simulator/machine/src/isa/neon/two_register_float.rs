@@ -2,11 +2,11 @@
 //!
 //! Arm's group for half precision differs only in `h`, so one row serves both.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::FloatCompare;
 use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frecpe, Frecpx, Frint, Frsqrte, Fsqrt};
 use svesim_lanes::integer::IntUnary::{Urecpe, Ursqrte};
-use svesim_lanes::{Feature, Requires};
 
 use super::ALSO_STREAMING;
 use super::float_lanes::{

@@ -4,7 +4,8 @@
 //! buffer that is laid out as memory is. Each run of active lanes is one access, lowest first, and
 //! inactive lanes are never touched.
 
-use svesim_lanes::{Content, ElementSize, Granule, Memory, Predicate, VectorLength};
+use svesim_lanes::{ElementSize, Granule, Predicate, VectorLength};
+use svesim_memory::{Content, Memory};
 
 use crate::cpu::{Cpu, ZR};
 use crate::op::{Exit, Op, Step};

@@ -1,6 +1,7 @@
 //! Filling a vector, or its active lanes, from one value or from another vector.
 
-use svesim_lanes::{ElementSize, Requires, permute, select, vector};
+use svesim_features::Requires;
+use svesim_lanes::{ElementSize, permute, select, vector};
 
 use super::integer_forms::SVE2P1_OR_SME2P1;
 use super::predication::merge;

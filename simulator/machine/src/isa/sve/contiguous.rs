@@ -3,8 +3,9 @@
 //! `msz` is the size of a lane in memory, and `size` its size in the register. The non-temporal
 //! forms differ only by a hint.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::vector::{from_bytes, sign_extend, to_bytes};
-use svesim_lanes::{Content, Feature, Memory, Requires};
+use svesim_memory::{Content, Memory};
 
 use super::access::{Records, address, by_sizes, immediate, offset, sized, with_buffer};
 use crate::cpu::Cpu;

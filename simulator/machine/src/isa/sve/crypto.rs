@@ -1,6 +1,7 @@
 //! SVE2's cryptographic extensions, which work on each quadword alone.
 
-use svesim_lanes::{Binary, Feature, Requires, Unary, crypto};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::{Binary, Unary, crypto};
 
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};

@@ -2,9 +2,10 @@
 //!
 //! `COUNT` says where a count comes from. For a pattern, `index` holds it and `imm` multiplies it.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::integer::IntBinary;
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Counter, ElementSize, Feature, Requires, pattern_count, permute};
+use svesim_lanes::{Counter, ElementSize, pattern_count, permute};
 
 use super::integer_forms::{apply_scalar, apply_splat};
 use crate::cpu::{Cpu, ZR};
@@ -94,7 +95,7 @@ families! {
     {
         bits("00100101 size:2 100000 10000 index 1 pn:4 rd:5"),
         syntax("<x rd>, <counter pn>.<T>, <vlx2|vlx4 index>"),
-        needs(svesim_lanes::Requires::COUNTER);
+        needs(svesim_features::Requires::COUNTER);
         "cntp" "" => |i| Some(i.op(effect!(|cpu, op| {
             let counter = Counter::from_register(cpu.p(op.n));
             cpu.set_x(op.d, counter.count(cpu.vl(), op.size, 2 << op.index) as u64);

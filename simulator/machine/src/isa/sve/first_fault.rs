@@ -3,10 +3,12 @@
 //! [`Cpu::first_fault`] decides where a load stops. From there on FFR is cleared, and lanes are zero
 //! or unchanged. Addresses are those of the plain loads. `aux` holds `msz`, and then [`SIGNED`].
 
-use svesim_lanes::first_fault::Load;
-use svesim_lanes::first_fault::Speculation::{self, Contiguous, Gather, NonFaulting};
+use svesim_features::Requires;
 use svesim_lanes::vector::{self, low_mask, sign_extend};
-use svesim_lanes::{Content, ElementSize, Memory, Predicate, Requires};
+use svesim_lanes::{ElementSize, Predicate};
+use svesim_memory::first_fault::Load;
+use svesim_memory::first_fault::Speculation::{self, Contiguous, Gather, NonFaulting};
+use svesim_memory::{Content, Memory};
 
 use super::access::{address, immediate, sized};
 use crate::cpu::{Cpu, ZR};

@@ -2,7 +2,8 @@
 
 use std::slice::from_ref;
 
-use svesim_lanes::{Feature, Format, Requires, Vector, vector};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::{Format, Vector, vector};
 
 use super::access::sized;
 use crate::cpu::Cpu;

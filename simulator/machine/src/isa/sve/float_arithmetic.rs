@@ -1,7 +1,8 @@
 //! Floating-point arithmetic of two vectors, or of a vector and an immediate.
 
+use svesim_features::Requires;
+use svesim_lanes::float;
 use svesim_lanes::float::FloatBinary::{self, *};
-use svesim_lanes::{Requires, float};
 
 use super::float::{SVE2P1, constant, format, with_constant};
 use super::predication::merge;

@@ -1,9 +1,10 @@
 //! B16B16: arithmetic on bfloats that does not widen. Each row is a half-precision one but for its
 //! format, and takes the encoding that bytes would have.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 use svesim_lanes::float::FloatBinary::*;
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls};
-use svesim_lanes::{Feature, Format, Requires};
 
 use super::float_arithmetic::{binary, clamp, merging, unpredicated};
 use super::float_multiply::{self, multiply_add_element, multiply_element, ternary};

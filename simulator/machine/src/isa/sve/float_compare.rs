@@ -1,7 +1,8 @@
 //! Floating-point comparisons, which write a predicate and leave the flags.
 
+use svesim_features::Requires;
 use svesim_lanes::float::FloatCompare;
-use svesim_lanes::{Predicate, Requires, Vector};
+use svesim_lanes::{Predicate, Vector};
 
 use super::float::{constant, format};
 use crate::cpu::Cpu;

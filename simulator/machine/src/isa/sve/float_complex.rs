@@ -1,7 +1,9 @@
 //! Floating-point arithmetic on complex numbers. `aux` is the rotation, in quarter turns.
 
+use svesim_features::Requires;
+use svesim_lanes::Format;
 use svesim_lanes::float::{add_complex, mul_add_complex};
-use svesim_lanes::{Format, Memory, Requires};
+use svesim_memory::Memory;
 
 use super::float::{format, indexed};
 use super::predication::merge;

@@ -3,8 +3,9 @@
 //! `from` and `to` are the sizes of the operand and the result. A lane has the larger of the two,
 //! and holds the smaller in its low bits, but for the "top" forms, which use its high half.
 
+use svesim_features::Requires;
 use svesim_lanes::float::{Conversion, FloatUnary};
-use svesim_lanes::{ElementSize, Format, Requires, vector};
+use svesim_lanes::{ElementSize, Format, vector};
 
 use super::float::{BF16, format};
 use super::float_unary::merging;

@@ -1,8 +1,9 @@
 //! Floating-point multiply-add: predicated, and by an indexed element.
 
+use svesim_features::Requires;
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::float::FloatTernary::{self, *};
-use svesim_lanes::{Memory, Requires};
+use svesim_memory::Memory;
 
 use super::float::{format, indexed};
 use super::float_arithmetic::binary;

@@ -1,8 +1,9 @@
 //! Floating-point reductions: in lane order, as a tree, and as a tree across quadwords.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::{add_in_order, reduce};
-use svesim_lanes::{Feature, Requires, vector};
+use svesim_lanes::vector;
 
 use super::float_arithmetic::binary;
 use crate::cpu::Cpu;

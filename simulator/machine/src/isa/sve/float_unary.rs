@@ -1,7 +1,8 @@
 //! Floating-point operations on one vector, and moves of a floating-point immediate.
 
+use svesim_features::Requires;
 use svesim_lanes::float::FloatUnary::{self, *};
-use svesim_lanes::{Requires, Rounding, vector};
+use svesim_lanes::{Rounding, vector};
 
 use super::float::{format, with_constant};
 use super::predication::merge;

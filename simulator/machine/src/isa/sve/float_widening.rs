@@ -1,8 +1,10 @@
 //! Floating-point sums of products: widening multiply-add, dot products and matrices.
 
+use svesim_features::{Feature, Requires};
+use svesim_lanes::Format;
 use svesim_lanes::float::FloatTernary::{self, Bfdot, Fdot};
 use svesim_lanes::float::{LongProduct, matrix_mul_add};
-use svesim_lanes::{Feature, Format, Memory, Requires};
+use svesim_memory::Memory;
 
 use super::float::{BF16, SVE2P1};
 use super::float_multiply::{multiply_add_element, ternary};

@@ -3,8 +3,10 @@
 //! Every form becomes `Xn + imm + (extend(Zm[lane]) << index)`: a vector of bases is a vector of
 //! offsets from the scalar. `imm2` has the bits of an offset that count, and `aux` is 1 for `sxtw`.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::vector::{get, low_mask, set, sign_extend};
-use svesim_lanes::{Content, ElementSize, Feature, Memory, Requires, Vector, select};
+use svesim_lanes::{ElementSize, Vector, select};
+use svesim_memory::{Content, Memory};
 
 use super::access::{by_sizes, sized};
 use crate::cpu::{Cpu, ZR};

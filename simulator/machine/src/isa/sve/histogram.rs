@@ -1,6 +1,7 @@
 //! Counting and finding equal lanes: histograms and character match.
 
-use svesim_lanes::{Binary, Predicate, Requires, histogram};
+use svesim_features::Requires;
+use svesim_lanes::{Binary, Predicate, histogram};
 
 use super::integer_compare::conclude;
 use crate::op::{Op, effect};

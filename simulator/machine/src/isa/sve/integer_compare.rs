@@ -1,8 +1,9 @@
 //! Integer comparisons of vectors, which write a predicate and the flags.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::IntCompare::{self, Eq, Ge, Gt, Hi, Hs, Ne};
 use svesim_lanes::vector::{self, sign_extend};
-use svesim_lanes::{ElementSize, Predicate, Requires, Vector, VectorLength};
+use svesim_lanes::{ElementSize, Predicate, Vector, VectorLength};
 
 use super::integer_forms::splat;
 use super::predicate::set_tested;

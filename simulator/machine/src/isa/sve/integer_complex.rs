@@ -2,7 +2,8 @@
 //!
 //! `imm` is the rotation in quarter turns, or which lane of a pair is meant.
 
-use svesim_lanes::{ElementSize, Requires, Vector, complex};
+use svesim_features::Requires;
+use svesim_lanes::{ElementSize, Vector, complex};
 
 use super::integer_forms::indexed;
 use crate::cpu::Cpu;

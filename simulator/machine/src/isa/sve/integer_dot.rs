@@ -1,8 +1,8 @@
 //! Integer dot products and matrix multiplies.
 
-use svesim_lanes::ElementSize::{B, H};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize::{self, B, H};
 use svesim_lanes::dot::Dot;
-use svesim_lanes::{ElementSize, Feature, Requires};
 
 use super::integer_forms::{SVE2P1_OR_SME2, accumulating, accumulating_indexed};
 use crate::op::Op;

@@ -2,8 +2,9 @@
 //!
 //! Each takes an operation and gives the `Op`. A size that the kernel lacks does not decode.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
-use svesim_lanes::{ElementSize, Feature, Requires, Ternary, Vector, permute, vector};
+use svesim_lanes::{ElementSize, Ternary, Vector, permute, vector};
 
 use super::predication::merge;
 use crate::cpu::Cpu;

@@ -1,8 +1,9 @@
 //! Integer arithmetic and logic with an immediate, unpredicated.
 
+use svesim_features::Requires;
+use svesim_lanes::ElementSize;
 use svesim_lanes::integer::IntBinary;
 use svesim_lanes::vector::{self, low_mask, sign_extend};
-use svesim_lanes::{ElementSize, Requires};
 
 use super::integer_forms::{immediate, splat};
 use crate::op::{Op, effect};

@@ -1,7 +1,7 @@
 //! SVE2's unpredicated operations into an accumulator, its indexed multiplies, and bit permutes.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::integer::{IntBinary, IntTernary};
-use svesim_lanes::{Feature, Requires};
 
 use super::integer_forms::{SVE2P1_OR_SME, accumulating, accumulating_indexed, binary, indexed};
 use crate::op::{Op, effect};

@@ -3,12 +3,13 @@
 //! `size` is the wide size, at which an operation computes and then saturates. Either step may be
 //! missing. A rounding shift is one to the left, by a negative amount.
 
+use svesim_features::Requires;
 use svesim_lanes::halves::{self, Half};
 use svesim_lanes::integer::IntBinary::{
     self, Addhn, Asr, Lsr, Raddhn, Rsubhn, Srshl, Subhn, Urshl,
 };
 use svesim_lanes::integer::IntUnary::{self, Sqxtn, Sqxtun, Uqxtn};
-use svesim_lanes::{Requires, Vector, vector};
+use svesim_lanes::{Vector, vector};
 
 use super::integer_forms::{SVE2P1_OR_SME2, splat};
 use crate::cpu::Cpu;

@@ -1,6 +1,6 @@
 //! Integer arithmetic, predicated: binary, unary, pairwise and multiply-add.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
 use svesim_lanes::permute::Permute;
 

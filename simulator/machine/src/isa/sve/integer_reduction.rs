@@ -1,7 +1,8 @@
 //! Integer reductions of the active lanes, to a scalar or to one quadword.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{Requires, select, vector};
+use svesim_lanes::{select, vector};
 
 use super::integer_forms::{SVE2P1_OR_SME2P1, splat};
 use crate::op::{Op, effect};

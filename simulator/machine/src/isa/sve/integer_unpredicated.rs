@@ -1,7 +1,8 @@
 //! Integer arithmetic and bitwise logic on whole vectors, and vector address generation.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary};
-use svesim_lanes::{Requires, vector};
+use svesim_lanes::vector;
 
 use super::integer_forms::{accumulating, binary, splat};
 use crate::cpu::Cpu;

@@ -2,10 +2,11 @@
 //!
 //! `size` is the wide size. `aux` says how the sources are extended, and the kernel is wide.
 
+use svesim_features::Requires;
 use svesim_lanes::halves::{self, Half};
 use svesim_lanes::integer::IntBinary::{self, Add, Mul, Pmul, Sabd, Sqdmul, Sub};
 use svesim_lanes::integer::IntTernary::{self, Mla, Mls, Saba, Sqdmla, Sqdmls};
-use svesim_lanes::{ElementSize, Requires, Vector};
+use svesim_lanes::{ElementSize, Vector};
 
 use super::integer_forms::{indexed, splat};
 use crate::cpu::Cpu;

@@ -1,6 +1,8 @@
 //! Loads that repeat one element, quadword or octaword across a vector.
 
-use svesim_lanes::{Content, Feature, Memory, Predicate, Requires, select, vector};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::{Predicate, select, vector};
+use svesim_memory::{Content, Memory};
 
 use super::access::{Records, immediate, sized};
 use crate::cpu::Cpu;

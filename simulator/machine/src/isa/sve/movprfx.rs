@@ -1,6 +1,7 @@
 //! The constructive prefix. It runs as a move; an executable checks what follows it.
 
-use svesim_lanes::{Requires, select, vector};
+use svesim_features::Requires;
+use svesim_lanes::{select, vector};
 
 use super::predication::merge;
 use crate::op::effect;

@@ -6,7 +6,9 @@
 
 use std::ops::Range;
 
-use svesim_lanes::{Content, Counter, Feature, Memory, Requires, vector};
+use svesim_features::{Feature, Requires};
+use svesim_lanes::{Counter, vector};
+use svesim_memory::{Content, Memory};
 
 use super::access::{address, immediate, offset, with_buffer};
 use crate::cpu::Cpu;

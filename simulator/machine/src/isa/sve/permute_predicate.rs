@@ -3,9 +3,10 @@
 //! A permute moves every bit of a lane, not only its lowest. With each bit spread to a byte, that
 //! is the permute of vectors.
 
+use svesim_features::Requires;
 use svesim_lanes::ElementSize::{B, D};
 use svesim_lanes::permute::{self, Permute};
-use svesim_lanes::{Predicate, Requires, Vector, vector};
+use svesim_lanes::{Predicate, Vector, vector};
 
 use super::integer_forms::SVE2P1_OR_SME2P1;
 use crate::cpu::Cpu;

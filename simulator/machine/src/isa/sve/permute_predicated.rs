@@ -1,9 +1,10 @@
 //! Permutes of a vector under a predicate: compacting, splicing, reversing within lanes, and
 //! extracting the last active lane.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::IntUnary;
+use svesim_lanes::permute;
 use svesim_lanes::vector::{self, low_mask};
-use svesim_lanes::{Requires, permute};
 
 use super::integer_forms::{SVE2P1_OR_SME, merging_unary};
 use super::predication::merge;

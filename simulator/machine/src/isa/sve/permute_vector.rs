@@ -3,8 +3,9 @@
 //! These kernels cannot work in place, so a result that would overwrite a source goes by way of a
 //! scratch vector.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::permute::{self, Permute};
-use svesim_lanes::{Binary, Feature, Granule, Requires, Unary, Vector, VectorLength, vector};
+use svesim_lanes::{Binary, Granule, Unary, Vector, VectorLength, vector};
 
 use super::integer_forms::{SVE2P1_OR_SME2P1, splat};
 use crate::cpu::Cpu;

@@ -1,7 +1,8 @@
 //! Operations on predicates alone: making, combining, testing and partitioning them.
 
+use svesim_features::Requires;
 use svesim_lanes::ElementSize::B;
-use svesim_lanes::{Counter, Predicate, Requires, pattern_count};
+use svesim_lanes::{Counter, Predicate, pattern_count};
 
 use super::integer_forms::SVE2P1_OR_SME;
 use crate::cpu::Cpu;
@@ -102,7 +103,7 @@ families! {
             syntax("<pdn>.<T>, <pv>, <pdn>.<T>");
     }
     {
-        needs(svesim_lanes::Requires::COUNTER);
+        needs(svesim_features::Requires::COUNTER);
         "ptrue" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, Counter::all(op.size).to_register())))),
             bits("00100101 size:2 100000 011110 0000010 pd:3"),
             syntax("<counter pd+8>.<T>");

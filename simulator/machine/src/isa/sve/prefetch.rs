@@ -1,6 +1,6 @@
 //! Prefetches, contiguous and gathering. They are hints, and never fault.
 
-use svesim_lanes::Requires;
+use svesim_features::Requires;
 
 use crate::op::nothing;
 use crate::table::families;

@@ -2,8 +2,9 @@
 //!
 //! The rounding kernels shift left, so a right shift gives them its amount negated.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary};
-use svesim_lanes::{ElementSize, Requires, Vector, vector};
+use svesim_lanes::{ElementSize, Vector, vector};
 
 use super::integer_forms::{apply_splat, immediate, merging, reversed, splat};
 use super::predication::merge;

@@ -1,6 +1,8 @@
 //! Loads and stores of a whole Z or P register, with no predicate.
 
-use svesim_lanes::{Content, Memory, Predicate, Requires};
+use svesim_features::Requires;
+use svesim_lanes::Predicate;
+use svesim_memory::{Content, Memory};
 
 use super::access::{read_vector, write_vector};
 use crate::cpu::Cpu;

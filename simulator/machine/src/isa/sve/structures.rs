@@ -1,7 +1,9 @@
 //! Loads and stores of records with two to four fields, each field in a vector of its own.
 
+use svesim_features::{Feature, Requires};
 use svesim_lanes::interleave::{deinterleave, interleave};
-use svesim_lanes::{Content, Feature, Memory, Requires, vector};
+use svesim_lanes::vector;
+use svesim_memory::{Content, Memory};
 
 use super::access::{Records, address, immediate, with_buffer};
 use crate::cpu::Cpu;

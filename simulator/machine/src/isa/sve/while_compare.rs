@@ -1,7 +1,8 @@
 //! Predicates from a scalar count and limit, and the other comparisons of scalars.
 
+use svesim_features::Requires;
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{Counter, Nzcv, Predicate, Requires, While, conflict_free};
+use svesim_lanes::{Counter, Nzcv, Predicate, While, conflict_free};
 
 use super::integer_forms::SVE2P1_OR_SME2;
 use crate::cpu::Cpu;
@@ -50,7 +51,7 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 01 index 0 u lt rn:5 1 eq pd:3"),
         syntax("<counter pd+8>.<T>, <x rn>, <x rm>, <vlx2|vlx4 index>"),
-        needs(svesim_lanes::Requires::COUNTER);
+        needs(svesim_features::Requires::COUNTER);
         "whilelt" "u=0 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lt));
         "whilele" "u=0 lt=1 eq=1" => |i| Some(i.op(COUNTER).with(While::Le));
         "whilelo" "u=1 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lo));

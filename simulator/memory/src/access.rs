@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use svesim_lanes::vector;
+
 use super::page::PAGE;
 use super::{Access, Cause, Content, Fault, Link, Memory, POISON, WINDOWS, Window, pieces};
-use crate::vector;
 
 pub(super) struct Watch {
     address: u64,

@@ -14,11 +14,13 @@
 
 mod access;
 mod effects;
+pub mod first_fault;
 mod floor;
 mod globals;
 mod linked;
 mod objects;
 mod page;
+mod stop;
 
 use std::sync::Arc;
 
@@ -29,8 +31,8 @@ pub use globals::Globals;
 pub use linked::Link;
 pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack};
 use page::{PAGE, Page};
-
-use crate::{ElementSize, Format};
+pub use stop::Stop;
+use svesim_lanes::{ElementSize, Format};
 
 /// The shadow of a poison byte.
 pub const POISON: u8 = 1;

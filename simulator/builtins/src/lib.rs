@@ -6,15 +6,15 @@ mod powers;
 
 pub use library::{Fixed, Guest, Kind, Library};
 
-use crate::{Format, Fpcr};
+use svesim_lanes::{Format, Fpcr};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Builtin {
-    /// `memcpy` and `memmove`, by [`Memory::copy`](crate::Memory::copy).
+    /// `memcpy` and `memmove`, by [`Memory::copy`](svesim_memory::Memory::copy).
     Copy {
         may_overlap: bool,
     },
-    /// `memset`, by [`Memory::fill`](crate::Memory::fill).
+    /// `memset`, by [`Memory::fill`](svesim_memory::Memory::fill).
     Fill,
     Math(Math),
     Library(Library),
@@ -78,7 +78,7 @@ impl Math {
     /// The result's bits. A NaN is always the default one, so that hosts agree.
     pub fn call(&self, arguments: [u64; 3]) -> u64 {
         let result = (self.function)(arguments.map(|bits| self.format.to_f64(bits)));
-        crate::float::convert(Format::Double, self.format, result.to_bits(), Fpcr(Fpcr::DN))
+        svesim_lanes::float::convert(Format::Double, self.format, result.to_bits(), Fpcr(Fpcr::DN))
     }
 }
 

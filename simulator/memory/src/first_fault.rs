@@ -3,8 +3,10 @@
 //! Arm lets any lane but the first of a first-faulting load fail, for any reason. So the length is
 //! a choice, [`Lengths`], and correct code gives one answer for all of them.
 
-use crate::vector::from_bytes;
-use crate::{Content, Fault, Memory, junk};
+use svesim_lanes::junk;
+use svesim_lanes::vector::from_bytes;
+
+use crate::{Content, Fault, Memory};
 
 const PAGE_BYTES: u64 = 4096;
 

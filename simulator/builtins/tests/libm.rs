@@ -1,6 +1,6 @@
 //! What compilers rewrite without fast-math must keep its bits.
 
-use svesim_lanes::builtin::Math;
+use svesim_builtins::Math;
 use svesim_lanes::{Format, junk};
 
 #[test]

@@ -1,8 +1,9 @@
 //! What goes into a run and what comes out: the initial image, and the writes to inputs.
 
+use svesim_lanes::junk;
+
 use super::page::{ByteSet, PAGE};
 use super::{Memory, POISON};
-use crate::junk;
 
 /// A stretch of a trial's initial image.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use svesim_lanes::{Feature, Features, Mode, Requires};
+use svesim_features::{Feature, Features, Mode, Requires};
 use svesim_oracle::{attempt, llvm};
 
 /// An instruction that needs the feature, and nothing else but a base that the feature extends.

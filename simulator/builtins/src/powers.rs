@@ -1,6 +1,6 @@
 //! `pow` and `exp2`, such that what compilers rewrite them to without fast-math gives the same bits.
 
-use crate::Format;
+use svesim_lanes::Format;
 
 /// A whole power only scales, as `ldexp` does, and half of one is a square root.
 pub(super) fn exp2(x: f64) -> f64 {

@@ -1,10 +1,11 @@
 //! Library functions of mixed signatures: strings, integers, the rest of libm, and the compiler's
 //! own helpers. Each takes at most four arguments, and reaches memory through a [`Guest`].
 
+use svesim_lanes::vector::sign_extend;
+use svesim_lanes::{Format, Fpcr, float};
+use svesim_memory::{Content, Stop};
+
 use super::numbers::{self, rounded};
-use crate::memory::Content;
-use crate::vector::sign_extend;
-use crate::{Format, Fpcr, Stop, float};
 
 /// The type of an argument or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

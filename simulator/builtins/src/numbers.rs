@@ -1,7 +1,7 @@
 //! Functions on floats that both a library function and an IR intrinsic stand for.
 
-use crate::float::FloatBinary;
-use crate::{Format, Fpcr};
+use svesim_lanes::float::FloatBinary;
+use svesim_lanes::{Format, Fpcr};
 
 /// As [`Format::nearest`], with one NaN on every host.
 pub(super) fn rounded(format: Format, value: f64) -> u64 {

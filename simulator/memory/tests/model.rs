@@ -2,8 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use svesim_lanes::memory::{Bounds, Cause, Input, Rules, input_slot};
-use svesim_lanes::{Content, Memory};
+use svesim_memory::{Bounds, Cause, Content, Input, Memory, Rules, input_slot};
 
 const SPAN: usize = 5000;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::junk;
+use svesim_lanes::junk;
 
 /// Small, since a scatter can touch a page for each lane and every touched page is reset.
 pub(super) const PAGE: usize = 1024;
@@ -196,7 +196,7 @@ impl Page {
 #[inline(always)]
 fn is_zero(bytes: &[u8]) -> bool {
     match bytes.len() {
-        ..=8 => crate::vector::from_bytes(bytes) == 0,
+        ..=8 => svesim_lanes::vector::from_bytes(bytes) == 0,
         _ => bytes.iter().fold(0, |any, byte| any | byte) == 0,
     }
 }

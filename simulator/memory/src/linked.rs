@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use svesim_lanes::junk;
+
 use super::objects::{Extent, SLOT_BITS};
 use super::{Input, Memory, Owner};
-use crate::junk;
 
 /// How many objects there are at each distance from an argument, as a power of two.
 const WIDTH_BITS: u32 = 16;

@@ -1,3 +1,0 @@
-mod features;
-mod libm;
-mod memory;
