@@ -1,15 +1,14 @@
 //! What makes a target from a source: our own chain or an outside command. Either may fail.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use svesim_generator::Release;
+use svesim_load::Origin;
+use svesim_tools::Error;
 
-use crate::command::{self, Printed};
-use crate::stages::check_stages;
-use crate::{Error, ErrorKind, Options, Program, Report, Verdict, check, transform};
+use crate::options::Options;
+use crate::program::Program;
 
 /// What [`fuzz`](crate::fuzz()) and [`reduce`](crate::reduce()) send programs through. The default
 /// is all our own passes, then our emitter.
@@ -33,17 +32,6 @@ pub(crate) enum Tool {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         vector_registers: Option<u32>,
     },
-}
-
-/// What came of compiling one program and checking the result.
-pub(crate) enum Attempt {
-    Checked(Report),
-    /// The compiler failed, or printed something malformed, as this says.
-    Crash(String),
-    Timeout,
-    /// Its output as a whole needs something that svesim lacks.
-    Unsupported(String),
-    Interrupted,
 }
 
 impl Default for Compiler {
@@ -73,17 +61,14 @@ impl Compiler {
         })
     }
 
-    /// `None` if `target` is a file.
-    pub(crate) fn that_made(target: &Program, options: &Options) -> Option<Self> {
-        match &target.0.origin[..] {
-            [flag, command] if flag == "--with" => Some(Self::command(command, Self::TIMEOUT)),
-            words => {
-                let passes = words.iter().find_map(|word| word.strip_prefix("--pass="));
-                let passes: Vec<_> = passes.into_iter().flat_map(|it| it.split(',')).collect();
-                let emit = words.iter().any(|word| word == "--emit");
-                (emit || !passes.is_empty())
-                    .then(|| Self::passes(&passes, &Options { emit, ..options.clone() }))
+    /// `None` if the target is a file.
+    pub(crate) fn that_made(target: &Origin, options: &Options) -> Option<Self> {
+        match *target {
+            Origin::Command(ref command) => Some(Self::command(command, Self::TIMEOUT)),
+            Origin::Passes { ref passes, emit } if emit || !passes.is_empty() => {
+                Some(Self::passes(passes, &Options { emit, ..options.clone() }))
             }
+            _ => None,
         }
     }
 
@@ -93,7 +78,7 @@ impl Compiler {
 
     /// The release of LLVM that a command's name states.
     pub(crate) fn release(&self) -> Option<Release> {
-        command::release(&shell_words::split(self.command_line()?).ok()?)
+        svesim_tools::release(&shell_words::split(self.command_line()?).ok()?).map(Release)
     }
 
     /// Reads a program that we wrote, in a syntax that the compiler knows.
@@ -105,7 +90,7 @@ impl Compiler {
         }
     }
 
-    fn timeout(&self) -> Duration {
+    pub(crate) fn timeout(&self) -> Duration {
         let Tool::Command { timeout, .. } = self.0 else { return Duration::MAX };
         Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX)
     }
@@ -123,77 +108,4 @@ impl Compiler {
     pub(crate) fn hang(&self) -> String {
         format!("the compiler did not finish in {:?}", self.timeout())
     }
-
-    fn tuned(&self, options: &Options) -> Options {
-        match self.0 {
-            Tool::Own { emit, mask_vectors, vector_registers, .. } => {
-                Options { emit, mask_vectors, vector_registers, ..options.clone() }
-            }
-            Tool::Command { .. } => options.clone(),
-        }
-    }
-
-    /// The inner error says how a command crashed or hung.
-    pub(crate) fn compile(&self, source: &Program) -> Result<Result<Program, String>, Error> {
-        match &self.0 {
-            Tool::Command { with, .. } => {
-                match command::run(with, source, Some(self.timeout()), &AtomicBool::new(false))? {
-                    Printed::Output(target) => target.map(Ok),
-                    Printed::Failed(how) => Ok(Err(format!("the compiler {how}"))),
-                    Printed::TimedOut | Printed::Interrupted => Ok(Err(self.hang())),
-                }
-            }
-            Tool::Own { passes, .. } => {
-                Ok(Ok(transform(source, passes, &self.tuned(&Options::default()))?.program))
-            }
-        }
-    }
-
-    /// An error means that no program would fare better, as when the command does not exist.
-    pub(crate) fn attempt(
-        &self,
-        source: &Program,
-        options: &Options,
-        stop: &AtomicBool,
-    ) -> Result<Attempt, Error> {
-        let options = &self.tuned(options);
-        let checked = match &self.0 {
-            Tool::Command { with, .. } => {
-                match command::run(with, source, Some(self.timeout()), stop)? {
-                    Printed::Output(target) => surviving(|| check(source, &target?, options)),
-                    Printed::Failed(how) => {
-                        return Ok(Attempt::Crash(format!("the compiler {how}")));
-                    }
-                    Printed::TimedOut => return Ok(Attempt::Timeout),
-                    Printed::Interrupted => return Ok(Attempt::Interrupted),
-                }
-            }
-            // The stages between are checked only when there is a fault to name.
-            Tool::Own { passes, .. } => {
-                surviving(|| match check_stages(source, passes, options, false)? {
-                    report if report.verdict() != Verdict::Differ => Ok(report),
-                    _ => check_stages(source, passes, options, true),
-                })
-            }
-        };
-        match checked {
-            Err(panic) => Ok(Attempt::Crash(format!("svesim panicked: {panic}"))),
-            Ok(Ok(report)) => Ok(Attempt::Checked(report)),
-            Ok(Err(error)) => match error.kind() {
-                ErrorKind::Malformed if !error.is_foreign => {
-                    Ok(Attempt::Crash(format!("the compiler's output is malformed: {error}")))
-                }
-                ErrorKind::Unsupported => Ok(Attempt::Unsupported(error.to_string())),
-                _ => Err(error),
-            },
-        }
-    }
-}
-
-/// A panic is a bug of ours, which a campaign should save and outlive. Gives its message.
-pub(crate) fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned()
-    })
 }

@@ -32,65 +32,39 @@
 //! This is testing, not proof: `agree` means that no trial found a difference.
 #![warn(missing_docs)]
 
-mod arguments;
 mod blame;
-mod calls;
-mod campaign;
 mod check;
-mod command;
 mod compiler;
-mod engine;
-mod error;
-mod explain;
 mod export;
-mod files;
-mod frontend;
+mod findings;
 mod fuzz;
-mod generate;
-mod judge;
-mod licence;
-mod link;
 mod lit;
-mod mir;
-mod object;
 mod options;
-mod paint;
-mod pairs;
-mod preprocess;
-mod process;
 mod program;
 mod progress;
 mod reduce;
-mod relink;
+mod render;
 mod report;
 mod run;
-mod saved;
-mod show;
-mod shrink;
-mod signature;
-mod stages;
-mod subject;
 mod transform;
-mod trial;
-mod verdict;
 
-pub use blame::{Blame, blame};
-pub use check::{check, sweep};
+pub use blame::blame;
+pub use check::{check, check_pairs, check_passes, sweep};
 pub use compiler::Compiler;
-pub use error::{Error, ErrorKind};
 pub use export::{Export, Exported, export};
+pub use findings::{replay, replay_with};
 pub use fuzz::{Campaign, Counts, Summary, fuzz, merge};
-pub use lit::{Lit, LitCommand, LitReport, LitTest, LitVerdict, lit};
+pub use lit::{Lit, lit};
 pub use options::{Options, StepLimit};
-pub use pairs::check_pairs;
 pub use program::Program;
 pub use progress::Progress;
 pub use reduce::{Reduced, reduce};
 pub use report::{
-    Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, Location, NamedValue,
-    Outcome, Report, Run, RunReport, Stage, Verdict, VscaleReport,
+    Blame, Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, LitCommand, LitReport,
+    LitTest, LitVerdict, Location, NamedValue, Outcome, Remark, Report, Run, RunReport, Stage,
+    Verdict, VscaleReport,
 };
 pub use run::{run, trace};
-pub use saved::{replay, replay_with};
-pub use stages::check_passes;
-pub use transform::{Remark, Transformed, transform};
+pub use svesim_tools::{Error, ErrorKind};
+
+pub use transform::{Transformed, transform};

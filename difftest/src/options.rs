@@ -1,8 +1,12 @@
 //! What the user may say about a check or a run.
 
+use svesim_features::Features;
+use svesim_ir::Function;
 use svesim_lanes::VectorLength;
+use svesim_load::{File, ir_error};
+use svesim_tools::Error;
 
-use crate::{Error, Progress};
+use crate::progress::Progress;
 
 /// How many instructions one run may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +19,17 @@ pub enum StepLimit {
     Steps(u64),
     /// An endless loop never ends.
     None,
+}
+
+impl StepLimit {
+    /// `None` if it is left to us.
+    pub(crate) fn steps(self) -> Option<u64> {
+        match self {
+            Self::Automatic => None,
+            Self::Steps(steps) => Some(steps),
+            Self::None => Some(u64::MAX),
+        }
+    }
 }
 
 /// Start from `Options::default()`, and set the fields that you need.
@@ -96,6 +111,46 @@ impl Options {
         self.vector_lengths()
     }
 
+    pub(crate) fn given_signature(&self) -> Result<Option<Function>, Error> {
+        let parse = |text: &String| {
+            svesim_ir::parse_signature(text).map_err(|error| ir_error("--signature", text, &error))
+        };
+        self.signature.as_ref().map(parse).transpose()
+    }
+
+    pub(crate) fn given_features(&self) -> Result<Option<Features>, Error> {
+        let generic = Features::of_cpu("generic").unwrap_or(Features::NONE);
+        let parse = |list: &String| {
+            generic.apply(list).map_err(|entry| {
+                Error::usage(format!("--features: LLVM has no AArch64 feature `{entry}`"))
+            })
+        };
+        self.features.as_ref().map(parse).transpose()
+    }
+
+    /// The functions that the options name, which `file` must define.
+    pub(crate) fn named_functions(&self, file: &File) -> Result<Vec<&str>, Error> {
+        let mut names: Vec<&str> = Vec::new();
+        for name in self.functions.iter().map(|name| name.strip_prefix('@').unwrap_or(name)) {
+            if !file.defines(name) {
+                let defined: Vec<_> = file.definitions().iter().map(|it| it.name).collect();
+                let defined = if defined.is_empty() {
+                    "none".to_owned()
+                } else {
+                    svesim_tools::words::clip(&defined.join(", "), 200)
+                };
+                return Err(Error::usage(format!(
+                    "{} defines no function {name}; it defines {defined}",
+                    file.name
+                )));
+            }
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        Ok(names)
+    }
+
     /// Does `work` on as many threads as were asked for.
     pub(crate) fn in_pool<T: Send>(
         &self,
@@ -113,7 +168,7 @@ impl Options {
             .stack_size(16 << 20)
             .build();
         pool.map_err(|error| {
-            Error::new(crate::ErrorKind::Io, format!("cannot start threads: {error}"))
+            Error::new(svesim_tools::ErrorKind::Io, format!("cannot start threads: {error}"))
         })?
         .install(work)
     }

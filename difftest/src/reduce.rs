@@ -9,11 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 use svesim_generator::{Interest, Language};
+use svesim_tools::Error;
+use svesim_tools::words::{count, gist};
 
-use crate::compiler::Attempt;
-use crate::saved::{Failure, Finding, Head, Saved};
-use crate::show::{count, gist};
-use crate::{Compiler, Counterexample, Error, Options, Program, StepLimit, Verdict};
+use crate::check::Attempt;
+use crate::compiler::Compiler;
+use crate::findings::Saved;
+use crate::options::{Options, StepLimit};
+use crate::program::Program;
+use crate::report::finding::{Failure, Finding, Head};
+use crate::report::{Counterexample, Verdict};
 
 const MOST_CANDIDATES: u32 = 5000;
 /// A candidate that still hangs costs a whole time limit, so it gets this fraction of one, and

@@ -2,26 +2,27 @@
 
 use std::fmt::Write as _;
 use std::io::Write;
-use std::sync::Arc;
 
 use rayon::prelude::*;
+use svesim_exec::signature::{Signature, in_range};
+use svesim_exec::{Conditions, Engine, Refusal, Setup, describe, show};
 use svesim_features::Features;
+use svesim_inputs::arguments::{self, Known};
+use svesim_inputs::{Sampler, Temper};
 use svesim_interp::Aliasing;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
+use svesim_load::File;
+use svesim_load::link::{self, Linked};
 use svesim_memory::{Bounds, Cause, Effects, Memory, Stop};
+use svesim_refine::allowances::red_zone;
+use svesim_tools::words::clip;
+use svesim_tools::{Error, ErrorKind};
 
-use crate::arguments::{self, Known};
-use crate::engine::{self, Engine, Refusal, Setup};
-use crate::generate::{Freedoms, Generator, Temper};
-use crate::link::{self, Linked};
-use crate::program::File;
-use crate::signature::Signature;
-use crate::subject::{given_features, given_signature, in_range, named_functions};
-use crate::{
-    Error, ErrorKind, NamedValue, Options, Outcome, Program, Run, RunReport, StepLimit, explain,
-    show,
-};
+use crate::check::explain;
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::{NamedValue, Outcome, Run, RunReport};
 
 const DEFAULT_STEPS: u64 = 100_000_000;
 
@@ -63,20 +64,17 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(file: &'a File, options: &'a Options) -> Result<Self, Error> {
-        let mut names = named_functions(options, file)?;
+        let mut names = options.named_functions(file)?;
         if names.is_empty() {
             names = file.definitions().iter().map(|it| it.name).collect();
         }
         let [name] = names[..] else {
             return Err(Error::usage(match names.len() {
                 0 => format!("{} defines no function", file.name),
-                _ => format!(
-                    "name one function with --function: {}",
-                    show::clip(&names.join(", "), 200)
-                ),
+                _ => format!("name one function with --function: {}", clip(&names.join(", "), 200)),
             }));
         };
-        let header = match (file.ir_function(name), given_signature(options)?) {
+        let header = match (file.ir_function(name), options.given_signature()?) {
             (Some(_), Some(_)) => {
                 return Err(Error::usage(
                     "--signature is for machine code; IR and MIR have their own",
@@ -106,7 +104,7 @@ impl<'a> Job<'a> {
                 "the vscale_range of @{name} rules out every vscale that was asked for"
             )));
         }
-        let features = given_features(options)?.unwrap_or(Features::ALL);
+        let features = options.given_features()?.unwrap_or(Features::ALL);
         Ok(Self { file, options, header, lengths, features, linked: link::link(&[file], true) })
     }
 
@@ -125,31 +123,19 @@ impl<'a> Job<'a> {
             (self.file, &self.linked.sides[0]),
             &self.header.name,
             &signature,
-            vl,
-            self.features,
-            svesim_interp::Relaxation::default(),
+            &Conditions {
+                red_zone: red_zone::applies(self.file, &self.header),
+                ..Conditions::new(vl, self.features)
+            },
         ) {
             Ok(engine) => engine,
             Err(Refusal::Unsupported(name)) => return lacking(name),
             Err(Refusal::Error(error)) => return Err(error),
         };
         let known = self.arguments(&signature, &engine)?;
-        let generator = Generator {
-            signature: &signature,
-            known: &known,
-            globals: &[],
-            constants: Arc::default(),
-            freedoms: Freedoms::default(),
-            alignments: engine.ir().map_or(Vec::new(), |program| program.alignments.clone()),
-            lengths: vec![[false; 2]; known.len()],
-            ranges: None,
-            habits: Default::default(),
-            pointer_places: Arc::default(),
-            addresses: Vec::new(),
-            vscales: vec![1],
-            seed: self.options.seed,
-        };
-        let trial = generator.plain(0, Temper::Small);
+        let alignments = engine.ir().map_or(Vec::new(), |program| program.alignments.clone());
+        let sampler = Sampler { alignments, ..Sampler::new(&signature, &known, self.options.seed) };
+        let trial = sampler.plain(0, Temper::Small);
         let mut memory = Memory::with_globals(self.linked.shared.clone());
         trial.start(&mut memory, &signature.inputs(&trial.args, vl).0);
         let setup = Setup {
@@ -158,13 +144,10 @@ impl<'a> Job<'a> {
             junk_seed: trial.junk_seed,
             bounds: Bounds::Discover,
             aliasing: Aliasing::Ignored,
-            max_steps: match self.options.max_steps {
-                StepLimit::Automatic => DEFAULT_STEPS,
-                StepLimit::Steps(steps) => steps,
-                StepLimit::None => u64::MAX,
-            },
+            max_steps: self.options.max_steps.steps().unwrap_or(DEFAULT_STEPS),
             max_memory: 1 << 28,
             calls: Default::default(),
+            read_block: 1,
             watch: None,
         };
         let run = match out {
@@ -188,11 +171,8 @@ impl<'a> Job<'a> {
                 report.written = written(&output.effects, &memory);
             }
             Err(stop) => {
-                report.reason = Some(format!(
-                    "it {}{}",
-                    engine::describe(&stop, &memory),
-                    engine.mention(run.place)
-                ));
+                report.reason =
+                    Some(format!("it {}{}", describe(&stop, &memory), engine.mention(run.place)));
                 report.outcome = match stop {
                     Stop::Unsupported(_) => Outcome::Unsupported,
                     Stop::Fault(fault) if fault.cause == Cause::Exhausted => Outcome::Unsupported,
@@ -206,7 +186,7 @@ impl<'a> Job<'a> {
     }
 
     fn arguments(&self, signature: &Signature, engine: &Engine) -> Result<Vec<Known>, Error> {
-        let known = arguments::parse(self.options, signature)?;
+        let known = arguments::parse(&self.options.args, &self.options.assumptions, signature)?;
         if engine.ir().is_none() {
             arguments::reject_poison(&known)?;
         }
@@ -232,7 +212,7 @@ fn traced(
     memory: &mut Memory,
     setup: &Setup,
     out: &mut dyn Write,
-) -> Result<engine::Run, Error> {
+) -> Result<svesim_exec::Run, Error> {
     let lines: Vec<&str> = engine.file.text.lines().collect();
     let mut result = writeln!(out, "vscale {}", engine.vl.vscale());
     let mut note = |place, values: &[(String, String)]| {

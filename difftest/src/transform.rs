@@ -1,32 +1,14 @@
 //! `transform`: our own passes and emitter, on a program.
 
-use serde::Serialize;
 use svesim_features::{Feature, Features};
 use svesim_ir::{Attributes, Module, mir};
+use svesim_load::Origin;
+use svesim_tools::Error;
 use svesim_transforms::{PASSES, Pass, Target, Tuning};
 
-use crate::subject::{given_features, named_functions};
-use crate::{Error, NamedValue, Options, Program};
-
-/// What a pass rewrote, or why it left a near match alone.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Remark {
-    /// Such as `pn-loop`.
-    pub pass: String,
-    /// Without `@`.
-    pub function: String,
-    /// The input's name.
-    pub file: String,
-    /// In the input, from 1.
-    pub line: u32,
-    /// Whether it tells of a rewrite.
-    pub rewrote: bool,
-    /// Whether it tells why there was none. With neither, it only informs.
-    pub refused: bool,
-    /// What was done, or why not.
-    pub message: String,
-}
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::{NamedValue, Remark};
 
 /// The result of [`transform`].
 #[derive(Clone, Debug)]
@@ -38,35 +20,6 @@ pub struct Transformed {
     pub remarks: Vec<Remark>,
     /// The functions that the emitter left out, each with the name of what it lacks.
     pub unsupported: Vec<NamedValue>,
-}
-
-impl std::fmt::Display for Remark {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verb = if self.rewrote {
-            "rewrote"
-        } else if self.refused {
-            "refused"
-        } else {
-            "noted"
-        };
-        write!(
-            f,
-            "{}:{}: {} {verb} in @{}: {}",
-            self.file, self.line, self.pass, self.function, self.message
-        )
-    }
-}
-
-impl Program {
-    /// The program as text. An ELF file has none.
-    pub fn text(&self) -> &str {
-        &self.0.text
-    }
-
-    /// Writes the program to a file. One that is there is replaced whole or not at all.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        crate::files::write_whole(path.as_ref(), &self.0.bytes)
-    }
 }
 
 /// What a function may use. Unlike a check, a pass must not guess: llc has to compile its output.
@@ -120,7 +73,7 @@ pub fn transform(
     options: &Options,
 ) -> Result<Transformed, Error> {
     let (mut chain, mut remarks) =
-        (Chain::new(program, named_functions(options, &program.0)?, options)?, Vec::new());
+        (Chain::new(program, options.named_functions(&program.0)?, options)?, Vec::new());
     for pass in find_passes(passes)? {
         remarks.extend(chain.run(pass)?);
     }
@@ -176,7 +129,7 @@ impl<'a> Chain<'a> {
             code,
             done: Vec::new(),
             functions,
-            features: given_features(options)?,
+            features: options.given_features()?,
             tuning: tuning(options)?,
         })
     }
@@ -228,8 +181,8 @@ impl<'a> Chain<'a> {
 
     /// Reading text back verifies it, and gives reports the lines that `svesim transform` prints.
     fn read_back(&self, text: &str, emitted: bool) -> Result<Program, Error> {
-        let passes = (!self.done.is_empty()).then(|| format!("--pass={}", self.done.join(",")));
-        let origin = passes.into_iter().chain(emitted.then(|| "--emit".to_owned())).collect();
+        let passes = self.done.iter().map(|&it| it.to_owned()).collect();
+        let origin = Origin::Passes { passes, emit: emitted };
         let last = if emitted { "emit" } else { self.done.last().unwrap_or(&"no pass") };
         Program::from_bytes(&format!("<output of {last}>"), origin, text.as_bytes())
     }

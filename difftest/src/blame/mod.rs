@@ -11,39 +11,19 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use dumps::{Dump, Log, Run};
-use serde::Serialize;
+use svesim_load::Origin;
+use svesim_tools::process::{self, Ending};
+use svesim_tools::words::count;
+use svesim_tools::{Driver, Error, files};
 
-use crate::command::Driver;
-use crate::process::{self, Ending};
-use crate::saved::Finding;
-use crate::show::count;
-use crate::{Error, Options, Program, Progress, Report, Verdict, check, files};
+use crate::check::check;
+use crate::options::Options;
+use crate::program::Program;
+use crate::progress::Progress;
+use crate::report::finding::Finding;
+use crate::report::{Blame, Report, Verdict};
 
 const LIMIT_FLAG: &str = "-opt-bisect-limit";
-
-/// Which pass a difference comes from.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Blame {
-    /// As `-passes=` names it, or its C++ class if the command does not tell. `None` if no pass
-    /// can be named.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pass: Option<String>,
-    /// Its C++ class, if both names are known.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub class: Option<String>,
-    /// The function, loop or module that it ran on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unit: Option<String>,
-    /// What was found, for people to read.
-    pub message: String,
-    /// The file that holds the program before the pass.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<String>,
-    /// The file that holds it after the pass.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<String>,
-}
 
 /// Finds the pass behind each difference in `report`, whose target was made by opt, llc or clang.
 /// It saves each finding as [`Report::save`] does, with the program before and after that pass.
@@ -134,7 +114,7 @@ impl<'a> Search<'a> {
 
     /// The program and whether it differs from the source, if that can be told.
     fn judge(&self, bytes: &[u8]) -> Option<(Program, bool)> {
-        let origin = vec!["--with".to_owned(), self.command.to_owned()];
+        let origin = Origin::Command(self.command.to_owned());
         let program = Program::from_bytes("<stage>", origin, bytes).ok()?;
         // Trials draw on the target's constants, so they might miss the input that is known.
         if self.finding.shows_in(&program, self.options) {

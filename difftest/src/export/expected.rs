@@ -3,13 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use svesim_exec::{Output, Spot, final_byte};
 use svesim_interp::shadow::{self, EITHER_SIGN, NAN};
 use svesim_interp::{LaneType, Leaf};
 use svesim_lanes::Format;
 use svesim_memory::Memory;
-
-use crate::engine::Output;
-use crate::judge::{Spot, final_byte};
 
 #[derive(Clone)]
 pub(super) struct Expected {

@@ -1,11 +1,11 @@
 //! Where the driver puts the arguments, and where it finds the result.
 
 use svesim_abi::{Call, Place};
+use svesim_exec::Stack;
+use svesim_exec::signature::Signature;
 use svesim_lanes::VectorLength;
 
 use super::shim;
-use crate::engine::Stack;
-use crate::signature::Signature;
 
 pub(super) struct Frame {
     pub call: Call,

@@ -1,14 +1,15 @@
 //! `input.h`: a scene as the tables that driver.c reads. No name is ever outside a string literal.
 
 use svesim_abi::{Argument, CalleeSaved, Extension, Piece, Place};
+use svesim_exec::show;
+use svesim_exec::signature::Signature;
 use svesim_interp::{LaneType, Leaf, Shape};
 use svesim_memory::{STACK_TOP, Stop};
+use svesim_tools::words::clip;
 
 use super::frame::Frame;
 use super::quote::{c_bytes, c_string};
 use super::scene::Scene;
-use crate::show;
-use crate::signature::Signature;
 
 const STACK_SIZE: u64 = 1 << 26;
 /// How much of the stack below sp starts as junk. The rest is zero.
@@ -29,7 +30,7 @@ fn value(name: &str, text: Option<&str>, leaf: &Leaf, bits: &[u8]) -> String {
         LaneType::Int(64) => "MAY_POINT",
         _ => "PLAIN",
     };
-    let text = text.map_or("NULL".into(), |it| c_string(&show::clip(it, 400)));
+    let text = text.map_or("NULL".into(), |it| c_string(&clip(it, 400)));
     let (lanes, size, bytes) = (leaf.shape.lanes, leaf.shape.lane.bytes(), c_bytes(&leaf.bytes));
     format!("{}, {text}, {kind}, {lanes}, {size}, {bytes}, {}", c_string(name), mask(bits))
 }

@@ -1,11 +1,14 @@
 //! `report.md`: a bug report to paste into a tracker. Users' text is only ever in code spans and blocks.
 
+use svesim_tools::words::clip;
+
 use super::file_name;
 use super::quote::{block, printable, span};
 use super::scene::Scene;
-use crate::saved::{Failure, Head};
-use crate::subject::Subject;
-use crate::{Counterexample, Location, NamedValue, Program, show};
+use crate::check::Plan;
+use crate::program::Program;
+use crate::report::finding::{Failure, Head};
+use crate::report::{Counterexample, Location, NamedValue};
 
 /// A longer program is attached, not quoted. Trackers limit the size of a report.
 const MOST_QUOTED_BYTES: usize = 20_000;
@@ -26,7 +29,7 @@ fn listing(title: &str, stem: &str, program: &Program) -> String {
 
 fn lines(lines: impl ExactSizeIterator<Item = String>) -> String {
     let more = (lines.len() > MOST_LINES).then(|| "and more".to_owned());
-    let lines = lines.take(MOST_LINES).map(|it| printable(&show::clip(&it, 300)));
+    let lines = lines.take(MOST_LINES).map(|it| printable(&clip(&it, 300)));
     block("text", &lines.chain(more).collect::<Vec<_>>().join("\n"))
 }
 
@@ -54,7 +57,7 @@ pub(super) fn failure(head: &Head, source: &Program) -> String {
     )
 }
 
-fn evidence(subject: &Subject, example: &Counterexample) -> String {
+fn evidence(plan: &Plan, example: &Counterexample) -> String {
     let mut text = match example.source_vscale {
         Some(source) => {
             format!("At vscale {source} (the source below) and {} (the target)", example.vscale)
@@ -63,9 +66,8 @@ fn evidence(subject: &Subject, example: &Counterexample) -> String {
     };
     text +=
         &format!(", svesim's simulation finds:\n\n{}", block("text", &printable(&example.message)));
-    let target = if subject.is_sweep { "src" } else { "tgt" };
-    let places =
-        [(&example.target, target, &subject.target), (&example.source, "src", &subject.source)];
+    let (source, (stem, target)) = (plan.source(), super::target_side(plan));
+    let places = [(&example.target, stem, &target), (&example.source, "src", &source)];
     let places = places.into_iter().filter_map(|(location, stem, program)| {
         Some(Location { file: file_name(stem, program), ..location.clone()? }.to_string())
     });
@@ -110,17 +112,17 @@ fn outlook(scene: &Scene) -> String {
 
 pub(super) fn difference(
     head: &Head,
-    subject: &Subject,
+    plan: &Plan,
     example: &Counterexample,
     scene: &Scene,
 ) -> String {
     let name = span(&format!("@{}", head.function));
-    let mut text = match subject.is_sweep {
-        true => format!("# {name} depends on the vector length\n\n"),
-        false => format!("# Wrong code for {name} at vscale {}\n\n", example.vscale),
+    let mut text = match example.source_vscale {
+        Some(_) => format!("# {name} depends on the vector length\n\n"),
+        None => format!("# Wrong code for {name} at vscale {}\n\n", example.vscale),
     };
-    text += &evidence(subject, example);
-    if let Some(command) = command(head, &subject.source) {
+    text += &evidence(plan, example);
+    if let Some(command) = command(head, &plan.source()) {
         text += &format!("The target was made by:\n\n{command}");
     }
     text += "## To reproduce without svesim\n\n";
@@ -129,9 +131,7 @@ pub(super) fn difference(
         `qemu-aarch64` or a CPU with vectors of that length. It runs both sides on this input, and compares \
         each with the values in `input.h`, which svesim computed from the source.\n\n";
     text += &outlook(scene);
-    text += &listing("Source", "src", &subject.source);
-    if !subject.is_sweep {
-        text += &listing("Target", "tgt", &subject.target);
-    }
+    text += &listing("Source", "src", &plan.source());
+    text.extend(plan.target().map(|target| listing("Target", "tgt", &target)));
     text + &footer()
 }

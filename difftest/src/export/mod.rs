@@ -17,13 +17,14 @@ mod shim;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-use crate::judge::Judge;
-use crate::saved::{Failure, Saved};
-use crate::subject::Obstacle;
-use crate::{Error, ErrorKind, Program, files};
 use scene::Scene;
+use serde::Serialize;
+use svesim_tools::{Error, ErrorKind, files};
+
+use crate::check::{Obstacle, Plan};
+use crate::findings::Saved;
+use crate::program::Program;
+use crate::report::finding::Failure;
 
 const REPORT: &str = "report.md";
 
@@ -92,6 +93,11 @@ fn file_name(stem: &str, program: &Program) -> String {
     format!("{stem}.{}", program.0.extension())
 }
 
+/// The program that runs as the target, and the stem of its file.
+fn target_side(plan: &Plan) -> (&'static str, Program) {
+    plan.target().map_or_else(|| ("src", plan.source()), |target| ("tgt", target))
+}
+
 /// The files by name, and the caveats.
 fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
     let source = saved.program("src")?;
@@ -100,30 +106,26 @@ fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
         files.push((REPORT.into(), markdown::failure(&saved.head, &source).into()));
         return Ok((files, Vec::new()));
     }
-    let target = (!saved.is_sweep()?).then(|| saved.program("tgt")).transpose()?;
+    let target = saved.has_target()?.then(|| saved.program("tgt")).transpose()?;
     files.extend(target.iter().map(|it| (file_name("tgt", it), it.0.bytes.clone())));
-    let made = saved.with_trial(
-        &source,
-        target.as_ref(),
-        None,
-        |subject, pair, budget, trial, features| {
-            let judge = &mut Judge::new(pair);
-            let example = subject.counterexample(judge, budget, trial, features)?;
+    let made =
+        saved.with_trial(&source, target.as_ref(), None, |plan, pairing, judge, budget, trial| {
+            let pair = judge.pair;
+            let example = plan.counterexample(pairing, judge, budget, trial)?;
             let scene = Scene::new(judge, budget, trial)?;
             let texts = [
                 ("driver.c", Some(include_str!("driver.c").to_owned())),
                 ("call.s", Some(include_str!("call.s").to_owned())),
                 ("input.h", Some(header::text(&scene, &pair.signature))),
                 ("shim.ll", scene.frame.shim.clone()),
-                ("run.sh", Some(script::text(subject, pair, &scene))),
-                (REPORT, Some(markdown::difference(&saved.head, subject, &example, &scene))),
+                ("run.sh", Some(script::text(plan, pair, &scene))),
+                (REPORT, Some(markdown::difference(&saved.head, plan, &example, &scene))),
             ];
             files.extend(
                 texts.into_iter().filter_map(|(name, text)| Some((name.into(), text?.into()))),
             );
             Some(scene.caveats)
-        },
-    );
+        });
     let refusal = |kind, why| Error::new(kind, format!("{}: {why}", saved.folder.display()));
     match made {
         Ok(Some(caveats)) => Ok((files, caveats)),
@@ -152,7 +154,7 @@ impl fmt::Display for Exported {
         for Export { function, folder, driver, caveats } in &self.exports {
             writeln!(f, "@{}  {}", quote::printable(function), folder.join(REPORT).display())?;
             if *driver {
-                let script = crate::frontend::as_argument(&folder.join("run.sh"));
+                let script = svesim_tools::frontend::as_argument(&folder.join("run.sh"));
                 writeln!(f, "  to build and run the driver: sh {}", shell_words::quote(&script))?;
             }
             caveats.iter().try_for_each(|it| writeln!(f, "  it may show nothing: {it}"))?;

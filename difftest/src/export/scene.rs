@@ -1,19 +1,17 @@
 //! All that the driver must know of one difference, and whether real code can show it.
 
+use svesim_exec::{Engine, Flaw, Leeway, Output, Policy, Run, Setup, Spot, compare};
+use svesim_inputs::Trial;
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Choices, Grouping, Leaf};
 use svesim_lanes::junk;
 use svesim_memory::first_fault::Lengths;
 use svesim_memory::{Access, Cause, Stop, is_stack};
+use svesim_refine::{Budget, Comparison, Judge, Judgement, Side, Symptom};
 
 use super::expected::{Expected, written};
 use super::frame::Frame;
 use super::memory::{Guard, Image};
-use crate::calls::Policy;
-use crate::engine::{Engine, Output, Run, Setup};
-use crate::judge::{Budget, Evidence, Flaw, Judge, Judgement, Leeway, Side, Spot, compare};
-use crate::program::Code;
-use crate::trial::Trial;
 
 const POISON_ONLY: &str =
     "only poison shows this fault in the simulation, and machine code has no poison";
@@ -50,7 +48,7 @@ pub(super) struct Scene {
     pub vscales: [u32; 2],
     pub args: Vec<Leaf>,
     /// The arguments as text, by name.
-    pub shown: Vec<crate::NamedValue>,
+    pub shown: Vec<crate::report::NamedValue>,
     pub memory_seed: u64,
     pub register_seed: u64,
     pub is_streaming: bool,
@@ -96,7 +94,7 @@ fn varying(judge: &mut Judge, setup: &Setup, first: &Run) -> Vec<Spot> {
 fn obstacles(judge: &Judge) -> impl Iterator<Item = &'static str> {
     const RELOCATABLE: u8 = 1;
     let (pair, target) = (judge.pair, judge.pair.target.file);
-    let is_foreign = matches!(&target.code, Code::Machine(it, _) if it.macho || it.underscored);
+    let is_foreign = target.is_apple();
     let is_linked = target.object().is_some() && target.bytes[16] != RELOCATABLE;
     let names = pair.globals.iter().map(|it| &*it.name).chain([&*pair.signature.header.name]);
     let globals = [&pair.source, &pair.target].into_iter().filter_map(|it| it.file.module());
@@ -130,7 +128,8 @@ impl Scene {
         let target = judge.target_setup(trial, &setup, budget, &first, difference.bounds);
         let mut last = judge.run(Side::Target, &target);
         let mut vscales = [pair.source.vl.vscale(), pair.target.vl.vscale()];
-        if pair.is_sweep && first.result.is_err() {
+        let are_peers = pair.comparison == Comparison::Sweep;
+        if are_peers && first.result.is_err() {
             std::mem::swap(&mut first, &mut last);
             vscales.reverse();
         }
@@ -149,7 +148,7 @@ impl Scene {
         let mut scene = Self {
             vscales,
             args: trial.args.clone(),
-            shown: crate::explain::arguments(&pair.signature, &trial.args, memory),
+            shown: crate::check::explain::arguments(&pair.signature, &trial.args, memory),
             memory_seed: trial.junk_seed,
             register_seed,
             is_streaming,
@@ -171,8 +170,8 @@ impl Scene {
             let dead = all_written.iter().filter(|at| dead.iter().any(|it| it.contains(at)));
             dead.for_each(|&address| expected.free(Spot::Byte(address)));
         }
-        let mismatches = match &difference.evidence {
-            Evidence::Outputs(_, mismatches) => &mismatches[..],
+        let mismatches = match &difference.symptom {
+            Symptom::Outputs(_, mismatches) => &mismatches[..],
             _ => &[],
         };
         let caveat = match (&last.result, source) {
@@ -197,7 +196,7 @@ impl Scene {
             || matches!(&scene.stop, Some(Stop::Fault(it)) if it.access == Access::Read);
         let others = [
             (has_poison && caveat != Some(POISON_ONLY), POISON_INPUT),
-            (chooses && caveat.is_none() && !pair.is_sweep, CHOICE),
+            (chooses && caveat.is_none() && !are_peers, CHOICE),
             (source.is_some() && matches!(alone.result, Err(Stop::Unsupported(_))), CALLS),
             (is_idle_access && pair.target.ir().is_some(), DROPPED),
             (usage.speculated, FIRST_FAULT),
@@ -228,7 +227,7 @@ impl Scene {
             Stop::Illegal(_) => Some(ILLEGAL),
             Stop::Unlike(_) => Some(CALLS),
             Stop::OutOfSteps | Stop::OutOfStack => None,
-            _ if crate::engine::describe(stop, memory).contains("poison") => Some(POISON_ONLY),
+            _ if svesim_exec::describe(stop, memory).contains("poison") => Some(POISON_ONLY),
             _ if is_ir => Some(UNDEFINED),
             _ => Some(LET_PASS),
         }
@@ -244,13 +243,14 @@ impl Scene {
     ) -> Option<&'static str> {
         let (memory, expected) = (&judge.memory, self.expected.as_mut()?);
         // What the judge excused, such as padding, and in a sweep what the other side leaves open.
-        let leeway = Leeway { symmetric: judge.pair.is_sweep, ..Leeway::default() };
+        let leeway =
+            Leeway { symmetric: judge.pair.comparison == Comparison::Sweep, ..Leeway::default() };
         for (spot, flaw) in compare(source, target, memory, &leeway).mismatches {
             if flaw == Flaw::Value && mismatches.binary_search_by_key(&spot, |it| it.0).is_err() {
                 expected.free(spot);
             }
         }
-        if judge.pair.is_sweep {
+        if leeway.symmetric {
             let open = written(target)
                 .into_iter()
                 .filter(|&it| target.effects.get(it).is_some_and(|it| it.shadow != 0));

@@ -1,12 +1,12 @@
 //! `run.sh`: the commands that build and run the driver. Users' names are only ever quoted words.
 
 use svesim_builtins::Builtin;
+use svesim_load::{Code, File};
+use svesim_refine::Pair;
 
 use super::file_name;
 use super::scene::Scene;
-use crate::judge::Pair;
-use crate::program::{Code, File};
-use crate::subject::Subject;
+use crate::check::Plan;
 
 /// For a function that states no features. At -O0 llc uses few that the IR does not ask for.
 const ANY_FEATURES: &str =
@@ -52,8 +52,9 @@ fn renames(side: &str, function: &str, file: &File, pair: &Pair) -> String {
     options.collect()
 }
 
-pub(super) fn text(subject: &Subject, pair: &Pair, scene: &Scene) -> String {
-    let (header, source, target) = (pair.signature.header, &subject.source, &subject.target);
+pub(super) fn text(plan: &Plan, pair: &Pair, scene: &Scene) -> String {
+    let (header, source) = (pair.signature.header, &plan.source());
+    let (stem, target) = &super::target_side(plan);
     let states_features = header.attributes.string("target-features").is_some();
     let features =
         format!("FEATURES=${{FEATURES-{}}}", if states_features { "" } else { ANY_FEATURES });
@@ -64,8 +65,8 @@ pub(super) fn text(subject: &Subject, pair: &Pair, scene: &Scene) -> String {
          side target \"${{1:-$here/{}}}\"{} || exit 2",
         file_name("src", source),
         renames("source", &header.name, &source.0, pair),
-        file_name(if pair.is_sweep { "src" } else { "tgt" }, target),
-        renames("target", subject.partner(&header.name), &target.0, pair),
+        file_name(stem, target),
+        renames("target", plan.partner(&header.name), &target.0, pair),
     );
     let shim = match scene.frame.shim {
         Some(_) => {

@@ -6,10 +6,9 @@
 use std::fmt::Write;
 
 use svesim_abi::{Argument, Block, Call, CalleeSaved, Extension, Piece, Place};
+use svesim_exec::signature::Signature;
 use svesim_interp::Shape;
 use svesim_ir::{Attributes, CallingConv, Size, Type};
-
-use crate::signature::Signature;
 
 /// The attributes that decide how a value is passed.
 const PASSING: [&str; 9] = [

@@ -4,13 +4,17 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use svesim_tools::words::{clip, gist};
+use svesim_tools::{Error, files};
+
 use super::programs::{Case, Programs};
 use super::tally::{Counts, Group, Tally};
-use crate::compiler::{Attempt, Tool};
+use crate::check::Attempt;
+use crate::compiler::Tool;
+use crate::program::Program;
 use crate::reduce::{Reducer, Witness, language};
-use crate::saved::{Failure, Finding, Origin};
-use crate::show::{clip, gist};
-use crate::{Error, Program, Verdict, files};
+use crate::report::Verdict;
+use crate::report::finding::{Failure, Finding, Origin};
 
 pub(super) struct Examined {
     pub tally: Tally,

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use svesim_tools::{Error, files};
+
 use super::Summary;
 use super::state::{Folder, State};
-use crate::{Error, files};
 
 /// Joins the shards of one campaign into a new one in `out`. It is a campaign like any other: it
 /// can be resumed, or merged with more shards.

@@ -24,8 +24,12 @@ use state::{Folder, State};
 pub use summary::Summary;
 pub use tally::Counts;
 
-use crate::saved::trust;
-use crate::{Compiler, Error, Options, Program, StepLimit};
+use svesim_tools::Error;
+
+use crate::compiler::Compiler;
+use crate::findings::trust;
+use crate::options::{Options, StepLimit};
+use crate::program::Program;
 
 const PROGRAMS: u64 = 1000;
 const FOLDER: &str = "svesim-fuzz";

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use svesim_features::Features;
+use svesim_tools::{Error, files};
 
-use crate::compiler::Tool;
+use crate::compiler::{Compiler, Tool};
+use crate::fuzz::Campaign;
+use crate::options::{Options, StepLimit};
 use crate::transform::find_passes;
-use crate::{Campaign, Compiler, Error, Options, StepLimit, files};
 
 /// Fewer than a check's: a fault that few inputs show is sooner met in another program.
 const TRIALS: u32 = 24;
@@ -126,10 +128,7 @@ impl Plan {
     }
 
     pub fn given_features(&self) -> Result<Option<Features>, Error> {
-        crate::subject::given_features(&Options {
-            features: self.features.clone(),
-            ..Options::default()
-        })
+        Options { features: self.features.clone(), ..Options::default() }.given_features()
     }
 
     /// The first option in which two plans differ.

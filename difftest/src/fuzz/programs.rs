@@ -5,10 +5,12 @@ use std::path::Path;
 use svesim_features::{Feature, Features};
 use svesim_generator::{Dice, KINDS, Kind, Language, Seeds};
 use svesim_ir::{Attribute, Attributes};
+use svesim_tools::Error;
 
 use super::plan::{Plan, SeedFile};
-use crate::compiler::Tool;
-use crate::{Compiler, Error, Options, Program};
+use crate::compiler::{Compiler, Tool};
+use crate::options::Options;
+use crate::program::Program;
 
 const MUTATE: &str = "mutate";
 const INTRINSICS: &str = "intrinsics";
@@ -188,6 +190,6 @@ fn add(seeds: &mut Seeds, path: &str) -> Result<(), Error> {
     match seeds.add(&(program.text().to_owned() + &triple)) {
         Ok(0) => Err(Error::usage(format!("{path} has no function to mutate"))),
         Ok(_) => Ok(()),
-        Err(error) => Err(crate::program::ir_error(path, program.text(), &error)),
+        Err(error) => Err(svesim_load::ir_error(path, program.text(), &error)),
     }
 }

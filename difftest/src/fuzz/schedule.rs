@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use svesim_tools::Error;
+
 use super::Progress;
 use super::examine::{Examined, Examiner};
 use super::state::{Folder, State};
-use crate::Error;
 
 /// How far the threads may run ahead of a slow program. This is what keeps memory flat.
 const WINDOW: usize = 2048;

@@ -8,11 +8,11 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use svesim_tools::{Error, ErrorKind, files};
 
 use super::plan::Plan;
 use super::tally::{Group, Tally};
-use crate::saved::Saved;
-use crate::{Error, ErrorKind, files};
+use crate::findings::Saved;
 
 const FORMAT: u32 = 1;
 const FILE: &str = "campaign.json";

@@ -6,11 +6,11 @@ use std::fmt::{Display, Formatter, Result};
 use std::path::Path;
 
 use serde::Serialize;
+use svesim_tools::words::{clip, count};
 
 use super::state::State;
 use super::tally::{Counts, Group};
-use crate::Verdict;
-use crate::show::{clip, count};
+use crate::report::Verdict;
 
 const MOST_REASONS: usize = 8;
 const RAREST_OPERATIONS: usize = 6;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Verdict;
-use crate::saved::{Failure, Head};
+use crate::report::Verdict;
+use crate::report::finding::{Failure, Head};
 
 /// How many programs ended in each way. The others sum to `programs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,15 +4,19 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use svesim_load::Origin;
+use svesim_tools::{Driver, Error, ErrorKind, files, frontend};
+
 use super::pipeline::{self, Command};
-use super::report::{LitCommand, LitVerdict};
 use super::script::Script;
 use super::sed::Sed;
 use super::store::{Contents, Data, Store, concatenate};
 use super::tools::{self, Tool, Tools};
 use super::{Lit, target};
-use crate::command::Driver;
-use crate::{Error, ErrorKind, Options, Program, Report, Verdict, check, files, frontend};
+use crate::check::check;
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::{LitCommand, LitVerdict, Report, Verdict};
 
 /// Commands that change no program, so that nothing is lost by not running them.
 const IGNORED: [&str; 9] =
@@ -242,17 +246,17 @@ impl<'a> Follower<'a> {
     ) -> Result<Option<Report>, Error> {
         let source = match &input.path {
             Some(path) => {
-                let origin = vec![frontend::as_argument(path)];
+                let origin = Origin::Path(frontend::as_argument(path));
                 Program::from_bytes(&path.display().to_string(), origin, &input.bytes)?
             }
-            None => Program::from_bytes(&format!("<input of {tool}>"), Vec::new(), &input.bytes)?,
+            None => Program::from_bytes(&format!("<input of {tool}>"), Origin::Pipe, &input.bytes)?,
         };
         let mut options = self.options.clone();
         options.functions.retain(|name| source.0.defines(name.trim_start_matches('@')));
         if options.functions.is_empty() && !self.options.functions.is_empty() {
             return Ok(None);
         }
-        let origin = vec!["--with".to_owned(), command.to_owned()];
+        let origin = Origin::Command(command.to_owned());
         let target = Program::from_bytes(&format!("<output of {tool}>"), origin, output)?;
         let mut report = check(&source, &target, &options)?;
         // `check --with` could not be given an input that is in no file.

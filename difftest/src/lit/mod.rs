@@ -3,14 +3,14 @@
 mod condition;
 mod flags;
 mod follow;
-mod junit;
+
 mod pipeline;
-mod report;
+
 mod script;
 mod sed;
 mod store;
 mod target;
-mod text;
+
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -18,13 +18,15 @@ use std::time::Duration;
 
 use follow::Follower;
 use rayon::prelude::*;
-pub use report::{LitCommand, LitReport, LitTest, LitVerdict};
 use script::Script;
 use store::Data;
+use svesim_tools::{Error, files};
 use tools::Tools;
 
-use crate::compiler::surviving;
-use crate::{Error, Options, Progress, files, subject};
+use crate::check::surviving;
+use crate::options::Options;
+use crate::progress::Progress;
+use crate::report::{LitReport, LitTest, LitVerdict};
 
 /// How [`lit`] runs LLVM. Start from `Lit::default()`.
 #[derive(Clone, Debug)]
@@ -48,7 +50,7 @@ impl Default for Lit {
 pub fn lit(paths: &[impl AsRef<Path>], lit: &Lit, options: &Options) -> Result<LitReport, Error> {
     // A mistake in the options is not to be reported against every test.
     options.for_checking()?;
-    subject::given_features(options)?;
+    options.given_features()?;
     if let Some(folder) = lit.llvm_bin.as_ref().filter(|it| !it.is_dir()) {
         return Err(Error::usage(format!("--llvm-bin: {} is not a folder", folder.display())));
     }

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::program::text;
+use svesim_load::text;
 
 /// The most bytes in one file; a test may hold four times as many.
 pub(super) const LARGEST: usize = 64 << 20;

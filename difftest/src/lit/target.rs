@@ -1,10 +1,10 @@
 //! The targets, conventions and layouts on which a comparison would mean nothing.
 
 use svesim_features::{Feature, Features};
+use svesim_tools::Driver;
 
 use super::flags::Flags;
 use super::tools::Tool;
-use crate::command::Driver;
 
 /// The string of a line such as `target triple = "..."`.
 fn setting<'a>(text: &'a str, name: &str) -> Option<&'a str> {

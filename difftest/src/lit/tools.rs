@@ -8,10 +8,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use svesim_tools::process::{self, Ending};
+use svesim_tools::{Driver, Error, ErrorKind, frontend};
+
 use super::flags::Options;
-use crate::command::Driver;
-use crate::process::{self, Ending};
-use crate::{Error, ErrorKind, NamedValue, frontend};
+use crate::report::NamedValue;
 
 /// For `--help` and `--version`.
 const QUESTION_LIMIT: Duration = Duration::from_secs(60);
@@ -119,7 +120,7 @@ impl Tool {
             }
             Ending::Exited { status, stderr, .. } => {
                 let errors = String::from_utf8_lossy(&stderr);
-                let lines = errors.lines().take(3).map(|it| crate::show::clip(it, 200));
+                let lines = errors.lines().take(3).map(|it| svesim_tools::words::clip(it, 200));
                 let errors: String = lines.map(|line| format!("\n{line}")).collect();
                 Err(format!("{name} (LLVM {}) failed ({status}){errors}", self.version))
             }

@@ -1,21 +1,20 @@
 //! What a command found. These types are the JSON contract: fields are added, never changed.
 
-mod html;
-mod html_listing;
-mod text;
+pub(crate) mod finding;
+pub(crate) mod input;
+pub(crate) mod lit;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use finding::Finding;
+pub use lit::{LitCommand, LitReport, LitTest, LitVerdict};
 use serde::Serialize;
 use svesim_lanes::VectorLength;
 
-use crate::Error;
-use crate::campaign::Findings;
-use crate::saved::Finding;
-
 /// Of all that `--json` prints.
 pub(crate) const FORMAT: u32 = 1;
+/// The most lanes that a counterexample lists.
+pub(crate) const MOST_LANES: usize = 64;
 
 /// What can be said of a function, or of one vscale of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -55,7 +54,7 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What our own passes did, if they made the target.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub remarks: Vec<crate::Remark>,
+    pub remarks: Vec<Remark>,
     /// A command gave back the instructions that it was given.
     #[serde(skip)]
     pub(crate) unchanged: bool,
@@ -84,7 +83,51 @@ pub struct FunctionReport {
     pub stages: Vec<Stage>,
     /// What [`blame`](crate::blame()) found.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub blame: Option<crate::Blame>,
+    pub blame: Option<Blame>,
+}
+
+/// Which pass a difference comes from.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Blame {
+    /// As `-passes=` names it, or its C++ class if the command does not tell. `None` if no pass
+    /// can be named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
+    /// Its C++ class, if both names are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// The function, loop or module that it ran on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// What was found, for people to read.
+    pub message: String,
+    /// The file that holds the program before the pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    /// The file that holds it after the pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+}
+
+/// What a pass rewrote, or why it left a near match alone.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// Such as `pn-loop`.
+    pub pass: String,
+    /// Without `@`.
+    pub function: String,
+    /// The input's name.
+    pub file: String,
+    /// In the input, from 1.
+    pub line: u32,
+    /// Whether it tells of a rewrite.
+    pub rewrote: bool,
+    /// Whether it tells why there was none. With neither, it only informs.
+    pub refused: bool,
+    /// What was done, or why not.
+    pub message: String,
 }
 
 /// The verdict on a function after one pass, or after the emitter.
@@ -289,23 +332,6 @@ impl Report {
             .max_by_key(|it| it.gravity())
             .unwrap_or(Verdict::Inconclusive)
     }
-
-    /// Keeps each counterexample for [`replay`](crate::replay), and gives the folders. One goes
-    /// into `folder` itself if that replaces nothing; the others get new folders within it.
-    pub fn save(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        let findings =
-            self.functions.iter().filter_map(|it| it.counterexample.as_ref()?.finding.as_ref());
-        findings.map(|finding| finding.save(folder.as_ref())).collect()
-    }
-
-    /// Writes the report as one web page, which needs no network and no scripts. `caption`
-    /// says what was checked.
-    pub fn save_html(&self, path: impl AsRef<Path>, caption: &str) -> Result<(), Error> {
-        crate::files::write_whole(
-            path.as_ref(),
-            html::Page { report: self, caption }.to_string().as_bytes(),
-        )
-    }
 }
 
 impl FunctionReport {
@@ -338,21 +364,6 @@ impl FunctionReport {
             verdict,
             reason: Some(reason),
             ..Self::new(name, Vec::new(), Coverage::default(), None)
-        }
-    }
-}
-
-impl VscaleReport {
-    pub(crate) fn new(vl: VectorLength, findings: &Findings) -> Self {
-        let (verdict, reason) = crate::verdict::at_one_vscale(findings);
-        Self {
-            vscale: vl.vscale(),
-            verdict,
-            trials: findings.trials,
-            valid: findings.valid,
-            extra: findings.extra,
-            exhaustive: findings.exhaustive,
-            reason,
         }
     }
 }

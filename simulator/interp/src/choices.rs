@@ -108,6 +108,8 @@ pub struct Usage {
     pub used_stack: bool,
     /// Whether [`Choices::lax_alignment`] let an access pass.
     pub misaligned: bool,
+    /// Whether [`Aliasing::Speculating`](crate::Aliasing::Speculating) let a read pass.
+    pub read_past_noalias: bool,
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
     pub volatile: Volatile,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_features::{Features, Mode};
 use svesim_ir::{InstId, Module};
 use svesim_lanes::VectorLength;
@@ -25,7 +25,7 @@ pub struct Environment<'a> {
 }
 
 /// An instruction. `function` indexes the module's functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
     pub function: usize,
     pub inst: InstId,
@@ -129,15 +129,17 @@ impl Program {
     /// Compiles the function with this index. What cannot be run stops the run once reached, so
     /// the only error is a malformed intrinsic call.
     pub fn new(environment: Environment, entry: usize) -> Result<Self, svesim_ir::Error> {
-        Self::relaxed(environment, entry, Relaxation::default())
+        Self::relaxed(environment, entry, Relaxation::default(), &FxHashSet::default())
     }
 
-    /// Likewise, as if every function had attributes that allow this much.
+    /// Likewise, as if every function had attributes that allow this much, and the `reassociable`
+    /// operations had `reassoc`.
     pub fn relaxed(
         environment: Environment,
         entry: usize,
         relaxation: Relaxation,
+        reassociable: &FxHashSet<Site>,
     ) -> Result<Self, svesim_ir::Error> {
-        compile::program(environment, entry, relaxation, None)
+        compile::program(environment, entry, (relaxation, reassociable), None)
     }
 }

@@ -218,6 +218,7 @@ impl<'p> Interpreter<'p> {
             if result == Err(Stop::OutOfSteps) { max_steps } else { max_steps - state.fuel };
         state.choices.usage.misaligned = state.misaligned.get();
         self.spare_frames[code].push(state.frame);
+        choices.usage.read_past_noalias = log.spared;
         self.log = log;
         Outcome { result, site, steps }
     }

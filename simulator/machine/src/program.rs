@@ -23,6 +23,8 @@ pub struct Program {
     pub underscored: bool,
     /// It is written for Apple's platforms, whose calling convention differs a little.
     pub macho: bool,
+    /// The tools that it names as its makers, with `.ident` or in the `.comment` section.
+    pub producers: Vec<String>,
 }
 
 /// All executable sections as one run of words. A zero word, `udf`, follows each section.

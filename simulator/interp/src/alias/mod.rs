@@ -42,11 +42,14 @@ pub(crate) struct Log {
     activation: u32,
     activations: u32,
     epoch: u32,
+    /// Whether [`Aliasing::Speculating`] has let a read pass.
+    pub spared: bool,
 }
 
 impl Log {
     pub fn start(&mut self, classes: &Classes, aliasing: Aliasing) {
         self.entries.clear();
+        self.spared = false;
         self.speculating = aliasing == Aliasing::Speculating;
         self.overlapping = aliasing == Aliasing::Overlapping || self.speculating;
         self.watched.clear();
@@ -137,6 +140,9 @@ impl Log {
                         format!("breaks its {promise} promise at {place}"),
                     ));
                 }
+                self.spared |= self.speculating
+                    && !self.spared
+                    && classes.keeps_apart(a.class, b.class, (scopes, together), doubt).is_some();
             }
             open.push(entry);
         }

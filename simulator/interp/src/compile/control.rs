@@ -48,7 +48,7 @@ impl Compiler<'_> {
                 parts.into_iter().filter(|part| part.0).map(move |(_, leaves)| (id, inst, leaves))
             });
             for (id, inst, leaves_block) in insts {
-                self.site.inst = id;
+                self.visit(id);
                 self.check_fast_math();
                 if fresh_starts.contains(&id) {
                     self.emit(|state| state.log.declare_scope());

@@ -64,6 +64,7 @@ pub(crate) fn unsupported(what: impl Into<String>) -> Refusal {
 pub(crate) struct Unit {
     pub program: Program,
     relaxation: Relaxation,
+    reassociable: FxHashSet<Site>,
     pub meets_fast_math: bool,
     /// The module's index of each function to compile, in the order of their codes.
     functions: Vec<usize>,
@@ -77,7 +78,7 @@ pub(crate) struct Unit {
 pub(crate) fn program(
     environment: Environment,
     entry: usize,
-    relaxation: Relaxation,
+    (relaxation, reassociable): (Relaxation, &FxHashSet<Site>),
     fast_math: Option<FastMath>,
 ) -> Result<Program, svesim_ir::Error> {
     let program = Program {
@@ -91,6 +92,7 @@ pub(crate) fn program(
     let mut unit = Unit {
         program,
         relaxation,
+        reassociable: reassociable.clone(),
         meets_fast_math: false,
         functions: vec![entry],
         codes: FxHashMap::from_iter([(entry, 0)]),
@@ -101,7 +103,12 @@ pub(crate) fn program(
         unit.program.codes.push(code);
     }
     if unit.meets_fast_math && unit.program.fast_math.is_none() {
-        return self::program(environment, entry, relaxation, Some(FastMath::default()));
+        return self::program(
+            environment,
+            entry,
+            (relaxation, reassociable),
+            Some(FastMath::default()),
+        );
     }
     Ok(unit.program)
 }
@@ -159,6 +166,17 @@ impl<'a> Compiler<'a> {
 
     pub fn inst(&self) -> &'a Inst {
         &self.function[self.site.inst]
+    }
+
+    /// Moves on to an instruction.
+    fn visit(&mut self, inst: InstId) {
+        self.site.inst = inst;
+        if !self.unit.reassociable.is_empty() {
+            self.relaxation = self.unit.relaxation.within(self.function);
+            if self.unit.reassociable.contains(&self.site) {
+                self.relaxation.flags |= svesim_ir::Flags::REASSOC;
+            }
+        }
     }
 
     pub fn in_entry(&self) -> bool {

@@ -64,6 +64,8 @@ pub struct Function {
     pub jump_tables: BTreeMap<u32, Vec<BlockId>>,
     /// The preamble says that it is past instruction selection, or not in SSA form. It is then neither checked nor run.
     pub selected: bool,
+    /// The preamble says that it has been through the legaliser.
+    pub legalized: bool,
     /// The comment lines before an instruction, and after the last.
     pub(super) comments: BTreeMap<InstId, Vec<String>>,
     pub(super) closing_comments: Vec<String>,

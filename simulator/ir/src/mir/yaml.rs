@@ -107,6 +107,7 @@ impl Document {
         (function.name, function.at) = (name.value.clone(), name.at);
         let says = |key, value| self.get(key).is_some_and(|entry| entry.value == value);
         function.selected = says("selected", "true") || says("isSSA", "false");
+        function.legalized = says("legalized", "true");
         let id = |item: &[Entry]| match field(item, "id") {
             Some(id) => id.number(),
             None => Err(Error::new(item[0].at, "this entry has no `id`")),

@@ -11,7 +11,7 @@ use super::symbols::{Binding, Kind, Meaning, Size};
 /// These bear only on debugging, linking, speed or which instructions an assembler accepts.
 const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_entry arch \
     arch_extension build_version cg_profile cold cpu data_region eject end_data_region endfunc extern \
-    file func gnu_attribute hidden ident internal ios_version_min line linker_option list loc \
+    file func gnu_attribute hidden internal ios_version_min line linker_option list loc \
     loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
     prefalign protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
     tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
@@ -47,6 +47,10 @@ impl<'a> Unit<'a> {
                 return Err(at.unsupported(
                     "`.include` in a finding, or in text that is not read from a file",
                 ));
+            }
+            "ident" => {
+                self.producers.push(String::from_utf8_lossy(&text.string()?).into_owned());
+                text.skip_rest();
             }
             "org" => self.advance_to(text)?,
             "section" => self.sections.open(text)?,

@@ -51,7 +51,8 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
     let mut sections = linker.sections(contents);
     let undefined = linker.slots.into_inner().finish(&mut sections);
     code.copy_from(&sections);
-    Ok(Program { code, functions, sections, symbols, undefined, underscored: false, macho: false })
+    let producers = unit.producers.clone();
+    Ok(Program { code, functions, sections, symbols, undefined, producers, ..Program::default() })
 }
 
 impl Linker<'_, '_> {

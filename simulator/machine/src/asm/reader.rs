@@ -23,6 +23,8 @@ pub(super) struct Unit<'a> {
     pub pools: Pools<'a>,
     /// What directives have put in code: where, how many bytes, and from which line.
     pub filler: Vec<(Site, u64, u32)>,
+    /// The strings of `.ident`.
+    pub producers: Vec<String>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -46,8 +48,9 @@ pub(super) fn read<'a>(
     is_macho: bool,
     trail: &mut Trail<'a>,
 ) -> Result<Unit<'a>> {
-    let (symbols, holes, aliases, pools, filler) = Default::default();
-    let mut unit = Unit { sections: Sections::new(), symbols, holes, aliases, pools, filler };
+    let (symbols, holes, aliases, pools, filler, producers) = Default::default();
+    let mut unit =
+        Unit { sections: Sections::new(), symbols, holes, aliases, pools, filler, producers };
     unit.symbols.is_macho = is_macho;
     let mut expander = Expander::new(statements, trail);
     while let Some(statement) = expander.next(&mut unit)? {

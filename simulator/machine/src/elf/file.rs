@@ -38,6 +38,8 @@ pub(super) struct File<'a> {
     pub relocations: Vec<Relocation>,
     /// The addresses of the words that packed relative relocations apply to.
     pub relative: Vec<u64>,
+    /// The `.comment` section, which names the tools that made the file.
+    pub comment: &'a [u8],
 }
 
 pub(super) struct Section<'a> {
@@ -133,6 +135,7 @@ impl<'a> File<'a> {
         let sections = table
             .iter()
             .map(|header| section(header, names.read(table.section_name(LE, header)?)?, bytes));
+        let comment = table.section_by_name(LE, b".comment");
         let mut file = Self {
             kind,
             size: bytes.len() as u64,
@@ -140,6 +143,7 @@ impl<'a> File<'a> {
             symbols: Vec::new(),
             relocations: Vec::new(),
             relative: Vec::new(),
+            comment: comment.map_or(Ok(&[][..]), |(_, it)| it.data(LE, bytes))?,
         };
         let full = file.read_symbols(&table, bytes, elf::SHT_SYMTAB, &mut names)?;
         let dynamic = file.read_symbols(&table, bytes, elf::SHT_DYNSYM, &mut names)?;

@@ -103,6 +103,6 @@ impl<'a, 'i> Image<'a, 'i> {
         for address in code.unsupported.keys() {
             code.words[(address - code.address) as usize / 4] = 0;
         }
-        Program { code, functions, sections, symbols, undefined, underscored: false, macho: false }
+        Program { code, functions, sections, symbols, undefined, ..Program::default() }
     }
 }

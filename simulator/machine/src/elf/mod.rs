@@ -43,10 +43,14 @@ impl Program {
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program> {
         let file = file::File::read(bytes)?;
-        match file.kind {
+        let program = match file.kind {
             file::Kind::Relocatable => relocatable::load(&file, base, import),
             file::Kind::Fixed => linked::load(&file, 0, import),
             file::Kind::Movable => linked::load(&file, base, import),
-        }
+        }?;
+        let comment = String::from_utf8_lossy(file.comment);
+        let producers =
+            comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
+        Ok(Program { producers, ..program })
     }
 }

@@ -1,0 +1,85 @@
+//! The kinds of thing that a run of a function could do.
+
+use svesim_exec::{Engine, Place};
+use svesim_ir::{Op, Value};
+use svesim_load::is_external;
+
+pub trait Survey {
+    /// Whether a run could call one of these intrinsics, named without `llvm.` and their types.
+    fn calls_any(&self, intrinsics: &[&str]) -> bool;
+
+    /// Whether a run could reach a variable that only its own file can name.
+    fn may_use_own_variables(&self) -> bool;
+
+    /// Whether the name of an instruction or a callee holds one of these.
+    fn uses(&self, parts: &[&str]) -> bool;
+
+    /// Whether a run could make an atomic access in IR.
+    fn has_atomics(&self) -> bool;
+
+    /// Whether a block may be part of a loop. Machine code is not looked into.
+    fn may_loop(&self, block: usize) -> bool;
+
+    /// Whether a run could write to memory at all.
+    fn may_write(&self) -> bool;
+}
+
+impl Survey for Engine<'_> {
+    fn calls_any(&self, intrinsics: &[&str]) -> bool {
+        let blocks = self.blocks.iter().filter(|_| self.ir().is_some());
+        let mut insts =
+            blocks.flat_map(|block| self.block_places(block)).filter_map(|it| self.instruction(it));
+        insts.any(|(_, inst)| matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some_and(|it| intrinsics.contains(&it))))
+    }
+
+    fn may_use_own_variables(&self) -> bool {
+        let Some(module) = self.file.module() else {
+            let mut instructions = self.places().filter_map(|place| self.decoded(place));
+            return instructions.any(|it| it.to_string().starts_with("adr"));
+        };
+        let mut found = false;
+        let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        for constant in
+            insts.flat_map(|(_, inst)| inst.op.operands()).filter_map(Value::as_constant)
+        {
+            constant.symbols(&mut |name| {
+                found |=
+                    module.global(name).is_some_and(|it| !it.constant && !is_external(it.linkage));
+            });
+        }
+        found
+    }
+
+    fn uses(&self, parts: &[&str]) -> bool {
+        let fits = |name: &str| parts.iter().any(|part| name.contains(part));
+        self.places().any(|place| match self.instruction(place) {
+            Some((_, inst)) => matches!(&inst.op, Op::Call(call) if call.name().is_some_and(fits)),
+            None => self.decoded(place).is_some_and(|it| fits(&it.to_string())),
+        })
+    }
+
+    fn has_atomics(&self) -> bool {
+        let mut insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        insts.any(|(_, inst)| match &inst.op {
+            Op::Load { access, .. } | Op::Store { access, .. } => access.atomic.is_some(),
+            op => matches!(op, Op::Other { opcode: "atomicrmw" | "cmpxchg", .. }),
+        })
+    }
+
+    fn may_loop(&self, block: usize) -> bool {
+        let start = self.blocks[block].start;
+        let (Place::Ir(site), Some((function, _))) = (start, self.instruction(start)) else {
+            return true;
+        };
+        let loops = svesim_ir::Loops::new(function);
+        function.block_ids().any(|id| function[id].insts[0] == site.inst && loops.of(id).is_some())
+    }
+
+    fn may_write(&self) -> bool {
+        let mut places = self.places();
+        places.any(|place| {
+            self.instruction(place)
+                .is_none_or(|(_, inst)| matches!(inst.op, Op::Store { .. } | Op::Call(_)))
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! One function of IR or machine code behind one interface, so that any kind can be on any side.
+
+use svesim_features::Mode;
+use svesim_interp::{Environment, FastMath, Site, Stance};
+use svesim_ir::Op;
+use svesim_lanes::{ElementSize, VectorLength};
+use svesim_load::{Code, File, ir_error, link, object};
+use svesim_tools::Error;
+
+use crate::blocks::{self, Block};
+use crate::calls::Caller;
+use crate::machine;
+use crate::prototype::Prototypes;
+use crate::run::{Conditions, Place};
+use crate::signature::Signature;
+
+/// A function, ready to run at one vector length.
+pub struct Engine<'a> {
+    pub file: &'a File,
+    pub vl: VectorLength,
+    pub blocks: Vec<Block>,
+    pub side: &'a link::Side,
+    pub prototypes: Prototypes,
+    pub(crate) kind: Kind<'a>,
+}
+
+pub(crate) enum Kind<'a> {
+    Ir(svesim_interp::Program),
+    Machine(machine::Function<'a>),
+}
+
+/// Why there is no engine.
+pub enum Refusal {
+    Unsupported(String),
+    Error(Error),
+}
+
+impl<'a> Engine<'a> {
+    /// `name` is a function that `file` defines.
+    pub fn new(
+        (file, side): (&'a File, &'a link::Side),
+        name: &str,
+        signature: &Signature,
+        conditions: &Conditions,
+    ) -> Result<Self, Refusal> {
+        let Conditions { vl, features, relaxation, .. } = *conditions;
+        let header = file.ir_function(name).unwrap_or(signature.header);
+        let streams = |attribute| header.attributes.has(attribute);
+        // Machine code for a streaming body starts streaming by itself.
+        let streaming = streams("aarch64_pstate_sm_enabled")
+            || streams("aarch64_pstate_sm_body") && file.module().is_some();
+        let mode = if streaming { Mode::Streaming } else { Mode::Normal };
+        let missing =
+            || Refusal::Error(Error::usage(format!("{} has no function {name}", file.name)));
+        let (blocks, kind) = match &file.code {
+            Code::Ir(module) => {
+                let entry = module.function_index(name).ok_or_else(missing)?;
+                let environment =
+                    Environment { module, addresses: &side.addresses, vl, features, mode };
+                let program = svesim_interp::Program::relaxed(
+                    environment,
+                    entry,
+                    relaxation,
+                    &conditions.reassociable,
+                );
+                let program = program.map_err(|error| match file.mir() {
+                    // MIR does not state an intrinsic's types, so the fault may be in our guess.
+                    Some(_) => Refusal::Unsupported(format!(
+                        "types for the intrinsic at {}:{}: {}",
+                        file.name, error.line, error.message
+                    )),
+                    None => Refusal::Error(ir_error(&file.name, &file.text, &error)),
+                })?;
+                (blocks::of_ir(&program), Kind::Ir(program))
+            }
+            Code::Machine(program, executable) => {
+                let entry = program.function(name).ok_or_else(missing)?.address;
+                let mut function = machine::Function::new(
+                    (program, executable),
+                    entry,
+                    signature,
+                    conditions,
+                    mode,
+                )
+                .map_err(Refusal::Unsupported)?;
+                let blocks = blocks::of_machine(program, executable, entry);
+                function.look_over(&blocks);
+                (blocks, Kind::Machine(function))
+            }
+        };
+        let prototypes = match (&kind, file.module()) {
+            (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
+            _ => Prototypes::default(),
+        };
+        Ok(Self { file, vl, blocks, side, prototypes, kind })
+    }
+
+    pub fn ir(&self) -> Option<&svesim_interp::Program> {
+        if let Kind::Ir(program) = &self.kind { Some(program) } else { None }
+    }
+
+    /// The IR instruction at a place, and its function.
+    pub fn instruction(
+        &self,
+        place: Place,
+    ) -> Option<(&'a svesim_ir::Function, &'a svesim_ir::Inst)> {
+        let Place::Ir(site) = place else { return None };
+        let function = &self.file.module()?.functions[site.function];
+        Some((function, &function[site.inst]))
+    }
+
+    pub fn block_places(&self, block: &Block) -> Vec<Place> {
+        match (block.start, self.instruction(block.start)) {
+            (Place::Ir(site), Some((function, _))) => {
+                let insts = function
+                    .blocks
+                    .iter()
+                    .find(|block| block.insts[0] == site.inst)
+                    .map(|block| &block.insts[..]);
+                insts
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|&inst| Place::Ir(Site { inst, ..site }))
+                    .collect()
+            }
+            (Place::Machine(start), _) => {
+                (start..).step_by(4).take(block.length).map(Place::Machine).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every instruction that a run could reach.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.blocks.iter().flat_map(|block| self.block_places(block))
+    }
+
+    /// The functions of IR that a run could enter, by index, starting with the entry.
+    pub fn functions(&self) -> Vec<(usize, &'a svesim_ir::Function)> {
+        let (mut functions, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        for block in &self.blocks {
+            if let (Place::Ir(site), Some((function, _))) =
+                (block.start, self.instruction(block.start))
+                && seen.insert(site.function)
+            {
+                functions.push((site.function, function));
+            }
+        }
+        functions
+    }
+
+    pub fn fast_math(&self) -> Option<&FastMath> {
+        self.ir()?.fast_math.as_ref()
+    }
+
+    pub fn set_stance(&mut self, stance: Stance) {
+        if let Kind::Ir(svesim_interp::Program { fast_math: Some(it), .. }) = &mut self.kind {
+            it.stance = stance;
+        }
+    }
+
+    pub(crate) fn caller(&self) -> Caller<'_> {
+        Caller { file: self.file, side: self.side, prototypes: &self.prototypes }
+    }
+
+    /// The instruction of machine code at a place.
+    pub fn decoded(&self, place: Place) -> Option<svesim_machine::Instruction> {
+        let (Code::Machine(_, executable), Place::Machine(pc)) = (&self.file.code, place) else {
+            return None;
+        };
+        executable.instruction(pc)
+    }
+
+    pub fn line(&self, place: Place) -> u32 {
+        match (&self.file.code, place) {
+            // Code that runs off the end of its section is reported at the last line.
+            (Code::Machine(program, _), Place::Machine(pc)) => {
+                program.line(pc).or_else(|| program.line(pc.wrapping_sub(4))).unwrap_or(0)
+            }
+            _ => self.instruction(place).map_or(0, |(_, inst)| inst.location.line),
+        }
+    }
+
+    /// In an ELF file, a place as `f+0x1c`, and its instruction.
+    pub fn disassembled(&self, place: Place) -> Option<(String, String)> {
+        let ((program, executable), Place::Machine(pc)) = (self.file.object()?, place) else {
+            return None;
+        };
+        Some((program.symbolic(pc), object::disassemble(program, executable, pc)))
+    }
+
+    /// Such as ` (after.s:14)` or ` (after.o: f+0x1c)`.
+    pub fn mention(&self, place: Option<Place>) -> String {
+        place.map_or(String::new(), |place| match self.disassembled(place) {
+            Some((symbol, _)) => format!(" ({}: {symbol})", self.file.name),
+            None => format!(" ({}:{})", self.file.name, self.line(place)),
+        })
+    }
+
+    /// The size of the lanes that a store writes.
+    pub fn stored_size(&self, place: Place) -> Option<ElementSize> {
+        match (&self.kind, place) {
+            (Kind::Machine(function), Place::Machine(pc)) => function.stored_size(pc),
+            _ => {
+                let (function, inst) = self.instruction(place)?;
+                let mut operands =
+                    inst.op.operands().into_iter().map(|value| function.type_of(value));
+                let is_store = matches!(inst.op, Op::Store { .. });
+                let data = operands
+                    .find(|ty| is_store || !ty.scalar().is_ptr() && ty.scalar_bits() > Some(1))?;
+                ElementSize::from_bits(data.scalar_bits()?).filter(|&size| size <= ElementSize::D)
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Runs one side of a check in its world: its callees, its calling convention and its stack.
+//!
+//! An [`Engine`] is a function of IR or machine code, ready to run at one vector length, so that
+//! any kind of code can be on any side. A [`Runner`] runs it under a [`Setup`].
+
+mod blocks;
+mod calls;
+mod compare;
+mod engine;
+mod event;
+mod machine;
+mod probe;
+mod prototype;
+mod run;
+mod runner;
+pub mod show;
+pub mod signature;
+
+pub use blocks::Block;
+pub use calls::{is_allocator, note_loose};
+pub use compare::{Compared, Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
+pub use engine::{Engine, Refusal};
+pub use event::{Event, Policy};
+pub use machine::Stack;
+pub use probe::{MachineProbe, Probe, Sampled};
+pub use run::{Conditions, Output, Place, Run, Setup, describe};
+pub use runner::Runner;

@@ -1,0 +1,413 @@
+//! Calls machine code as llc would, with junk in every bit that the convention leaves free.
+
+mod call_out;
+mod marshal;
+pub mod registers;
+mod stack;
+
+use call_out::call_out;
+use marshal::Frame;
+pub use stack::Stack;
+use svesim_abi::{Argument, Call, Place as Home};
+use svesim_features::{Features, Mode};
+use svesim_interp::{Leaf, Shape};
+use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
+use svesim_machine::{
+    Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
+};
+use svesim_memory::{Fault, Memory, Stop, is_stack};
+
+use crate::blocks::Block;
+use crate::calls::Calls;
+use crate::probe::MachineProbe;
+use crate::prototype::Callee;
+use crate::run::{Conditions, Output, Place, Run, Setup, Trace};
+use crate::signature::Signature;
+
+/// What a call to an unknown function costs.
+const CALL_STEPS: u64 = 64;
+const STACK_SIZE: u64 = 1 << 26;
+/// Apple's, and that of `llc -aarch64-redzone`. Linux has none.
+const RED_ZONE: u64 = 128;
+
+pub(crate) struct Function<'a> {
+    executable: &'a Executable,
+    entry: u64,
+    call: Call,
+    /// Where each parameter's leaves start among the arguments.
+    first_leaves: Vec<usize>,
+    result: Vec<Shape>,
+    /// How many bytes below SP keep their value.
+    red_zone: u64,
+    stack_align: u64,
+    features: Features,
+    /// A streaming-compatible function is called in either.
+    modes: [Mode; 2],
+    /// By an option of llc, which then does not leave streaming mode for calls.
+    is_mode_forced: bool,
+    reads_thread_pointer: bool,
+}
+
+impl<'a> Function<'a> {
+    /// The error names what svesim lacks.
+    pub fn new(
+        (program, executable): (&svesim_machine::Program, &'a Executable),
+        entry: u64,
+        signature: &Signature,
+        &Conditions { features, red_zone, is_mode_forced, .. }: &Conditions,
+        mode: Mode,
+    ) -> Result<Self, String> {
+        let call = Call::of(signature.header).map_err(|error| error.to_string())?;
+        if signature.header.attributes.has("shadowcallstack") {
+            return Err("a shadow call stack".into());
+        }
+        if program.macho && apple_differs(&call) {
+            return Err("Apple's places for narrow stacked arguments and for `i128`".into());
+        }
+
+        let either = signature.header.attributes.has("aarch64_pstate_sm_compatible")
+            && features.has(svesim_features::Feature::Sme);
+        let first_leaves = (0..call.arguments.len())
+            .map(|param| signature.leaves.partition_point(|leaf| leaf.param < param));
+        Ok(Self {
+            executable,
+            entry,
+            first_leaves: first_leaves.collect(),
+            call,
+            result: signature.result.clone(),
+            red_zone: if red_zone { RED_ZONE } else { 0 },
+            stack_align: Stack::align(signature.header),
+            features,
+            modes: [mode, if either { Mode::Streaming } else { mode }],
+            is_mode_forced,
+            reads_thread_pointer: false,
+        })
+    }
+
+    /// Notes what the code that it can reach relies on.
+    pub fn look_over(&mut self, blocks: &[Block]) {
+        let is_read = |pc| self.text(pc).ends_with("TPIDR_EL0");
+        self.reads_thread_pointer = blocks.iter().any(|block| match block.start {
+            Place::Machine(start) => (start..).step_by(4).take(block.length).any(is_read),
+            Place::Ir(_) => false,
+        });
+    }
+
+    /// What a real process has at the address of a fault, and we do not.
+    fn excuse(&self, fault: Fault) -> Option<Stop> {
+        let lacking = match fault.address {
+            RETURN_ADDRESS => "the caller's code",
+            // The thread pointer is zero, and Fuchsia's slots lie just below it.
+            near if self.reads_thread_pointer && (near as i64).unsigned_abs() < 1 << 24 => {
+                "thread-local storage"
+            }
+            _ => return None,
+        };
+        Some(Stop::Unsupported(lacking.into()))
+    }
+
+    pub fn text(&self, pc: u64) -> String {
+        self.executable
+            .instruction(pc)
+            .map(|instruction| instruction.to_string())
+            .unwrap_or_default()
+    }
+
+    pub fn stored_size(&self, pc: u64) -> Option<ElementSize> {
+        let text = self.text(pc);
+        let by_suffix = match text.split_whitespace().next()?.strip_prefix("st")?.chars().last()? {
+            'b' => Some(ElementSize::B),
+            'h' => Some(ElementSize::H),
+            'w' => Some(ElementSize::S),
+            _ => None,
+        };
+        let size = by_suffix.or(self.executable.instruction(pc)?.registers().first()?.size);
+        size.filter(|&size| size <= ElementSize::D)
+    }
+
+    /// The widest name of the register with a lane of the result.
+    pub fn result_register(&self, leaf: usize, lane: usize, vl: VectorLength) -> Option<String> {
+        let holds = |piece: &&svesim_abi::Piece| {
+            piece.leaf as usize == leaf && piece.lanes_at(vl.vscale()).contains(&(lane as u32))
+        };
+        match self.call.result.iter().find(holds)?.place {
+            Home::X(n) => Some(format!("x{n}")),
+            Home::Z(n) => Some(format!("z{n}")),
+            Home::P(n) => Some(format!("p{n}")),
+            Home::Stack(_) | Home::Block { .. } => None,
+        }
+    }
+}
+
+/// Whether an access below the stack's `bottom` is there because SP is, or is about to be.
+fn is_overflow(address: u64, sp: u64, bottom: u64) -> bool {
+    const LARGEST_STEP: u64 = 1 << 16;
+    is_stack(address) && address < bottom && sp < bottom + LARGEST_STEP
+}
+
+/// Whether Apple's convention may put an argument elsewhere: it packs the stack, and skips no X
+/// register before an `i128`.
+pub(crate) fn apple_differs(call: &Call) -> bool {
+    let pieces = call.arguments.iter().flat_map(|argument| match argument {
+        Argument::Pieces(pieces) => &pieces[..],
+        Argument::ByVal { .. } => &[],
+    });
+    let mut next = 0;
+    pieces.into_iter().any(|piece| match piece.place {
+        Home::Stack(_) => piece.stride as usize * piece.lanes.len() < 64,
+        Home::X(n @ ..8) => n != std::mem::replace(&mut next, n + 1),
+        _ => false,
+    })
+}
+
+/// The registers that a callee must give back.
+#[derive(Default, PartialEq)]
+struct Saved {
+    x: Vec<u64>,
+    z: Vec<u8>,
+    p: Vec<Predicate>,
+}
+
+pub(crate) struct Runner<'a> {
+    function: &'a Function<'a>,
+    cpu: Cpu,
+    pub coverage: Coverage,
+    pub probe: Option<MachineProbe>,
+    saved: [Saved; 2],
+    /// The mode that the last call was made in.
+    mode: Mode,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(function: &'a Function<'a>, vl: VectorLength) -> Self {
+        Self {
+            function,
+            cpu: Cpu::new(vl),
+            coverage: Coverage::new(function.executable),
+            probe: None,
+            saved: Default::default(),
+            mode: Mode::Normal,
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        calls: &mut Calls,
+        mut trace: Option<Trace>,
+    ) -> Run {
+        let function = self.function;
+        // Another stack address brings other junk, so that one variation shows reliance on either.
+        let junk_seed = junk::word(setup.junk_seed, setup.choices.stack_offset);
+        let options =
+            Options { max_steps: setup.max_steps, features: function.features, junk_seed };
+        let (mut steps, mut place) = (0, None);
+        self.cpu.first_fault = setup.choices.first_fault;
+        let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
+            let mut pc = function.entry;
+            self.cpu.set_x(LR, RETURN_ADDRESS);
+            while pc != RETURN_ADDRESS {
+                let options =
+                    Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
+                let outcome = match &mut trace {
+                    None if self.probe.is_some() => self.run_probed(memory, &mut pc, &options),
+                    None => function.executable.resume(
+                        &mut self.cpu,
+                        memory,
+                        &mut pc,
+                        &options,
+                        Some(&mut self.coverage),
+                    ),
+                    Some(trace) => self.step_through(memory, &mut pc, &options, *trace),
+                };
+                steps += outcome.steps;
+                let Err(Stopped { stop, pc: at }) = outcome.result else { break };
+                let link = match (stop, calls.callee_at(pc, memory)) {
+                    (Stop::Unsupported(_), Some(callee @ Callee::Named(_)))
+                    | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
+                        steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
+                        call_out(callee, calls, &mut self.cpu, memory, junk_seed)
+                    }
+                    (Stop::Illegal(what), _)
+                        if function.is_mode_forced && what.starts_with("a call") =>
+                    {
+                        Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
+                    }
+                    (Stop::Fault(fault), _)
+                        if is_overflow(fault.address, self.cpu.x(SP), frame.sp - STACK_SIZE) =>
+                    {
+                        Err(Stop::OutOfStack)
+                    }
+                    (Stop::Fault(fault), _) => Err(function.excuse(fault).unwrap_or(fault.into())),
+                    (stop, _) => Err(stop),
+                };
+                pc = link.inspect_err(|_| place = Some(Place::Machine(at)))?;
+            }
+            self.leave(memory, &frame)
+        });
+        let mut usage = svesim_interp::Usage::default();
+        usage.used_stack = true;
+        usage.speculated = self.cpu.speculated;
+        Run { result, place, steps, usage, loose: None }
+    }
+
+    fn enter(&mut self, memory: &mut Memory, args: &[Leaf], junk_seed: u64) -> Result<Frame, Stop> {
+        let (function, vl) = (self.function, self.cpu.vl());
+        self.cpu.reset(vl, junk_seed);
+        self.mode = function.modes[(junk_seed >> 63) as usize];
+        self.cpu.mode = self.mode;
+        let Stack { sp, blocks } = Stack::new(&function.call, function.stack_align, vl, junk_seed);
+        for (block, &address) in function.call.blocks.iter().zip(&blocks) {
+            memory.allocate(address..address + block.size.bytes(vl.vscale().into()));
+        }
+        let frame = Frame { sp, blocks };
+        memory.allocate(frame.sp - STACK_SIZE..frame.sp + function.call.stack_size);
+        self.cpu.set_x(SP, frame.sp);
+        memory.guard_stack(frame.sp, function.red_zone);
+        for (block, &address) in function.call.blocks.iter().zip(&frame.blocks) {
+            frame.put_address(&mut self.cpu, memory, block.pointer, address)?;
+        }
+        for (argument, &first) in function.call.arguments.iter().zip(&function.first_leaves) {
+            let pieces = match argument {
+                Argument::Pieces(pieces) => pieces,
+                Argument::ByVal { offset, size } => {
+                    memory.copy(frame.sp + offset, args[first].get(0), *size)?;
+                    continue;
+                }
+            };
+            for piece in pieces {
+                frame.put(&mut self.cpu, memory, piece, &args[first + piece.leaf as usize])?;
+            }
+        }
+        self.save(0);
+        Ok(frame)
+    }
+
+    fn leave(&mut self, memory: &mut Memory, frame: &Frame) -> Result<Output, Stop> {
+        let mut value: Vec<Leaf> =
+            self.function.result.iter().map(|&shape| Leaf::zero(shape)).collect();
+        let mut unextended = false;
+        for piece in &self.function.call.result {
+            unextended |= !frame.take(&self.cpu, memory, piece, &mut value[piece.leaf as usize])?;
+        }
+        self.save(1);
+        Ok(Output {
+            defined_bits: Vec::new(),
+            value,
+            effects: memory.effects(),
+            breach: self.breach(frame),
+            unextended,
+            volatile: svesim_interp::Volatile::UNKNOWN,
+            ..Output::default()
+        })
+    }
+
+    fn save(&mut self, which: usize) {
+        let (kept, cpu, saved) =
+            (self.function.call.callee_saved, &self.cpu, &mut self.saved[which]);
+        saved.x.clear();
+        saved.x.extend(kept.x().map(|n| cpu.x(n)));
+        saved.p.clear();
+        saved.p.extend(kept.p().map(|n| *cpu.p(n)));
+        saved.z.clear();
+        let bytes = kept.z_bytes(cpu.vl().vscale());
+        for granule in kept.z().flat_map(|n| &cpu.z(n)[..bytes.div_ceil(16)]) {
+            saved.z.extend(&granule.get()[..bytes.min(16)]);
+        }
+    }
+
+    fn breach(&self, frame: &Frame) -> Option<String> {
+        fn changed<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
+            a.iter().zip(b).position(|(a, b)| a != b)
+        }
+        let (kept, [before, after]) = (self.function.call.callee_saved, &self.saved);
+        let bytes = kept.z_bytes(self.cpu.vl().vscale());
+        let vector = if kept == svesim_abi::CalleeSaved::Sve {
+            'z'
+        } else if bytes == 8 {
+            'd'
+        } else {
+            'q'
+        };
+        let register = match self.cpu.x(SP).wrapping_sub(frame.sp) as i64 {
+            0 if self.cpu.fpcr != Fpcr::DEFAULT => "FPCR".to_owned(),
+            0 if self.cpu.mode != self.mode => "its streaming mode".to_owned(),
+            0 if before == after => return None,
+            0 => (changed(&before.x, &after.x)
+                .and_then(|at| kept.x().nth(at))
+                .map(|n| format!("x{n}")))
+            .or_else(|| {
+                changed(&before.z, &after.z)
+                    .map(|at| format!("{vector}{}", usize::from(kept.z().start) + at / bytes))
+            })
+            .or_else(|| {
+                changed(&before.p, &after.p)
+                    .map(|at| format!("p{}", usize::from(kept.p().start) + at))
+            })?,
+            moved => return Some(format!("returns with sp moved by {moved:+} bytes")),
+        };
+        Some(format!("does not preserve {register}, which is callee-saved"))
+    }
+
+    fn run_probed(&mut self, memory: &mut Memory, pc: &mut u64, options: &Options) -> Outcome {
+        let mut steps = 0;
+        while *pc != RETURN_ADDRESS {
+            self.probe.iter_mut().for_each(|probe| probe.visit(*pc, &self.cpu));
+            let next = match steps < options.max_steps {
+                true => self.function.executable.step(&mut self.cpu, memory, *pc, options),
+                false => Err(Stop::OutOfSteps),
+            };
+            match next {
+                Ok(next) => (*pc, steps) = (next, steps + 1),
+                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: *pc }) },
+            }
+        }
+        Outcome { steps, result: Ok(()) }
+    }
+
+    fn step_through(
+        &mut self,
+        memory: &mut Memory,
+        pc: &mut u64,
+        options: &Options,
+        trace: Trace,
+    ) -> Outcome {
+        let (executable, mut steps) = (self.function.executable, 0);
+        let mut shown = *pc;
+        while *pc != RETURN_ADDRESS {
+            // A built-in's work is shown at the call.
+            let instruction = executable.instruction(*pc);
+            shown = if executable.addresses().contains(pc) { *pc } else { shown };
+            let (before, options) =
+                (self.cpu.clone(), Options { max_steps: options.max_steps - steps, ..*options });
+            let next = if options.max_steps == 0 {
+                Err(Stop::OutOfSteps)
+            } else {
+                executable.step(&mut self.cpu, memory, *pc, &options)
+            };
+            let changed = match (&next, &instruction) {
+                (Err(Stop::OutOfSteps), _) => None,
+                (Ok(_), Some(it)) => Some(registers::changed(&before, &self.cpu, it)),
+                (Ok(_), None) => executable.builtin(*pc).map(|it| registers::result(&self.cpu, it)),
+                // The instruction that stops the run is the last line. A call has been shown.
+                (Err(_), _) => (shown == *pc).then(Vec::new),
+            };
+            if let Some(changed) = changed {
+                trace(Place::Machine(shown), &changed);
+            }
+            match next {
+                Ok(next) => (*pc, steps) = (next, steps + 1),
+                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: shown }) },
+            }
+        }
+        Outcome { steps, result: Ok(()) }
+    }
+
+    /// The predicates and address registers of the instruction that the last run stopped at.
+    pub fn operands(&self, pc: u64, memory: &Memory) -> Vec<(String, String)> {
+        let instruction = self.function.executable.instruction(pc);
+        instruction
+            .map_or(Vec::new(), |instruction| registers::governing(&self.cpu, &instruction, memory))
+    }
+}

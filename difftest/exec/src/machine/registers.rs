@@ -1,0 +1,136 @@
+//! Registers in words, by lane.
+
+use svesim_builtins::{Builtin, Kind};
+use svesim_features::Mode;
+use svesim_lanes::{Counter, ElementSize, Format, Predicate, vector};
+use svesim_machine::{Cpu, Instruction, NamedRegister, Register, SP};
+use svesim_memory::Memory;
+
+use crate::show;
+
+fn predicate(cpu: &Cpu, bits: &Predicate, size: ElementSize) -> String {
+    let lanes: Vec<bool> = (0..cpu.vl().lanes(size)).map(|lane| bits.get(size, lane)).collect();
+    format!(".{}, {}", size.suffix(), show::mask(&lanes))
+}
+
+fn counter(cpu: &Cpu, n: u8) -> String {
+    Counter::from_register(cpu.p(n)).describe(cpu.vl()).to_string()
+}
+
+/// The size of the first operand that has one, which a governing predicate shares.
+fn data_size(named: &[NamedRegister]) -> ElementSize {
+    let sized = named.iter().filter(|it| !matches!(it.register, Register::X(_) | Register::Sp));
+    sized.filter_map(|it| it.size).next().unwrap_or(ElementSize::B)
+}
+
+/// The format of the vector that an instruction gives, if that is floating point.
+fn result_format(instruction: &Instruction, size: ElementSize) -> Option<Format> {
+    let text = instruction.to_string();
+    let mnemonic = text.split_whitespace().next()?;
+    match mnemonic.as_bytes() {
+        // Conversions to integers, and comparisons.
+        [b'f', b'c', b'v', b't', _, b's' | b'u'] | b"flogb" => None,
+        [b'f', b'c', b'm', ..] | [b'f', b'a', b'c', ..] if mnemonic != "fcmla" => None,
+        [b'b', b'f', ..] if size == ElementSize::H => Some(Format::BFloat),
+        [b'f', ..] | [b'b', b'f', ..] | b"scvtf" | b"ucvtf" => Format::of(size),
+        _ => None,
+    }
+}
+
+/// Zn under the name that the instruction gives it: as a scalar, as 128 bits, or whole.
+fn data(cpu: &Cpu, n: u8, instruction: &Instruction, named: &[NamedRegister]) -> (String, String) {
+    let own = named.iter().find(|it| [Register::Z(n), Register::V(n)].contains(&it.register));
+    let size = own.and_then(|it| it.size).unwrap_or(data_size(named)).min(ElementSize::D);
+    let format = result_format(instruction, size);
+    let lane = |at| {
+        let bits = vector::get(cpu.z(n), size, at);
+        format.map_or_else(|| format!("{bits:#x}"), |format| show::float(format, bits))
+    };
+    let (name, lanes) = match own.filter(|it| it.register == Register::V(n)) {
+        Some(scalar) if !scalar.name.starts_with(['v', 'q']) => {
+            return (scalar.name.clone(), lane(0));
+        }
+        Some(_) => (format!("v{n}"), 16 / size.bytes()),
+        None => (format!("z{n}"), cpu.vl().lanes(size)),
+    };
+    (name, format!(".{} {}", size.suffix(), show::lanes((0..lanes).map(lane))))
+}
+
+/// `z3` for a trace's `s3` or `v3`.
+pub fn widest(name: &str) -> String {
+    let number = name.strip_prefix(['b', 'h', 's', 'd', 'v']).filter(|it| it.parse::<u8>().is_ok());
+    number.map_or_else(|| name.to_owned(), |number| format!("z{number}"))
+}
+
+/// What a built-in has returned. The other registers that it changes hold junk.
+pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
+    let kinds = match builtin {
+        Builtin::Math(math) => vec![Kind::Float(math.format)],
+        Builtin::Library(function) => function.results().collect(),
+        Builtin::Copy { .. } | Builtin::Fill => vec![Kind::Ptr],
+    };
+    let shown = |(n, kind)| match kind {
+        Kind::Float(format) => {
+            let value = vector::get(cpu.z(n), format.size(), 0);
+            (format!("{}{n}", format.size().suffix()), show::float(format, value))
+        }
+        Kind::Int(32) => ("w0".to_owned(), format!("{:#x}", cpu.x(0) as u32)),
+        _ => ("x0".to_owned(), format!("{:#x}", cpu.x(0))),
+    };
+    (0..).zip(kinds).map(shown).collect()
+}
+
+/// The registers that an instruction has changed.
+pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec<(String, String)> {
+    if before.mode != cpu.mode {
+        let streaming = u8::from(cpu.mode == Mode::Streaming);
+        return vec![(
+            "pstate.sm".to_owned(),
+            format!("{streaming}, which zeroes z0-z31 and p0-p15"),
+        )];
+    }
+    let named = instruction.registers();
+    let size = data_size(&named).min(ElementSize::D);
+    let mut all = Vec::new();
+    for n in (0..=SP).filter(|&n| before.x(n) != cpu.x(n)) {
+        all.push((
+            if n == SP { "sp".to_owned() } else { format!("x{n}") },
+            format!("{:#x}", cpu.x(n)),
+        ));
+    }
+    let vectors = (0..32).filter(|&n| before.z(n) != cpu.z(n));
+    all.extend(vectors.map(|n| data(cpu, n, instruction, &named)));
+    for n in (0..16).filter(|&n| before.p(n) != cpu.p(n)) {
+        let own =
+            named.iter().find(|it| [Register::P(n), Register::Counter(n)].contains(&it.register));
+        let is_counter = own.is_some_and(|it| it.register == Register::Counter(n));
+        let value = if is_counter { counter(cpu, n) } else { predicate(cpu, cpu.p(n), size) };
+        all.push((format!("p{n}"), value));
+    }
+    if before.ffr != cpu.ffr {
+        all.push(("ffr".to_owned(), predicate(cpu, &cpu.ffr, size)));
+    }
+    if before.nzcv != cpu.nzcv {
+        all.push(("nzcv".to_owned(), format!("{:04b}", cpu.nzcv.bits())));
+    }
+    if before.fpcr != cpu.fpcr {
+        all.push(("fpcr".to_owned(), format!("{:#x}", cpu.fpcr.0)));
+    }
+    all
+}
+
+/// The predicates and scalar address operands of an instruction.
+pub(super) fn governing(
+    cpu: &Cpu,
+    instruction: &Instruction,
+    memory: &Memory,
+) -> Vec<(String, String)> {
+    let named = instruction.registers();
+    let value = |it: &NamedRegister| match it.register {
+        Register::Counter(n) => Some(counter(cpu, n)),
+        Register::P(n) => Some(predicate(cpu, cpu.p(n), it.size.unwrap_or(data_size(&named)))),
+        Register::X(n) if it.in_address => Some(memory.place(cpu.x(n))),
+        _ => None,
+    };
+    named.iter().filter_map(|it| Some((it.name.clone(), value(it)?))).collect()
+}

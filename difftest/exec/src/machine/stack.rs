@@ -1,0 +1,34 @@
+//! Where a call to machine code puts its stack. An exported driver does the same, since junk and
+//! alignment go by address.
+
+use svesim_abi::Call;
+use svesim_ir::Function;
+use svesim_lanes::VectorLength;
+use svesim_memory::STACK_TOP;
+
+/// Between two things on the stack, so that an overrun of one does not reach the other.
+const GAP: u64 = 4096;
+
+pub struct Stack {
+    pub sp: u64,
+    /// The address of each of the call's blocks.
+    pub blocks: Vec<u64>,
+}
+
+impl Stack {
+    /// Of SP on entry: more than 16 only for a `byval` argument that promises it.
+    pub fn align(header: &Function) -> u64 {
+        let byvals = header.params.iter().filter(|it| it.attributes.has("byval"));
+        byvals.filter_map(|it| it.attributes.align()).fold(16, u64::max).min(GAP)
+    }
+
+    pub fn new(call: &Call, align: u64, vl: VectorLength, junk_seed: u64) -> Self {
+        let mut top = STACK_TOP - junk_seed % (1 << 16) * 16;
+        let blocks = call.blocks.iter().map(|block| {
+            top = (top - block.size.bytes(vl.vscale().into()) - GAP) & !(block.align - 1);
+            top
+        });
+        let blocks = blocks.collect();
+        Self { sp: (top - call.stack_size - GAP) & !(align - 1), blocks }
+    }
+}

@@ -1,0 +1,100 @@
+//! One run: how it starts, and what it leaves.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use svesim_features::Features;
+use svesim_interp::{Aliasing, Choices, Leaf, Relaxation, Site};
+use svesim_lanes::VectorLength;
+use svesim_memory::{Bounds, Effects, Memory, Stop};
+
+use crate::event::{Event, Policy};
+
+/// An instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Ir(Site),
+    Machine(u64),
+}
+
+/// What a side runs under, beyond what its file says.
+pub struct Conditions {
+    pub vl: VectorLength,
+    pub features: Features,
+    /// What is allowed of every floating-point operation of IR.
+    pub relaxation: Relaxation,
+    /// The operations that may be reassociated besides.
+    pub reassociable: FxHashSet<Site>,
+    /// Whether machine code may keep data in the 128 bytes below SP.
+    pub red_zone: bool,
+    /// Whether an option of llc gave the header its streaming mode. llc then keeps it for calls.
+    pub is_mode_forced: bool,
+}
+
+impl Conditions {
+    pub fn new(vl: VectorLength, features: Features) -> Self {
+        let (relaxation, reassociable) = Default::default();
+        Self { vl, features, relaxation, reassociable, red_zone: false, is_mode_forced: false }
+    }
+}
+
+/// How to run once.
+#[derive(Clone)]
+pub struct Setup<'a> {
+    pub args: &'a [Leaf],
+    pub choices: Choices,
+    pub junk_seed: u64,
+    pub bounds: Bounds,
+    pub aliasing: Aliasing,
+    pub max_steps: u64,
+    pub max_memory: u64,
+    pub calls: Policy,
+    /// Reads may overrun an object within an aligned block of this many bytes. Machine code always
+    /// may within 16.
+    pub read_block: u64,
+    /// See [`Memory::watch`].
+    pub watch: Option<(u64, Option<u64>)>,
+}
+
+/// What a function that returned has done.
+#[derive(Clone, Default)]
+pub struct Output {
+    pub value: Vec<Leaf>,
+    /// The leaves of it that are open only in part, each with a mask of its other bits.
+    pub defined_bits: Vec<(usize, u64)>,
+    pub effects: Effects,
+    /// The calls to unknown functions that a source has made.
+    pub events: Arc<[Event]>,
+    /// How machine code broke the calling convention, as a phrase.
+    pub breach: Option<String>,
+    /// Whether the bits above the result are not the extension that its signature promises.
+    pub unextended: bool,
+    pub volatile: svesim_interp::Volatile,
+}
+
+pub struct Run {
+    pub result: Result<Output, Stop>,
+    /// Where it stopped or, for IR, returned.
+    pub place: Option<Place>,
+    pub steps: u64,
+    pub usage: svesim_interp::Usage,
+    /// A callee whose calls a compiler may rewrite, if it called one.
+    pub loose: Option<String>,
+}
+
+/// Told of each instruction that has run, and of the values that it set.
+pub type Trace<'a> = &'a mut dyn FnMut(Place, &[(String, String)]);
+
+/// A stop as a phrase that follows "the target" or "the source".
+pub fn describe(stop: &Stop, memory: &Memory) -> String {
+    match stop {
+        Stop::Fault(fault) => memory.describe(fault),
+        Stop::Undefined(what) | Stop::Unlike(what) | Stop::Latent(what) | Stop::Undecided(what) => {
+            what.clone()
+        }
+        Stop::Illegal(what) => format!("uses what its features or mode forbid: {what}"),
+        Stop::Unsupported(name) => format!("needs what svesim lacks: {name}"),
+        Stop::OutOfStack => "runs out of stack".to_owned(),
+        Stop::OutOfSteps => "does not return within the step limit".to_owned(),
+    }
+}

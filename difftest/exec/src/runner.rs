@@ -1,0 +1,222 @@
+//! Runs of one engine, and what they leave to be asked.
+
+use svesim_interp::{Interpreter, Leaf};
+use svesim_ir::Value;
+use svesim_memory::{Bounds, Cause, Memory, Rules, Stop};
+
+use crate::calls::Calls;
+use crate::engine::{Engine, Kind};
+use crate::machine::{self, registers};
+use crate::probe::Probe;
+use crate::run::{Output, Place, Run, Setup, Trace};
+use crate::show;
+
+/// The state that runs of one engine reuse. Each thread has its own.
+pub struct Runner<'a> {
+    pub engine: &'a Engine<'a>,
+    source: &'a Engine<'a>,
+    state: State<'a>,
+}
+
+enum State<'a> {
+    Ir(Interpreter<'a>),
+    Machine(Box<machine::Runner<'a>>),
+}
+
+impl Engine<'_> {
+    pub fn runner(&self) -> Runner<'_> {
+        self.runner_against(self)
+    }
+
+    /// A runner that takes unknown functions to be as `source` declares them.
+    pub fn runner_against<'r>(&'r self, source: &'r Engine<'r>) -> Runner<'r> {
+        let state = match &self.kind {
+            Kind::Ir(program) => State::Ir(Interpreter::new(program)),
+            Kind::Machine(function) => {
+                State::Machine(Box::new(machine::Runner::new(function, self.vl)))
+            }
+        };
+        Runner { engine: self, source, state }
+    }
+}
+
+impl Runner<'_> {
+    pub fn run(&mut self, memory: &mut Memory, setup: &Setup) -> Run {
+        self.run_traced(memory, setup, None)
+    }
+
+    pub fn run_traced(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
+        let (engine, mut choices) = (self.engine, setup.choices.clone());
+        let read_block = match &engine.kind {
+            Kind::Machine(_) => setup.read_block.max(16),
+            Kind::Ir(_) => setup.read_block,
+        };
+        let regions = engine.side.regions.clone();
+        memory.start_run(Rules {
+            bounds: setup.bounds,
+            regions,
+            read_block,
+            limit: setup.max_memory,
+        });
+        if let Some((address, stop_at)) = setup.watch {
+            memory.watch(address, stop_at);
+        }
+        let mut calls =
+            Calls::new(engine.caller(), self.source.caller(), &setup.calls, setup.junk_seed);
+        let mut run = match &mut self.state {
+            State::Machine(runner) => runner.run(memory, setup, &mut calls, trace),
+            State::Ir(interpreter) => {
+                let mut named = trace.map(|trace| {
+                    |site, leaves: &[Leaf]| {
+                        let name = engine
+                            .instruction(Place::Ir(site))
+                            .map(|(f, _)| f.display_value(&Value::Inst(site.inst)).to_string());
+                        let values = name
+                            .filter(|_| !leaves.is_empty())
+                            .map(|name| (name, show::value(leaves)));
+                        trace(Place::Ir(site), values.as_slice());
+                    }
+                });
+                let trace = named.as_mut().map(|named| named as svesim_interp::Trace);
+                let outcome = interpreter.run(
+                    setup.args,
+                    memory,
+                    &mut choices,
+                    (setup.max_steps, setup.aliasing),
+                    Some(&mut calls),
+                    trace,
+                );
+                let volatile = choices.usage.volatile;
+                let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
+                let output = |value| Output {
+                    value,
+                    defined_bits: defined.map(|it| (it.1, it.2)).collect(),
+                    effects: memory.effects(),
+                    volatile,
+                    ..Output::default()
+                };
+                let (place, steps) = (Some(Place::Ir(outcome.site)), outcome.steps);
+                Run {
+                    result: outcome.result.map(output),
+                    place,
+                    steps,
+                    usage: choices.usage,
+                    loose: None,
+                }
+            }
+        };
+        run.result =
+            run.result.and_then(|output| Ok(Output { events: calls.finish(memory)?, ..output }));
+        run.loose = calls.loose;
+        if let Err(Stop::Fault(fault)) = &run.result
+            && let Some(name) =
+                engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
+        {
+            // For a word that an ELF file's loader could not fill, the name is a phrase.
+            let prefix = if name.contains(' ') { "" } else { "the undefined symbol " };
+            run.result = Err(Stop::Unsupported(format!("{prefix}{name}")));
+        }
+        if setup.bounds == Bounds::Discover {
+            memory.settle();
+        }
+        run
+    }
+
+    /// Has later runs watch a branch of this engine's.
+    pub fn watch(&mut self, probe: &Probe) {
+        match (&mut self.state, probe.clone()) {
+            (State::Ir(interpreter), Probe::Ir(probe, _)) => interpreter.probe = Some(probe),
+            (State::Machine(runner), Probe::Machine(probe)) => runner.probe = Some(probe),
+            _ => unreachable!("a branch is watched by its own engine"),
+        }
+    }
+
+    /// The values that those runs had at the branch, and whether they got to the wanted block.
+    pub fn unwatch(&mut self, probe: &Probe) -> Option<(Vec<u64>, bool)> {
+        match (&mut self.state, probe) {
+            (State::Ir(interpreter), &Probe::Ir(_, wanted)) => {
+                Some((interpreter.probe.take()?.samples, interpreter.reached[wanted]))
+            }
+            (State::Machine(runner), _) => runner.probe.take().map(|it| (it.samples, it.arrived)),
+            _ => None,
+        }
+    }
+
+    /// Adds the blocks of the last run of IR to `reached`.
+    pub fn note_last_run(&self, reached: &mut [bool]) {
+        if let State::Ir(interpreter) = &self.state {
+            reached.iter_mut().zip(&interpreter.reached).for_each(|(all, last)| *all |= last);
+        }
+    }
+
+    /// Adds the blocks of all runs of machine code to `reached`.
+    pub fn note_all_runs(&self, reached: &mut [bool]) {
+        if let State::Machine(runner) = &self.state {
+            let addresses: Vec<u64> = runner.coverage.reached().collect();
+            for (reached, block) in reached.iter_mut().zip(&self.engine.blocks) {
+                *reached |= matches!(block.start, Place::Machine(pc) if addresses.binary_search(&pc).is_ok());
+            }
+        }
+    }
+
+    /// Runs again, to the same end, and gives the values of the operands there that tell most:
+    /// its masks and its scalars.
+    pub fn operands(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        place: Place,
+    ) -> Vec<(String, String)> {
+        let Some((function, inst)) = self.engine.instruction(place) else {
+            self.run(memory, setup);
+            return match (&self.state, place) {
+                (State::Machine(runner), Place::Machine(pc)) => runner.operands(pc, memory),
+                _ => Vec::new(),
+            };
+        };
+        let is_mask = |value: &Value| {
+            function.type_of(value).is_svcount() || function.type_of(value).scalar_bits() == Some(1)
+        };
+        let wanted = inst
+            .op
+            .operands()
+            .into_iter()
+            .filter(|value| matches!(value, Value::Inst(_)) && is_mask(value));
+        let mut operands: Vec<_> = wanted
+            .map(|value| (function.display_value(value).to_string(), String::new()))
+            .collect();
+        let same_function =
+            |at| matches!((at, place), (Place::Ir(a), Place::Ir(b)) if a.function == b.function);
+        let mut note = |at: Place, values: &[(String, String)]| {
+            for (name, value) in values.iter().filter(|_| same_function(at)) {
+                operands
+                    .iter_mut()
+                    .filter(|operand| operand.0 == *name)
+                    .for_each(|operand| operand.1.clone_from(value));
+            }
+        };
+        self.run_traced(memory, setup, Some(&mut note));
+        operands
+    }
+
+    /// The last instruction of machine code to write the register that holds a lane of the result.
+    pub fn result_writer(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        leaf: usize,
+        lane: usize,
+    ) -> Option<Place> {
+        let Kind::Machine(function) = &self.engine.kind else { return None };
+        let (register, mut last, mut previous) =
+            (function.result_register(leaf, lane, self.engine.vl), None, None);
+        let mut note = |at: Place, values: &[(String, String)]| {
+            previous = Some(at);
+            if values.iter().any(|(name, _)| Some(registers::widest(name)) == register) {
+                last = Some(at);
+            }
+        };
+        self.run_traced(memory, setup, Some(&mut note));
+        last.or(previous)
+    }
+}

@@ -1,0 +1,19 @@
+//! What runs, and where machine code finds the data that it does not define.
+
+use std::ops::Range;
+
+use svesim_ir::Module;
+use svesim_machine::Executable;
+
+/// The addresses of such data, and the room that each symbol has.
+pub(crate) const IMPORTS: Range<u64> = 0xa000_0000..0xf000_0000;
+pub(crate) const IMPORT_SIZE: u64 = 1 << 22;
+
+pub(crate) fn import_addresses() -> impl Iterator<Item = u64> {
+    IMPORTS.step_by(IMPORT_SIZE as usize)
+}
+
+pub enum Code {
+    Ir(Module),
+    Machine(svesim_machine::Program, Executable),
+}

@@ -1,0 +1,286 @@
+//! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
+
+mod facts;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use svesim_ir::{Function, Linkage, Module, mir};
+use svesim_machine::{AsmErrorKind, Executable};
+use svesim_memory::STATIC_BASE;
+use svesim_tools::{Error, ErrorKind, files, frontend};
+
+use crate::code::{Code, import_addresses};
+use crate::object;
+use crate::origin::Origin;
+use crate::text::{self, Language};
+
+/// A file that has been read and verified.
+pub struct File {
+    pub name: String,
+    /// As given, but for a byte-order mark. Strings in assembly need not be UTF-8.
+    /// Assembly has what it includes in place, and MIR is as `text` has it.
+    pub bytes: Vec<u8>,
+    /// For messages and for IR, which escapes such bytes. Empty for an ELF file.
+    pub text: String,
+    pub origin: Origin,
+    /// For MIR, the IR that it is lowered to.
+    pub code: Code,
+    tree: Option<Arc<mir::File>>,
+    /// Whether `bytes` are assembly with its macros or inclusions in place, and so with line markers.
+    pub is_expanded: bool,
+    facts: facts::Facts,
+}
+
+/// A function that a file defines.
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub external: bool,
+}
+
+impl File {
+    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (name, bytes) = match path.to_string_lossy() {
+            name if name == "-" => {
+                ("<stdin>".into(), files::read_from(std::io::stdin(), Path::new("<stdin>"))?)
+            }
+            name => (name, files::read(path)?),
+        };
+        let origin = Origin::Path(path.to_string_lossy().into_owned());
+        match frontend::to_ir(path, &bytes)? {
+            // Its lines are not those of the file.
+            Some(ir) => Self::from_bytes(&format!("<IR of {name}>"), origin, &ir),
+            None => Self::read(&name, origin, &bytes, Some(path)),
+        }
+    }
+
+    /// Reads a file that stands alone, as a finding's do. It can name no other file and start no tool.
+    pub fn open_alone(path: &Path) -> Result<Self, Error> {
+        let name = path.to_string_lossy();
+        Self::from_bytes(&name, Origin::Path(name.to_string()), &files::read(path)?)
+    }
+
+    pub fn from_bytes(name: &str, origin: Origin, bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(name, origin, bytes, None)
+    }
+
+    /// Only a file with a `path` can include others.
+    fn read(name: &str, origin: Origin, bytes: &[u8], path: Option<&Path>) -> Result<Self, Error> {
+        let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
+        files::check_size(bytes.len() as u64, name)?;
+        if frontend::is_bitcode(bytes) {
+            return whole(
+                ErrorKind::Malformed,
+                "this is LLVM bitcode, not text; give opt `-S`, or use llvm-dis",
+            )
+            .map_err(|error| error.foreign(true));
+        }
+        if let Some(code) = object::read(name, bytes)? {
+            let (name, bytes, text) = (name.to_owned(), bytes.to_vec(), String::new());
+            return Ok(Self {
+                name,
+                bytes,
+                text,
+                origin,
+                code,
+                tree: None,
+                is_expanded: false,
+                facts: Default::default(),
+            });
+        }
+        let unmarked = match text::without_mark(bytes) {
+            Ok(unmarked) => unmarked,
+            Err(what) => return whole(ErrorKind::Malformed, what),
+        };
+        let (language, text) = text::read(&unmarked);
+        let (is_ir, is_mir) = (language == Language::Ir, language == Language::Mir);
+        let saved = bytes;
+        let mut bytes = if is_mir { text::ended(text.clone()) } else { unmarked.into_owned() };
+        let malformed = |error| ir_error(name, &text, &error);
+        let tree = is_mir.then(|| mir::parse(&text)).transpose().map_err(malformed)?;
+        let mut is_expanded = false;
+        let code = match &tree {
+            Some(tree) => runnable(name, lower_alone(tree).map_err(malformed)?)?,
+            None if is_ir => runnable(name, svesim_ir::parse(&text).map_err(malformed)?)?,
+            None => {
+                let expand = |path| crate::preprocess::expand(path, saved, &bytes);
+                let expanded = path.map(expand).transpose()?.flatten();
+                is_expanded = expanded.is_some();
+                bytes = expanded.unwrap_or(bytes);
+                read_assembly(name, &text, &bytes, is_expanded)?
+            }
+        };
+        let tree = tree.map(Arc::new);
+        Ok(Self {
+            name: name.to_owned(),
+            bytes,
+            text,
+            origin,
+            code,
+            tree,
+            is_expanded,
+            facts: Default::default(),
+        })
+    }
+
+    /// The same file, to be run as other code.
+    pub fn with_code(&self, code: Code) -> Self {
+        let Self { name, bytes, text, origin, tree, is_expanded, .. } = self;
+        Self {
+            name: name.clone(),
+            bytes: bytes.clone(),
+            text: text.clone(),
+            origin: origin.clone(),
+            code,
+            tree: tree.clone(),
+            is_expanded: *is_expanded,
+            facts: Default::default(),
+        }
+    }
+}
+
+/// Lowers each function of MIR to the signature that it alone suggests.
+fn lower_alone(tree: &mir::File) -> Result<Module, svesim_ir::Error> {
+    let interfaces =
+        tree.functions.iter().map(|it| mir::Interface::infer(it, None, mir::Caller::Mir));
+    mir::lower(tree, &interfaces.collect::<Result<Vec<_>, _>>()?, mir::Role::Source)
+}
+
+fn runnable(name: &str, module: Module) -> Result<Code, Error> {
+    let layout = module.data_layout.as_deref().unwrap_or_default();
+    if layout
+        .split('-')
+        .any(|part| part == "E" || part.starts_with("p:32") || part.starts_with("p0:32"))
+    {
+        let what = "unsupported data layout: it is not little-endian with 64-bit pointers";
+        return Err(Error::new(ErrorKind::Unsupported, format!("{name}: {what}")));
+    }
+    Ok(Code::Ir(module))
+}
+
+pub fn ir_error(name: &str, text: &str, error: &svesim_ir::Error) -> Error {
+    let what = text::reveal(&error.message, text, error.line);
+    Error::at(ErrorKind::Malformed, (name, text), (error.line, error.column), what)
+}
+
+fn read_assembly(name: &str, text: &str, bytes: &[u8], is_expanded: bool) -> Result<Code, Error> {
+    let mut imports = import_addresses();
+    let import = &mut |_: &str| imports.next();
+    let assembled = if is_expanded {
+        svesim_machine::Program::assemble_expanded(bytes, STATIC_BASE, import)
+    } else {
+        svesim_machine::Program::assemble(bytes, STATIC_BASE, import)
+    };
+    let program = assembled.map_err(|error| {
+        let (kind, hint) = match error.kind {
+            AsmErrorKind::Malformed(_) => (ErrorKind::Malformed, ""),
+            AsmErrorKind::Unsupported(_) => (ErrorKind::Unsupported, ""),
+            AsmErrorKind::OtherArchitecture(_) => {
+                (ErrorKind::Malformed, "; give the IR a `target triple`, or llc `-mtriple=aarch64`")
+            }
+        };
+        let what = text::reveal(&format!("{}{hint}", error.kind), text, error.line);
+        Error::at(kind, (name, text), (error.line, error.column), what).foreign(!hint.is_empty())
+    })?;
+    let executable = program.executable();
+    Ok(Code::Machine(program, executable))
+}
+
+pub fn is_external(linkage: Linkage) -> bool {
+    !matches!(linkage, Linkage::Internal | Linkage::Private)
+}
+
+impl File {
+    /// Whether it names clang as its maker: IR in `!llvm.ident`, and machine code in `.ident`.
+    pub fn is_from_clang(&self) -> bool {
+        let module = match &self.code {
+            Code::Ir(module) => module,
+            Code::Machine(program, _) => {
+                return program.producers.iter().any(|it| it.contains("clang version"));
+            }
+        };
+        let idents = module.named_metadata.iter().filter(|(name, _)| name == "llvm.ident");
+        let mut texts =
+            idents.flat_map(|(_, nodes)| nodes).filter_map(|node| module.tuple(node)?.first());
+        texts.any(|it| matches!(it, svesim_ir::Metadata::String(text) if String::from_utf8_lossy(text).contains("clang")))
+    }
+
+    /// Whether it is IR that clang has just made from C.
+    pub fn is_c(&self) -> bool {
+        self.module().is_some()
+            && matches!(&self.origin, Origin::Path(path) if frontend::is_c(Path::new(path)))
+    }
+
+    /// The syntax tree, if the file is MIR.
+    pub fn mir(&self) -> Option<&mir::File> {
+        self.tree.as_deref()
+    }
+
+    /// The IR that runs. For MIR that is its lowering, which is not for printing or rewriting.
+    pub fn module(&self) -> Option<&Module> {
+        if let Code::Ir(module) = &self.code { Some(module) } else { None }
+    }
+
+    /// The code of an ELF file, which has no lines.
+    pub fn object(&self) -> Option<(&svesim_machine::Program, &Executable)> {
+        let Code::Machine(program, executable) = &self.code else { return None };
+        self.bytes.starts_with(object::MAGIC).then_some((program, executable))
+    }
+
+    pub fn ir_function(&self, name: &str) -> Option<&Function> {
+        self.module()?.function(name).filter(|function| !function.is_declaration())
+    }
+
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        match &self.code {
+            // An `available_externally` body is only a copy of one that is defined elsewhere.
+            Code::Ir(module) => {
+                (module.definitions().filter(|f| f.linkage != Linkage::AvailableExternally))
+                    .map(|f| Definition { name: &f.name, external: is_external(f.linkage) })
+                    .collect()
+            }
+            Code::Machine(program, _) => program
+                .functions
+                .iter()
+                .map(|f| Definition { name: &f.name, external: f.global })
+                .collect(),
+        }
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        match &self.code {
+            Code::Ir(_) => self.ir_function(name).is_some(),
+            Code::Machine(program, _) => program.function(name).is_some(),
+        }
+    }
+
+    pub fn line(&self, line: u32) -> String {
+        self.tidy(self.text.lines().nth((line as usize).wrapping_sub(1)).unwrap_or_default())
+    }
+
+    /// A line with its white space folded, and no trailing comment.
+    pub fn tidy(&self, text: &str) -> String {
+        let text = text
+            .split(if self.module().is_some() { " ; " } else { "//" })
+            .next()
+            .unwrap_or_default();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// As our printer writes them, so that a tool's layout and comments do not count.
+    pub fn instructions(&self) -> Option<String> {
+        let text = self.module()?.to_string();
+        Some(text.lines().filter(|line| line.starts_with(' ')).collect())
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self.code {
+            _ if self.tree.is_some() => "mir",
+            Code::Ir(_) => "ll",
+            Code::Machine(..) if self.object().is_some() => "o",
+            Code::Machine(..) => "s",
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! LLVM overstates the alignment of an all-active `ld1` or `st1`.
+
+use svesim_analysis::Survey;
+use svesim_exec::{Run, Setup};
+
+use super::{Context, Granted, granted_if};
+use crate::judge::{Allowance, Note, Rule};
+
+pub(super) static RULE: Rule = Rule {
+    name: "stated-alignment",
+    reason: "LLVM 19 to 23 put `align 16` on an all-active `ld1` or `st1` when they make it a \
+        plain access. That is their fault, but it would hide every other in nearly all ACLE \
+        code.",
+    scope: "The source calls `aarch64.sve.ld1` or `st1`. An access of an IR target may lack an \
+        alignment of up to 16 bytes that it states.",
+    note: Note::Function(
+        "the target states more alignment than its pointers have. LLVM does that to an \
+        all-active ld1 or st1, so it is not counted",
+    ),
+};
+
+struct StatedAlignment;
+
+pub(super) fn grant(context: &Context) -> Granted {
+    granted_if(context.source.calls_any(&["aarch64.sve.ld1", "aarch64.sve.st1"]), StatedAlignment)
+}
+
+impl Allowance for StatedAlignment {
+    fn rule(&self) -> &'static Rule {
+        &RULE
+    }
+
+    fn relax(&self, target: &mut Setup) {
+        target.choices.lax_alignment = true;
+    }
+
+    fn is_used_by(&self, run: &Run) -> bool {
+        run.usage.misaligned
+    }
+}

@@ -1,0 +1,354 @@
+//! One trial of a pair of functions.
+//!
+//! The source's first run covers all its legal runs but for three freedoms: how large its objects
+//! are, how partial reductions group, and where its stack is. So before a mismatch counts as a
+//! difference, `reruns` takes those other ways. `first_fault` does so for the lengths of such loads.
+
+mod allowance;
+mod exactness;
+mod fast_math;
+mod first_fault;
+mod refinement;
+mod reruns;
+mod sweep;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(crate) use allowance::Allowance;
+pub use allowance::{Note, Rule};
+pub use exactness::Exactness;
+pub(crate) use fast_math::take_stances;
+use svesim_exec::signature::Signature;
+use svesim_exec::{
+    Engine, Event, Flaw, Leeway, Output, Place, Policy, Run, Runner, Setup, Spot, Tally, compare,
+    note_loose, word_at,
+};
+use svesim_inputs::Trial;
+use svesim_interp::{Aliasing, Choices, LaneType, Shape};
+use svesim_memory::{Bounds, Cause, Globals, Memory, Stop};
+
+/// What is asked of two functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// Whether the target refines the source.
+    Refinement,
+    /// Whether one function gives the same at two vector lengths. The two runs are peers.
+    Sweep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Source,
+    Target,
+}
+
+/// Two functions to compare.
+pub struct Pair<'a> {
+    pub source: Engine<'a>,
+    pub target: Engine<'a>,
+    pub signature: Signature<'a>,
+    pub globals: &'a Arc<Globals>,
+    pub comparison: Comparison,
+    pub(crate) allowances: Vec<Box<dyn Allowance>>,
+}
+
+impl Pair<'_> {
+    /// The source's vscale, where that is not the target's.
+    pub fn source_vscale(&self) -> Option<u32> {
+        (self.source.vl != self.target.vl).then(|| self.source.vl.vscale())
+    }
+
+    /// A side's engine, and what a message calls it. Peers are both the source.
+    pub fn named(&self, side: Side) -> (&'static str, &Engine<'_>) {
+        match (side, self.comparison) {
+            (Side::Target, Comparison::Refinement) => ("target", &self.target),
+            _ => ("source", &self.source),
+        }
+    }
+}
+
+/// What a source run may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub steps: u64,
+    /// How many times the usual steps a target gets before it is said not to return.
+    pub patience: u64,
+}
+
+impl Budget {
+    pub fn new(steps: u64) -> Self {
+        Self { steps, patience: 1 }
+    }
+
+    fn memory(self) -> u64 {
+        self.steps.saturating_mul(16).clamp(1 << 17, 1 << 28)
+    }
+
+    fn target_steps(self, source_steps: u64) -> u64 {
+        source_steps.saturating_mul(256).saturating_add(1 << 20).saturating_mul(self.patience)
+    }
+}
+
+pub enum Symptom {
+    Stopped(Stop, Option<Place>),
+    /// What it did, such as breaking the calling convention.
+    Phrase(String),
+    Outputs(Box<[Output; 2]>, Vec<(Spot, Flaw)>),
+}
+
+pub struct Difference {
+    pub symptom: Symptom,
+    /// The bounds that the target ran under.
+    pub bounds: Bounds,
+}
+
+impl Difference {
+    pub fn is_hang(&self) -> bool {
+        matches!(self.symptom, Symptom::Stopped(Stop::OutOfSteps, _))
+    }
+}
+
+pub enum Judgement {
+    Agree(Tally),
+    /// The outputs differ only where the source's own change with a choice that is free.
+    Excused(&'static str),
+    Differ(Difference),
+    /// A side stopped in a way that says nothing about refinement.
+    Void(Side, Stop, Option<Place>),
+}
+
+pub struct Judge<'a> {
+    pub pair: &'a Pair<'a>,
+    pub source: Runner<'a>,
+    pub target: Runner<'a>,
+    pub memory: Memory,
+    /// The steps of all runs so far.
+    pub steps: u64,
+    /// What the last target run took for its open values.
+    pub drawn: Vec<u64>,
+    /// How much the trials so far have compared of a source with fast-math.
+    pub exactness: Exactness,
+    /// The names of the allowances that the trials so far have needed.
+    pub used: BTreeSet<&'static str>,
+    /// Runs a target again in exact trials, to have their coverage apart.
+    witness: Option<Runner<'a>>,
+    /// A callee in this trial whose calls a compiler may rewrite.
+    pub(crate) loose: Option<String>,
+}
+
+/// Whether a stop only means that a limit of ours was met.
+pub fn is_exhaustion(stop: &Stop) -> bool {
+    matches!(stop, Stop::OutOfSteps | Stop::OutOfStack)
+        || matches!(stop, Stop::Fault(fault) if fault.cause == Cause::Exhausted)
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(pair: &'a Pair<'a>) -> Self {
+        let (source, target) = (pair.source.runner(), pair.target.runner_against(&pair.source));
+        Self {
+            pair,
+            source,
+            target,
+            memory: Memory::with_globals(pair.globals.clone()),
+            steps: 0,
+            drawn: Vec::new(),
+            exactness: Exactness::default(),
+            witness: None,
+            loose: None,
+            used: BTreeSet::new(),
+        }
+    }
+
+    /// Starts a trial, and gives the setup of the source's first run.
+    pub fn start<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Setup<'t> {
+        let (inputs, overlapping) = self.pair.signature.inputs(&trial.args, self.pair.source.vl);
+        trial.start(&mut self.memory, &inputs);
+        for (leaf, value) in self.pair.signature.leaves.iter().zip(&trial.args) {
+            if leaf.shape == Shape::scalar(LaneType::I64) {
+                self.memory.link_named(&leaf.name, value.get(0));
+            }
+        }
+        self.loose = None;
+        let records =
+            self.pair.source.ir().is_some() && self.pair.comparison == Comparison::Refinement;
+        Setup {
+            args: &trial.args,
+            choices: Choices::source(),
+            junk_seed: trial.junk_seed,
+            bounds: Bounds::Discover,
+            aliasing: if overlapping { Aliasing::Overlapping } else { Aliasing::Apart },
+            max_steps: budget.steps,
+            max_memory: budget.memory(),
+            calls: if records { Policy::Record } else { Policy::Refuse },
+            read_block: 1,
+            watch: None,
+        }
+    }
+
+    /// The setup of the target's run, given that of the source's `first`.
+    pub fn target_setup<'t>(
+        &self,
+        trial: &Trial,
+        source: &Setup<'t>,
+        budget: Budget,
+        first: &Run,
+        bounds: Bounds,
+    ) -> Setup<'t> {
+        match self.pair.comparison {
+            Comparison::Refinement => self.follower_setup(trial, source, budget, first, bounds),
+            Comparison::Sweep => sweep::peer_setup(trial, source),
+        }
+    }
+
+    pub fn run(&mut self, side: Side, setup: &Setup) -> Run {
+        let runner = if side == Side::Source { &mut self.source } else { &mut self.target };
+        let run = runner.run(&mut self.memory, setup);
+        self.steps += run.steps;
+        if side == Side::Target {
+            let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
+            self.used.extend(needed.map(|it| it.rule().name));
+        }
+        if let Some(callee) = &run.loose {
+            note_loose(&mut self.loose, callee);
+        }
+        run
+    }
+
+    pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
+        match self.pair.comparison {
+            Comparison::Refinement => self.refinement(trial, budget),
+            Comparison::Sweep => self.sweep(trial, budget),
+        }
+    }
+
+    /// Starts a trial, and runs the source for the first time.
+    fn open<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Case<'t> {
+        let setup = self.start(trial, budget);
+        let first = self.run(Side::Source, &setup);
+        let (signature, vl) = (&self.pair.signature, self.pair.source.vl);
+        let mut leeway = Leeway {
+            writable: signature.memory_with(&["writable", "sret"], &trial.args, vl),
+            dead: signature.dead_memory(&trial.args),
+            symmetric: self.pair.comparison == Comparison::Sweep,
+        };
+        self.pair.allowances.iter().for_each(|it| it.widen(&mut leeway));
+        Case { trial, budget, setup, first, leeway }
+    }
+
+    /// The outputs that a target may match, given that the source's first run has returned `first`.
+    fn legal_outputs(&mut self, case: &Case, first: &Output) -> Result<Vec<Output>, Judgement> {
+        if !case.first.usage.speculated {
+            return Ok(vec![first.clone()]);
+        }
+        match self.with_target_lengths(case) {
+            Run { result: Ok(longer), .. } => Ok(vec![longer, first.clone()]),
+            Run { result: Err(stop), place, .. } => Err(Judgement::Void(Side::Source, stop, place)),
+        }
+    }
+
+    fn run_target(&mut self, case: &Case, bounds: Bounds) -> Run {
+        let setup = self.target_setup(case.trial, &case.setup, case.budget, &case.first, bounds);
+        let mut run = self.run(Side::Target, &setup);
+        self.drawn = std::mem::take(&mut run.usage.drawn);
+        run
+    }
+
+    /// Looks again at what [`Self::weigh`] has given, in the light of the source's free choices.
+    fn conclude(
+        &mut self,
+        case: &Case,
+        (judgement, target): (Judgement, Option<Output>),
+    ) -> Judgement {
+        if let (Judgement::Agree(tally), Some(target)) = (&judgement, &target)
+            && let Some(tally) = self.note_agreement(case, *tally, target)
+        {
+            return Judgement::Agree(tally);
+        }
+        match (judgement, &case.first.result, target) {
+            (Judgement::Differ(difference), Ok(source), _) if case.first.usage.speculated => {
+                self.excuse_by_lengths(case, source, difference)
+            }
+            (Judgement::Differ(mut difference), Ok(source), _) => {
+                let mut allowances = self.pair.allowances.iter();
+                let excused = allowances.find_map(|it| it.excuse(self, case, &mut difference));
+                excused.unwrap_or_else(|| self.excuse(case, source, difference))
+            }
+            (Judgement::Agree(tally), Ok(_), Some(target)) if tally.open + tally.poison > 0 => {
+                self.sharpen(case, tally, target)
+            }
+            (judgement, ..) => judgement,
+        }
+    }
+
+    /// Compares the target's output with the source's legal ones.
+    fn weigh(
+        &self,
+        sources: &[Output],
+        output: Output,
+        bounds: Bounds,
+        leeway: &Leeway,
+    ) -> (Judgement, Option<Output>) {
+        // Machine code that breaks the convention itself does not hold another to it.
+        if let (Some(breach), None) = (&output.breach, &sources[0].breach) {
+            return (differ(Symptom::Phrase(breach.clone()), bounds), None);
+        }
+        let comparisons =
+            sources.iter().map(|source| (source, compare(source, &output, &self.memory, leeway)));
+        let Some((source, mut nearest)) =
+            comparisons.min_by_key(|(_, comparison)| comparison.mismatches.len())
+        else {
+            unreachable!("a valid trial has an output");
+        };
+        nearest.mismatches.retain(|&(spot, flaw)| {
+            flaw != Flaw::Value || !self.is_same_constant([source, &output], spot)
+        });
+        if !nearest.mismatches.is_empty() {
+            return (
+                differ(
+                    Symptom::Outputs(Box::new([source.clone(), output]), nearest.mismatches),
+                    bounds,
+                ),
+                None,
+            );
+        }
+        if !leeway.symmetric && sources.iter().all(|it| it.volatile.is_unlike(output.volatile)) {
+            let phrase = "does not make the volatile accesses that the source makes";
+            return (differ(Symptom::Phrase(phrase.into()), bounds), None);
+        }
+        nearest.tally.compared +=
+            nearest.mismatched_bytes + source.events.iter().map(Event::compared_bytes).sum::<u64>();
+        let is_ordinary =
+            source.value.iter().all(|leaf| leaf.shadow.iter().all(|&shadow| shadow == 0));
+        if output.unextended && !source.unextended && is_ordinary {
+            return (
+                differ(
+                    Symptom::Phrase("does not extend its result as the signature promises".into()),
+                    bounds,
+                ),
+                None,
+            );
+        }
+        (Judgement::Agree(nearest.tally), Some(output))
+    }
+
+    /// Whether the two hold pointers to equal constants whose address means nothing, since a
+    /// compiler may merge or rename those.
+    fn is_same_constant(&self, outputs: [&Output; 2], spot: Spot) -> bool {
+        let [ours, theirs] = outputs.map(|output| word_at(output, &self.memory, spot));
+        self.pair.source.side.same_constant(ours, self.pair.target.side, theirs)
+    }
+}
+
+fn differ(symptom: Symptom, bounds: Bounds) -> Judgement {
+    Judgement::Differ(Difference { symptom, bounds })
+}
+
+/// A trial, once the source has run for the first time.
+pub(crate) struct Case<'t> {
+    trial: &'t Trial,
+    budget: Budget,
+    setup: Setup<'t>,
+    first: Run,
+    pub leeway: Leeway,
+}

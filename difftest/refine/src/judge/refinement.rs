@@ -1,0 +1,88 @@
+//! A trial of whether a target refines its source.
+
+use svesim_exec::{Output, Policy, Run, Setup};
+use svesim_inputs::Trial;
+use svesim_memory::{Bounds, Cause, Stop};
+
+use super::{Budget, Case, Judge, Judgement, Side, Symptom, differ};
+
+impl Judge<'_> {
+    /// The target takes the trial's choices, and must make the calls of the source's `first` run.
+    pub(super) fn follower_setup<'t>(
+        &self,
+        trial: &Trial,
+        source: &Setup<'t>,
+        budget: Budget,
+        first: &Run,
+        bounds: Bounds,
+    ) -> Setup<'t> {
+        let mut setup = Setup {
+            choices: trial.choices.clone(),
+            bounds,
+            max_steps: budget.target_steps(first.steps),
+            calls: match (&source.calls, &first.result) {
+                (Policy::Record, Ok(output)) => Policy::Follow(output.events.clone()),
+                _ => Policy::Refuse,
+            },
+            max_memory: 1 << 28,
+            ..source.clone()
+        };
+        self.pair.allowances.iter().for_each(|it| it.relax(&mut setup));
+        setup
+    }
+
+    pub(super) fn refinement(&mut self, trial: &Trial, budget: Budget) -> Judgement {
+        let case = self.open(trial, budget);
+        match self.try_to_refine(&case) {
+            Judgement::Differ(mut difference) => {
+                let mut allowances = self.pair.allowances.iter();
+                let overruled = allowances.find_map(|it| it.overrule(self, &mut difference));
+                overruled.unwrap_or(Judgement::Differ(difference))
+            }
+            judgement => judgement,
+        }
+    }
+
+    fn try_to_refine(&mut self, case: &Case) -> Judgement {
+        if let Some(tally) = self.note_undecided(case) {
+            return Judgement::Agree(tally);
+        }
+        let sources = match &case.first.result {
+            Ok(output) => self.legal_outputs(case, output),
+            Err(stop) => (self.enumerate(case, |_, _| false))
+                .ok_or_else(|| Judgement::Void(Side::Source, stop.clone(), case.first.place)),
+        };
+        let sources = match sources {
+            Ok(sources) => sources,
+            Err(void) => return void,
+        };
+        let mut weighed = self.attempt(case, &sources, Bounds::Accessed);
+        if matches!(weighed.0, Judgement::Differ(_)) && self.needs_larger_objects(case) {
+            weighed = self.attempt(case, &sources, Bounds::Reached);
+        }
+        self.conclude(case, weighed)
+    }
+
+    /// Runs the target and weighs it. Gives back its output if that agrees.
+    pub(super) fn attempt(
+        &mut self,
+        case: &Case,
+        sources: &[Output],
+        bounds: Bounds,
+    ) -> (Judgement, Option<Output>) {
+        match self.run_target(case, bounds) {
+            Run { result: Ok(output), .. } => self.weigh(sources, output, bounds, &case.leeway),
+            Run { result: Err(stop), place, .. } if is_our_limit(&stop) => {
+                (Judgement::Void(Side::Target, stop, place), None)
+            }
+            Run { result: Err(stop), place, .. } => {
+                (differ(Symptom::Stopped(stop, place), bounds), None)
+            }
+        }
+    }
+}
+
+fn is_our_limit(stop: &Stop) -> bool {
+    matches!(stop, Stop::Unsupported(_) | Stop::Undecided(_))
+        || matches!(stop, Stop::Fault(fault) if fault.cause == Cause::Exhausted)
+}

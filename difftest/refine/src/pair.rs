@@ -1,0 +1,61 @@
+//! Makes the two functions of a comparison ready to run.
+
+use svesim_exec::signature::Signature;
+use svesim_exec::{Conditions, Engine, Refusal};
+use svesim_features::Features;
+use svesim_ir::Function;
+use svesim_lanes::VectorLength;
+use svesim_load::Sides;
+use svesim_tools::CommandFlags;
+
+use crate::allowances::{self, Context, red_zone, vectorize_hints};
+use crate::judge::{Comparison, Pair, take_stances};
+
+/// Two functions to compare, at any vector length.
+#[derive(Clone, Copy)]
+pub struct Pairing<'a> {
+    pub comparison: Comparison,
+    pub sides: &'a Sides,
+    /// Of the command that made the target.
+    pub flags: &'a CommandFlags,
+    /// What the inputs are made from. It has the name of the source's function.
+    pub header: &'a Function,
+    pub target_name: &'a str,
+    /// What the source and the target may use.
+    pub features: [Features; 2],
+}
+
+impl<'a> Pairing<'a> {
+    /// With the source at the first length, and the target at the second.
+    pub fn at(&self, lengths: [VectorLength; 2]) -> Result<Pair<'a>, Refusal> {
+        let Self { comparison, sides, flags, header, target_name, features } = *self;
+        let signature = Signature::new(header, lengths[0]).map_err(Refusal::Unsupported)?;
+        let files = [&*sides.source, &*sides.target];
+        let mut conditions = [0, 1].map(|at| Conditions {
+            red_zone: red_zone::applies(files[at], header),
+            is_mode_forced: flags.streaming.is_some() && sides.target.module().is_none(),
+            ..Conditions::new(lengths[at], features[at])
+        });
+        conditions[0].relaxation = flags.fast_math;
+        conditions[0].reassociable = vectorize_hints::reassociable(files[0], &header.name, flags);
+        let engine = |at: usize, name| {
+            Engine::new((files[at], &sides.linked.sides[at]), name, &signature, &conditions[at])
+        };
+        let (mut source, mut target) = (engine(0, &header.name)?, engine(1, target_name)?);
+        take_stances(&mut source, &mut target);
+        let allowances = match comparison {
+            Comparison::Refinement => allowances::grant(&Context {
+                source: &source,
+                target: &target,
+                header,
+                target_name,
+                flags,
+                conditions: &conditions,
+            }),
+            // No compiler has had a hand in it.
+            Comparison::Sweep => Vec::new(),
+        };
+        let globals = &sides.linked.shared;
+        Ok(Pair { source, target, signature, globals, comparison, allowances })
+    }
+}

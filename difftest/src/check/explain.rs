@@ -1,0 +1,271 @@
+//! Turns a difference into something to read: the place, the input and the lanes.
+
+use std::collections::BTreeSet;
+
+use svesim_exec::signature::Signature;
+use svesim_exec::{Engine, Flaw, Output, Place, Setup, Spot, describe, final_byte, show};
+use svesim_inputs::{Trial, home};
+use svesim_interp::{Form, LaneType};
+use svesim_lanes::ElementSize;
+use svesim_memory::{Memory, Stop};
+use svesim_refine::{Budget, Comparison, Difference, Judge, Side, Symptom};
+use svesim_tools::words::count;
+
+use crate::report::{Counterexample, LaneDifference, Location, MOST_LANES, NamedValue};
+
+/// How many lanes on each side of a differing one are kept to show it among.
+const NEIGHBOURS: usize = 8;
+
+/// `difference` is what `judge` has just found for `trial`.
+pub(crate) fn explain(
+    judge: &mut Judge,
+    budget: Budget,
+    trial: &Trial,
+    difference: Difference,
+) -> Counterexample {
+    let pair = judge.pair;
+    let mut example = Counterexample {
+        vscale: pair.target.vl.vscale(),
+        source_vscale: pair.source_vscale(),
+        arguments: arguments(&pair.signature, &trial.args, &judge.memory),
+        memory: (trial.given.iter())
+            .map(|it| NamedValue {
+                name: judge.memory.place(it.address),
+                value: if it.poison {
+                    format!("(poison × {})", it.bytes.len())
+                } else {
+                    show::bytes(&it.bytes)
+                },
+            })
+            .collect(),
+        symptom: kind(&difference.symptom),
+        ..Counterexample::default()
+    };
+    let source = judge.start(trial, budget);
+    let first = judge.run(Side::Source, &source);
+    let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
+    let last = judge.run(Side::Target, &target);
+    let went_below = judge.memory.went_below_stack();
+    // Of peers, neither is the one that is wrong.
+    let are_peers = pair.comparison == Comparison::Sweep;
+    let subject = if are_peers { "the function" } else { "the target" };
+    match difference.symptom {
+        Symptom::Phrase(phrase) => example.message = format!("{subject} {phrase}"),
+        Symptom::Stopped(stop, place) => {
+            example.message = format!("{subject} {}", describe(&stop, &judge.memory));
+            let setup = (!matches!(stop, Stop::OutOfSteps | Stop::OutOfStack)).then_some(&target);
+            example.target = place.map(|place| locate(judge, Side::Target, setup, place));
+        }
+        Symptom::Outputs(outputs, mismatches) => match mismatches[0] {
+            (Spot::Lane { leaf, lane }, flaw) => {
+                let mut at = |side, setup: &Setup, returned: Option<Place>| {
+                    let runner =
+                        if side == Side::Source { &mut judge.source } else { &mut judge.target };
+                    returned
+                        .or_else(|| runner.result_writer(&mut judge.memory, setup, leaf, lane))
+                        .map(|place| location(runner.engine, place))
+                };
+                (example.source, example.target) =
+                    (at(Side::Source, &source, first.place), at(Side::Target, &target, last.place));
+                example.set_lanes(result_lanes(&outputs, &mismatches));
+                example.message = match flaw {
+                    _ if are_peers => "the result depends on the vector length".into(),
+                    Flaw::Poison => "the target returns poison where the source does not".into(),
+                    _ => "the target returns another value".into(),
+                };
+            }
+            (Spot::Byte(address), flaw) => {
+                let ours = last_writer(judge, Side::Source, &source, address);
+                let theirs = last_writer(judge, Side::Target, &target, address);
+                let size = |engine: &Engine, writer: &Option<(Place, Location)>| {
+                    engine.stored_size(writer.as_ref()?.0)
+                };
+                let size = size(&pair.source, &ours)
+                    .or(size(&pair.target, &theirs))
+                    .unwrap_or(ElementSize::B);
+                example.set_lanes(memory_lanes(&outputs, &mismatches, &judge.memory, size));
+                let place = example.lanes.first().map_or(String::new(), |lane| lane.place.clone());
+                example.message = match flaw {
+                    _ if are_peers => {
+                        format!("what is left at {place} depends on the vector length")
+                    }
+                    Flaw::StrayWrite => {
+                        let stray =
+                            mismatches.iter().filter(|(_, flaw)| *flaw == Flaw::StrayWrite).count();
+                        format!(
+                            "the target writes {} that the source does not, from {place}",
+                            count(stray as u64, "byte")
+                        )
+                    }
+                    _ if theirs.is_none() => format!("the target does not write {place}"),
+                    Flaw::Poison => format!("the target leaves poison at {place}"),
+                    Flaw::Value => format!("the target leaves another value at {place}"),
+                };
+                (example.source, example.target) =
+                    (ours.map(|writer| writer.1), theirs.map(|writer| writer.1));
+            }
+        },
+    }
+    if went_below {
+        example.message += "; it uses memory below sp, which a signal may overwrite";
+    }
+    example
+}
+
+impl Counterexample {
+    fn set_lanes(&mut self, all: Vec<(LaneDifference, bool)>) {
+        self.lanes = all.iter().filter(|it| it.1).map(|it| it.0.clone()).take(MOST_LANES).collect();
+        self.neighbourhood = all;
+    }
+}
+
+fn kind(symptom: &Symptom) -> &'static str {
+    match symptom {
+        Symptom::Phrase(_) => "convention",
+        Symptom::Stopped(Stop::Fault(_), _) => "access",
+        Symptom::Stopped(Stop::Illegal(_), _) => "illegal",
+        Symptom::Stopped(Stop::OutOfSteps | Stop::OutOfStack, _) => "endless",
+        Symptom::Stopped(Stop::Unlike(_), _) => "call",
+        Symptom::Stopped(..) => "undefined",
+        Symptom::Outputs(_, mismatches) => match mismatches[0].1 {
+            Flaw::Value => "value",
+            Flaw::Poison => "poison",
+            Flaw::StrayWrite => "access",
+        },
+    }
+}
+
+/// The arguments as text. A pointer is shown only if it is null or lies in another's object.
+pub(crate) fn arguments(
+    signature: &Signature,
+    args: &[svesim_interp::Leaf],
+    memory: &Memory,
+) -> Vec<NamedValue> {
+    let pointer = |address| if address == 0 { "null".to_owned() } else { memory.place(address) };
+    let shown = signature.leaves.iter().zip(args).filter_map(|(leaf, value)| {
+        let text = match (leaf.shape.lane, leaf.shape.form) {
+            (LaneType::Ptr, Form::Scalar) => match (pointer(value.get(0)), value.get(0)) {
+                (place, _) if place != leaf.name => place,
+                (_, address) if address == home(leaf) => return None,
+                (_, address) => format!("{address:#x}"),
+            },
+            (LaneType::Ptr, _) => {
+                show::lanes((0..leaf.shape.lanes).map(|lane| pointer(value.get(lane))))
+            }
+            _ => show::value(std::slice::from_ref(value)),
+        };
+        Some(NamedValue { name: leaf.name.clone(), value: text })
+    });
+    shown.collect()
+}
+
+fn location(engine: &Engine, place: Place) -> Location {
+    let (file, line) = (engine.file.name.clone(), engine.line(place));
+    let (symbol, text) = match engine.disassembled(place) {
+        Some((symbol, text)) => (Some(symbol), text),
+        None => (None, engine.file.line(line)),
+    };
+    Location { file, line, symbol, text, operands: Vec::new() }
+}
+
+/// A place, with the operands that it has when `setup` stops there.
+fn locate(judge: &mut Judge, side: Side, setup: Option<&Setup>, place: Place) -> Location {
+    let runner = if side == Side::Source { &mut judge.source } else { &mut judge.target };
+    let operands =
+        setup.map_or(Vec::new(), |setup| runner.operands(&mut judge.memory, setup, place));
+    let operands = operands.into_iter().map(|(name, value)| NamedValue { name, value }).collect();
+    Location { operands, ..location(runner.engine, place) }
+}
+
+fn last_writer(
+    judge: &mut Judge,
+    side: Side,
+    setup: &Setup,
+    address: u64,
+) -> Option<(Place, Location)> {
+    judge.run(side, &Setup { watch: Some((address, None)), ..setup.clone() });
+    let writes = Some(judge.memory.watched_writes()).filter(|&writes| writes > 0)?;
+    let setup = Setup { watch: Some((address, Some(writes))), ..setup.clone() };
+    let place = judge.run(side, &setup).place?;
+    Some((place, locate(judge, side, Some(&setup), place)))
+}
+
+fn result_lanes(
+    outputs @ [source, target]: &[Output; 2],
+    mismatches: &[(Spot, Flaw)],
+) -> Vec<(LaneDifference, bool)> {
+    let differing = mismatches.iter().filter_map(|&(spot, _)| match spot {
+        Spot::Lane { leaf, lane } => Some((leaf, lane)),
+        Spot::Byte(_) => None,
+    });
+    let differing: BTreeSet<_> = differing.collect();
+    let around = differing.iter().take(MOST_LANES).flat_map(|&(leaf, lane)| {
+        let end = source.value[leaf].shape.lanes.min(lane + NEIGHBOURS + 1);
+        (lane.saturating_sub(NEIGHBOURS)..end).map(move |lane| (leaf, lane))
+    });
+    let lanes = around.collect::<BTreeSet<_>>().into_iter().map(|(leaf, lane)| {
+        let member = if source.value.len() > 1 { format!(".{leaf}") } else { String::new() };
+        let index = if source.value[leaf].shape.form == Form::Scalar {
+            String::new()
+        } else {
+            format!(", lane {lane}")
+        };
+        let sides = [source, target].map(|output| &output.value[leaf]);
+        // Two numbers are easier to compare in one base.
+        let in_hex = sides.iter().any(|leaf| show::lane(leaf, lane).starts_with("0x"));
+        let [source, target] =
+            sides.map(|leaf| if in_hex { show::bits(leaf, lane) } else { show::lane(leaf, lane) });
+        let source = match outputs[0].defined_bits.iter().find(|it| it.0 == leaf) {
+            Some((_, mask)) => format!("{:#x} in the bits {mask:#x}", sides[0].get(0) & mask),
+            None => source,
+        };
+        let place = format!("result{member}{index}");
+        (LaneDifference { place, source, target }, differing.contains(&(leaf, lane)))
+    });
+    lanes.collect()
+}
+
+fn memory_lanes(
+    outputs: &[Output; 2],
+    mismatches: &[(Spot, Flaw)],
+    memory: &Memory,
+    size: ElementSize,
+) -> Vec<(LaneDifference, bool)> {
+    let start = |address: u64| {
+        let base = memory.input_at(address).map_or(0, |input| memory.input(input).base);
+        address - (address.wrapping_sub(base) & (size.bytes() as u64 - 1))
+    };
+    let starts: BTreeSet<u64> = mismatches
+        .iter()
+        .filter_map(
+            |(spot, _)| if let Spot::Byte(address) = spot { Some(start(*address)) } else { None },
+        )
+        .collect();
+    let is_written = |at: u64| outputs.iter().any(|output| output.effects.get(at).is_some());
+    let around = starts.iter().take(MOST_LANES).flat_map(|&start| {
+        let reach = (NEIGHBOURS * size.bytes()) as u64;
+        (start - reach..=start + reach).step_by(size.bytes())
+    });
+    let around: BTreeSet<_> = around.filter(|at| starts.contains(at) || is_written(*at)).collect();
+    let lanes = around.into_iter().map(|start| {
+        let addresses = || (start..).take(size.bytes());
+        let [source, target] = outputs.each_ref().map(|output| {
+            let bytes: Vec<_> =
+                addresses().map(|address| final_byte(output, memory, address)).collect();
+            let value =
+                bytes.iter().rev().fold(0, |value, byte| value << 8 | u64::from(byte.value));
+            let shadow = bytes.iter().find_map(|byte| show::shadow(byte.shadow));
+            let text = shadow.map_or_else(
+                || format!("{value:#0width$x}", width = 2 + 2 * size.bytes()),
+                str::to_owned,
+            );
+            if addresses().any(|address| output.effects.get(address).is_some()) {
+                text
+            } else {
+                format!("{text} (not written)")
+            }
+        });
+        (LaneDifference { place: memory.place(start), source, target }, starts.contains(&start))
+    });
+    lanes.collect()
+}

@@ -1,0 +1,117 @@
+//! Which functions are compared, and under what header.
+
+use svesim_exec::signature;
+use svesim_ir::Function;
+use svesim_load::{Mismatch, is_external};
+use svesim_tools::Error;
+
+use super::plan::{Obstacle, Plan, inconclusive, unsupported};
+
+impl Plan<'_> {
+    /// The functions to check, and notes on those that are left out.
+    pub fn functions(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
+        let (names, notes) = self.candidates()?;
+        if self.target_function.is_some() {
+            let refusal = match names[..] {
+                _ if self.sides.source.mir().or(self.sides.target.mir()).is_some() => {
+                    "does not take MIR".into()
+                }
+                [name] if self.sides.target.defines(self.partner(name)) => {
+                    return Ok((names, notes));
+                }
+                [_] => format!("names no function of {}", self.sides.target.name),
+                _ => "needs one function of the source; name it with --function".to_owned(),
+            };
+            return Err(Error::usage(format!("--target-function {refusal}")));
+        }
+        Ok((names, notes))
+    }
+
+    fn candidates(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
+        let source = &self.sides.source;
+        if !self.options.functions.is_empty() {
+            return Ok((self.options.named_functions(source)?, Vec::new()));
+        }
+        let (mut names, mut notes) = (Vec::new(), Vec::new());
+        // An internal function that is called is checked through its callers.
+        for definition in
+            source.definitions().into_iter().filter(|it| it.external || !source.is_called(it.name))
+        {
+            let is_inline = source.ir_function(definition.name).is_some_and(|it| {
+                matches!(it.linkage, svesim_ir::Linkage::LinkOnce | svesim_ir::Linkage::LinkOnceOdr)
+            });
+            if definition.external && !is_inline || self.sides.target.defines(definition.name) {
+                names.push(definition.name);
+            } else if is_inline {
+                notes.push(format!(
+                    "@{} is not checked alone: it is inline, and the target has dropped it",
+                    definition.name
+                ));
+            } else {
+                notes.push(format!("@{} is not checked: it is internal, nothing calls it, and the target has dropped it", definition.name));
+            }
+        }
+        if names.is_empty() {
+            notes.push(format!("{} defines no function to check", source.name));
+        }
+        Ok((names, notes))
+    }
+
+    /// The header that a function's inputs are made from.
+    pub fn header(&self, name: &str) -> Result<Function, Obstacle> {
+        if !self.sides.target.defines(self.partner(name)) {
+            return Err(inconclusive(format!("{} does not define it", self.sides.target.name)));
+        }
+        match self.sides.mismatch(name) {
+            Some(Mismatch::Unlike(how)) => return Err(inconclusive(how)),
+            Some(Mismatch::Lacking(what)) => return Err(unsupported(what)),
+            None => {}
+        }
+        let own = match (
+            self.sides.source.ir_function(name),
+            self.sides.target.ir_function(self.partner(name)),
+        ) {
+            (Some(source), Some(target)) if !signature::same_interface(source, target) => {
+                return Err(inconclusive("the two sides give it different signatures"));
+            }
+            (Some(source), Some(target))
+                if is_external(source.linkage) && !is_external(target.linkage) =>
+            {
+                return Err(inconclusive(
+                    "the target has made it internal, and so may suit it to its callers",
+                ));
+            }
+            (source, target) => source.or(target),
+        };
+        let mut header = match (own, &self.signature) {
+            (Some(own), Some(given)) if !signature::same_types(own, given) => {
+                return Err(Error::usage(format!(
+                    "--signature does not match the types of @{name}"
+                ))
+                .into());
+            }
+            (Some(own), _) | (None, Some(own)) => Function {
+                name: name.to_owned(),
+                blocks: Vec::new(),
+                insts: Vec::new(),
+                ..own.clone()
+            },
+            (None, None) => return Err(inconclusive("it has no signature")),
+        };
+        // Over IR, a given signature adds its promises.
+        for (param, given) in header
+            .params
+            .iter_mut()
+            .zip(self.signature.iter().flat_map(|it| &it.params).filter(|_| own.is_some()))
+        {
+            param.attributes.own.extend(given.attributes.iter().cloned());
+        }
+        let forced = self.flags.streaming.filter(|_| self.sides.target.module().is_none());
+
+        header.attributes.own.extend(forced.map(|name| svesim_ir::Attribute::Flag(name.into())));
+        match &self.sides.linked.conflict {
+            Some(conflict) => Err(inconclusive(conflict)),
+            None => Ok(header),
+        }
+    }
+}

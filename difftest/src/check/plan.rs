@@ -1,0 +1,133 @@
+//! What is to be compared: the two sides, the kind of comparison, and what the user has said.
+
+use svesim_exec::Refusal;
+use svesim_features::Features;
+use svesim_inputs::Freedoms;
+use svesim_ir::Function;
+use svesim_lanes::VectorLength;
+use svesim_load::Sides;
+use svesim_refine::{Comparison, Pair, Pairing};
+use svesim_tools::{CommandFlags, Error};
+
+use super::refinement::Refinement;
+use super::sweep::Sweep;
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::{Verdict, VscaleReport};
+
+pub(crate) struct Plan<'a> {
+    pub(super) kind: &'static dyn Kind,
+    pub sides: Sides,
+    pub options: &'a Options,
+    /// Of the command that made the target.
+    pub flags: CommandFlags,
+    /// What the user has given of these.
+    pub(super) target_function: Option<&'a str>,
+    pub(super) signature: Option<Function>,
+    pub(super) features: Option<Features>,
+}
+
+/// What sets one kind of comparison apart from another.
+pub(super) trait Kind: Sync {
+    fn comparison(&self) -> Comparison;
+
+    /// The lengths of the source and the target in each set of trials.
+    fn lengths(
+        &self,
+        header: &Function,
+        all: &[VectorLength],
+    ) -> Result<Vec<[VectorLength; 2]>, Obstacle>;
+
+    /// What the source and the target may use.
+    fn features(&self, plan: &Plan, header: &Function) -> [Features; 2];
+
+    /// The unusual inputs that it can judge.
+    fn freedoms(&self, plan: &Plan, pair: &Pair) -> Freedoms;
+
+    /// One for each vscale, given one for each set of trials and the `first` pair.
+    fn rows(&self, rows: Vec<VscaleReport>, first: &Pair) -> Vec<VscaleReport>;
+
+    /// The start of a command line that repeats it.
+    fn command(&self, plan: &Plan) -> String;
+
+    /// The target, if it is a program of its own.
+    fn target(&self, plan: &Plan) -> Option<Program>;
+}
+
+/// Why a function has no trials.
+pub(crate) enum Obstacle {
+    Verdict(Verdict, String),
+    Error(Error),
+}
+
+impl From<Error> for Obstacle {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Refusal> for Obstacle {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Unsupported(name) => unsupported(&name),
+            Refusal::Error(error) => Self::Error(error),
+        }
+    }
+}
+
+pub(super) fn unsupported(name: &str) -> Obstacle {
+    Obstacle::Verdict(Verdict::Unsupported, format!("svesim lacks {name}"))
+}
+
+pub(super) fn inconclusive(reason: impl Into<String>) -> Obstacle {
+    Obstacle::Verdict(Verdict::Inconclusive, reason.into())
+}
+
+impl<'a> Plan<'a> {
+    /// With no `target` it is a sweep.
+    pub fn new(
+        source: &Program,
+        target: Option<&Program>,
+        options: &'a Options,
+    ) -> Result<Self, Error> {
+        let (signature, features) = (options.given_signature()?, options.given_features()?);
+        let is_machine_code = |it: &Program| it.0.module().is_none();
+        if signature.is_none() && is_machine_code(source) && target.is_none_or(is_machine_code) {
+            return Err(Error::usage(
+                "machine code has no signature of its own; give one, as in --signature 'void (ptr noalias, i64)'",
+            ));
+        }
+        let sides = Sides::new(&source.0, target.map(|it| &it.0), signature.as_ref())?;
+        let flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
+        let (kind, target_function): (&dyn Kind, _) = match target {
+            Some(_) => (&Refinement, options.target_function.as_deref()),
+            None => (&Sweep, None),
+        };
+        Ok(Self { kind, sides, options, flags, target_function, signature, features })
+    }
+
+    pub fn source(&self) -> Program {
+        Program(self.sides.source.clone())
+    }
+
+    /// A sweep has none.
+    pub fn target(&self) -> Option<Program> {
+        self.kind.target(self)
+    }
+
+    /// What the target calls the source's function `name`.
+    pub fn partner<'n>(&'n self, name: &'n str) -> &'n str {
+        self.target_function.map_or(name, |it| it.strip_prefix('@').unwrap_or(it))
+    }
+
+    pub fn pairing<'p>(&'p self, header: &'p Function) -> Pairing<'p> {
+        Pairing {
+            comparison: self.kind.comparison(),
+            sides: &self.sides,
+            flags: &self.flags,
+            header,
+            target_name: self.partner(&header.name),
+            features: self.kind.features(self, header),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! From what the trials showed to what may be claimed. Nothing agrees without evidence.
+
+use svesim_analysis::Survey;
+use svesim_exec::{Engine, Place};
+use svesim_lanes::VectorLength;
+use svesim_refine::Pair;
+use svesim_trials::Evidence;
+
+use crate::report::{Blocks, Coverage, Verdict, VscaleReport};
+
+/// Less than one part in this many is too little: of valid trials, and of compared output.
+const TRIAL_SHARE: u64 = 10;
+const OUTPUT_SHARE: u64 = 20;
+/// More than one part in this many of the source's instructions is too much to miss.
+const CODE_SHARE: usize = 5;
+
+pub(crate) fn row(vl: VectorLength, evidence: &Evidence) -> VscaleReport {
+    let (verdict, reason) = at_one_vscale(evidence);
+    let Evidence { trials, valid, extra, exhaustive, .. } = *evidence;
+    VscaleReport { vscale: vl.vscale(), verdict, trials, valid, extra, exhaustive, reason }
+}
+
+/// The verdict at one vscale, and the reason if it is neither `agree` nor `differ`.
+fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
+    let Evidence { trials, valid, extra, exhaustive, informative, all_open, .. } = *evidence;
+    let doubt = match (evidence.excused, &evidence.obstacle) {
+        _ if evidence.difference.is_some() => return (Verdict::Differ, None),
+        _ if evidence.unsupported.is_some() => {
+            return (Verdict::Unsupported, evidence.unsupported.clone());
+        }
+        (_, Some(obstacle)) => obstacle.clone(),
+        _ if valid + extra == 0 || (valid + extra) * TRIAL_SHARE < trials && !exhaustive => {
+            let example = evidence.invalid.as_ref().map_or(String::new(), |why| format!(": {why}"));
+            format!("only {valid} of {trials} trials were valid{example}")
+        }
+        (Some(why), _) => {
+            format!("the source's output depends on {why}")
+        }
+        _ if informative * TRIAL_SHARE < all_open => {
+            "nearly all of the source's output has several legal values".into()
+        }
+        _ => return (Verdict::Agree, None),
+    };
+    (Verdict::Inconclusive, Some(doubt))
+}
+
+/// Why a function that agrees at every vscale has still not been compared well enough.
+/// `all` holds the evidence of all vscales. With `pinned` arguments, missing a block is expected.
+/// `needles` are the blocks, by side, that need a value which nothing came near.
+pub(crate) fn overall_doubt(
+    pair: &Pair,
+    all: &Evidence,
+    needles: &[(usize, usize)],
+    pinned: bool,
+) -> Option<String> {
+    let tally = all.tally;
+    if tally.compared * OUTPUT_SHARE < tally.open {
+        return Some("nearly all of the source's output has several legal values".into());
+    }
+    if let Some(doubt) = fast_math_doubt(pair, all) {
+        return Some(doubt);
+    }
+    if tally.compared == 0 && tally.poison > 0 {
+        return Some(
+            "the source's output was poison in every trial, so nothing was compared".into(),
+        );
+    }
+    if tally.compared == 0 && pair.source.may_write() {
+        return Some(
+            "the source left no output in any valid trial, so nothing was compared".into(),
+        );
+    }
+    if pinned || all.exhaustive {
+        return None;
+    }
+    let missed = |engine: &Engine, reached: &[bool], matters: &dyn Fn(usize) -> bool| {
+        let at = (0..reached.len())
+            .find(|&at| !reached[at] && !engine.blocks[at].doomed && matters(at))?;
+        Some(engine.mention(Some(engine.blocks[at].start)))
+    };
+    // A short way that is always undefined is common, as in a test for NaN under fast-math.
+    let unreached = pair
+        .source
+        .blocks
+        .iter()
+        .zip(&all.reached[0])
+        .filter(|(block, reached)| !block.doomed && !**reached);
+    let is_much = CODE_SHARE * unreached.map(|(block, _)| block.length).sum::<usize>()
+        > pair.source.blocks.iter().map(|block| block.length).sum();
+    let matters = |at: usize| all.attempted[at] && (is_much || pair.source.may_loop(at));
+    if let Some(place) = missed(&pair.source, &all.reached[0], &matters) {
+        return Some(format!(
+            "only trials that were not valid reached a block of the source{place}"
+        ));
+    }
+    [&pair.source, &pair.target].into_iter().enumerate().find_map(|(side, engine)| {
+        missed(engine, &all.reached[side], &|at| needles.contains(&(side, at)))
+            .map(|place| format!("no trial found the exact value that leads to a block{place}"))
+    })
+}
+
+/// Why the trials that fast-math left exact are not enough.
+fn fast_math_doubt(pair: &Pair, all: &Evidence) -> Option<String> {
+    let exactness = &all.exactness;
+    let sites = &pair.source.fast_math().filter(|_| exactness.unmatched() > 0)?.sites;
+    if let Some(at) = exactness.doubtful_site(TRIAL_SHARE) {
+        let place = pair.source.mention(Some(Place::Ir(sites[at])));
+        return Some(format!(
+            "fast-math lets an operation round in many ways, and no trial made it exact{place}"
+        ));
+    }
+    if exactness.trials * TRIAL_SHARE < exactness.unmatched() {
+        return Some(format!(
+            "fast-math left all but {} trials with several legal results",
+            exactness.trials
+        ));
+    }
+    let mut reached = all.reached[1].iter().zip(&exactness.reached);
+    let at = reached.position(|(&in_any, &in_exact)| in_any && !in_exact)?;
+    let place = pair.target.mention(Some(pair.target.blocks[at].start));
+    Some(format!("only trials that fast-math left open reached a block of the target{place}"))
+}
+
+pub(crate) fn coverage(pair: &Pair, evidence: &Evidence) -> Coverage {
+    let [source, target] =
+        [(&pair.source, &evidence.reached[0]), (&pair.target, &evidence.reached[1])].map(
+            |(engine, reached)| {
+                let live = engine
+                    .blocks
+                    .iter()
+                    .zip(reached)
+                    .filter(|(block, reached)| !block.doomed || **reached);
+                let mut missed: Vec<u32> = live
+                    .clone()
+                    .filter(|(_, reached)| !**reached)
+                    .map(|(block, _)| engine.line(block.start))
+                    .collect();
+                missed.sort_unstable();
+                Blocks {
+                    total: live.clone().count(),
+                    reached: live.count() - missed.len(),
+                    missed_lines: if engine.file.object().is_some() { Vec::new() } else { missed },
+                }
+            },
+        );
+    let tally = evidence.tally;
+    Coverage {
+        source,
+        target,
+        compared_bytes: tally.compared,
+        open_bytes: tally.open,
+        poison_bytes: tally.poison,
+    }
+}

@@ -1,0 +1,173 @@
+//! Findings on disk: a folder with `src.*`, `tgt.*` and `counterexample.json`.
+//!
+//! docs/formats.md describes them; every later release must read format 1.
+
+mod replay;
+pub(crate) mod trust;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use svesim_load::File;
+use svesim_tools::{Error, files};
+
+use crate::compiler::Compiler;
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::finding::{Failure, Finding, Head};
+use crate::report::input::Input;
+use crate::report::{LitReport, Report};
+
+pub use replay::{replay, replay_with};
+use serde::Serialize;
+
+const FORMAT: u32 = 1;
+const FILE: &str = "counterexample.json";
+
+#[derive(Serialize)]
+struct Record<'a> {
+    format: u32,
+    #[serde(flatten)]
+    head: &'a Head,
+    #[serde(flatten)]
+    input: Option<&'a Input>,
+}
+
+impl Finding {
+    /// By name. The record is last, so that a folder which has one is whole.
+    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        let record = Record { format: FORMAT, head: &self.head, input: self.input.as_ref() };
+        let programs = [
+            ("src", Some(&self.source)),
+            ("tgt", self.target.as_ref()),
+            ("original", self.original.as_ref()),
+        ];
+        let programs = programs.into_iter().filter_map(|(stem, program)| {
+            program.map(|it| (format!("{stem}.{}", it.0.extension()), it.0.bytes.clone()))
+        });
+        programs.chain([(FILE.to_owned(), files::json(&record))]).collect()
+    }
+
+    /// Saves into `root`, or into a new folder in it if that would replace anything.
+    pub fn save(&self, root: &Path) -> Result<PathBuf, Error> {
+        let files = self.files();
+        let fits = |folder: &PathBuf| {
+            let programs = ["src", "tgt", "original"]
+                .into_iter()
+                .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
+            let mut names =
+                programs.chain([FILE.to_owned()]).filter(|name| folder.join(name).exists());
+            let ours = |name: String| {
+                let same = |text| std::fs::read(folder.join(&name)).is_ok_and(|it| it == text);
+                files.iter().any(|(own, text)| *own == name && same(&text[..]))
+            };
+            (folder == root || !folder.is_file()) && names.all(ours)
+        };
+        let name = files::plain_name(&self.head.function, 100);
+        let others = (1..).map(|count| {
+            root.join(if count == 1 { name.clone() } else { format!("{name}-{count}") })
+        });
+        let folder = std::iter::once(root.to_owned()).chain(others).find(fits).unwrap_or_default();
+        std::fs::create_dir_all(&folder).map_err(|error| Error::io(&folder, error))?;
+        files.iter().try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))?;
+        self.head.compiler.iter().filter_map(Compiler::command_line).for_each(trust::remember);
+        Ok(folder)
+    }
+}
+
+impl Report {
+    /// Keeps each counterexample for [`replay`](crate::replay), and gives the folders. One goes
+    /// into `folder` itself if that replaces nothing; the others get new folders within it.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let findings =
+            self.functions.iter().filter_map(|it| it.counterexample.as_ref()?.finding.as_ref());
+        findings.map(|finding| finding.save(folder.as_ref())).collect()
+    }
+}
+
+impl LitReport {
+    /// Keeps each counterexample, as [`Report::save`] does.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let functions = self.tests.iter().flat_map(|it| &it.commands).flat_map(|it| &it.functions);
+        let differing = functions.filter(|it| it.counterexample.is_some()).cloned();
+        Report::new(differing.collect(), Vec::new()).save(folder)
+    }
+}
+
+const EXTENSIONS: [&str; 4] = ["ll", "mir", "s", "o"];
+
+/// A finding's folder.
+pub(crate) struct Saved<'a> {
+    pub folder: &'a Path,
+    pub head: Head,
+}
+
+impl<'a> Saved<'a> {
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).is_file()
+    }
+
+    /// The findings in `root` and in the folders within it. There is at least one.
+    pub fn all_in(root: &Path) -> Result<Vec<PathBuf>, Error> {
+        let root = match root.parent().filter(|_| root.ends_with(FILE)) {
+            Some(parent) if parent == Path::new("") => Path::new("."),
+            parent => parent.unwrap_or(root),
+        };
+        let mut folders = files::entries(root)?;
+        folders.insert(0, root.to_owned());
+        folders.retain(|folder| Saved::is_in(folder));
+        if folders.is_empty() {
+            return Err(Error::usage(format!(
+                "{} holds no {FILE}; `svesim check --save DIR` makes one",
+                root.display()
+            )));
+        }
+        Ok(folders)
+    }
+
+    pub fn open(folder: &'a Path) -> Result<Self, Error> {
+        Ok(Self { folder, head: files::read_json(&folder.join(FILE), FORMAT)? })
+    }
+
+    fn input(&self) -> Result<Input, Error> {
+        files::read_json(&self.folder.join(FILE), FORMAT)
+    }
+
+    /// A sweep has none.
+    pub fn has_target(&self) -> Result<bool, Error> {
+        Ok(self.input()?.source_vscale.is_none())
+    }
+
+    /// `src` or `tgt`.
+    pub fn program(&self, stem: &str) -> Result<Program, Error> {
+        let paths = EXTENSIONS.map(|extension| self.folder.join(stem).with_extension(extension));
+        let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
+        File::open_alone(path).map(Arc::new).map(Program)
+    }
+
+    /// `options`, aimed at this finding where they are silent.
+    pub fn aim(&self, options: &Options) -> Result<Options, Error> {
+        let mut options = options.clone();
+        if options.functions.is_empty() && !self.head.function.is_empty() {
+            options.functions = vec![self.head.function.clone()];
+        }
+        if self.head.kind == Failure::Differ {
+            let input = self.input()?;
+            options.signature = options.signature.or(input.signature);
+            options.features = options.features.or(input.features.filter(|_| input.features_given));
+            if options.vscales.is_empty() {
+                options.vscales = vec![input.vscale];
+            }
+        }
+        Ok(options)
+    }
+
+    /// The compiler that is recorded, or why there is none to run.
+    pub fn compiler(&self) -> Result<&Compiler, String> {
+        let compiler = self.head.compiler.as_ref();
+        match compiler.map(Compiler::command_line) {
+            Some(Some(command)) if !trust::knows(command) => Err(trust::refusal(command)),
+            _ => compiler.ok_or_else(|| "it names no compiler; add --with or --pass".to_owned()),
+        }
+    }
+}

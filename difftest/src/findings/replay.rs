@@ -1,0 +1,164 @@
+//! `replay`: a saved input on the saved programs, or a saved program through its compiler.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use svesim_features::Features;
+use svesim_inputs::Trial;
+use svesim_lanes::VectorLength;
+use svesim_refine::{Budget, Judge, Judgement, Pairing};
+use svesim_tools::{CommandFlags, Error, ErrorKind};
+use svesim_trials::Evidence;
+
+use super::{FILE, Saved};
+use crate::check::{Attempt, Obstacle, Plan, verdict};
+use crate::compiler::Compiler;
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::finding::{Failure, Finding};
+use crate::report::{FunctionReport, Report, Verdict};
+
+/// Runs again the findings that [`Report::save`] or a campaign left in `folder`, and in the
+/// folders within it. A compiler that crashes or hangs again counts as a difference.
+///
+/// The files there may have been edited, so this also tells whether a fix has worked on that input.
+pub fn replay(folder: impl AsRef<Path>) -> Result<Report, Error> {
+    replay_all(folder.as_ref(), None)
+}
+
+/// Like [`replay`], but `compiler` makes each target afresh.
+pub fn replay_with(folder: impl AsRef<Path>, compiler: &Compiler) -> Result<Report, Error> {
+    replay_all(folder.as_ref(), Some(compiler))
+}
+
+fn replay_all(root: &Path, compiler: Option<&Compiler>) -> Result<Report, Error> {
+    let mut functions = Vec::new();
+    for folder in &Saved::all_in(root)? {
+        let saved = Saved::open(folder)?;
+        match saved.head.kind {
+            Failure::Differ => functions.push(saved.run_input(compiler)?),
+            Failure::Crash | Failure::Timeout => functions.extend(saved.compile(compiler)?),
+        }
+    }
+    Ok(Report::new(functions, Vec::new()))
+}
+
+impl Finding {
+    /// Whether this input also tells another target from the source.
+    pub fn shows_in(&self, target: &Program, options: &Options) -> bool {
+        let shows = || {
+            let (input, plan) =
+                (self.input.as_ref()?, Plan::new(&self.source, Some(target), options).ok()?);
+            let header = plan.header(&self.head.function).ok()?;
+            let lengths = [VectorLength::from_vscale(input.vscale)?; 2];
+            let pair = plan.pairing(&header).at(lengths).ok()?;
+            let trial = input.trial(&pair.signature).ok()?;
+            Some(matches!(Judge::new(&pair).judge(&trial, input.budget()), Judgement::Differ(_)))
+        };
+        shows().unwrap_or(false)
+    }
+}
+
+impl Saved<'_> {
+    fn untried(&self, verdict: Verdict, why: &str) -> FunctionReport {
+        let reason = format!("{}: {why}", self.folder.display());
+        FunctionReport::untried(&self.head.function, verdict, reason)
+    }
+
+    fn compile(&self, given: Option<&Compiler>) -> Result<Vec<FunctionReport>, Error> {
+        let compiler = match given.map_or_else(|| self.compiler(), Ok) {
+            Ok(compiler) => compiler,
+            Err(why) => return Ok(vec![self.untried(Verdict::Inconclusive, &why)]),
+        };
+        let source = self.program("src")?;
+        let (verdict, why) =
+            match compiler.attempt(&source, &Options::default(), &AtomicBool::new(false))? {
+                Attempt::Checked(report) if !report.functions.is_empty() => {
+                    return Ok(report.functions);
+                }
+                Attempt::Crash(message) => (Verdict::Differ, message),
+                Attempt::Timeout => (Verdict::Differ, compiler.hang()),
+                Attempt::Unsupported(why) => (Verdict::Unsupported, why),
+                Attempt::Checked(_) | Attempt::Interrupted => {
+                    (Verdict::Inconclusive, "it compiles, but nothing was compared".to_owned())
+                }
+            };
+        Ok(vec![self.untried(verdict, &why)])
+    }
+
+    fn run_input(&self, compiler: Option<&Compiler>) -> Result<FunctionReport, Error> {
+        let (has_target, source) = (self.has_target()?, self.program("src")?);
+        let target = has_target.then(|| match compiler {
+            Some(compiler) => compiler.compile(&source),
+            None => self.program("tgt").map(Ok),
+        });
+        let target = match target.transpose()?.transpose() {
+            Ok(target) => target,
+            Err(failure) => return Ok(self.untried(Verdict::Differ, &failure)),
+        };
+        let replay = |plan: &Plan, pairing: &Pairing, judge: &mut Judge, budget, trial: &Trial| {
+            let (pair, mut evidence) = (judge.pair, Evidence::new(judge.pair));
+            evidence.try_inputs(judge, budget, std::iter::once(trial.clone()), true);
+            evidence.finish(judge);
+            let mut example = plan.counterexample(pairing, judge, budget, trial);
+            example.iter_mut().for_each(|it| {
+                let folder = self.folder.to_string_lossy();
+                let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
+                let words = ["svesim", "replay", &folder].into_iter();
+                it.again = shell_words::join(words.chain(with.into_iter().flatten()));
+            });
+            FunctionReport::new(
+                &pair.signature.header.name,
+                vec![verdict::row(pair.target.vl, &evidence)],
+                verdict::coverage(pair, &evidence),
+                example,
+            )
+        };
+        self.with_trial(&source, target.as_ref(), compiler, replay).or_else(|obstacle| {
+            match obstacle {
+                Obstacle::Verdict(verdict, reason) => {
+                    Ok(FunctionReport::untried(&self.head.function, verdict, reason))
+                }
+                Obstacle::Error(error) => Err(error),
+            }
+        })
+    }
+
+    /// Pairs the programs as they were when the input was saved, and gives that input to `then`.
+    /// `compiler` made the target, if the recorded one did not.
+    pub fn with_trial<T>(
+        &self,
+        source: &Program,
+        target: Option<&Program>,
+        compiler: Option<&Compiler>,
+        then: impl FnOnce(&Plan, &Pairing, &mut Judge, Budget, &Trial) -> T,
+    ) -> Result<T, Obstacle> {
+        let input = self.input()?;
+        let malformed = |why: String| {
+            Error::new(ErrorKind::Malformed, format!("{}: {why}", self.folder.join(FILE).display()))
+        };
+        let length = |vscale| {
+            VectorLength::from_vscale(vscale)
+                .ok_or_else(|| malformed(format!("vscale {vscale} is not from 1 to 16")))
+        };
+        let lengths = [length(input.source_vscale.unwrap_or(input.vscale))?, length(input.vscale)?];
+        let options = Options {
+            functions: vec![self.head.function.clone()],
+            signature: input.signature.clone(),
+            target_function: input.target_function.clone(),
+            features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
+            ..Options::default()
+        };
+        let mut plan = Plan::new(source, target, &options)?;
+        if let Some(command) =
+            compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)
+        {
+            plan.flags = CommandFlags::of(command);
+        }
+        let header = plan.header(plan.functions()?.0[0])?;
+        let pairing = plan.pairing(&header);
+        let pair = pairing.at(lengths)?;
+        let trial = input.trial(&pair.signature).map_err(malformed)?;
+        Ok(then(&plan, &pairing, &mut Judge::new(&pair), input.budget(), &trial))
+    }
+}

@@ -1,0 +1,45 @@
+//! One side of a check, as the library shows it.
+
+pub(crate) mod command;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use svesim_load::{File, Origin};
+use svesim_tools::Error;
+
+/// A file that has been read and verified. It is cheap to clone.
+#[derive(Clone)]
+pub struct Program(pub(crate) Arc<File>);
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Program").field(&self.0.name).finish()
+    }
+}
+
+impl Program {
+    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        File::open(path).map(Arc::new).map(Self)
+    }
+
+    /// Reads IR, MIR or assembly. Messages and reports call it `name`.
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+        Self::from_bytes(name, Origin::Path(name.to_owned()), text.as_bytes())
+    }
+
+    pub(crate) fn from_bytes(name: &str, origin: Origin, bytes: &[u8]) -> Result<Self, Error> {
+        File::from_bytes(name, origin, bytes).map(Arc::new).map(Self)
+    }
+
+    /// The program as text. An ELF file has none.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Writes the program to a file. One that is there is replaced whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        svesim_tools::files::write_whole(path.as_ref(), &self.0.bytes)
+    }
+}

@@ -1,0 +1,8 @@
+//! Reports as text, as a web page and as JUnit XML.
+
+mod html;
+mod html_listing;
+mod junit;
+mod lit;
+pub(crate) mod paint;
+mod text;

@@ -1,0 +1,213 @@
+//! The concrete arguments, memory and choices of a difference, as they are saved. They replay
+//! whatever becomes of the generator.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use svesim_exec::signature::Signature;
+use svesim_features::Features;
+use svesim_inputs::{Trial, Zeros};
+use svesim_interp::shadow::POISON;
+use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
+use svesim_memory::InitialBytes;
+use svesim_memory::first_fault::Lengths;
+use svesim_refine::{Budget, Pair};
+
+use crate::options::Options;
+
+/// A 64-bit number as `"0x..."`, since many JSON readers round larger integers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct Hex(u64);
+
+impl From<Hex> for String {
+    fn from(Hex(value): Hex) -> Self {
+        format!("{value:#x}")
+    }
+}
+
+impl TryFrom<String> for Hex {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let value = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        value.map(Self).ok_or_else(|| format!("`{text}` is not a 64-bit hexadecimal number"))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub vscale: u32,
+    /// Only in a sweep, which has no target file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_vscale: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_function: Option<String>,
+    /// What the target may use; absent if everything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub features: Option<String>,
+    /// Whether they are the user's, and not the source's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub features_given: bool,
+    max_steps: Hex,
+    arguments: Vec<Argument>,
+    memory: Vec<Stretch>,
+    junk_seed: Hex,
+    choices: SavedChoices,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Argument {
+    name: String,
+    #[serde(with = "hex")]
+    bytes: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    poison_lanes: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Stretch {
+    address: Hex,
+    #[serde(with = "hex")]
+    bytes: Vec<u8>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    poison: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedChoices {
+    open_values: Vec<Hex>,
+    seed: Hex,
+    fused: bool,
+    #[serde(with = "SavedGrouping")]
+    grouping: Grouping,
+    #[serde(default, with = "SavedLengths")]
+    first_fault: Lengths,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Lengths", rename_all = "lowercase")]
+enum SavedLengths {
+    Page,
+    Shortest,
+    Longest,
+    Drawn(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Grouping", rename_all = "lowercase")]
+enum SavedGrouping {
+    Neighbours,
+    Runs(u32),
+    Single(u32),
+    Scattered(u32),
+}
+
+impl Input {
+    pub fn new(
+        options: &Options,
+        pair: &Pair,
+        budget: Budget,
+        trial: &Trial,
+        features: Features,
+    ) -> Self {
+        let arguments =
+            pair.signature.leaves.iter().zip(&trial.args).map(|(leaf, value)| Argument {
+                name: leaf.name.clone(),
+                bytes: value.bytes.clone(),
+                poison_lanes: (0..value.shape.lanes)
+                    .filter(|&lane| value.shadow[lane] != 0)
+                    .collect(),
+            });
+        let memory = trial.given.iter().map(|it| Stretch {
+            address: Hex(it.address),
+            bytes: it.bytes.clone(),
+            poison: it.poison,
+        });
+        let (given, seed) = if let Reading::Target { given, seed } = &trial.choices.reading {
+            (&given[..], *seed)
+        } else {
+            (&[][..], 0)
+        };
+        Self {
+            vscale: pair.target.vl.vscale(),
+            source_vscale: pair.source_vscale(),
+            signature: options.signature.clone(),
+            target_function: options.target_function.clone(),
+            // A list is applied to the generic CPU, which has FP and NEON.
+            features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),
+            features_given: options.features.is_some(),
+            max_steps: Hex(budget.steps),
+            arguments: arguments.collect(),
+            memory: memory.collect(),
+            junk_seed: Hex(trial.junk_seed),
+            choices: SavedChoices {
+                open_values: given.iter().copied().map(Hex).collect(),
+                seed: Hex(seed),
+                fused: trial.choices.fusing == Fusing::Fused,
+                grouping: trial.choices.grouping,
+                first_fault: trial.choices.first_fault,
+            },
+        }
+    }
+
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.max_steps.0)
+    }
+
+    pub fn trial(&self, signature: &Signature) -> Result<Trial, String> {
+        if self.arguments.len() != signature.leaves.len() {
+            return Err(format!(
+                "it has {} arguments, and the function takes {}",
+                self.arguments.len(),
+                signature.leaves.len()
+            ));
+        }
+        let args = self.arguments.iter().zip(&signature.leaves).map(|(saved, leaf)| {
+            let (mut value, size) = (Leaf::zero(leaf.shape), leaf.shape.lane.bytes());
+            if saved.bytes.len() != value.bytes.len()
+                || saved.poison_lanes.iter().any(|&lane| lane >= leaf.shape.lanes)
+            {
+                return Err(format!("{} does not fit the function's argument", saved.name));
+            }
+            saved
+                .bytes
+                .chunks(size)
+                .enumerate()
+                .for_each(|(lane, bytes)| value.set_bytes(lane, bytes));
+            saved.poison_lanes.iter().for_each(|&lane| value.shadow[lane] = POISON);
+            Ok(value)
+        });
+        if let Some(stretch) = self.memory.iter().find(|it| it.address.0 >= 1 << 63) {
+            return Err(format!("there is no memory at {:#x}", stretch.address.0));
+        }
+        let SavedChoices { open_values, seed, fused, grouping, first_fault } = &self.choices;
+        Ok(Trial {
+            args: args.collect::<Result<_, _>>()?,
+            given: self
+                .memory
+                .iter()
+                .map(|it| InitialBytes {
+                    address: it.address.0,
+                    bytes: it.bytes.clone(),
+                    poison: it.poison,
+                })
+                .collect(),
+            filler: Arc::new(Zeros),
+            long_shot: false,
+            junk_seed: self.junk_seed.0,
+            choices: Choices {
+                reading: Reading::Target {
+                    given: open_values.iter().map(|value| value.0).collect(),
+                    seed: seed.0,
+                },
+                fusing: if *fused { Fusing::Fused } else { Fusing::Unfused },
+                grouping: *grouping,
+                first_fault: *first_fault,
+                ..Choices::source()
+            },
+        })
+    }
+}

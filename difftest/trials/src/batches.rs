@@ -1,0 +1,120 @@
+//! The trials that were asked for, at one vscale.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use svesim_inputs::arguments::Known;
+use svesim_inputs::{Sampler, Trial};
+use svesim_refine::{Budget, Difference, Judge, Judgement, Pair};
+
+use crate::calibrate::calibrate;
+use crate::evidence::{Evidence, in_order};
+use crate::exhaustive;
+use crate::shrink::shrink;
+
+pub(crate) const BATCH: u64 = 32;
+
+/// The trials of one pair, and what is needed to go on from them.
+pub struct Trials<'a> {
+    pub pair: &'a Pair<'a>,
+    pub sampler: Sampler<'a>,
+    pub evidence: Evidence,
+    pub budget: Budget,
+}
+
+impl<'a> Trials<'a> {
+    /// With no `limit` on the source's steps, one is fitted to it.
+    pub fn run(
+        pair: &'a Pair<'a>,
+        mut sampler: Sampler<'a>,
+        count: u64,
+        limit: Option<u64>,
+    ) -> Self {
+        let (evidence, budget) = gather(pair, &mut sampler, count, limit);
+        Self { pair, sampler, evidence, budget }
+    }
+}
+
+fn run_trials(
+    pair: &Pair,
+    sampler: &Sampler,
+    budget: Budget,
+    trials: u64,
+    trust_hangs: bool,
+) -> Evidence {
+    let first_difference = AtomicU64::new(u64::MAX);
+    let run_batch = |batch: u64| {
+        let mut evidence = Evidence::new(pair);
+        if batch < first_difference.load(Ordering::Relaxed) {
+            let judge = &mut Judge::new(pair);
+            for index in batch * BATCH..trials.min((batch + 1) * BATCH) {
+                evidence.try_inputs(judge, budget, sampler.attempts(index), trust_hangs);
+                evidence.first_valid =
+                    evidence.first_valid.or((evidence.valid > 0).then_some(index));
+                if evidence.difference.is_some() {
+                    first_difference.fetch_min(batch, Ordering::Relaxed);
+                    break;
+                }
+            }
+            evidence.finish(judge);
+            evidence.steps = judge.steps;
+            evidence.witnesses = [0, 1].map(|side| {
+                let blocks = 0..evidence.reached[side].len();
+                blocks
+                    .map(|block| evidence.has_seen(side, block).then_some(batch * BATCH))
+                    .collect()
+            });
+        }
+        evidence
+    };
+    (0..trials.div_ceil(BATCH))
+        .into_par_iter()
+        .map(run_batch)
+        .reduce(|| Evidence::new(pair), in_order)
+}
+
+fn gather(
+    pair: &Pair,
+    sampler: &mut Sampler,
+    trials: u64,
+    limit: Option<u64>,
+) -> (Evidence, Budget) {
+    let (budget, most) = calibrate(pair, sampler, limit);
+    let most = match most {
+        Ok(most) => most,
+        Err(failure) => {
+            let obstacle = Some(format!("the source {failure}, even on the smallest inputs"));
+            return (Evidence { obstacle, ..Evidence::new(pair) }, budget);
+        }
+    };
+    let mut evidence = run_trials(pair, sampler, budget, trials.min(most), true);
+    if let Some((trial, difference)) =
+        evidence.difference.take_if(|(_, difference)| difference.is_hang())
+    {
+        evidence.difference = confirm_hang(pair, budget, sampler.known, trial, difference);
+        if evidence.difference.is_none() {
+            evidence = run_trials(pair, sampler, budget, trials.min(most), false);
+        }
+    }
+    if evidence.difference.is_none() && evidence.unsupported.is_none() {
+        exhaustive::enumerate(pair, sampler, budget, &mut evidence);
+    }
+    (evidence, budget)
+}
+
+/// A target that is merely slow returns once its input has shrunk to the edge of the limit and it
+/// is given far longer. One that loops does not.
+fn confirm_hang(
+    pair: &Pair,
+    budget: Budget,
+    known: &[Known],
+    trial: Trial,
+    difference: Difference,
+) -> Option<(Trial, Difference)> {
+    let judge = &mut Judge::new(pair);
+    let trial = shrink(judge, budget, known, (trial, difference));
+    match judge.judge(&trial, Budget { patience: 16, ..budget }) {
+        Judgement::Differ(difference) => Some((trial, difference)),
+        _ => None,
+    }
+}

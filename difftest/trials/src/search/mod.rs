@@ -1,0 +1,65 @@
+//! The coverage search, which a function's vscales share.
+
+mod guide;
+mod repair;
+
+use guide::{Progress, Search};
+use rayon::prelude::*;
+use svesim_inputs::Trial;
+use svesim_refine::{Budget, Judge, Pair};
+
+use crate::batches::Trials;
+use crate::evidence::Evidence;
+
+/// Looks for the blocks that no vscale reached, and gives those that need a value which nothing came
+/// near. The lowest and highest vscales search, and the others run what they find. One searches for
+/// itself if it has too few valid trials, or if inputs are `scalable` and so cannot be shared.
+pub fn search(all: &mut [Trials], scalable: bool) -> Vec<(usize, usize)> {
+    let is_settled = |Trials { evidence, .. }: &Trials| {
+        evidence.difference.is_some()
+            || evidence.unsupported.is_some()
+            || evidence.obstacle.is_some()
+    };
+    let reached = |all: &[Trials]| {
+        [0, 1].map(|side| {
+            let any = |block| all.iter().any(|it| it.evidence.reached[side][block]);
+            (0..all[0].evidence.reached[side].len()).map(any).collect::<Vec<bool>>()
+        })
+    };
+    let (by_trials, last, mut needles) = (reached(all), all.len() - 1, Vec::new());
+    for at in 0..=last {
+        let evidence = &all[at].evidence;
+        let reached = match (evidence.valid + evidence.extra) * 8 < evidence.trials {
+            _ if all.iter().any(is_settled) => break,
+            _ if evidence.exhaustive => continue,
+            true => evidence.reached.clone(),
+            false if scalable => by_trials.clone(),
+            false if at == 0 || at == last => reached(all),
+            false => continue,
+        };
+        let Trials { pair, sampler, evidence, budget } = &mut all[at];
+        let Progress { mut inputs, needles: more, budget: needed } =
+            Search::run(pair, sampler, *budget, evidence, &reached);
+        needles.extend(more);
+        *budget = needed.unwrap_or(*budget);
+        inputs.extend(evidence.difference.iter().map(|(trial, _)| trial.clone()));
+        if !scalable && !inputs.is_empty() {
+            let others = all.par_iter_mut().enumerate().filter(|(other, _)| *other != at);
+            others.for_each(|(_, it)| carry_over(it.pair, it.budget, &inputs, &mut it.evidence));
+        }
+    }
+    needles
+}
+
+/// Runs inputs that another vscale's search has made.
+fn carry_over(pair: &Pair, budget: Budget, inputs: &[Trial], evidence: &mut Evidence) {
+    let (judge, mut found) = (&mut Judge::new(pair), Evidence::new(pair));
+    for trial in inputs {
+        found.try_inputs(judge, budget, std::iter::once(trial.clone()), false);
+        if found.difference.is_some() {
+            break;
+        }
+    }
+    found.finish(judge);
+    evidence.add_extra(found);
+}
