@@ -7,6 +7,7 @@ mod context;
 mod emit;
 mod extract;
 mod histogram;
+mod insertions;
 mod interleave;
 mod partial_reduce;
 mod pn_loop;

@@ -17,6 +17,7 @@ mod attribute;
 mod builder;
 mod cfg;
 mod constant;
+mod dead;
 mod edit;
 mod error;
 mod float;
@@ -32,13 +33,13 @@ mod module;
 mod print;
 mod read;
 mod types;
+mod uses;
 mod verify;
 
 pub use attribute::{Attribute, AttributeGroup, Attributes, FpClass};
 pub use builder::Builder;
 pub use cfg::{Cfg, Dominators};
 pub use constant::{ConstExpr, ConstKind, Constant, Int};
-pub use edit::Uses;
 pub use error::{Error, Location};
 pub use function::{Block, BlockId, CallingConv, Function, InstId, Param, Value};
 pub use inst::{
@@ -51,6 +52,7 @@ pub use loops::{Loop, Loops};
 pub use metadata::{Attachment, DebugRecord, Metadata, MetadataId, MetadataNode};
 pub use module::{Alias, Global, Hints, Linkage, Module, Symbol};
 pub use types::{FloatKind, StructType, TargetType, Type};
+pub use uses::{UseLists, Uses};
 pub use verify::verify;
 
 /// Reads and verifies a module in the syntax of LLVM 14 to 23.

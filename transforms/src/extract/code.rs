@@ -2,8 +2,10 @@
 
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use svesim_ir::{BlockId, CastOp, Cfg, Int, Location};
+
+use crate::insertions::Insertions;
 
 /// How a value is made.
 pub(super) enum Def<V> {
@@ -87,23 +89,12 @@ pub(super) trait Code {
 
 /// Insertions and removals, put off so that one pass over the blocks makes them all.
 pub(super) struct Edits<V> {
-    pub before: FxHashMap<V, Vec<V>>,
+    pub inserted: Insertions<V>,
     pub erased: FxHashSet<V>,
 }
 
 impl<V: Eq + Hash> Edits<V> {
     pub fn new() -> Self {
-        Self { before: FxHashMap::default(), erased: FxHashSet::default() }
-    }
-
-    /// What was inserted before `value`, and then `value`. Erased values are among them.
-    pub fn up_to(&mut self, value: V) -> Vec<V> {
-        let (mut pending, mut order) = (vec![value], Vec::new());
-        while let Some(last) = pending.pop() {
-            pending.extend(self.before.remove(&last).into_iter().flatten());
-            order.push(last);
-        }
-        order.reverse();
-        order
+        Self { inserted: Insertions::new(), erased: FxHashSet::default() }
     }
 }

@@ -3,6 +3,7 @@
 //! An instruction is erased when an edit takes away its last use. What was dead before stays.
 
 use rustc_hash::FxHashMap;
+use svesim_ir::UseLists;
 
 use super::code::{Code, Def, Edits, New};
 use super::flow::Flow;
@@ -10,7 +11,7 @@ use super::flow::Flow;
 pub(super) struct Editor<'a, C: Code> {
     pub code: &'a mut C,
     pub flow: Flow<C::Value>,
-    uses: FxHashMap<C::Value, usize>,
+    uses: UseLists<C::Value>,
     edits: Edits<C::Value>,
     /// The extracts to try, last first.
     queue: Vec<C::Value>,
@@ -23,10 +24,7 @@ impl<'a, C: Code> Editor<'a, C> {
         let (flow, values) = Flow::new(code);
         let is_extract = |value: &C::Value| matches!(code.def(value), Def::Extract { .. });
         let queue = values.into_iter().rev().filter(is_extract).collect();
-        let mut uses = FxHashMap::default();
-        for value in code.reads() {
-            *uses.entry(value).or_default() += 1;
-        }
+        let uses = counted(code.reads()).collect();
         Self { code, flow, uses, edits: Edits::new(), queue, waiting: FxHashMap::default() }
     }
 
@@ -41,7 +39,7 @@ impl<'a, C: Code> Editor<'a, C> {
     /// Whether `extract` alone reads `vector`, and so on back through any copies. If not, it waits until that changes.
     pub fn is_only_user(&mut self, extract: &C::Value, vector: &C::Value) -> bool {
         let mut link = vector.clone();
-        while self.uses.get(&link) == Some(&1) {
+        while self.uses.count(&link) == 1 {
             match self.code.def(&link) {
                 Def::Copy(source) => link = source,
                 _ => return true,
@@ -75,35 +73,39 @@ impl<'a, C: Code> Editor<'a, C> {
     }
 
     fn place(&mut self, before: &C::Value, value: &C::Value) {
-        self.edits.before.entry(before.clone()).or_default().push(value.clone());
+        self.edits.inserted.add(before.clone(), [value.clone()]);
         self.flow.put_before(before, value.clone());
         self.enter(value);
     }
 
     fn enter(&mut self, value: &C::Value) {
         for operand in self.code.pure_operands(value).unwrap_or_default() {
-            *self.uses.entry(operand).or_default() += 1;
+            self.uses.add(operand, ());
         }
         if matches!(self.code.def(value), Def::Extract { .. }) {
             self.queue.push(value.clone());
         }
     }
 
-    fn release(&mut self, mut operands: Vec<C::Value>) {
-        while let Some(value) = operands.pop() {
-            let Some(count) = self.uses.get_mut(&value) else { continue };
-            // IR's constants and parameters are not fully counted, and are never erased.
-            *count = count.saturating_sub(1);
-            match *count {
+    fn release(&mut self, operands: Vec<C::Value>) {
+        self.uses.release(counted(operands).collect(), |uses, value| {
+            match uses.count(&value) {
+                // IR's constants and parameters are not fully counted, but have no operands.
                 0 => {
-                    if let Some(its_operands) = self.code.pure_operands(&value) {
-                        operands.extend(its_operands);
+                    if let Some(operands) = self.code.pure_operands(&value) {
                         self.edits.erased.insert(value);
+                        return counted(operands).collect();
                     }
                 }
                 1 => self.queue.extend(self.waiting.remove(&value).into_iter().flatten()),
                 _ => {}
             }
-        }
+            Vec::new()
+        });
     }
+}
+
+/// The rules ask how many uses a value has, and never whose they are.
+fn counted<V>(operands: Vec<V>) -> impl Iterator<Item = (V, ())> {
+    operands.into_iter().map(|operand| (operand, ()))
 }

@@ -20,17 +20,18 @@ impl<'a> Ir<'a> {
     }
 
     fn inst(&self, value: &Value) -> Option<&Inst> {
-        id_of(value).map(|id| &self.function[id])
+        self.function.definition(value)
     }
 
     fn poison_like(&self, value: &Value) -> Value {
-        Value::Const(Constant::new(self.function.type_of(value).clone(), ConstKind::Poison))
+        Value::poison(self.function.type_of(value))
     }
 
     /// Follows copies to the end, and shortens the way for the next caller.
     fn resolve(&mut self, value: &Value) -> Value {
         let (mut value, mut passed) = (value.clone(), Vec::new());
-        while let Some((&id, source)) = id_of(&value).and_then(|id| self.copies.get_key_value(&id))
+        while let Some((&id, source)) =
+            value.as_inst().and_then(|id| self.copies.get_key_value(&id))
         {
             passed.push(id);
             value = source.clone();
@@ -38,10 +39,6 @@ impl<'a> Ir<'a> {
         self.copies.extend(passed.into_iter().map(|id| (id, value.clone())));
         value
     }
-}
-
-fn id_of(value: &Value) -> Option<InstId> {
-    if let Value::Inst(id) = value { Some(*id) } else { None }
 }
 
 fn constant_def(constant: &Constant) -> Def<Value> {
@@ -67,8 +64,8 @@ impl Code for Ir<'_> {
     }
 
     fn reads(&self) -> Vec<Value> {
-        let operands = self.function.instructions().flat_map(|(_, inst)| inst.op.operands());
-        operands.filter_map(id_of).map(Value::Inst).collect()
+        let used = self.function.instructions().flat_map(|(_, inst)| inst.op.used_insts());
+        used.map(Value::Inst).collect()
     }
 
     fn def(&self, value: &Value) -> Def<Value> {
@@ -120,7 +117,7 @@ impl Code for Ir<'_> {
     }
 
     fn pure_operands(&self, value: &Value) -> Option<Vec<Value>> {
-        let id = id_of(value)?;
+        let id = value.as_inst()?;
         if let Some(source) = self.copies.get(&id) {
             return Some(vec![source.clone()]);
         }
@@ -148,7 +145,7 @@ impl Code for Ir<'_> {
     }
 
     fn redefine(&mut self, value: &Value, new: New<Value>) {
-        let Some(id) = id_of(value) else { return };
+        let Some(id) = value.as_inst() else { return };
         self.function[id].op = match new {
             New::Undefined => return self.redefine(value, New::Copy(self.poison_like(value))),
             New::Copy(source) => {
@@ -178,18 +175,9 @@ impl Code for Ir<'_> {
     }
 
     fn commit(&mut self, mut edits: Edits<Value>) {
-        for block in self.function.block_ids() {
-            let (mut kept, mut records) = (Vec::new(), Vec::new());
-            for old in std::mem::take(&mut self.function[block].insts) {
-                for id in edits.up_to(Value::Inst(old)).iter().filter_map(id_of) {
-                    records.append(&mut self.function[id].debug_records);
-                    if !edits.erased.contains(&Value::Inst(id)) && !self.copies.contains_key(&id) {
-                        self.function[id].debug_records = std::mem::take(&mut records);
-                        kept.push(id);
-                    }
-                }
-            }
-            self.function[block].insts = kept;
+        for block in &mut self.function.blocks {
+            let values = block.insts.iter().flat_map(|&old| edits.inserted.up_to(Value::Inst(old)));
+            block.insts = values.filter_map(|value| value.as_inst()).collect();
         }
         // Only debug information still names an erased value.
         let copies = self.copies.keys().copied().map(Value::Inst);
@@ -198,15 +186,10 @@ impl Code for Ir<'_> {
         for value in gone {
             let new = self.resolve(&value);
             let new = if edits.erased.contains(&new) { self.poison_like(&new) } else { new };
-            replacements.extend(id_of(&value).map(|id| (id, new)));
+            replacements.extend(value.as_inst().map(|id| (id, new)));
         }
         self.copies.clear();
-        for inst in &mut self.function.insts {
-            inst.visit_values(&mut |value| {
-                if let Some(new) = id_of(value).and_then(|id| replacements.get(&id)) {
-                    *value = new.clone();
-                }
-            });
-        }
+        self.function.erase_all(|id| replacements.contains_key(&id));
+        self.function.replace_all(&replacements);
     }
 }

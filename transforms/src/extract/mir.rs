@@ -195,7 +195,7 @@ impl Code for Mir<'_> {
             for old in std::mem::take(insts) {
                 match self.function[old].def(0) {
                     Some(result) => {
-                        let kept = edits.up_to(result).into_iter();
+                        let kept = edits.inserted.up_to(result).into_iter();
                         let kept = kept.filter(|reg| !edits.erased.contains(reg));
                         insts.extend(
                             kept.map(

@@ -6,13 +6,15 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use svesim_ir::{BlockId, Builder, Function, InstId, Value};
+use svesim_ir::{Builder, Function, InstId, UseLists, Value};
+
+use crate::insertions::Insertions;
 
 pub(super) struct Editor<'f> {
     pub function: &'f mut Function,
-    /// By instruction. Debug information and erased instructions do not count.
-    users: Vec<BTreeSet<InstId>>,
-    added_before: FxHashMap<InstId, Vec<InstId>>,
+    /// Debug information and erased instructions do not count.
+    uses: UseLists<InstId, InstId>,
+    inserted: Insertions<InstId>,
     replaced: FxHashMap<InstId, Value>,
     erased: BTreeSet<InstId>,
     changed: Vec<InstId>,
@@ -20,26 +22,23 @@ pub(super) struct Editor<'f> {
 
 impl<'f> Editor<'f> {
     pub fn new(function: &'f mut Function) -> Self {
-        let listed: Vec<_> = function.instructions().map(|(id, _)| id).collect();
-        let mut editor = Self {
+        Self {
+            uses: function.instructions().flat_map(|(id, _)| uses_by(function, id)).collect(),
             function,
-            users: Vec::new(),
-            added_before: FxHashMap::default(),
+            inserted: Insertions::new(),
             replaced: FxHashMap::default(),
             erased: BTreeSet::new(),
             changed: Vec::new(),
-        };
-        editor.record_uses(&listed);
-        editor.changed.clear();
-        editor
+        }
     }
 
-    pub fn users(&self, id: InstId) -> impl ExactSizeIterator<Item = InstId> {
-        self.users[id.index()].iter().copied()
+    pub fn users(&self, id: InstId) -> impl Iterator<Item = InstId> {
+        self.uses.users(&id)
     }
 
     pub fn only_user(&self, id: InstId) -> Option<InstId> {
-        self.users(id).next().filter(|_| self.users(id).len() == 1)
+        let mut users = self.users(id);
+        users.next().filter(|_| users.next().is_none())
     }
 
     pub fn is_erased(&self, id: InstId) -> bool {
@@ -59,24 +58,32 @@ impl<'f> Editor<'f> {
         let mut added = std::mem::take(&mut self.function[scratch].insts);
         self.function.blocks.pop();
         added.pop();
-        self.record_uses(&added);
-        self.added_before.entry(anchor).or_default().extend(added);
+        for &id in &added {
+            self.changed.push(id);
+            for (used, user) in uses_by(self.function, id) {
+                self.uses.add(used, user);
+                self.changed.push(used);
+            }
+        }
+        self.inserted.add(anchor, added);
         result
     }
 
     /// Hands the users and the name of `old` to an instruction that was built, and erases `old`
     /// alone: its operands are left for [`Self::sweep`].
     pub fn replace(&mut self, old: InstId, new: &Value) {
-        let users = std::mem::take(&mut self.users[old.index()]);
-        for &user in &users {
+        for user in Vec::from_iter(self.users(old)) {
             let operands = self.function[user].op.operands_mut().into_iter();
-            operands.filter(|value| value.as_inst() == Some(old)).for_each(|at| *at = new.clone());
-        }
-        if let Some(id) = new.as_inst() {
-            self.users[id.index()].extend(users);
-            if let Some(name) = self.function[old].name.clone() {
-                self.function[id].name = Some(name);
+            for operand in operands.filter(|value| value.as_inst() == Some(old)) {
+                *operand = new.clone();
+                self.uses.remove(&old, user);
+                new.as_inst().into_iter().for_each(|new| self.uses.add(new, user));
             }
+        }
+        if let Some(id) = new.as_inst()
+            && let Some(name) = self.function[old].name.clone()
+        {
+            self.function[id].name = Some(name);
         }
         self.replaced.insert(old, new.clone());
         self.erase(old);
@@ -85,54 +92,36 @@ impl<'f> Editor<'f> {
     pub fn erase(&mut self, id: InstId) {
         self.erased.insert(id);
         self.changed.push(id);
-        for used in self.function[id].op.operands().into_iter().filter_map(Value::as_inst) {
-            self.users[used.index()].remove(&id);
+        for (used, user) in uses_by(self.function, id) {
+            self.uses.remove(&used, user);
             self.changed.push(used);
         }
     }
 
     /// Erases what the edits since [`Self::take_changed`] have left with no use and no effect.
     pub fn sweep(&mut self) {
-        let mut next = 0;
-        while let Some(&id) = self.changed.get(next) {
-            next += 1;
-            if self.users(id).len() == 0 && !self.is_erased(id) && self.function[id].has_no_effect()
-            {
-                self.erase(id);
+        self.uses.sweep(self.changed.clone(), |uses, id| {
+            self.changed.push(id);
+            let is_dead = uses.count(&id) == 0 && self.function[id].has_no_effect();
+            match is_dead && self.erased.insert(id) {
+                true => uses_by(self.function, id).collect(),
+                false => Vec::new(),
             }
-        }
+        });
     }
 
     pub fn finish(mut self) {
         if self.erased.is_empty() {
             return;
         }
-        for block in self.function.block_ids() {
-            self.insert_added(block);
+        for block in &mut self.function.blocks {
+            block.insts = block.insts.iter().flat_map(|&id| self.inserted.up_to(id)).collect();
         }
         self.function.replace_all(&self.replaced);
         self.function.erase_with_operands(&Vec::from_iter(self.erased), &[]);
     }
+}
 
-    fn insert_added(&mut self, block: BlockId) {
-        let mut rest = std::mem::take(&mut self.function[block].insts);
-        rest.reverse();
-        while let Some(id) = rest.pop() {
-            match self.added_before.remove(&id) {
-                Some(added) => rest.extend([id].into_iter().chain(added.into_iter().rev())),
-                None => self.function[block].insts.push(id),
-            }
-        }
-    }
-
-    fn record_uses(&mut self, new: &[InstId]) {
-        self.users.resize_with(self.function.insts.len(), BTreeSet::new);
-        for &id in new {
-            self.changed.push(id);
-            for used in self.function[id].op.operands().into_iter().filter_map(Value::as_inst) {
-                self.users[used.index()].insert(id);
-                self.changed.push(used);
-            }
-        }
-    }
+fn uses_by(function: &Function, user: InstId) -> impl Iterator<Item = (InstId, InstId)> {
+    function[user].op.used_insts().map(move |used| (used, user))
 }

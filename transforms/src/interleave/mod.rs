@@ -21,7 +21,7 @@ mod store;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use svesim_ir::{Cfg, Dominators, Function, InstId, Op, Value};
+use svesim_ir::{Cfg, Dominators, Function, InstId, Op};
 
 use crate::Context;
 use access::{Access, Kind};
@@ -85,7 +85,7 @@ impl Worklist {
     fn revisit(&mut self, editor: &Editor, changed: InstId) {
         let mut affected = vec![changed];
         if let op @ Op::Binary { .. } = &editor.function[changed].op {
-            affected.extend(op.operands().into_iter().filter_map(Value::as_inst));
+            affected.extend(op.used_insts());
         }
         affected.extend(editor.only_user(changed));
         for id in affected {

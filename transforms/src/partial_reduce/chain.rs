@@ -81,7 +81,7 @@ impl Search<'_> {
     fn gather(&mut self) -> Option<String> {
         let (mut stack, mut obstacle) = (vec![self.phi], None);
         while let Some(id) = stack.pop() {
-            for &user in self.uses.users(id) {
+            for user in self.uses.users(id) {
                 let Some((block, _)) = self.uses.place(user) else { continue };
                 if user == self.phi || !self.home.contains(block) {
                     continue;
@@ -111,7 +111,7 @@ impl Search<'_> {
         let ty = &self.function[self.phi].ty;
         let scale = scale(ty, &links)?;
         let leaves = |id: &InstId| {
-            let mut places = self.uses.users(*id).iter().filter_map(|&user| self.uses.place(user));
+            let mut places = self.uses.users(*id).filter_map(|user| self.uses.place(user));
             places.any(|(block, _)| !self.home.contains(block))
         };
         if members[1..].iter().any(|id| *id != next && leaves(id)) {
@@ -137,8 +137,8 @@ impl Search<'_> {
     /// Walks from `next` to the phi, taking a member once all its users have given it their routes.
     fn trace(&self, next: InstId) -> Result<(Vec<InstId>, Vec<Link>), String> {
         let inner_users = |id: InstId| {
-            let users = self.uses.users(id).iter();
-            users.filter(|&&user| user != self.phi && self.members.contains(&user)).count()
+            let users = self.uses.users(id);
+            users.filter(|&user| user != self.phi && self.members.contains(&user)).count()
         };
         let mut waiting: FxHashMap<InstId, (usize, Vec<Vec<Guard>>)> =
             self.members.iter().map(|&id| (id, (inner_users(id), Vec::new()))).collect();
@@ -208,14 +208,13 @@ impl Search<'_> {
         let mut absorbed: FxHashSet<InstId> =
             links.iter().flat_map(|link| &link.absorbed).copied().collect();
         let is_needed = |id: &InstId| {
-            let mut users = self.uses.users(*id).iter();
-            users.any(|user| !absorbed.contains(user) && !self.members.contains(user))
+            let mut users = self.uses.users(*id);
+            users.any(|user| !absorbed.contains(&user) && !self.members.contains(&user))
         };
         let mut needed: Vec<InstId> = absorbed.iter().copied().filter(is_needed).collect();
         while let Some(id) = needed.pop() {
             if absorbed.remove(&id) {
-                needed
-                    .extend(self.function[id].op.operands().into_iter().filter_map(Value::as_inst));
+                needed.extend(self.function[id].op.used_insts());
             }
         }
         let mut absorbed = Vec::from_iter(absorbed);

@@ -36,7 +36,7 @@ impl Outflow {
             if function[id].op.operands().iter().any(is_late) {
                 return Err("the accumulator takes the result of a terminator".to_owned());
             }
-            for &user in uses.users(id) {
+            for user in uses.users(id) {
                 let Some((block, _)) = uses.place(user) else { continue };
                 let inside = home.contains(block);
                 if inside && (id == phi || id == next) || !seen.insert(user) {

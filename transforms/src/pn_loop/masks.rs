@@ -223,9 +223,9 @@ impl Candidate {
 
     fn widest_access(&self, function: &Function, body: &Loop, uses: &Uses) -> Option<u32> {
         let widths = self.phis.iter().flat_map(|&(phi, _)| {
-            (uses.users(phi).iter())
-                .filter(|&&user| uses.place(user).is_some_and(|(block, _)| body.contains(block)))
-                .filter_map(|&user| Access::of(function, user))
+            uses.users(phi)
+                .filter(|&user| uses.place(user).is_some_and(|(block, _)| body.contains(block)))
+                .filter_map(|user| Access::of(function, user))
                 .filter(move |access| access.mask == phi)
                 .filter_map(|access| access.ty.scalar_bits())
         });

@@ -78,7 +78,7 @@ impl Body {
                 conditional.insert(block, predecessors);
             }
         }
-        let escapes = |id: &InstId| uses.users(*id).iter().any(|user| !places.contains_key(user));
+        let escapes = |id: &InstId| uses.users(*id).any(|user| !places.contains_key(&user));
         let results = insts.iter().copied().filter(escapes).collect();
         let body = Self { header, latch, blocks, insts, results, conditional, places, innermost };
         if body.results.iter().any(|&id| body.is_conditional(id)) {

@@ -62,7 +62,7 @@ pub(super) fn classify(evolution: Evolution, uses: &Uses, phi: InstId) -> Result
     while let Some(&id) = chain.get(next) {
         next += 1;
         let stays = |user: &InstId| body.contains(*user) && body.carried(function, *user).is_none();
-        chain.extend(uses.users(id).iter().filter(|user| stays(user) && members.insert(**user)));
+        chain.extend(uses.users(id).filter(|user| stays(user) && members.insert(*user)));
     }
     chain.sort_by_key(|&id| body.position(id));
     let is_member = |value: &Value| value.as_inst().is_some_and(|id| members.contains(&id));
@@ -81,7 +81,7 @@ pub(super) fn classify(evolution: Evolution, uses: &Uses, phi: InstId) -> Result
 
     let is_seen = |&id: &InstId| {
         id != last && body.results.contains(&id)
-            || uses.users(id).iter().any(|&user| body.contains(user) && !members.contains(&user))
+            || uses.users(id).any(|user| body.contains(user) && !members.contains(&user))
     };
     let unknown = || {
         "a value that is carried between iterations is no induction or reduction, or is used before it is complete".to_owned()

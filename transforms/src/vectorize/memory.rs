@@ -152,7 +152,7 @@ fn histogram(
         return refuse("its increment varies, but a histogram has one for all lanes");
     }
     let mut values = [&bucket, stored].into_iter().filter_map(Value::as_inst);
-    if values.any(|id| uses.users(id).len() > 1) {
+    if values.any(|id| uses.users(id).nth(1).is_some()) {
         return refuse("its value is used, but a histogram gives none");
     }
     if body.block_of(store.id) != body.block_of(load.id) {

@@ -2,8 +2,9 @@
 //!
 //! Unless one instruction alone shows the fault, branches and writes to physical registers stay.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use svesim_ir::UseLists;
 use svesim_ir::mir::{self, File, Function, Inst, InstId, Llt, Operand, Reg};
 
 use super::{Judge, halve};
@@ -150,27 +151,35 @@ fn isolate(old: &Function, id: InstId) -> Option<Function> {
     Some(body)
 }
 
-fn is_unused(body: &Function, inst: &Inst) -> bool {
-    inst.defs.iter().all(|def| def.reg().is_some_and(|reg| body.users(reg).next().is_none()))
+fn is_unused(inst: &Inst, is_read: impl Fn(Reg) -> bool) -> bool {
+    inst.defs.iter().all(|def| def.reg().is_some_and(|reg| !is_read(reg)))
 }
 
+/// Debug instructions go too.
 fn erase_dead_code(body: &mut Function) {
-    let is_dead = |body: &Function, inst: &Inst| {
-        inst.is_debug() || !inst.defs.is_empty() && !is_argument(inst) && is_unused(body, inst)
+    let code = || body.instructions().filter(|(_, inst)| !inst.is_debug());
+    let results = || {
+        code().flat_map(|(id, inst)| inst.defs.iter().filter_map(move |def| Some((def.reg()?, id))))
     };
-    loop {
-        let dead = body.instructions().filter(|(_, inst)| is_dead(body, inst));
-        let dead: Vec<InstId> = dead.map(|(id, _)| id).collect();
-        if dead.is_empty() {
-            return;
-        }
-        dead.into_iter().for_each(|id| body.erase(id));
-    }
+    let uses_by = |id: InstId| body[id].uses().map(|reg| (reg, ()));
+    let mut uses: UseLists<Reg> = code().flat_map(|(id, _)| uses_by(id)).collect();
+    let mut kept: HashSet<InstId> = code().map(|(id, _)| id).collect();
+    // A register that is not generic may be written many times.
+    let mut writers = HashMap::<Reg, Vec<InstId>>::new();
+    results().for_each(|(reg, id)| writers.entry(reg).or_default().push(id));
+    uses.sweep(results().map(|(reg, _)| reg), |uses, reg| {
+        let is_read = |reg| uses.count(&reg) > 0;
+        let suspects = writers.get(&reg).filter(|_| !is_read(reg)).into_iter().flatten().copied();
+        let dead = suspects.filter(|&id| !is_argument(&body[id]) && is_unused(&body[id], is_read));
+        dead.filter(|id| kept.remove(id)).flat_map(uses_by).collect()
+    });
+    body.blocks.iter_mut().for_each(|block| block.insts.retain(|id| kept.contains(id)));
 }
 
 fn drop_unused(body: &mut Function, id: InstId) -> Option<()> {
     let inst = &body[id];
-    let fits = (!inst.defs.is_empty() || !inst.memory.is_empty()) && is_unused(body, inst);
+    let fits = (!inst.defs.is_empty() || !inst.memory.is_empty())
+        && is_unused(inst, |reg| body.users(reg).next().is_some());
     fits.then(|| body.erase(id))
 }
 

@@ -93,8 +93,7 @@ fn join_blocks(body: &mut Function) -> bool {
             body[block].insts.extend(moved);
             for phi in cfg.successors(next).iter().flat_map(|&it| body.phis(it)).collect::<Vec<_>>()
             {
-                let edges = body[phi].op.blocks_mut().into_iter();
-                edges.filter(|from| **from == next).for_each(|from| *from = block);
+                body[phi].op.replace_block(next, block);
             }
             body.insert(next, 0, Inst::new(Op::Unreachable, Type::Void));
             (tail, changed) = (next, true);
@@ -113,12 +112,7 @@ fn skip_empty_blocks(body: &mut Function) -> bool {
     let Some((block, target)) = skippable else { return false };
     for &from in cfg.predecessors(block) {
         let last = *body[from].insts.last().expect("a predecessor has a terminator");
-        body[last]
-            .op
-            .blocks_mut()
-            .into_iter()
-            .filter(|to| **to == block)
-            .for_each(|to| *to = target);
+        body[last].op.replace_block(block, target);
     }
     true
 }
@@ -129,21 +123,8 @@ fn is_removable(inst: &Inst) -> bool {
         || matches!(&inst.op, Op::Call(call) if call.intrinsic().is_some() && inst.ty != Type::Void)
 }
 
-/// Dead cycles through phis go too.
 pub(super) fn erase_dead_code(body: &mut Function) {
-    let mut work: Vec<InstId> = listed(body);
-    work.retain(|&id| !is_removable(&body[id]) || !body[id].debug_records.is_empty());
-    let mut live: HashSet<InstId> = work.iter().copied().collect();
-    while let Some(id) = work.pop() {
-        body[id].visit_values(&mut |value| {
-            if let Value::Inst(used) = *value
-                && live.insert(used)
-            {
-                work.push(used);
-            }
-        });
-    }
-    body.blocks.iter_mut().for_each(|block| block.insts.retain(|id| live.contains(id)));
+    body.erase_dead_code(|inst| !is_removable(inst) || !inst.debug_records.is_empty());
 }
 
 /// Keeps the parameters that are used, in the order of their first use.

@@ -1,6 +1,6 @@
 //! Removes code that cannot run, or whose result nothing needs.
 
-use svesim_ir::{BlockId, Function, Inst, InstId, Op, Type};
+use svesim_ir::{BlockId, Function, Inst, Op, Type};
 
 /// Leaves only `unreachable` in the blocks that are not in `reachable`.
 pub(super) fn empty_unreachable_blocks(function: &mut Function, reachable: &[BlockId]) {
@@ -18,19 +18,10 @@ pub(super) fn empty_unreachable_blocks(function: &mut Function, reachable: &[Blo
     }
 }
 
-/// Keeps what has an effect and what that uses, so dead cycles go too. Debug information goes,
-/// since it may name a vector that no longer exists.
+/// Debug information goes too, since it may name a vector that no longer exists.
 pub(super) fn sweep(function: &mut Function) {
-    let mut is_live = vec![false; function.insts.len()];
-    let roots = function.instructions().filter(|(_, inst)| has_effect(inst));
-    let mut stack: Vec<InstId> = roots.map(|(id, _)| id).collect();
-    while let Some(id) = stack.pop() {
-        if !std::mem::replace(&mut is_live[id.index()], true) {
-            stack.extend(function[id].op.operands().iter().filter_map(|value| value.as_inst()));
-        }
-    }
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|id| is_live[id.index()]));
     function.insts.iter_mut().for_each(|inst| inst.debug_records.clear());
+    function.erase_dead_code(has_effect);
 }
 
 fn has_effect(inst: &Inst) -> bool {

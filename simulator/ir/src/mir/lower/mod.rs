@@ -111,22 +111,9 @@ fn function(
         placed: 0,
     };
     lowering.body();
-    drop_unused(&mut lowered);
+    // Most full values have no effect, and lead to no register's value.
+    lowered.erase_dead_code(|inst| inst.name.is_some() || inst.ty == Type::Void);
     Ok(lowered)
-}
-
-/// Erases what neither has an effect nor leads to a register's value, such as most full values.
-fn drop_unused(function: &mut crate::Function) {
-    let roots =
-        function.instructions().filter(|(_, inst)| inst.name.is_some() || inst.ty == Type::Void);
-    let (mut pending, mut live): (Vec<_>, _) =
-        (roots.map(|(id, _)| id).collect(), vec![false; function.insts.len()]);
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut live[id.index()], true) {
-            pending.extend(function[id].op.operands().into_iter().filter_map(Value::as_inst));
-        }
-    }
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|id| live[id.index()]));
 }
 
 struct Lowering<'a> {
