@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use svesim_lanes::{ElementSize, Granule, Vector, vector};
+use svesim_lanes::{Bools, ElementSize, Granule, Vector, vector};
 
 use crate::shadow::{self, NAN, OPEN, POISON};
 use crate::{Form, LaneType, Leaf, Shape};
@@ -422,6 +422,12 @@ impl Frame {
         self.bytes_mut(slot, 0..slot.lanes()).copy_from_slice(&leaf.bytes);
         self.shadows_mut(slot).copy_from_slice(&leaf.shadow);
         self.tidy(slot);
+    }
+
+    /// The lanes of an `i1` vector.
+    #[inline(always)]
+    pub fn bools(&self, mask: Slot) -> Bools<'_> {
+        Bools { granules: &self.data[mask.granules()], lanes: mask.lanes() }
     }
 
     /// Whether every lane of an `i1` vector is true.

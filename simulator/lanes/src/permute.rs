@@ -219,8 +219,19 @@ pub fn broadcast_in_segments(d: &Vector, a: &Vector, size: ElementSize, index: u
 /// The given bytes of `a`, followed by as many of the first bytes of `b` as fit: `ext`, `splice`
 /// and `insr`. The operands may overlap.
 pub fn splice(d: &Vector, a: &Vector, bytes: Range<usize>, b: &Vector) {
-    let mut joined = [[0; 16]; 2 * VectorLength::MAX.granules()];
-    vector::copy(vector::cells(&mut joined), a);
+    splice_through(&mut [[0; 16]; 2 * VectorLength::MAX.granules()], d, a, bytes, b);
+}
+
+/// [`splice`] for vectors of any length, given room for two.
+#[inline(always)]
+pub(crate) fn splice_through(
+    joined: &mut [Granule],
+    d: &Vector,
+    a: &Vector,
+    bytes: Range<usize>,
+    b: &Vector,
+) {
+    vector::copy(vector::cells(joined), a);
     let joined = joined.as_flattened_mut();
     for (to, from) in joined[bytes.end..].as_chunks_mut().0.iter_mut().zip(b) {
         *to = from.get();

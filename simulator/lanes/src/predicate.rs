@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Range};
 
 use crate::vector::{low_mask, sign_extend};
-use crate::{ElementSize, Granule, Vector, VectorLength};
+use crate::{ElementSize, Granule, Partition, Vector, VectorLength};
 
 /// The condition flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -297,8 +297,8 @@ impl Predicate {
     /// `brkb`, or `brka` if `inclusive`: the byte lanes of `pg` before the first that is set here.
     #[inline]
     pub fn break_at_first(self, pg: Self, inclusive: bool) -> Self {
-        match (self & pg).first_active(ElementSize::B) {
-            Some(lane) => pg & Self::first(ElementSize::B, lane + usize::from(inclusive)),
+        match (self, ElementSize::B).break_point((pg, ElementSize::B), inclusive) {
+            Some(end) => pg & Self::first(ElementSize::B, end),
             None => pg,
         }
     }

@@ -1,6 +1,8 @@
 //! Operations that move lanes without computing on them. A lane takes its shadow with it.
 
 use svesim_ir::Constant;
+use svesim_lanes::origins::{self, Origin};
+use svesim_lanes::permute::Permute;
 use svesim_lanes::shuffle::Plan;
 use svesim_lanes::{ElementSize, cast, interleave, select, vector};
 
@@ -96,6 +98,37 @@ impl Compiler<'_> {
             });
         }
         d
+    }
+
+    /// Moves elements of `group` lanes as `origins` says. If those are fewer than the vector holds,
+    /// each part of that length is permuted alone.
+    pub fn rearrange(&mut self, operands: &[Slot], origins: &[Origin], group: usize) -> Slot {
+        let (shape, span) = (operands[0].shape(), origins.len() * group);
+        let mut sources = operands.to_vec();
+        if origins.contains(&None) {
+            sources.push(self.computed(Shape::scalar(shape.lane), |_| 0));
+        }
+        self.permute(shape, &sources, |lane| {
+            Some(origins[lane % span / group].map_or((operands.len(), 0), |(operand, element)| {
+                (operand, lane / span * span + element * group + lane % group)
+            }))
+        })
+    }
+
+    /// Reverses the order of elements of `group` lanes.
+    pub fn reverse(&mut self, a: Slot, group: usize) -> Slot {
+        self.rearrange(&[a], &origins::reverse(a.lanes() / group), group)
+    }
+
+    /// In each `span` lanes, those of `a` from `offset` on, and then the first of `b`.
+    pub fn slide(&mut self, [a, b]: [Slot; 2], offset: usize, span: usize) -> Slot {
+        self.rearrange(&[a, b], &origins::splice(offset..span, span), 1)
+    }
+
+    /// The two operands of each lane of an SVE pairwise operation.
+    pub fn transpose(&mut self, a: Slot, b: Slot) -> [Slot; 2] {
+        [Permute::Trn1, Permute::Trn2]
+            .map(|op| self.rearrange(&[a, b], &origins::pair(op, a.lanes()), 1))
     }
 
     /// Lane 0 of `a` in every lane.

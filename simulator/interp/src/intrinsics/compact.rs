@@ -41,7 +41,7 @@ impl Compiler<'_> {
 
     /// Moves the active lanes of `a` to the start or, to `expand`, its first lanes to the active
     /// ones. The other lanes are those of `passthru`.
-    fn compact(&mut self, a: Slot, mask: Slot, passthru: Slot, expand: bool) -> Slot {
+    pub(super) fn compact(&mut self, a: Slot, mask: Slot, passthru: Slot, expand: bool) -> Slot {
         let d = self.slot(a.shape());
         self.emit(move |State { frame, .. }| {
             frame.copy(d, passthru);

@@ -14,6 +14,7 @@ mod reduce;
 mod scalar;
 mod signature;
 mod sve;
+mod table;
 mod vector;
 pub(crate) mod wide;
 

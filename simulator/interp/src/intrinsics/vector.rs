@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use svesim_lanes::Partition;
+
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
 use crate::compile::Compiler;
@@ -79,10 +81,7 @@ impl Compiler<'_> {
             Ok(index.min(1 << 32) as usize * scale)
         };
         one(match name {
-            "reverse" => {
-                let [a] = call.take("V>V")?;
-                self.permute(a.shape(), &[a], |lane| Some((0, a.lanes() - 1 - lane)))
-            }
+            "reverse" => self.reverse(call.take::<1>("V>V")?[0], 1),
             "extract" => {
                 let ([a], part) = (call.take("vx>V")?, call.results[0]);
                 require(a.lane == part.lane, "the vectors must have one lane type")?;
@@ -115,12 +114,10 @@ impl Compiler<'_> {
                     "splice" if offset < 0 => lanes + offset,
                     _ => offset,
                 };
-                self.permute(a.shape(), &[a, b], |lane| {
-                    (0..=lanes)
-                        .contains(&start)
-                        .then(|| start as usize + lane)
-                        .map(|at| (at / a.lanes(), at % a.lanes()))
-                })
+                match (0..=lanes).contains(&start) {
+                    true => self.slide([a, b], start as usize, a.lanes()),
+                    false => self.permute(a.shape(), &[], |_| None),
+                }
             }
             "compress" => return self.compress(call),
             "match" => return self.vector_match(call),
@@ -152,7 +149,7 @@ impl Compiler<'_> {
     ) -> Slot {
         let d = self.slot(Shape::scalar(a.lane));
         self.emit(move |State { frame, .. }| {
-            let last = frame.bytes(mask).iter().rposition(|&lane| lane != 0);
+            let last = frame.bools(mask).last();
             let from = match (last, otherwise) {
                 (None, Some(otherwise)) => (otherwise, 0),
                 _ => (a, (last.unwrap_or(a.lanes() - 1) + after) % a.lanes()),

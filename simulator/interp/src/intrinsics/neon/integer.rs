@@ -2,20 +2,19 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_ir::{BinaryOp, Flags};
-use svesim_lanes::ElementSize;
 use svesim_lanes::dot::Dot;
 use svesim_lanes::integer::IntBinary::{self, *};
 use svesim_lanes::integer::IntTernary::{self, Sli, Sqrdmlah, Sqrdmlsh, Sri};
 use svesim_lanes::integer::IntUnary::{self, *};
 use svesim_lanes::integer::Reduction;
+use svesim_lanes::{ElementSize, permute};
 
 use super::{NEON, Rows, require_registers, subdivided};
 use crate::compile::{Compiled, Compiler, unsupported};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
-use crate::run::State;
-use crate::{Form, LaneType, Shape, shadow};
+use crate::{Form, LaneType, Shape};
 
 const RDM: Requires = NEON.and(Feature::Rdm);
 const DOT: Requires = NEON.and(Feature::DotProd);
@@ -314,21 +313,7 @@ impl Compiler<'_> {
     fn look_up_bytes(&mut self, fallback: Slot, tables: &[Slot], indices: Slot) -> Compiled<Slot> {
         let fits = tables.iter().all(|table| table.shape() == Shape::vector(BYTE, 16));
         require(fits && indices.lane == BYTE, "it looks up bytes in tables of 16")?;
-        let (table, d) = (self.concatenate(tables), self.slot(indices.shape()));
-        self.emit(move |State { frame, .. }| {
-            frame.copy(d, fallback);
-            for lane in 0..d.lanes() {
-                let (index, doubt) =
-                    (frame.get(indices, lane) as usize, frame.shadow(indices, lane));
-                if doubt != 0 {
-                    let inputs = doubt | frame.any_shadow(table) | frame.shadow(fallback, lane);
-                    frame.set_shadow(d, lane, shadow::derived(inputs));
-                } else if index < table.lanes() {
-                    frame.copy_lane((d, lane), (table, index));
-                }
-            }
-            frame.tidy(d);
-        });
-        Ok(d)
+        let (kernel, table) = (permute::look_up(ElementSize::B), self.concatenate(tables));
+        Ok(self.look_up(kernel.expect("bytes can be looked up"), [fallback, table, indices], false))
     }
 }

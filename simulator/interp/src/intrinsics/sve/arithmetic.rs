@@ -180,9 +180,7 @@ impl Compiler<'_> {
             Row::Pairwise(op) => {
                 let [pg, a, b] = call.take("PNN>N")?;
                 self.packed(a)?;
-                let [even, odd] = [0, 1].map(|part| {
-                    self.permute(a.shape(), &[a, b], |lane| Some((lane % 2, lane / 2 * 2 + part)))
-                });
+                let [even, odd] = self.transpose(a, b);
                 (pg, a, self.int_binary(op, even, odd)?)
             }
             Row::Accumulate(op) => {

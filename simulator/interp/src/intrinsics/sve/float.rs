@@ -249,9 +249,7 @@ impl Compiler<'_> {
             Row::Pairwise(op) => {
                 let [pg, a, b] = call.take("PFF>F")?;
                 self.packed(a)?;
-                let [x, y] = [0, 1].map(|part| {
-                    self.permute(a.shape(), &[a, b], |lane| Some((lane % 2, lane & !1 | part)))
-                });
+                let [x, y] = self.transpose(a, b);
                 (pg, a, self.float_binary(op, x, y)?)
             }
             Row::Scale => {

@@ -1,12 +1,12 @@
 //! Breaking and walking a predicate, and moving one to or from the bits of a vector.
 
-use svesim_lanes::{ElementSize, Predicate, Vector, vector};
+use svesim_lanes::{ElementSize, Partition, Predicate, Vector, vector};
 
 use super::operands::Rows;
 use super::{SVE, SVE2P1_OR_SME2P1};
 use crate::Shape;
 use crate::compile::{Compiled, Compiler};
-use crate::frame::{Rule, Slot};
+use crate::frame::{Frame, Rule, Slot};
 use crate::intrinsics::forms::only;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 use crate::run::State;
@@ -103,38 +103,16 @@ impl Compiler<'_> {
 
     /// `brkb`, or `brka` if `inclusive`: the lanes of `pg` before the first that is set in `a`.
     fn break_at_first(&mut self, pg: Slot, a: Slot, inclusive: bool) -> Slot {
-        let (d, mark) = (self.slot(pg.shape()), self.mark());
+        let d = self.slot(pg.shape());
         self.emit(move |State { frame, .. }| {
-            frame.clean(d);
-            let (mut broken, mut doubt) = (false, 0);
-            for lane in 0..d.lanes() {
-                let active = frame.get(pg, lane) != 0;
-                let may_be_active = active || frame.shadow(pg, lane) != 0;
-                if may_be_active && (!broken || doubt != 0) {
-                    doubt |= frame.shadow(pg, lane) | frame.shadow(a, lane);
-                }
-                let breaks = active && frame.get(a, lane) != 0;
-                frame.set(d, lane, (active && !broken && (inclusive || !breaks)).into());
-                // Even past the break: LLVM takes the result to be false wherever `pg` may be.
-                let inputs = if may_be_active { doubt | frame.shadow(pg, lane) } else { 0 };
-                frame.set_shadow(d, lane, crate::shadow::derived(inputs));
-                broken |= breaks;
-            }
-        });
-        self.short_cut(mark, move |State { frame, .. }| {
-            frame.all_clean(&[pg, a])?;
-            let both = frame.data[pg.granules()].iter().zip(&frame.data[a.granules()]);
-            let first = both.enumerate().find_map(|(at, (pg, a))| {
-                let set = u128::from_le_bytes(*pg) & u128::from_le_bytes(*a);
-                (set != 0).then(|| 16 * at + set.trailing_zeros() as usize / 8)
-            });
+            let end = frame.bools(a).break_point(frame.bools(pg), inclusive);
             frame.copy(d, pg);
-            if let Some(end) =
-                first.map(|it| it + usize::from(inclusive)).filter(|&it| it < d.lanes())
-            {
+            if let Some(end) = end.filter(|&end| end < d.lanes()) {
                 frame.bytes_mut(d, end..d.lanes()).fill(0);
             }
-            Some(())
+            if frame.all_clean(&[pg, a]).is_none() {
+                break_shadows(frame, d, pg, a);
+            }
         });
         d
     }
@@ -197,5 +175,22 @@ impl Compiler<'_> {
             },
             pack,
         )
+    }
+}
+
+/// A lane is in doubt if one that may come before the break is.
+#[inline(never)]
+fn break_shadows(frame: &mut Frame, d: Slot, pg: Slot, a: Slot) {
+    let unbroken = frame.bools(a).break_point(frame.bools(pg), AFTER).unwrap_or(d.lanes());
+    frame.clean(d);
+    let mut doubt = 0;
+    for lane in 0..d.lanes() {
+        if frame.get(pg, lane) != 0 || frame.shadow(pg, lane) != 0 {
+            if lane < unbroken || doubt != 0 {
+                doubt |= frame.shadow(pg, lane) | frame.shadow(a, lane);
+            }
+            // Even past the break: LLVM takes the result to be false wherever `pg` may be.
+            frame.set_shadow(d, lane, crate::shadow::derived(doubt | frame.shadow(pg, lane)));
+        }
     }
 }

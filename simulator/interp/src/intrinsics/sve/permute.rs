@@ -2,8 +2,8 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_ir::{BinaryOp, Flags};
-use svesim_lanes::VectorLength;
 use svesim_lanes::permute::Permute::{self, Trn1, Trn2, Uzp1, Uzp2, Zip1, Zip2};
+use svesim_lanes::{VectorLength, origins};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2P1_OR_SME, SVE2P1_OR_SME2P1};
@@ -127,16 +127,6 @@ const ROWS: Rows<Row> = &[
     ("tuple.set", SVE, Row::SetPart),
 ];
 
-/// The operand and element that element `at` of `elements` comes from. An odd last one has none.
-fn source(op: Permute, at: usize, elements: usize) -> Option<(usize, usize)> {
-    let (pairs, part) = (elements / 2, usize::from(matches!(op, Zip2 | Uzp2 | Trn2)));
-    (at < 2 * pairs).then(|| match op {
-        Zip1 | Zip2 => (at % 2, part * pairs + at / 2),
-        Uzp1 | Uzp2 => (at / pairs, 2 * (at % pairs) + part),
-        Trn1 | Trn2 => (at % 2, at / 2 * 2 + part),
-    })
-}
-
 /// The lanes of `tuple` that the index in argument 2 names.
 fn part_of(call: &Intrinsic, tuple: Shape, part: Shape) -> Compiled<std::ops::Range<usize>> {
     let fits = tuple.lane == part.lane && tuple.lanes.is_multiple_of(part.lanes);
@@ -150,11 +140,11 @@ impl Compiler<'_> {
         let Some(row) = self.find_row(ROWS, name)? else { return Ok(None) };
         one(match row {
             Row::Pair(op, unit) => self.permute_pair(op, unit, call.take("VV>V")?)?,
-            Row::Reverse => self.reverse_groups(call.take::<1>("V>V")?[0], 1),
+            Row::Reverse => self.reverse(call.take::<1>("V>V")?[0], 1),
             Row::ReverseBits(bits) => {
                 let [a] = call.take("B>B")?;
                 self.require_svbool(a)?;
-                self.reverse_groups(a, bits)
+                self.reverse(a, bits)
             }
             Row::ReverseDoublewords => {
                 let [inactive, pg, a] = call.take("VPV>V")?;
@@ -187,9 +177,8 @@ impl Compiler<'_> {
             }
             Row::Insert => {
                 let [a, first] = call.take("VE>V")?;
-                self.permute(a.shape(), &[a, first], |lane| {
-                    Some(lane.checked_sub(1).map_or((1, 0), |lane| (0, lane)))
-                })
+                let origins = origins::splice(0..1, a.lanes());
+                self.permute(a.shape(), &[first, a], |lane| origins[lane])
             }
             Row::Select => call.take("PVV>V").map(|[pg, a, b]| self.select(pg, a, b))?,
             Row::Splat => call.take("E>V").map(|[a]| self.splat(a, call.results[0].lanes))?,
@@ -246,24 +235,12 @@ impl Compiler<'_> {
             Unit::Segments => (16 / self.packed(a)?.bytes(), a.lanes()),
             Unit::Bits(bits) => self.require_svbool(a).map(|()| (bits, a.lanes()))?,
         };
-        let zero = self.zeros(Shape::scalar(a.lane));
-        Ok(self.permute(a.shape(), &[a, b, zero], |lane| {
-            let from = source(op, lane % span / group, span / group);
-            Some(from.map_or((2, 0), |(operand, element)| {
-                (operand, group_of(lane, span).start + element * group + lane % group)
-            }))
-        }))
+        Ok(self.rearrange(&[a, b], &origins::pair(op, span / group), group))
     }
 
     fn require_svbool(&self, a: Slot) -> Compiled<()> {
         let svbool = Shape::vector(LaneType::BOOL, self.environment.vl.bytes());
         require(a.shape() == svbool, "it works on <vscale x 16 x i1>")
-    }
-
-    pub(super) fn reverse_groups(&mut self, a: Slot, group: usize) -> Slot {
-        self.permute(a.shape(), &[a], |lane| {
-            Some((0, a.lanes() - group_of(lane, group).end + lane % group))
-        })
     }
 
     fn half_of(&mut self, a: Slot, part: usize, half: Shape) -> Compiled<Slot> {
@@ -272,13 +249,5 @@ impl Compiler<'_> {
             "the operand has the wrong type",
         )?;
         Ok(self.permute(half, &[a], |lane| Some((0, part * half.lanes + lane))))
-    }
-
-    /// In each `span` lanes, those of `a` from `offset` on, and then the first of `b`.
-    fn slide(&mut self, [a, b]: [Slot; 2], offset: usize, span: usize) -> Slot {
-        self.permute(a.shape(), &[a, b], |lane| {
-            let from = lane % span + offset;
-            Some((from / span, group_of(lane, span).start + from % span))
-        })
     }
 }

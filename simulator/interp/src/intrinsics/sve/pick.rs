@@ -1,12 +1,12 @@
 //! Intrinsics that pick lanes by a predicate or by indices. A lane takes its shadow with it.
 
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{permute, vector};
+use svesim_lanes::{Partition, permute};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2, SVE2P1_OR_SME2P1, resolved};
 use crate::compile::{Compiled, Compiler};
-use crate::frame::{Frame, Slot};
+use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 use crate::run::State;
@@ -73,11 +73,11 @@ impl Compiler<'_> {
                 let all = self.splat(last, a.lanes());
                 self.select(any, all, otherwise)
             }
-            Row::Splice => self.pack_lanes(call.take("PVV>V")?, true),
+            Row::Splice => self.splice_active(call.take("PVV>V")?),
             Row::Compact => {
                 let [pg, a] = call.take("PV>V")?;
                 let (zeros, mark) = (self.zeros(a.shape()), self.mark());
-                let (d, vl) = (self.pack_lanes([pg, a, zeros], false), self.environment.vl);
+                let (d, vl) = (self.compact(a, pg, zeros, false), self.environment.vl);
                 if let Ok(size) = self.packed(a) {
                     self.short_cut(mark, move |State { frame, .. }| {
                         frame.all_clean(&[pg, a])?;
@@ -95,32 +95,26 @@ impl Compiler<'_> {
             Row::Table { in_segments } => {
                 let [table, indices] = call.take("VI>V")?;
                 let zeros = self.zeros(table.shape());
-                self.look_up([zeros, table, indices], in_segments)?
+                self.sve_look_up([zeros, table, indices], in_segments)?
             }
             Row::TablePair => {
                 let [low, high, indices] = call.take("VVI>V")?;
                 let (zeros, table) = (self.zeros(low.shape()), self.concatenate(&[low, high]));
-                self.look_up([zeros, table, indices], false)?
+                self.sve_look_up([zeros, table, indices], false)?
             }
-            Row::TableOr { in_segments } => self.look_up(call.take("VVI>V")?, in_segments)?,
+            Row::TableOr { in_segments } => self.sve_look_up(call.take("VVI>V")?, in_segments)?,
             Row::Segment => self.splat_segment(call.take("Vx>V")?)?,
         })
     }
 
-    /// The active lanes of `a`, with those between them if `gaps`, and then the first lanes of `b`.
-    fn pack_lanes(&mut self, [pg, a, b]: [Slot; 3], gaps: bool) -> Slot {
+    /// The lanes of `a` from the first active one to the last, and then the first lanes of `b`.
+    fn splice_active(&mut self, [pg, a, b]: [Slot; 3]) -> Slot {
         let d = self.slot(a.shape());
         self.emit(move |State { frame, .. }| {
             frame.clean(d);
-            let end =
-                frame.bytes(pg).iter().rposition(|&lane| lane != 0).map_or(0, |last| last + 1);
-            let mut filled = 0;
-            for lane in 0..end {
-                if frame.get(pg, lane) != 0 || gaps && filled > 0 {
-                    frame.copy_lane((d, filled), (a, lane));
-                    filled += 1;
-                }
-            }
+            let kept = frame.bools(pg).span();
+            let filled = kept.len();
+            kept.enumerate().for_each(|(lane, from)| frame.copy_lane((d, lane), (a, from)));
             (filled..d.lanes()).for_each(|lane| frame.copy_lane((d, lane), (b, lane - filled)));
             if frame.any_shadow(pg) != 0 {
                 let inputs = frame.any_shadow(pg) | frame.any_shadow(a) | frame.any_shadow(b);
@@ -130,32 +124,11 @@ impl Compiler<'_> {
         d
     }
 
-    fn look_up(&mut self, operands: [Slot; 3], in_segments: bool) -> Compiled<Slot> {
+    fn sve_look_up(&mut self, operands: [Slot; 3], in_segments: bool) -> Compiled<Slot> {
         let [otherwise, table, indices] = operands;
         require(table.bits() == indices.bits(), "the indices must be as wide as the lanes")?;
-        let size = self.packed(otherwise)?;
-        let (kernel, d) = (resolved(permute::look_up(size))?, self.slot(otherwise.shape()));
-        let span = if in_segments { 16 / size.bytes() } else { table.lanes() };
-        self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            vector::copy(&cells[d], &cells[otherwise]);
-            if in_segments {
-                for at in 0..cells[d].len() {
-                    kernel.run(
-                        &cells[d][at..=at],
-                        &cells[table][at..=at],
-                        &cells[indices][at..=at],
-                    );
-                }
-            } else {
-                kernel.run(&cells[d], &cells[table], &cells[indices]);
-            }
-            frame.clean(d);
-            if operands.iter().any(|&operand| frame.is_dirty(operand)) {
-                look_up_shadows(frame, d, operands, span);
-            }
-        });
-        Ok(d)
+        let kernel = resolved(permute::look_up(self.packed(otherwise)?))?;
+        Ok(self.look_up(kernel, operands, in_segments))
     }
 
     /// The ACLE defines this by `tbl` of doublewords, so the index loses its top bit, and one past
@@ -179,27 +152,5 @@ impl Compiler<'_> {
             }
         });
         Ok(d)
-    }
-}
-
-/// Each lane reaches `span` lanes of the table. An index that is in doubt may pick any of them.
-fn look_up_shadows(
-    frame: &mut Frame,
-    d: Slot,
-    [otherwise, table, indices]: [Slot; 3],
-    span: usize,
-) {
-    for lane in 0..d.lanes() {
-        let (reached, missed) = (group_of(lane, span), frame.shadow(otherwise, lane));
-        let shadow = match (frame.shadow(indices, lane), frame.get(indices, lane)) {
-            (0, index) if index < span as u64 => {
-                frame.shadow(table, reached.start + index as usize)
-            }
-            (0, _) => missed,
-            (doubt, _) => shadow::derived(
-                reached.fold(doubt | missed, |all, at| all | frame.shadow(table, at)),
-            ),
-        };
-        frame.set_shadow(d, lane, shadow);
     }
 }

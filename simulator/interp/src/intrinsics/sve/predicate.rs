@@ -121,7 +121,7 @@ impl Compiler<'_> {
             ("ptest", "first" | "last") => {
                 let mut operands: [Slot; 2] = call.take("BB>b")?;
                 if suffix == "first" {
-                    operands = operands.map(|a| self.reverse_groups(a, 1));
+                    operands = operands.map(|a| self.reverse(a, 1));
                 }
                 let none = self.computed(call.results[0], |_| 0);
                 self.last_active(operands[0], operands[1], Some(none), 0)

@@ -2,6 +2,7 @@
 //! extracting the last active lane.
 
 use svesim_features::Requires;
+use svesim_lanes::Partition;
 use svesim_lanes::integer::IntUnary;
 use svesim_lanes::permute;
 use svesim_lanes::vector::{self, low_mask};
@@ -80,10 +81,9 @@ families! {
 }
 
 const SPLICE: Run = effect!(|cpu, op| {
-    let pg = cpu.p(op.g);
-    let start = pg.first_active(op.size).unwrap_or(0) * op.size.bytes();
-    let end = pg.last_active(op.size).map_or(0, |lane| lane + 1) * op.size.bytes();
-    permute::splice(cpu.z(op.d), cpu.z(op.n), start..end, cpu.z(op.m));
+    let kept = (*cpu.p(op.g), op.size).span();
+    let bytes = kept.start * op.size.bytes()..kept.end * op.size.bytes();
+    permute::splice(cpu.z(op.d), cpu.z(op.n), bytes, cpu.z(op.m));
 });
 
 /// Lane `lane` of Zm for the `b` forms, whose `index` is 1, and the one after it for the `a` forms.
