@@ -211,11 +211,6 @@ impl Predicate {
     }
 
     #[inline(always)]
-    pub fn is_all(&self, size: ElementSize, vl: VectorLength) -> bool {
-        self.gaps(vl).spare(size)
-    }
-
-    #[inline(always)]
     pub fn gaps(&self, vl: VectorLength) -> Gaps {
         Gaps(
             Self::all(ElementSize::B, vl)

@@ -117,19 +117,6 @@ impl Function {
         id
     }
 
-    /// Panics if `anchor` is erased.
-    pub fn insert_before(&mut self, anchor: InstId, inst: Inst) -> InstId {
-        let id = InstId(self.insts.len());
-        let place = self.blocks.iter_mut().find_map(|block| {
-            let index = block.insts.iter().position(|&other| other == anchor)?;
-            Some((block, index))
-        });
-        let (block, index) = place.expect("the anchor is in a block");
-        block.insts.insert(index, id);
-        self.insts.push(inst);
-        id
-    }
-
     /// Takes an instruction out of its block. Debug uses of its results become `$noreg`.
     pub fn erase(&mut self, id: InstId) {
         for block in &mut self.blocks {
