@@ -102,7 +102,7 @@ impl Executable {
         self.base..self.address(self.ops.len())
     }
 
-    /// The instruction at `address`, with its disassembly, its registers and its kind of branch.
+    /// The instruction at `address`, decoded again.
     pub fn instruction(&self, address: u64) -> Option<Instruction> {
         decode(self.words[self.index(address)?], address)
     }

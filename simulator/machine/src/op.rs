@@ -12,6 +12,7 @@ use svesim_lanes::integer::Reduction;
 use svesim_lanes::{Binary, ElementSize, Nzcv, Ternary, Unary, While};
 use svesim_memory::{Fault, Memory, Stop};
 
+use crate::LaneOperation;
 use crate::cpu::{Cpu, SP};
 use crate::table::Decoded;
 
@@ -136,7 +137,11 @@ pub struct Op {
     pub index: u8,
     /// A small number, with a meaning that `run` gives it.
     pub aux: u8,
+    /// What the kernel computes, where it cannot say so itself.
+    pub(crate) name: Option<LaneOperation>,
 }
+
+const _: () = assert!(size_of::<Op>() == 64, "an operation fills one cache line");
 
 macro_rules! kernels {
     ($($variant:ident $getter:ident: $type:ty;)*) => {
@@ -182,7 +187,21 @@ kernels! {
 impl Op {
     pub(crate) const fn new(run: Run) -> Self {
         let (kernel, size) = (Kernel::None, ElementSize::B);
-        Op { run, kernel, imm: 0, imm2: 0, d: 0, n: 0, m: 0, a: 0, g: 0, size, index: 0, aux: 0 }
+        Op {
+            run,
+            kernel,
+            imm: 0,
+            imm2: 0,
+            d: 0,
+            n: 0,
+            m: 0,
+            a: 0,
+            g: 0,
+            size,
+            index: 0,
+            aux: 0,
+            name: None,
+        }
     }
 
     pub(crate) fn with(self, kernel: impl Into<Kernel>) -> Self {

@@ -2,29 +2,35 @@
 
 use crate::cpu::SP;
 use crate::op::{Kernel, Op, run};
-use crate::table::{Branch, Instruction};
-use crate::{Executable, Register};
+use crate::operand::{Address, Offset};
+use crate::{Branch, Executable, Instruction, Operand, Operation, Property, Register};
 
 /// The furthest that a pre-indexed store reaches below its base.
 const LONGEST_PUSH: i64 = 1024;
 
-/// The instruction's text, if it names SP.
-fn naming_sp(instruction: &Instruction) -> Option<String> {
-    let op = instruction.op();
-    let names = [op.d, op.n].contains(&SP)
-        && instruction.registers().iter().any(|it| it.register == Register::Sp);
-    names.then(|| instruction.to_string())
+const FRAME_POINTER: Register = Register::X(29);
+
+/// A quick test, which passes whatever has SP as its destination, its first source or its base.
+fn may_use_sp(op: &Op) -> bool {
+    [op.d, op.n].contains(&SP)
+}
+
+fn writes_sp(instruction: &Instruction) -> bool {
+    may_use_sp(instruction.op())
+        && match &instruction.operands()[..] {
+            [.., Operand::Address(Address { base, writeback, .. })] => {
+                base.register == Register::Sp && writeback.is_some()
+            }
+            [Operand::Register(first), ..] => first.is_whole(Register::Sp),
+            _ => false,
+        }
 }
 
 /// The instruction's operation. One that writes SP also moves the floor of the stack, so no other
 /// pays for that.
 pub(crate) fn operation(instruction: &Instruction) -> Op {
     let op = *instruction.op();
-    let writes = naming_sp(instruction).is_some_and(|text| {
-        let operands = text.split_once([' ', '\t']).unwrap_or_default().1.trim_start();
-        operands.starts_with("sp,") || operands.ends_with('!') || operands.contains("[sp], ")
-    });
-    if !writes || !matches!(op.kernel, Kernel::None) {
+    if !writes_sp(instruction) || !matches!(op.kernel, Kernel::None) {
         return op;
     }
     let run = run!(|cpu, memory, op| {
@@ -46,18 +52,34 @@ impl Executable {
             if matches!(self.branch(address), Branch::Call(_)) {
                 return false;
             }
-            let op = self.index(address).map(|index| &self.ops[index]);
-            let op = op.filter(|op| [op.d, op.n].contains(&SP));
-            let Some(text) = op.and_then(|_| naming_sp(&self.instruction(address)?)) else {
+            let index = self.index(address).filter(|&index| may_use_sp(&self.ops[index]));
+            let Some(instruction) = index.and_then(|_| self.instruction(address)) else { continue };
+            let operands = instruction.operands();
+            let mut registers = operands.iter().flat_map(Operand::registers);
+            if !registers.any(|it| it.is_whole(Register::Sp))
+                || instruction.has(Property::SetsFlags)
+            {
                 continue;
-            };
-            let words: Vec<_> = text.split([' ', '\t', ',']).filter(|it| !it.is_empty()).collect();
-            match words[..] {
-                ["addvl" | "addpl", ..] | ["mov" | "add", "x29", ..] => return false,
-                ["sub", to, "sp", ..] => reaches_below |= to != "sp",
-                [.., "[sp", offset] => {
-                    reaches_below |= offset.starts_with("#-") && offset.ends_with(']')
+            }
+            match (instruction.operation(), &operands[..]) {
+                (Operation::AddVectorLength, _) => return false,
+                (Operation::Add, [Operand::Register(to), ..]) if to.register == FRAME_POINTER => {
+                    return false;
                 }
+                (Operation::Subtract, [Operand::Register(to), ..]) => {
+                    reaches_below |= to.register != Register::Sp
+                }
+                (
+                    _,
+                    [
+                        ..,
+                        Operand::Address(Address {
+                            offset: Offset::Bytes(..0),
+                            writeback: None,
+                            ..
+                        }),
+                    ],
+                ) => reaches_below = true,
                 _ => {}
             }
         }

@@ -47,8 +47,8 @@ fn data(cpu: &Cpu, n: u8, instruction: &Instruction, named: &[NamedRegister]) ->
         format.map_or_else(|| format!("{bits:#x}"), |format| show::float(format, bits))
     };
     let (name, lanes) = match own.filter(|it| it.register == Register::V(n)) {
-        Some(scalar) if !scalar.name.starts_with(['v', 'q']) => {
-            return (scalar.name.clone(), lane(0));
+        Some(scalar) if scalar.is_scalar && scalar.size != Some(ElementSize::Q) => {
+            return (scalar.to_string(), lane(0));
         }
         Some(_) => (format!("v{n}"), 16 / size.bytes()),
         None => (format!("z{n}"), cpu.vl().lanes(size)),
@@ -132,5 +132,5 @@ pub(super) fn governing(
         Register::X(n) if it.in_address => Some(memory.place(cpu.x(n))),
         _ => None,
     };
-    named.iter().filter_map(|it| Some((it.name.clone(), value(it)?))).collect()
+    named.iter().filter_map(|it| Some((it.to_string(), value(it)?))).collect()
 }

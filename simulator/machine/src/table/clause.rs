@@ -4,6 +4,7 @@ use svesim_features::{Feature, Requires};
 
 use super::codecs::{Codec, Decode};
 use super::decoded::{Branch, Decoded};
+use super::operation::{Operation, Property};
 use super::row::{Clause, Movprfx};
 
 /// The encoding, from bit 31 down.
@@ -64,6 +65,25 @@ pub const fn names(kind: &'static str, names: &'static str) -> Clause {
 /// An operand kind that is an integer, printed in its own way.
 pub const fn format(kind: &'static str, print: fn(i64) -> String) -> Clause {
     Clause::Format(kind, print)
+}
+
+/// What the instruction is. Without this it is a `Branch` if it has [`branch`], and else `Other`.
+pub const fn is(operation: Operation) -> Clause {
+    is_when(operation, "")
+}
+
+/// What the words for which `condition` holds are. The last that holds counts.
+pub const fn is_when(operation: Operation, condition: &'static str) -> Clause {
+    Clause::Is(operation, condition)
+}
+
+pub const fn has(property: Property) -> Clause {
+    has_when(property, "")
+}
+
+/// A property of the words for which `condition` holds.
+pub const fn has_when(property: Property, condition: &'static str) -> Clause {
+    Clause::Has(property, condition)
 }
 
 /// Where control can go, for an instruction that does not simply go on to the next.

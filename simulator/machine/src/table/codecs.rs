@@ -40,17 +40,16 @@ pub(super) static NAMES: &[(&str, &str)] = &[
     ("arrangement", "8b|16b|4h|8h|2s|4s|1d|2d|-|1q"),
     ("shift", "lsl|lsr|asr|ror"),
     ("extend", "uxtb|uxth|uxtw|uxtx|sxtb|sxth|sxtw|sxtx"),
-    (
-        "cond",
-        "eq/none|ne/any|hs/cs/nlast|lo/cc/last|mi/first|pl/nfrst|vs|vc|hi/pmore|ls/plast|\
-         ge/tcont|lt/tstop|gt|le|al|nv",
-    ),
-    (
-        "pattern",
-        "pow2|vl1|vl2|vl3|vl4|vl5|vl6|vl7|vl8|vl16|vl32|vl64|vl128|vl256|\
-         #|#|#|#|#|#|#|#|#|#|#|#|#|#|#|mul4|mul3|all",
-    ),
+    ("cond", CONDITIONS),
+    ("pattern", PATTERNS),
 ];
+
+pub(super) const CONDITIONS: &str = "\
+    eq/none|ne/any|hs/cs/nlast|lo/cc/last|mi/first|pl/nfrst|vs|vc|hi/pmore|ls/plast|\
+    ge/tcont|lt/tstop|gt|le|al|nv";
+pub(super) const PATTERNS: &str = "\
+    pow2|vl1|vl2|vl3|vl4|vl5|vl6|vl7|vl8|vl16|vl32|vl64|vl128|vl256|\
+    #|#|#|#|#|#|#|#|#|#|#|#|#|#|#|mul4|mul3|all";
 
 /// Arm's `VFPExpandImm`: a sign, three bits of exponent and four of fraction.
 pub(crate) fn float_immediate(imm8: u8) -> f64 {

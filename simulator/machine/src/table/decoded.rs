@@ -5,11 +5,17 @@ use std::fmt;
 use svesim_features::Requires;
 use svesim_lanes::ElementSize;
 
-use super::print::{NamedRegister, Printed, Register, print};
-use super::row::{Movprfx, Row, last_clause};
+use super::extract;
+use super::operand::{Address, Condition, NamedRegister, Operand, Register, SystemRegister};
+use super::operation::{Operation, Property};
+use super::print::print;
+use super::row::{Movprfx, Row, Spelling, last_clause};
 use super::syntax::{Bank, Kind, Role, each_operand, name_of};
+use crate::LaneOperation;
 use crate::cpu::ZR;
 use crate::op::{Exit, Op, Run, element_size, run};
+
+const ALLOCATED: &str = "an allocated word has no reserved operand";
 
 /// Where control can go from an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,22 +178,96 @@ impl Instruction {
             .map_or(Branch::None, |branch| branch(&self.decoded))
     }
 
-    /// The registers in the operands, in order, with those that an alias leaves out. A list gives
-    /// all of its members, and a register that is named twice comes twice.
+    pub fn operation(&self) -> Operation {
+        let mut stated = self.row().parsed().operations.iter().rev();
+        stated.find(|(_, condition)| condition.holds(self.word())).expect("the first holds").0
+    }
+
+    pub fn has(&self, property: Property) -> bool {
+        let mut stated = self.row().parsed().properties.iter();
+        stated.any(|(it, condition)| *it == property && condition.holds(self.word()))
+    }
+
+    /// What its kernel computes. `None` if it has no kernel, or one that is no lane operation.
+    pub fn lane_operation(&self) -> Option<LaneOperation> {
+        self.op.lane_operation()
+    }
+
+    /// Arm's name for it, which is never an alias: `subs` for `cmp`.
+    pub fn mnemonic(&self) -> String {
+        let own = self.own_spelling();
+        print(&own.nodes[..own.mnemonic], self.word()).expect(ALLOCATED)
+    }
+
+    /// The operands of its [`mnemonic`](Self::mnemonic), with the defaults of those that are not
+    /// printed. So all words of a row have as many. The condition of `b.ne` comes first.
+    pub fn operands(&self) -> Vec<Operand> {
+        let own = self.own_spelling();
+        let (mnemonic, rest) = own.nodes.split_at(own.mnemonic);
+        let mut operands = extract::operands(rest, self.word(), self.decoded.pc);
+        operands.splice(..0, extract::condition_in(mnemonic, self.word()).map(Operand::Condition));
+        operands
+    }
+
+    /// The registers in its operands, in order, but for the zero register. A list gives all of its
+    /// members, and a register that is named twice comes twice.
     pub fn registers(&self) -> Vec<NamedRegister> {
-        self.unaliased().registers
+        let operands = self.operands();
+        let all = operands.iter().flat_map(Operand::registers);
+        all.filter(|named| named.register != Register::Zero).collect()
+    }
+
+    /// Its operand in brackets. A literal load has a label instead.
+    pub fn address(&self) -> Option<Address> {
+        let address = |operand| if let Operand::Address(it) = operand { Some(it) } else { None };
+        self.operands().into_iter().find_map(address)
+    }
+
+    pub fn condition(&self) -> Option<Condition> {
+        let condition =
+            |operand| if let Operand::Condition(it) = operand { Some(it) } else { None };
+        self.operands().into_iter().find_map(condition)
+    }
+
+    /// Whether it is an `mrs` of this register.
+    pub fn reads(&self, register: SystemRegister) -> bool {
+        self.operation() == Operation::ReadSystemRegister
+            && matches!(self.operands()[..], [_, Operand::System(read)] if read == register)
+    }
+
+    /// The size in memory of each element that it transfers. `None` if there are no elements, as
+    /// when all of a Z or P register is transferred.
+    pub fn memory_size(&self) -> Option<ElementSize> {
+        let operation = self.operation();
+        let stated = self.decoded.find("msz").or_else(|| self.decoded.find("size"));
+        element_size(stated.filter(|_| operation.reads_memory() || operation.writes_memory())?)
+    }
+
+    /// The integers that its text shows after a `#`. An alias has them as a programmer would think
+    /// of them: `mov x0, #-2` has -2, where its `movn` has 1.
+    pub fn shown_integers(&self) -> Vec<i64> {
+        self.preferred(|spelling| {
+            let mut integers = Vec::new();
+            extract::shown_integers(&spelling.nodes, self.word(), &mut integers).map(|()| integers)
+        })
     }
 
     /// The text in the row's own syntax, and then in every alias whose condition holds.
     pub fn spellings(&self) -> impl Iterator<Item = String> {
         let (word, spellings) = (self.word(), &self.row().parsed().spellings);
         let apt = spellings.iter().filter(move |spelling| spelling.condition.holds(word));
-        apt.filter_map(move |spelling| Some(print(&spelling.nodes, word)?.text))
+        apt.filter_map(move |spelling| print(&spelling.nodes, word))
     }
 
-    fn unaliased(&self) -> Printed {
-        let printed = print(&self.row().parsed().spellings[0].nodes, self.word());
-        printed.expect("an allocated word has no reserved operand")
+    fn own_spelling(&self) -> &'static Spelling {
+        &self.row().parsed().spellings[0]
+    }
+
+    /// What `read` makes of the spelling that llvm-mc prints. It refuses one with a reserved operand.
+    fn preferred<T>(&self, read: impl Fn(&Spelling) -> Option<T>) -> T {
+        let aliases = self.row().parsed().spellings[1..].iter();
+        let apt = aliases.filter(|alias| alias.printed && alias.condition.holds(self.word()));
+        apt.chain([self.own_spelling()]).find_map(read).expect(ALLOCATED)
     }
 
     /// If this is a `movprfx`, the rule that it and `next` break, which makes them unpredictable.
@@ -199,7 +279,7 @@ impl Instruction {
         let Some(next) = next.filter(|next| role(next) == Some(Movprfx::Accepts)) else {
             return Some("the instruction after `movprfx` is not destructive");
         };
-        let Printed { text, registers } = next.unaliased();
+        let registers = next.registers();
         let is_destination = |role| matches!(role, Role::D | Role::Dn | Role::Dm | Role::Da);
         let overlaps = |named: &&NamedRegister| {
             [Register::Z(self.op.d), Register::V(self.op.d)].contains(&named.register)
@@ -214,7 +294,7 @@ impl Instruction {
             Some("the instruction after `movprfx` also reads its destination as another source")
         } else if !self.registers().iter().any(|named| named.role == Role::G) {
             None
-        } else if !text.contains('/') {
+        } else if registers.iter().all(|named| named.predication.is_none()) {
             Some("the instruction after a predicated `movprfx` is not predicated")
         } else if next.op.g != self.op.g {
             Some("the instruction after `movprfx` has another governing predicate")
@@ -230,10 +310,7 @@ impl Instruction {
 
 impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let aliases = self.row().parsed().spellings[1..].iter();
-        let mut apt = aliases.filter(|alias| alias.printed && alias.condition.holds(self.word()));
-        let preferred = apt.find_map(|alias| print(&alias.nodes, self.word()));
-        f.pad(&preferred.unwrap_or_else(|| self.unaliased()).text)
+        f.pad(&self.preferred(|spelling| print(&spelling.nodes, self.word())))
     }
 }
 

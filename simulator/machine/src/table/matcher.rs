@@ -9,7 +9,6 @@ use super::expr::{Expr, Partial, Then};
 use super::lexical::{
     RegisterList, expression_at, integer, is_word_byte, register_at, register_list,
 };
-use super::print::SIZE_LETTERS;
 use super::syntax::{Bank, Kind, List, Node, Operand, each_operand};
 use crate::encode::{EncodeError, Resolver, Value};
 use svesim_lanes::vector::low_mask;
@@ -212,7 +211,7 @@ impl<'a> Matcher<'a> {
                 wide.solve(i64::from(!prefix.starts_with('w')), from, then)
             }
             (Bank::Scalar(size), _) => {
-                let letter = SIZE_LETTERS.iter().position(|letter| *letter == prefix);
+                let letter = ["b", "h", "s", "d", "q"].iter().position(|letter| *letter == prefix);
                 letter.is_some_and(|letter| size.solve(letter as i64, from, then))
             }
             (Bank::V, "v") | (Bank::Z, "z") | (Bank::P, "p") | (Bank::Counter, "pn") => then(from),

@@ -11,6 +11,7 @@ use super::codecs::Codec;
 use super::decoded::{Branch, Decoded};
 use super::expr::{Expr, Partial};
 use super::matcher::Matcher;
+use super::operation::{Operation, Property};
 use super::pattern::{Fixed, Pattern};
 use super::scope::Scope;
 use super::syntax::{self, Node};
@@ -23,17 +24,21 @@ macro_rules! families {
         $($clause:ident($($argument:expr),* $(,)?)),+;
         $($name:literal $fixed:literal => $lower:expr $(, $own:ident($($own_argument:expr),* $(,)?))*;)+
     })*) => {
-        pub(super) static GROUP: $crate::table::Group = $crate::table::Group {
-            module: module_path!(),
-            families: &[$($crate::table::Family {
-                clauses: &[$($crate::table::clause::$clause($($argument),*)),+],
-                members: &[$($crate::table::Member {
-                    mnemonic: $name,
-                    fixed: $fixed,
-                    lower: $lower,
-                    clauses: &[$($crate::table::clause::$own($($own_argument),*)),*],
-                }),+],
-            }),*],
+        pub(super) static GROUP: $crate::table::Group = {
+            #[allow(unused_imports, reason = "for the clauses of the files that have them")]
+            use $crate::table::{Float, Operation, Property};
+            $crate::table::Group {
+                module: module_path!(),
+                families: &[$($crate::table::Family {
+                    clauses: &[$($crate::table::clause::$clause($($argument),*)),+],
+                    members: &[$($crate::table::Member {
+                        mnemonic: $name,
+                        fixed: $fixed,
+                        lower: $lower,
+                        clauses: &[$($crate::table::clause::$own($($own_argument),*)),*],
+                    }),+],
+                }),*],
+            }
         };
     };
 }
@@ -73,6 +78,8 @@ pub enum Clause {
     Codec(Codec),
     Names(&'static str, &'static str),
     Format(&'static str, fn(i64) -> String),
+    Is(Operation, &'static str),
+    Has(Property, &'static str),
     Branch(fn(&Decoded) -> Branch),
     Movprfx(Movprfx),
 }
@@ -118,18 +125,23 @@ pub(super) struct Parsed {
     pub conditions: Vec<Expr>,
     pub unpredictable: Option<Expr>,
     pub also_needs: Vec<(Feature, Expr)>,
+    /// The last whose condition holds counts, and the first always holds.
+    pub operations: Vec<(Operation, Expr)>,
+    pub properties: Vec<(Property, Expr)>,
     /// The row's own syntax, then its aliases.
     pub spellings: Vec<Spelling>,
 }
 
 pub(super) struct Spelling {
     pub nodes: Vec<Node>,
+    /// How many of the nodes make the mnemonic.
+    pub mnemonic: usize,
     pub condition: Expr,
     pub printed: bool,
 }
 
 impl Row {
-    /// The file that declares the row, as in `sve/integer`.
+    /// The file that declares the row, as in `sve/integer`, for listings and the tests' records.
     pub fn module(&self) -> String {
         self.group.module.split("::").skip(2).collect::<Vec<_>>().join("/")
     }
@@ -179,18 +191,34 @@ impl Row {
                 Clause::When(condition) => Some(scope.parse(condition)),
                 _ => None,
             });
-            let spellings = self.spellings().map(|(mnemonic, operands, condition, printed)| {
+            let condition = |text: &str| match text {
+                "" => Expr::Constant(1),
+                _ => scope.parse(text),
+            };
+            let spellings = self.spellings().map(|(mnemonic, operands, holds, printed)| {
                 let mut nodes = syntax::parse(&scope, mnemonic);
+                let mnemonic = nodes.len();
                 nodes.push(Node::Text(" "));
                 nodes.extend(syntax::parse(&scope, operands));
-                let condition = scope.parse(if condition.is_empty() { "1" } else { condition });
-                Spelling { nodes, condition, printed }
+                Spelling { nodes, mnemonic, condition: condition(holds), printed }
             });
             let also_needs = self.clauses.iter().filter_map(|clause| match *clause {
                 Clause::AlsoNeeds(feature, condition) => Some((feature, scope.parse(condition))),
                 _ => None,
             });
+            let branches = last_clause!(self.clauses, Branch).is_some();
+            let unstated = if branches { Operation::Branch } else { Operation::Other };
+            let (mut operations, mut properties) = (vec![(unstated, condition(""))], Vec::new());
+            for clause in self.clauses.iter() {
+                match *clause {
+                    Clause::Is(operation, holds) => operations.push((operation, condition(holds))),
+                    Clause::Has(property, holds) => properties.push((property, condition(holds))),
+                    _ => {}
+                }
+            }
             Box::new(Parsed {
+                operations,
+                properties,
                 also_needs: also_needs.collect(),
                 conditions: conditions.collect(),
                 spellings: spellings.collect(),

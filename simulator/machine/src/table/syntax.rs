@@ -1,10 +1,13 @@
 //! Syntax templates, such as `<zdn>.<T>, <pg>/m, #<imm>(, lsl #<8*sh>)`.
 //!
-//! docs/instructions.md has the notation. One parsed template serves the printer, the assembler
-//! and the decoder, which takes its register numbers from it.
+//! docs/instructions.md has the notation. One parsed template serves the printer, the assembler,
+//! the typed operands and the decoder, which takes its register numbers from it.
+
+use svesim_lanes::vector::{low_mask, sign_extend};
 
 use super::codecs::NAMES;
 use super::expr::Expr;
+use super::operand::{NamedRegister, Register};
 use super::row::Clause;
 use super::scope::{Scope, leading_word};
 
@@ -100,6 +103,69 @@ impl Bank {
     pub fn registers(&self) -> i64 {
         if matches!(self, Bank::P | Bank::Counter) { 16 } else { 32 }
     }
+
+    /// Register `number`, before any suffix. `None` for a scalar of no size.
+    pub fn named(&self, role: Role, number: i64, word: u32) -> Option<NamedRegister> {
+        let n = number as u8;
+        let (register, log2) = match self {
+            Bank::General { wide, sp } => {
+                let register = match (n, sp) {
+                    (31, false) => Register::Zero,
+                    (31, true) => Register::Sp,
+                    _ => Register::X(n),
+                };
+                (register, Some(2 + i64::from(wide.holds(word))))
+            }
+            Bank::Scalar(size) => (Register::V(n), Some(size.value(word)?)),
+            Bank::V => (Register::V(n), None),
+            Bank::Z => (Register::Z(n), None),
+            Bank::P => (Register::P(n), None),
+            Bank::Counter => (Register::Counter(n), None),
+        };
+        let size = match log2 {
+            Some(log2) => Some(crate::op::element_size(log2)?),
+            None => None,
+        };
+        let (is_scalar, lanes, predication) = (size.is_some(), None, None);
+        Some(NamedRegister {
+            register,
+            size,
+            is_scalar,
+            lanes,
+            predication,
+            in_address: false,
+            role,
+        })
+    }
+}
+
+impl Operand {
+    /// The value of an integer, cut to its width and with the sign that its style shows.
+    pub fn integer(&self, word: u32) -> Option<i64> {
+        let value = self.value.value(word)?;
+        let Kind::Integer(style, Some(bits)) = &self.kind else { return Some(value) };
+        let bits = bits.value(word)? as u32;
+        Some(match style {
+            Style::Signed => sign_extend(value as u64, bits),
+            Style::Hex | Style::Custom(_) => value & low_mask(bits) as i64,
+        })
+    }
+}
+
+impl List {
+    /// The numbers of its registers.
+    pub fn members(&self, word: u32) -> Option<impl Iterator<Item = i64>> {
+        let Kind::Register(bank, _) = &self.first.kind else { return None };
+        let (first, count) = (self.first.value.value(word)?, self.count.value(word)?);
+        Some((0..count).map(move |index| (first + index * self.stride) % bank.registers()))
+    }
+}
+
+/// Whether an optional part has an operand that is not its default.
+pub(super) fn is_needed(optional: &[Node], word: u32) -> bool {
+    let mut needed = false;
+    each_operand(optional, &mut |it| needed |= it.value.value(word) != Some(it.default));
+    needed
 }
 
 /// How a list of names spells `value`: its synonyms, `#` for a number, or `None` if reserved.

@@ -217,6 +217,7 @@ impl Draw<'_> {
                             .for_each(|(to, from)| to.copy_from_slice(from));
                     }
                 }
+                Register::Zero => unreachable!("`registers` leaves it out"),
                 Register::P(n) => state.set_p(n, values::predicate(rng, size, vl)),
                 Register::Counter(n) => state.set_p(n, values::counter(rng, vl)),
             }

@@ -5,6 +5,7 @@
 
 mod cases;
 mod coverage;
+mod description;
 mod execution;
 mod float_edges;
 mod forms;

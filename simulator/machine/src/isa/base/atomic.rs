@@ -35,20 +35,21 @@ families! {
         bits("size:2 001000 1 l 0 11111 1 11111 rn:5 rt:5"),
         syntax("<r(size==3) rt>, [<xsp rn>(, #<0>)]"),
         needs(Requires::BASE);
-        "stlr<b|h|| size>" "l=0" => store::<Atomic>;
-        "ldar<b|h|| size>" "l=1" => load::<Atomic>;
+        "stlr<b|h|| size>" "l=0" => store::<Atomic>, is(Operation::Store);
+        "ldar<b|h|| size>" "l=1" => load::<Atomic>, is(Operation::Load);
     }
     {
         bits("size:2 001000 1 l 0 11111 0 11111 rn:5 rt:5"),
         syntax("<r(size==3) rt>, [<xsp rn>(, #<0>)]"),
         needs(Requires::BASE);
-        "stllr<b|h|| size>" "l=0" => store::<Atomic>;
-        "ldlar<b|h|| size>" "l=1" => load::<Atomic>;
+        "stllr<b|h|| size>" "l=0" => store::<Atomic>, is(Operation::Store);
+        "ldlar<b|h|| size>" "l=1" => load::<Atomic>, is(Operation::Load);
     }
     {
         bits("size:2 111 0 00 10 1 11111 1 100 00 rn:5 rt:5"),
         syntax("<r(size==3) rt>, [<xsp rn>(, #<0>)]"),
-        needs(Requires::BASE.and(Feature::Rcpc));
+        needs(Requires::BASE.and(Feature::Rcpc)),
+        is(Operation::Load);
         "ldapr<b|h|| size>" "" => load::<Atomic>;
     }
     {
@@ -56,41 +57,46 @@ families! {
         define("wide = size == 3 || opc == 2"), define("imm = signed(imm9)"),
         syntax("<r(wide) rt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::BASE.and(Feature::RcpcImmo));
-        "stlur<b|h|| size>"   "opc=00" => store::<Atomic>;
-        "ldapur<b|h|| size>"  "opc=01" => load::<Atomic>;
-        "ldapurs<b|h|w size>" "opc=1x" => load_signed::<Atomic>;
+        "stlur<b|h|| size>"   "opc=00" => store::<Atomic>, is(Operation::Store);
+        "ldapur<b|h|| size>"  "opc=01" => load::<Atomic>, is(Operation::Load);
+        "ldapurs<b|h|w size>" "opc=1x" => load_signed::<Atomic>, is(Operation::Load);
     }
     {
         bits("size:2 001000 0 l pair rm:5 ordered rt2:5 rn:5 rt:5"),
         define("sf = size == 3"),
         needs(Requires::BASE);
         "ld<|a ordered>xr<b|h|| size>" "l=1 pair=0 rm=11111 rt2=11111" => |i| counted(i, run!(load_exclusive), 1),
-            syntax("<r rt>, [<xsp rn>(, #<0>)]");
+            syntax("<r rt>, [<xsp rn>(, #<0>)]"), is(Operation::LoadExclusive);
         "ld<|a ordered>xp" "l=1 pair=1 rm=11111 size=1x" => |i| counted(i, run!(load_exclusive), 2),
-            unpredictable("rt == rt2"), syntax("<r rt>, <r rt2>, [<xsp rn>(, #<0>)]");
+            unpredictable("rt == rt2"), syntax("<r rt>, <r rt2>, [<xsp rn>(, #<0>)]"), is(Operation::LoadExclusive);
         "st<|l ordered>xr<b|h|| size>" "l=0 pair=0 rt2=11111" => |i| counted(i, run!(store_exclusive), 1),
-            unpredictable("rm == rt || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, [<xsp rn>(, #<0>)]");
+            unpredictable("rm == rt || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, [<xsp rn>(, #<0>)]"),
+            is(Operation::StoreExclusive);
         "st<|l ordered>xp" "l=0 pair=1 size=1x" => |i| counted(i, run!(store_exclusive), 2),
-            unpredictable("rm == rt || rm == rt2 || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, <r rt2>, [<xsp rn>(, #<0>)]");
+            unpredictable("rm == rt || rm == rt2 || rm == rn && rn != 31"), syntax("<w rm>, <r rt>, <r rt2>, [<xsp rn>(, #<0>)]"),
+            is(Operation::StoreExclusive);
     }
     {
         bits("size:2 0010001 a 1 rm:5 l 11111 rn:5 rt:5"),
         syntax("<r(size==3) rm>, <r(size==3) rt>, [<xsp rn>]"),
-        needs(LSE);
+        needs(LSE),
+        is(Operation::CompareAndSwap);
         "cas<|a a><|l l><b|h|| size>" "" => |i| counted(i, run!(compare_and_swap), 1);
     }
     {
         bits("0 sf 0010000 a 1 rm:4 0 l 11111 rn:5 rt:4 0"),
         define("size = 2 + sf"),
         syntax("<r 2*rm>, <r 2*rm+1>, <r 2*rt>, <r 2*rt+1>, [<xsp rn>]"),
-        needs(LSE);
+        needs(LSE),
+        is(Operation::CompareAndSwap);
         "casp<|a a><|l l>" "" => |i| Some(Op { m: 2 * i.get("rm") as u8, d: 2 * i.get("rt") as u8, ..counted(i, run!(compare_and_swap), 2)? });
     }
     {
         bits("size:2 111 0 00 a l 1 rm:5 0 opc:3 00 rn:5 rt:5"),
         syntax("<r(size==3) rm>, <r(size==3) rt>, [<xsp rn>]"),
         alias("st<add|clr|eor|set|smax|smin|umax|umin opc><|l l><b|h|| size> <r(size==3) rm>, [<xsp rn>]", "a == 0 && rt == 31"),
-        needs(LSE);
+        needs(LSE),
+        is(Operation::ReadModifyWrite);
         "ldadd<|a a><|l l><b|h|| size>"  "opc=000" => update!(|old, x| old.wrapping_add(x));
         "ldclr<|a a><|l l><b|h|| size>"  "opc=001" => update!(|old, x| old & !x);
         "ldeor<|a a><|l l><b|h|| size>"  "opc=010" => update!(|old, x| old ^ x);
@@ -103,7 +109,8 @@ families! {
     {
         bits("size:2 111 0 00 a l 1 rm:5 1 000 00 rn:5 rt:5"),
         syntax("<r(size==3) rm>, <r(size==3) rt>, [<xsp rn>]"),
-        needs(LSE);
+        needs(LSE),
+        is(Operation::ReadModifyWrite);
         "swp<|a a><|l l><b|h|| size>" "" => update!(|_, x| x);
     }
 }

@@ -31,8 +31,8 @@ families! {
         syntax("<r rt>, <label imm>"),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "cbz"  "op=0" => |i| test(i, low_mask(32 << i.get("sf")));
-        "cbnz" "op=1" => |i| test(i, low_mask(32 << i.get("sf")));
+        "cbz"  "op=0" => |i| test(i, low_mask(32 << i.get("sf"))), is(Operation::BranchIfZero);
+        "cbnz" "op=1" => |i| test(i, low_mask(32 << i.get("sf"))), is(Operation::BranchIfNonzero);
     }
     {
         bits("sf 011011 op low:5 imm14:14 rt:5"),
@@ -42,8 +42,8 @@ families! {
         accepts("* <x rt>, #<bit>, <label imm>", ""),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "tbz"  "op=0" => |i| test(i, 1 << i.get("bit"));
-        "tbnz" "op=1" => |i| test(i, 1 << i.get("bit"));
+        "tbz"  "op=0" => |i| test(i, 1 << i.get("bit")), is(Operation::BranchIfBitClear);
+        "tbnz" "op=1" => |i| test(i, 1 << i.get("bit")), is(Operation::BranchIfBitSet);
     }
     {
         bits("1101011 00 op:2 11111 000000 rn:5 00000"),

@@ -11,7 +11,8 @@ families! {
     {
         bits("op immlo:2 10000 immhi:19 rd:5"),
         define("imm = signed(immhi:immlo) << 12*op"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::PcRelative);
         "adr"  "op=0" => |i| constant(i, i.target()), syntax("<x rd>, <label imm>");
         "adrp" "op=1" => |i| constant(i, i.target() & !0xfff), syntax("<x rd>, <page imm>");
     }
@@ -23,9 +24,9 @@ families! {
         needs(Requires::BASE);
         "add" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).wrapping_add(op.imm as U)),
             alias("mov <rsp rd>, <rsp rn>", "sh:imm12 == 0 && (rd == 31 || rn == 31)"),
-            accepts("sub <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0");
+            accepts("sub <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0"), is(Operation::Add);
         "sub" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).wrapping_sub(op.imm as U)),
-            accepts("add <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0");
+            accepts("add <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0"), is(Operation::Subtract);
     }
     {
         bits("sf op 1 100010 sh imm12:12 rn:5 rd:5"),
@@ -36,9 +37,11 @@ families! {
         accepts("<cmn|cmp op> <rsp rn>, #<imm>", "rd == 31"),
         accepts("<cmp|cmn op> <rsp rn>, #<-imm>", "rd == 31 && imm12 != 0"),
         accepts("<subs|adds op> <r rd>, <rsp rn>, #<-imm>", "imm12 != 0"),
-        needs(Requires::BASE);
-        "adds" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).add_with_carry(op.imm as U, false, &mut cpu.nzcv));
-        "subs" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).subtract(op.imm as U, &mut cpu.nzcv));
+        needs(Requires::BASE),
+        has(Property::SetsFlags);
+        "adds" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).add_with_carry(op.imm as U, false, &mut cpu.nzcv)),
+            is(Operation::Add);
+        "subs" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).subtract(op.imm as U, &mut cpu.nzcv)), is(Operation::Subtract);
     }
     {
         bits("sf 00 1000111 00 min u imm8:8 rn:5 rd:5"),
@@ -58,17 +61,17 @@ families! {
         codec("one_move", |a| Some(is_one_move(a[0] as u64, a[1] as u32).into())),
         needs(Requires::BASE);
         "and" "opc=00" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U & op.imm as U),
-            accepts("bic <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", "");
+            accepts("bic <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::And);
         "orr" "opc=01" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U | op.imm as U),
             alias("mov <rsp rd>, #<int(width) imm>", "rn == 31 && !one_move(imm, width)"),
             accepts("mov <rsp rd>, #<int(width) imm>", "rn == 31 && rd == 31"),
-            accepts("orn <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", "");
+            accepts("orn <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::Or);
         "eor" "opc=10" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U ^ op.imm as U),
-            accepts("eon <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", "");
+            accepts("eon <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::ExclusiveOr);
         "ands" "opc=11" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U & op.imm as U).test(&mut cpu.nzcv)),
             syntax("<r rd>, <r rn>, #<hex(width) imm>"),
             alias("tst <r rn>, #<hex(width) imm>", "rd == 31"),
-            accepts("bics <r rd>, <r rn>, #<hex(width) imm^ones(width)>", "");
+            accepts("bics <r rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::And), has(Property::SetsFlags);
     }
     {
         bits("sf opc:2 100101 hw:2 imm16:16 rd:5"),
@@ -82,7 +85,7 @@ families! {
             alias("mov <r rd>, #<int(width) imm^ones(width)>", "(imm16 != 0 || hw == 0) && (sf || imm16 != 0xffff)");
         "movz" "opc=10" => |i| constant(i, i.get("imm") as u64),
             alias("mov <r rd>, #<int(width) imm>", "imm16 != 0 || hw == 0");
-        "movk" "opc=11" => |i| sized!(i, |cpu, op| (cpu.x(op.d) & !(0xffff << op.index) | op.imm as u64) as U);
+        "movk" "opc=11" => |i| sized!(i, |cpu, op| (cpu.x(op.d) & !(0xffff << op.index) | op.imm as u64) as U), is(Operation::MoveKeep);
     }
     {
         bits("sf opc:2 100110 n immr:6 imms:6 rn:5 rd:5"),

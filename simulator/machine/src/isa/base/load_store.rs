@@ -23,10 +23,11 @@ families! {
         define(WIDE), define("imm = imm12 << size"),
         syntax("<r(wide) rt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::BASE);
-        "str<b|h|| size>"  "opc=00" => store::<Offset>;
-        "ldr<b|h|| size>"  "opc=01" => load::<Offset>;
-        "ldrs<b|h|w size>" "opc=1x" => load_signed::<Offset>;
-        "prfm" "size=11 opc=10" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, [<xsp rn>(, #<imm>)]");
+        "str<b|h|| size>"  "opc=00" => store::<Offset>, is(Operation::Store);
+        "ldr<b|h|| size>"  "opc=01" => load::<Offset>, is(Operation::Load);
+        "ldrs<b|h|w size>" "opc=1x" => load_signed::<Offset>, is(Operation::Load);
+        "prfm" "size=11 opc=10" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, [<xsp rn>(, #<imm>)]"),
+            is(Operation::Prefetch);
     }
     {
         bits("size:2 111 0 00 opc:2 0 imm9:9 00 rn:5 rt:5"),
@@ -34,22 +35,22 @@ families! {
         syntax("<r(wide) rt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::BASE);
         "stur<b|h|| size>" "opc=00" => store::<Offset>,
-            accepts("str<b|h|| size> <r(wide) rt>, [<xsp rn>, #<imm>]", "");
+            accepts("str<b|h|| size> <r(wide) rt>, [<xsp rn>, #<imm>]", ""), is(Operation::Store);
         "ldur<b|h|| size>" "opc=01" => load::<Offset>,
-            accepts("ldr<b|h|| size> <r(wide) rt>, [<xsp rn>, #<imm>]", "");
+            accepts("ldr<b|h|| size> <r(wide) rt>, [<xsp rn>, #<imm>]", ""), is(Operation::Load);
         "ldurs<b|h|w size>" "opc=1x" => load_signed::<Offset>,
-            accepts("ldrs<b|h|w size> <r(wide) rt>, [<xsp rn>, #<imm>]", "");
+            accepts("ldrs<b|h|w size> <r(wide) rt>, [<xsp rn>, #<imm>]", ""), is(Operation::Load);
         "prfum" "size=11 opc=10" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, [<xsp rn>(, #<imm>)]"),
-            accepts("prfm <prfop rt>, [<xsp rn>, #<imm>]", "");
+            accepts("prfm <prfop rt>, [<xsp rn>, #<imm>]", ""), is(Operation::Prefetch);
     }
     {
         bits("size:2 111 0 00 opc:2 0 imm9:9 10 rn:5 rt:5"),
         define(WIDE), define("imm = signed(imm9)"),
         syntax("<r(wide) rt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::BASE);
-        "sttr<b|h|| size>"  "opc=00" => store::<Offset>;
-        "ldtr<b|h|| size>"  "opc=01" => load::<Offset>;
-        "ldtrs<b|h|w size>" "opc=1x" => load_signed::<Offset>;
+        "sttr<b|h|| size>"  "opc=00" => store::<Offset>, is(Operation::Store);
+        "ldtr<b|h|| size>"  "opc=01" => load::<Offset>, is(Operation::Load);
+        "ldtrs<b|h|w size>" "opc=1x" => load_signed::<Offset>, is(Operation::Load);
     }
     {
         bits("size:2 111 0 00 opc:2 0 imm9:9 01 rn:5 rt:5"),
@@ -57,9 +58,9 @@ families! {
         unpredictable("rt == rn && rn != 31"),
         syntax("<r(wide) rt>, [<xsp rn>], #<imm>"),
         needs(Requires::BASE);
-        "str<b|h|| size>"  "opc=00" => store::<PostIndex>;
-        "ldr<b|h|| size>"  "opc=01" => load::<PostIndex>;
-        "ldrs<b|h|w size>" "opc=1x" => load_signed::<PostIndex>;
+        "str<b|h|| size>"  "opc=00" => store::<PostIndex>, is(Operation::Store);
+        "ldr<b|h|| size>"  "opc=01" => load::<PostIndex>, is(Operation::Load);
+        "ldrs<b|h|w size>" "opc=1x" => load_signed::<PostIndex>, is(Operation::Load);
     }
     {
         bits("size:2 111 0 00 opc:2 0 imm9:9 11 rn:5 rt:5"),
@@ -67,9 +68,9 @@ families! {
         unpredictable("rt == rn && rn != 31"),
         syntax("<r(wide) rt>, [<xsp rn>, #<imm>]!"),
         needs(Requires::BASE);
-        "str<b|h|| size>"  "opc=00" => store::<PreIndex>;
-        "ldr<b|h|| size>"  "opc=01" => load::<PreIndex>;
-        "ldrs<b|h|w size>" "opc=1x" => load_signed::<PreIndex>;
+        "str<b|h|| size>"  "opc=00" => store::<PreIndex>, is(Operation::Store);
+        "ldr<b|h|| size>"  "opc=01" => load::<PreIndex>, is(Operation::Load);
+        "ldrs<b|h|w size>" "opc=1x" => load_signed::<PreIndex>, is(Operation::Load);
     }
     {
         bits("size:2 111 0 00 opc:2 1 rm:5 option:3 s 10 rn:5 rt:5"),
@@ -77,22 +78,24 @@ families! {
         syntax("<r(wide) rt>, [<xsp rn>, <r(option[0]) rm>(, <index option ?3>( #<amount ?-1>))]"),
         accepts("* <r(wide) rt>, [<xsp rn>, <r(option[0]) rm>, <index option> #<0>]", "s == 0"),
         needs(Requires::BASE);
-        "str<b|h|| size>"  "opc=00" => |i| indexed(i, store::<Scaled>, store::<Indexed>);
-        "ldr<b|h|| size>"  "opc=01" => |i| indexed(i, load::<Scaled>, load::<Indexed>);
-        "ldrs<b|h|w size>" "opc=1x" => |i| indexed(i, load_signed::<Scaled>, load_signed::<Indexed>);
+        "str<b|h|| size>"  "opc=00" => |i| indexed(i, store::<Scaled>, store::<Indexed>), is(Operation::Store);
+        "ldr<b|h|| size>"  "opc=01" => |i| indexed(i, load::<Scaled>, load::<Indexed>), is(Operation::Load);
+        "ldrs<b|h|w size>" "opc=1x" => |i| indexed(i, load_signed::<Scaled>, load_signed::<Indexed>), is(Operation::Load);
     }
     {
         bits("size:2 111 0 00 10 1 rm:5 option:3 s 10 rn:5 rt:5"),
         define(AMOUNT), names("index", INDEX), names("prfop", PREFETCH),
         when("rt < 24"),
         syntax("<prfop rt>, [<xsp rn>, <r(option[0]) rm>(, <index option ?3>( #<amount ?-1>))]"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::Prefetch);
         "prfm" "size=11" => nothing;
     }
     {
         bits("11 111 0 00 10 1 rm:5 high 1 low:2 10 rn:5 11 kind:3"),
         syntax("<pldkeep|pstkeep|#|#|pldstrm|pststrm high:low:kind>, <x rm>, [<xsp rn>]"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::Prefetch);
         "rprfm" "" => nothing;
     }
     {
@@ -100,20 +103,20 @@ families! {
         define("size = high:low"), define("imm = imm12 << size"),
         syntax("<f vt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::FP);
-        "str" "l=0" => store_simd::<Offset>;
-        "ldr" "l=1" => load_simd::<Offset>;
+        "str" "l=0" => store_simd::<Offset>, is(Operation::Store);
+        "ldr" "l=1" => load_simd::<Offset>, is(Operation::Load);
     }
     {
         bits("low:2 111 1 00 high l 0 imm9:9 mode:2 rn:5 vt:5"),
         define("size = high:low"), define("imm = signed(imm9)"),
         syntax("<f vt>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::FP);
-        "stur" "l=0 mode=00" => store_simd::<Offset>, accepts("str <f vt>, [<xsp rn>, #<imm>]", "");
-        "ldur" "l=1 mode=00" => load_simd::<Offset>, accepts("ldr <f vt>, [<xsp rn>, #<imm>]", "");
-        "str" "l=0 mode=01" => store_simd::<PostIndex>, syntax("<f vt>, [<xsp rn>], #<imm>");
-        "ldr" "l=1 mode=01" => load_simd::<PostIndex>, syntax("<f vt>, [<xsp rn>], #<imm>");
-        "str" "l=0 mode=11" => store_simd::<PreIndex>, syntax("<f vt>, [<xsp rn>, #<imm>]!");
-        "ldr" "l=1 mode=11" => load_simd::<PreIndex>, syntax("<f vt>, [<xsp rn>, #<imm>]!");
+        "stur" "l=0 mode=00" => store_simd::<Offset>, accepts("str <f vt>, [<xsp rn>, #<imm>]", ""), is(Operation::Store);
+        "ldur" "l=1 mode=00" => load_simd::<Offset>, accepts("ldr <f vt>, [<xsp rn>, #<imm>]", ""), is(Operation::Load);
+        "str" "l=0 mode=01" => store_simd::<PostIndex>, syntax("<f vt>, [<xsp rn>], #<imm>"), is(Operation::Store);
+        "ldr" "l=1 mode=01" => load_simd::<PostIndex>, syntax("<f vt>, [<xsp rn>], #<imm>"), is(Operation::Load);
+        "str" "l=0 mode=11" => store_simd::<PreIndex>, syntax("<f vt>, [<xsp rn>, #<imm>]!"), is(Operation::Store);
+        "ldr" "l=1 mode=11" => load_simd::<PreIndex>, syntax("<f vt>, [<xsp rn>, #<imm>]!"), is(Operation::Load);
     }
     {
         bits("low:2 111 1 00 high l 1 rm:5 option:3 s 10 rn:5 vt:5"),
@@ -121,20 +124,20 @@ families! {
         syntax("<f vt>, [<xsp rn>, <r(option[0]) rm>(, <index option ?3>( #<amount ?-1>))]"),
         accepts("* <f vt>, [<xsp rn>, <r(option[0]) rm>, <index option> #<0>]", "s == 0"),
         needs(Requires::FP);
-        "str" "l=0" => |i| indexed(i, store_simd::<Scaled>, store_simd::<Indexed>);
-        "ldr" "l=1" => |i| indexed(i, load_simd::<Scaled>, load_simd::<Indexed>);
+        "str" "l=0" => |i| indexed(i, store_simd::<Scaled>, store_simd::<Indexed>), is(Operation::Store);
+        "ldr" "l=1" => |i| indexed(i, load_simd::<Scaled>, load_simd::<Indexed>), is(Operation::Load);
     }
     {
         bits("opc:2 011 v 00 imm19:19 rt:5"),
         define("imm = 4*signed(imm19)"),
         needs(Requires::BASE);
         "ldr" "v=0 opc=0x" => |i| literal(i, load::<Offset>(i)),
-            define("size = 2 + opc"), syntax("<r(opc) rt>, <label imm>");
+            define("size = 2 + opc"), syntax("<r(opc) rt>, <label imm>"), is(Operation::Load);
         "ldrsw" "v=0 opc=10" => |i| literal(i, load_signed::<Offset>(i)),
-            define("size = 2"), define("wide = 1"), syntax("<x rt>, <label imm>");
-        "prfm" "v=0 opc=11" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, <label imm>");
+            define("size = 2"), define("wide = 1"), syntax("<x rt>, <label imm>"), is(Operation::Load);
+        "prfm" "v=0 opc=11" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, <label imm>"), is(Operation::Prefetch);
         "ldr" "v=1" => |i| literal(i, load_simd::<Offset>(i)),
-            define("size = 2 + opc"), syntax("<f rt>, <label imm>"), needs(Requires::FP);
+            define("size = 2 + opc"), syntax("<f rt>, <label imm>"), needs(Requires::FP), is(Operation::Load);
     }
     {
         bits("sf signs 101 0 0 mode:2 l imm7:7 rt2:5 rn:5 rt:5"),
@@ -143,17 +146,17 @@ families! {
         unpredictable("l && rt == rt2 || mode[0] && rn != 31 && (rt == rn || rt2 == rn)"),
         syntax("<r(wide) rt>, <r(wide) rt2>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::BASE);
-        "stnp"  "mode=00 l=0 signs=0" => store_pair::<Offset>;
-        "ldnp"  "mode=00 l=1 signs=0" => load_pair::<Offset>;
-        "stp"   "mode=10 l=0 signs=0" => store_pair::<Offset>;
-        "ldp"   "mode=10 l=1 signs=0" => load_pair::<Offset>;
-        "ldpsw" "mode=10 l=1 signs=1" => load_signed_pair::<Offset>;
-        "stp"   "mode=01 l=0 signs=0" => store_pair::<PostIndex>, syntax(GENERAL_POST);
-        "ldp"   "mode=01 l=1 signs=0" => load_pair::<PostIndex>, syntax(GENERAL_POST);
-        "ldpsw" "mode=01 l=1 signs=1" => load_signed_pair::<PostIndex>, syntax(GENERAL_POST);
-        "stp"   "mode=11 l=0 signs=0" => store_pair::<PreIndex>, syntax(GENERAL_PRE);
-        "ldp"   "mode=11 l=1 signs=0" => load_pair::<PreIndex>, syntax(GENERAL_PRE);
-        "ldpsw" "mode=11 l=1 signs=1" => load_signed_pair::<PreIndex>, syntax(GENERAL_PRE);
+        "stnp"  "mode=00 l=0 signs=0" => store_pair::<Offset>, is(Operation::Store);
+        "ldnp"  "mode=00 l=1 signs=0" => load_pair::<Offset>, is(Operation::Load);
+        "stp"   "mode=10 l=0 signs=0" => store_pair::<Offset>, is(Operation::Store);
+        "ldp"   "mode=10 l=1 signs=0" => load_pair::<Offset>, is(Operation::Load);
+        "ldpsw" "mode=10 l=1 signs=1" => load_signed_pair::<Offset>, is(Operation::Load);
+        "stp"   "mode=01 l=0 signs=0" => store_pair::<PostIndex>, syntax(GENERAL_POST), is(Operation::Store);
+        "ldp"   "mode=01 l=1 signs=0" => load_pair::<PostIndex>, syntax(GENERAL_POST), is(Operation::Load);
+        "ldpsw" "mode=01 l=1 signs=1" => load_signed_pair::<PostIndex>, syntax(GENERAL_POST), is(Operation::Load);
+        "stp"   "mode=11 l=0 signs=0" => store_pair::<PreIndex>, syntax(GENERAL_PRE), is(Operation::Store);
+        "ldp"   "mode=11 l=1 signs=0" => load_pair::<PreIndex>, syntax(GENERAL_PRE), is(Operation::Load);
+        "ldpsw" "mode=11 l=1 signs=1" => load_signed_pair::<PreIndex>, syntax(GENERAL_PRE), is(Operation::Load);
     }
     {
         bits("opc:2 101 1 0 mode:2 l imm7:7 vt2:5 rn:5 vt:5"),
@@ -161,14 +164,14 @@ families! {
         unpredictable("l && vt == vt2"),
         syntax("<f vt>, <f vt2>, [<xsp rn>(, #<imm>)]"),
         needs(Requires::FP);
-        "stnp" "mode=00 l=0" => store_simd_pair::<Offset>;
-        "ldnp" "mode=00 l=1" => load_simd_pair::<Offset>;
-        "stp"  "mode=10 l=0" => store_simd_pair::<Offset>;
-        "ldp"  "mode=10 l=1" => load_simd_pair::<Offset>;
-        "stp"  "mode=01 l=0" => store_simd_pair::<PostIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>], #<imm>");
-        "ldp"  "mode=01 l=1" => load_simd_pair::<PostIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>], #<imm>");
-        "stp"  "mode=11 l=0" => store_simd_pair::<PreIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>, #<imm>]!");
-        "ldp"  "mode=11 l=1" => load_simd_pair::<PreIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>, #<imm>]!");
+        "stnp" "mode=00 l=0" => store_simd_pair::<Offset>, is(Operation::Store);
+        "ldnp" "mode=00 l=1" => load_simd_pair::<Offset>, is(Operation::Load);
+        "stp"  "mode=10 l=0" => store_simd_pair::<Offset>, is(Operation::Store);
+        "ldp"  "mode=10 l=1" => load_simd_pair::<Offset>, is(Operation::Load);
+        "stp"  "mode=01 l=0" => store_simd_pair::<PostIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>], #<imm>"), is(Operation::Store);
+        "ldp"  "mode=01 l=1" => load_simd_pair::<PostIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>], #<imm>"), is(Operation::Load);
+        "stp"  "mode=11 l=0" => store_simd_pair::<PreIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>, #<imm>]!"), is(Operation::Store);
+        "ldp"  "mode=11 l=1" => load_simd_pair::<PreIndex>, syntax("<f vt>, <f vt2>, [<xsp rn>, #<imm>]!"), is(Operation::Load);
     }
 }
 

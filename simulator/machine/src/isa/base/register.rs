@@ -65,31 +65,31 @@ families! {
         when("amount < 32 << sf"),
         syntax("<r rd>, <r rn>, <r rm>(, <shift shift> #<amount>)"),
         needs(Requires::BASE);
-        "and" "opc=00 n=0" => |i| modified!(shifted(i), |a, b| a & b);
+        "and" "opc=00 n=0" => |i| modified!(shifted(i), |a, b| a & b), is(Operation::And);
         "bic" "opc=00 n=1" => |i| modified!(shifted(i), |a, b| a & !b);
         "orr" "opc=01 n=0" => |i| modified!(shifted(i), |a, b| a | b),
-            alias("mov <r rd>, <r rm>", "rn == 31 && shift:amount == 0");
+            alias("mov <r rd>, <r rm>", "rn == 31 && shift:amount == 0"), is(Operation::Or);
         "orn" "opc=01 n=1" => |i| modified!(shifted(i), |a, b| a | !b),
             alias("mvn <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
-        "eor" "opc=10 n=0" => |i| modified!(shifted(i), |a, b| a ^ b);
+        "eor" "opc=10 n=0" => |i| modified!(shifted(i), |a, b| a ^ b), is(Operation::ExclusiveOr);
         "eon" "opc=10 n=1" => |i| modified!(shifted(i), |a, b| a ^ !b);
         "ands" "opc=11 n=0" => |i| modified!(shifted(i), |a, b, nzcv| (a & b).test(nzcv)),
-            alias("tst <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31");
-        "bics" "opc=11 n=1" => |i| modified!(shifted(i), |a, b, nzcv| (a & !b).test(nzcv));
+            alias("tst <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"), is(Operation::And), has(Property::SetsFlags);
+        "bics" "opc=11 n=1" => |i| modified!(shifted(i), |a, b, nzcv| (a & !b).test(nzcv)), has(Property::SetsFlags);
     }
     {
         bits("sf op:2 01011 shift:2 0 rm:5 amount:6 rn:5 rd:5"),
         when("shift != 3 && amount < 32 << sf"),
         syntax("<r rd>, <r rn>, <r rm>(, <shift shift> #<amount>)"),
         needs(Requires::BASE);
-        "add" "op=00" => |i| modified!(shifted(i), |a, b| a.wrapping_add(b));
+        "add" "op=00" => |i| modified!(shifted(i), |a, b| a.wrapping_add(b)), is(Operation::Add);
         "adds" "op=01" => |i| modified!(shifted(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv)),
-            alias("cmn <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31");
+            alias("cmn <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"), is(Operation::Add), has(Property::SetsFlags);
         "sub" "op=10" => |i| modified!(shifted(i), |a, b| a.wrapping_sub(b)),
-            alias("neg <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
+            alias("neg <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31"), is(Operation::Subtract);
         "subs" "op=11" => |i| modified!(shifted(i), |a, b, nzcv| a.subtract(b, nzcv)),
             alias("cmp <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"),
-            alias("negs <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
+            alias("negs <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31"), is(Operation::Subtract), has(Property::SetsFlags);
     }
     {
         bits("sf op 0 01011 001 rm:5 option:3 amount:3 rn:5 rd:5"),
@@ -98,8 +98,8 @@ families! {
         syntax("<rsp rd>, <rsp rn>, <r(wide) rm>, <extend option>( #<amount>)"),
         alias("* <rsp rd>, <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "option == 2 + sf && (rd == 31 || rn == 31)"),
         needs(Requires::BASE);
-        "add" "op=0" => |i| modified!(extended(i), |a, b| a.wrapping_add(b));
-        "sub" "op=1" => |i| modified!(extended(i), |a, b| a.wrapping_sub(b));
+        "add" "op=0" => |i| modified!(extended(i), |a, b| a.wrapping_add(b)), is(Operation::Add);
+        "sub" "op=1" => |i| modified!(extended(i), |a, b| a.wrapping_sub(b)), is(Operation::Subtract);
     }
     {
         bits("sf op 1 01011 001 rm:5 option:3 amount:3 rn:5 rd:5"),
@@ -109,32 +109,35 @@ families! {
         alias("<cmn|cmp op> <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "rd == 31 && option == 2 + sf && rn == 31"),
         alias("<cmn|cmp op> <rsp rn>, <r(wide) rm>, <extend option>( #<amount>)", "rd == 31"),
         alias("* <r rd>, <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "option == 2 + sf && rn == 31"),
-        needs(Requires::BASE);
-        "adds" "op=0" => |i| modified!(extended(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv));
-        "subs" "op=1" => |i| modified!(extended(i), |a, b, nzcv| a.subtract(b, nzcv));
+        needs(Requires::BASE),
+        has(Property::SetsFlags);
+        "adds" "op=0" => |i| modified!(extended(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv)), is(Operation::Add);
+        "subs" "op=1" => |i| modified!(extended(i), |a, b, nzcv| a.subtract(b, nzcv)), is(Operation::Subtract);
     }
     {
         bits("sf op s 11010000 rm:5 000000 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>"),
         needs(Requires::BASE);
         "adc"  "op=0 s=0" => with_carry::<false, false>;
-        "adcs" "op=0 s=1" => with_carry::<false, true>;
+        "adcs" "op=0 s=1" => with_carry::<false, true>, has(Property::SetsFlags);
         "sbc"  "op=1 s=0" => with_carry::<true, false>, alias("ngc <r rd>, <r rm>", "rn == 31");
-        "sbcs" "op=1 s=1" => with_carry::<true, true>, alias("ngcs <r rd>, <r rm>", "rn == 31");
+        "sbcs" "op=1 s=1" => with_carry::<true, true>, alias("ngcs <r rd>, <r rm>", "rn == 31"), has(Property::SetsFlags);
     }
     {
         bits("sf op 1 11010010 rm:5 cond:4 00 rn:5 0 nzcv:4"),
         syntax("<r rn>, <r rm>, #<nzcv>, <cond cond>"),
-        needs(Requires::BASE);
-        "ccmn" "op=0" => compare_if::<false>;
-        "ccmp" "op=1" => compare_if::<true>;
+        needs(Requires::BASE),
+        has(Property::SetsFlags);
+        "ccmn" "op=0" => compare_if::<false>, is(Operation::ConditionalCompareNegative);
+        "ccmp" "op=1" => compare_if::<true>, is(Operation::ConditionalCompare);
     }
     {
         bits("sf op 1 11010010 imm:5 cond:4 10 rn:5 0 nzcv:4"),
         syntax("<r rn>, #<imm>, #<nzcv>, <cond cond>"),
-        needs(Requires::BASE);
-        "ccmn" "op=0" => |i| Some(Op { m: ZR, ..compare_if::<false>(i)? });
-        "ccmp" "op=1" => |i| Some(Op { m: ZR, ..compare_if::<true>(i)? });
+        needs(Requires::BASE),
+        has(Property::SetsFlags);
+        "ccmn" "op=0" => |i| Some(Op { m: ZR, ..compare_if::<false>(i)? }), is(Operation::ConditionalCompareNegative);
+        "ccmp" "op=1" => |i| Some(Op { m: ZR, ..compare_if::<true>(i)? }), is(Operation::ConditionalCompare);
     }
     {
         bits("sf op 0 11010100 rm:5 cond:4 0 o2 rn:5 rd:5"),

@@ -21,15 +21,22 @@ families! {
         alias("esb", "imm == 16"),
         alias("csdb", "imm == 20"),
         alias("bti <|c|j|jc imm[2:1]>", "imm[6:3] == 4 && imm[0] == 0"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::Hint),
+        is_when(Operation::StripPointer, "imm == 7"),
+        is_when(Operation::SignPointer, "imm[6:2] == 2 && imm[0] == 0 || imm[6:2] == 6"),
+        is_when(Operation::AuthenticatePointer, "imm[6:2] == 3 && imm[0] == 0 || imm[6:2] == 7"),
+        is_when(Operation::BranchTarget, "imm[6:3] == 4 && imm[0] == 0");
         "hint" "" => nothing;
     }
     {
         bits("1101010100 0 00 011 0011 option:4 op2:3 11111"),
         names("domain", "#|oshld|oshst|osh|#|nshld|nshst|nsh|#|ishld|ishst|ish|#|ld|st|sy"),
         syntax("<domain option>"),
-        needs(Requires::BASE);
-        "clrex" "op2=010" => |i| Some(i.op(effect!(|cpu, _| cpu.exclusive = None))), syntax("(#<option ?15>)");
+        needs(Requires::BASE),
+        is(Operation::Barrier);
+        "clrex" "op2=010" => |i| Some(i.op(effect!(|cpu, _| cpu.exclusive = None))), syntax("(#<option ?15>)"),
+            is(Operation::ClearExclusive);
         "dsb" "op2=100" => nothing, alias("ssbb", "option == 0"), alias("pssbb", "option == 4");
         "dmb" "op2=101" => nothing;
         "isb" "op2=110" => nothing, syntax("(#<option ?15>)"), accepts("isb sy", "option == 15");
@@ -38,20 +45,22 @@ families! {
     {
         bits("1101010100 0 01 011 0111 crm:4 001 rt:5"),
         needs(Requires::BASE);
-        "dc" "crm=0100" => |i| Some(i.op(run!(zero_block))), syntax("zva, <x rt>");
-        "ic" "crm=0101" => nothing, syntax("ivau, <x rt>");
-        "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|-|-|civac crm[2:0]>, <x rt>");
+        "dc" "crm=0100" => |i| Some(i.op(run!(zero_block))), syntax("zva, <x rt>"), is(Operation::ZeroBlock);
+        "ic" "crm=0101" => nothing, syntax("ivau, <x rt>"), is(Operation::CacheMaintenance);
+        "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|-|-|civac crm[2:0]>, <x rt>"), is(Operation::CacheMaintenance);
     }
     {
         syntax("#<hex imm>"),
         branch(|_| Branch::Trap),
         needs(Requires::BASE);
-        "udf" "" => |i| Some(i.op(run!(|_, _, op| trap("udf", op)))), bits("0000000000000000 imm:16"), syntax("#<imm>");
-        "brk" "" => |i| Some(i.op(run!(|_, _, op| trap("brk", op)))), bits("11010100 001 imm:16 000 00");
+        "udf" "" => |i| Some(i.op(run!(|_, _, op| trap("udf", op)))), bits("0000000000000000 imm:16"), syntax("#<imm>"),
+            is(Operation::Undefined);
+        "brk" "" => |i| Some(i.op(run!(|_, _, op| trap("brk", op)))), bits("11010100 001 imm:16 000 00"), is(Operation::Breakpoint);
     }
     {
         bits("1101010100 1 11 011 0100 register:7 rt:5"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::ReadSystemRegister);
         "mrs" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, u64::from(cpu.nzcv.bits()) << 28)))),
             syntax("<x rt>, NZCV");
         "mrs" "register=0100000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.fpcr.0.into())))),
@@ -63,9 +72,10 @@ families! {
     }
     {
         bits("1101010100 0 11 011 0100 register:7 rt:5"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::WriteSystemRegister);
         "msr" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.nzcv = Nzcv::from_bits((cpu.x(op.d) >> 28) as u8)))),
-            syntax("NZCV, <x rt>");
+            syntax("NZCV, <x rt>"), has(Property::SetsFlags);
         "msr" "register=0100000" => |i| Some(i.op(run!(set_fpcr))), syntax("FPCR, <x rt>");
         "msr" "register=0100001" => |i| Some(i.op(run!(set_fpsr))),
             syntax("FPSR, <x rt>");
@@ -73,20 +83,22 @@ families! {
     }
     {
         bits("1101010100 l 11 011 crn:4 0000 op2:3 rt:5"),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::ReadSystemRegister);
         "mrs" "l=1 crn=0000 op2=001" => |i| constant(i, CTR), syntax("<x rt>, CTR_EL0");
         "mrs" "l=1 crn=0000 op2=111" => |i| constant(i, (ZVA_BYTES / 4).ilog2().into()), syntax("<x rt>, DCZID_EL0");
         "mrs" "l=1 crn=1101 op2=011" => |i| constant(i, 0), syntax("<x rt>, TPIDRRO_EL0");
         "mrs" "l=1 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.tpidr)))),
             syntax("<x rt>, TPIDR_EL0");
         "msr" "l=0 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.tpidr = cpu.x(op.d)))),
-            syntax("TPIDR_EL0, <x rt>");
+            syntax("TPIDR_EL0, <x rt>"), is(Operation::WriteSystemRegister);
     }
     {
         bits("1101010100 0 00 011 0100 001 imm 011 11111"),
         syntax("sm"),
         accepts("msr SVCRSM, #<imm>", ""),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::SwitchMode);
         "smstop"  "imm=0" => |i| Some(i.op(run!(|cpu, _, _| switch(cpu, Mode::Normal))));
         "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| switch(cpu, Mode::Streaming))));
     }
@@ -95,7 +107,8 @@ families! {
         // difference, since every instruction that uses ZA is unsupported.
         bits("1101010100 0 00 011 0100 011 imm 011 11111"),
         accepts("msr SVCRSMZA, #<imm>", ""),
-        needs(Requires::BASE);
+        needs(Requires::BASE),
+        is(Operation::SwitchMode);
         "smstop"  "imm=0" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, 0))));
         "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, 3))));
     }

@@ -37,11 +37,12 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vd>, <f vn>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
-        "fmov"   "opc=000000" => copy;
-        "fabs"   "opc=000001" => |i| compute!(i, Fabs, n);
-        "fneg"   "opc=000010" => |i| compute!(i, Fneg, n);
-        "fsqrt"  "opc=000011" => |i| compute!(i, Fsqrt, n);
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
+        "fmov"   "opc=000000" => copy, is(Operation::Float(Float::Move));
+        "fabs"   "opc=000001" => |i| compute!(i, Fabs, n), is(Operation::Float(Float::Bitwise));
+        "fneg"   "opc=000010" => |i| compute!(i, Fneg, n), is(Operation::Float(Float::Bitwise));
+        "fsqrt"  "opc=000011" => |i| compute!(i, Fsqrt, n), is(Operation::Float(Float::SquareRoot));
         "frintn" "opc=001000" => |i| compute!(i, Frint(Some(TiesToEven)), n);
         "frintp" "opc=001001" => |i| compute!(i, Frint(Some(TowardPositive)), n);
         "frintm" "opc=001010" => |i| compute!(i, Frint(Some(TowardNegative)), n);
@@ -55,7 +56,8 @@ families! {
         define("size = 2 + sz"),
         define("imm = 32 << wide"),
         syntax("<f vd>, <f vn>"),
-        needs(Requires::FP.and(Feature::FpToInt));
+        needs(Requires::FP.and(Feature::FpToInt)),
+        is(Operation::Float(Float::Arithmetic));
         "frint32z" "wide=0 x=0" => round_bounded;
         "frint32x" "wide=0 x=1" => round_bounded;
         "frint64z" "wide=1 x=0" => round_bounded;
@@ -66,7 +68,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f(opc^2) vd>, <f vn>"),
         when("opc != ftype"),
-        needs(Requires::FP);
+        needs(Requires::FP),
+        is(Operation::Float(Float::Arithmetic));
         "fcvt" "opc=00" => |i| change_format!(i, Format::Single);
         "fcvt" "opc=01" => |i| change_format!(i, Format::Double);
         "fcvt" "opc=11" => |i| change_format!(i, Format::Half);
@@ -74,7 +77,8 @@ families! {
     {
         bits("00011110 01 1 000110 10000 vn:5 vd:5"),
         syntax("<h vd>, <s vn>"),
-        needs(Requires::FP.and(Feature::Bf16));
+        needs(Requires::FP.and(Feature::Bf16)),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfcvt" "" => to_bfloat;
     }
     {
@@ -82,7 +86,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vd>, #<float(8) fpimm(imm8)>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Move));
         "fmov" "" => immediate;
     }
     {
@@ -90,7 +95,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vd>, <f vn>, <f vm>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmul"   "opc=0000" => |i| compute!(i, Fmul, n m);
         "fdiv"   "opc=0001" => |i| compute!(i, Fdiv, n m);
         "fadd"   "opc=0010" => |i| compute!(i, Fadd, n m);
@@ -106,7 +112,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vd>, <f vn>, <f vm>, <f va>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmadd"  "o1=0 o0=0" => |i| compute!(i, Fmla, a n m);
         "fmsub"  "o1=0 o0=1" => |i| compute!(i, Fmls, a n m);
         "fnmadd" "o1=1 o0=0" => |i| compute!(i, Fnmla, a n m);

@@ -18,7 +18,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vn>, <f vm>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Compare)), has(Property::SetsFlags);
         "fcmp"  "e=0" => compare;
         "fcmpe" "e=1" => compare;
     }
@@ -27,7 +28,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vn>, #<float ratio(0,1)>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Compare)), has(Property::SetsFlags);
         "fcmp"  "e=0" => compare_with_zero;
         "fcmpe" "e=1" => compare_with_zero;
     }
@@ -36,7 +38,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vn>, <f vm>, #<imm>, <cond cond>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::ConditionalCompare)), has(Property::SetsFlags);
         "fccmp"  "e=0" => conditional_compare;
         "fccmpe" "e=1" => conditional_compare;
     }
@@ -45,7 +48,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<f vd>, <f vn>, <f vm>, <cond cond>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Select));
         "fcsel" "" => select;
     }
 }

@@ -31,7 +31,8 @@ families! {
         define("size = ftype ^ 2"),
         syntax("<r rd>, <f vn>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::ToInteger));
         "fcvtns" "rmode=00 opc=000" => |i| to_general!(i, SIGNED, TiesToEven);
         "fcvtnu" "rmode=00 opc=001" => |i| to_general!(i, UNSIGNED, TiesToEven);
         "fcvtas" "rmode=00 opc=100" => |i| to_general!(i, SIGNED, TiesAway);
@@ -42,7 +43,7 @@ families! {
         "fcvtmu" "rmode=10 opc=001" => |i| to_general!(i, UNSIGNED, TowardNegative);
         "fcvtzs" "rmode=11 opc=000" => truncate::<SIGNED>;
         "fcvtzu" "rmode=11 opc=001" => truncate::<UNSIGNED>;
-        "fmov"   "rmode=00 opc=110" => move_to_general, when("size == 1 || size == 2 + sf");
+        "fmov"   "rmode=00 opc=110" => move_to_general, when("size == 1 || size == 2 + sf"), is(Operation::Float(Float::Move));
     }
     {
         bits("sf 0011110 ftype:2 1 00 opc:3 000000 rn:5 vd:5"),
@@ -50,11 +51,11 @@ families! {
         syntax("<f vd>, <r rn>"),
         needs(Requires::FP),
         also_needs(Feature::Fp16, "size == 1");
-        "scvtf" "opc=010" => from_general::<SIGNED>;
-        "ucvtf" "opc=011" => from_general::<UNSIGNED>;
+        "scvtf" "opc=010" => from_general::<SIGNED>, is(Operation::Float(Float::FromInteger));
+        "ucvtf" "opc=011" => from_general::<UNSIGNED>, is(Operation::Float(Float::FromInteger));
         "fmov"  "opc=111" => move_from_general, when("size == 1 || size == 2 + sf"),
             accepts("fmov <f vd>, #<float ratio(0,1)>", "rn == 31 && size == 2 + sf"),
-            accepts("fmov <h vd>, #<float ratio(0,1)>", "rn == 31 && size == 1 && sf == 0");
+            accepts("fmov <h vd>, #<float ratio(0,1)>", "rn == 31 && size == 1 && sf == 0"), is(Operation::Float(Float::Move));
     }
     {
         bits("sf 0011110 ftype:2 0 11 00 u scale:6 vn:5 rd:5"),
@@ -63,7 +64,8 @@ families! {
         when("imm <= 32 << sf"),
         syntax("<r rd>, <f vn>, #<imm>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::ToInteger));
         "fcvtzs" "u=0" => truncate::<SIGNED>;
         "fcvtzu" "u=1" => truncate::<UNSIGNED>;
     }
@@ -74,19 +76,20 @@ families! {
         when("imm <= 32 << sf"),
         syntax("<f vd>, <r rn>, #<imm>"),
         needs(Requires::FP),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::FromInteger));
         "scvtf" "u=0" => from_general::<SIGNED>;
         "ucvtf" "u=1" => from_general::<UNSIGNED>;
     }
     {
         needs(Requires::FP);
         "fmov" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, (cpu.v(op.n) >> 64) as u64)))),
-            bits("1 0011110 10 1 01 110 000000 vn:5 rd:5"), syntax("<x rd>, <vn>.d[1]");
+            bits("1 0011110 10 1 01 110 000000 vn:5 rd:5"), syntax("<x rd>, <vn>.d[1]"), is(Operation::Float(Float::Move));
         "fmov" "" => move_to_top,
-            bits("1 0011110 10 1 01 111 000000 rn:5 vd:5"), syntax("<vd>.d[1], <x rn>");
+            bits("1 0011110 10 1 01 111 000000 rn:5 vd:5"), syntax("<vd>.d[1], <x rn>"), is(Operation::Float(Float::Move));
         "fjcvtzs" "" => javascript,
             bits("0 0011110 01 1 11 110 000000 vn:5 rd:5"), syntax("<w rd>, <d vn>"),
-            needs(Requires::FP.and(Feature::JsConv).not_streaming());
+            needs(Requires::FP.and(Feature::JsConv).not_streaming()), is(Operation::Float(Float::ToInteger)), has(Property::SetsFlags);
     }
 }
 

@@ -45,7 +45,8 @@ families! {
         define("bytes = 8 << q"),
         syntax("<f vd>, <vn>.<arrangement 2*size+q>"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmaxnmv" "a=0 opc=01100" => |i| reduce_floats(i, Fmaxnm);
         "fminnmv" "a=1 opc=01100" => |i| reduce_floats(i, Fminnm);
         "fmaxv"   "a=0 opc=01111" => |i| reduce_floats(i, Fmax);
@@ -67,7 +68,8 @@ families! {
         define("bytes = 2 << size"),
         syntax("<f vd>, <vn>.<-|2h|2s|2d size>"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmaxnmp" "a=0 opc=01100" => |i| reduce_floats(i, Fmaxnm);
         "fminnmp" "a=1 opc=01100" => |i| reduce_floats(i, Fminnm);
         "faddp"   "a=0 opc=01101" => |i| reduce_floats(i, Fadd);

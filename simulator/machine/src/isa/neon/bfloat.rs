@@ -16,7 +16,8 @@ families! {
     {
         define("size = 2"),
         define("bytes = 8 << q"),
-        needs(BF16);
+        needs(BF16),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfdot" "" => |i| same(i, Bfdot, (Vd, Vn, Vm)),
             bits("0 q 1 01110 01 0 vm:5 111111 vn:5 vd:5"),
             syntax("<vd>.<2s|4s q>, <vn>.<4h|8h q>, <vm>.<4h|8h q>");
@@ -28,7 +29,8 @@ families! {
         define("size = 1"),
         define("bytes = 8"),
         syntax("<vd>.4s, <vn>.8h, <vm>.8h"),
-        needs(BF16);
+        needs(BF16),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfmlal<b|t top>" "" => |i| long(i, product(i), (Vd, Vn, Vm)),
             bits("0 top 1 01110 11 0 vm:5 111111 vn:5 vd:5");
         "bfmlal<b|t top>" "" => |i| long(i, product(i), (Vd, Vn, Element)),

@@ -29,10 +29,10 @@ families! {
         "mla"      "u=1 opc=0000" => |i| same(i, Mla, (Vd, Vn, Element));
         "mls"      "u=1 opc=0100" => |i| same(i, Mls, (Vd, Vn, Element));
         "mul"      "u=0 opc=1000" => |i| same(i, Mul, (Vn, Element));
-        "sqdmulh"  "u=0 opc=1100" => |i| same(i, Sqdmulh, (Vn, Element));
-        "sqrdmulh" "u=0 opc=1101" => |i| same(i, Sqrdmulh, (Vn, Element));
-        "sqrdmlah" "u=1 opc=1101" => |i| same(i, Sqrdmlah, (Vd, Vn, Element)), needs(RDM);
-        "sqrdmlsh" "u=1 opc=1111" => |i| same(i, Sqrdmlsh, (Vd, Vn, Element)), needs(RDM);
+        "sqdmulh"  "u=0 opc=1100" => |i| same(i, Sqdmulh, (Vn, Element)), has(Property::SetsQc);
+        "sqrdmulh" "u=0 opc=1101" => |i| same(i, Sqrdmulh, (Vn, Element)), has(Property::SetsQc);
+        "sqrdmlah" "u=1 opc=1101" => |i| same(i, Sqrdmlah, (Vd, Vn, Element)), needs(RDM), has(Property::SetsQc);
+        "sqrdmlsh" "u=1 opc=1111" => |i| same(i, Sqrdmlsh, (Vd, Vn, Element)), needs(RDM), has(Property::SetsQc);
     }
     {
         bits("01 u 11111 size:2 l m rm:4 opc:4 h 0 vn:5 vd:5"),
@@ -41,7 +41,8 @@ families! {
         define("index = h:l:m >> (size - 1)"),
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>, <vm>.<T>[<index>]"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqdmulh"  "u=0 opc=1100" => |i| same(i, Sqdmulh, (Vn, Element));
         "sqrdmulh" "u=0 opc=1101" => |i| same(i, Sqrdmulh, (Vn, Element));
         "sqrdmlah" "u=1 opc=1101" => |i| same(i, Sqrdmlah, (Vd, Vn, Element)), needs(RDM);
@@ -61,9 +62,9 @@ families! {
         "umlsl<|2 q>"   "u=1 opc=0110" => |i| long(i, Mls, (Vd, Unsigned(Vn), Unsigned(Element)));
         "smull<|2 q>"   "u=0 opc=1010" => |i| long(i, Mul, (Signed(Vn), Signed(Element)));
         "umull<|2 q>"   "u=1 opc=1010" => |i| long(i, Mul, (Unsigned(Vn), Unsigned(Element)));
-        "sqdmlal<|2 q>" "u=0 opc=0011" => |i| long(i, Sqdmla, (Vd, Signed(Vn), Signed(Element)));
-        "sqdmlsl<|2 q>" "u=0 opc=0111" => |i| long(i, Sqdmls, (Vd, Signed(Vn), Signed(Element)));
-        "sqdmull<|2 q>" "u=0 opc=1011" => |i| long(i, Sqdmul, (Signed(Vn), Signed(Element)));
+        "sqdmlal<|2 q>" "u=0 opc=0011" => |i| long(i, Sqdmla, (Vd, Signed(Vn), Signed(Element))), has(Property::SetsQc);
+        "sqdmlsl<|2 q>" "u=0 opc=0111" => |i| long(i, Sqdmls, (Vd, Signed(Vn), Signed(Element))), has(Property::SetsQc);
+        "sqdmull<|2 q>" "u=0 opc=1011" => |i| long(i, Sqdmul, (Signed(Vn), Signed(Element))), has(Property::SetsQc);
     }
     {
         bits("01 u 11111 size:2 l m rm:4 opc:4 h 0 vn:5 vd:5"),
@@ -72,7 +73,8 @@ families! {
         define("index = h:l:m >> (size - 1)"),
         define("bytes = 1 << size"),
         syntax("<f(size+1) vd>, <f vn>, <vm>.<T>[<index>]"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqdmlal" "u=0 opc=0011" => |i| long(i, Sqdmla, (Vd, Signed(Vn), Signed(Element)));
         "sqdmlsl" "u=0 opc=0111" => |i| long(i, Sqdmls, (Vd, Signed(Vn), Signed(Element)));
         "sqdmull" "u=0 opc=1011" => |i| long(i, Sqdmul, (Signed(Vn), Signed(Element)));
@@ -88,7 +90,8 @@ families! {
         when("size < 3 || q"),
         syntax("<vd>.<arrangement t>, <vn>.<arrangement t>, <vm>.<T>[<index>]"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmla"  "u=0 opc=0001" => |i| same(i, Fmla, (Vd, Vn, Element));
         "fmls"  "u=0 opc=0101" => |i| same(i, Fmls, (Vd, Vn, Element));
         "fmul"  "u=0 opc=1001" => |i| same(i, Fmul, (Vn, Element));
@@ -103,7 +106,8 @@ families! {
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>, <vm>.<T>[<index>]"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmla"  "u=0 opc=0001" => |i| same(i, Fmla, (Vd, Vn, Element));
         "fmls"  "u=0 opc=0101" => |i| same(i, Fmls, (Vd, Vn, Element));
         "fmul"  "u=0 opc=1001" => |i| same(i, Fmul, (Vn, Element));
@@ -127,7 +131,8 @@ families! {
         define("index = h:l:m"),
         define("bytes = 8 << q"),
         syntax("<vd>.<2s|4s q>, <vn>.<2h|4h q>, <vm>.h[<index>]"),
-        needs(Requires::NEON.and(Feature::Fp16Fml));
+        needs(Requires::NEON.and(Feature::Fp16Fml)),
+        is(Operation::Float(Float::Arithmetic));
         "fmlal"  "u=0 upper=0 s=0" => |i| mul_add_long(i, Element);
         "fmlsl"  "u=0 upper=0 s=1" => |i| mul_add_long(i, Element);
         "fmlal2" "u=1 upper=1 s=0" => |i| mul_add_long(i, Element);
@@ -141,7 +146,8 @@ families! {
         define("bytes = 8 << q"),
         syntax("<vd>.<A>, <vn>.<A>, <vm>.<T>[<index>], #<imm>"),
         needs(Requires::NEON.and(Feature::ComplxNum)),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fcmla" "" => |i| mul_add_complex(i, Element);
     }
 }

@@ -11,6 +11,7 @@ use svesim_lanes::vector::{self, low_mask, sign_extend};
 use svesim_lanes::{ElementSize, Format, Fpcr, Granule};
 
 use super::source::{Sources, V, from_halves, halves, register, splat, truncate};
+use crate::LaneOperation;
 use crate::cpu::Cpu;
 use crate::op::{Kernel, Op, Run, effect};
 use crate::table::Decoded;
@@ -44,7 +45,7 @@ pub(super) fn doubled(size: ElementSize) -> ElementSize {
 }
 
 /// A lane operation of `N` operands.
-pub(super) trait Operation<const N: usize> {
+pub(super) trait Operation<const N: usize>: Copy + Into<LaneOperation> {
     fn resolve(self, size: ElementSize) -> Option<Kernel>;
     fn apply(op: &Op, d: &V, sources: &[V; N], fpcr: Fpcr);
 }
@@ -93,7 +94,7 @@ macro_rules! forms {
                 $write
             });
             let size = $lanes(i.size());
-            let mut op = sized(i, run).with(operation.resolve(size)?);
+            let mut op = sized(i, run).with(operation.resolve(size)?).named(operation);
             sources.prepare(&mut op, size);
             Some(op)
         }

@@ -69,7 +69,8 @@ families! {
         define("bytes = 8 << q"),
         syntax("<vd>.<arrangement 2*size+q>, #<float(8) fpimm(hi:lo)>"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Move));
         "fmov" "" => |i| set(i, Format::of(i.size())?.nearest(float_immediate(byte(i) as u8)));
     }
 }

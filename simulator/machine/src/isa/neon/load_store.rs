@@ -62,8 +62,8 @@ addressed! {
         define("count = pick(opc, 4, 3, 2) - 2*one"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld1" "l=1" => |i| Some(transfer(i, run!(load_whole)));
-        "st1" "l=0" => |i| Some(transfer(i, run!(store_whole)));
+        "ld1" "l=1" => |i| Some(transfer(i, run!(load_whole))), is(Operation::Load);
+        "st1" "l=0" => |i| Some(transfer(i, run!(store_whole))), is(Operation::Store);
     }
     {
         around("0 q 001100", "l 0", "opc:2 00 size:2 rn:5 vt:5"),
@@ -72,12 +72,12 @@ addressed! {
         define("count = 4 - opc"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld2" "l=1 opc=10" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
-        "ld3" "l=1 opc=01" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
-        "ld4" "l=1 opc=00" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?));
-        "st2" "l=0 opc=10" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
-        "st3" "l=0 opc=01" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
-        "st4" "l=0 opc=00" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?));
+        "ld2" "l=1 opc=10" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
+        "ld3" "l=1 opc=01" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
+        "ld4" "l=1 opc=00" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
+        "st2" "l=0 opc=10" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
+        "st3" "l=0 opc=01" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
+        "st4" "l=0 opc=00" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
     }
     {
         around("0 q 001101", "l r", "scale:2 more s sz:2 rn:5 vt:5"),
@@ -88,14 +88,14 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 16"),
         define("span = count << size");
-        "ld1" "l=1 more=0 r=0" => |i| Some(transfer(i, run!(load_lane)));
-        "ld2" "l=1 more=0 r=1" => |i| Some(transfer(i, run!(load_lane)));
-        "ld3" "l=1 more=1 r=0" => |i| Some(transfer(i, run!(load_lane)));
-        "ld4" "l=1 more=1 r=1" => |i| Some(transfer(i, run!(load_lane)));
-        "st1" "l=0 more=0 r=0" => |i| Some(transfer(i, run!(store_lane)));
-        "st2" "l=0 more=0 r=1" => |i| Some(transfer(i, run!(store_lane)));
-        "st3" "l=0 more=1 r=0" => |i| Some(transfer(i, run!(store_lane)));
-        "st4" "l=0 more=1 r=1" => |i| Some(transfer(i, run!(store_lane)));
+        "ld1" "l=1 more=0 r=0" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
+        "ld2" "l=1 more=0 r=1" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
+        "ld3" "l=1 more=1 r=0" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
+        "ld4" "l=1 more=1 r=1" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
+        "st1" "l=0 more=0 r=0" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
+        "st2" "l=0 more=0 r=1" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
+        "st3" "l=0 more=1 r=0" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
+        "st4" "l=0 more=1 r=1" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
     }
     {
         around("0 q 001101", "1 r", "11 more 0 size:2 rn:5 vt:5"),
@@ -103,10 +103,10 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 8 << q"),
         define("span = count << size");
-        "ld1r" "more=0 r=0" => |i| Some(transfer(i, run!(load_replicated)));
-        "ld2r" "more=0 r=1" => |i| Some(transfer(i, run!(load_replicated)));
-        "ld3r" "more=1 r=0" => |i| Some(transfer(i, run!(load_replicated)));
-        "ld4r" "more=1 r=1" => |i| Some(transfer(i, run!(load_replicated)));
+        "ld1r" "more=0 r=0" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
+        "ld2r" "more=0 r=1" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
+        "ld3r" "more=1 r=0" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
+        "ld4r" "more=1 r=1" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
     }
 }
 

@@ -63,9 +63,9 @@ families! {
         needs(Requires::NEON);
         "shl"    "u=0 opc=01010" => |i| same(i, Lsl, (Vn, by(i)));
         "sli"    "u=1 opc=01010" => |i| same(i, Sli, (Vd, Vn, by(i)));
-        "sqshlu" "u=1 opc=01100" => |i| same(i, Sqshlu, (Vn, by(i)));
-        "sqshl"  "u=0 opc=01110" => |i| same(i, Sqshl, (Vn, by(i)));
-        "uqshl"  "u=1 opc=01110" => |i| same(i, Uqshl, (Vn, by(i)));
+        "sqshlu" "u=1 opc=01100" => |i| same(i, Sqshlu, (Vn, by(i))), has(Property::SetsQc);
+        "sqshl"  "u=0 opc=01110" => |i| same(i, Sqshl, (Vn, by(i))), has(Property::SetsQc);
+        "uqshl"  "u=1 opc=01110" => |i| same(i, Uqshl, (Vn, by(i))), has(Property::SetsQc);
     }
     {
         bits("01 u 111110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -76,9 +76,9 @@ families! {
         needs(Requires::NEON);
         "shl"    "u=0 opc=01010" => |i| same(i, Lsl, (Vn, by(i))), when("size == 3");
         "sli"    "u=1 opc=01010" => |i| same(i, Sli, (Vd, Vn, by(i))), when("size == 3");
-        "sqshlu" "u=1 opc=01100" => |i| same(i, Sqshlu, (Vn, by(i)));
-        "sqshl"  "u=0 opc=01110" => |i| same(i, Sqshl, (Vn, by(i)));
-        "uqshl"  "u=1 opc=01110" => |i| same(i, Uqshl, (Vn, by(i)));
+        "sqshlu" "u=1 opc=01100" => |i| same(i, Sqshlu, (Vn, by(i))), has(Property::SetsQc);
+        "sqshl"  "u=0 opc=01110" => |i| same(i, Sqshl, (Vn, by(i))), has(Property::SetsQc);
+        "uqshl"  "u=1 opc=01110" => |i| same(i, Uqshl, (Vn, by(i))), has(Property::SetsQc);
     }
     {
         bits("0 q u 011110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -90,12 +90,12 @@ families! {
         needs(Requires::NEON);
         "shrn<|2 q>"     "u=0 opc=10000" => |i| narrow(i, Lsr, (Vn, by(i)));
         "rshrn<|2 q>"    "u=0 opc=10001" => |i| narrow(i, Urshl, (Vn, back(i)));
-        "sqshrun<|2 q>"  "u=1 opc=10000" => |i| narrow_to_unsigned(i, Asr, (Vn, by(i)));
-        "sqrshrun<|2 q>" "u=1 opc=10001" => |i| narrow_to_unsigned(i, Srshl, (Vn, back(i)));
-        "sqshrn<|2 q>"   "u=0 opc=10010" => |i| narrow_signed(i, Asr, (Vn, by(i)));
-        "uqshrn<|2 q>"   "u=1 opc=10010" => |i| narrow_unsigned(i, Lsr, (Vn, by(i)));
-        "sqrshrn<|2 q>"  "u=0 opc=10011" => |i| narrow_signed(i, Srshl, (Vn, back(i)));
-        "uqrshrn<|2 q>"  "u=1 opc=10011" => |i| narrow_unsigned(i, Urshl, (Vn, back(i)));
+        "sqshrun<|2 q>"  "u=1 opc=10000" => |i| narrow_to_unsigned(i, Asr, (Vn, by(i))), has(Property::SetsQc);
+        "sqrshrun<|2 q>" "u=1 opc=10001" => |i| narrow_to_unsigned(i, Srshl, (Vn, back(i))), has(Property::SetsQc);
+        "sqshrn<|2 q>"   "u=0 opc=10010" => |i| narrow_signed(i, Asr, (Vn, by(i))), has(Property::SetsQc);
+        "uqshrn<|2 q>"   "u=1 opc=10010" => |i| narrow_unsigned(i, Lsr, (Vn, by(i))), has(Property::SetsQc);
+        "sqrshrn<|2 q>"  "u=0 opc=10011" => |i| narrow_signed(i, Srshl, (Vn, back(i))), has(Property::SetsQc);
+        "uqrshrn<|2 q>"  "u=1 opc=10011" => |i| narrow_unsigned(i, Urshl, (Vn, back(i))), has(Property::SetsQc);
     }
     {
         bits("01 u 111110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -104,7 +104,8 @@ families! {
         define("bytes = 1 << size"),
         when("size < 3"),
         syntax("<f vd>, <f(size+1) vn>, #<imm>"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqshrun"  "u=1 opc=10000" => |i| narrow_to_unsigned(i, Asr, (Vn, by(i)));
         "sqrshrun" "u=1 opc=10001" => |i| narrow_to_unsigned(i, Srshl, (Vn, back(i)));
         "sqshrn"   "u=0 opc=10010" => |i| narrow_signed(i, Asr, (Vn, by(i)));
@@ -135,10 +136,10 @@ families! {
         syntax("<vd>.<arrangement t>, <vn>.<arrangement t>, #<imm>"),
         needs(Requires::NEON),
         also_needs(Feature::Fp16, "size == 1");
-        "scvtf"  "u=0 opc=11100" => from_integer;
-        "ucvtf"  "u=1 opc=11100" => from_integer;
-        "fcvtzs" "u=0 opc=11111" => |i| to_integer(i, TowardZero);
-        "fcvtzu" "u=1 opc=11111" => |i| to_integer(i, TowardZero);
+        "scvtf"  "u=0 opc=11100" => from_integer, is(Operation::Float(Float::FromInteger));
+        "ucvtf"  "u=1 opc=11100" => from_integer, is(Operation::Float(Float::FromInteger));
+        "fcvtzs" "u=0 opc=11111" => |i| to_integer(i, TowardZero), is(Operation::Float(Float::ToInteger));
+        "fcvtzu" "u=1 opc=11111" => |i| to_integer(i, TowardZero), is(Operation::Float(Float::ToInteger));
     }
     {
         bits("01 u 111110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -148,10 +149,10 @@ families! {
         syntax("<f vd>, <f vn>, #<imm>"),
         needs(Requires::NEON),
         also_needs(Feature::Fp16, "size == 1");
-        "scvtf"  "u=0 opc=11100" => from_integer;
-        "ucvtf"  "u=1 opc=11100" => from_integer;
-        "fcvtzs" "u=0 opc=11111" => |i| to_integer(i, TowardZero);
-        "fcvtzu" "u=1 opc=11111" => |i| to_integer(i, TowardZero);
+        "scvtf"  "u=0 opc=11100" => from_integer, is(Operation::Float(Float::FromInteger));
+        "ucvtf"  "u=1 opc=11100" => from_integer, is(Operation::Float(Float::FromInteger));
+        "fcvtzs" "u=0 opc=11111" => |i| to_integer(i, TowardZero), is(Operation::Float(Float::ToInteger));
+        "fcvtzu" "u=1 opc=11111" => |i| to_integer(i, TowardZero), is(Operation::Float(Float::ToInteger));
     }
 }
 

@@ -36,7 +36,8 @@ families! {
         define("bytes = 8 << q"),
         when("size == 1 || size == 2"),
         syntax("<vd>.<8h|4s|2d size>, <vn>.<A>, <vm>.<A>"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqdmlal<|2 q>" "u=0 opc=1001" => |i| long(i, Sqdmla, (Vd, Signed(Vn), Signed(Vm)));
         "sqdmlsl<|2 q>" "u=0 opc=1011" => |i| long(i, Sqdmls, (Vd, Signed(Vn), Signed(Vm)));
         "sqdmull<|2 q>" "u=0 opc=1101" => |i| long(i, Sqdmul, (Signed(Vn), Signed(Vm)));
@@ -46,7 +47,8 @@ families! {
         define("bytes = 1 << size"),
         when("size == 1 || size == 2"),
         syntax("<f(size+1) vd>, <f vn>, <f vm>"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqdmlal" "u=0 opc=1001" => |i| long(i, Sqdmla, (Vd, Signed(Vn), Signed(Vm)));
         "sqdmlsl" "u=0 opc=1011" => |i| long(i, Sqdmls, (Vd, Signed(Vn), Signed(Vm)));
         "sqdmull" "u=0 opc=1101" => |i| long(i, Sqdmul, (Signed(Vn), Signed(Vm)));

@@ -17,18 +17,18 @@ families! {
         when("size < 3 || q"),
         syntax("<vd>.<A>, <vn>.<A>, <vm>.<A>"),
         needs(Requires::NEON);
-        "sqadd"    "u=0 opc=00001" => |i| same(i, Sqadd, (Vn, Vm));
-        "uqadd"    "u=1 opc=00001" => |i| same(i, Uqadd, (Vn, Vm));
-        "sqsub"    "u=0 opc=00101" => |i| same(i, Sqsub, (Vn, Vm));
-        "uqsub"    "u=1 opc=00101" => |i| same(i, Uqsub, (Vn, Vm));
-        "sqshl"    "u=0 opc=01001" => |i| same(i, Sqshl, (Vn, Amount));
-        "uqshl"    "u=1 opc=01001" => |i| same(i, Uqshl, (Vn, Amount));
-        "sqrshl"   "u=0 opc=01011" => |i| same(i, Sqrshl, (Vn, Amount));
-        "uqrshl"   "u=1 opc=01011" => |i| same(i, Uqrshl, (Vn, Amount));
+        "sqadd"    "u=0 opc=00001" => |i| same(i, Sqadd, (Vn, Vm)), has(Property::SetsQc);
+        "uqadd"    "u=1 opc=00001" => |i| same(i, Uqadd, (Vn, Vm)), has(Property::SetsQc);
+        "sqsub"    "u=0 opc=00101" => |i| same(i, Sqsub, (Vn, Vm)), has(Property::SetsQc);
+        "uqsub"    "u=1 opc=00101" => |i| same(i, Uqsub, (Vn, Vm)), has(Property::SetsQc);
+        "sqshl"    "u=0 opc=01001" => |i| same(i, Sqshl, (Vn, Amount)), has(Property::SetsQc);
+        "uqshl"    "u=1 opc=01001" => |i| same(i, Uqshl, (Vn, Amount)), has(Property::SetsQc);
+        "sqrshl"   "u=0 opc=01011" => |i| same(i, Sqrshl, (Vn, Amount)), has(Property::SetsQc);
+        "uqrshl"   "u=1 opc=01011" => |i| same(i, Uqrshl, (Vn, Amount)), has(Property::SetsQc);
         "sqdmulh"  "u=0 opc=10110" => |i| same(i, Sqdmulh, (Vn, Vm)),
-            when("size == 1 || size == 2");
+            when("size == 1 || size == 2"), has(Property::SetsQc);
         "sqrdmulh" "u=1 opc=10110" => |i| same(i, Sqrdmulh, (Vn, Vm)),
-            when("size == 1 || size == 2");
+            when("size == 1 || size == 2"), has(Property::SetsQc);
         "cmgt"     "u=0 opc=00110" => |i| same(i, Gt, (Vn, Vm));
         "cmhi"     "u=1 opc=00110" => |i| same(i, Hi, (Vn, Vm));
         "cmge"     "u=0 opc=00111" => |i| same(i, Ge, (Vn, Vm));
@@ -94,7 +94,8 @@ families! {
         bits("01 u 11110 size:2 1 vm:5 opc:5 1 vn:5 vd:5"),
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>, <f vm>"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqadd"    "u=0 opc=00001" => |i| same(i, Sqadd, (Vn, Vm));
         "uqadd"    "u=1 opc=00001" => |i| same(i, Uqadd, (Vn, Vm));
         "sqsub"    "u=0 opc=00101" => |i| same(i, Sqsub, (Vn, Vm));

@@ -15,7 +15,8 @@ families! {
         define("bytes = 8 << q"),
         when("size == 1 || size == 2"),
         syntax("<vd>.<A>, <vn>.<A>, <vm>.<A>"),
-        needs(Requires::NEON.and(Feature::Rdm));
+        needs(Requires::NEON.and(Feature::Rdm)),
+        has(Property::SetsQc);
         "sqrdmlah" "s=0" => |i| same(i, Sqrdmlah, (Vd, Vn, Vm));
         "sqrdmlsh" "s=1" => |i| same(i, Sqrdmlsh, (Vd, Vn, Vm));
     }
@@ -24,7 +25,8 @@ families! {
         define("bytes = 1 << size"),
         when("size == 1 || size == 2"),
         syntax("<f vd>, <f vn>, <f vm>"),
-        needs(Requires::NEON.and(Feature::Rdm));
+        needs(Requires::NEON.and(Feature::Rdm)),
+        has(Property::SetsQc);
         "sqrdmlah" "s=0" => |i| same(i, Sqrdmlah, (Vd, Vn, Vm));
         "sqrdmlsh" "s=1" => |i| same(i, Sqrdmlsh, (Vd, Vn, Vm));
     }
@@ -46,7 +48,8 @@ families! {
         when("size < 3 || q"),
         syntax("<vd>.<A>, <vn>.<A>, <vm>.<A>, #<imm>"),
         needs(Requires::NEON.and(Feature::ComplxNum)),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fcmla" "add=0"        => |i| mul_add_complex(i, Vm), define("imm = 90*rot");
         "fcadd" "add=1 rot=x0" => add_complex, define("imm = 90 + 90*rot");
     }

@@ -23,7 +23,8 @@ families! {
         when("size < 3 || q"),
         syntax("<vd>.<arrangement t>, <vn>.<arrangement t>, <vm>.<arrangement t>"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Arithmetic));
         "fmaxnm"  "u=0 a=0 opc=000" => |i| same(i, Fmaxnm, (Vn, Vm));
         "fminnm"  "u=0 a=1 opc=000" => |i| same(i, Fminnm, (Vn, Vm));
         "fmla"    "u=0 a=0 opc=001" => |i| same(i, Fmla, (Vd, Vn, Vm));
@@ -31,20 +32,20 @@ families! {
         "fadd"    "u=0 a=0 opc=010" => |i| same(i, Fadd, (Vn, Vm));
         "fsub"    "u=0 a=1 opc=010" => |i| same(i, Fsub, (Vn, Vm));
         "fmulx"   "u=0 a=0 opc=011" => |i| same(i, Fmulx, (Vn, Vm));
-        "fcmeq"   "u=0 a=0 opc=100" => |i| same(i, FloatCompare::EQ, (Vn, Vm));
+        "fcmeq"   "u=0 a=0 opc=100" => |i| same(i, FloatCompare::EQ, (Vn, Vm)), is(Operation::Float(Float::Compare));
         "fmax"    "u=0 a=0 opc=110" => |i| same(i, Fmax, (Vn, Vm));
         "fmin"    "u=0 a=1 opc=110" => |i| same(i, Fmin, (Vn, Vm));
         "frecps"  "u=0 a=0 opc=111" => |i| same(i, Frecps, (Vn, Vm));
-        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm));
+        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm)), is(Operation::Float(Float::ReciprocalRootStep));
         "fmaxnmp" "u=1 a=0 opc=000" => |i| same(i, Fmaxnm, (Even, Odd));
         "fminnmp" "u=1 a=1 opc=000" => |i| same(i, Fminnm, (Even, Odd));
         "faddp"   "u=1 a=0 opc=010" => |i| same(i, Fadd, (Even, Odd));
         "fabd"    "u=1 a=1 opc=010" => |i| same(i, Fabd, (Vn, Vm));
         "fmul"    "u=1 a=0 opc=011" => |i| same(i, Fmul, (Vn, Vm));
-        "fcmge"   "u=1 a=0 opc=100" => |i| same(i, FloatCompare::GE, (Vn, Vm));
-        "fcmgt"   "u=1 a=1 opc=100" => |i| same(i, FloatCompare::GT, (Vn, Vm));
-        "facge"   "u=1 a=0 opc=101" => |i| same(i, FloatCompare::GE.absolute(), (Vn, Vm));
-        "facgt"   "u=1 a=1 opc=101" => |i| same(i, FloatCompare::GT.absolute(), (Vn, Vm));
+        "fcmge"   "u=1 a=0 opc=100" => |i| same(i, FloatCompare::GE, (Vn, Vm)), is(Operation::Float(Float::Compare));
+        "fcmgt"   "u=1 a=1 opc=100" => |i| same(i, FloatCompare::GT, (Vn, Vm)), is(Operation::Float(Float::Compare));
+        "facge"   "u=1 a=0 opc=101" => |i| same(i, FloatCompare::GE.absolute(), (Vn, Vm)), is(Operation::Float(Float::Compare));
+        "facgt"   "u=1 a=1 opc=101" => |i| same(i, FloatCompare::GT.absolute(), (Vn, Vm)), is(Operation::Float(Float::Compare));
         "fmaxp"   "u=1 a=0 opc=110" => |i| same(i, Fmax, (Even, Odd));
         "fminp"   "u=1 a=1 opc=110" => |i| same(i, Fmin, (Even, Odd));
         "fdiv"    "u=1 a=0 opc=111" => |i| same(i, Fdiv, (Vn, Vm));
@@ -56,12 +57,14 @@ families! {
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>, <f vm>"),
         needs(Requires::NEON),
-        also_needs(Feature::Fp16, "size == 1");
-        "fmulx" "u=0 a=0 opc=011" => |i| same(i, Fmulx, (Vn, Vm)), needs(ALSO_STREAMING);
-        "frecps"  "u=0 a=0 opc=111" => |i| same(i, Frecps, (Vn, Vm)), needs(ALSO_STREAMING);
-        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm)), needs(ALSO_STREAMING);
+        also_needs(Feature::Fp16, "size == 1"),
+        is(Operation::Float(Float::Compare));
+        "fmulx" "u=0 a=0 opc=011" => |i| same(i, Fmulx, (Vn, Vm)), needs(ALSO_STREAMING), is(Operation::Float(Float::Arithmetic));
+        "frecps"  "u=0 a=0 opc=111" => |i| same(i, Frecps, (Vn, Vm)), needs(ALSO_STREAMING), is(Operation::Float(Float::Arithmetic));
+        "frsqrts" "u=0 a=1 opc=111" => |i| same(i, Frsqrts, (Vn, Vm)), needs(ALSO_STREAMING),
+            is(Operation::Float(Float::ReciprocalRootStep));
         "fcmeq" "u=0 a=0 opc=100" => |i| same(i, FloatCompare::EQ, (Vn, Vm));
-        "fabd"  "u=1 a=1 opc=010" => |i| same(i, Fabd, (Vn, Vm));
+        "fabd"  "u=1 a=1 opc=010" => |i| same(i, Fabd, (Vn, Vm)), is(Operation::Float(Float::Arithmetic));
         "fcmge" "u=1 a=0 opc=100" => |i| same(i, FloatCompare::GE, (Vn, Vm));
         "fcmgt" "u=1 a=1 opc=100" => |i| same(i, FloatCompare::GT, (Vn, Vm));
         "facge" "u=1 a=0 opc=101" => |i| same(i, FloatCompare::GE.absolute(), (Vn, Vm));
@@ -72,7 +75,8 @@ families! {
         define("size = 1"),
         define("bytes = 8 << q"),
         syntax("<vd>.<2s|4s q>, <vn>.<2h|4h q>, <vm>.<2h|4h q>"),
-        needs(Requires::NEON.and(Feature::Fp16Fml));
+        needs(Requires::NEON.and(Feature::Fp16Fml)),
+        is(Operation::Float(Float::Arithmetic));
         "fmlal"  "u=0 s=0 opc=11101" => |i| mul_add_long(i, Vm);
         "fmlsl"  "u=0 s=1 opc=11101" => |i| mul_add_long(i, Vm);
         "fmlal2" "u=1 s=0 opc=11001" => |i| mul_add_long(i, Vm);

@@ -23,10 +23,10 @@ families! {
         "rev16"  "u=0 opc=00001" => |i| reverse(i, 2);
         "cls"    "u=0 opc=00100" => |i| same(i, Cls, Vn), when("size < 3");
         "clz"    "u=1 opc=00100" => |i| same(i, Clz, Vn), when("size < 3");
-        "suqadd" "u=0 opc=00011" => |i| same(i, Suqadd, (Vd, Vn));
-        "usqadd" "u=1 opc=00011" => |i| same(i, Usqadd, (Vd, Vn));
-        "sqabs"  "u=0 opc=00111" => |i| same(i, Sqabs, Vn);
-        "sqneg"  "u=1 opc=00111" => |i| same(i, Sqneg, Vn);
+        "suqadd" "u=0 opc=00011" => |i| same(i, Suqadd, (Vd, Vn)), has(Property::SetsQc);
+        "usqadd" "u=1 opc=00011" => |i| same(i, Usqadd, (Vd, Vn)), has(Property::SetsQc);
+        "sqabs"  "u=0 opc=00111" => |i| same(i, Sqabs, Vn), has(Property::SetsQc);
+        "sqneg"  "u=1 opc=00111" => |i| same(i, Sqneg, Vn), has(Property::SetsQc);
         "abs"    "u=0 opc=01011" => |i| same(i, Abs, Vn);
         "neg"    "u=1 opc=01011" => |i| same(i, Neg, Vn);
     }
@@ -35,10 +35,10 @@ families! {
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>"),
         needs(Requires::NEON);
-        "suqadd" "u=0 opc=00011" => |i| same(i, Suqadd, (Vd, Vn));
-        "usqadd" "u=1 opc=00011" => |i| same(i, Usqadd, (Vd, Vn));
-        "sqabs"  "u=0 opc=00111" => |i| same(i, Sqabs, Vn);
-        "sqneg"  "u=1 opc=00111" => |i| same(i, Sqneg, Vn);
+        "suqadd" "u=0 opc=00011" => |i| same(i, Suqadd, (Vd, Vn)), has(Property::SetsQc);
+        "usqadd" "u=1 opc=00011" => |i| same(i, Usqadd, (Vd, Vn)), has(Property::SetsQc);
+        "sqabs"  "u=0 opc=00111" => |i| same(i, Sqabs, Vn), has(Property::SetsQc);
+        "sqneg"  "u=1 opc=00111" => |i| same(i, Sqneg, Vn), has(Property::SetsQc);
         "abs"    "u=0 opc=01011" => |i| same(i, Abs, Vn), when("size == 3");
         "neg"    "u=1 opc=01011" => |i| same(i, Neg, Vn), when("size == 3");
     }
@@ -95,16 +95,17 @@ families! {
         syntax("<vd>.<A>, <vn>.<8h|4s|2d size>"),
         needs(Requires::NEON);
         "xtn<|2 q>"    "u=0 opc=10010" => extract_narrow;
-        "sqxtun<|2 q>" "u=1 opc=10010" => |i| narrow(i, Sqxtun, Vn);
-        "sqxtn<|2 q>"  "u=0 opc=10100" => |i| narrow(i, Sqxtn, Vn);
-        "uqxtn<|2 q>"  "u=1 opc=10100" => |i| narrow(i, Uqxtn, Vn);
+        "sqxtun<|2 q>" "u=1 opc=10010" => |i| narrow(i, Sqxtun, Vn), has(Property::SetsQc);
+        "sqxtn<|2 q>"  "u=0 opc=10100" => |i| narrow(i, Sqxtn, Vn), has(Property::SetsQc);
+        "uqxtn<|2 q>"  "u=1 opc=10100" => |i| narrow(i, Uqxtn, Vn), has(Property::SetsQc);
     }
     {
         bits("01 u 11110 size:2 10000 opc:5 10 vn:5 vd:5"),
         define("bytes = 1 << size"),
         when("size < 3"),
         syntax("<f vd>, <f(size+1) vn>"),
-        needs(Requires::NEON);
+        needs(Requires::NEON),
+        has(Property::SetsQc);
         "sqxtun" "u=1 opc=10010" => |i| narrow(i, Sqxtun, Vn);
         "sqxtn"  "u=0 opc=10100" => |i| narrow(i, Sqxtn, Vn);
         "uqxtn"  "u=1 opc=10100" => |i| narrow(i, Uqxtn, Vn);

@@ -19,7 +19,8 @@ families! {
         bits("1010010 high:2 low:2 0 imm4:4 101 pg:3 rn:5 zt:5"),
         define("imm = signed(imm4)"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>, mul vl)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld1<b|h|w|d msz>" "" => |i| immediate(load(i)),
             when("high <= low"), define("msz = high"), define("size = low");
         "ld1s<b|h|w msz>" "" => |i| immediate(load_signed(i)),
@@ -33,7 +34,8 @@ families! {
         bits("1010010 high:2 low:2 rm:5 010 pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld1<b|h|w|d msz>" "" => load,
             when("high <= low"), define("msz = high"), define("size = low");
         "ld1s<b|h|w msz>" "" => load_signed,
@@ -47,7 +49,8 @@ families! {
         bits("1110010 msz:2 size:2 nt imm4:4 111 pg:3 rn:5 zt:5"),
         define("imm = signed(imm4)"),
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>(, #<imm>, mul vl)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Store);
         "st1<b|h|w|d msz>" "nt=0" => |i| immediate(store(i));
         "st1w" "nt=0 msz=10 size=00" => |i| immediate(store(i)), define("size = 4"), needs(QUADWORDS);
         "st1d" "nt=0 msz=11 size=10" => |i| immediate(store(i)), define("size = 4"), needs(QUADWORDS);
@@ -57,7 +60,8 @@ families! {
         bits("1110010 msz:2 size:2 rm:5 01 nt pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Store);
         "st1<b|h|w|d msz>" "nt=0" => store;
         "st1w" "nt=0 msz=10 size=00" => store, define("size = 4"), needs(QUADWORDS);
         "st1d" "nt=0 msz=11 size=10" => store, define("size = 4"), needs(QUADWORDS);

@@ -106,8 +106,8 @@ families! {
         define("imm = signed(imm6)"),
         syntax("<xsp rd>, <xsp rn>, #<imm>"),
         needs(Requires::SVE);
-        "addvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B));
-        "addpl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D));
+        "addvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B)), is(Operation::AddVectorLength);
+        "addpl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D)), is(Operation::AddVectorLength);
         "rdvl"  "opc=10 rn=11111" => |i| Some(Op { n: ZR, ..step_by_lanes(i, ElementSize::B) }),
             syntax("<x rd>, #<imm>");
     }
@@ -117,8 +117,8 @@ families! {
         define("imm = signed(imm6)"),
         syntax("<xsp rd>, <xsp rn>, #<imm>"),
         needs(Requires::BASE.and(Feature::Sme));
-        "addsvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B));
-        "addspl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D));
+        "addsvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B)), is(Operation::AddStreamingLength);
+        "addspl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D)), is(Operation::AddStreamingLength);
         "rdsvl"  "opc=10 rn=11111" => |i| Some(Op { n: ZR, ..step_by_lanes(i, ElementSize::B) }),
             syntax("<x rd>, #<imm>");
     }
@@ -182,8 +182,8 @@ fn vector<const COUNT: bool>(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let splat =
         effect!(|cpu, op| apply_splat(cpu, op, cpu.z(op.d), count::<COUNT>(cpu, op) as u64));
     Some(match operation.scalar_kernel(i.size()) {
-        Some(kernel) => i.op(scalar).with(kernel),
-        None => i.op(splat).with(operation.kernel(i.size())?),
+        Some(kernel) => i.op(scalar).with(kernel).named(operation),
+        None => i.op(splat).applying(operation, i.size())?,
     })
 }
 

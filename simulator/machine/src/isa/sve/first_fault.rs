@@ -37,7 +37,7 @@ families! {
             let result = cpu.ffr & *cpu.p(op.g);
             cpu.nzcv = result.test(cpu.p(op.g), ElementSize::B);
             cpu.set_p(op.d, result);
-        })));
+        }))), has(Property::SetsFlags);
     }
     {
         bits("00100101 00 101 all 00 1001000 pn:4 00000"),
@@ -45,14 +45,15 @@ families! {
         "wrffr" "all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.ffr = *cpu.p(op.n)))), syntax("<pn>.b");
         "setffr" "all=1 pn=0000" => |i| {
             Some(i.op(effect!(|cpu, _| cpu.ffr = Predicate::all(ElementSize::B, cpu.vl()))))
-        };
+        }, has(Property::SetsFlags);
     }
     {
         bits("1010010 high:2 low:2 rm:5 011 pg:3 rn:5 zt:5"),
         define("u = high <= low"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
         alias("* {<zt>.<T>}, <pg>/z, [<xsp rn>]", "rm == 31"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::LoadFirstFault);
         "ldff1<b|h|w|d msz>" "" => first_faulting,
             when("high <= low"), define("msz = high"), define("size = low");
         "ldff1s<b|h|w msz>" "" => first_faulting,
@@ -62,7 +63,8 @@ families! {
         bits("1010010 high:2 low:2 1 imm4:4 101 pg:3 rn:5 zt:5"),
         define("u = high <= low"), define("imm = signed(imm4)"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>, mul vl)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::LoadNonFault);
         "ldnf1<b|h|w|d msz>" "" => non_faulting,
             when("high <= low"), define("msz = high"), define("size = low");
         "ldnf1s<b|h|w msz>" "" => non_faulting,
@@ -72,7 +74,8 @@ families! {
         bits("1 wide 00010 msz:2 xs scaled zm:5 0 u 1 pg:3 rn:5 zt:5"),
         define("size = 2 + wide"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::LoadFirstFault);
         "ldff1<b|h|w|d msz>" "u=1" => word_offsets;
         "ldff1s<b|h|w msz>"  "u=0" => word_offsets;
     }
@@ -80,7 +83,8 @@ families! {
         bits("1100010 msz:2 1 scaled zm:5 1 u 1 pg:3 rn:5 zt:5"),
         define("size = 3"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.d}, <pg>/z, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::LoadFirstFault);
         "ldff1<b|h|w|d msz>" "u=1" => whole_offsets;
         "ldff1s<b|h|w msz>"  "u=0" => whole_offsets;
     }
@@ -88,7 +92,8 @@ families! {
         bits("1 wide 00010 msz:2 01 imm5:5 1 u 1 pg:3 zn:5 zt:5"),
         define("size = 2 + wide"), define("imm = imm5 << msz"),
         syntax("{<zt>.<T>}, <pg>/z, [<zn>.<T>(, #<imm>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::LoadFirstFault);
         "ldff1<b|h|w|d msz>" "u=1" => bases;
         "ldff1s<b|h|w msz>"  "u=0" => bases;
     }

@@ -16,28 +16,30 @@ families! {
     {
         bits("01100101 size:2 0 zm:5 000 opc:3 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Arithmetic));
         "fadd"    "opc=000" => |i| unpredicated(i, Fadd);
         "fsub"    "opc=001" => |i| unpredicated(i, Fsub);
         "fmul"    "opc=010" => |i| unpredicated(i, Fmul);
         "ftsmul"  "opc=011" => |i| unpredicated(i, Ftsmul), needs(Requires::SVE.not_streaming());
         "frecps"  "opc=110" => |i| unpredicated(i, Frecps);
-        "frsqrts" "opc=111" => |i| unpredicated(i, Frsqrts);
+        "frsqrts" "opc=111" => |i| unpredicated(i, Frsqrts), is(Operation::Float(Float::ReciprocalRootStep));
     }
     {
         needs(Requires::SVE.not_streaming());
         "ftssel" "" => |i| unpredicated(i, Ftssel),
             bits("00000100 size:2 1 zm:5 101100 zn:5 zd:5"),
-            syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>");
+            syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"), is(Operation::Float(Float::Bitwise));
         "ftmad" "" => |i| unpredicated(i, Ftmad(i.get("imm") as u8)), destructive(),
             bits("01100101 size:2 010 imm:3 100000 zm:5 zdn:5"),
-            syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<imm>");
+            syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<imm>"), is(Operation::Float(Float::Arithmetic));
     }
     {
         bits("01100101 size:2 00 opc:4 100 pg:3 zm:5 zdn:5"),
         syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, <zm>.<T>"),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fadd"   "opc=0000" => |i| merging(i, Fadd);
         "fsub"   "opc=0001" => |i| merging(i, Fsub);
         "fmul"   "opc=0010" => |i| merging(i, Fmul);
@@ -56,7 +58,8 @@ families! {
         bits("01100101 size:2 011 opc:3 100 pg:3 0000 i zdn:5"),
         syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, #<float value>"),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fadd"   "opc=000" => |i| immediate(i, Fadd), define(HALF_OR_ONE);
         "fsub"   "opc=001" => |i| immediate(i, Fsub), define(HALF_OR_ONE);
         "fmul"   "opc=010" => |i| immediate(i, Fmul), define("value = ratio(1+3*i, 2)");
@@ -70,7 +73,8 @@ families! {
         bits("01100100 size:2 010 opc:3 100 pg:3 zm:5 zdn:5"),
         syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, <zm>.<T>"),
         needs(Requires::SVE2),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "faddp"   "opc=000" => |i| pairwise(i, Fadd);
         "fmaxnmp" "opc=100" => |i| pairwise(i, Fmaxnm);
         "fminnmp" "opc=101" => |i| pairwise(i, Fminnm);
@@ -81,7 +85,8 @@ families! {
         bits("01100100 size:2 1 zm:5 001001 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
         needs(SVE2P1),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fclamp" "" => clamp;
     }
 }

@@ -18,7 +18,8 @@ families! {
         bits("01100101 00 0 zm:5 000 opc:3 zn:5 zd:5"),
         define("size = 1"),
         syntax("<zd>.h, <zn>.h, <zm>.h"),
-        needs(B16B16);
+        needs(B16B16),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfadd" "opc=000" => |i| on_bfloats(unpredicated(i, Fadd)?);
         "bfsub" "opc=001" => |i| on_bfloats(unpredicated(i, Fsub)?);
         "bfmul" "opc=010" => |i| on_bfloats(unpredicated(i, Fmul)?);
@@ -28,7 +29,8 @@ families! {
         define("size = 1"),
         syntax("<zdn>.h, <pg>/m, <zdn>.h, <zm>.h"),
         needs(B16B16),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfadd"   "opc=0000" => |i| on_bfloats(merging(i, Fadd)?);
         "bfsub"   "opc=0001" => |i| on_bfloats(merging(i, Fsub)?);
         "bfmul"   "opc=0010" => |i| on_bfloats(merging(i, Fmul)?);
@@ -42,7 +44,8 @@ families! {
         define("size = 1"),
         syntax("<zd>.h, <zn>.h, <zm>.h"),
         needs(B16B16),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfclamp" "" => |i| on_bfloats(clamp(i)?);
     }
     {
@@ -50,7 +53,8 @@ families! {
         define("size = 1"),
         syntax("<zda>.h, <pg>/m, <zn>.h, <zm>.h"),
         needs(B16B16),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfmla" "opc=00" => |i| on_bfloats(float_multiply::merging(i, Fmla)?);
         "bfmls" "opc=01" => |i| on_bfloats(float_multiply::merging(i, Fmls)?);
     }
@@ -58,7 +62,8 @@ families! {
         bits("01100100 0 high 1 low:2 zm:3 opc:6 zn:5 zda:5"),
         define("size = 1"), define("index = high:low"),
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
-        needs(B16B16);
+        needs(B16B16),
+        is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
         "bfmla" "opc=000010" => |i| on_bfloats(ternary(i, Fmla, run!(multiply_add_element::<2>))?), destructive();
         "bfmls" "opc=000011" => |i| on_bfloats(ternary(i, Fmls, run!(multiply_add_element::<2>))?), destructive();
         "bfmul" "opc=001010" => |i| on_bfloats(binary(i, Fmul, run!(multiply_element::<2>))?);

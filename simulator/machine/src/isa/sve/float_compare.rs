@@ -13,7 +13,8 @@ families! {
     {
         bits("01100101 size:2 0 zm:5 op 1 o2 pg:3 zn:5 o3 pd:4"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, <zm>.<T>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Compare));
         "fcmge" "op=0 o2=0 o3=0" => |i| vectors(i, FloatCompare::GE),
             accepts("fcmle <pd>.<T>, <pg>/z, <zm>.<T>, <zn>.<T>", "");
         "fcmgt" "op=0 o2=0 o3=1" => |i| vectors(i, FloatCompare::GT),
@@ -29,7 +30,8 @@ families! {
     {
         bits("01100101 size:2 0100 opc:2 001 pg:3 zn:5 ne pd:4"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, #<float ratio(0,1)>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Compare));
         "fcmge" "opc=00 ne=0" => |i| zero(i, FloatCompare::GE);
         "fcmgt" "opc=00 ne=1" => |i| zero(i, FloatCompare::GT);
         "fcmlt" "opc=01 ne=0" => |i| zero(i, FloatCompare::LT);

@@ -14,7 +14,8 @@ use crate::table::{Decoded, families};
 families! {
     {
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fcadd" "" => |i| rotated(i, effect!(|cpu, op| add(cpu, op))),
             bits("01100100 size:2 00000 rot 100 pg:3 zm:5 zdn:5"), define("turns = 1 + 2*rot"),
             syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, <zm>.<T>, #<90*turns>");

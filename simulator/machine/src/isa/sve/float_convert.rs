@@ -23,19 +23,21 @@ families! {
         bits("01100101 opc:2 0010 opc2:2 101 pg:3 zn:5 zd:5"),
         syntax(SYNTAX),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fcvt" "opc=1x" => |i| convert(i, between_formats(i)?), when("opc[0] == 1 || opc2 < 2"),
             define("size = opc"), define("smaller = 1 + opc2[1]"),
             define("from = pick(opc2[0], size, smaller)"), define("to = pick(opc2[0], smaller, size)");
         "fcvtx" "opc=00 opc2=10" => |i| convert(i, Conversion::ToOdd), needs(Requires::SVE2),
             define("from = 3"), define("to = 2"), define(LARGER);
         "bfcvt" "opc=10 opc2=10" => |i| convert(i, TO_BFLOAT), needs(BF16),
-            define("from = 2"), define("to = 1"), define(LARGER);
+            define("from = 2"), define("to = 1"), define(LARGER), has(Property::BFloat);
     }
     {
         bits("01100100 opc:2 0010 opc2:2 101 pg:3 zn:5 zd:5"),
         syntax(SYNTAX),
-        needs(Requires::SVE2);
+        needs(Requires::SVE2),
+        is(Operation::Float(Float::Arithmetic));
         "fcvtlt" "opc=1x opc2=x1" => |i| from_top(i, between_formats(i)?), when("opc[0] == opc2[1]"),
             define("from = opc - 1"), define("to = opc"), define(LARGER);
         "fcvtnt" "opc=1x opc2=x0" => |i| to_top(i, between_formats(i)?), when("opc[0] == opc2[1]"),
@@ -43,7 +45,7 @@ families! {
         "fcvtxnt" "opc=00 opc2=10" => |i| to_top(i, Conversion::ToOdd),
             define("from = 3"), define("to = 2"), define(LARGER);
         "bfcvtnt" "opc=10 opc2=10" => |i| to_top(i, TO_BFLOAT), needs(BF16),
-            define("from = 2"), define("to = 1"), define(LARGER);
+            define("from = 2"), define("to = 1"), define(LARGER), has(Property::BFloat);
     }
     {
         bits("01100101 opc:2 011 opc2:2 u 101 pg:3 zn:5 zd:5"),
@@ -51,7 +53,8 @@ families! {
         define("from = sizes(opc, opc2, 0)"), define("to = sizes(opc, opc2, 1)"), define(LARGER),
         syntax(SYNTAX),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::ToInteger));
         "fcvtzs" "u=0" => to_integer;
         "fcvtzu" "u=1" => to_integer;
     }
@@ -61,7 +64,8 @@ families! {
         define("from = sizes(opc, opc2, 1)"), define("to = sizes(opc, opc2, 0)"), define(LARGER),
         syntax(SYNTAX),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::FromInteger));
         "scvtf" "u=0" => from_integer;
         "ucvtf" "u=1" => from_integer;
     }

@@ -17,7 +17,8 @@ families! {
         bits("01100101 size:2 1 zm:5 0 opc:2 pg:3 zn:5 zda:5"),
         syntax("<zda>.<T>, <pg>/m, <zn>.<T>, <zm>.<T>"),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fmla"  "opc=00" => |i| merging(i, Fmla);
         "fmls"  "opc=01" => |i| merging(i, Fmls);
         "fnmla" "opc=10" => |i| merging(i, Fnmla);
@@ -27,7 +28,8 @@ families! {
         bits("01100101 size:2 1 za:5 1 opc:2 pg:3 zm:5 zdn:5"),
         syntax("<zdn>.<T>, <pg>/m, <zm>.<T>, <za>.<T>"),
         needs(Requires::SVE),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fmad"  "opc=00" => |i| merging(i, Fmla);
         "fmsb"  "opc=01" => |i| merging(i, Fmls);
         "fnmad" "opc=10" => |i| merging(i, Fnmla);
@@ -37,7 +39,8 @@ families! {
         bits("01100100 0 high 1 low:2 zm:3 opc:6 zn:5 zda:5"),
         define("size = 1"), define("index = high:low"),
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Arithmetic));
         "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<2>)), destructive();
         "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<2>)), destructive();
         "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<2>));
@@ -46,7 +49,8 @@ families! {
         bits("01100100 10 1 index:2 zm:3 opc:6 zn:5 zda:5"),
         define("size = 2"),
         syntax("<zda>.s, <zn>.s, <zm>.s[<index>]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Arithmetic));
         "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<4>)), destructive();
         "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<4>)), destructive();
         "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<4>));
@@ -55,7 +59,8 @@ families! {
         bits("01100100 11 1 index zm:4 opc:6 zn:5 zda:5"),
         define("size = 3"),
         syntax("<zda>.d, <zn>.d, <zm>.d[<index>]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Arithmetic));
         "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<8>)), destructive();
         "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<8>)), destructive();
         "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<8>));

@@ -14,13 +14,15 @@ families! {
     {
         bits("01100101 size:2 011 000 001 pg:3 zm:5 vdn:5"),
         syntax("<f vdn>, <pg>, <f vdn>, <zm>.<T>"),
-        needs(Requires::SVE.not_streaming());
+        needs(Requires::SVE.not_streaming()),
+        is(Operation::Float(Float::Arithmetic));
         "fadda" "" => in_order;
     }
     {
         bits("01100101 size:2 000 opc:3 001 pg:3 zn:5 vd:5"),
         syntax("<f vd>, <pg>, <zn>.<T>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Float(Float::Arithmetic));
         "faddv"   "opc=000" => |i| to_scalar(i, Fadd);
         "fmaxnmv" "opc=100" => |i| to_scalar(i, Fmaxnm);
         "fminnmv" "opc=101" => |i| to_scalar(i, Fminnm);
@@ -30,7 +32,8 @@ families! {
     {
         bits("01100100 size:2 010 opc:3 101 pg:3 zn:5 vd:5"),
         syntax("<vd>.<arrangement 2*size+1>, <pg>, <zn>.<T>"),
-        needs(Requires::either(Feature::Sve2p1, Feature::Sme2p1));
+        needs(Requires::either(Feature::Sve2p1, Feature::Sme2p1)),
+        is(Operation::Float(Float::Arithmetic));
         "faddqv"   "opc=000" => |i| to_quadword(i, Fadd);
         "fmaxnmqv" "opc=100" => |i| to_quadword(i, Fmaxnm);
         "fminnmqv" "opc=101" => |i| to_quadword(i, Fminnm);

@@ -18,44 +18,49 @@ families! {
         define("size = 2"),
         syntax("<zda>.s, <zn>.h, <zm>.h"),
         needs(Requires::SVE2),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fmlal<b|t top>"  "bf=0 sub=0" => |i| vectors(i, long(i));
         "fmlsl<b|t top>"  "bf=0 sub=1" => |i| vectors(i, long(i));
-        "bfmlal<b|t top>" "bf=1 sub=0" => |i| vectors(i, long(i)), needs(BF16);
-        "bfmlsl<b|t top>" "bf=1 sub=1" => |i| vectors(i, long(i)), needs(SVE2P1);
+        "bfmlal<b|t top>" "bf=1 sub=0" => |i| vectors(i, long(i)), needs(BF16), has(Property::BFloat);
+        "bfmlsl<b|t top>" "bf=1 sub=1" => |i| vectors(i, long(i)), needs(SVE2P1), has(Property::BFloat);
     }
     {
         bits("01100100 1 bf 1 high:2 zm:3 01 sub 0 low top zn:5 zda:5"),
         define("size = 2"), define("index = high:low"),
         syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
         needs(Requires::SVE2),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fmlal<b|t top>"  "bf=0 sub=0" => long_element;
         "fmlsl<b|t top>"  "bf=0 sub=1" => long_element;
-        "bfmlal<b|t top>" "bf=1 sub=0" => long_element, needs(BF16);
-        "bfmlsl<b|t top>" "bf=1 sub=1" => long_element, needs(SVE2P1);
+        "bfmlal<b|t top>" "bf=1 sub=0" => long_element, needs(BF16), has(Property::BFloat);
+        "bfmlsl<b|t top>" "bf=1 sub=1" => long_element, needs(SVE2P1), has(Property::BFloat);
     }
     {
         bits("01100100 0 bf 1 zm:5 100000 zn:5 zda:5"),
         define("size = 2"),
         syntax("<zda>.s, <zn>.h, <zm>.h"),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fdot"  "bf=0" => |i| vectors(i, Fdot),  needs(SVE2P1);
-        "bfdot" "bf=1" => |i| vectors(i, Bfdot), needs(BF16);
+        "bfdot" "bf=1" => |i| vectors(i, Bfdot), needs(BF16), has(Property::BFloat);
     }
     {
         bits("01100100 0 bf 1 index:2 zm:3 010000 zn:5 zda:5"),
         define("size = 2"),
         syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "fdot"  "bf=0" => |i| ternary(i, Fdot, run!(multiply_add_element::<4>)),  needs(SVE2P1);
-        "bfdot" "bf=1" => |i| ternary(i, Bfdot, run!(multiply_add_element::<4>)), needs(BF16);
+        "bfdot" "bf=1" => |i| ternary(i, Bfdot, run!(multiply_add_element::<4>)), needs(BF16), has(Property::BFloat);
     }
     {
         bits("01100100 opc:2 1 zm:5 111001 zn:5 zda:5"),
-        destructive();
+        destructive(),
+        is(Operation::Float(Float::Arithmetic));
         "bfmmla" "opc=01" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::BFloat)))),
-            syntax("<zda>.s, <zn>.h, <zm>.h"), needs(BF16.not_streaming());
+            syntax("<zda>.s, <zn>.h, <zm>.h"), needs(BF16.not_streaming()), has(Property::BFloat);
         "fmmla" "opc=10" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::Single)))),
             syntax("<zda>.s, <zn>.s, <zm>.s"), needs(Requires::SVE.and(Feature::F32mm).not_streaming());
         "fmmla" "opc=11" => |i| Some(i.op(run!(double_matrices))),

@@ -25,7 +25,8 @@ families! {
         bits("1 wide 00010 msz:2 xs scaled zm:5 0 u 0 pg:3 rn:5 zt:5"),
         define("size = 2 + wide"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Load);
         "ld1<b|h|w|d msz>" "u=1" => |i| word_offsets(i, load(i));
         "ld1s<b|h|w msz>"  "u=0" => |i| word_offsets(i, load_signed(i));
     }
@@ -33,7 +34,8 @@ families! {
         bits("1100010 msz:2 1 scaled zm:5 1 u 0 pg:3 rn:5 zt:5"),
         define("size = 3"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.d}, <pg>/z, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Load);
         "ld1<b|h|w|d msz>" "u=1" => |i| whole_offsets(load(i));
         "ld1s<b|h|w msz>"  "u=0" => |i| whole_offsets(load_signed(i));
     }
@@ -41,7 +43,8 @@ families! {
         bits("1 wide 00010 msz:2 01 imm5:5 1 u 0 pg:3 zn:5 zt:5"),
         define("size = 2 + wide"), define("imm = imm5 << msz"),
         syntax("{<zt>.<T>}, <pg>/z, [<zn>.<T>(, #<imm>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Load);
         "ld1<b|h|w|d msz>" "u=1" => |i| bases_and_immediate(load(i));
         "ld1s<b|h|w msz>"  "u=0" => |i| bases_and_immediate(load_signed(i));
     }
@@ -49,7 +52,8 @@ families! {
         bits("1000010 msz:2 00 rm:5 10 u pg:3 zn:5 zt:5"),
         define("size = 2"),
         syntax("{<zt>.s}, <pg>/z, [<zn>.s(, <x rm ?31>)]"),
-        needs(SVE2);
+        needs(SVE2),
+        is(Operation::Load);
         "ldnt1<b|h|w msz>" "u=1" => |i| bases_and_scalar(load(i));
         "ldnt1s<b|h msz>"  "u=0" => |i| bases_and_scalar(load_signed(i));
     }
@@ -57,7 +61,8 @@ families! {
         bits("1100010 msz:2 00 rm:5 1 u 0 pg:3 zn:5 zt:5"),
         define("size = 3"),
         syntax("{<zt>.d}, <pg>/z, [<zn>.d(, <x rm ?31>)]"),
-        needs(SVE2);
+        needs(SVE2),
+        is(Operation::Load);
         "ldnt1<b|h|w|d msz>" "u=1" => |i| bases_and_scalar(load(i));
         "ldnt1s<b|h|w msz>"  "u=0" => |i| bases_and_scalar(load_signed(i));
     }
@@ -65,38 +70,42 @@ families! {
         bits("1110010 msz:2 narrow scaled zm:5 1 xs 0 pg:3 rn:5 zt:5"),
         define("size = 3 - narrow"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Store);
         "st1<b|h|w|d msz>" "" => |i| word_offsets(i, store(i));
     }
     {
         bits("1110010 msz:2 0 scaled zm:5 101 pg:3 rn:5 zt:5"),
         define("size = 3"), define(SHIFT), when(BYTES_ARE_UNSCALED),
         syntax("{<zt>.d}, <pg>, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Store);
         "st1<b|h|w|d msz>" "" => |i| whole_offsets(store(i));
     }
     {
         bits("1110010 msz:2 1 narrow imm5:5 101 pg:3 zn:5 zt:5"),
         define("size = 3 - narrow"), define("imm = imm5 << msz"),
         syntax("{<zt>.<T>}, <pg>, [<zn>.<T>(, #<imm>)]"),
-        needs(SVE);
+        needs(SVE),
+        is(Operation::Store);
         "st1<b|h|w|d msz>" "" => |i| bases_and_immediate(store(i));
     }
     {
         bits("1110010 msz:2 narrow 0 rm:5 001 pg:3 zn:5 zt:5"),
         define("size = 3 - narrow"),
         syntax("{<zt>.<T>}, <pg>, [<zn>.<T>(, <x rm ?31>)]"),
-        needs(SVE2);
+        needs(SVE2),
+        is(Operation::Store);
         "stnt1<b|h|w|d msz>" "" => |i| bases_and_scalar(store(i));
     }
     {
         needs(QUADWORDS);
         "ld1q" "" => |i| bases_and_scalar(Some(i.op(run!(gather_quadwords)))),
             bits("1100010 00 00 rm:5 101 pg:3 zn:5 zt:5"),
-            syntax("{<zt>.q}, <pg>/z, [<zn>.d(, <x rm ?31>)]");
+            syntax("{<zt>.q}, <pg>/z, [<zn>.d(, <x rm ?31>)]"), is(Operation::Load);
         "st1q" "" => |i| bases_and_scalar(Some(i.op(run!(scatter_quadwords)))),
             bits("1110010 00 01 rm:5 001 pg:3 zn:5 zt:5"),
-            syntax("{<zt>.q}, <pg>, [<zn>.d(, <x rm ?31>)]");
+            syntax("{<zt>.q}, <pg>, [<zn>.d(, <x rm ?31>)]"), is(Operation::Store);
     }
 }
 

@@ -28,7 +28,8 @@ families! {
     {
         bits("01000101 size:2 1 zm:5 100 pg:3 zn:5 op pd:4"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, <zm>.<T>"),
-        needs(Requires::SVE2.not_streaming());
+        needs(Requires::SVE2.not_streaming()),
+        has(Property::SetsFlags);
         "match"  "op=0" => |i| Some(search::<true>(i, histogram::matches(i.size())?));
         "nmatch" "op=1" => |i| Some(search::<false>(i, histogram::matches(i.size())?));
     }

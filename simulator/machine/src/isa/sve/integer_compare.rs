@@ -22,7 +22,8 @@ families! {
     {
         bits("00100100 size:2 0 zm:5 opc:3 pg:3 zn:5 ne pd:4"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, <zm>.<T>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "cmphs" "opc=000 ne=0" => |i| vectors(i, Hs), accepts("cmpls <pd>.<T>, <pg>/z, <zm>.<T>, <zn>.<T>", "");
         "cmphi" "opc=000 ne=1" => |i| vectors(i, Hi), accepts("cmplo <pd>.<T>, <pg>/z, <zm>.<T>, <zn>.<T>", "");
         "cmpge" "opc=100 ne=0" => |i| vectors(i, Ge), accepts("cmple <pd>.<T>, <pg>/z, <zm>.<T>, <zn>.<T>", "");
@@ -34,7 +35,8 @@ families! {
         bits("00100100 size:2 0 zm:5 opc:3 pg:3 zn:5 ne pd:4"),
         when("size != 3"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, <zm>.d"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "cmpeq" "opc=001 ne=0" => wide!(signed, ==);
         "cmpne" "opc=001 ne=1" => wide!(signed, !=);
         "cmpge" "opc=010 ne=0" => wide!(signed, >=);
@@ -49,7 +51,8 @@ families! {
     {
         bits("00100100 size:2 1 imm:7 lt pg:3 zn:5 ne pd:4"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, #<imm>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "cmphs" "lt=0 ne=0" => |i| immediate::<false>(i, Hs);
         "cmphi" "lt=0 ne=1" => |i| immediate::<false>(i, Hi);
         "cmplo" "lt=1 ne=0" => |i| immediate::<true>(i, Hi);
@@ -59,7 +62,8 @@ families! {
         bits("00100101 size:2 0 imm5:5 opc:3 pg:3 zn:5 ne pd:4"),
         define("imm = signed(imm5)"),
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, #<imm>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "cmpge" "opc=000 ne=0" => |i| immediate::<false>(i, Ge);
         "cmpgt" "opc=000 ne=1" => |i| immediate::<false>(i, Gt);
         "cmplt" "opc=001 ne=0" => |i| immediate::<true>(i, Gt);
@@ -87,7 +91,7 @@ pub(super) fn conclude(cpu: &mut Cpu, op: &Op, holds: Predicate) {
 
 fn vectors(i: &Decoded, condition: IntCompare) -> Option<Op> {
     let run = effect!(|cpu, op| conclude(cpu, op, compare(cpu, op, cpu.z(op.n), cpu.z(op.m))));
-    Some(i.op(run).with(condition.kernel(i.size())?))
+    i.op(run).applying(condition, i.size())
 }
 
 /// The immediate is on the left of `condition` if `REVERSED`.
@@ -97,7 +101,7 @@ fn immediate<const REVERSED: bool>(i: &Decoded, condition: IntCompare) -> Option
         let (a, b) = if REVERSED { (imm, zn) } else { (zn, imm) };
         conclude(cpu, op, compare(cpu, op, a, b));
     });
-    Some(i.op(run).with(condition.kernel(i.size())?))
+    i.op(run).applying(condition, i.size())
 }
 
 fn signed(lane: u64, size: ElementSize) -> i128 {

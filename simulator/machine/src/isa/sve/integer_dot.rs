@@ -71,9 +71,9 @@ families! {
 }
 
 fn vectors(i: &Decoded, dot: Dot, narrow: ElementSize) -> Option<Op> {
-    accumulating(i, dot.kernel(i.size(), narrow))
+    Some(accumulating(i, dot.kernel(i.size(), narrow))?.named(dot))
 }
 
 fn indexed(i: &Decoded, dot: Dot, narrow: ElementSize) -> Option<Op> {
-    accumulating_indexed(i, dot.kernel(i.size(), narrow))
+    Some(accumulating_indexed(i, dot.kernel(i.size(), narrow))?.named(dot))
 }

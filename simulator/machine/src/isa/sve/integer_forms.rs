@@ -37,17 +37,17 @@ pub(super) fn swapped(op: Option<Op>) -> Option<Op> {
 
 pub(super) fn merging_unary(i: &Decoded, operation: IntUnary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.unary().run(d, cpu.z(op.n))));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }
 
 pub(super) fn binary(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run = effect!(|cpu, op| op.binary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m)));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }
 
 pub(super) fn merging(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m))));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }
 
 pub(super) fn reversed(i: &Decoded, operation: IntBinary) -> Option<Op> {
@@ -79,12 +79,13 @@ pub(super) fn immediate<const MERGING: bool>(i: &Decoded, operation: IntBinary) 
             .op(effect!(|cpu, op| {
                 write::<MERGING>(cpu, op, |d| apply_scalar(cpu, op, d, op.imm as u64));
             }))
-            .with(kernel),
+            .with(kernel)
+            .named(operation),
         None => i
             .op(effect!(|cpu, op| {
                 write::<MERGING>(cpu, op, |d| apply_splat(cpu, op, d, op.imm as u64));
             }))
-            .with(operation.kernel(i.size())?),
+            .applying(operation, i.size())?,
     })
 }
 
@@ -109,5 +110,5 @@ pub(super) fn merging_ternary(i: &Decoded, operation: IntTernary) -> Option<Op> 
     let run = effect!(|cpu, op| {
         merge(cpu, op, |d| op.ternary().run(d, cpu.z(op.a), cpu.z(op.n), cpu.z(op.m)));
     });
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }

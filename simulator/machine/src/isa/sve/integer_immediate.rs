@@ -3,7 +3,7 @@
 use svesim_features::Requires;
 use svesim_lanes::ElementSize;
 use svesim_lanes::integer::IntBinary;
-use svesim_lanes::vector::{self, low_mask, sign_extend};
+use svesim_lanes::vector::{self, sign_extend};
 
 use super::integer_forms::{immediate, splat};
 use crate::op::{Op, effect};
@@ -64,12 +64,13 @@ families! {
         define("imm = bitmask(imm13, 64)"),
         codec("beyond_dup", |a| Some(is_beyond_dup(bitmask(a[0] as u32, 64)?).into())),
         codec("fits_dup", |a| Some(fits_dup(bitmask(a[0] as u32, 64)?, a[1] as u32).into())),
-        format("mask32", |mask| moved_mask(mask, 32)),
-        format("mask64", |mask| moved_mask(mask, 64)),
+        codec("is_short", |a| Some(is_short(a[0], a[1] as u32).into())),
         syntax("<zd>.d, #<hex(64) imm>"),
         alias("mov <zd>.h, #<int(16) bitmask(imm13,16)>", "beyond_dup(imm13)"),
-        alias("mov <zd>.s, #<mask32(32) bitmask(imm13,32)>", "beyond_dup(imm13)"),
-        alias("mov <zd>.d, #<mask64(64) imm>", "beyond_dup(imm13)"),
+        alias("mov <zd>.s, #<int(32) bitmask(imm13,32)>", "beyond_dup(imm13) && is_short(bitmask(imm13, 32), 32)"),
+        alias("mov <zd>.s, #<hex(32) bitmask(imm13,32)>", "beyond_dup(imm13)"),
+        alias("mov <zd>.d, #<imm>", "beyond_dup(imm13) && is_short(imm, 64)"),
+        alias("mov <zd>.d, #<hex(64) imm>", "beyond_dup(imm13)"),
         alias("* <zd>.b, #<hex(8) bitmask(imm13,8)>", ""),
         alias("* <zd>.h, #<hex(16) bitmask(imm13,16)>", ""),
         alias("* <zd>.s, #<hex(32) bitmask(imm13,32)>", ""),
@@ -88,7 +89,7 @@ fn subtract_from(i: &Decoded) -> Option<Op> {
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.z(op.d), splat(cpu, op.size, op.imm as u64), cpu.z(op.n));
     });
-    Some(i.op(run).with(IntBinary::Sub.kernel(i.size())?))
+    i.op(run).applying(IntBinary::Sub, i.size())
 }
 
 /// Whether a `dup` of an immediate to lanes of `bits` bits gives this pattern.
@@ -103,10 +104,7 @@ fn is_beyond_dup(mask: u64) -> bool {
     ![8, 16, 32, 64].into_iter().any(|bits| fits_dup(mask, bits))
 }
 
-/// Decimal if sixteen bits hold it, and otherwise hexadecimal.
-fn moved_mask(mask: i64, bits: u32) -> String {
-    match sign_extend(mask as u64, bits) {
-        small @ -0x8000..=0xffff => small.to_string(),
-        _ => format!("{:#x}", mask as u64 & low_mask(bits)),
-    }
+/// Whether sixteen bits hold it, so that it is printed in decimal.
+fn is_short(mask: i64, bits: u32) -> bool {
+    (-0x8000..=0xffff).contains(&sign_extend(mask as u64, bits))
 }

@@ -48,15 +48,15 @@ families! {
 }
 
 fn accumulate(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    accumulating(i, operation.kernel(i.size()))
+    Some(accumulating(i, operation.kernel(i.size()))?.named(operation))
 }
 
 fn accumulate_indexed(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    accumulating_indexed(i, operation.kernel(i.size()))
+    Some(accumulating_indexed(i, operation.kernel(i.size()))?.named(operation))
 }
 
 fn multiply_indexed(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run =
         effect!(|cpu, op| op.binary().run(cpu.z(op.d), cpu.z(op.n), indexed(cpu, op, op.size)));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }

@@ -82,7 +82,8 @@ fn narrow(
     let imm = if matches!(compute, Some(Srshl | Urshl)) { -op.imm } else { op.imm };
     let kernels =
         (compute.and_then(|it| it.kernel(op.size)), saturate.and_then(|it| it.kernel(op.size)));
-    Some(Op { imm, ..op }.with(kernels))
+    let name = compute.map(Into::into).or(saturate.map(Into::into));
+    Some(Op { imm, name, ..op }.with(kernels))
 }
 
 /// Narrows the result for `a` and `b` into one half of `d`.

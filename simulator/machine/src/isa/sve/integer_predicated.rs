@@ -145,5 +145,5 @@ fn pairwise(i: &Decoded, operation: IntBinary) -> Option<Op> {
         }
         merge(cpu, op, |d| op.binary().run(d, cpu.scratch(1), cpu.scratch(2)));
     });
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }

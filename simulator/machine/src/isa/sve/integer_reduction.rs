@@ -50,7 +50,7 @@ fn scalar(i: &Decoded, reduction: Reduction) -> Option<Op> {
         op.unary().run(cpu.z(op.d), source);
         vector::splat(&cpu.z(op.d)[1..], op.size, 0);
     });
-    Some(Op { imm2: reduction.identity(i.size()), ..i.op(run) }.with(reduction.kernel(i.size())?))
+    Op { imm2: reduction.identity(i.size()), ..i.op(run) }.applying(reduction, i.size())
 }
 
 /// Each lane of the result reduces the lanes at its place in every segment.

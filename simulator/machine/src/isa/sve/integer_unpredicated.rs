@@ -66,7 +66,7 @@ families! {
         "xar" "" => |i| Some(i.op(effect!(|cpu, op| {
             let amount = splat(cpu, op.size, op.imm as u64);
             op.ternary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), amount);
-        })).with(IntTernary::Xar.kernel(i.size())?));
+        })).applying(IntTernary::Xar, i.size())?);
     }
     {
         bits("00000100 packed sz 1 zm:5 1010 imm:2 zn:5 zd:5"),
@@ -89,7 +89,11 @@ fn or(i: &Decoded) -> Option<Op> {
 }
 
 fn bitwise(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    accumulating(i, operation.kernel(i.size())).map(|op| Op { n: op.m, m: op.a, ..op })
+    accumulating(i, operation.kernel(i.size())).map(|op| Op {
+        n: op.m,
+        m: op.a,
+        ..op.named(operation)
+    })
 }
 
 #[inline(always)]

@@ -143,24 +143,28 @@ fn extended_m<'a>(cpu: &'a Cpu, op: &Op) -> &'a Vector {
 fn long(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run =
         effect!(|cpu, op| op.binary().run(cpu.z(op.d), extended_n(cpu, op), extended_m(cpu, op)));
-    Some(Op { aux: extension(i), ..i.op(run) }.with(operation.kernel(i.size())?))
+    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
 }
 
 fn wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run = effect!(|cpu, op| op.binary().run(cpu.z(op.d), cpu.z(op.n), extended_m(cpu, op)));
-    Some(Op { aux: extension(i), ..i.op(run) }.with(operation.kernel(i.size())?))
+    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
 }
 
 fn accumulate(i: &Decoded, operation: IntTernary) -> Option<Op> {
     let run = effect!(|cpu, op| {
         op.ternary().run(cpu.z(op.d), cpu.z(op.d), extended_n(cpu, op), extended_m(cpu, op));
     });
-    Some(Op { aux: extension(i), ..i.op(run) }.with(operation.kernel(i.size())?))
+    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
 }
 
 fn shift(i: &Decoded) -> Option<Op> {
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.z(op.d), extended_n(cpu, op), splat(cpu, op.size, op.imm as u64));
     });
-    Some(Op { aux: extension(i), ..i.op(run) }.with(IntBinary::Lsl.scalar_kernel(i.size())?))
+    Some(
+        Op { aux: extension(i), ..i.op(run) }
+            .with(IntBinary::Lsl.scalar_kernel(i.size())?)
+            .named(IntBinary::Lsl),
+    )
 }

@@ -15,7 +15,8 @@ families! {
     {
         bits("1000010 high:2 1 imm6:6 1 low:2 pg:3 rn:5 zt:5"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld1r<b|h|w|d msz>" "" => element::<false>, when("high <= low"),
             define("msz = high"), define("size = low"), define("imm = imm6 << msz");
         "ld1rs<b|h|w msz>" "" => element::<true>, when("high > low"),
@@ -25,7 +26,8 @@ families! {
         bits("1010010 size:2 0 o 0 imm4:4 001 pg:3 rn:5 zt:5"),
         define("imm = signed(imm4) * (16 << o)"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld1rq<b|h|w|d size>" "o=0" => |i| immediate(Some(i.op(run!(load_granules::<1>))));
         "ld1ro<b|h|w|d size>" "o=1" => |i| immediate(Some(i.op(run!(load_granules::<2>)))), needs(OCTAWORDS);
     }
@@ -33,7 +35,8 @@ families! {
         bits("1010010 size:2 0 o rm:5 000 pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<size>)]"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld1rq<b|h|w|d size>" "o=0" => |i| Some(i.op(run!(load_granules::<1>)));
         "ld1ro<b|h|w|d size>" "o=1" => |i| Some(i.op(run!(load_granules::<2>))), needs(OCTAWORDS);
     }

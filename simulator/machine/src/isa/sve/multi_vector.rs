@@ -27,7 +27,8 @@ families! {
         bits("10100000 01 0 0 imm4:4 four size:2 pg:3 rn:5 zt:4 nt"),
         define(COUNT), when(ALIGNED), define("imm = signed(imm4) * count"),
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]"),
-        needs(MULTI_VECTOR);
+        needs(MULTI_VECTOR),
+        is(Operation::Load);
         "ld1<b|h|w|d size>"   "nt=0" => |i| immediate(load(i));
         "ldnt1<b|h|w|d size>" "nt=1" => |i| immediate(load(i));
     }
@@ -35,7 +36,8 @@ families! {
         bits("10100000 00 0 rm:5 four size:2 pg:3 rn:5 zt:4 nt"),
         define(COUNT), when(ALIGNED),
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]"),
-        needs(MULTI_VECTOR);
+        needs(MULTI_VECTOR),
+        is(Operation::Load);
         "ld1<b|h|w|d size>"   "nt=0" => load;
         "ldnt1<b|h|w|d size>" "nt=1" => load;
     }
@@ -43,7 +45,8 @@ families! {
         bits("10100000 01 1 0 imm4:4 four size:2 pg:3 rn:5 zt:4 nt"),
         define(COUNT), when(ALIGNED), define("imm = signed(imm4) * count"),
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]"),
-        needs(MULTI_VECTOR);
+        needs(MULTI_VECTOR),
+        is(Operation::Store);
         "st1<b|h|w|d size>"   "nt=0" => |i| immediate(store(i));
         "stnt1<b|h|w|d size>" "nt=1" => |i| immediate(store(i));
     }
@@ -51,14 +54,16 @@ families! {
         bits("10100000 00 1 rm:5 four size:2 pg:3 rn:5 zt:4 nt"),
         define(COUNT), when(ALIGNED),
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]"),
-        needs(MULTI_VECTOR);
+        needs(MULTI_VECTOR),
+        is(Operation::Store);
         "st1<b|h|w|d size>"   "nt=0" => store;
         "stnt1<b|h|w|d size>" "nt=1" => store;
     }
     {
         bits("10100001 01 0 0 imm4:4 four size:2 pg:3 rn:5 high nt low:3"),
         define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
-        needs(STRIDED);
+        needs(STRIDED),
+        is(Operation::Load);
         "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, load(i))),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]");
         "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, load(i))),
@@ -67,7 +72,8 @@ families! {
     {
         bits("10100001 00 0 rm:5 four size:2 pg:3 rn:5 high nt low:3"),
         define(COUNT), define(FIRST),
-        needs(STRIDED);
+        needs(STRIDED),
+        is(Operation::Load);
         "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, load(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]");
         "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, load(i)),
@@ -76,7 +82,8 @@ families! {
     {
         bits("10100001 01 1 0 imm4:4 four size:2 pg:3 rn:5 high nt low:3"),
         define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
-        needs(STRIDED);
+        needs(STRIDED),
+        is(Operation::Store);
         "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, store(i))),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]");
         "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, store(i))),
@@ -85,7 +92,8 @@ families! {
     {
         bits("10100001 00 1 rm:5 four size:2 pg:3 rn:5 high nt low:3"),
         define(COUNT), define(FIRST),
-        needs(STRIDED);
+        needs(STRIDED),
+        is(Operation::Store);
         "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, store(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]");
         "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, store(i)),

@@ -67,7 +67,7 @@ fn binary(i: &Decoded, permutation: Permute) -> Option<Op> {
         op.binary().run(cpu.scratch(0), spread(cpu, op.n, 1), spread(cpu, op.m, 2));
         cpu.set_p(op.d, Predicate::from_mask(B, cpu.scratch(0)));
     });
-    Some(i.op(run).with(permutation.kernel(i.size())?))
+    i.op(run).applying(permutation, i.size())
 }
 
 const REVERSE: Run = effect!(|cpu, op| {

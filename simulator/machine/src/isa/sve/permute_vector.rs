@@ -39,10 +39,10 @@ families! {
         bits("01000100 size:2 0 zm:5 111 opc:3 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
         needs(SVE2P1_OR_SME2P1);
-        "zipq1" "opc=000" => |i| segmented::<false>(i, Permute::Zip1.kernel(i.size()));
-        "zipq2" "opc=001" => |i| segmented::<false>(i, Permute::Zip2.kernel(i.size()));
-        "uzpq1" "opc=010" => |i| segmented::<false>(i, Permute::Uzp1.kernel(i.size()));
-        "uzpq2" "opc=011" => |i| segmented::<false>(i, Permute::Uzp2.kernel(i.size()));
+        "zipq1" "opc=000" => |i| permute_segments(i, Permute::Zip1);
+        "zipq2" "opc=001" => |i| permute_segments(i, Permute::Zip2);
+        "uzpq1" "opc=010" => |i| permute_segments(i, Permute::Uzp1);
+        "uzpq2" "opc=011" => |i| permute_segments(i, Permute::Uzp2);
         "tblq"  "opc=110" => |i| segmented::<false>(i, permute::look_up(i.size())),
             syntax("<zd>.<T>, {<zn>.<T>}, <zm>.<T>");
     }
@@ -114,7 +114,7 @@ fn whole(i: &Decoded, permutation: Permute) -> Option<Op> {
         let overlaps = op.d == op.n || op.d == op.m;
         apart(cpu, op, overlaps, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m)));
     });
-    Some(i.op(run).with(permutation.kernel(i.size())?))
+    i.op(run).applying(permutation, i.size())
 }
 
 fn quadwords(i: &Decoded, permutation: Permute) -> Option<Op> {
@@ -125,7 +125,11 @@ fn quadwords(i: &Decoded, permutation: Permute) -> Option<Op> {
         apart(cpu, op, true, |d| op.binary().run(d, cpu.z(op.n), cpu.z(op.m)));
         Ok(())
     });
-    Some(i.op(run).with(permutation.quadword_kernel()))
+    Some(i.op(run).with(permutation.quadword_kernel()).named(permutation))
+}
+
+fn permute_segments(i: &Decoded, permutation: Permute) -> Option<Op> {
+    Some(segmented::<false>(i, permutation.kernel(i.size()))?.named(permutation))
 }
 
 /// Lanes that the kernel does not write are kept if `KEEP`, and otherwise cleared.

@@ -32,24 +32,25 @@ families! {
         syntax("<pd>.b, <pg>/z, <pn>.b, <pm>.b"),
         needs(Requires::SVE);
         "and<|s s>"  "op=0 o2=0 o3=0" => logic!(|g, n, m| g & n & m),
-            alias("mov<|s s> <pd>.b, <pg>/z, <pn>.b", "pn == pm");
-        "bic<|s s>"  "op=0 o2=0 o3=1" => logic!(|g, n, m| g & n.and_not(m));
+            alias("mov<|s s> <pd>.b, <pg>/z, <pn>.b", "pn == pm"), has_when(Property::SetsFlags, "s");
+        "bic<|s s>"  "op=0 o2=0 o3=1" => logic!(|g, n, m| g & n.and_not(m)), has_when(Property::SetsFlags, "s");
         "eor<|s s>"  "op=0 o2=1 o3=0" => logic!(|g, n, m| g & (n ^ m)),
-            alias("not<|s s> <pd>.b, <pg>/z, <pn>.b", "pm == pg");
+            alias("not<|s s> <pd>.b, <pg>/z, <pn>.b", "pm == pg"), has_when(Property::SetsFlags, "s");
         "sel"    "s=0 op=0 o2=1 o3=1" => logic!(|g, n, m| g & n | m.and_not(g)),
             syntax("<pd>.b, <pg>, <pn>.b, <pm>.b"),
             alias("mov <pd>.b, <pg>/m, <pn>.b", "pd == pm");
         "orr<|s s>"  "op=1 o2=0 o3=0" => logic!(|g, n, m| g & (n | m)),
             alias("mov<|s s> <pd>.b, <pn>.b", "pn == pm && pn == pg"),
-            accepts("mov <counter pd>.b, <counter pn>.b", "s == 0 && pn == pm && pn == pg");
-        "orn<|s s>"  "op=1 o2=0 o3=1" => logic!(|g, n, m| g.and_not(m.and_not(n)));
-        "nor<|s s>"  "op=1 o2=1 o3=0" => logic!(|g, n, m| g.and_not(n | m));
-        "nand<|s s>" "op=1 o2=1 o3=1" => logic!(|g, n, m| g.and_not(n & m));
+            accepts("mov <counter pd>.b, <counter pn>.b", "s == 0 && pn == pm && pn == pg"), has_when(Property::SetsFlags, "s");
+        "orn<|s s>"  "op=1 o2=0 o3=1" => logic!(|g, n, m| g.and_not(m.and_not(n))), has_when(Property::SetsFlags, "s");
+        "nor<|s s>"  "op=1 o2=1 o3=0" => logic!(|g, n, m| g.and_not(n | m)), has_when(Property::SetsFlags, "s");
+        "nand<|s s>" "op=1 o2=1 o3=1" => logic!(|g, n, m| g.and_not(n & m)), has_when(Property::SetsFlags, "s");
     }
     {
         bits("00100101 0 s 00 pm:4 11 pg:4 0 pn:4 b pd:4"),
         syntax("<pd>.b, <pg>/z, <pn>.b, <pm>.b"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has_when(Property::SetsFlags, "s");
         "brkpa<|s s>" "b=0" => logic!(|g, n, m| propagate(g, n, m.break_at_first(g, true)));
         "brkpb<|s s>" "b=1" => logic!(|g, n, m| propagate(g, n, m.break_at_first(g, false)));
     }
@@ -57,8 +58,8 @@ families! {
         bits("00100101 b s 010000 01 pg:4 0 pn:4 m pdm:4"),
         syntax("<pdm>.b, <pg>/<z|m m>, <pn>.b"),
         needs(Requires::SVE);
-        "brka<|s s>" "b=0 m=0"     => logic!(|g, n, _| n.break_at_first(g, true));
-        "brkb<|s s>" "b=1 m=0"     => logic!(|g, n, _| n.break_at_first(g, false));
+        "brka<|s s>" "b=0 m=0"     => logic!(|g, n, _| n.break_at_first(g, true)), has_when(Property::SetsFlags, "s");
+        "brkb<|s s>" "b=1 m=0"     => logic!(|g, n, _| n.break_at_first(g, false)), has_when(Property::SetsFlags, "s");
         "brka"       "b=0 m=1 s=0" => logic!(|g, n, old| n.break_at_first(g, true) | old.and_not(g));
         "brkb"       "b=1 m=1 s=0" => logic!(|g, n, old| n.break_at_first(g, false) | old.and_not(g));
     }
@@ -70,7 +71,7 @@ families! {
         "brkns" "s=1" => |i| Some(i.op(effect!(|cpu, op| {
             let result = propagate(*cpu.p(op.g), *cpu.p(op.n), *cpu.p(op.m));
             set_tested(cpu, op, result, Predicate::all(B, cpu.vl()));
-        })));
+        }))), has(Property::SetsFlags);
     }
     {
         bits("00100101 size:2 01100 s 111000 index:5 0 pd:4"),
@@ -80,7 +81,7 @@ families! {
         "ptrues" "s=1" => |i| Some(i.op(effect!(|cpu, op| {
             let result = patterned(cpu, op);
             set_tested(cpu, op, result, result);
-        })));
+        }))), has(Property::SetsFlags);
     }
     {
         needs(Requires::SVE);
@@ -90,17 +91,17 @@ families! {
             accepts("* <counter pd>.b", "");
         "ptest" "" => |i| Some(i.op(effect!(|cpu, op| cpu.nzcv = cpu.p(op.n).test(cpu.p(op.g), B)))),
             bits("00100101 01 010000 11 pg:4 0 pn:4 00000"),
-            syntax("<pg>, <pn>.b");
+            syntax("<pg>, <pn>.b"), has(Property::SetsFlags);
         "pfirst" "" => logic!(|g, n, _| g.first_active(B).map_or(n, |at| n | Predicate::range(B, at..at + 1))),
             bits("00100101 01 011000 1100000 pg:4 0 pdn:4"),
             define("s = 1"),
-            syntax("<pdn>.b, <pg>, <pdn>.b");
+            syntax("<pdn>.b, <pg>, <pdn>.b"), has(Property::SetsFlags);
         "pnext" "" => |i| Some(i.op(effect!(|cpu, op| {
                 let pv = *cpu.p(op.g);
                 set_tested(cpu, op, cpu.p(op.n).next_in(pv, op.size), pv);
             }))),
             bits("00100101 size:2 011001 1100010 pv:4 0 pdn:4"),
-            syntax("<pdn>.<T>, <pv>, <pdn>.<T>");
+            syntax("<pdn>.<T>, <pv>, <pdn>.<T>"), has(Property::SetsFlags);
     }
     {
         needs(svesim_features::Requires::COUNTER);

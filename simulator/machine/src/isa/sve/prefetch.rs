@@ -13,7 +13,8 @@ const OPERATIONS: &str = "pldl1keep|pldl1strm|pldl2keep|pldl2strm|pldl3keep|pldl
 families! {
     {
         names("prfop", OPERATIONS),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Prefetch);
         "prf<b|h|w|d msz>" "" => nothing,
             bits("1000010 11 1 imm6:6 0 msz:2 pg:3 rn:5 0 op:4"),
             syntax("<prfop op>, <pg>, [<xsp rn>(, #<signed(imm6)>, mul vl)]");
@@ -23,7 +24,8 @@ families! {
     }
     {
         names("prfop", OPERATIONS),
-        needs(GATHER);
+        needs(GATHER),
+        is(Operation::Prefetch);
         "prf<b|h|w|d msz>" "" => nothing,
             bits("1 wide 00010 00 xs 1 zm:5 0 msz:2 pg:3 rn:5 0 op:4"),
             syntax("<prfop op>, <pg>, [<xsp rn>, <zm>.<t 2+wide>, <uxtw|sxtw xs>( #<msz>)]");

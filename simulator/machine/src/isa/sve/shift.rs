@@ -109,12 +109,12 @@ fn shift_wide(cpu: &Cpu, op: &Op, d: &Vector) {
 
 fn wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run = effect!(|cpu, op| shift_wide(cpu, op, cpu.z(op.d)));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }
 
 fn merging_wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| shift_wide(cpu, op, d)));
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }
 
 fn accumulate(i: &Decoded, shift: IntBinary) -> Option<Op> {
@@ -123,7 +123,7 @@ fn accumulate(i: &Decoded, shift: IntBinary) -> Option<Op> {
         let add = IntBinary::Add.kernel(op.size).expect("the row has no quadwords");
         add.run(cpu.z(op.d), cpu.z(op.d), cpu.scratch(0));
     });
-    Some(i.op(run).with(shift.kernel(i.size())?))
+    i.op(run).applying(shift, i.size())
 }
 
 fn insert(i: &Decoded, operation: IntTernary) -> Option<Op> {
@@ -131,5 +131,5 @@ fn insert(i: &Decoded, operation: IntTernary) -> Option<Op> {
         let amount = splat(cpu, op.size, op.imm as u64);
         op.ternary().run(cpu.z(op.d), cpu.z(op.d), cpu.z(op.n), amount);
     });
-    Some(i.op(run).with(operation.kernel(i.size())?))
+    i.op(run).applying(operation, i.size())
 }

@@ -15,8 +15,8 @@ families! {
         define("imm = signed(high:low)"),
         syntax("<zt>, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(Requires::SVE);
-        "ldr" "st=00" => |i| Some(i.op(run!(load_vector)));
-        "str" "st=11" => |i| Some(i.op(run!(store_vector)));
+        "ldr" "st=00" => |i| Some(i.op(run!(load_vector))), is(Operation::Load);
+        "str" "st=11" => |i| Some(i.op(run!(store_vector))), is(Operation::Store);
     }
     {
         bits("1 st:2 0010 110 high:6 000 low:3 rn:5 0 pt:4"),
@@ -24,8 +24,8 @@ families! {
         syntax("<pt>, [<xsp rn>(, #<imm>, mul vl)]"),
         accepts("* <counter pt>, [<xsp rn>(, #<imm>, mul vl)]", ""),
         needs(Requires::SVE);
-        "ldr" "st=00" => |i| Some(i.op(run!(load_predicate)));
-        "str" "st=11" => |i| Some(i.op(run!(store_predicate)));
+        "ldr" "st=00" => |i| Some(i.op(run!(load_predicate))), is(Operation::Load);
+        "str" "st=11" => |i| Some(i.op(run!(store_predicate))), is(Operation::Store);
     }
 }
 

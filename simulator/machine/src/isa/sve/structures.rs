@@ -23,7 +23,8 @@ families! {
         bits("1010010 size:2 num:2 0 imm4:4 111 pg:3 rn:5 zt:5"),
         define(IMM),
         syntax(LOAD_IMMEDIATE),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld2<b|h|w|d size>" "num=01" => |i| immediate(load::<2>(i));
         "ld3<b|h|w|d size>" "num=10" => |i| immediate(load::<3>(i));
         "ld4<b|h|w|d size>" "num=11" => |i| immediate(load::<4>(i));
@@ -32,7 +33,8 @@ families! {
         bits("1010010 size:2 num:2 rm:5 110 pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax(LOAD_SCALAR),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Load);
         "ld2<b|h|w|d size>" "num=01" => load::<2>;
         "ld3<b|h|w|d size>" "num=10" => load::<3>;
         "ld4<b|h|w|d size>" "num=11" => load::<4>;
@@ -41,7 +43,8 @@ families! {
         bits("1110010 size:2 num:2 1 imm4:4 111 pg:3 rn:5 zt:5"),
         define(IMM),
         syntax(STORE_IMMEDIATE),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Store);
         "st2<b|h|w|d size>" "num=01" => |i| immediate(store::<2>(i));
         "st3<b|h|w|d size>" "num=10" => |i| immediate(store::<3>(i));
         "st4<b|h|w|d size>" "num=11" => |i| immediate(store::<4>(i));
@@ -50,7 +53,8 @@ families! {
         bits("1110010 size:2 num:2 rm:5 011 pg:3 rn:5 zt:5"),
         when("rm != 31"),
         syntax(STORE_SCALAR),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        is(Operation::Store);
         "st2<b|h|w|d size>" "num=01" => store::<2>;
         "st3<b|h|w|d size>" "num=10" => store::<3>;
         "st4<b|h|w|d size>" "num=11" => store::<4>;
@@ -59,7 +63,8 @@ families! {
         bits("1010010 num:2 00 1 imm4:4 111 pg:3 rn:5 zt:5"),
         define("size = 4"), define(IMM),
         syntax(LOAD_IMMEDIATE),
-        needs(QUADWORDS);
+        needs(QUADWORDS),
+        is(Operation::Load);
         "ld2q" "num=01" => |i| immediate(load::<2>(i));
         "ld3q" "num=10" => |i| immediate(load::<3>(i));
         "ld4q" "num=11" => |i| immediate(load::<4>(i));
@@ -68,7 +73,8 @@ families! {
         bits("1010010 num:2 01 rm:5 100 pg:3 rn:5 zt:5"),
         define("size = 4"), when("rm != 31"),
         syntax(LOAD_SCALAR),
-        needs(QUADWORDS);
+        needs(QUADWORDS),
+        is(Operation::Load);
         "ld2q" "num=01" => load::<2>;
         "ld3q" "num=10" => load::<3>;
         "ld4q" "num=11" => load::<4>;
@@ -77,7 +83,8 @@ families! {
         bits("1110010 0 num:2 0 0 imm4:4 000 pg:3 rn:5 zt:5"),
         define("size = 4"), define(IMM),
         syntax(STORE_IMMEDIATE),
-        needs(QUADWORDS);
+        needs(QUADWORDS),
+        is(Operation::Store);
         "st2q" "num=01" => |i| immediate(store::<2>(i));
         "st3q" "num=10" => |i| immediate(store::<3>(i));
         "st4q" "num=11" => |i| immediate(store::<4>(i));
@@ -86,7 +93,8 @@ families! {
         bits("1110010 0 num:2 1 rm:5 000 pg:3 rn:5 zt:5"),
         define("size = 4"), when("rm != 31"),
         syntax(STORE_SCALAR),
-        needs(QUADWORDS);
+        needs(QUADWORDS),
+        is(Operation::Store);
         "st2q" "num=01" => store::<2>;
         "st3q" "num=10" => store::<3>;
         "st4q" "num=11" => store::<4>;

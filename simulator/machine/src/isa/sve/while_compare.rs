@@ -25,7 +25,8 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 000 sf u lt rn:5 eq pd:4"),
         syntax("<pd>.<T>, <r rn>, <r rm>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "whilelt" "u=0 lt=1 eq=0" => single!(While::Lt);
         "whilele" "u=0 lt=1 eq=1" => single!(While::Le);
         "whilelo" "u=1 lt=1 eq=0" => single!(While::Lo);
@@ -38,7 +39,8 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 0101 u lt rn:5 1 pd:3 eq"),
         syntax("{<p 2*pd>.<T> * 2}, <x rn>, <x rm>"),
-        needs(SVE2P1_OR_SME2);
+        needs(SVE2P1_OR_SME2),
+        has(Property::SetsFlags);
         "whilelt" "u=0 lt=1 eq=0" => |i| Some(i.op(PAIR).with(While::Lt));
         "whilele" "u=0 lt=1 eq=1" => |i| Some(i.op(PAIR).with(While::Le));
         "whilelo" "u=1 lt=1 eq=0" => |i| Some(i.op(PAIR).with(While::Lo));
@@ -51,7 +53,8 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 01 index 0 u lt rn:5 1 eq pd:3"),
         syntax("<counter pd+8>.<T>, <x rn>, <x rm>, <vlx2|vlx4 index>"),
-        needs(svesim_features::Requires::COUNTER);
+        needs(svesim_features::Requires::COUNTER),
+        has(Property::SetsFlags);
         "whilelt" "u=0 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lt));
         "whilele" "u=0 lt=1 eq=1" => |i| Some(i.op(COUNTER).with(While::Le));
         "whilelo" "u=1 lt=1 eq=0" => |i| Some(i.op(COUNTER).with(While::Lo));
@@ -64,7 +67,8 @@ families! {
     {
         bits("00100101 size:2 1 rm:5 001100 rn:5 rw pd:4"),
         syntax("<pd>.<T>, <x rn>, <x rm>"),
-        needs(Requires::SVE2);
+        needs(Requires::SVE2),
+        has(Property::SetsFlags);
         "whilewr" "rw=0" => |i| Some(i.op(effect!(|cpu, op| conflict(cpu, op, false))));
         "whilerw" "rw=1" => |i| Some(i.op(effect!(|cpu, op| conflict(cpu, op, true))));
     }
@@ -72,7 +76,8 @@ families! {
         bits("00100101 1 sf 1 rm:5 001000 rn:5 ne 0000"),
         define("size = 2 + sf"),
         syntax("<r rn>, <r rm>"),
-        needs(Requires::SVE);
+        needs(Requires::SVE),
+        has(Property::SetsFlags);
         "ctermeq" "ne=0" => |i| Some(i.op(effect!(|cpu, op| terminate(cpu, op, true))));
         "ctermne" "ne=1" => |i| Some(i.op(effect!(|cpu, op| terminate(cpu, op, false))));
     }
