@@ -65,6 +65,6 @@ pub use report::{
     Verdict, VscaleReport,
 };
 pub use run::{run, trace};
-pub use svesim_tools::{Error, ErrorKind};
+pub use svesim_tools::{Destination, Error, ErrorKind};
 
 pub use transform::{Transformed, transform};

@@ -56,19 +56,17 @@ pub fn blame(
 
 /// Writes both under names that replace nothing.
 fn keep(folder: &Path, before: &Program, after: &Program) -> Result<(PathBuf, PathBuf), Error> {
-    let named = |count: u64| {
+    let mut count = 1;
+    loop {
         let suffix = if count == 1 { String::new() } else { format!("-{count}") };
-        [("before", before), ("after", after)].map(|(stem, program)| {
-            (folder.join(format!("{stem}{suffix}.{}", program.0.extension())), &program.0.bytes)
-        })
-    };
-    let is_free = |(path, bytes): &(PathBuf, &Vec<u8>)| {
-        !path.exists() || std::fs::read(path).is_ok_and(|old| old == **bytes)
-    };
-    let both = (1..).map(named).find(|both| both.iter().all(is_free)).expect("a name is free");
-    both.iter().try_for_each(|(path, bytes)| files::write_whole(path, bytes))?;
-    let [(before, _), (after, _)] = both;
-    Ok((before, after))
+        let both = [("before", before), ("after", after)].map(|(stem, program)| {
+            (format!("{stem}{suffix}.{}", program.0.extension()), program.0.bytes.clone())
+        });
+        if files::add_all(folder, &both, || true)? {
+            return Ok(both.map(|(name, _)| folder.join(name)).into());
+        }
+        count += 1;
+    }
 }
 
 /// The pass, with the program before and after it; or why there is none.

@@ -78,8 +78,9 @@ pub fn export(folder: impl AsRef<Path>, out: Option<&Path>) -> Result<Exported, 
         all.push((Export { function: saved.head.function, folder, driver, caveats }, files));
     }
     for (Export { folder, .. }, files) in &all {
-        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, error))?;
-        files.iter().try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))?;
+        while !files::add_all(folder, files, || true)? {
+            refuse_to_replace(folder, files)?;
+        }
     }
     Ok(Exported {
         format: crate::report::FORMAT,
@@ -140,9 +141,7 @@ fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
 
 /// Any of these files may have been edited, or be no work of ours.
 fn refuse_to_replace(folder: &Path, files: &Files) -> Result<(), Error> {
-    let is_other = |(name, bytes): &&(String, Vec<u8>)| {
-        std::fs::read(folder.join(name)).is_ok_and(|old| old != *bytes)
-    };
+    let is_other = |(name, bytes): &&(String, Vec<u8>)| !files::has_room(&folder.join(name), bytes);
     files.iter().find(is_other).map_or(Ok(()), |(name, _)| {
         let what = "it would be replaced; remove it, or name another folder with --out";
         Err(Error::io(&folder.join(name), what))

@@ -51,25 +51,21 @@ impl Finding {
     /// Saves into `root`, or into a new folder in it if that would replace anything.
     pub fn save(&self, root: &Path) -> Result<PathBuf, Error> {
         let files = self.files();
-        let fits = |folder: &PathBuf| {
-            let programs = ["src", "tgt", "original"]
-                .into_iter()
-                .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
-            let mut names =
-                programs.chain([FILE.to_owned()]).filter(|name| folder.join(name).exists());
-            let ours = |name: String| {
-                let same = |text| std::fs::read(folder.join(&name)).is_ok_and(|it| it == text);
-                files.iter().any(|(own, text)| *own == name && same(&text[..]))
-            };
-            (folder == root || !folder.is_file()) && names.all(ours)
-        };
+        // `replay` would take any other program there for a part of this finding.
+        let strangers: Vec<_> = ["src", "tgt", "original"]
+            .into_iter()
+            .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")))
+            .filter(|name| files.iter().all(|(own, _)| own != name))
+            .collect();
         let name = files::plain_name(&self.head.function, 100);
-        let others = (1..).map(|count| {
-            root.join(if count == 1 { name.clone() } else { format!("{name}-{count}") })
-        });
-        let folder = std::iter::once(root.to_owned()).chain(others).find(fits).unwrap_or_default();
-        std::fs::create_dir_all(&folder).map_err(|error| Error::io(&folder, error))?;
-        files.iter().try_for_each(|(name, bytes)| files::write_whole(&folder.join(name), bytes))?;
+        let (mut folder, mut count) = (root.to_owned(), 0);
+        while !files::add_all(&folder, &files, || {
+            (folder == root || !folder.is_file())
+                && !strangers.iter().any(|name| folder.join(name).exists())
+        })? {
+            count += 1;
+            folder = root.join(if count == 1 { name.clone() } else { format!("{name}-{count}") });
+        }
         self.head.compiler.iter().filter_map(Compiler::command_line).for_each(trust::remember);
         Ok(folder)
     }

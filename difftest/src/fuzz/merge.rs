@@ -41,9 +41,7 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Summa
     whole.merged = true;
 
     let folder = Folder::claim(out)?;
-    if State::is_in(out) {
-        return Err(Error::usage(format!("{} holds a campaign already", out.display())));
-    }
+    folder.refuse_if_used()?;
     // All is read before anything is written.
     let (mut notes, mut findings) = (Vec::new(), Vec::new());
     for (name, group) in &whole.tally.groups {
@@ -54,7 +52,7 @@ pub fn merge(shards: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Summa
         }
     }
     findings.iter().try_for_each(|(name, files)| folder.keep(name, files))?;
-    folder.checkpoint(&whole)?;
+    folder.begin(&whole)?;
     Ok(Summary::new(whole, out, notes))
 }
 

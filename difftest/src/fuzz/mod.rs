@@ -81,18 +81,21 @@ impl Campaign {
         Ok(Programs::new(&plan)?.case(index)?.source)
     }
 
-    /// What there is to go on from.
-    fn state(&self, folder: &Path) -> Result<State, Error> {
+    /// What there is to go on from. `saved` is a folder that holds a campaign.
+    fn state(&self, saved: Option<&Path>) -> Result<State, Error> {
         let shard = match self.shard {
             Some((part, parts)) if parts == 0 || part > parts || parts > 1 << 30 => {
                 return Err(Error::usage(format!("there is no shard {part}/{parts}")));
             }
             shard => shard.map(|(part, parts)| (part % parts, parts)),
         };
-        let name = folder.display();
-        let mut state = if !State::is_in(folder) {
-            State::new(Plan::new(self, None)?, shard.unwrap_or((0, 1)))
-        } else if self.resume {
+        let mut state = if let Some(folder) = saved {
+            let name = folder.display();
+            if !self.resume {
+                return Err(Error::usage(format!(
+                    "{name} holds a campaign already; add --resume to go on with it, or give another --out"
+                )));
+            }
             let mut state = State::read(folder)?;
             let plan = Plan::new(self, Some(&state.plan))?;
             let is_ours = |(part, parts)| parts == state.shards && state.done.keys().eq([&part]);
@@ -109,9 +112,7 @@ impl Campaign {
             state.plan = plan;
             state
         } else {
-            return Err(Error::usage(format!(
-                "{name} holds a campaign already; add --resume to go on with it, or give another --out"
-            )));
+            State::new(Plan::new(self, None)?, shard.unwrap_or((0, 1)))
         };
         state.limit(self.programs, self.time.map(|time| time.as_secs_f64()));
         if state.time.is_none() {
@@ -129,26 +130,28 @@ pub fn fuzz(
     progress: &(dyn Fn(&Counts, Option<u64>) + Sync),
 ) -> Result<Summary, Error> {
     let says_nothing = campaign.programs.is_none() && campaign.time.is_none();
-    let path = match &campaign.out {
+    let out = campaign.out.as_deref();
+    match out {
         Some(out) if campaign.resume && says_nothing && !State::is_in(out) => {
             return Err(Error::usage(format!("{} holds no campaign to resume", out.display())));
         }
-        Some(out) => out.clone(),
         None if campaign.resume => return Err(Error::usage("--resume needs --out")),
-        None => {
-            let numbered = (2..).map(|count| format!("{FOLDER}-{count}").into());
-            let mut names = std::iter::once(PathBuf::from(FOLDER)).chain(numbered);
-            names.find(|name| !name.exists()).unwrap_or_default()
-        }
-    };
+        _ => {}
+    }
     // A mistake in the options should leave no folder behind, and a running campaign's state
     // cannot be trusted: so a new folder is claimed last, and an old one first.
-    let claimed = path.exists().then(|| Folder::claim(&path)).transpose()?;
-    let (is_new, mut state) = (!State::is_in(&path), campaign.state(&path)?);
+    let claimed = out.filter(|it| it.exists()).map(Folder::claim).transpose()?;
+    let saved = out.filter(|it| claimed.is_some() && State::is_in(it));
+    let (is_new, mut state) = (saved.is_none(), campaign.state(saved)?);
     let plan = state.plan.clone();
     let programs = Programs::new(&plan)?;
-    let folder = claimed.map_or_else(|| Folder::claim(&path), Ok)?;
-    folder.checkpoint(&state)?;
+    let folder = match (claimed, out) {
+        (Some(folder), _) => folder,
+        (None, Some(out)) => Folder::claim(out)?,
+        (None, None) => Folder::claim_new(FOLDER)?,
+    };
+    let path = folder.path.clone();
+    if is_new { folder.begin(&state) } else { folder.checkpoint(&state) }?;
     plan.compiler.command_line().into_iter().for_each(trust::remember);
 
     let firsts = state.tally.groups.iter().map(|(name, group)| (name.clone(), group.first));

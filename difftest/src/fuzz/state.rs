@@ -4,11 +4,11 @@
 //! whenever the process dies, what it had not yet counted is simply run again.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::io::ErrorKind::{AlreadyExists, WouldBlock};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use svesim_tools::{Error, ErrorKind, files};
+use svesim_tools::{Error, ErrorKind, Lock, files};
 
 use super::plan::Plan;
 use super::tally::{Group, Tally};
@@ -161,21 +161,33 @@ fn findings_in(folder: &Path) -> Result<Vec<(String, Group)>, Error> {
 pub(super) struct Folder {
     pub path: PathBuf,
     is_new: bool,
-    _lock: Option<File>,
+    lock: Lock,
 }
 
 impl Folder {
+    /// Makes the first of `name`, `name-2` and so on that is not there.
+    pub fn claim_new(name: &str) -> Result<Self, Error> {
+        let (mut path, mut count) = (PathBuf::from(name), 1);
+        while let Err(error) = std::fs::create_dir(&path) {
+            if error.kind() != AlreadyExists {
+                return Err(Error::io(&path, error));
+            }
+            count += 1;
+            path = format!("{name}-{count}").into();
+        }
+        Ok(Self { is_new: true, ..Self::claim(&path)? })
+    }
+
     pub fn claim(path: &Path) -> Result<Self, Error> {
         let is_new = !path.exists();
         std::fs::create_dir_all(path).map_err(|error| Error::io(path, error))?;
-        // Not every file system can lock a folder, and a campaign should run on those too.
-        let lock = File::open(path).ok();
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return Err(Error::usage(format!(
+        let lock = Lock::for_campaign(path).map_err(|error| match error.kind() {
+            WouldBlock => Error::usage(format!(
                 "a campaign is running in {}; each shard needs its own --out",
                 path.display()
-            )));
-        }
+            )),
+            _ => Error::io(path, error),
+        })?;
         for entry in files::entries(path)? {
             let name = entry.file_name().unwrap_or_default().to_string_lossy();
             if name == STAGING {
@@ -190,7 +202,20 @@ impl Folder {
                 "{path} holds the findings of another campaign; give another --out"
             )));
         }
-        Ok(Self { path: path.to_owned(), is_new, _lock: lock })
+        Ok(Self { path: path.to_owned(), is_new, lock })
+    }
+
+    /// The first checkpoint. Another campaign may have come and gone since the caller looked.
+    pub fn begin(&self, state: &State) -> Result<(), Error> {
+        self.refuse_if_used()?;
+        files::write_new(&self.path.join(FILE), &files::json(state))
+    }
+
+    pub fn refuse_if_used(&self) -> Result<(), Error> {
+        match State::is_in(&self.path) {
+            true => Err(Error::usage(format!("{} holds a campaign already", self.path.display()))),
+            false => Ok(()),
+        }
     }
 
     pub fn checkpoint(&self, state: &State) -> Result<(), Error> {
@@ -207,8 +232,9 @@ impl Folder {
     }
 
     /// Removes a campaign that has no findings.
-    pub fn remove(&self) {
+    pub fn remove(self) {
         if std::fs::remove_file(self.path.join(FILE)).is_ok() && self.is_new {
+            drop(self.lock);
             _ = std::fs::remove_dir(&self.path);
         }
     }

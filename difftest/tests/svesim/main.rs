@@ -1,6 +1,7 @@
 //! Tests of the whole product, through its library and its command.
 
 mod against_llc;
+mod at_once;
 mod cases;
 mod chain;
 mod commands;

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind};
+use crate::lock::Lock;
 
 /// Less than a command may print, so that output which was cut short is never read.
 const MOST_BYTES: u64 = 128 << 20;
@@ -34,24 +36,82 @@ pub fn read_from(stream: impl Read, path: &Path) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// What writing to `path` replaces. A link is written through, and a device or a pipe cannot be
+/// replaced.
+pub fn replaceable(path: &Path) -> Option<PathBuf> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    (!path.exists() || path.is_file()).then_some(path)
+}
+
+/// A link that leads nowhere takes a name too.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Whether `path` is free, or holds `bytes` already.
+pub fn has_room(path: &Path, bytes: &[u8]) -> bool {
+    !is_taken(path) || path.is_file() && std::fs::read(path).is_ok_and(|old| old == bytes)
+}
+
+/// `bytes` on disk beside `path`, under a name that no other writer has.
+fn stage(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
+    let prefix = format!(".{}.", path.file_name().unwrap_or_default().to_string_lossy());
+    // The crate's own way to create it would let only the owner read it.
+    let create = |name: &Path| std::fs::File::create_new(name);
+    let staged = tempfile::Builder::new().prefix(&prefix).make_in(folder_of(path), create)?;
+    let mut file = staged.as_file();
+    if let Ok(old) = path.metadata() {
+        _ = file.set_permissions(old.permissions());
+    }
+    file.write_all(bytes).and_then(|()| file.sync_all())?;
+    Ok(staged)
+}
+
+/// Fails if the name is taken, however lately.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let written = stage(path, bytes).and_then(|staged| match staged.persist_noclobber(path) {
+        // Some file systems have neither such a rename nor hard links.
+        Err(refused) if !is_taken(path) => Ok(refused.file.persist(path)?),
+        result => Ok(result?),
+    });
+    written.map(drop).map_err(|error| Error::io(path, error))
+}
+
+/// Adds to `folder` those of `files` that it lacks, in order, unless one would replace something or
+/// `suits` says no. No other writer comes between the looking and the writing.
+pub fn add_all(
+    folder: &Path,
+    files: &[(String, Vec<u8>)],
+    suits: impl Fn() -> bool,
+) -> Result<bool, Error> {
+    let fits = || suits() && files.iter().all(|(name, bytes)| has_room(&folder.join(name), bytes));
+    // A folder that is passed over need not be writable.
+    if !fits() {
+        return Ok(false);
+    }
+    let lock = std::fs::create_dir_all(folder).and_then(|()| Lock::for_saving(folder));
+    let _lock = lock.map_err(|error| Error::io(folder, error))?;
+    if !fits() {
+        return Ok(false);
+    }
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        if !(is_taken(&path) && has_room(&path, bytes)) {
+            write_new(&path, bytes)?;
+        }
+    }
+    Ok(true)
+}
+
+/// Replaces what is there. Of writers at once, one's bytes stay, whole.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        // A link is written through, and a device or a pipe cannot be replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, bytes);
-        }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let partial = path.with_file_name(format!(".{name}.{}", std::process::id()));
-        let mut file = std::fs::File::create(&partial)?;
-        if let Ok(old) = path.metadata() {
-            _ = file.set_permissions(old.permissions());
-        }
-        let written = file
-            .write_all(bytes)
-            .and_then(|()| file.sync_all())
-            .and_then(|()| std::fs::rename(&partial, path));
-        written.inspect_err(|_| _ = std::fs::remove_file(&partial))
+    let write = || match replaceable(path) {
+        Some(path) => Ok(stage(&path, bytes)?.persist(path).map(drop)?),
+        None => std::fs::write(path, bytes),
     };
     match write() {
         // A reader that has had enough is no failure.
@@ -61,7 +121,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Makes `folder` appear with all its files, or not at all. They are written in `staging`, which
-/// is on the same file system.
+/// is on the same file system and is the caller's alone.
 pub fn write_folder(
     folder: &Path,
     staging: &Path,

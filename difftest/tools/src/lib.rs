@@ -1,13 +1,17 @@
 //! What svesim needs of the system around it: files, outside commands, and what their flags mean.
 
+mod destination;
 mod driver;
 mod error;
 pub mod files;
 mod flags;
 pub mod frontend;
+mod lock;
 pub mod process;
 pub mod words;
 
+pub use destination::Destination;
 pub use driver::{Driver, release};
 pub use error::{Error, ErrorKind};
 pub use flags::CommandFlags;
+pub use lock::Lock;

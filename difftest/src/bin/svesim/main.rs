@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use arguments::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use output::{Trace, complain, complain_of, print, write};
-use svesim::{Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
+use svesim::{Destination, Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
 use watch::{Interrupt, Progress, watching};
 
 const AGREE: u8 = 0;
@@ -50,11 +50,11 @@ fn conclude(
     report: &Report,
     json: bool,
     save: Option<PathBuf>,
-    html: &share::Html,
+    page: Option<Destination>,
 ) -> Result<u8, Error> {
     let status = print(report, json, status(report.verdict()));
     announce(save.map(|folder| report.save(folder)).transpose()?);
-    html.write(report)?;
+    page.map(|page| share::write_page(report, page)).transpose()?;
     Ok(status)
 }
 
@@ -81,6 +81,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 complain_of("only one side can be standard input");
                 return Ok(BAD_INPUT);
             }
+            let page = html.destination();
             let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
             options.target_function = target_function;
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
@@ -102,15 +103,18 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 _ => svesim::check_passes(&source, &chain.passes, &options),
             })?;
             report.remarks.iter().filter(|_| remarks).for_each(complain);
-            conclude(&report, json, save, &html)
+            conclude(&report, json, save, page)
         }
         Command::Lit { paths, llvm_bin, timeout, junit, save, scope } => {
+            let junit = junit.map(Destination::new);
             let (mut lit, options) = (svesim::Lit::default(), scope.options());
             (lit.llvm_bin, lit.timeout) = (llvm_bin, timeout.unwrap_or(lit.timeout));
             let report = watching(&options, "files", || svesim::lit(&paths, &lit, &options))?;
             let status = print(&report, json, status(report.verdict()));
-            junit.map(|path| report.save_junit(path)).transpose()?;
+            // Neither is lost because the other fails.
+            let written = junit.map(|file| file.write(|path| report.save_junit(path)));
             announce(save.map(|folder| report.save(folder)).transpose()?);
+            written.transpose()?;
             Ok(status)
         }
         Command::Completions { shell } => {
@@ -120,15 +124,13 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             Ok(write(&script, AGREE))
         }
         Command::Transform { file, chain, remarks, output, functions, features } => {
+            let output = output.filter(|path| path.as_os_str() != "-").map(Destination::new);
             let mut options = chain.tune(Options::default());
             (options.functions, options.features) = (functions, features);
             let done = svesim::transform(&Program::open(file)?, &chain.passes, &options)?;
             done.remarks.iter().filter(|_| remarks).for_each(complain);
-            let output = output.filter(|path| path.as_os_str() != "-");
-            if let Some(path) = &output {
-                done.program.save(path)?;
-            }
             let text = output.is_none().then(|| done.program.text());
+            output.map(|file| file.write(|path| done.program.save(path))).transpose()?;
             done.unsupported.iter().for_each(|it| {
                 complain(format!(
                     "unsupported: @{} is left out: the emitter lacks {}",
@@ -140,12 +142,13 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             Ok(print(&printed, json, if done.unsupported.is_empty() { AGREE } else { UNDECIDED }))
         }
         Command::Sweep { file, save, html, common } => {
+            let page = html.destination();
             let (program, options) = (Program::open(file)?, common.options());
             conclude(
                 &watching(&options, "functions", || svesim::sweep(&program, &options))?,
                 json,
                 save,
-                &html,
+                page,
             )
         }
         Command::Fuzz(flags) => {
@@ -177,11 +180,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             Ok(interrupt.status().unwrap_or(status))
         }
         Command::Replay { folder, tool, html } => {
+            let page = html.destination();
             let report = match tool.compiler() {
                 Some(compiler) => svesim::replay_with(folder, &compiler)?,
                 None => svesim::replay(folder)?,
             };
-            conclude(&report, json, None, &html)
+            conclude(&report, json, None, page)
         }
         Command::Export(flags) => Ok(print(&flags.write()?, json, AGREE)),
         Command::Merge { shards, out } => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use svesim::{Error, Exported, Program, Report};
+use svesim::{Destination, Error, Exported, Program, Report};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -60,9 +60,13 @@ pub struct Html {
 }
 
 impl Html {
-    pub fn write(&self, report: &Report) -> Result<(), Error> {
-        let words = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
-        let command = format!("svesim {}", shell_words::join(words));
-        self.page.iter().try_for_each(|path| report.save_html(path, &command))
+    pub fn destination(self) -> Option<Destination> {
+        self.page.map(Destination::new)
     }
+}
+
+pub fn write_page(report: &Report, page: Destination) -> Result<(), Error> {
+    let words = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+    let command = format!("svesim {}", shell_words::join(words));
+    page.write(|path| report.save_html(path, &command))
 }
