@@ -10,8 +10,8 @@ use clap::Parser;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use svesim::{Options, Program, Verdict};
-use svesim_generator::mutants::{self, Fault, Mutant};
 use svesim_generator::{Dice, KINDS, Kind, Language};
+use svesim_mutants::{self as mutants, Fault, Mutant};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 

@@ -2,6 +2,8 @@
 
 use svesim_exec::Engine;
 use svesim_ir::{ConstKind, Constant, Flags, Function, Inst, Op};
+use svesim_machine::operand::Modifier;
+use svesim_machine::{Instruction, Operand, Operation};
 
 use crate::aims::{self, Aims, Number};
 
@@ -28,7 +30,7 @@ impl Constants {
             if let Some((function, inst)) = engine.instruction(place) {
                 constants.add_ir(inst, Some(function).filter(|it| it.name == entry));
             } else if let Some(instruction) = engine.decoded(place) {
-                constants.add_assembly(&instruction.to_string());
+                constants.add_machine(&instruction);
             }
         }
         constants
@@ -64,22 +66,17 @@ impl Constants {
         }
     }
 
-    /// Takes the immediates of one instruction's text.
-    fn add_assembly(&mut self, text: &str) {
-        let numbers = text.split('#').skip(1).filter_map(|rest| {
-            let number = rest.split([',', ']', ' ']).next()?;
-            number.strip_prefix("0x").map_or_else(
-                || number.parse::<i64>().ok().map(|n| n as u64),
-                |hex| u64::from_str_radix(hex, 16).ok(),
-            )
-        });
-        match numbers.collect::<Vec<_>>()[..] {
+    fn add_machine(&mut self, instruction: &Instruction) {
+        let numbers: Vec<_> = instruction.shown_integers().into_iter().map(|n| n as u64).collect();
+        let shifts_left =
+            |operand: &Operand| matches!(operand, Operand::Modifier(Modifier::Lsl(1..)));
+        match numbers[..] {
             // A wide constant is built from its low end up.
-            [part, shift @ ..64] if text.starts_with("movk") => {
+            [part, shift @ ..64] if instruction.operation() == Operation::MoveKeep => {
                 let low = self.mentioned.integers.last().map_or(0, |low| low & !(0xffff << shift));
                 self.mentioned.integers.push(low | part << shift);
             }
-            [value, shift @ ..64] if text.contains("lsl #") => {
+            [value, shift @ ..64] if instruction.operands().iter().any(shifts_left) => {
                 self.mentioned.integers.push(value << shift)
             }
             ref numbers => self.mentioned.integers.extend(numbers),

@@ -1,13 +1,14 @@
 //! The conditional branches that lead into blocks, each with the means to watch what decides it.
 
 use rustc_hash::FxHashMap;
-use svesim_exec::{Engine, MachineProbe, Place, Probe, Sampled};
+use svesim_exec::{Engine, MachineProbe, Place, Probe};
 use svesim_ir::{BinaryOp, CastOp, FloatPredicate, Function, IntPredicate, Op, Type, Value};
-use svesim_lanes::{Format, VectorLength};
+use svesim_lanes::VectorLength;
 use svesim_load::Code;
-use svesim_machine::{Branch, Executable, SP, ZR};
+use svesim_machine::Branch;
 
 use crate::condition::{Condition, Miss, Operand, Order, Relation};
+use crate::machine_condition::machine_condition;
 
 /// How far a condition is followed through `and`, `or` and the like.
 const DEPTH: u32 = 6;
@@ -200,90 +201,4 @@ impl<'a> Reader<'a> {
     fn both(&mut self, a: &'a Value, b: &'a Value, depth: u32) -> Option<Vec<Condition>> {
         Some(vec![self.boolean(a, depth)?, self.boolean(b, depth)?])
     }
-}
-
-/// When the branch at `pc` is taken, with the instruction that compares and the registers it reads.
-fn machine_condition(executable: &Executable, pc: u64) -> Option<(Condition, u64, Vec<Sampled>)> {
-    let words = |pc| -> Option<Vec<String>> {
-        let text = executable.instruction(pc)?.to_string();
-        Some(text.split([' ', '\t', ',']).filter(|it| !it.is_empty()).map(str::to_owned).collect())
-    };
-    let branch = words(pc)?;
-    let (at, operands, code) = match branch[0].as_str() {
-        "cbz" => (pc, vec![branch[1].clone(), "#0".into()], "eq"),
-        "cbnz" => (pc, vec![branch[1].clone(), "#0".into()], "ne"),
-        "tbz" | "tbnz" => {
-            let (register, _) = register(&branch[1])?;
-            let order = Order::Signed(immediate(&branch[2])? as u32 + 1);
-            let set =
-                Condition::Holds(Relation::Less, order, [Operand::Sample(0), Operand::Constant(0)]);
-            return Some((set.when(branch[0] == "tbnz"), pc, vec![register]));
-        }
-        name => {
-            let earlier = (1..=16).map_while(|back| Some((pc - 4 * back, words(pc - 4 * back)?)));
-            let sets_flags = |name: &str| {
-                ["cm", "ccm", "fcm", "fccm", "tst", "while", "ptest", "adds", "subs", "ands"]
-                    .iter()
-                    .any(|stem| name.starts_with(stem))
-            };
-            let (at, words) = earlier.into_iter().find(|(_, words)| sets_flags(&words[0]))?;
-            let mut operands = match words[0].as_str() {
-                "cmp" | "ccmp" | "cmn" | "ccmn" | "fcmp" | "fcmpe" | "fccmp" => words[1..].to_vec(),
-                "subs" | "adds" => words[2..].to_vec(),
-                _ => return None,
-            };
-            if let Some(value) = immediate(operands.get(1)?) {
-                let value =
-                    if operands.get(2).is_some_and(|it| it == "lsl") { value << 12 } else { value };
-                let adds = words[0].ends_with("cmn") || words[0] == "adds";
-                operands[1] = format!("#{}", if adds { -value } else { value });
-            }
-            (at, operands, name.strip_prefix("b.")?)
-        }
-    };
-    let (first, order) = register(&operands[0])?;
-    let (second, registers) = match register(&operands[1]) {
-        Some((second, _)) => (Operand::Sample(1), vec![first, second]),
-        None => (Operand::Constant(immediate(&operands[1]).unwrap_or(0) as u64), vec![first]),
-    };
-    let (relation, holds) = match code {
-        "eq" | "ne" => (Relation::Equal, code == "eq"),
-        "lo" | "lt" | "mi" => (Relation::Less, true),
-        "hs" | "ge" | "pl" => (Relation::Less, false),
-        "ls" | "le" => (Relation::AtMost, true),
-        "hi" | "gt" => (Relation::AtMost, false),
-        _ => return None,
-    };
-    let order = match order {
-        Order::Signed(bits) if matches!(code, "lo" | "hs" | "ls" | "hi") => Order::Unsigned(bits),
-        order => order,
-    };
-    Some((
-        Condition::Holds(relation, order, [Operand::Sample(0), second]).when(holds),
-        at,
-        registers,
-    ))
-}
-
-fn register(name: &str) -> Option<(Sampled, Order)> {
-    let (bank, number) = name.split_at_checked(1)?;
-    let n = match name {
-        "sp" => return Some((Sampled::X(SP), Order::Signed(64))),
-        "xzr" | "wzr" => ZR,
-        _ => number.parse().ok()?,
-    };
-    Some(match bank {
-        "x" => (Sampled::X(n), Order::Signed(64)),
-        "w" => (Sampled::X(n), Order::Signed(32)),
-        "d" => (Sampled::V(n), Order::Float(Format::Double)),
-        "s" => (Sampled::V(n), Order::Float(Format::Single)),
-        "h" => (Sampled::V(n), Order::Float(Format::Half)),
-        _ => return None,
-    })
-}
-
-fn immediate(text: &str) -> Option<i64> {
-    let text = text.strip_prefix('#')?;
-    text.strip_prefix("0x")
-        .map_or_else(|| text.parse().ok(), |hex| i64::from_str_radix(hex, 16).ok())
 }

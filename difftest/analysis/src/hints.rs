@@ -4,6 +4,7 @@ use svesim_exec::Engine;
 use svesim_interp::{LaneType, Shape};
 use svesim_ir::{BinaryOp, CastOp, Op, Value};
 use svesim_lanes::Format;
+use svesim_machine::{Float, Instruction, Operation, Property, Register};
 use svesim_memory::Content;
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ impl Hints {
         let (mut formats, mut copies, mut loads_pointers) = (Vec::new(), is_machine, is_machine);
         let mut hints = Hints { all_untyped: is_machine, ..Hints::default() };
         for place in engine.places() {
-            formats.extend(engine.decoded(place).and_then(|it| machine_format(&it.to_string())));
+            formats.extend(engine.decoded(place).and_then(|it| machine_format(&it)));
             let Some((function, inst)) = engine.instruction(place) else { continue };
             let is_address = |value: &Value| match value {
                 Value::Inst(id) => {
@@ -72,20 +73,16 @@ impl Hints {
 }
 
 /// The format of the last floating-point operand of an instruction that computes with one.
-fn machine_format(text: &str) -> Option<Format> {
-    let (mnemonic, operands) = text.split_once([' ', '\t'])?;
-    if mnemonic.starts_with("bf") && operands.contains('.') {
-        return Some(Format::BFloat);
+fn machine_format(instruction: &Instruction) -> Option<Format> {
+    let Operation::Float(operation) = instruction.operation() else { return None };
+    if matches!(operation, Float::Move | Float::FromInteger) {
+        return None;
     }
-    let registers = operands.rsplit(',').map(str::trim).filter(|it| !it.starts_with(['#', 'p']));
-    let mut letters = registers.filter_map(|register| match register.split_once('.') {
-        Some((_, suffix)) => suffix.chars().find(char::is_ascii_alphabetic),
-        None => register.chars().next(),
-    });
-    match letters.next().filter(|_| mnemonic.starts_with('f') && mnemonic != "fmov")? {
-        'h' => Some(Format::Half),
-        's' => Some(Format::Single),
-        'd' => Some(Format::Double),
-        _ => None,
+    let registers = instruction.registers();
+    let is_data = |register| matches!(register, Register::V(_) | Register::Z(_));
+    let last = registers.iter().rfind(|it| is_data(it.register))?;
+    match Format::of(last.size?)? {
+        Format::Half if instruction.has(Property::BFloat) => Some(Format::BFloat),
+        format => Some(format),
     }
 }

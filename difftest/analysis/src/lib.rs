@@ -6,6 +6,7 @@ mod condition;
 mod constants;
 mod edges;
 mod hints;
+mod machine_condition;
 mod survey;
 
 pub use aims::Aims;

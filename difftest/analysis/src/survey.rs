@@ -1,8 +1,9 @@
 //! The kinds of thing that a run of a function could do.
 
 use svesim_exec::{Engine, Place};
-use svesim_ir::{Op, Value};
+use svesim_ir::{Call, Inst, Op, Value};
 use svesim_load::is_external;
+use svesim_machine::{Float, Operation};
 
 pub trait Survey {
     /// Whether a run could call one of these intrinsics, named without `llvm.` and their types.
@@ -11,8 +12,8 @@ pub trait Survey {
     /// Whether a run could reach a variable that only its own file can name.
     fn may_use_own_variables(&self) -> bool;
 
-    /// Whether the name of an instruction or a callee holds one of these.
-    fn uses(&self, parts: &[&str]) -> bool;
+    /// Whether a run could make this operation, with an instruction or by a call.
+    fn computes(&self, operation: Float) -> bool;
 
     /// Whether a run could make an atomic access in IR.
     fn has_atomics(&self) -> bool;
@@ -35,7 +36,7 @@ impl Survey for Engine<'_> {
     fn may_use_own_variables(&self) -> bool {
         let Some(module) = self.file.module() else {
             let mut instructions = self.places().filter_map(|place| self.decoded(place));
-            return instructions.any(|it| it.to_string().starts_with("adr"));
+            return instructions.any(|it| it.operation() == Operation::PcRelative);
         };
         let mut found = false;
         let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
@@ -50,11 +51,10 @@ impl Survey for Engine<'_> {
         found
     }
 
-    fn uses(&self, parts: &[&str]) -> bool {
-        let fits = |name: &str| parts.iter().any(|part| name.contains(part));
-        self.places().any(|place| match self.instruction(place) {
-            Some((_, inst)) => matches!(&inst.op, Op::Call(call) if call.name().is_some_and(fits)),
-            None => self.decoded(place).is_some_and(|it| fits(&it.to_string())),
+    fn computes(&self, operation: Float) -> bool {
+        self.places().any(|place| match (self.instruction(place), self.decoded(place)) {
+            (Some((_, Inst { op: Op::Call(call), .. })), _) => called(call) == Some(operation),
+            (_, decoded) => decoded.is_some_and(|it| it.operation() == Operation::Float(operation)),
         })
     }
 
@@ -82,4 +82,15 @@ impl Survey for Engine<'_> {
                 .is_none_or(|(_, inst)| matches!(inst.op, Op::Store { .. } | Op::Call(_)))
         })
     }
+}
+
+/// The square root or the estimate that a call stands for.
+fn called(call: &Call) -> Option<Float> {
+    let name = call.name()?;
+    name.split('.').find_map(|part| match part {
+        "sqrt" | "sqrtf" | "sqrtl" | "fsqrt" => Some(Float::SquareRoot),
+        "frecpe" => Some(Float::ReciprocalEstimate),
+        "frsqrte" => Some(Float::ReciprocalRootEstimate),
+        _ => None,
+    })
 }

@@ -10,7 +10,6 @@ mod kind;
 mod loops;
 mod masks;
 mod mir;
-pub mod mutants;
 mod reduce;
 mod release;
 mod shared;

@@ -50,12 +50,10 @@ pub fn disassemble(program: &svesim_machine::Program, executable: &Executable, p
         let word = code.words.get((pc.wrapping_sub(code.address) / 4) as usize);
         return word.map_or(String::new(), |word| format!(".inst {word:#010x}"));
     };
-    let text = instruction.to_string().replace('\t', " ");
-    match (instruction.branch(), text.rsplit_once(' ')) {
-        (
-            Branch::Always(target) | Branch::Call(Some(target)) | Branch::Conditional { target },
-            Some((rest, _)),
-        ) => format!("{rest} {}", program.symbolic(target).trim_end_matches("+0x0")),
-        _ => text,
+    match instruction.branch() {
+        Branch::Always(target) | Branch::Call(Some(target)) | Branch::Conditional { target } => {
+            instruction.with_label(program.symbolic(target).trim_end_matches("+0x0"))
+        }
+        _ => instruction.to_string(),
     }
 }

@@ -3,12 +3,13 @@
 use svesim_tools::words::clip;
 
 use super::file_name;
-use super::quote::{block, printable, span};
+use super::quote::{block, span};
 use super::scene::Scene;
 use crate::check::Plan;
 use crate::program::Program;
 use crate::report::finding::{Failure, Head};
 use crate::report::{Counterexample, Location, NamedValue};
+use svesim_tools::words::one_line;
 
 /// A longer program is attached, not quoted. Trackers limit the size of a report.
 const MOST_QUOTED_BYTES: usize = 20_000;
@@ -29,7 +30,7 @@ fn listing(title: &str, stem: &str, program: &Program) -> String {
 
 fn lines(lines: impl ExactSizeIterator<Item = String>) -> String {
     let more = (lines.len() > MOST_LINES).then(|| "and more".to_owned());
-    let lines = lines.take(MOST_LINES).map(|it| printable(&clip(&it, 300)));
+    let lines = lines.take(MOST_LINES).map(|it| one_line(&clip(&it, 300)));
     block("text", &lines.chain(more).collect::<Vec<_>>().join("\n"))
 }
 
@@ -65,7 +66,7 @@ fn evidence(plan: &Plan, example: &Counterexample) -> String {
         None => format!("At vscale {} ({}-bit vectors)", example.vscale, 128 * example.vscale),
     };
     text +=
-        &format!(", svesim's simulation finds:\n\n{}", block("text", &printable(&example.message)));
+        &format!(", svesim's simulation finds:\n\n{}", block("text", &one_line(&example.message)));
     let (source, (stem, target)) = (plan.source(), super::target_side(plan));
     let places = [(&example.target, stem, &target), (&example.source, "src", &source)];
     let places = places.into_iter().filter_map(|(location, stem, program)| {

@@ -151,7 +151,12 @@ fn refuse_to_replace(folder: &Path, files: &Files) -> Result<(), Error> {
 impl fmt::Display for Exported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Export { function, folder, driver, caveats } in &self.exports {
-            writeln!(f, "@{}  {}", quote::printable(function), folder.join(REPORT).display())?;
+            writeln!(
+                f,
+                "@{}  {}",
+                svesim_tools::words::one_line(function),
+                folder.join(REPORT).display()
+            )?;
             if *driver {
                 let script = svesim_tools::frontend::as_argument(&folder.join("run.sh"));
                 writeln!(f, "  to build and run the driver: sh {}", shell_words::quote(&script))?;

@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use svesim_tools::words::one_line;
+
 /// A C string literal. Octal escapes end after three digits, and `?` could start a trigraph.
 pub(super) fn c_string(text: &str) -> String {
     let mut literal = String::from('"');
-    for byte in printable(text).bytes() {
+    for byte in one_line(text).bytes() {
         match byte {
             b'"' | b'\\' | b'?' | 0x80.. => _ = write!(literal, "\\{byte:03o}"),
             _ => literal.push(byte.into()),
@@ -25,13 +27,6 @@ pub(super) fn c_bytes(bytes: &[u8]) -> String {
     }
 }
 
-/// One line, with no control characters.
-pub(super) fn printable(text: &str) -> String {
-    let escaped =
-        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
-    text.chars().map(escaped).collect()
-}
-
 fn backticks(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
@@ -40,7 +35,7 @@ fn backticks(text: &str, least: usize) -> String {
 /// A Markdown code span.
 pub(super) fn span(text: &str) -> String {
     let (ticks, pad) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
-    format!("{ticks}{pad}{}{pad}{ticks}", printable(text))
+    format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
 }
 
 /// A Markdown code block, and an empty line.
@@ -55,8 +50,8 @@ mod tests {
 
     #[test]
     fn text_cannot_leave_its_quotes() {
-        assert_eq!(c_string("a\"??/\n1é"), r#""a\042\077\077/\134n1\303\251""#);
-        assert_eq!(span("a``b\n# c"), r"``` a``b\n# c ```");
+        assert_eq!(c_string("a\"??/\n1é"), r#""a\042\077\077/\1340A1\303\251""#);
+        assert_eq!(span("a``b\n# c"), r"``` a``b\0A# c ```");
         assert_eq!(block("text", "```\n<b>"), "````text\n```\n<b>\n````\n\n");
     }
 }

@@ -24,14 +24,8 @@ pub(super) struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        self.0.chars().try_for_each(|c| match c {
+        svesim_tools::words::tame(self.0).chars().try_for_each(|c| match c {
             '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            '\t' | '\n' => f.write_char(c),
-            // The marks that turn the direction of text could make a line read as another.
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                write!(f, "{}", c.escape_default())
-            }
-            _ if c.is_control() => write!(f, "{}", c.escape_default()),
             _ => f.write_char(c),
         })
     }

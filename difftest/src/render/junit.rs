@@ -2,30 +2,11 @@
 
 use std::path::Path;
 
+use junit_report::{Duration, Report, TestCaseBuilder, TestSuite};
+use svesim_tools::words::{one_line, tame};
 use svesim_tools::{Error, files};
 
-use crate::render::paint;
 use crate::report::{LitReport, LitTest, LitVerdict};
-
-/// XML has no way to hold most control characters, so those are spelled out.
-fn escape(text: &str) -> String {
-    let mut out = String::new();
-    for c in paint::tame(text).chars() {
-        match c {
-            '&' => out += "&amp;",
-            '<' => out += "&lt;",
-            '>' => out += "&gt;",
-            '"' => out += "&quot;",
-            '\u{fffe}' | '\u{ffff}' => out.extend(c.escape_unicode()),
-            c => out.push(c),
-        }
-    }
-    out
-}
-
-fn attribute(text: &str) -> String {
-    escape(&paint::one_line(text))
-}
 
 struct Case {
     name: String,
@@ -35,14 +16,25 @@ struct Case {
 }
 
 impl Case {
-    fn element(&self) -> Option<&'static str> {
-        match self.verdict {
-            LitVerdict::Agree => None,
-            LitVerdict::Differ => Some("failure"),
-            LitVerdict::Error => Some("error"),
-            _ => Some("skipped"),
-        }
+    fn to_junit(&self, class: &str) -> junit_report::TestCase {
+        let (name, kind) = (one_line(&self.name), self.verdict.to_string());
+        let message = format!("{kind}: {}", one_line(&self.reason));
+        let mut case = match self.verdict {
+            LitVerdict::Agree => TestCaseBuilder::success(&name, Duration::ZERO),
+            LitVerdict::Differ => TestCaseBuilder::failure(&name, Duration::ZERO, &kind, &message),
+            LitVerdict::Error => TestCaseBuilder::error(&name, Duration::ZERO, &kind, &message),
+            _ => TestCaseBuilder::skipped_with_cause(&name, &kind, &message),
+        };
+        // The crate puts this in one CDATA section, which `]]>` would end.
+        let details = tame(&self.details).replace("]]>", "]]]]><![CDATA[>");
+        case.set_classname(class).set_trace(&details).build()
     }
+}
+
+/// Jenkins takes what follows the last dot for the class, and the rest for its package.
+fn class_name(file: &str) -> String {
+    let plain = one_line(file.trim_start_matches("./")).replace('.', "_");
+    plain.rsplit_once('/').map_or(plain.clone(), |(folder, name)| format!("{folder}.{name}"))
 }
 
 fn cases(test: &LitTest) -> Vec<Case> {
@@ -71,43 +63,17 @@ fn cases(test: &LitTest) -> Vec<Case> {
     cases
 }
 
-fn totals<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let [failures, errors, skipped] = ["failure", "error", "skipped"]
-        .map(|element| cases.clone().filter(|it| it.element() == Some(element)).count());
-    format!(
-        r#"tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}""#,
-        cases.count()
-    )
-}
-
 impl LitReport {
     /// Writes it as JUnit XML. What is inconclusive or unsupported is marked as skipped.
     pub fn save_junit(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let suites: Vec<_> = self.tests.iter().map(|it| (attribute(&it.file), cases(it))).collect();
-        let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-        xml += &format!(
-            "<testsuites name=\"svesim\" {}>\n",
-            totals(suites.iter().flat_map(|it| &it.1))
-        );
-        for (file, cases) in &suites {
-            xml += &format!("  <testsuite name=\"{file}\" {}>\n", totals(cases.iter()));
-            for case in cases {
-                xml += &format!(
-                    "    <testcase classname=\"{file}\" name=\"{}\"",
-                    attribute(&case.name)
-                );
-                xml += &match case.element() {
-                    None => "/>\n".to_owned(),
-                    Some(element) => format!(
-                        "><{element} message=\"{}: {}\">{}</{element}></testcase>\n",
-                        case.verdict,
-                        attribute(&case.reason),
-                        escape(&case.details)
-                    ),
-                };
-            }
-            xml += "  </testsuite>\n";
+        let (mut report, mut xml, path) = (Report::new(), Vec::new(), path.as_ref());
+        for test in &self.tests {
+            let (mut suite, class) =
+                (TestSuite::new(&one_line(&test.file)), class_name(&test.file));
+            suite.add_testcases(cases(test).iter().map(|case| case.to_junit(&class)));
+            report.add_testsuite(suite);
         }
-        files::write_whole(path.as_ref(), (xml + "</testsuites>\n").as_bytes())
+        report.write_xml(&mut xml).map_err(|error| Error::io(path, error))?;
+        files::write_whole(path, &xml)
     }
 }

@@ -4,9 +4,10 @@ use std::fmt::{Display, Formatter, Result};
 
 use svesim_tools::words::{clip, count};
 
-use crate::render::paint::{self, Paint, one_line};
+use crate::render::paint::{self, Paint};
 use crate::report::lit::Tally;
 use crate::report::{LitCommand, LitReport, LitTest, LitVerdict, Verdict};
+use svesim_tools::words::{one_line, tame};
 
 impl LitVerdict {
     /// For a test, as lit would put it; and for a command or a function.
@@ -41,8 +42,7 @@ impl Display for LitCommand {
         writeln!(f, "  line {}: {}", self.line, one_line(&clip(&self.command, 300)))?;
         let mut details = String::new();
         if let Some(reason) = &self.reason {
-            let (verdict, reason) =
-                (f.paint(self.verdict.style(), self.verdict), paint::tame(reason));
+            let (verdict, reason) = (f.paint(self.verdict.style(), self.verdict), tame(reason));
             details = format!("{verdict}: {}", reason.replace('\n', "\n  "));
         }
         for function in self.functions.iter().filter(|it| it.verdict != Verdict::Agree) {

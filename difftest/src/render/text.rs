@@ -4,11 +4,12 @@ use std::fmt::{Display, Formatter, Result};
 
 use svesim_tools::words::{clip, count};
 
-use crate::render::paint::{self, Paint, one_line, tame};
+use crate::render::paint::{self, Paint};
 use crate::report::{
     Counterexample, FunctionReport, Location, NamedValue, Outcome, Remark, Report, RunReport,
     Verdict,
 };
+use svesim_tools::words::{one_line, tame};
 
 /// The most lines of lanes or memory that are shown; the JSON has more.
 const MOST_LINES: usize = 8;

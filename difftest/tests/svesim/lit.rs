@@ -126,12 +126,15 @@ fn names_stay_text_in_junit_and_on_a_terminal() {
     let (status, text) = bench.lit("<\"\x07&\n.ll", test, &["--junit", "out.xml"]);
     let xml = std::fs::read_to_string(bench.0.path().join("out.xml")).unwrap();
     assert_eq!(status, Some(1), "{text}");
-    for part in [
-        r#"<testsuites name="svesim" tests="2" failures="1" errors="0" skipped="1">"#,
-        r#"<testcase classname="&lt;&quot;\07&amp;\0A.ll" name="@&lt;a&gt;&amp;&quot;\01\1B]]&gt; (line 1)"><failure "#,
-    ] {
-        assert!(xml.contains(part), "{xml}");
-    }
-    assert!(!["<a>", "<b>", "]]>"].iter().any(|it| xml.contains(it)), "{xml}");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let named = |tag| document.descendants().filter(move |it| it.has_tag_name(tag));
+    let (failure, name) = (named("failure").next().unwrap(), r#"@<a>&"\01\1B]]>"#);
+    let case = failure.parent().unwrap();
+    assert_eq!(case.attribute("name").unwrap(), format!("{name} (line 1)"));
+    assert_eq!(case.attribute("classname"), Some(r#"<"\07&\0A_ll"#));
+    assert!(failure.text().unwrap().contains(name), "{xml}");
+    assert_eq!(["testcase", "skipped", "a", "b"].map(|tag| named(tag).count()), [2, 1, 0, 0]);
+    // Jenkins's schema allows no count of skipped tests here.
+    assert_eq!(document.root_element().attribute("skipped"), None);
     assert!(!(xml + &text).contains(|c: char| c.is_control() && c != '\n'), "{text}");
 }

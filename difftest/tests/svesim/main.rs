@@ -1,6 +1,7 @@
 //! Tests of the whole product, through its library and its command.
 
 mod against_llc;
+mod allowances;
 mod at_once;
 mod cases;
 mod chain;
@@ -12,6 +13,7 @@ mod fast_math;
 mod frontends;
 mod fuzz;
 mod html;
+mod layers;
 mod legalize;
 mod limits;
 mod lit;

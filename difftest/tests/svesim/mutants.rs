@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use svesim::{Options, Program, Verdict};
-use svesim_generator::{Dice, mutants};
+use svesim_generator::Dice;
+use svesim_mutants as mutants;
 use svesim_oracle::corpus;
 
 fn differs(source: &Program, target: &str, options: &Options) -> bool {

@@ -20,3 +20,28 @@ pub fn gist(message: &str) -> String {
     let words = message.lines().next().unwrap_or_default().split_whitespace().filter(plain);
     words.take(12).collect::<Vec<_>>().join(" ")
 }
+
+/// Users' text, made harmless to a terminal, a page or XML. Control characters are spelled as LLVM
+/// spells them, but for tabs and the ends of lines.
+pub fn tame(text: &str) -> String {
+    spell_out(text, "\n\t")
+}
+
+/// As [`tame`], with tabs and the ends of lines spelled out too.
+pub fn one_line(text: &str) -> String {
+    spell_out(text, "")
+}
+
+fn spell_out(text: &str, kept: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        // Marks that turn the direction of text could make a line read as another.
+        let turns = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let is_not_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+        match c.is_control() && !kept.contains(c) || turns || is_not_xml {
+            true => out.extend(c.to_string().bytes().map(|byte| format!("\\{byte:02X}"))),
+            false => out.push(c),
+        }
+    }
+    out
+}

@@ -13,7 +13,7 @@ use svesim_features::{Features, Mode};
 use svesim_interp::{Leaf, Shape};
 use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
 use svesim_machine::{
-    Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
+    Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped, SystemRegister,
 };
 use svesim_memory::{Fault, Memory, Stop, is_stack};
 
@@ -86,7 +86,9 @@ impl<'a> Function<'a> {
 
     /// Notes what the code that it can reach relies on.
     pub fn look_over(&mut self, blocks: &[Block]) {
-        let is_read = |pc| self.text(pc).ends_with("TPIDR_EL0");
+        let is_read = |pc| {
+            self.executable.instruction(pc).is_some_and(|it| it.reads(SystemRegister::TPIDR_EL0))
+        };
         self.reads_thread_pointer = blocks.iter().any(|block| match block.start {
             Place::Machine(start) => (start..).step_by(4).take(block.length).any(is_read),
             Place::Ir(_) => false,
@@ -106,22 +108,9 @@ impl<'a> Function<'a> {
         Some(Stop::Unsupported(lacking.into()))
     }
 
-    pub fn text(&self, pc: u64) -> String {
-        self.executable
-            .instruction(pc)
-            .map(|instruction| instruction.to_string())
-            .unwrap_or_default()
-    }
-
     pub fn stored_size(&self, pc: u64) -> Option<ElementSize> {
-        let text = self.text(pc);
-        let by_suffix = match text.split_whitespace().next()?.strip_prefix("st")?.chars().last()? {
-            'b' => Some(ElementSize::B),
-            'h' => Some(ElementSize::H),
-            'w' => Some(ElementSize::S),
-            _ => None,
-        };
-        let size = by_suffix.or(self.executable.instruction(pc)?.registers().first()?.size);
+        let store = self.executable.instruction(pc).filter(|it| it.operation().writes_memory())?;
+        let size = store.memory_size().or_else(|| store.registers().first()?.size);
         size.filter(|&size| size <= ElementSize::D)
     }
 

@@ -3,7 +3,7 @@
 use svesim_builtins::{Builtin, Kind};
 use svesim_features::Mode;
 use svesim_lanes::{Counter, ElementSize, Format, Predicate, vector};
-use svesim_machine::{Cpu, Instruction, NamedRegister, Register, SP};
+use svesim_machine::{Cpu, Float, Instruction, NamedRegister, Operation, Property, Register, SP};
 use svesim_memory::Memory;
 
 use crate::show;
@@ -25,14 +25,12 @@ fn data_size(named: &[NamedRegister]) -> ElementSize {
 
 /// The format of the vector that an instruction gives, if that is floating point.
 fn result_format(instruction: &Instruction, size: ElementSize) -> Option<Format> {
-    let text = instruction.to_string();
-    let mnemonic = text.split_whitespace().next()?;
-    match mnemonic.as_bytes() {
-        // Conversions to integers, and comparisons.
-        [b'f', b'c', b'v', b't', _, b's' | b'u'] | b"flogb" => None,
-        [b'f', b'c', b'm', ..] | [b'f', b'a', b'c', ..] if mnemonic != "fcmla" => None,
-        [b'b', b'f', ..] if size == ElementSize::H => Some(Format::BFloat),
-        [b'f', ..] | [b'b', b'f', ..] | b"scvtf" | b"ucvtf" => Format::of(size),
+    match instruction.operation() {
+        Operation::Float(Float::ToInteger | Float::Compare | Float::ConditionalCompare) => None,
+        Operation::Float(_) if size == ElementSize::H && instruction.has(Property::BFloat) => {
+            Some(Format::BFloat)
+        }
+        Operation::Float(_) => Format::of(size),
         _ => None,
     }
 }

@@ -5,6 +5,8 @@
 use svesim_analysis::Constants;
 use svesim_exec::{Engine, Setup};
 use svesim_ir::{BinaryOp, CastOp, Function, Op, Value};
+use svesim_machine::operand::Modifier;
+use svesim_machine::{Instruction, Operand, Operation, Property, Register};
 
 use super::{Context, Granted, granted_if};
 use crate::judge::{Allowance, Note, Rule};
@@ -51,9 +53,7 @@ fn checks_pages(engine: &Engine) -> bool {
         match engine.ir() {
             Some(_) => (places.filter_map(|place| engine.instruction(place)))
                 .any(|(function, inst)| is_page_test(function, &inst.op)),
-            None => {
-                has_page_test(places.filter_map(|place| Some(engine.decoded(place)?.to_string())))
-            }
+            None => has_page_test(places.filter_map(|place| engine.decoded(place))),
         }
     })
 }
@@ -84,24 +84,36 @@ fn is_from_address(function: &Function, value: &Value, depth: u32) -> bool {
 }
 
 /// In one block. Machine code does not say what is an address, so the shape must do.
-fn has_page_test(mut texts: impl Iterator<Item = String>) -> bool {
+fn has_page_test(mut instructions: impl Iterator<Item = Instruction>) -> bool {
     // The X registers that hold an exclusive or of two others, or a union of such.
-    let mut mixtures: Vec<String> = Vec::new();
-    texts.any(|text| {
-        let words: Vec<&str> = text.split([' ', ',']).filter(|it| !it.is_empty()).collect();
-        let holds = |register: &str| mixtures.iter().any(|it| it == register);
-        let is_mixture = match words[..] {
-            ["cmp", x, "#4095" | "#0xfff"]
-            | ["cmp", x, "#1" | "#0x1", "lsl", "#12"]
-            | ["tst", x, "#0xfffffffffffff000"] => return holds(x),
-            ["eor", _, a, b] => a.starts_with('x') && b.starts_with('x'),
-            ["orr", _, a, b] => holds(a) && holds(b),
+    let mut mixtures: Vec<Register> = Vec::new();
+    instructions.any(|instruction| {
+        let operands = instruction.operands();
+        let [Operand::Register(written), rest @ ..] = &operands[..] else { return false };
+        let whole = |operand: &Operand| match operand {
+            Operand::Register(it) => it.is_whole(it.register).then_some(it.register),
+            _ => None,
+        };
+        let holds = |operand| whole(operand).is_some_and(|it| mixtures.contains(&it));
+        let only_tests = written.register == Register::Zero && instruction.has(Property::SetsFlags);
+        let is_mixture = match (instruction.operation(), rest) {
+            (
+                Operation::Subtract,
+                [x, Operand::Immediate(value), Operand::Modifier(Modifier::Lsl(by))],
+            ) if only_tests => {
+                return holds(x) && [PAGE - 1, PAGE].contains(&((*value as u64) << by));
+            }
+            (Operation::And, [x, Operand::Immediate(mask)]) if only_tests => {
+                return holds(x) && *mask as u64 == !(PAGE - 1);
+            }
+            (Operation::ExclusiveOr, [a, b, Operand::Modifier(Modifier::Lsl(0))]) => {
+                whole(a).and(whole(b)).is_some()
+            }
+            (Operation::Or, [a, b, Operand::Modifier(Modifier::Lsl(0))]) => holds(a) && holds(b),
             _ => false,
         };
-        if let [_, written, ..] = words[..] {
-            mixtures.retain(|it| it != written);
-            mixtures.extend(is_mixture.then(|| written.to_owned()));
-        }
+        mixtures.retain(|it| *it != written.register);
+        mixtures.extend(is_mixture.then_some(written.register));
         false
     })
 }

@@ -19,7 +19,9 @@ pub fn guarded(work: impl FnOnce() -> u8 + UnwindSafe) -> u8 {
     match panic::catch_unwind(work) {
         Ok(status) if !panicked.load(Ordering::Relaxed) => status,
         _ => {
-            crate::complain_of("svesim itself has crashed, which is a bug in it and no verdict");
+            crate::output::complain_of(
+                "svesim itself has crashed, which is a bug in it and no verdict",
+            );
             CRASHED
         }
     }

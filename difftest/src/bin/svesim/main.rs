@@ -12,14 +12,9 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use output::{Trace, complain, complain_of, print, write};
+use output::{AGREE, BAD_INPUT, DIFFER, Trace, UNDECIDED, complain, complain_of, print, write};
 use svesim::{Destination, Error, ErrorKind, Options, Outcome, Program, Report, Verdict};
 use watch::{Interrupt, Progress, watching};
-
-const AGREE: u8 = 0;
-const DIFFER: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const UNDECIDED: u8 = 3;
 
 /// What `transform` and `generate` print.
 #[derive(serde::Serialize)]

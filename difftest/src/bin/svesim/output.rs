@@ -3,7 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write, stderr, stdout};
 
-use crate::BAD_INPUT;
+pub const AGREE: u8 = 0;
+pub const DIFFER: u8 = 1;
+pub const BAD_INPUT: u8 = 2;
+pub const UNDECIDED: u8 = 3;
 
 fn takes_colour(stream: impl IsTerminal) -> bool {
     stream.is_terminal()

@@ -8,7 +8,7 @@ use svesim_lanes::ElementSize;
 use super::extract;
 use super::operand::{Address, Condition, NamedRegister, Operand, Register, SystemRegister};
 use super::operation::{Operation, Property};
-use super::print::print;
+use super::print::{print, print_with};
 use super::row::{Movprfx, Row, Spelling, last_clause};
 use super::syntax::{Bank, Kind, Role, each_operand, name_of};
 use crate::LaneOperation;
@@ -257,6 +257,11 @@ impl Instruction {
         let (word, spellings) = (self.word(), &self.row().parsed().spellings);
         let apt = spellings.iter().filter(move |spelling| spelling.condition.holds(word));
         apt.filter_map(move |spelling| print(&spelling.nodes, word))
+    }
+
+    /// Its text, with a name for the address that it refers to.
+    pub fn with_label(&self, label: &str) -> String {
+        self.preferred(|spelling| print_with(&spelling.nodes, self.word(), Some(label)))
     }
 
     fn own_spelling(&self) -> &'static Spelling {

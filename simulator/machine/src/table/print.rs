@@ -4,18 +4,24 @@ use super::syntax::{Bank, Kind, List, Node, Operand, Style, is_needed, name_of};
 
 /// `None` if an operand is reserved.
 pub(super) fn print(nodes: &[Node], word: u32) -> Option<String> {
-    let mut printer = Printer { word, text: String::new() };
+    print_with(nodes, word, None)
+}
+
+/// With `label` in place of the offset of a label.
+pub(super) fn print_with(nodes: &[Node], word: u32, label: Option<&str>) -> Option<String> {
+    let mut printer = Printer { word, label, text: String::new() };
     printer.nodes(nodes)?;
     printer.text.truncate(printer.text.trim_end().len());
     Some(printer.text)
 }
 
-struct Printer {
+struct Printer<'a> {
     word: u32,
+    label: Option<&'a str>,
     text: String,
 }
 
-impl Printer {
+impl Printer<'_> {
     fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
         for node in nodes {
             match node {
@@ -65,7 +71,7 @@ impl Printer {
                 format!("{:.places$}", f64::from_bits(value as u64))
             }
             Kind::Float { places: None } => format!("{:?}", f64::from_bits(value as u64)),
-            Kind::Label { .. } => format!("#{value}"),
+            Kind::Label { .. } => self.label.map_or_else(|| format!("#{value}"), str::to_owned),
         };
         self.text.push_str(&text);
         Some(())

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use svesim_ir::Linkage;
 
-use crate::Dice;
+use svesim_generator::Dice;
 
 /// A kind of mistake that compilers make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
