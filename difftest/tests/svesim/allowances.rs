@@ -17,7 +17,7 @@ fn verdicts(source: &str, target: &str, from_opt: bool) -> Vec<Verdict> {
         true => {
             std::os::unix::fs::symlink("/bin/sh", path("opt")).unwrap();
             let line = format!("{} -c 'cat {}'", path("opt").display(), path("t.ll").display());
-            source.through(&line)
+            Program::from_command(&line, &source)
         }
     };
     let report = svesim::check(&source, &target.unwrap(), &Options::default()).unwrap();
@@ -36,7 +36,7 @@ fn the_manual_lists_every_rule() {
             Note::None => String::new(),
             Note::File(note) | Note::Function(note) => format!("\nThe report notes: \"{note}\".\n"),
             Note::Reason(it) => {
-                format!("\nThe verdict is `inconclusive`, with the reason \"{it}\".\n")
+                format!("\nThe report's reason has: \"{it}\".\n")
             }
         };
     }
