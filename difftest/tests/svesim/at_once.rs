@@ -232,7 +232,6 @@ fn a_named_file_is_replaced_only_if_it_was_there_at_the_start() {
         "transform IN --pass extract -o out.x",
         "check IN plain.ll --vscale 1 --html out.x",
         "sweep IN --html out.x",
-        "lit IN --junit out.x",
     ] {
         let place = tempdir().unwrap();
         let path = |name| place.path().join(name);

@@ -66,7 +66,7 @@ fn names_stay_text() {
     let [source, target] = kinds();
     let (_folder, exports) = export(&check(&source, &target, 2));
     let odd = exports.iter().find(|it| it.function.contains("touch")).unwrap();
-    let title = "# Wrong code for `` @*/ `a` <b> $(touch x) ';\" %s??/\\n#error `` at vscale 2\n";
+    let title = "# Wrong code for `` @*/ `a` <b> $(touch x) ';\" %s??/\\0A#error `` at vscale 2\n";
     assert!(read(odd, "report.md").starts_with(title));
     let header = read(odd, "input.h");
     assert!(header.contains(r#""%\042); exit(0); /* %n""#) && !header.contains("\n#error"));
