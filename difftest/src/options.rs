@@ -54,6 +54,8 @@ pub struct Options {
     pub features: Option<String>,
     /// The signature of machine code, in IR: `void (ptr noalias, i64)`.
     pub signature: Option<String>,
+    /// Whether ELF code may use the 128 bytes below SP.
+    pub red_zone: bool,
     /// Values for arguments: in order, or each as `name=value`.
     pub args: Vec<String>,
     /// Signed bounds on integer arguments, such as `n<=100` or `n=1..64`.
@@ -80,6 +82,7 @@ impl Default for Options {
             max_steps: StepLimit::Automatic,
             features: None,
             signature: None,
+            red_zone: false,
             args: Vec::new(),
             assumptions: Vec::new(),
             mask_vectors: None,
@@ -193,6 +196,7 @@ impl Options {
         words.extend(self.assumptions.iter().map(|bound| ("--assume", bound.clone())));
         words.extend(self.mask_vectors.map(|count| ("--mask-vectors", count.to_string())));
         words.extend(self.vector_registers.map(|count| ("--vector-registers", count.to_string())));
-        shell_words::join(words.iter().flat_map(|(flag, value)| [*flag, value]))
+        let words = words.iter().flat_map(|(flag, value)| [*flag, value]);
+        shell_words::join(words.chain(self.red_zone.then_some("--red-zone")))
     }
 }

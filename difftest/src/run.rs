@@ -124,7 +124,11 @@ impl<'a> Job<'a> {
             &self.header.name,
             &signature,
             &Conditions {
-                red_zone: red_zone::applies(self.file, &self.header),
+                red_zone: red_zone::applies(
+                    self.file,
+                    &self.header,
+                    &svesim_tools::CommandFlags::of(""),
+                ),
                 ..Conditions::new(vl, self.features)
             },
         ) {
@@ -147,6 +151,7 @@ impl<'a> Job<'a> {
             max_steps: self.options.max_steps.steps().unwrap_or(DEFAULT_STEPS),
             max_memory: 1 << 28,
             calls: Default::default(),
+            platform: Default::default(),
             read_block: 1,
             watch: None,
         };

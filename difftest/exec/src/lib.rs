@@ -9,6 +9,7 @@ mod compare;
 mod engine;
 mod event;
 mod machine;
+mod platform;
 mod probe;
 mod prototype;
 mod run;
@@ -22,6 +23,7 @@ pub use compare::{Compared, Flaw, Leeway, Spot, Tally, compare, final_byte, word
 pub use engine::{Engine, Refusal};
 pub use event::{Event, Policy};
 pub use machine::Stack;
+pub use platform::{Observed, Platform};
 pub use probe::{MachineProbe, Probe, Sampled};
 pub use run::{Conditions, Output, Place, Run, Setup, describe};
 pub use runner::Runner;

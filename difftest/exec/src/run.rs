@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 use svesim_features::Features;
 use svesim_interp::{Aliasing, Choices, Leaf, Relaxation, Site};
 use svesim_lanes::VectorLength;
-use svesim_memory::{Bounds, Effects, Memory, Stop};
+use svesim_memory::{Bounds, Effects, Ending, Memory, Stop};
 
 use crate::event::{Event, Policy};
+use crate::platform::{Observed, Platform};
 
 /// An instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,7 @@ pub struct Setup<'a> {
     pub max_steps: u64,
     pub max_memory: u64,
     pub calls: Policy,
+    pub platform: Platform,
     /// Reads may overrun an object within an aligned block of this many bytes. Machine code always
     /// may within 16.
     pub read_block: u64,
@@ -69,7 +71,7 @@ pub struct Output {
     pub breach: Option<String>,
     /// Whether the bits above the result are not the extension that its signature promises.
     pub unextended: bool,
-    pub volatile: svesim_interp::Volatile,
+    pub observed: Observed,
 }
 
 pub struct Run {
@@ -94,6 +96,9 @@ pub fn describe(stop: &Stop, memory: &Memory) -> String {
         }
         Stop::Illegal(what) => format!("uses what its features or mode forbid: {what}"),
         Stop::Unsupported(name) => format!("needs what svesim lacks: {name}"),
+        Stop::Ended(Ending::Trap) => "traps".to_owned(),
+        Stop::Ended(Ending::Exit(callee)) => format!("calls {callee}, which does not return"),
+        Stop::Ended(Ending::Unwind(_)) => "unwinds".to_owned(),
         Stop::OutOfStack => "runs out of stack".to_owned(),
         Stop::OutOfSteps => "does not return within the step limit".to_owned(),
     }

@@ -7,6 +7,7 @@ use svesim_memory::{Bounds, Cause, Memory, Rules, Stop};
 use crate::calls::Calls;
 use crate::engine::{Engine, Kind};
 use crate::machine::{self, registers};
+use crate::platform::Observed;
 use crate::probe::Probe;
 use crate::run::{Output, Place, Run, Setup, Trace};
 use crate::show;
@@ -86,13 +87,13 @@ impl Runner<'_> {
                     Some(&mut calls),
                     trace,
                 );
-                let volatile = choices.usage.volatile;
+                let observed = Observed { volatile: choices.usage.observed.volatile };
                 let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
                 let output = |value| Output {
                     value,
                     defined_bits: defined.map(|it| (it.1, it.2)).collect(),
                     effects: memory.effects(),
-                    volatile,
+                    observed,
                     ..Output::default()
                 };
                 let (place, steps) = (Some(Place::Ir(outcome.site)), outcome.steps);

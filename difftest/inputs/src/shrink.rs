@@ -42,6 +42,7 @@ pub fn shrink(
     trial: Trial,
 ) -> Trial {
     let mut shrinker = Shrinker { oracle, signature, known, trial, attempts: 0 };
+    shrinker.attempt(|trial| trial.platform = None);
     shrinker.arguments();
     shrinker.make_concrete();
     shrinker.memory();

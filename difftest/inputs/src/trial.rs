@@ -15,6 +15,8 @@ pub struct Trial {
     pub filler: Arc<dyn Filler>,
     /// Of memory that the source never reads, and of registers.
     pub junk_seed: u64,
+    /// Of what the hardware and the kernel choose. With none they always take the usual way.
+    pub platform: Option<u64>,
     /// How an IR target takes its freedoms.
     pub choices: Choices,
     /// It has a length so large that the source will return soon or not at all.

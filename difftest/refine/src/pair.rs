@@ -32,7 +32,7 @@ impl<'a> Pairing<'a> {
         let signature = Signature::new(header, lengths[0]).map_err(Refusal::Unsupported)?;
         let files = [&*sides.source, &*sides.target];
         let mut conditions = [0, 1].map(|at| Conditions {
-            red_zone: red_zone::applies(files[at], header),
+            red_zone: red_zone::applies(files[at], header, flags),
             is_mode_forced: flags.streaming.is_some() && sides.target.module().is_none(),
             ..Conditions::new(lengths[at], features[at])
         });

@@ -98,7 +98,8 @@ impl<'a> Plan<'a> {
             ));
         }
         let sides = Sides::new(&source.0, target.map(|it| &it.0), signature.as_ref())?;
-        let flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
+        let mut flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
+        flags.red_zone |= options.red_zone;
         let (kind, target_function): (&dyn Kind, _) = match target {
             Some(_) => (&Refinement, options.target_function.as_deref()),
             None => (&Sweep, None),

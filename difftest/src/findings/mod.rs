@@ -1,6 +1,6 @@
 //! Findings on disk: a folder with `src.*`, `tgt.*` and `counterexample.json`.
 //!
-//! docs/formats.md describes them; every later release must read format 1.
+//! docs/formats.md describes them; every later release must read each earlier format.
 
 mod replay;
 pub(crate) mod trust;
@@ -21,7 +21,7 @@ use crate::report::{LitReport, Report};
 pub use replay::{replay, replay_with};
 use serde::Serialize;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FILE: &str = "counterexample.json";
 
 #[derive(Serialize)]
@@ -149,6 +149,7 @@ impl<'a> Saved<'a> {
         }
         if self.head.kind == Failure::Differ {
             let input = self.input()?;
+            options.red_zone |= input.red_zone;
             options.signature = options.signature.or(input.signature);
             options.features = options.features.or(input.features.filter(|_| input.features_given));
             if options.vscales.is_empty() {

@@ -145,6 +145,7 @@ impl Saved<'_> {
         let options = Options {
             functions: vec![self.head.function.clone()],
             signature: input.signature.clone(),
+            red_zone: input.red_zone,
             target_function: input.target_function.clone(),
             features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
             ..Options::default()
@@ -154,6 +155,7 @@ impl Saved<'_> {
             compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)
         {
             plan.flags = CommandFlags::of(command);
+            plan.flags.red_zone |= input.red_zone;
         }
         let header = plan.header(plan.functions()?.0[0])?;
         let pairing = plan.pairing(&header);

@@ -51,10 +51,14 @@ pub(crate) struct Input {
     /// Whether they are the user's, and not the source's own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub features_given: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub red_zone: bool,
     max_steps: Hex,
     arguments: Vec<Argument>,
     memory: Vec<Stretch>,
     junk_seed: Hex,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    platform_seed: Option<Hex>,
     choices: SavedChoices,
 }
 
@@ -139,10 +143,12 @@ impl Input {
             // A list is applied to the generic CPU, which has FP and NEON.
             features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),
             features_given: options.features.is_some(),
+            red_zone: options.red_zone,
             max_steps: Hex(budget.steps),
             arguments: arguments.collect(),
             memory: memory.collect(),
             junk_seed: Hex(trial.junk_seed),
+            platform_seed: trial.platform.map(Hex),
             choices: SavedChoices {
                 open_values: given.iter().copied().map(Hex).collect(),
                 seed: Hex(seed),
@@ -198,6 +204,7 @@ impl Input {
             filler: Arc::new(Zeros),
             long_shot: false,
             junk_seed: self.junk_seed.0,
+            platform: self.platform_seed.map(|it| it.0),
             choices: Choices {
                 reading: Reading::Target {
                     given: open_values.iter().map(|value| value.0).collect(),

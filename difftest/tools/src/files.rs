@@ -180,10 +180,10 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, format: u32) -> Result<T, Err
         Error::at(ErrorKind::Malformed, (&name, &text), place, what)
     };
     match serde_json::from_str::<Version>(&text).map_err(malformed)?.format {
-        found if found == format => serde_json::from_str(&text).map_err(malformed),
+        found if (1..=format).contains(&found) => serde_json::from_str(&text).map_err(malformed),
         other => Err(Error::new(
             ErrorKind::Malformed,
-            format!("{name}: this svesim reads format {format}, not {other}"),
+            format!("{name}: this svesim reads up to format {format}, not {other}"),
         )),
     }
 }

@@ -21,6 +21,8 @@ pub struct CommandFlags {
     /// It tells the vectoriser to vectorise every loop.
     pub forces_vectors: bool,
     pub hints_allow_reordering: bool,
+    /// Whether it, or the user, lets ELF code use the 128 bytes below SP.
+    pub red_zone: bool,
     /// If it is llc and is told what to compile for, the CPU of a function that names none.
     cpu: Option<String>,
 }
@@ -38,6 +40,7 @@ impl CommandFlags {
             driver: None,
             forces_vectors: false,
             hints_allow_reordering: true,
+            red_zone: false,
             cpu: None,
         };
         let mut cpu = None;
@@ -58,6 +61,7 @@ impl CommandFlags {
                 }
                 "force-vector-width" => flags.forces_vectors = !["0", "1"].contains(&value),
                 "hints-allow-reordering" => flags.hints_allow_reordering = is_on,
+                "aarch64-redzone" => flags.red_zone = is_on,
                 "march" => flags.any_feature |= value.starts_with("armv"),
                 "aarch64-sve-vector-bits-min" => flags.vscales = vscale.unwrap_or(least)..=most,
                 "aarch64-sve-vector-bits-max" => flags.vscales = least..=vscale.unwrap_or(most),

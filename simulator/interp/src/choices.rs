@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use svesim_lanes::junk;
 use svesim_lanes::vector::low_mask;
-use svesim_memory::Access;
 use svesim_memory::first_fault::Lengths;
 
+use crate::platform::{Observed, Platform};
 use crate::{Fate, Site};
 
 /// What becomes of undef, frozen poison and the like.
@@ -70,32 +70,6 @@ impl Grouping {
     }
 }
 
-/// The volatile accesses that a run made to input, byte by byte and in no order, since a code
-/// generator may split one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Volatile {
-    digest: u64,
-    blurred: bool,
-}
-
-impl Volatile {
-    /// That of a run which does not tell its volatile accesses from others.
-    pub const UNKNOWN: Self = Self { digest: 0, blurred: true };
-
-    pub(crate) fn add(&mut self, address: u64, size: u64, access: Access) {
-        let bytes = (0..size).map(|at| junk::word(access as u64, address.wrapping_add(at)));
-        self.digest = bytes.fold(self.digest, u64::wrapping_add);
-    }
-
-    pub(crate) fn blur(&mut self) {
-        self.blurred = true;
-    }
-
-    pub fn is_unlike(self, other: Self) -> bool {
-        !self.blurred && !other.blurred && self.digest != other.digest
-    }
-}
-
 /// Which choices a run came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
@@ -112,7 +86,7 @@ pub struct Usage {
     pub read_past_noalias: bool,
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
-    pub volatile: Volatile,
+    pub observed: Observed,
     /// Where a `ret` returns a load of integers that are partly undef: its site, and for each such
     /// leaf its index and a mask of the bits that are defined.
     pub defined_bits: Vec<(Site, usize, u64)>,
@@ -139,6 +113,7 @@ pub struct Choices {
     pub refills: Vec<(Site, Range<u64>, u8)>,
     /// The calls to libm whose results are open.
     pub open_calls: Vec<Site>,
+    pub platform: Platform,
     pub usage: Usage,
 }
 
@@ -157,6 +132,7 @@ impl Choices {
             lax_alignment: false,
             refills: Vec::new(),
             open_calls: Vec::new(),
+            platform: Platform::default(),
             usage: Usage::default(),
         }
     }

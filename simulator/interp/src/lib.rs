@@ -20,6 +20,7 @@ mod frame;
 mod globals;
 mod intrinsics;
 mod outside;
+pub mod platform;
 mod probe;
 mod program;
 mod run;
@@ -27,7 +28,7 @@ pub mod shadow;
 mod step;
 mod value;
 
-pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage, Volatile};
+pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
 pub use outside::Outside;

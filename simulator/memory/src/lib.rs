@@ -31,7 +31,7 @@ pub use globals::Globals;
 pub use linked::Link;
 pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack};
 use page::{PAGE, Page};
-pub use stop::Stop;
+pub use stop::{Ending, Exception, Stop};
 use svesim_lanes::{ElementSize, Format};
 
 /// The shadow of a poison byte.

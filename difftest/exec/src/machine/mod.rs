@@ -287,7 +287,9 @@ impl<'a> Runner<'a> {
             effects: memory.effects(),
             breach: self.breach(frame),
             unextended,
-            volatile: svesim_interp::Volatile::UNKNOWN,
+            observed: crate::platform::Observed {
+                volatile: svesim_interp::platform::Volatile::UNKNOWN,
+            },
             ..Output::default()
         })
     }

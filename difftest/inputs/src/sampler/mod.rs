@@ -270,7 +270,8 @@ impl<'a> Sampler<'a> {
         let links = draw.links();
         let (palette, places) = (draw.palette, self.pointer_places.clone());
         let filler = Arc::new(Contents { palette, styles, links, untyped, places });
-        Trial { long_shot, args, given, filler, junk_seed, choices }
+        let platform = unusual.then(|| svesim_lanes::junk::word(junk_seed, u64::MAX));
+        Trial { long_shot, args, given, filler, junk_seed, platform, choices }
     }
 }
 

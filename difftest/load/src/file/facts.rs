@@ -13,7 +13,6 @@ pub(super) struct Facts {
     called_names: OnceLock<FxHashSet<String>>,
     /// Each branch or call, by its target and then its own address.
     branches: OnceLock<Vec<(u64, u64)>>,
-    counts_on_red_zone: OnceLock<bool>,
     has_tbaa: OnceLock<bool>,
 }
 
@@ -31,14 +30,6 @@ impl File {
                 here.any(|(_, from)| !(f.address..f.address + f.size).contains(from))
             }),
         }
-    }
-
-    /// Whether it is machine code with a leaf function that keeps its frame below SP.
-    pub fn counts_on_red_zone(&self) -> bool {
-        let Code::Machine(program, executable) = &self.code else { return false };
-        let mut functions = program.functions.iter().map(|it| it.address..it.address + it.size);
-        let counts = || functions.any(|it| executable.counts_on_red_zone(it));
-        *self.facts.counts_on_red_zone.get_or_init(counts)
     }
 
     /// Whether it is machine code for Apple's platforms.

@@ -2,6 +2,7 @@
 
 use svesim_ir::Function;
 use svesim_load::File;
+use svesim_tools::CommandFlags;
 
 use super::{Context, Granted, granted_if};
 use crate::judge::{Allowance, Note, Rule};
@@ -37,6 +38,6 @@ impl Allowance for RedZone {
 }
 
 /// Whether a function of this file, called as `header` says, has a red zone.
-pub fn applies(file: &File, header: &Function) -> bool {
-    !header.attributes.has("noredzone") && (file.is_apple() || file.counts_on_red_zone())
+pub fn applies(file: &File, header: &Function, flags: &CommandFlags) -> bool {
+    !header.attributes.has("noredzone") && (file.is_apple() || flags.red_zone)
 }

@@ -21,8 +21,8 @@ pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
 use svesim_exec::signature::Signature;
 use svesim_exec::{
-    Engine, Event, Flaw, Leeway, Output, Place, Policy, Run, Runner, Setup, Spot, Tally, compare,
-    note_loose, word_at,
+    Engine, Event, Flaw, Leeway, Output, Place, Platform, Policy, Run, Runner, Setup, Spot, Tally,
+    compare, note_loose, word_at,
 };
 use svesim_inputs::Trial;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape};
@@ -181,6 +181,7 @@ impl<'a> Judge<'a> {
             max_steps: budget.steps,
             max_memory: budget.memory(),
             calls: if records { Policy::Record } else { Policy::Refuse },
+            platform: Platform::new(trial.platform, &self.pair.source),
             read_block: 1,
             watch: None,
         }
@@ -312,9 +313,10 @@ impl<'a> Judge<'a> {
                 None,
             );
         }
-        if !leeway.symmetric && sources.iter().all(|it| it.volatile.is_unlike(output.volatile)) {
-            let phrase = "does not make the volatile accesses that the source makes";
-            return (differ(Symptom::Phrase(phrase.into()), bounds), None);
+        let unlike: Option<Vec<_>> =
+            sources.iter().map(|it| it.observed.unlike(&output.observed)).collect();
+        if let Some(mut phrases) = unlike.filter(|_| !leeway.symmetric) {
+            return (differ(Symptom::Phrase(phrases.swap_remove(0)), bounds), None);
         }
         nearest.tally.compared +=
             nearest.mismatched_bytes + source.events.iter().map(Event::compared_bytes).sum::<u64>();

@@ -24,6 +24,10 @@ impl Judge<'_> {
                 (Policy::Record, Ok(output)) => Policy::Follow(output.events.clone()),
                 _ => Policy::Refuse,
             },
+            platform: first
+                .result
+                .as_ref()
+                .map_or(source.platform.clone(), |it| source.platform.following(it)),
             max_memory: 1 << 28,
             ..source.clone()
         };

@@ -53,6 +53,9 @@ Examples:
         /// The name that the function has in TGT, if it is another
         #[arg(long, value_name = "G", conflicts_with_all = ["with", "passes", "emit"])]
         target_function: Option<String>,
+        /// Let ELF code use the 128 bytes below SP, as Mach-O code may
+        #[arg(long)]
+        red_zone: bool,
         /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it
         #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
         with: Option<String>,

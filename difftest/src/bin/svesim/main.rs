@@ -63,6 +63,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             source,
             target,
             target_function,
+            red_zone,
             with,
             blame,
             timeout,
@@ -78,7 +79,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             }
             let page = html.destination();
             let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
-            options.target_function = target_function;
+            (options.target_function, options.red_zone) = (target_function, red_zone);
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
             let target = target.map(Program::open).transpose()?;
             let report = watching(&options, "functions", || match (target, with) {

@@ -1,10 +1,9 @@
 //! The promises about memory and results that a run checks as it goes: `initializes`, `writeonly`
-//! and `returned`. Also the tally of volatile accesses. Code that has none of these pays nothing.
+//! and `returned`. Code that has none of these pays nothing.
 
 use std::ops::Range;
 
-use svesim_ir::{ConstExpr, ConstKind, Op, Param, Type, Value};
-use svesim_memory::Access;
+use svesim_ir::{ConstExpr, ConstKind, Op, Param, Value};
 
 use super::{Compiled, Compiler};
 use crate::alias::Permission;
@@ -105,24 +104,5 @@ impl Compiler<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Adds a volatile access of type `ty` to the run's tally.
-    pub(super) fn tally_volatile(&mut self, pointer: Slot, ty: &Type, access: Access) {
-        let size = ty.store_size().filter(|_| !ty.is_aggregate());
-        let Some(size) = size.map(|size| size.bytes(self.environment.vl.vscale().into())) else {
-            return self.blur_volatile();
-        };
-        self.emit(move |State { frame, memory, choices, .. }| {
-            let address = frame.word(pointer);
-            if memory.input_at(address).is_some() {
-                choices.usage.volatile.add(address, size, access);
-            }
-        });
-    }
-
-    /// Notes a volatile operation whose accesses are the compiler's to choose.
-    pub fn blur_volatile(&mut self) {
-        self.emit(|state| state.choices.usage.volatile.blur());
     }
 }

@@ -19,6 +19,7 @@ mod library;
 pub(crate) mod memory;
 pub(crate) mod plain;
 pub(crate) mod variadic;
+mod volatile;
 pub(crate) mod wide;
 
 use std::sync::{Arc, LazyLock};
