@@ -8,13 +8,7 @@ use svesim_lanes::Format;
 use svesim_memory::{Memory, WrittenByte};
 
 use crate::run::Output;
-
-/// A lane of the result, or a byte of memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Spot {
-    Lane { leaf: usize, lane: usize },
-    Byte(u64),
-}
+use crate::spot::Spot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {

@@ -21,6 +21,10 @@ pub struct Engine<'a> {
     pub blocks: Vec<Block>,
     pub side: &'a link::Side,
     pub prototypes: Prototypes,
+    /// The other functions that the world may call, as `prototypes` lists them.
+    pub(crate) companions: Vec<Engine<'a>>,
+    /// Whether the other side is IR too.
+    pub(crate) faces_ir: bool,
     pub(crate) kind: Kind<'a>,
 }
 
@@ -92,7 +96,16 @@ impl<'a> Engine<'a> {
             (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
             _ => Prototypes::default(),
         };
-        Ok(Self { file, vl, blocks, side, prototypes, kind })
+        Ok(Self {
+            file,
+            vl,
+            blocks,
+            side,
+            prototypes,
+            companions: Vec::new(),
+            faces_ir: false,
+            kind,
+        })
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {
@@ -147,6 +160,13 @@ impl<'a> Engine<'a> {
             }
         }
         functions
+    }
+
+    /// Whether the function is IR with this attribute.
+    pub fn entry_has(&self, attribute: &str) -> bool {
+        self.file
+            .module()
+            .is_some_and(|it| it.functions[self.prototypes.entry].attributes.has(attribute))
     }
 
     pub fn fast_math(&self) -> Option<&FastMath> {

@@ -3,9 +3,12 @@
 //! An [`Engine`] is a function of IR or machine code, ready to run at one vector length, so that
 //! any kind of code can be on any side. A [`Runner`] runs it under a [`Setup`].
 
+mod audit;
 mod blocks;
 mod calls;
+mod companions;
 mod compare;
+mod conduct;
 mod engine;
 mod event;
 mod machine;
@@ -16,14 +19,18 @@ mod run;
 mod runner;
 pub mod show;
 pub mod signature;
+mod spot;
+mod world;
 
 pub use blocks::Block;
-pub use calls::{is_allocator, note_loose};
-pub use compare::{Compared, Flaw, Leeway, Spot, Tally, compare, final_byte, word_at};
+pub use calls::Stage;
+pub use compare::{Compared, Flaw, Leeway, Tally, compare, final_byte, word_at};
 pub use engine::{Engine, Refusal};
-pub use event::{Event, Policy};
+pub use event::{Event, Policy, Transcript};
 pub use machine::Stack;
 pub use platform::{Observed, Platform};
 pub use probe::{MachineProbe, Probe, Sampled};
 pub use run::{Conditions, Output, Place, Run, Setup, describe};
 pub use runner::Runner;
+pub use spot::Spot;
+pub use world::{Act, Deed, Script, Site, When, World};

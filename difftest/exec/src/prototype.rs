@@ -5,15 +5,27 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
 use svesim_interp::{Shape, Site};
-use svesim_ir::{Attribute, Attributes, Call, FpClass, Function, Inst, Module, Op, Param};
+use svesim_ir::{Attribute, Attributes, Call, FpClass, Function, Inst, Module, Op, Param, Tail};
 use svesim_lanes::VectorLength;
 use svesim_memory::Memory;
+
+use crate::conduct::{Conduct, READ, WRITE};
 
 /// The functions that LLVM or GCC knows by name, and so may remove, replace or assume things of.
 static LIBRARY: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     let lines = include_str!("library.txt").lines().filter(|line| !line.starts_with('#'));
     lines.flat_map(str::split_whitespace).collect()
 });
+
+fn is_library(name: &str) -> bool {
+    // Of the C++ runtime, compilers know only the guards of statics and the registry of destructors.
+    let is_opaque =
+        name.starts_with("__cxa_") && !name.contains("guard") && !name.contains("atexit");
+    // These only give the address of the library's own data.
+    let is_locator = name == "__errno_location" || name.starts_with("__ctype_");
+    let is_reserved = ["__", "_Zn", "_Zd", "_ZGV"].iter().any(|it| name.starts_with(it));
+    LIBRARY.contains(name) || is_reserved && !is_opaque && !is_locator
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Callee {
@@ -30,20 +42,16 @@ impl Callee {
         }
     }
 
-    pub(crate) fn is_library(&self) -> bool {
-        let Self::Named(name) = self else { return false };
-        // Reserved names, and C++'s `new`, `delete` and standard library.
-        LIBRARY.contains(&**name)
-            || ["__", "_Zn", "_Zd", "_ZS", "_ZNS", "_ZNKS", "_ZGV"]
-                .iter()
-                .any(|it| name.starts_with(it))
+    pub(crate) fn symbol(&self) -> Option<&str> {
+        if let Self::Named(name) = self { Some(name) } else { None }
     }
 
-    /// It only gives the address of the C library's own data, of which compilers know nothing.
-    pub(crate) fn is_locator(&self) -> bool {
-        let locators =
-            ["__errno_location", "__ctype_b_loc", "__ctype_tolower_loc", "__ctype_toupper_loc"];
-        matches!(self, Self::Named(name) if locators.contains(&&**name))
+    pub fn is(&self, symbol: &str) -> bool {
+        self.symbol() == Some(symbol)
+    }
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.symbol().is_some_and(is_library)
     }
 
     /// Machine code would run it, so IR may not take it for an event.
@@ -61,12 +69,29 @@ pub struct Prototype {
     pub shapes: Vec<Shape>,
     pub params: Vec<usize>,
     pub results: Vec<Shape>,
+    pub(crate) conduct: Conduct,
     /// It writes no memory.
     pub(crate) is_pure: bool,
-    /// Its attributes let a compiler move or drop calls, though it has effects.
+    /// A compiler may know more of it than the stand-in does.
     pub(crate) is_loose: bool,
+    /// It comes back, and writes so little that a compiler may move or drop its calls.
+    pub(crate) is_movable: bool,
     /// The stand-in cannot be a callee with these attributes.
     pub(crate) is_beyond_us: bool,
+    pub(crate) is_indirect: bool,
+    pub(crate) is_tail: bool,
+    /// Its `!noalias` or `!tbaa` keeps it from some of the memory that it could reach.
+    pub(crate) is_apart: bool,
+    /// Those that `!callees` allows.
+    pub(crate) callees: Option<Vec<String>>,
+}
+
+fn is_dereferenceable(function: &Function) -> bool {
+    let all = function.params.iter().map(|it| &it.attributes).chain([&function.return_attributes]);
+    all.flat_map(Attributes::iter).any(|it| {
+        ["dereferenceable", "dereferenceable_or_null", "byval", "sret", "byref"]
+            .contains(&it.name())
+    })
 }
 
 fn joined(own: &Attributes, declared: Option<&Attributes>) -> Attributes {
@@ -113,48 +138,72 @@ impl Prototype {
             .return_attributes
             .own
             .extend(inst.attachment("nonnull").map(|_| Attribute::Flag("nonnull".into())));
+        header
+            .return_attributes
+            .own
+            .extend(inst.attachment("noundef").map(|_| Attribute::Flag("noundef".into())));
+        let plain = Self::of(header, vl)?;
+        let Self { header, conduct, .. } = &plain;
+        let has = |name| header.attributes.has(name);
+        let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
+        // A compiler may rely on these, and the stand-in's result does not keep to them.
+        let is_cast = |it: &Param| it.attributes.has("returned") && it.ty != inst.ty;
+        let ordinary = FpClass::PZERO | FpClass::PNORM | FpClass::NNORM;
+        let promises_more = header.return_attributes.nofpclass().intersects(ordinary)
+            || header.return_attributes.has("noalias")
+            || param_has("allocalign")
+            || header.params.iter().any(is_cast);
+        let is_known = call.name().is_some_and(is_library) && !has("noreturn")
+            || ["allockind", "allocsize", "vector-function-abi-variant"].into_iter().any(has);
+        let is_pure = !has("noreturn") && (!conduct.writes() || has("speculatable"));
+        let callees = inst.attachment("callees").and_then(|node| module.tuple(node)).map(|all| {
+            let mut names = Vec::new();
+            all.iter()
+                .filter_map(|it| it.as_constant())
+                .for_each(|it| it.symbols(&mut |it| names.push(it.to_owned())));
+            names
+        });
+        Some(Self {
+            is_variadic: call.fixed_args.is_some(),
+            is_pure,
+            is_loose: is_known || promises_more,
+            is_movable: !conduct.exits
+                && !conduct.unwinds
+                && conduct.other & WRITE == 0
+                && conduct.inaccessible & READ == 0,
+            is_beyond_us: has("returns_twice")
+                || ["inalloca", "preallocated"].into_iter().any(param_has)
+                || !call.bundles.is_empty()
+                || call.name().is_none() && (is_pure || call.fixed_args.is_some()),
+            is_indirect: call.name().is_none(),
+            is_tail: matches!(call.tail, Some(Tail::Tail | Tail::MustTail)),
+            is_apart: inst.attachment("noalias").or(inst.attachment("tbaa")).is_some(),
+            callees,
+            ..plain
+        })
+    }
+
+    /// Of a plain call to a function with this header. `None` if its types cannot be run.
+    pub(crate) fn of(header: Function, vl: VectorLength) -> Option<Self> {
         let (mut shapes, mut params) = (Vec::new(), Vec::new());
         for (at, param) in header.params.iter().enumerate() {
             shapes.extend(Shape::of(&param.ty, vl).ok()?);
             params.resize(shapes.len(), at);
         }
-        let has = |name: &&str| header.attributes.has(name);
-        let mut stated = [&call.attributes].into_iter().chain(declared.map(|it| &it.attributes));
-        let is_pure = ["readnone", "readonly", "speculatable"].iter().any(has)
-            || stated.any(|it| it.arguments("memory").is_some_and(|it| !it.contains("write")));
-        let limited = [
-            "memory",
-            "writeonly",
-            "argmemonly",
-            "inaccessiblememonly",
-            "inaccessiblemem_or_argmemonly",
-            "allockind",
-            "allocsize",
-        ];
-        let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
-        // A compiler may rely on these, and the stand-in's result does not keep to them.
-        let is_cast = |it: &Param| it.attributes.has("returned") && it.ty != inst.ty;
-        let promises_more = header
-            .return_attributes
-            .nofpclass()
-            .intersects(FpClass::PZERO | FpClass::PNORM | FpClass::NNORM)
-            || param_has("allocalign")
-            || header.params.iter().any(is_cast);
         Some(Self {
-            is_variadic: call.fixed_args.is_some(),
-            results: Shape::of(&inst.ty, vl).ok()?,
-            is_pure,
-            is_loose: !is_pure && limited.iter().any(has)
-                || header.return_attributes.has("noalias")
-                || has(&"vector-function-abi-variant")
-                || promises_more,
-            is_beyond_us: has(&"returns_twice")
-                || has(&"noreturn")
-                || ["byval", "inalloca", "preallocated"].into_iter().any(param_has)
-                || !call.bundles.is_empty()
-                || call.name().is_none() && (is_pure || call.fixed_args.is_some()),
+            is_variadic: false,
             shapes,
             params,
+            results: Shape::of(&header.return_type, vl).ok()?,
+            conduct: Conduct::of_function(&header),
+            is_pure: false,
+            is_loose: false,
+            is_movable: false,
+            is_beyond_us: false,
+            is_indirect: false,
+            is_tail: false,
+            is_apart: false,
+            callees: None,
             header,
         })
     }
@@ -163,13 +212,36 @@ impl Prototype {
         (&self.shapes, &self.results) == (&other.shapes, &other.results)
     }
 
-    /// Whether the callee may read, and write, what a leaf of its arguments points to.
-    pub(crate) fn accesses(&self, leaf: usize) -> (bool, bool) {
-        let has = |name: &&str| self.header.params[self.params[leaf]].attributes.has(name);
-        (
-            !["readnone", "writeonly", "sret", "initializes"].iter().any(has),
-            !["readnone", "readonly"].iter().any(has),
-        )
+    pub(crate) fn is_speculatable(&self) -> bool {
+        self.header.attributes.has("speculatable")
+    }
+
+    /// How a target's call that [`fits`](Self::fits) would put its arguments elsewhere than this one.
+    pub(crate) fn passes_unlike(&self, target: &Self) -> Option<String> {
+        if self.header.calling_conv != target.header.calling_conv {
+            return Some("uses another calling convention".into());
+        }
+        let mut params = self.header.params.iter().zip(&target.header.params).enumerate();
+        params.find_map(|(at, (ours, theirs))| {
+            let is_dropped =
+                |name: &&str| ours.attributes.has(name) && !theirs.attributes.has(name);
+            let is_changed = |name: &&str| ours.attributes.has(name) != theirs.attributes.has(name);
+            let name = ["zeroext", "signext"].into_iter().find(is_dropped);
+            let name = name.or(["byval", "sret", "inreg"].into_iter().find(is_changed))?;
+            Some(format!("differs over `{name}` on argument {}", at + 1))
+        })
+    }
+
+    /// What a callee that `may` do so much does to what a parameter points to.
+    pub(crate) fn access(&self, may: &Conduct, param: usize) -> u8 {
+        let has = |name| self.header.params[param].attributes.has(name);
+        may.param(param).access
+            & if has("sret") || has("initializes") { WRITE } else { READ | WRITE }
+    }
+
+    /// The size of a `byval` argument.
+    pub(crate) fn copied_bytes(&self, param: usize) -> Option<u64> {
+        Some(self.header.params[param].attributes.type_of("byval")?.alloc_size()?.min_bytes)
     }
 }
 
@@ -182,44 +254,52 @@ pub struct Prototypes {
     by_site: FxHashMap<(usize, u32), Named>,
     /// A pure one, if there is any.
     by_name: FxHashMap<Arc<str>, Arc<Prototype>>,
-    /// No `noalias` lets a compiler move a store across a call.
-    pub(crate) all_memory_is_seen: bool,
+    /// What the target's declarations add, for the functions that LLVM knows by name.
+    known: FxHashMap<Arc<str>, Conduct>,
+    /// The index of the function that is checked.
+    pub(crate) entry: usize,
+    /// The functions that share static variables with it. It comes first itself.
+    pub(crate) companions: Vec<Prototype>,
+    /// The `type_info` of each `catch`.
+    pub(crate) caught_types: Vec<String>,
+    /// A compiler may move a store across a call.
+    pub(crate) has_noalias: bool,
+    /// Some memory is promised not to change, or not to be freed.
+    pub(crate) has_invariants: bool,
+    pub(crate) relies_on_dereferenceable: bool,
 }
 
 impl Prototypes {
     pub fn of(module: &Module, program: &svesim_interp::Program, vl: VectorLength) -> Self {
-        let mut prototypes = Self { all_memory_is_seen: true, ..Self::default() };
         let mut functions: Vec<usize> =
             program.blocks.iter().map(|block| block.site.function).collect();
         functions.dedup();
+        let mut prototypes = Self { entry: functions[0], ..Self::default() };
         for (index, function) in
             functions.into_iter().map(|index| (index, &module.functions[index]))
         {
-            prototypes.all_memory_is_seen &=
-                !function.params.iter().any(|it| it.attributes.has("noalias"));
+            prototypes.note_promises(function);
             for (id, inst) in function.instructions() {
+                prototypes.note_instruction(inst);
                 let (Op::Call(call) | Op::Other { call: Some(call), .. }) = &inst.op else {
                     continue;
                 };
                 let is_known = |name: &str| {
                     name.starts_with("llvm.")
                         || Builtin::named(name).is_some()
-                        || module
-                            .function(name)
-                            .is_some_and(|it| !it.is_declaration() || it.attributes.has("noreturn"))
+                        || module.function(name).is_some_and(|it| !it.is_declaration())
                 };
                 if call.name().is_some_and(is_known)
                     || matches!(call.callee, svesim_ir::Callee::Asm(_))
                 {
                     continue;
                 }
-                prototypes.all_memory_is_seen &=
-                    inst.attachment("noalias").or(inst.attachment("tbaa")).is_none();
                 let Some(prototype) =
                     Prototype::new(module, function, inst, call, vl).map(Arc::new)
                 else {
                     continue;
                 };
+                prototypes.relies_on_dereferenceable |= is_dereferenceable(&prototype.header);
                 let name: Option<Arc<str>> = call.name().map(Arc::from);
                 if let Some(name) = name
                     .clone()
@@ -233,6 +313,40 @@ impl Prototypes {
         prototypes
     }
 
+    fn note_promises(&mut self, function: &Function) {
+        self.has_noalias |= function.params.iter().any(|it| it.attributes.has("noalias"));
+        self.relies_on_dereferenceable |= is_dereferenceable(function);
+    }
+
+    fn note_instruction(&mut self, inst: &Inst) {
+        self.has_invariants |= inst.attachment("invariant.load").is_some();
+        self.relies_on_dereferenceable |=
+            inst.metadata.iter().any(|it| it.kind.starts_with("dereferenceable"));
+        match &inst.op {
+            Op::Call(call) => {
+                self.has_invariants |= call.intrinsic() == Some("invariant.start");
+                self.relies_on_dereferenceable |= !call.bundles.is_empty();
+            }
+            op @ Op::Other { opcode: "landingpad", .. } => {
+                let types = op.words().filter_map(|word| word.strip_prefix('@'));
+                self.caught_types.extend(types.map(|it| it.trim_matches('"').to_owned()));
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes the word of a target's `module` for what library functions do.
+    pub(crate) fn trust_library(&mut self, module: &Module) {
+        let library = self.by_name.keys().filter(|name| is_library(name));
+        let known =
+            library.filter_map(|it| Some((it.clone(), Conduct::of_function(module.function(it)?))));
+        self.known = known.collect();
+    }
+
+    pub(crate) fn known(&self, callee: &Callee) -> Option<&Conduct> {
+        self.known.get(callee.symbol()?)
+    }
+
     pub(crate) fn at(&self, site: Site) -> Option<&(Option<Arc<str>>, Arc<Prototype>)> {
         self.by_site.get(&(site.function, site.inst.0))
     }
@@ -242,6 +356,6 @@ impl Prototypes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_site.is_empty()
+        self.by_site.is_empty() && self.companions.is_empty()
     }
 }

@@ -8,7 +8,7 @@ use svesim_interp::{Aliasing, Choices, Leaf, Relaxation, Site};
 use svesim_lanes::VectorLength;
 use svesim_memory::{Bounds, Effects, Ending, Memory, Stop};
 
-use crate::event::{Event, Policy};
+use crate::event::{Policy, Transcript};
 use crate::platform::{Observed, Platform};
 
 /// An instruction.
@@ -58,15 +58,15 @@ pub struct Setup<'a> {
     pub watch: Option<(u64, Option<u64>)>,
 }
 
-/// What a function that returned has done.
+/// What a function has done, if it returned or came to a defined end.
 #[derive(Clone, Default)]
 pub struct Output {
     pub value: Vec<Leaf>,
     /// The leaves of it that are open only in part, each with a mask of its other bits.
     pub defined_bits: Vec<(usize, u64)>,
     pub effects: Effects,
-    /// The calls to unknown functions that a source has made.
-    pub events: Arc<[Event]>,
+    /// What a source has done in its world.
+    pub events: Arc<Transcript>,
     /// How machine code broke the calling convention, as a phrase.
     pub breach: Option<String>,
     /// Whether the bits above the result are not the extension that its signature promises.
@@ -82,6 +82,16 @@ pub struct Run {
     pub usage: svesim_interp::Usage,
     /// A callee whose calls a compiler may rewrite, if it called one.
     pub loose: Option<String>,
+    /// As far as it got.
+    pub transcript: Arc<Transcript>,
+}
+
+impl Run {
+    /// One that never came to the function.
+    pub(crate) fn stopped(stop: Stop) -> Self {
+        let (usage, transcript) = Default::default();
+        Self { result: Err(stop), place: None, steps: 0, usage, loose: None, transcript }
+    }
 }
 
 /// Told of each instruction that has run, and of the values that it set.

@@ -1,10 +1,12 @@
 //! Runs of one engine, and what they leave to be asked.
 
-use svesim_interp::{Interpreter, Leaf};
-use svesim_ir::Value;
-use svesim_memory::{Bounds, Cause, Memory, Rules, Stop};
+use std::sync::Arc;
 
-use crate::calls::Calls;
+use svesim_interp::{Choices, Interpreter, Leaf};
+use svesim_ir::Value;
+use svesim_memory::{Bounds, Cause, Memory, Rules, STACK_TOP, Stop};
+
+use crate::calls::{Calls, Host};
 use crate::engine::{Engine, Kind};
 use crate::machine::{self, registers};
 use crate::platform::Observed;
@@ -41,13 +43,57 @@ impl Engine<'_> {
     }
 }
 
+/// Runs the companions of an engine, which follows the second as its source.
+struct Visitor<'a> {
+    engines: [&'a Engine<'a>; 2],
+    setup: &'a Setup<'a>,
+}
+
+impl<'a> Host<'a> for Visitor<'a> {
+    fn visit(
+        &self,
+        companion: usize,
+        args: &[Leaf],
+        memory: &mut Memory,
+        calls: &mut Calls<'a>,
+    ) -> Result<Vec<Leaf>, Stop> {
+        let [engine, source] = self.engines.map(|it| &it.companions[companion]);
+        let (bottom, choices) = (memory.stack_bottom(), &self.setup.choices);
+        let stack_offset = choices.stack_offset % (1 << 32);
+        let stack_offset = stack_offset.max(STACK_TOP - bottom);
+        let setup = Setup {
+            args,
+            choices: Choices { stack_offset, ..choices.clone() },
+            ..self.setup.clone()
+        };
+        (calls.caller, calls.source) = (engine.caller(), source.caller());
+        let run = engine.runner_against(source).call(memory, &setup, calls, None);
+        memory.release(bottom);
+        match run.result? {
+            _ if run.usage.grouped_lanes > 0 || run.usage.speculated => Err(Stop::Undecided(
+                "shares a variable with code that has several legal runs".into(),
+            )),
+            Output { breach: Some(breach), .. } => Err(Stop::Unlike(breach)),
+            output => Ok(output.value),
+        }
+    }
+
+    fn can_nest(&self) -> bool {
+        self.engines[0].faces_ir
+    }
+
+    fn can_unwind(&self) -> bool {
+        self.engines[0].faces_ir
+    }
+}
+
 impl Runner<'_> {
     pub fn run(&mut self, memory: &mut Memory, setup: &Setup) -> Run {
         self.run_traced(memory, setup, None)
     }
 
     pub fn run_traced(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
-        let (engine, mut choices) = (self.engine, setup.choices.clone());
+        let engine = self.engine;
         let read_block = match &engine.kind {
             Kind::Machine(_) => setup.read_block.max(16),
             Kind::Ir(_) => setup.read_block,
@@ -62,10 +108,50 @@ impl Runner<'_> {
         if let Some((address, stop_at)) = setup.watch {
             memory.watch(address, stop_at);
         }
-        let mut calls =
-            Calls::new(engine.caller(), self.source.caller(), &setup.calls, setup.junk_seed);
-        let mut run = match &mut self.state {
-            State::Machine(runner) => runner.run(memory, setup, &mut calls, trace),
+        let host = Visitor { engines: [engine, self.source], setup };
+        let mut calls = Calls::new(engine.caller(), self.source.caller(), setup, &host);
+        let mut run = match calls.surround(false, memory) {
+            Ok(_) => self.call(memory, setup, &mut calls, trace),
+            Err(stop) => Run::stopped(stop),
+        };
+        if let Ok(output) = &mut run.result {
+            memory.release(STACK_TOP);
+            match calls.surround(true, memory) {
+                Ok(false) => {}
+                Ok(true) => output.effects = memory.effects(),
+                Err(stop) => (run.result, run.place) = (Err(stop), None),
+            }
+        }
+        let result = calls.finish(run.result, memory);
+        (run.loose, run.transcript) = (calls.loose, Arc::new(calls.transcript));
+        run.result = result.map(|output| Output { events: run.transcript.clone(), ..output });
+        // The heap's addresses mean as little as the stack's.
+        run.usage.used_stack |= !memory.blocks().is_empty();
+        if let Err(Stop::Fault(fault)) = &run.result
+            && let Some(name) =
+                engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
+        {
+            // For a word that an ELF file's loader could not fill, the name is a phrase.
+            let prefix = if name.contains(' ') { "" } else { "the undefined symbol " };
+            run.result = Err(Stop::Unsupported(format!("{prefix}{name}")));
+        }
+        if setup.bounds == Bounds::Discover {
+            memory.settle();
+        }
+        run
+    }
+
+    /// Calls the function, in a run that has started.
+    fn call(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        calls: &mut Calls,
+        trace: Option<Trace>,
+    ) -> Run {
+        let (engine, mut choices) = (self.engine, setup.choices.clone());
+        match &mut self.state {
+            State::Machine(runner) => runner.run(memory, setup, calls, trace),
             State::Ir(interpreter) => {
                 let mut named = trace.map(|trace| {
                     |site, leaves: &[Leaf]| {
@@ -84,7 +170,7 @@ impl Runner<'_> {
                     memory,
                     &mut choices,
                     (setup.max_steps, setup.aliasing),
-                    Some(&mut calls),
+                    Some(calls),
                     trace,
                 );
                 let observed = Observed { volatile: choices.usage.observed.volatile };
@@ -103,24 +189,10 @@ impl Runner<'_> {
                     steps,
                     usage: choices.usage,
                     loose: None,
+                    transcript: Arc::default(),
                 }
             }
-        };
-        run.result =
-            run.result.and_then(|output| Ok(Output { events: calls.finish(memory)?, ..output }));
-        run.loose = calls.loose;
-        if let Err(Stop::Fault(fault)) = &run.result
-            && let Some(name) =
-                engine.side.unknown_at(fault.address).filter(|_| fault.cause == Cause::OutOfBounds)
-        {
-            // For a word that an ELF file's loader could not fill, the name is a phrase.
-            let prefix = if name.contains(' ') { "" } else { "the undefined symbol " };
-            run.result = Err(Stop::Unsupported(format!("{prefix}{name}")));
         }
-        if setup.bounds == Bounds::Discover {
-            memory.settle();
-        }
-        run
     }
 
     /// Has later runs watch a branch of this engine's.
@@ -140,6 +212,15 @@ impl Runner<'_> {
             }
             (State::Machine(runner), _) => runner.probe.take().map(|it| (it.samples, it.arrived)),
             _ => None,
+        }
+    }
+
+    /// The blocks of the last run of IR.
+    pub fn last_run(&mut self) -> &mut [bool] {
+        if let State::Ir(interpreter) = &mut self.state {
+            &mut interpreter.reached
+        } else {
+            &mut []
         }
     }
 

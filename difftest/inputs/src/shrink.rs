@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use svesim_exec::signature::Signature;
+use svesim_exec::{Script, World};
 use svesim_interp::{Form, LaneType, Leaf, Reading};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_memory::InitialBytes;
@@ -43,9 +44,11 @@ pub fn shrink(
 ) -> Trial {
     let mut shrinker = Shrinker { oracle, signature, known, trial, attempts: 0 };
     shrinker.attempt(|trial| trial.platform = None);
+    shrinker.world();
     shrinker.arguments();
     shrinker.make_concrete();
     shrinker.memory();
+    shrinker.world();
     shrinker.arguments();
     shrinker.make_concrete();
     shrinker.trial
@@ -84,6 +87,24 @@ impl Shrinker<'_> {
                 pending.extend([middle..range.end, range.start..middle]);
             }
         }
+    }
+
+    /// Leaves the world only the acts that the difference needs.
+    fn world(&mut self) {
+        let World::Given(script) = self.trial.world.clone() else { return };
+        if !script.is_attentive || self.attempt(|trial| trial.world = World::default()) {
+            return;
+        }
+        let mut kept = vec![true; script.acts.len()];
+        self.bisect(kept.len(), |this, range| {
+            let left =
+                script.acts.iter().enumerate().filter(|(at, _)| kept[*at] && !range.contains(at));
+            let acts = left.map(|it| it.1.clone()).collect();
+            let cleared =
+                this.attempt(|trial| trial.world = World::Given(Script { acts, ..script }));
+            kept[range].fill(!cleared);
+            cleared
+        });
     }
 
     fn arguments(&mut self) {

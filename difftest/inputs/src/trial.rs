@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use svesim_exec::World;
 use svesim_interp::{Choices, Leaf};
 use svesim_memory::{Content, Filler, InitialBytes, Input, Memory, Owner};
 
@@ -17,6 +18,7 @@ pub struct Trial {
     pub junk_seed: u64,
     /// Of what the hardware and the kernel choose. With none they always take the usual way.
     pub platform: Option<u64>,
+    pub world: World,
     /// How an IR target takes its freedoms.
     pub choices: Choices,
     /// It has a length so large that the source will return soon or not at all.

@@ -1,6 +1,7 @@
 //! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
 
 mod facts;
+mod sharers;
 
 use std::path::Path;
 use std::sync::Arc;

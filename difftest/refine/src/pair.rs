@@ -43,6 +43,10 @@ impl<'a> Pairing<'a> {
         };
         let (mut source, mut target) = (engine(0, &header.name)?, engine(1, target_name)?);
         take_stances(&mut source, &mut target);
+        if comparison == Comparison::Refinement {
+            source.meet(&mut target, [&header.name, target_name], &conditions);
+        }
+        let needs_audit = [&source, &target].map(Engine::needs_audit);
         let allowances = match comparison {
             Comparison::Refinement => allowances::grant(&Context {
                 source: &source,
@@ -56,6 +60,6 @@ impl<'a> Pairing<'a> {
             Comparison::Sweep => Vec::new(),
         };
         let globals = &sides.linked.shared;
-        Ok(Pair { source, target, signature, globals, comparison, allowances })
+        Ok(Pair { source, target, signature, globals, comparison, allowances, needs_audit })
     }
 }

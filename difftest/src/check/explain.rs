@@ -43,6 +43,7 @@ pub(crate) fn explain(
     };
     let source = judge.start(trial, budget);
     let first = judge.run(Side::Source, &source);
+    example.world = first.transcript.acts.iter().map(|it| it.1.clone()).collect();
     let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
     let last = judge.run(Side::Target, &target);
     let went_below = judge.memory.went_below_stack();

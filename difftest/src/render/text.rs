@@ -93,6 +93,7 @@ impl Display for Counterexample {
         })?;
         long.iter().try_for_each(|argument| writeln!(f, "  argument: {argument}"))?;
         list(f, &self.memory, |stretch| format!("memory: {stretch}"))?;
+        list(f, &self.world, |act| format!("world: {}", one_line(act)))?;
         let hint = if self.again.starts_with("svesim replay") {
             ""
         } else {

@@ -13,27 +13,9 @@ use svesim_memory::InitialBytes;
 use svesim_memory::first_fault::Lengths;
 use svesim_refine::{Budget, Pair};
 
+use super::hex_number::Hex;
+use super::world::World;
 use crate::options::Options;
-
-/// A 64-bit number as `"0x..."`, since many JSON readers round larger integers.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-struct Hex(u64);
-
-impl From<Hex> for String {
-    fn from(Hex(value): Hex) -> Self {
-        format!("{value:#x}")
-    }
-}
-
-impl TryFrom<String> for Hex {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let value = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
-        value.map(Self).ok_or_else(|| format!("`{text}` is not a 64-bit hexadecimal number"))
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Input {
@@ -59,6 +41,8 @@ pub(crate) struct Input {
     junk_seed: Hex,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     platform_seed: Option<Hex>,
+    #[serde(default = "World::of_format_1")]
+    world: World,
     choices: SavedChoices,
 }
 
@@ -148,6 +132,10 @@ impl Input {
             arguments: arguments.collect(),
             memory: memory.collect(),
             junk_seed: Hex(trial.junk_seed),
+            world: match &trial.world {
+                svesim_exec::World::Given(script) => World::new(script),
+                svesim_exec::World::Drawn { .. } => World::new(&Default::default()),
+            },
             platform_seed: trial.platform.map(Hex),
             choices: SavedChoices {
                 open_values: given.iter().copied().map(Hex).collect(),
@@ -204,6 +192,7 @@ impl Input {
             filler: Arc::new(Zeros),
             long_shot: false,
             junk_seed: self.junk_seed.0,
+            world: svesim_exec::World::Given(self.world.script()),
             platform: self.platform_seed.map(|it| it.0),
             choices: Choices {
                 reading: Reading::Target {

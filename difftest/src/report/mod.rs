@@ -1,8 +1,10 @@
 //! What a command found. These types are the JSON contract: fields are added, never changed.
 
 pub(crate) mod finding;
+mod hex_number;
 pub(crate) mod input;
 pub(crate) mod lit;
+mod world;
 
 use std::sync::Arc;
 
@@ -207,6 +209,9 @@ pub struct Counterexample {
     pub arguments: Vec<NamedValue>,
     /// The bytes that the source reads, in hexadecimal, by place.
     pub memory: Vec<NamedValue>,
+    /// What callers, callees and hardware do on the way, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub world: Vec<String>,
     /// The instruction of the target that is at fault, or that last made the wrong value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Location>,

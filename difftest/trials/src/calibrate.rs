@@ -26,7 +26,8 @@ const UNITS: [i64; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 48];
 
 fn stop(judge: &mut Judge, trial: &Trial, steps: u64) -> Option<Stop> {
     let setup = judge.start(trial, Budget::new(steps));
-    judge.run(Side::Source, &setup).result.err()
+    let run = judge.run(Side::Source, &setup);
+    run.result.err().or(run.transcript.ending.clone().map(Stop::Ended))
 }
 
 /// Whether the source outlasts its budget on this input.

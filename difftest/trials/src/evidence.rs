@@ -109,7 +109,7 @@ impl Evidence {
         trust_hangs: bool,
     ) {
         self.trials += 1;
-        let (mut invalid, mut blank) = (None, None);
+        let (mut invalid, mut blank, mut ended) = (None, None, None);
         for trial in inputs {
             // Where most inputs are too large, it is not worth long runs to find that out.
             let hurried = trial.long_shot || self.exhaustions >= PATIENT_EXHAUSTIONS;
@@ -126,6 +126,15 @@ impl Evidence {
             };
             judge.source.note_last_run(&mut self.attempted);
             match judgement {
+                // It has been compared, but says little of a function that can return.
+                Judgement::Agree(tally) if judge.has_ended => {
+                    ended = Some(tally);
+                    self.note_valid_run(judge);
+                    match judge.pair.source.may_return() {
+                        true => continue,
+                        false => break,
+                    }
+                }
                 Judgement::Agree(tally) if tally.compared == 0 && tally.open + tally.poison > 0 => {
                     blank = Some(tally);
                     self.note_valid_run(judge);
@@ -136,7 +145,9 @@ impl Evidence {
                     self.informative += u64::from(tally.compared > 0);
                 }
                 Judgement::Excused(why) => self.excused = self.excused.or(Some(why)),
-                Judgement::Differ(difference) => self.difference = Some((trial, difference)),
+                Judgement::Differ(difference) => {
+                    self.difference = Some((judge.settled(trial), difference))
+                }
                 Judgement::Void(side, stop, place) => {
                     self.undecided += u64::from(
                         is_exhaustion(&stop)
@@ -169,6 +180,14 @@ impl Evidence {
             }
             self.valid += 1;
             return self.note_valid_run(judge);
+        }
+        if let Some(tally) = ended {
+            if !judge.pair.source.may_return() {
+                self.add(tally);
+                (self.valid, self.informative) = (self.valid + 1, self.informative + 1);
+                return;
+            }
+            invalid = Some("the source traps or exits".into());
         }
         match blank {
             None => self.invalid = self.invalid.take().or(invalid),

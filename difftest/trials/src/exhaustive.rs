@@ -31,7 +31,7 @@ pub(crate) fn enumerate(pair: &Pair, sampler: &Sampler, budget: Budget, evidence
         found.exhaustive = (batch * BATCH..space.len().min((batch + 1) * BATCH)).all(|index| {
             space.set(index, &mut trial.args);
             trial.junk_seed = svesim_lanes::junk::word(trial.junk_seed, index);
-            trial.long_shot = false;
+            (trial.long_shot, trial.world) = (false, Default::default());
             found.try_inputs(judge, budget, std::iter::once(trial.clone()), false);
             // Globals are input too.
             found.difference.is_none()

@@ -26,13 +26,15 @@ mod program;
 mod run;
 pub mod shadow;
 mod step;
+mod unwind;
 mod value;
 
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
-pub use outside::Outside;
+pub use outside::{Accessed, Moment, Outside, Values};
 pub use probe::Probe;
 pub use program::{BlockInfo, Environment, Program, Site};
 pub use run::{Aliasing, Interpreter, Outcome, Trace};
+pub use unwind::selector;
 pub use value::{Form, LaneType, Leaf, Shape};

@@ -1,8 +1,10 @@
-//! Calls to functions that the module lacks. What they do is for the interpreter's user to say.
+//! What lies outside a run: the functions that the module lacks, and whoever watches it.
 
-use svesim_memory::{Memory, Stop};
+use svesim_ir::Value;
+use svesim_memory::{Access, Memory, Stop};
 
-use crate::frame::Slot;
+use crate::frame::{Frame, Slot};
+use crate::program::Code;
 use crate::run::State;
 use crate::{Leaf, Site};
 
@@ -18,9 +20,70 @@ pub trait Outside {
         args: Vec<Leaf>,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop>;
+
+    /// Whether it is to be told of each [`Moment`]. That makes a run several times slower.
+    fn is_watching(&self) -> bool;
+
+    fn watch(&mut self, moment: Moment, values: Values, memory: &mut Memory) -> Result<(), Stop>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Moment<'a> {
+    /// A function has been given its arguments. Its stack lies below this address.
+    Entered {
+        function: usize,
+        stack: u64,
+    },
+    /// An instruction has run, but for any function of the module that it calls.
+    Ran(Site, &'a [Accessed]),
+    Returned,
+    /// An exception has left the function.
+    Unwound,
+}
+
+#[derive(Clone, Debug)]
+pub struct Accessed {
+    pub access: Access,
+    pub addresses: std::ops::Range<u64>,
+}
+
+/// The values of the function that is running.
+#[derive(Clone, Copy)]
+pub struct Values<'a> {
+    code: &'a Code,
+    frame: &'a Frame,
+}
+
+impl Values<'_> {
+    /// An ordinary scalar that is no constant. A parameter is as the caller gave it.
+    pub fn word(&self, value: &Value) -> Option<u64> {
+        let slot = match value {
+            Value::Param(index) => self.code.given.get(*index as usize)?,
+            Value::Inst(id) => self.code.results.get(id.index())?,
+            _ => return None,
+        };
+        let slot = slot.filter(|&it| it.is_word() && self.frame.shadow(it, 0) == 0)?;
+        Some(self.frame.word(slot))
+    }
 }
 
 impl State<'_> {
+    pub fn tell(&mut self, code: &Code, moment: Moment) -> Result<(), Box<Stop>> {
+        match self.outside.as_mut().filter(|it| it.is_watching()) {
+            Some(it) => Ok(it.watch(moment, Values { code, frame: &self.frame }, self.memory)?),
+            None => Ok(()),
+        }
+    }
+
+    /// Tells of an instruction, and of the accesses since the last.
+    pub fn tell_ran(&mut self, code: &Code, site: Site) -> Result<(), Box<Stop>> {
+        let Some(mut accesses) = self.log.all.take() else { return Ok(()) };
+        let told = self.tell(code, Moment::Ran(site, &accesses));
+        accesses.clear();
+        self.log.all = Some(accesses);
+        told
+    }
+
     pub fn call_outside(
         &mut self,
         site: Site,

@@ -11,6 +11,7 @@ use svesim_memory::Stop;
 use crate::alias::Classes;
 use crate::frame::{Frame, Slot};
 use crate::step::Step;
+use crate::unwind::Pad;
 use crate::{Addresses, FastMath, Relaxation, compile};
 
 /// What a program is compiled for.
@@ -108,6 +109,11 @@ pub(crate) struct Code {
     /// A frame with the constants in place.
     pub frame: Frame,
     pub params: Vec<Slot>,
+    /// The first leaf of each parameter as it is given, and of each instruction's result.
+    pub given: Vec<Option<Slot>>,
+    pub results: Vec<Option<Slot>>,
+    /// By `invoke`.
+    pub pads: FxHashMap<InstId, Pad>,
     /// The lanes of constants that are undef, and so are chosen afresh in each call.
     pub undefs: Vec<(Slot, Range<usize>)>,
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use svesim_memory::{Memory, STACK_TOP, Stop};
+use svesim_memory::{Ending, Exception, Memory, STACK_TOP, Stop};
 
 use crate::alias::Log;
 use crate::fast_math::Ledger;
@@ -11,7 +11,7 @@ use crate::frame::{Frame, Slot};
 use crate::intrinsics::Ffr;
 use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
-use crate::{Choices, Fate, Leaf, Outside, Program, Site};
+use crate::{Choices, Fate, Leaf, Moment, Outside, Program, Site};
 
 /// Past this many bytes of frames, recursion counts as endless.
 const MOST_FRAME_BYTES: usize = 1 << 26;
@@ -56,6 +56,8 @@ pub(crate) struct State<'a> {
     /// See [`Usage::misaligned`](crate::Usage::misaligned).
     pub misaligned: Cell<bool>,
     pub ffr: Ffr,
+    /// Those that have come to a landing pad, the latest last, each with its selector.
+    pub exceptions: Vec<(Exception, u64)>,
     /// How many steps lay after the one that stopped.
     pub unrun: usize,
 }
@@ -181,7 +183,11 @@ impl<'p> Interpreter<'p> {
         trace: Option<Trace>,
     ) -> Outcome {
         let mut log = std::mem::take(&mut self.log);
-        log.start(&self.program.classes, aliasing);
+        log.start(
+            &self.program.classes,
+            aliasing,
+            outside.as_ref().is_some_and(|it| it.is_watching()),
+        );
         self.reached.fill(false);
         let stack = STACK_TOP - choices.stack_offset % (1 << 32);
         let (frame, scratch) = (self.take_frame(0), Vec::new());
@@ -202,13 +208,14 @@ impl<'p> Interpreter<'p> {
             stack,
             scratch,
             ffr: Ffr::UNKNOWN,
+            exceptions: Vec::new(),
             unrun: 0,
         };
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
             state.frame.set_leaf(slot, leaf);
         }
         let (mut result, code, mut site) = self.execute(&mut state, trace);
-        if result.is_ok()
+        if matches!(result, Ok(_) | Err(Stop::Ended(_)))
             && let Some((broken, what)) =
                 state.log.judge(&self.program.classes, state.choices.marks_open(), state.memory)
         {
@@ -237,80 +244,99 @@ impl<'p> Interpreter<'p> {
         let mut callers: Vec<Caller> = Vec::new();
         let (mut current, mut at, mut entry_stack, mut frame_bytes) = (0, 0, state.stack, 0);
         let cost = |code: &Code| 2 * code.frame.shadow.len() + 4 * size_of::<Caller>();
-        choose_undefs(state, &codes[0]);
+        let mut is_new = true;
         loop {
             let code = &codes[current];
-            let ran = match trace.is_some() || self.probe.is_some() {
+            let mut ran = Ok(());
+            if std::mem::take(&mut is_new) {
+                choose_undefs(state, code);
+                let entered = Moment::Entered { function: code.function, stack: entry_stack };
+                ran = state.tell(code, entered).map_err(|stop| (stop, 0));
+            }
+            let is_watched = trace.is_some() || self.probe.is_some() || state.log.all.is_some();
+            let ran = ran.and_then(|()| match is_watched {
                 true => self.run_within::<true>(code, &mut at, state, &mut trace),
                 false => self.run_within::<false>(code, &mut at, state, &mut trace),
-            };
-            let segment = match ran {
-                Ok(segment) => segment,
-                Err((stop, origin)) => {
-                    let inst = code.segments[at].origins[origin].inst;
-                    return (Err(*stop), current, Site { function: code.function, inst });
-                }
-            };
-            let site = Site {
-                function: code.function,
-                inst: segment.origins[segment.origins.len() - 1].inst,
-            };
-            match &segment.exit {
-                Exit::Call { callee, args, results } => {
-                    let callee = match state.callee(site, callee, args, results) {
-                        Ok(Some(callee)) => callee,
+            });
+            let origins = &code.segments[at].origins;
+            let origin = ran.as_ref().err().map_or(origins.len() - 1, |it| it.1);
+            let site = Site { function: code.function, inst: origins[origin].inst };
+            let mut leaving = match ran.map(|segment| &segment.exit) {
+                Err((stop, _)) => Err(*stop),
+                Ok(Exit::Call { callee, args, results }) => {
+                    match state.callee(site, callee, args, results) {
+                        Ok(Some(callee)) => {
+                            frame_bytes += cost(&codes[callee]);
+                            if frame_bytes > MOST_FRAME_BYTES {
+                                return (Err(Stop::OutOfStack), current, site);
+                            }
+                            let frame =
+                                std::mem::replace(&mut state.frame, self.take_frame(callee));
+                            for (&param, &arg) in codes[callee].params.iter().zip(args) {
+                                state.frame.copy_from(param, &frame, arg);
+                            }
+                            let activation = state.log.enter();
+                            let (code, segment, stack) = (current, at, entry_stack);
+                            callers.push(Caller { code, segment, frame, stack, activation });
+                            (current, at, entry_stack, is_new) = (callee, 0, state.stack, true);
+                            continue;
+                        }
                         Ok(None) => {
                             at += 1;
                             continue;
                         }
-                        Err(stop) => return (Err(*stop), current, site),
-                    };
-                    frame_bytes += cost(&codes[callee]);
-                    if frame_bytes > MOST_FRAME_BYTES {
-                        return (Err(Stop::OutOfStack), current, site);
+                        Err(stop) => Err(*stop),
                     }
-                    let frame = std::mem::replace(&mut state.frame, self.take_frame(callee));
-                    for (&param, &arg) in codes[callee].params.iter().zip(args) {
-                        state.frame.copy_from(param, &frame, arg);
-                    }
-                    let activation = state.log.enter();
-                    callers.push(Caller {
-                        code: current,
-                        segment: at,
-                        frame,
-                        stack: entry_stack,
-                        activation,
-                    });
-                    (current, at, entry_stack) = (callee, 0, state.stack);
-                    choose_undefs(state, &codes[current]);
                 }
-                Exit::Return(values) => {
-                    let Some(caller) = callers.pop() else {
-                        return (
-                            Ok(values.iter().map(|&slot| state.result(slot)).collect()),
-                            current,
-                            site,
-                        );
-                    };
-                    let frame = std::mem::replace(&mut state.frame, caller.frame);
-                    if let Exit::Call { results, .. } =
-                        &codes[caller.code].segments[caller.segment].exit
-                    {
-                        for (&result, &value) in results.iter().zip(values) {
-                            state.frame.copy_from(result, &frame, value);
-                        }
-                    }
-                    self.spare_frames[current].push(frame);
-                    frame_bytes -= cost(code);
-                    state.stack = entry_stack;
-                    state.memory.release(entry_stack);
-                    state.log.resume(caller.activation);
-                    (current, at, entry_stack) = (caller.code, caller.segment + 1, caller.stack);
+                Ok(Exit::Return(values)) => {
+                    state.tell(code, Moment::Returned).map(|()| values).map_err(|stop| *stop)
                 }
-                Exit::Stop(stop) => return (Err(stop.clone()), current, site),
-                Exit::Jump(_) | Exit::Branch { .. } | Exit::Switch { .. } => {
+                Ok(Exit::Stop(stop)) => Err(stop.clone()),
+                Ok(Exit::Jump(_) | Exit::Branch { .. } | Exit::Switch { .. }) => {
                     unreachable!("followed within")
                 }
+            };
+            // A return leaves one function, and an exception all those up to its landing pad.
+            let mut thrower = site.inst;
+            loop {
+                let code = &codes[current];
+                if let Err(Stop::Ended(Ending::Unwind(exception))) = &leaving {
+                    let pad = code.pads.get(&thrower);
+                    match (pad, pad.map_or(Ok(false), |it| it.lands(exception, state))) {
+                        (_, Err(stop)) => leaving = Err(stop),
+                        (Some(pad), Ok(true)) => {
+                            at = state.follow(&pad.edge);
+                            break;
+                        }
+                        _ => {
+                            leaving =
+                                state.tell(code, Moment::Unwound).map_err(|it| *it).and(leaving)
+                        }
+                    }
+                }
+                let goes_on = matches!(leaving, Ok(_) | Err(Stop::Ended(Ending::Unwind(_))));
+                let Some(caller) = callers.pop_if(|_| goes_on) else {
+                    let leaves =
+                        |values: &Vec<Slot>| values.iter().map(|&it| state.result(it)).collect();
+                    return (leaving.map(leaves), current, site);
+                };
+                let frame = std::mem::replace(&mut state.frame, caller.frame);
+                let segment = &codes[caller.code].segments[caller.segment];
+                if let (Exit::Call { results, .. }, Ok(values)) = (&segment.exit, &leaving) {
+                    for (&result, &value) in results.iter().zip(*values) {
+                        state.frame.copy_from(result, &frame, value);
+                    }
+                }
+                self.spare_frames[current].push(frame);
+                frame_bytes -= cost(code);
+                state.stack = entry_stack;
+                state.memory.release(entry_stack);
+                state.log.resume(caller.activation);
+                (current, at, entry_stack) = (caller.code, caller.segment + 1, caller.stack);
+                if leaving.is_ok() {
+                    break;
+                }
+                thrower = segment.origins[segment.origins.len() - 1].inst;
             }
         }
     }
@@ -328,16 +354,19 @@ impl<'p> Interpreter<'p> {
             let segment = &code.segments[*at];
             self.reached[segment.block] = true;
             state.spend(segment.origins.len() as u64).map_err(|stop| (stop, 0))?;
-            match trace.as_mut().filter(|_| WATCHED) {
-                None => run_steps(segment, 0..segment.steps.len(), state)?,
-                Some(trace) => {
-                    for origin in &segment.origins {
-                        run_steps(segment, origin.steps.clone(), state)?;
+            if WATCHED && (trace.is_some() || state.log.all.is_some()) {
+                for (index, origin) in segment.origins.iter().enumerate() {
+                    run_steps(segment, origin.steps.clone(), state)?;
+                    let site = Site { function: code.function, inst: origin.inst };
+                    if let Some(trace) = trace {
                         let results: Vec<_> =
                             origin.results.iter().map(|&slot| state.result(slot)).collect();
-                        trace(Site { function: code.function, inst: origin.inst }, &results);
+                        trace(site, &results);
                     }
+                    state.tell_ran(code, site).map_err(|stop| (stop, index))?;
                 }
+            } else {
+                run_steps(segment, 0..segment.steps.len(), state)?;
             }
             if let Some(probe) =
                 self.probe.as_mut().filter(|it| WATCHED && it.block == segment.block)

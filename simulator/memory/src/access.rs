@@ -176,7 +176,8 @@ impl Memory {
             return Ok(());
         }
         let fault = |cause| Fault { access, cause, address, len: len as u32 };
-        let object = self.object_near(address).ok_or(fault(Cause::OutOfBounds))?;
+        let object = self.object_near(address).filter(|_| !self.is_freed(address));
+        let object = object.ok_or(fault(Cause::OutOfBounds))?;
         let (bounds, writable) = (object.addresses, object.writable);
         let end = address.checked_add(len as u64).ok_or(fault(Cause::OutOfBounds))?;
         let within = |before: u64, after: u64| {

@@ -51,6 +51,40 @@ impl Effects {
         Some(WrittenByte { value: page.bytes[at], shadow })
     }
 
+    /// Each byte, by ascending address.
+    pub fn bytes(&self) -> impl Iterator<Item = (u64, WrittenByte)> {
+        self.pages.iter().flat_map(|page| {
+            page.written.iter().map(move |at| {
+                let shadow = page.shadow.as_ref().map_or(0, |shadow| shadow[at]);
+                (page.base + at as u64, WrittenByte { value: page.bytes[at], shadow })
+            })
+        })
+    }
+
+    /// Each aligned word that is written whole and has no shadow, with its address.
+    pub fn words(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.pages.iter().flat_map(|page| {
+            let hull = page.written.hull().unwrap_or_default();
+            let is_plain = move |&at: &usize| {
+                page.written.has_all(at..at + 8)
+                    && page.shadow.as_ref().is_none_or(|it| it[at..at + 8] == [0; 8])
+            };
+            let word = move |at: usize| svesim_lanes::vector::from_bytes(&page.bytes[at..at + 8]);
+            let starts = (hull.start & !7..hull.end).step_by(8).filter(is_plain);
+            starts.map(move |at| (page.base + at as u64, word(at)))
+        })
+    }
+
+    /// Gives a shadow to bytes that lie in one page.
+    pub fn mark(&mut self, addresses: std::ops::Range<u64>, shadow: u8) {
+        let (address, len) = (addresses.start, (addresses.end - addresses.start) as usize);
+        let at = address as usize % PAGE;
+        if let Ok(page) = self.pages.binary_search_by_key(&(address - at as u64), |it| it.base) {
+            let shadows = self.pages[page].shadow.get_or_insert_with(|| Box::new([0; PAGE]));
+            shadows[at..at + len].fill(shadow);
+        }
+    }
+
     /// The addresses, ascending, of all bytes written by either run, except those that both left
     /// with one value and no shadow.
     pub fn unlike(&self, other: &Self) -> Vec<u64> {
@@ -103,6 +137,19 @@ impl Memory {
         let at = address as usize % PAGE;
         let page = self.index.get(&(address - at as u64)).map(|&index| &self.pages[index as usize]);
         page.is_some_and(|page| page.active && page.written.has(at))
+    }
+
+    /// What a byte holds now. It is not read, so nothing is checked or discovered.
+    pub fn current(&self, address: u64) -> WrittenByte {
+        let at = address as usize % PAGE;
+        let page = self.index.get(&(address - at as u64)).map(|&index| &self.pages[index as usize]);
+        page.filter(|page| page.active).map_or_else(
+            || self.initial(address),
+            |page| WrittenByte {
+                value: page.bytes[at],
+                shadow: if page.shadowed { page.shadow[at] } else { 0 },
+            },
+        )
     }
 
     /// What a byte of input holds when a run starts.

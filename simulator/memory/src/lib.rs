@@ -7,7 +7,7 @@
 //!   them [`Link`] to. The runs of a trial share their contents, and what a run writes there is its
 //!   [`Effects`].
 //! - The [`Region`]s of the program being run: its own constants and variables.
-//! - Stack blocks, which last from [`Memory::allocate`] to [`Memory::release`].
+//! - Stack blocks, which last from [`Memory::allocate`] to [`Memory::release`], and heap [`Block`]s.
 //!
 //! Beside each byte lies a shadow byte for the interpreter's poison and open values. Zero means an
 //! ordinary value; memory knows no other meaning but [`POISON`].
@@ -17,6 +17,7 @@ mod effects;
 pub mod first_fault;
 mod floor;
 mod globals;
+mod heap;
 mod linked;
 mod objects;
 mod page;
@@ -28,8 +29,9 @@ use rustc_hash::FxHashMap;
 
 pub use effects::{Effects, InitialBytes, WrittenByte};
 pub use globals::Globals;
+pub use heap::{Block, is_heap};
 pub use linked::Link;
-pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack};
+pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack, slot_of};
 use page::{PAGE, Page};
 pub use stop::{Ending, Exception, Stop};
 use svesim_lanes::{ElementSize, Format};
@@ -148,6 +150,7 @@ pub struct Memory {
     /// The index in `inputs` of each linked object.
     links: FxHashMap<Link, usize>,
     stack: Vec<std::ops::Range<u64>>,
+    heap: heap::Heap,
 
     /// Inclusive address ranges that each lie in one object, for `inbounds`.
     known_bounds: [(u64, u64); 16],
@@ -171,6 +174,7 @@ impl Default for Memory {
             globals: Arc::default(),
             links: FxHashMap::default(),
             stack: Vec::new(),
+            heap: heap::Heap::default(),
             known_bounds: [(1, 0); 16],
             rules: Rules::default(),
             filler: None,
@@ -218,6 +222,7 @@ impl Memory {
             self.pages[page as usize].active = false;
         }
         self.stack.clear();
+        self.heap.clear();
         self.rules = rules;
         self.watch = None;
         self.floor = floor::Floor::default();

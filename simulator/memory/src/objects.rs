@@ -32,6 +32,12 @@ pub const fn input_slot(index: usize) -> Range<u64> {
     slot << SLOT_BITS..(slot + 1) << SLOT_BITS
 }
 
+/// The addresses of the slot that holds `address`.
+pub const fn slot_of(address: u64) -> Range<u64> {
+    let start = address >> SLOT_BITS << SLOT_BITS;
+    start..start.saturating_add(1 << SLOT_BITS)
+}
+
 /// An object whose contents are input: one that can grow in its [`input_slot`], or a global.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -163,7 +169,10 @@ impl Memory {
             true => 0,
             false => range.start.abs_diff(address).min(range.end.abs_diff(address)) + 1,
         };
-        let object = if is_stack(address) {
+        let object = if super::is_heap(address) {
+            let addresses = self.heap.near(address)?.addresses.clone();
+            Object { name: "an allocated block", addresses, writable: true, is_input: false }
+        } else if is_stack(address) {
             let at = self.stack.partition_point(|block| block.start > address);
             let near = self.stack.iter().skip(at.saturating_sub(1)).take(2);
             let addresses = near.min_by_key(|block| distance(block))?.clone();
@@ -177,6 +186,27 @@ impl Memory {
             Object { name, addresses: addresses.clone(), writable: *writable, is_input: false }
         };
         (distance(&object.addresses) < 1 << 24).then_some(object)
+    }
+
+    /// Whether `address` belongs to a block or an input that has been freed.
+    pub fn is_freed(&self, address: u64) -> bool {
+        match super::is_heap(address) {
+            true => self.heap.near(address).is_some_and(|block| !block.is_live),
+            false => self.heap.has_freed(address),
+        }
+    }
+
+    /// The object, other than an input, that a pointer is to or just past, and whether it is writable.
+    pub fn own_object(&self, pointer: u64) -> Option<(Range<u64>, bool)> {
+        let is_near = is_stack(pointer) || (STATIC_BASE..1 << SLOT_BITS).contains(&pointer);
+        let Object { addresses, writable, .. } =
+            self.object_near(Some(pointer).filter(|_| is_near)?)?;
+        let holds = (addresses.start..=addresses.end).contains(&pointer);
+        (holds && self.input_at(addresses.start).is_none()).then_some((addresses, writable))
+    }
+
+    pub fn is_constant(&self, address: u64) -> bool {
+        self.object_near(address).is_some_and(|object| !object.writable)
     }
 
     /// The bytes from `address` to the end of its object.
@@ -194,6 +224,11 @@ impl Memory {
     pub fn allocate(&mut self, addresses: Range<u64>) {
         debug_assert!(self.stack.last().is_none_or(|last| addresses.end <= last.start));
         self.stack.push(addresses);
+    }
+
+    /// The lowest address of the stack that is in use.
+    pub fn stack_bottom(&self) -> u64 {
+        self.stack.last().map_or(STACK_TOP, |block| block.start)
     }
 
     /// Frees the stack blocks below `address`.
@@ -243,7 +278,8 @@ impl Memory {
 
     /// Whether `len` bytes exist at `address`. In a discovering run that makes them exist.
     pub fn dereferenceable(&mut self, address: u64, len: u64) -> bool {
-        let exist = address.checked_add(len).is_some_and(|end| self.in_bounds(address, end));
+        let exist = address.checked_add(len).is_some_and(|end| self.in_bounds(address, end))
+            && !self.is_freed(address);
         if let (true, Bounds::Discover, Some(index)) =
             (exist, self.rules.bounds, self.slot_input(address))
         {
@@ -372,6 +408,9 @@ impl Memory {
 
             (Cause::Watched, _) => format!("writes {}", self.place(start)),
             (Cause::ReadOnly, _) => format!("writes {}, which is constant", self.place(start)),
+            (Cause::OutOfBounds, _) if self.is_freed(start) => {
+                format!("{verb} {}, which has been freed", self.place(start))
+            }
             (Cause::OutOfBounds, None) => {
                 format!("{verb} {} at {start:#x}, where there is no object", bytes(len))
             }

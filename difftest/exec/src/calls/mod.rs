@@ -1,34 +1,40 @@
 //! Calls to functions that neither side defines.
 //!
-//! A stand-in plays the callee, as one that its declaration allows. A call that may have effects is
-//! an *event*: the source's are recorded, and the target must make the same ones in the same order,
-//! with arguments and memory that refine the source's. A callee that writes nothing may be called
-//! any number of times, so its result is only a function of its arguments.
+//! A stand-in plays the callee, and does what a [`Script`](crate::Script) asks as far as the source's
+//! attributes allow. A call that may have effects is an *event*: the source's are recorded, and the
+//! target must make the same ones in the same order, and show the callee the same. It then gets the
+//! same reply. Calls that write nothing, and calls to allocators, may come and go.
 //!
 //! A compiler may know more of a callee than the stand-in does, and then rewrite calls to it. Such a
 //! callee is *loose*: a run names it, so that a difference need not be believed.
 
+mod acts;
+mod draw;
+mod events;
+mod heap;
+mod look;
+mod queries;
 mod stand_in;
+mod verify;
+mod visits;
 
 use std::sync::Arc;
 
-use svesim_load::{File, link};
-
-use crate::compare::{Flaw, Leeway, Spot, compare, word_at};
-use crate::event::{Event, Local, Policy};
-use crate::prototype::{Callee, Prototype, Prototypes};
-use crate::run::Output;
-use crate::show;
-
+pub use draw::Stage;
+use heap::Allocator;
+use rustc_hash::FxHashMap;
 use svesim_builtins::Math;
-use svesim_interp::shadow::{self, NAN, OPEN, POISON, UNDEF};
-use svesim_interp::{Form, LaneType, Leaf, Shape, Site};
-use svesim_memory::{Content, Memory, Stop, is_stack};
+use svesim_interp::shadow::{self, NAN};
+use svesim_interp::{LaneType, Leaf, Moment, Shape, Site, Values};
+use svesim_load::{File, link};
+use svesim_memory::{Ending, Exception, Memory, Stop};
+pub(crate) use visits::Host;
 
-/// Memory is compared at this many of a run's first events, since each takes a copy.
-const MOST_SNAPSHOTS: usize = 16;
-/// How much of a local variable is compared and filled.
-const MOST_LOCAL_BYTES: u64 = 4096;
+use crate::audit::Audit;
+use crate::event::{Event, Inputs, Policy, Transcript};
+use crate::prototype::{Callee, Prototype, Prototypes};
+use crate::run::{Output, Setup, describe};
+use crate::world::{Act, When};
 
 /// What one side knows of the functions that it calls.
 #[derive(Clone, Copy)]
@@ -40,53 +46,83 @@ pub(crate) struct Caller<'a> {
 
 /// The calls of one run.
 pub(crate) struct Calls<'a> {
-    caller: Caller<'a>,
+    pub caller: Caller<'a>,
     /// The side whose declarations count: the source.
-    source: Caller<'a>,
-    policy: &'a Policy,
-    seed: u64,
-    recorded: Vec<Event>,
+    pub source: Caller<'a>,
+    setup: &'a Setup<'a>,
+    host: &'a dyn Host<'a>,
+    audit: Option<Audit<'a>>,
+    /// All that a source has done. Of a target, only its allocations.
+    pub transcript: Transcript,
+    /// How many events a target has repeated, and which queries.
     followed: usize,
-    /// The loosest callee so far.
+    asked: Vec<bool>,
+    /// The events and the calls to allocators so far, which seed the stand-in.
+    turns: u64,
+    /// How many events may have written other memory, and inaccessible memory.
+    epochs: [u64; 2],
+    /// How far from each of the source's own objects the target keeps it, by its start.
+    shifts: FxHashMap<u64, u64>,
+    thrown: Vec<Exception>,
+    is_visiting: bool,
+    /// The first loose callee.
     pub loose: Option<String>,
 }
 
-/// By the name that reports give it.
-pub fn is_allocator(name: &str) -> bool {
-    matches!(
-        name,
-        "@malloc" | "@free" | "@_Znwm" | "@_Znam" | "@_ZdlPv" | "@_ZdlPvm" | "@_ZdaPv" | "@_ZdaPvm"
-    )
-}
-
-/// Keeps the first loose callee, but an allocator only if there is no other.
-pub fn note_loose(loosest: &mut Option<String>, name: &str) {
-    if loosest.as_deref().is_none_or(|it| is_allocator(it) && !is_allocator(name)) {
-        *loosest = Some(name.to_owned());
-    }
-}
-
 impl<'a> Calls<'a> {
-    pub fn new(caller: Caller<'a>, source: Caller<'a>, policy: &'a Policy, seed: u64) -> Self {
-        Self { caller, source, policy, seed, recorded: Vec::new(), followed: 0, loose: None }
-    }
+    pub fn new(
+        caller: Caller<'a>,
+        source: Caller<'a>,
+        setup: &'a Setup<'a>,
+        host: &'a dyn Host<'a>,
+    ) -> Self {
+        let (is_attentive, entry) = match &setup.calls {
+            Policy::Refuse => (false, None),
+            Policy::Record(script) => (script.is_attentive, None),
+            Policy::Follow(theirs) => (theirs.is_attentive, source.entry().or(caller.entry())),
+        };
+        // MIR has no provenance.
+        let module = caller.file.module().filter(|_| is_attentive && caller.file.mir().is_none());
+        Self {
+            caller,
+            source,
+            setup,
+            host,
+            audit: module.map(|module| Audit::new(module, &caller.side.addresses, entry)),
+            transcript: Transcript { is_attentive, ..Transcript::default() },
+            followed: 0,
+            asked: Vec::new(),
+            turns: 0,
+            epochs: [0; 2],
 
-    /// The source's events, once a run has returned. The error is a call that the target left out.
-    pub fn finish(&mut self, memory: &Memory) -> Result<Arc<[Event]>, Stop> {
-        match self.expected() {
-            Some(event) => {
-                Err(Stop::Unlike(format!("returns without {}", self.mention(event, memory))))
-            }
-            None => Ok(std::mem::take(&mut self.recorded).into()),
+            shifts: FxHashMap::default(),
+            thrown: Vec::new(),
+            is_visiting: false,
+            loose: None,
         }
     }
 
+    /// The source's transcript, if this is a target.
+    fn theirs(&self) -> Option<&'a Transcript> {
+        if let Policy::Follow(theirs) = &self.setup.calls { Some(theirs) } else { None }
+    }
+
+    fn acts(&self, when: When) -> impl Iterator<Item = &'a Act> + use<'a> {
+        let acts =
+            if let Policy::Record(script) = &self.setup.calls { &script.acts[..] } else { &[] };
+        acts.iter().filter(move |act| act.when == when)
+    }
+
     fn expected(&self) -> Option<&'a Event> {
-        if let Policy::Follow(events) = self.policy { events.get(self.followed) } else { None }
+        self.theirs()?.events.get(self.followed)
     }
 
     fn mention(&self, event: &Event, memory: &Memory) -> String {
         format!("the source's call {} to {}", self.followed + 1, event.callee.name(memory))
+    }
+
+    fn note_loose(&mut self, callee: &Callee, memory: &Memory) {
+        self.loose.get_or_insert_with(|| callee.name(memory));
     }
 
     pub fn is_apple(&self) -> bool {
@@ -106,8 +142,9 @@ impl<'a> Calls<'a> {
     /// How a callee is called, for machine code, which does not say.
     pub fn prototype(&mut self, callee: &Callee, memory: &Memory) -> Result<Arc<Prototype>, Stop> {
         let pure = self.source.prototypes.named(callee).filter(|it| it.is_pure);
-        match (self.policy, pure, self.expected()) {
-            (Policy::Follow(_), Some(prototype), _) => Ok(prototype.clone()),
+        match (Allocator::of(callee), pure, self.expected()) {
+            (Some(allocator), ..) => Ok(allocator.prototype()),
+            (_, Some(prototype), _) if self.theirs().is_some() => Ok(prototype.clone()),
             (_, _, Some(event)) if event.callee == *callee => Ok(event.prototype.clone()),
             _ => Err(self.unexpected(callee, memory)),
         }
@@ -115,29 +152,42 @@ impl<'a> Calls<'a> {
 
     /// Why a call that is not the next of the source's ends the run.
     fn unexpected(&mut self, callee: &Callee, memory: &Memory) -> Stop {
-        let (name, module) = (callee.name(memory), self.source.file.module());
-        let declared = match callee {
-            Callee::Named(name) => module.and_then(|it| it.function(name)).map(Some),
-            Callee::At(_) => Some(None),
+        let (name, expected) = (callee.name(memory), self.expected());
+        let lacking = Stop::Unsupported(format!("a call to {name}"));
+        let (Some(theirs), Some(module)) = (self.theirs(), self.source.file.module()) else {
+            return lacking;
         };
-        match (self.policy, declared) {
-            (Policy::Follow(_), Some(Some(it))) if it.attributes.has("noreturn") => {
-                Stop::Undefined(format!("calls {name}, which does not return"))
-            }
+        // That is how a target with no trap instruction traps.
+        if name == "@abort" && expected.is_none() && theirs.ending == Some(Ending::Trap) {
+            return Stop::Ended(Ending::Trap);
+        }
+        if let Callee::Named(own) = callee {
+            let declared = self.caller.file.module().and_then(|it| it.function(own));
+            let never_returns =
+                declared.is_some_and(|it| it.attributes.has("noreturn")) || name == "@abort";
             // Anything else may be a routine of the compiler's own, or a function that it moved out.
-            (Policy::Follow(_), Some(it)) if it.is_none_or(svesim_ir::Function::is_declaration) => {
-                let prototype = self.source.prototypes.named(callee);
-                if callee.is_library() || prototype.is_some_and(|it| it.is_loose) {
-                    note_loose(&mut self.loose, &name);
-                }
-                Stop::Unlike(match self.expected() {
-                    Some(event) => {
-                        format!("calls {name} in place of {}", self.mention(event, memory))
-                    }
-                    None => format!("calls {name} where the source makes no such call"),
-                })
+            if !module.function(own).map_or(never_returns, |it| it.is_declaration()) {
+                return lacking;
             }
-            _ => Stop::Unsupported(format!("a call to {name}")),
+        }
+        let prototype = self.source.prototypes.named(callee);
+        if prototype.map_or(callee.is_library() && name != "@abort", |it| it.is_loose) {
+            self.note_loose(callee, memory);
+        }
+        match expected {
+            Some(event) => {
+                self.note_moved(event, prototype, memory);
+                Stop::Unlike(format!("calls {name} in place of {}", self.mention(event, memory)))
+            }
+            None => Stop::Unlike(format!("calls {name} where the source makes no such call")),
+        }
+    }
+
+    /// Notes if a compiler may drop an event, or swap it with a call to `other`.
+    fn note_moved(&mut self, event: &Event, other: Option<&Arc<Prototype>>, memory: &Memory) {
+        let is_swap = other.is_some_and(|it| it.is_movable);
+        if event.prototype.is_movable && (is_swap || event.may_be_dead()) {
+            self.note_loose(&event.callee, memory);
         }
     }
 
@@ -149,200 +199,102 @@ impl<'a> Calls<'a> {
         args: Vec<Leaf>,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
-        let declared = self.source.prototypes.named(&callee).filter(|it| it.is_pure);
-        if matches!(self.policy, Policy::Refuse) || prototype.is_beyond_us || callee.is_builtin() {
+        if matches!(self.setup.calls, Policy::Refuse)
+            || prototype.is_beyond_us
+            || callee.is_builtin()
+        {
             return Err(Stop::Unsupported(format!("a call to {}", callee.name(memory))));
         }
-        if prototype.is_loose || callee.is_library() && !(prototype.is_pure && callee.is_locator())
+        if let Some(allocator) = Allocator::of(&callee) {
+            return self.allocate(allocator, &callee, prototype, &args, memory);
+        }
+        let is_thrown = |it: &&Exception| args.first().is_some_and(|arg| arg.get(0) == it.pointer);
+        if let Some(exception) =
+            self.thrown.iter().rfind(is_thrown).filter(|_| callee.is("_Unwind_Resume"))
         {
-            note_loose(&mut self.loose, &callee.name(memory));
+            return Err(Stop::Ended(Ending::Unwind(exception.clone())));
         }
-        let event = match (declared, self.expected()) {
-            (Some(pure), _) if pure.fits(prototype) => {
-                return self.pure(&callee, pure, &args, memory);
+        if prototype.is_loose
+            || callee.is_library() && self.source.prototypes.named(&callee).is_none()
+        {
+            self.note_loose(&callee, memory);
+        }
+        let pure =
+            self.source.prototypes.named(&callee).filter(|it| it.is_pure && it.fits(prototype));
+        match (pure, self.theirs(), self.expected()) {
+            (Some(pure), None, _) => self.answer(callee, (pure, prototype), args, memory),
+            (Some(pure), Some(theirs), _) => {
+                self.answer_again(theirs, callee, (pure, prototype), args, memory)
             }
-            _ if matches!(self.policy, Policy::Record) => {
-                return self.record(callee, prototype, args, memory);
+            (None, None, _) => self.record(callee, prototype, args, memory),
+            (None, _, Some(event)) if event.callee == callee => {
+                self.follow(event, prototype, args, memory)
             }
-            (_, Some(event)) if event.callee == callee => event,
-            _ => return Err(self.unexpected(&callee, memory)),
-        };
-        if !event.prototype.fits(prototype) {
-            return Err(Stop::Unsupported(format!(
-                "a call to {} with another signature",
-                callee.name(memory)
-            )));
+            _ => Err(self.unexpected(&callee, memory)),
         }
-        if let Some(what) = self.mismatch(event, args, memory)? {
-            return Err(Stop::Unlike(format!("{what} in {}", self.mention(event, memory))));
-        }
-        self.followed += 1;
-        Ok(event.results.clone())
     }
 
-    fn pure(
-        &self,
-        callee: &Callee,
-        prototype: &Prototype,
-        args: &[Leaf],
-        memory: &mut Memory,
-    ) -> Result<Vec<Leaf>, Stop> {
-        let mut hash = stand_in::Hash::new(self.seed);
-        hash.add(callee.name(memory).as_bytes());
-        for (leaf, lane) in
-            args.iter().flat_map(|leaf| (0..leaf.shape.lanes).map(move |lane| (leaf, lane)))
-        {
-            match (leaf.shadow[lane], leaf.shape.lane) {
-                (shadow, _) if shadow & (OPEN | POISON) != 0 => {
-                    let name = callee.name(memory);
-                    return Err(Stop::Undecided(format!(
-                        "gives {name} a value that has several legal answers"
-                    )));
-                }
-                (_, LaneType::Float(format)) if format.is_nan(leaf.get(lane)) => {}
-                // The two sides need not agree on where their own memory is.
-                (_, LaneType::Ptr | LaneType::Int(64)) if memory.is_private(leaf.get(lane)) => {}
-                _ => hash.add(leaf.lane_bytes(lane)),
-            }
-        }
-        Ok(stand_in::results(callee, prototype, args, hash, memory))
-    }
-
-    fn record(
+    /// Completes the `result` of a run. A target's error is how it ends unlike its source.
+    pub fn finish(
         &mut self,
-        callee: Callee,
-        prototype: &Arc<Prototype>,
-        mut args: Vec<Leaf>,
+        result: Result<Output, Stop>,
         memory: &mut Memory,
-    ) -> Result<Vec<Leaf>, Stop> {
-        let mut hash = stand_in::Hash::new(self.seed);
-        hash.add(&(self.recorded.len() as u64).to_le_bytes());
-        let results = stand_in::results(&callee, prototype, &args, hash, memory);
-        let seen = self.caller.prototypes.all_memory_is_seen
-            && self.recorded.len() < MOST_SNAPSHOTS
-            && !is_allocator(&callee.name(memory));
-        let (effects, mut locals) = (seen.then(|| memory.effects()), Vec::new());
-        for (at, leaf) in args.iter_mut().enumerate() {
-            let address = leaf.get(0);
-            if leaf.shape.form == Form::Scalar
-                && leaf.shape.lane.bits() == 64
-                && leaf.shadow[0] == 0
-                && is_stack(address)
-            {
-                locals.extend(
-                    local(at, address, prototype, hash, memory)?
-                        .filter(|_| leaf.shape.lane == LaneType::Ptr),
-                );
-                leaf.set(0, 0);
-                leaf.shadow[0] = OPEN;
+    ) -> Result<Output, Stop> {
+        let (mut output, ending) = match result {
+            result if matches!(self.setup.calls, Policy::Refuse) => return result,
+            Ok(output) => (output, None),
+            Err(Stop::Ended(ending @ Ending::Unwind(_))) => {
+                (Output { effects: memory.effects(), ..Output::default() }, Some(ending))
             }
-        }
-        self.recorded.push(Event {
-            callee,
-            prototype: prototype.clone(),
-            args,
-            effects,
-            locals,
-            results: results.clone(),
-        });
-        Ok(results)
+            // Nothing is left to look at memory.
+            Err(Stop::Ended(ending)) => {
+                self.audit.iter().try_for_each(|audit| audit.end(memory))?;
+                (Output::default(), Some(ending))
+            }
+            Err(stop) => return Err(stop),
+        };
+        let goes_on = matches!(ending, None | Some(Ending::Unwind(_)));
+        let mut freed = memory.freed_inputs().to_vec();
+        freed.sort_unstable();
+        let live_blocks = memory.blocks().iter().filter(|it| it.is_live).count();
+        let Some(theirs) = self.theirs() else {
+            if goes_on && (self.audit.is_some() || !memory.blocks().is_empty()) {
+                self.transcript.last = self.look_back(&mut output, memory);
+            }
+            let transcript = &mut self.transcript;
+            (transcript.ending, transcript.freed, transcript.live_blocks) =
+                (ending, freed, live_blocks);
+            return Ok(output);
+        };
+        let words = |ending: &Option<Ending>| {
+            ending.clone().map_or("returns".into(), |it| describe(&Stop::Ended(it), memory))
+        };
+        let unlike = match (self.expected(), &theirs.ending, &ending) {
+            (Some(event), ..) => {
+                self.note_moved(event, None, memory);
+                Some(format!("{} without {}", words(&ending), self.mention(event, memory)))
+            }
+            (_, None, Some(ending)) => return Err(Stop::Ended(ending.clone())),
+            (_, right, wrong) if right != wrong => {
+                Some(format!("{} where the source {}", words(wrong), words(right)))
+            }
+            _ if !goes_on => None,
+            _ => (self.unasked(theirs, memory))
+                .or(self.verify_last(&theirs.last, &output, memory)?)
+                .or_else(|| heap::unlike(theirs, &freed, live_blocks, memory)),
+        };
+        unlike.map_or(Ok(output), |what| Err(Stop::Unlike(what)))
     }
 
-    /// How a call of the target's is unlike the source's. If it is not, repeats the stand-in's writes.
-    fn mismatch(
-        &self,
-        event: &Event,
-        args: Vec<Leaf>,
-        memory: &mut Memory,
-    ) -> Result<Option<String>, Stop> {
-        let output = |value, effects| Output { value, effects, ..Output::default() };
-        let ours = output(event.args.clone(), event.effects.clone().unwrap_or_default());
-        let theirs =
-            output(args, event.effects.as_ref().map(|_| memory.effects()).unwrap_or_default());
-        for (spot, flaw) in compare(&ours, &theirs, memory, &Leeway::default()).mismatches {
-            let words = [&ours, &theirs].map(|output| word_at(output, memory, spot));
-            let (source, target): (&link::Side, _) = (self.source.side, self.caller.side);
-            match spot {
-                _ if flaw == Flaw::Value && source.same_constant(words[0], target, words[1]) => {}
-                _ if flaw == Flaw::Value
-                    && source.is_variable(words[0])
-                    && memory.input_at(words[0]).is_none() =>
-                {
-                    return Err(Stop::Undecided(
-                        "passes the address of an internal variable".into(),
-                    ));
-                }
-                Spot::Byte(address) => {
-                    return Ok(Some(format!("leaves another value at {}", memory.place(address))));
-                }
-                Spot::Lane { leaf, lane } => {
-                    let [right, wrong] = [&ours, &theirs].map(|it| {
-                        match (it.value[leaf].shape.lane, it.value[leaf].shadow[lane]) {
-                            (LaneType::Ptr, 0) => memory.place(it.value[leaf].get(lane)),
-                            _ => show::lane(&it.value[leaf], lane),
-                        }
-                    });
-                    return Ok(Some(format!(
-                        "passes {wrong} for {right} as argument {}",
-                        event.prototype.params[leaf] + 1
-                    )));
-                }
-            }
-        }
-        for Local { leaf, contents, written } in &event.locals {
-            let (address, number) = (theirs.value[*leaf].get(0), event.prototype.params[*leaf] + 1);
-            for (offset, byte) in (0..).zip(contents).filter_map(|(at, byte)| Some((at, (*byte)?)))
-            {
-                let (mut held, mut shadow) = ([0], [0]);
-                memory.read(address.wrapping_add(offset), &mut held, Content::Bytes)?;
-                memory.read_shadow(address.wrapping_add(offset), &mut shadow);
-                if held[0] != byte || shadow[0] & POISON != 0 {
-                    return Ok(Some(format!(
-                        "has another value {offset} bytes into argument {number}"
-                    )));
-                }
-            }
-            for &(offset, byte) in written {
-                memory.write(address.wrapping_add(offset), &[byte])?;
-            }
-        }
-        Ok(None)
+    fn all_inputs() -> Inputs {
+        Inputs { default: crate::conduct::BOTH, exceptions: Vec::new() }
     }
 }
 
-/// Notes what the stack holds from `address` to the end of its object, and fills what is undef.
-fn local(
-    leaf: usize,
-    address: u64,
-    prototype: &Prototype,
-    hash: stand_in::Hash,
-    memory: &mut Memory,
-) -> Result<Option<Local>, Stop> {
-    let Some(len) = memory.bytes_after(address).map(|len| len.min(MOST_LOCAL_BYTES) as usize)
-    else {
-        return Ok(None);
-    };
-    let (mut bytes, mut shadows) = (vec![0; len], vec![0; len]);
-    memory.read(address, &mut bytes, Content::Bytes)?;
-    memory.read_shadow(address, &mut shadows);
-    let (reads, writes) = prototype.accesses(leaf);
-    let mut contents: Vec<_> = bytes
-        .iter()
-        .zip(&shadows)
-        .map(|(&byte, &shadow)| (shadow == 0 && reads).then_some(byte))
-        .collect();
-    for (at, word) in bytes.windows(8).enumerate() {
-        if memory.is_private(svesim_lanes::vector::from_bytes(word)) {
-            contents[at..at + 8].fill(None);
-        }
+impl<'a> Caller<'a> {
+    fn entry(&self) -> Option<&'a svesim_ir::Function> {
+        Some(&self.file.module()?.functions[self.prototypes.entry])
     }
-    let is_fresh = |&(_, shadow): &(u64, &u8)| writes && *shadow == OPEN | UNDEF;
-    let fresh = (0..).zip(&shadows).filter(is_fresh);
-    let written: Vec<_> = fresh.map(|(offset, _)| (offset, hash.byte(leaf, offset))).collect();
-    for &(offset, byte) in &written {
-        memory.write(address + offset, &[byte])?;
-    }
-    Ok(Some(Local { leaf, contents, written }))
 }
 
 /// The result of a libm function that is called through a pointer.
@@ -379,14 +331,34 @@ impl svesim_interp::Outside for Calls<'_> {
                 Stop::Undefined(format!("calls {}, which is no function", memory.place(address)))
             })?,
         };
-        match &callee {
-            Callee::Named(name) if self.caller.file.defines(name) => {
-                Err(Stop::Unsupported(format!("a call to @{name} with another signature")))
+        if prototype.callees.as_ref().is_some_and(|all| !all.iter().any(|it| callee.is(it))) {
+            return Err(Stop::Latent(format!(
+                "calls {}, which its !callees leave out",
+                callee.name(memory)
+            )));
+        }
+        self.audit.iter_mut().for_each(|audit| audit.begin(site.inst));
+        let module = self.caller.file.module();
+        let declared = callee.symbol().and_then(|name| module?.function(name));
+        match declared {
+            Some(it) if it.calling_conv != prototype.header.calling_conv => Err(Stop::Latent(
+                format!("calls @{} with a calling convention that is not its own", it.name),
+            )),
+            Some(it) if !it.is_declaration() => {
+                Err(Stop::Unsupported(format!("a call to @{} with another signature", it.name)))
             }
             _ => match math(&callee, prototype, &args) {
                 Some(result) => Ok(vec![result]),
                 None => self.make(callee, prototype, args, memory),
             },
         }
+    }
+
+    fn is_watching(&self) -> bool {
+        self.audit.is_some()
+    }
+
+    fn watch(&mut self, moment: Moment, values: Values, memory: &mut Memory) -> Result<(), Stop> {
+        self.audit.iter_mut().try_for_each(|audit| audit.watch(moment, values, memory))
     }
 }

@@ -3,7 +3,8 @@
 //! A saved counterexample holds only the seed, so these values are part of its format and must
 //! never change.
 
-use svesim_interp::{LaneType, Leaf};
+use svesim_interp::{LaneType, Leaf, Shape};
+use svesim_ir::Attributes;
 use svesim_lanes::junk;
 use svesim_lanes::vector::{from_bytes, low_mask};
 use svesim_memory::{Link, Memory};
@@ -22,6 +23,10 @@ impl Hash {
         self.0 = bytes.chunks(8).fold(self.0, |hash, word| junk::word(hash, from_bytes(word)));
     }
 
+    pub fn word(self, index: u64) -> u64 {
+        junk::word(self.0, index)
+    }
+
     /// A byte of a local variable that the callee fills. Half the time its words are small.
     pub fn byte(self, leaf: usize, offset: u64) -> u8 {
         let seed = junk::word(self.0, leaf as u64);
@@ -34,6 +39,15 @@ impl Hash {
     }
 }
 
+/// The argument that a callee promises to give back.
+pub(super) fn returned(prototype: &Prototype, args: &[Leaf]) -> Option<Vec<Leaf>> {
+    let is_returned =
+        |it: &(&Leaf, &usize)| prototype.header.params[*it.1].attributes.has("returned");
+    let returned: Vec<Leaf> =
+        args.iter().zip(&prototype.params).filter(is_returned).map(|it| it.0.clone()).collect();
+    returned.iter().map(|leaf| &leaf.shape).eq(&prototype.results).then_some(returned)
+}
+
 pub(super) fn results(
     callee: &Callee,
     prototype: &Prototype,
@@ -41,17 +55,40 @@ pub(super) fn results(
     hash: Hash,
     memory: &mut Memory,
 ) -> Vec<Leaf> {
-    let header = &prototype.header;
-    let is_returned =
-        |&(_, &param): &(&Leaf, &usize)| header.params[param].attributes.has("returned");
-    let returned: Vec<Leaf> =
-        args.iter().zip(&prototype.params).filter(is_returned).map(|it| it.0.clone()).collect();
-    if returned.iter().map(|leaf| &leaf.shape).eq(&prototype.results) {
-        return returned;
-    }
-    let promised = ["nonnull", "dereferenceable"].iter().any(|it| header.return_attributes.has(it));
-    let range =
-        header.return_attributes.range().and_then(|(low, high)| low.to_u64().zip(high.to_u64()));
+    let attributes = &prototype.header.return_attributes;
+    returned(prototype, args)
+        .unwrap_or_else(|| values(callee, &prototype.results, attributes, hash, memory))
+}
+
+/// Arguments for a call that the world makes.
+pub(super) fn arguments(
+    callee: &Callee,
+    prototype: &Prototype,
+    hash: Hash,
+    memory: &mut Memory,
+) -> Vec<Leaf> {
+    let leaves = (0..).zip(prototype.shapes.iter().zip(&prototype.params));
+    let leaf = |(at, (shape, &param)): (u64, (&Shape, &usize))| {
+        values(
+            callee,
+            &[*shape],
+            &prototype.header.params[param].attributes,
+            Hash(hash.word(at)),
+            memory,
+        )
+    };
+    leaves.flat_map(leaf).collect()
+}
+
+fn values(
+    callee: &Callee,
+    shapes: &[Shape],
+    attributes: &Attributes,
+    hash: Hash,
+    memory: &mut Memory,
+) -> Vec<Leaf> {
+    let promised = ["nonnull", "dereferenceable"].iter().any(|it| attributes.has(it));
+    let range = attributes.range().and_then(|(low, high)| low.to_u64().zip(high.to_u64()));
     let mut words = (0..).map(|at| junk::word(hash.0, at));
     let mut lane = |lane: LaneType, word: u64| match (lane, word >> 61) {
         (LaneType::Ptr, 0) if !promised => 0,
@@ -71,12 +108,12 @@ pub(super) fn results(
             range.map_or(value, inside) & low_mask(bits.min(64))
         }
     };
-    let leaf = |&shape: &svesim_interp::Shape| {
+    let leaf = |&shape: &Shape| {
         let mut leaf = Leaf::zero(shape);
         (0..shape.lanes)
             .zip(&mut words)
             .for_each(|(at, word)| leaf.set(at, lane(shape.lane, word)));
         leaf
     };
-    prototype.results.iter().map(leaf).collect()
+    shapes.iter().map(leaf).collect()
 }

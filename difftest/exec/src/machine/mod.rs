@@ -238,7 +238,7 @@ impl<'a> Runner<'a> {
         let mut usage = svesim_interp::Usage::default();
         usage.used_stack = true;
         usage.speculated = self.cpu.speculated;
-        Run { result, place, steps, usage, loose: None }
+        Run { result, place, steps, usage, loose: None, transcript: Default::default() }
     }
 
     fn enter(&mut self, memory: &mut Memory, args: &[Leaf], junk_seed: u64) -> Result<Frame, Stop> {

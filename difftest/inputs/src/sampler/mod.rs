@@ -29,6 +29,7 @@ use values::{Floats, Outlier, Palette, Straddle, Style};
 use crate::arguments::Known;
 
 use crate::trial::Trial;
+use svesim_exec::World;
 use svesim_exec::signature::{ParamLeaf, Signature};
 
 /// The attempts at one trial: the temper of the values, and the odds that each keeps it rather
@@ -271,7 +272,10 @@ impl<'a> Sampler<'a> {
         let (palette, places) = (draw.palette, self.pointer_places.clone());
         let filler = Arc::new(Contents { palette, styles, links, untyped, places });
         let platform = unusual.then(|| svesim_lanes::junk::word(junk_seed, u64::MAX));
-        Trial { long_shot, args, given, filler, junk_seed, platform, choices }
+        let strangers = self.known.iter().all(|it| matches!(it, Known::Nothing));
+        let drawn = World::Drawn { poison: self.freedoms.poison, strangers };
+        let world = if unusual { drawn } else { World::default() };
+        Trial { long_shot, args, given, filler, junk_seed, platform, world, choices }
     }
 }
 

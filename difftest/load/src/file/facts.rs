@@ -14,6 +14,7 @@ pub(super) struct Facts {
     /// Each branch or call, by its target and then its own address.
     branches: OnceLock<Vec<(u64, u64)>>,
     has_tbaa: OnceLock<bool>,
+    pub users: OnceLock<super::sharers::Users>,
 }
 
 impl File {
@@ -35,6 +36,16 @@ impl File {
     /// Whether it is machine code for Apple's platforms.
     pub fn is_apple(&self) -> bool {
         matches!(&self.code, Code::Machine(program, _) if program.macho || program.underscored)
+    }
+
+    /// The file that a compiler says it was made from.
+    pub fn source_file(&self) -> Option<&str> {
+        self.module()?.source_filename.as_deref()
+    }
+
+    /// Whether it is machine code that says which compiler made it.
+    pub fn names_a_compiler(&self) -> bool {
+        matches!(&self.code, Code::Machine(program, _) if !program.producers.is_empty())
     }
 
     /// Whether any instruction has type-based aliasing metadata.

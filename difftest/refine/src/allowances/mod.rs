@@ -3,6 +3,7 @@
 //! An allowance rests on the source, the target's platform or a stated option, and never on a
 //! search of raw text. docs/allowances.md is made from [`rules`].
 
+mod assertions;
 mod atomics;
 mod c_arguments;
 mod clang_memory;
@@ -47,13 +48,14 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 18] = [
+static ALL: [(&Rule, Grant); 19] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
     (&default_layout::RULE, default_layout::grant),
     (&padding::RULE, padding::grant),
     (&libm_folding::RULE, libm_folding::grant),
+    (&assertions::RULE, assertions::grant),
     (&library_calls::RULE, library_calls::grant),
     (&vectorize_hints::RULE, vectorize_hints::grant),
     (&red_zone::RULE, red_zone::grant),

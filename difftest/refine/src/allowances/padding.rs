@@ -7,6 +7,7 @@ use std::ops::Range;
 use svesim_exec::{Engine, Flaw, Output, Spot, compare, final_byte};
 use svesim_interp::Site;
 use svesim_ir::{BinaryOp, Function, Inst, InstId, Metadata, Module, Op, Type, Value};
+use svesim_memory::Stop;
 
 use super::{Context, Granted, granted_if};
 use crate::judge::{Allowance, Case, Difference, Judge, Judgement, Note, Rule, Symptom};
@@ -45,13 +46,29 @@ impl Allowance for Padding {
         case: &Case,
         difference: &mut Difference,
     ) -> Option<Judgement> {
-        let Symptom::Outputs(outputs, mismatches) = &mut difference.symptom else { return None };
+        if !matches!(
+            difference.symptom,
+            Symptom::Outputs(..) | Symptom::Stopped(Stop::Unlike(_), _)
+        ) {
+            return None;
+        }
 
         let [zeros, ones] = [0, 0xff].map(|value| {
             let refills = self.0.iter().map(|(site, bytes)| (*site, bytes.clone(), value));
             judge.rerun(case, |choices| choices.refills = refills.collect()).result.ok()
         });
-        let (zeros, ones, [source, target]) = (zeros?, ones?, &**outputs);
+        let (zeros, ones) = (zeros?, ones?);
+        if matches!(difference.symptom, Symptom::Stopped(..)) {
+            match judge.ignoring(case, [&zeros, &ones], difference.bounds)? {
+                Judgement::Differ(rest) => *difference = rest,
+                judgement => {
+                    judge.used.insert(RULE.name);
+                    return Some(judgement);
+                }
+            }
+        }
+        let Symptom::Outputs(outputs, mismatches) = &mut difference.symptom else { return None };
+        let [source, target] = &**outputs;
         let bits = |output: &Output, spot| match spot {
             Spot::Lane { leaf, lane } => output.value[leaf].get(lane),
             Spot::Byte(address) => final_byte(output, &judge.memory, address).value.into(),

@@ -36,6 +36,11 @@ pub(crate) trait Allowance: Send + Sync {
     /// Leaves out inputs.
     fn narrow(&self, _: &mut Freedoms) {}
 
+    /// Whether a run of the source shows that no caller gives this input.
+    fn disowns(&self, _: &Run) -> bool {
+        false
+    }
+
     /// Changes how the target runs.
     fn relax(&self, _: &mut Setup) {}
 

@@ -11,6 +11,7 @@ mod first_fault;
 mod refinement;
 mod reruns;
 mod sweep;
+mod world;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,12 +22,12 @@ pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
 use svesim_exec::signature::Signature;
 use svesim_exec::{
-    Engine, Event, Flaw, Leeway, Output, Place, Platform, Policy, Run, Runner, Setup, Spot, Tally,
-    compare, note_loose, word_at,
+    Engine, Flaw, Leeway, Output, Place, Platform, Policy, Run, Runner, Script, Setup, Spot, Tally,
+    Transcript, World, compare, word_at,
 };
 use svesim_inputs::Trial;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape};
-use svesim_memory::{Bounds, Cause, Globals, Memory, Stop};
+use svesim_memory::{Bounds, Cause, Globals, Memory, Stop, slot_of};
 
 /// What is asked of two functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,8 @@ pub struct Pair<'a> {
     pub globals: &'a Arc<Globals>,
     pub comparison: Comparison,
     pub(crate) allowances: Vec<Box<dyn Allowance>>,
+    /// By side.
+    pub(crate) needs_audit: [bool; 2],
 }
 
 impl Pair<'_> {
@@ -135,6 +138,14 @@ pub struct Judge<'a> {
     witness: Option<Runner<'a>>,
     /// A callee in this trial whose calls a compiler may rewrite.
     pub(crate) loose: Option<String>,
+    /// The world of the last judgement.
+    pub script: Script,
+    /// Whether the source trapped or exited in it, and so did not return.
+    pub has_ended: bool,
+    /// The last run of each side.
+    transcripts: [Arc<Transcript>; 2],
+    /// For a trial's second world.
+    spare: Option<Box<Memory>>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -156,6 +167,10 @@ impl<'a> Judge<'a> {
             exactness: Exactness::default(),
             witness: None,
             loose: None,
+            script: Script::default(),
+            has_ended: false,
+            transcripts: Default::default(),
+            spare: None,
             used: BTreeSet::new(),
         }
     }
@@ -170,8 +185,11 @@ impl<'a> Judge<'a> {
             }
         }
         self.loose = None;
-        let records =
-            self.pair.source.ir().is_some() && self.pair.comparison == Comparison::Refinement;
+        let calls = match (&trial.world, self.pair.comparison) {
+            (_, Comparison::Sweep) => Policy::Refuse,
+            (World::Given(script), _) => Policy::Record(script.clone()),
+            (World::Drawn { .. }, _) => Policy::Record(Script::default()),
+        };
         Setup {
             args: &trial.args,
             choices: Choices::source(),
@@ -180,7 +198,7 @@ impl<'a> Judge<'a> {
             aliasing: if overlapping { Aliasing::Overlapping } else { Aliasing::Apart },
             max_steps: budget.steps,
             max_memory: budget.memory(),
-            calls: if records { Policy::Record } else { Policy::Refuse },
+            calls,
             platform: Platform::new(trial.platform, &self.pair.source),
             read_block: 1,
             watch: None,
@@ -210,29 +228,43 @@ impl<'a> Judge<'a> {
             let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
             self.used.extend(needed.map(|it| it.rule().name));
         }
-        if let Some(callee) = &run.loose {
-            note_loose(&mut self.loose, callee);
-        }
+        self.loose = self.loose.take().or_else(|| run.loose.clone());
+        self.transcripts[side as usize] = run.transcript.clone();
         run
     }
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         match self.pair.comparison {
-            Comparison::Refinement => self.refinement(trial, budget),
+            Comparison::Refinement => self.in_its_worlds(trial, budget),
             Comparison::Sweep => self.sweep(trial, budget),
         }
     }
 
     /// Starts a trial, and runs the source for the first time.
     fn open<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Case<'t> {
-        let setup = self.start(trial, budget);
+        let mut setup = self.start(trial, budget);
         let first = self.run(Side::Source, &setup);
+        if let Policy::Record(script) = &mut setup.calls {
+            // An act that was left out might come about in a later run, which knows more objects.
+            if !script.acts.is_empty() {
+                script.acts = first.transcript.acts.iter().map(|it| it.0.clone()).collect();
+            }
+            self.script = script.clone();
+        }
+        self.has_ended = first.transcript.ending.is_some();
         let (signature, vl) = (&self.pair.signature, self.pair.source.vl);
         let mut leeway = Leeway {
             writable: signature.memory_with(&["writable", "sret"], &trial.args, vl),
             dead: signature.dead_memory(&trial.args),
             symmetric: self.pair.comparison == Comparison::Sweep,
         };
+        leeway.dead.extend(first.transcript.freed.iter().map(|&pointer| slot_of(pointer)));
+        if self.has_ended {
+            let given = signature.leaves.iter().zip(&trial.args);
+            let dead = given
+                .filter(|it| signature.has(it.0, "dead_on_unwind") || signature.has(it.0, "sret"));
+            leeway.dead.extend(dead.map(|it| slot_of(it.1.get(0))));
+        }
         self.pair.allowances.iter().for_each(|it| it.widen(&mut leeway));
         Case { trial, budget, setup, first, leeway }
     }
@@ -318,8 +350,7 @@ impl<'a> Judge<'a> {
         if let Some(mut phrases) = unlike.filter(|_| !leeway.symmetric) {
             return (differ(Symptom::Phrase(phrases.swap_remove(0)), bounds), None);
         }
-        nearest.tally.compared +=
-            nearest.mismatched_bytes + source.events.iter().map(Event::compared_bytes).sum::<u64>();
+        nearest.tally.compared += nearest.mismatched_bytes + source.events.compared_bytes();
         let is_ordinary =
             source.value.iter().all(|leaf| leaf.shadow.iter().all(|&shadow| shadow == 0));
         if output.unextended && !source.unextended && is_ordinary {

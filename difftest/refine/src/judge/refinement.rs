@@ -21,7 +21,7 @@ impl Judge<'_> {
             bounds,
             max_steps: budget.target_steps(first.steps),
             calls: match (&source.calls, &first.result) {
-                (Policy::Record, Ok(output)) => Policy::Follow(output.events.clone()),
+                (Policy::Record(_), Ok(output)) => Policy::Follow(output.events.clone()),
                 _ => Policy::Refuse,
             },
             platform: first
@@ -37,6 +37,11 @@ impl Judge<'_> {
 
     pub(super) fn refinement(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         let case = self.open(trial, budget);
+        if let Some(rule) = self.pair.allowances.iter().find(|it| it.disowns(&case.first)) {
+            self.used.insert(rule.rule().name);
+            let stop = Stop::Undefined("fails an assertion".into());
+            return Judgement::Void(Side::Source, stop, case.first.place);
+        }
         match self.try_to_refine(&case) {
             Judgement::Differ(mut difference) => {
                 let mut allowances = self.pair.allowances.iter();
@@ -65,6 +70,23 @@ impl Judge<'_> {
             weighed = self.attempt(case, &sources, Bounds::Reached);
         }
         self.conclude(case, weighed)
+    }
+
+    /// Judges again, with no demand on what two other runs of the source show their callees unlike.
+    pub(crate) fn ignoring(
+        &mut self,
+        case: &Case,
+        runs: [&Output; 2],
+        bounds: Bounds,
+    ) -> Option<Judgement> {
+        let first = case.first.result.as_ref().ok()?;
+        let lenient = first.events.ignoring(&runs[0].events, &runs[1].events);
+        let setup = self.target_setup(case.trial, &case.setup, case.budget, &case.first, bounds);
+        let output = self
+            .run(Side::Target, &Setup { calls: Policy::Follow(lenient.into()), ..setup })
+            .result
+            .ok()?;
+        Some(self.weigh(std::slice::from_ref(first), output, bounds, &case.leeway).0)
     }
 
     /// Runs the target and weighs it. Gives back its output if that agrees.

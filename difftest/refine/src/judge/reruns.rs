@@ -172,8 +172,7 @@ impl Judge<'_> {
                 (choices.grouping, choices.stack_offset) = (grouping, stack_offset)
             });
             let Ok(variant) = run.result else { return Judgement::Excused(why) };
-            let calls = || variant.events.iter().zip(source.events.iter());
-            if variant.events.len() != source.events.len() || !calls().all(|(a, b)| a.is_like(b)) {
+            if !variant.events.is_like(&source.events) {
                 return Judgement::Excused(why);
             }
             match &mut difference.symptom {

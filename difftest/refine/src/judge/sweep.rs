@@ -59,6 +59,6 @@ impl Judge<'_> {
 
 /// Whether a real machine could show a stop: a trap, a fault, a division by zero.
 fn is_manifest(stop: &Stop) -> bool {
-    matches!(stop, Stop::Undefined(_))
+    matches!(stop, Stop::Undefined(_) | Stop::Ended(_))
         || matches!(stop, Stop::Fault(fault) if matches!(fault.cause, Cause::OutOfBounds | Cause::ReadOnly))
 }

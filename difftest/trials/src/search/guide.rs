@@ -108,8 +108,12 @@ impl<'a> Search<'a> {
             most_runs: evidence.trials * RUNS_PER_TRIAL,
             most_steps: evidence.steps.max(LEAST_STEPS),
         };
-        let edges = [(&pair.source, &reached[0]), (&pair.target, &reached[1])]
-            .map(|(engine, reached)| edges(engine, |at| !reached[at] && !engine.blocks[at].doomed));
+        let edges =
+            [(&pair.source, &reached[0]), (&pair.target, &reached[1])].map(|(engine, reached)| {
+                edges(engine, |at| {
+                    !reached[at] && (!engine.blocks[at].doomed || engine.may_end_in(at))
+                })
+            });
         let mut untried: Vec<_> =
             (0..2).flat_map(|side| edges[side].iter().map(move |edge| (side, edge))).collect();
         let (mut stubborn, mut failed) = (Vec::<Goal>::new(), Vec::new());

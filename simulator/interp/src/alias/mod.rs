@@ -18,7 +18,7 @@ use svesim_memory::{Access, Memory, STACK_TOP};
 
 pub(crate) use versioned::fresh_starts;
 
-use crate::{Aliasing, Site};
+use crate::{Accessed, Aliasing, Site};
 
 /// Who made an access. Scopes and `noalias` hold within one activation of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +37,11 @@ pub(crate) struct Log {
     latest: Vec<usize>,
     /// Whether the reads and the writes of each class have a promise to break in this run.
     watched: Vec<bool>,
+    /// The same, if all are watched for the sake of `all`.
+    promising: Vec<bool>,
+    /// In a run that is watched, every access of the current instruction.
+    pub all: Option<Vec<Accessed>>,
+    unwatched_stack: u64,
     overlapping: bool,
     speculating: bool,
     activation: u32,
@@ -47,7 +52,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub fn start(&mut self, classes: &Classes, aliasing: Aliasing) {
+    pub fn start(&mut self, classes: &Classes, aliasing: Aliasing, keeps_all: bool) {
         self.entries.clear();
         self.spared = false;
         self.speculating = aliasing == Aliasing::Speculating;
@@ -56,6 +61,12 @@ impl Log {
         self.watched.extend(
             classes.promising(self.overlapping).map(|any| any && aliasing != Aliasing::Ignored),
         );
+        self.all = keeps_all.then(Vec::new);
+        self.unwatched_stack = if keeps_all { 0 } else { STACK_TOP / 4 };
+        if keeps_all {
+            self.promising.clone_from(&self.watched);
+            self.watched.fill(true);
+        }
         self.latest.clear();
         self.latest.resize(self.watched.len(), usize::MAX);
         (self.activation, self.activations, self.epoch) = (0, 0, 0);
@@ -78,14 +89,24 @@ impl Log {
     #[inline(always)]
     pub fn note(&mut self, class: ClassId, access: Access, address: u64, len: usize) {
         let watched = self.watched.get(2 * class.index() + usize::from(access == Access::Write));
-        // Stack addresses are reused, so one of them does not name one object.
-        if watched == Some(&true) && STACK_TOP.wrapping_sub(address) >= STACK_TOP / 4 {
+        if watched == Some(&true) && STACK_TOP.wrapping_sub(address) >= self.unwatched_stack {
             self.record(class, access == Access::Write, address..address + len as u64);
         }
     }
 
     fn record(&mut self, class: ClassId, writes: bool, range: Range<u64>) {
         if range.is_empty() {
+            return;
+        }
+        if let Some(all) = &mut self.all {
+            let access = if writes { Access::Write } else { Access::Read };
+            all.push(Accessed { access, addresses: range.clone() });
+            if !self.promising[2 * class.index() + usize::from(writes)] {
+                return;
+            }
+        }
+        // Stack addresses are reused, so one of them does not name one object.
+        if STACK_TOP.wrapping_sub(range.start) < STACK_TOP / 4 {
             return;
         }
         let accessor = Accessor { class, writes, activation: self.activation, epoch: self.epoch };

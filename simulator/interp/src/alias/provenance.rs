@@ -13,7 +13,6 @@ pub(crate) struct Roots {
 
 impl Roots {
     const OTHER: Self = Self { params: 0, other: true };
-    const UNKNOWN: Self = Self { params: u64::MAX, other: true };
 
     fn or(self, that: Self) -> Self {
         Self { params: self.params | that.params, other: self.other | that.other }
@@ -41,27 +40,37 @@ impl Provenance {
         let mut roots = Self(vec![Roots::default(); function.insts.len()]);
         // What each cell holds. Unoptimised code keeps every parameter in one.
         let mut held = roots.0.clone();
+        // A pointer from memory, an integer or a callee is based only on those that have escaped.
+        let mut escaped = Roots::OTHER;
         loop {
-            let before = (roots.0.clone(), held.clone());
+            let before = (roots.0.clone(), held.clone(), escaped);
             for (id, inst) in function.instructions() {
                 let join = |values: &mut dyn Iterator<Item = &Value>| {
                     values.fold(Roots::default(), |all, value| all.or(roots.of(value)))
                 };
+                escaped = escaped.or(match &inst.op {
+                    Op::Store { ptr, value, .. }
+                        if cell(ptr).is_some() && !function.type_of(value).is_aggregate() =>
+                    {
+                        Roots::default()
+                    }
+                    Op::Load { ptr, .. } if !inst.ty.scalar().is_ptr() => {
+                        cell(ptr).map_or(Roots::default(), |cell| held[cell])
+                    }
+                    op => join(&mut escaping(function, op).into_iter()),
+                });
                 roots.0[id.index()] = match &inst.op {
                     Op::Store { value, ptr, .. } => {
                         if let Some(cell) = cell(ptr) {
-                            let is_ptr = function.type_of(value).is_ptr();
-                            held[cell] = held[cell].or(if is_ptr {
-                                roots.of(value)
-                            } else {
-                                Roots::UNKNOWN
-                            });
+                            let is_ptr = function.type_of(value).scalar().is_ptr();
+                            held[cell] =
+                                held[cell].or(if is_ptr { roots.of(value) } else { escaped });
                         }
                         continue;
                     }
                     _ if !inst.ty.scalar().is_ptr() => continue,
                     Op::Alloca { .. } => Roots::OTHER,
-                    Op::Load { ptr, .. } => cell(ptr).map_or(Roots::UNKNOWN, |cell| held[cell]),
+                    Op::Load { ptr, .. } => cell(ptr).map_or(escaped, |cell| held[cell]),
                     Op::Gep { base, .. } => roots.of(base),
                     Op::Phi(_)
                     | Op::Select { .. }
@@ -74,10 +83,10 @@ impl Provenance {
                             &mut operands.filter(|value| function.type_of(value).scalar().is_ptr()),
                         )
                     }
-                    _ => Roots::UNKNOWN,
+                    _ => escaped,
                 };
             }
-            if before.0 == roots.0 && before.1 == held {
+            if before.0 == roots.0 && before.1 == held && before.2 == escaped {
                 return roots;
             }
         }
@@ -93,6 +102,23 @@ impl Provenance {
             _ => Roots::OTHER,
         }
     }
+}
+
+/// The operands whose pointers an instruction may put where [`Provenance`] does not follow them.
+fn escaping<'f>(function: &Function, op: &'f Op) -> Vec<&'f Value> {
+    let mut operands = match op {
+        Op::Store { value, .. } => vec![value],
+        Op::Call(call) if call.intrinsic().is_some_and(|it| it.starts_with("mem")) => Vec::new(),
+        Op::Call(_) | Op::Other { .. } | Op::Cast { .. } | Op::InsertValue { .. } => {
+            op.operands().to_vec()
+        }
+        _ => Vec::new(),
+    };
+    operands.retain(|value| {
+        let ty = function.type_of(value);
+        ty.scalar().is_ptr() || ty.is_aggregate()
+    });
+    operands
 }
 
 /// For each instruction, whether it is an `alloca` that is only ever loaded and stored directly.

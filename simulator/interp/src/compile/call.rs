@@ -6,11 +6,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_ir::{Call, Callee, ConstKind, Function, Module, Op, Symbol};
 
-use super::{Compiled, Compiler, unsupported};
+use svesim_memory::Stop;
+
+use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::Slot;
 use crate::program::{Exit, Target};
 
-/// The call in a `call` or an `invoke`. Nothing that svesim runs throws, so the two are alike.
+/// The call in a `call` or an `invoke`.
 pub(super) fn call_in(op: &Op) -> Option<&Call> {
     match op {
         Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => Some(call),
@@ -51,6 +53,14 @@ fn address_taken(module: &Module) -> Vec<usize> {
     (0..module.functions.len()).filter(|&index| taken(&module.functions[index])).collect()
 }
 
+fn same_convention(call: &Call, callee: &Function) -> Compiled<()> {
+    if call.calling_conv == callee.calling_conv {
+        return Ok(());
+    }
+    let what = format!("calls @{} with a calling convention that is not its own", callee.name);
+    Err(Refusal::Stop(Stop::Latent(what)))
+}
+
 impl Compiler<'_> {
     /// Whether a call may enter a function with a body, and so ends its segment.
     pub(super) fn enters(&self, call: &Call) -> bool {
@@ -87,7 +97,9 @@ impl Compiler<'_> {
                 for index in taken.clone() {
                     let function = &module.functions[index];
                     let address = self.environment.addresses.get(&function.name);
-                    if let Some(&address) = address.filter(|_| self.fits(call, function)) {
+                    let fits =
+                        self.fits(call, function) && function.calling_conv == call.calling_conv;
+                    if let Some(&address) = address.filter(|_| fits) {
                         codes.insert(address, self.code_of(index));
                     }
                 }
@@ -98,7 +110,9 @@ impl Compiler<'_> {
                 let index = definition(module, name);
                 let index = index.filter(|&index| self.fits(call, &module.functions[index]));
                 let mismatch = || unsupported(format!("a call to @{name} with another signature"));
-                Target::Code(self.code_of(index.ok_or_else(mismatch)?))
+                let index = index.ok_or_else(mismatch)?;
+                same_convention(call, &module.functions[index])?;
+                Target::Code(self.code_of(index))
             }
         };
         // The callee's accesses are not traced back to our parameters.
@@ -115,6 +129,7 @@ impl Compiler<'_> {
     pub(super) fn unknown_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
         // No body will apply what the declaration says of its parameters.
         let declared = call.name().and_then(|name| self.environment.module.function(name));
+        declared.map(|it| same_convention(call, it)).transpose()?;
         let mut call = call.clone();
         for (arg, param) in call.args.iter_mut().zip(declared.iter().flat_map(|it| &it.params)) {
             arg.attributes.own.extend(param.attributes.iter().cloned());
@@ -122,7 +137,10 @@ impl Compiler<'_> {
         let (args, results) = (self.arguments(&call)?.concat(), self.slots(&self.inst().ty)?);
         let (site, written) = (self.site, results.clone());
         self.emit_fallible(move |state| state.call_outside(site, None, &args, &written));
-        Ok(results)
+        Ok(match declared {
+            Some(it) => self.constrain_all(results, &it.return_attributes, "a call's result"),
+            None => results,
+        })
     }
 
     /// The leaves of each argument, with the call's attributes applied.

@@ -10,6 +10,7 @@ use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::fold::block_address;
 use crate::frame::{Rule, Slot};
 use crate::program::{Code, Edge, Exit, Origin, Segment};
+use crate::unwind::{Pad, selector};
 use crate::{BlockInfo, LaneType, Shape, Site};
 
 impl Compiler<'_> {
@@ -35,7 +36,9 @@ impl Compiler<'_> {
         self.describe_blocks(&order);
 
         self.site.inst = function[BlockId::ENTRY].insts[0];
-        let params = self.parameters();
+        let given = self.parameters();
+        let params = given.iter().flatten().copied().chain(self.variadic).collect();
+        let mut pads = FxHashMap::default();
         let fresh_starts = crate::alias::fresh_starts(self.environment.module, function);
         let mut segments = Vec::new();
         for &block in &order {
@@ -53,11 +56,19 @@ impl Compiler<'_> {
                 if fresh_starts.contains(&id) {
                     self.emit(|state| state.log.declare_scope());
                 }
+                if let (Op::Other { opcode: "invoke", .. }, false) = (&inst.op, leaves_block) {
+                    let to = *inst.op.blocks()[1];
+                    let landing =
+                        function.block_insts(to).find(|it| !matches!(it.1.op, Op::Phi(_)));
+                    let edge = self.edge(block, to, starts[to.index()]).ok();
+                    pads.extend(edge.zip(landing).map(|(edge, it)| (id, Pad::new(edge, it.1))));
+                }
                 let call = call_in(&inst.op).filter(|call| self.enters(call));
                 let (exit, results) = match (&inst.op, call) {
                     _ if leaves_block => (Some(self.terminator(block, &starts)), Ok(Vec::new())),
                     (_, Some(call)) => (Some(self.call(call)), Ok(Vec::new())),
                     (Op::Phi(_), _) => (None, self.leaves(&Value::Inst(id))),
+                    (Op::Other { opcode: "landingpad", .. }, _) => (None, self.landing_pad()),
                     _ => (None, self.instruction()),
                 };
                 let stop = |refusal| match refusal {
@@ -104,6 +115,11 @@ impl Compiler<'_> {
             segments,
             frame: self.frame,
             params,
+            given: given.iter().map(|leaves| leaves.first().copied()).collect(),
+            results: (self.values[function.params.len()..].iter())
+                .map(|leaves| leaves.as_ref()?.first().copied())
+                .collect(),
+            pads,
             undefs: self.undefs,
         })
     }
@@ -121,11 +137,11 @@ impl Compiler<'_> {
     }
 
     /// Gives the slots that a caller fills, and emits what the parameters' attributes ask for.
-    fn parameters(&mut self) -> Vec<Slot> {
-        let mut all = Vec::new();
+    fn parameters(&mut self) -> Vec<Vec<Slot>> {
+        let mut all = vec![Vec::new(); self.function.params.len()];
         for (index, param) in self.function.params.iter().enumerate() {
             let Ok(slots) = self.slots(&param.ty) else { continue };
-            all.extend(&slots);
+            all[index].extend(&slots);
             let mut slots = self.constrain_all(slots, &param.attributes, "an argument");
             if let (Some(ty), [pointer]) = (param.attributes.type_of("byval"), &mut slots[..]) {
                 match self.private_copy(*pointer, ty, param.attributes.align()) {
@@ -138,13 +154,20 @@ impl Compiler<'_> {
         if self.function.variadic && !self.in_entry() {
             self.variadic = Some(self.slot(Shape::scalar(LaneType::Ptr)));
         }
-        all.extend(self.variadic);
         all
     }
 
     /// A call to anything but a function with a body.
     pub(super) fn external_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
         let results = match &call.callee {
+            Callee::Direct(_)
+                if call.intrinsic().is_some_and(|it| it.starts_with("eh.typeid.for")) =>
+            {
+                let mut type_info = None;
+                let named = call.args.iter().filter_map(|arg| arg.value.as_constant());
+                named.for_each(|it| it.symbols(&mut |name| type_info = Some(name)));
+                vec![self.computed(self.shape(&self.inst().ty)?, |_| selector(type_info))]
+            }
             Callee::Indirect(_) => return Err(unsupported("indirect calls")),
             Callee::Asm(asm) if asm.template.trim().is_empty() => {
                 self.empty_asm(call, &asm.constraints)?
@@ -152,14 +175,6 @@ impl Compiler<'_> {
             Callee::Asm(_) => return Err(unsupported("inline assembly")),
             Callee::Direct(name) if name.starts_with("llvm.") => self.intrinsic(name, call)?,
             Callee::Direct(name) => {
-                let declared = self.environment.module.function(name);
-                if call.attributes.has("noreturn")
-                    || declared.is_some_and(|f| f.attributes.has("noreturn"))
-                {
-                    return Err(Refusal::Stop(Stop::Undefined(format!(
-                        "calls @{name}, which does not return"
-                    ))));
-                }
                 let lacking = || unsupported(format!("a call to @{name}"));
                 // A function of the user's own may merely share a built-in's name.
                 match Builtin::named(name).map(|builtin| self.builtin(builtin, call)) {
@@ -170,6 +185,19 @@ impl Compiler<'_> {
             }
         };
         Ok(self.constrain_result(results, call))
+    }
+
+    fn landing_pad(&mut self) -> Compiled<Vec<Slot>> {
+        let leaves = self.slots(&self.inst().ty)?;
+        if !leaves.iter().all(|leaf| leaf.is_word()) {
+            return Err(unsupported("this `landingpad`"));
+        }
+        let written = leaves.clone();
+        self.emit(move |state| {
+            let given = state.exceptions.last().map_or([0; 2], |it| [it.0.pointer, it.1]);
+            written.iter().zip(given).for_each(|(&leaf, word)| state.frame.set_word(leaf, word));
+        });
+        Ok(leaves)
     }
 
     /// An optimisation barrier: each output is the input that is tied to it.
@@ -254,6 +282,14 @@ impl Compiler<'_> {
                     &self.function.return_attributes,
                     "its result",
                 ))
+            }
+            op @ Op::Other { opcode: "resume", .. } => {
+                let pointer = self.leaves(op.operands()[0])?.into_iter().next();
+                let pointer = pointer.ok_or_else(|| unsupported("this `resume`"))?;
+                self.emit_fallible(move |state| {
+                    Err(Box::new(state.resume(state.concrete(pointer, "resumes")?)))
+                });
+                undefined("resumes nothing")
             }
             Op::Unreachable => undefined("reaches `unreachable`"),
             Op::Other { opcode: svesim_ir::UNREAD, .. } => {

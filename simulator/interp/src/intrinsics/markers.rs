@@ -3,7 +3,7 @@
 
 use svesim_builtins::Builtin;
 use svesim_ir::{Call, ConstKind, Type, Value};
-use svesim_memory::{STACK_TOP, Stop};
+use svesim_memory::{Ending, STACK_TOP, Stop};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
@@ -31,7 +31,7 @@ impl Compiler<'_> {
             "memmove" => return self.builtin(Builtin::Copy { may_overlap: true }, call).map(Some),
             "memset" => return self.builtin(Builtin::Fill, call).map(Some),
             "trap" | "debugtrap" | "ubsantrap" => {
-                return Err(Refusal::Stop(Stop::Undefined("traps".into())));
+                return Err(Refusal::Stop(Stop::Ended(Ending::Trap)));
             }
             "annotation"
             | "ptr.annotation"

@@ -1,0 +1,244 @@
+//! Calls that may have effects: recorded in the source, and repeated in the target.
+
+use std::sync::Arc;
+
+use svesim_interp::{Form, LaneType, Leaf};
+use svesim_memory::{Ending, Memory, Stop};
+
+use super::Calls;
+use super::stand_in::{self, Hash};
+use crate::conduct::{BOTH, Conduct, WRITE};
+use crate::event::{Event, Inputs, Reply, Storage};
+use crate::prototype::{Callee, Prototype};
+use crate::world::When;
+
+/// Memory is compared at this many of a run's first events, since each takes a copy.
+const MOST_SNAPSHOTS: usize = 32;
+
+/// The ordinary pointers among some arguments, each with its parameter.
+pub(super) fn pointers(prototype: &Prototype, args: &[Leaf]) -> Vec<(usize, u64)> {
+    let is_pointer = |leaf: &Leaf| {
+        leaf.shape.lane == LaneType::Ptr && leaf.shape.form == Form::Scalar && leaf.shadow[0] == 0
+    };
+    let all = prototype.params.iter().zip(args).filter(|it| is_pointer(it.1));
+    all.map(|(&param, leaf)| (param, leaf.get(0))).collect()
+}
+
+impl Event {
+    /// Whether all that it writes could be dead, or written again by a later call like it.
+    pub(super) fn may_be_dead(&self) -> bool {
+        let inputs = &self.sight.inputs;
+        self.conduct.arguments == WRITE || inputs.exceptions.iter().all(|it| it.1 & WRITE == 0)
+    }
+}
+
+impl<'a> Calls<'a> {
+    /// What the source lets a callee do at this call.
+    pub(super) fn freedom(
+        &self,
+        callee: &Callee,
+        prototype: &Prototype,
+        pointers: &[(usize, u64)],
+        memory: &Memory,
+    ) -> Conduct {
+        let mut may = prototype.conduct.clone();
+        let module = self.source.file.module().filter(|_| prototype.is_indirect);
+        let declared = callee.symbol().and_then(|name| module?.function(name));
+        declared.inspect(|it| may.meet(&Conduct::of_function(it)));
+        self.source.prototypes.known(callee).inspect(|it| may.meet(it));
+        self.audit.iter().for_each(|audit| audit.narrow(&mut may, pointers, memory));
+        may.imply(&prototype.header);
+        may
+    }
+
+    /// What a callee that `may` do so much can do to each input.
+    pub(super) fn reach(
+        &self,
+        may: &Conduct,
+        prototype: &Prototype,
+        args: &[Leaf],
+        memory: &Memory,
+    ) -> Inputs {
+        let mut inputs = Inputs { default: may.other, exceptions: Vec::new() };
+        // Metadata keeps such a callee from some accesses, and we do not know which.
+        if prototype.is_apart || self.audit.is_none() && self.source.prototypes.has_noalias {
+            return Inputs::default();
+        }
+        self.audit.iter().for_each(|audit| audit.restrict(&mut inputs, memory));
+        for (leaf, &param) in args.iter().zip(&prototype.params) {
+            let is_copied = prototype.header.params[param].attributes.has("byval");
+            let lanes =
+                (0..leaf.shape.lanes).filter(|_| leaf.shape.lane == LaneType::Ptr && !is_copied);
+            for lane in lanes.filter(|&lane| leaf.shadow[lane] == 0) {
+                if let Some(input) = memory.input_at(leaf.get(lane)) {
+                    inputs.set(input, inputs.access(input) | prototype.access(may, param));
+                }
+            }
+        }
+        inputs
+    }
+
+    fn pass_epoch(&mut self, may: &Conduct) {
+        self.epochs[0] += u64::from(may.other & WRITE != 0);
+        self.epochs[1] += u64::from(may.inaccessible & WRITE != 0);
+    }
+
+    pub(super) fn next_hash(&mut self) -> Hash {
+        let mut hash = Hash::new(self.setup.junk_seed);
+        hash.add(&self.turns.to_le_bytes());
+        self.turns += 1;
+        hash
+    }
+
+    pub(super) fn record(
+        &mut self,
+        callee: Callee,
+        prototype: &Arc<Prototype>,
+        args: Vec<Leaf>,
+        memory: &mut Memory,
+    ) -> Result<Vec<Leaf>, Stop> {
+        let (hash, index) = (self.next_hash(), self.transcript.events.len());
+        let pointers = pointers(prototype, &args);
+        let conduct = self.freedom(&callee, prototype, &pointers, memory);
+        let results = stand_in::results(&callee, prototype, &args, hash, memory);
+        let inputs = self.reach(&conduct, prototype, &args, memory);
+        let effects =
+            (index < MOST_SNAPSHOTS && inputs != Inputs::default()).then(|| memory.effects());
+        let sight = self.look(&conduct, prototype, &args, (inputs, effects), memory)?;
+        self.pass_epoch(&conduct);
+        let reply = Reply { results, ..Reply::default() };
+        self.transcript.events.push(Event {
+            callee,
+            prototype: prototype.clone(),
+            conduct,
+            sight,
+            reply,
+        });
+
+        // The callee's own calls are events too, and come after this one.
+        let may = &self.transcript.events[index].conduct;
+        let is_free =
+            may.calls_back && [may.other, may.inaccessible] == [BOTH; 2] && !prototype.is_loose;
+        if is_free && !prototype.is_apart && self.host.can_nest() {
+            self.transcript.events[index].reply.visits =
+                self.record_visits(When::Call(index), memory)?;
+        }
+        let mut events = std::mem::take(&mut self.transcript.events);
+        let played = self.play(&mut events[index], index, (&args, hash), memory);
+        self.transcript.events = events;
+        played?;
+        let Event { conduct, reply, .. } = &self.transcript.events[index];
+        let (conduct, results, ending) =
+            (conduct.clone(), reply.results.clone(), reply.ending.clone());
+        self.come_back(&conduct, results, ending, memory)
+    }
+
+    pub(super) fn come_back(
+        &mut self,
+        may: &Conduct,
+        results: Vec<Leaf>,
+        ending: Option<Ending>,
+        memory: &Memory,
+    ) -> Result<Vec<Leaf>, Stop> {
+        let pointer = pointers_in(&results).next();
+        self.audit.iter_mut().for_each(|audit| audit.answered(may, pointer, memory));
+        if let Some(Ending::Unwind(exception)) = &ending {
+            self.thrown.push(exception.clone());
+        }
+        ending.map_or(Ok(results), |it| Err(Stop::Ended(it)))
+    }
+
+    /// Holds the promises of the target, which makes this call as `prototype` says.
+    pub(super) fn hold(
+        &self,
+        may: &Conduct,
+        callee: &Callee,
+        prototype: &Prototype,
+        args: &[Leaf],
+        memory: &Memory,
+    ) -> Result<(), Stop> {
+        let Some(audit) = self.audit.as_ref().filter(|_| self.source.file.mir().is_none()) else {
+            return Ok(());
+        };
+        // LLVM has its own knowledge of the library.
+        let claims = (!callee.is_library()).then_some(&prototype.conduct);
+        audit.hold(may, claims, &pointers(prototype, args), &callee.name(memory), memory)
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        event: &'a Event,
+        prototype: &Prototype,
+        args: Vec<Leaf>,
+        memory: &mut Memory,
+    ) -> Result<Vec<Leaf>, Stop> {
+        let (callee, reply, name) = (&event.callee, &event.reply, event.callee.name(memory));
+        if !event.prototype.fits(prototype) {
+            return Err(Stop::Unsupported(format!("a call to {name} with another signature")));
+        }
+        let is_ir = self.caller.file.mir().or(self.source.file.mir()).is_none();
+        let unlike = match event.prototype.passes_unlike(prototype).filter(|_| is_ir) {
+            None => self.verify(&event.sight, &event.prototype, &args, memory)?,
+            how => how,
+        };
+        if let Some(what) = unlike {
+            self.note_moved(event, None, memory);
+            return Err(Stop::Unlike(format!("{what} in {}", self.mention(event, memory))));
+        }
+        self.hold(&event.conduct, callee, prototype, &args, memory)?;
+        self.followed += 1;
+        self.pass_epoch(&event.conduct);
+        let shifts: Vec<_> =
+            event.sight.views.iter().map(|it| self.shifts.get(&it.object.start).copied()).collect();
+        self.repeat_visits(&reply.visits, memory)?;
+
+        let ours = |address: u64| {
+            let mut views =
+                event.sight.views.iter().zip(&shifts).filter(|it| it.0.kind != Storage::Copied);
+            let view = views.find(|(it, _)| (it.object.start..=it.object.end).contains(&address));
+            view.map_or(Some(address), |(_, shift)| Some(address.wrapping_add((*shift)?)))
+        };
+        let lost = || Stop::Undecided(format!("gives {name} a variable that cannot be traced"));
+        let pointers = pointers(prototype, &args);
+        for (address, bytes) in &reply.writes {
+            self.write(ours(*address).ok_or_else(lost)?, bytes, &pointers, memory)?;
+        }
+        reply.frees.iter().for_each(|&pointer| _ = memory.free(pointer));
+        let mut results = reply.results.clone();
+        for leaf in
+            results.iter_mut().filter(|it| it.shape.lane == LaneType::Ptr && it.shape.lanes == 1)
+        {
+            leaf.set(0, ours(leaf.get(0)).ok_or_else(lost)?);
+        }
+        let results = stand_in::returned(&event.prototype, &args).unwrap_or(results);
+        let (claims, header) = (&prototype.conduct, &prototype.header);
+        let broken = match reply.ending {
+            _ if callee.is_library() || self.caller.file.module().is_none() => None,
+            Some(Ending::Unwind(_)) => (!claims.unwinds).then_some("nounwind"),
+            Some(_) => (!claims.exits).then_some("willreturn"),
+            None => header.attributes.has("noreturn").then_some("noreturn"),
+        };
+        if let Some(promise) = broken {
+            return Err(Stop::Latent(format!("takes {name} to be `{promise}`")));
+        }
+        self.come_back(&event.conduct, results, reply.ending.clone(), memory)
+    }
+
+    /// Writes for the callee of a call with these pointer arguments.
+    pub(super) fn write(
+        &mut self,
+        address: u64,
+        bytes: &[u8],
+        pointers: &[(usize, u64)],
+        memory: &mut Memory,
+    ) -> Result<(), Stop> {
+        memory.write(address, bytes)?;
+        let addresses = address..address + bytes.len() as u64;
+        self.audit.iter_mut().for_each(|audit| audit.callee_wrote(&addresses, pointers, memory));
+        Ok(())
+    }
+}
+
+fn pointers_in(leaves: &[Leaf]) -> impl Iterator<Item = u64> {
+    leaves.iter().filter(|it| it.shape.lane == LaneType::Ptr).map(|it| it.get(0))
+}

@@ -1,0 +1,206 @@
+//! `malloc`, `calloc`, `realloc`, `free`, `new` and `delete`.
+//!
+//! Their calls are no events, since a compiler may drop or merge them. What counts is the blocks that
+//! others can reach, and that no more are left over than in the source.
+
+use std::sync::Arc;
+
+use svesim_interp::Leaf;
+use svesim_interp::shadow::{OPEN, POISON, UNDEF};
+use svesim_ir::{Function, Param, Type};
+use svesim_lanes::VectorLength;
+use svesim_memory::{Access, Cause, Fault, Memory, Stop};
+
+use super::Calls;
+use crate::event::Transcript;
+use crate::prototype::{Callee, Prototype};
+use crate::world::When;
+
+/// The largest block that is tried.
+const LARGEST: u64 = 1 << 26;
+/// That of `max_align_t`.
+const ALIGN: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Allocator {
+    Malloc,
+    Calloc,
+    Realloc,
+    AlignedAlloc,
+    New { is_aligned: bool, may_fail: bool },
+    Free,
+}
+
+impl Allocator {
+    pub fn of(callee: &Callee) -> Option<Self> {
+        let name = callee.symbol()?;
+        let suffix = |stems: [&str; 2]| stems.into_iter().find_map(|it| name.strip_prefix(it));
+        // What follows says whether it takes an alignment, a size or `std::nothrow`.
+        let is_standard = |rest: &&str| {
+            rest.trim_start_matches("St11align_val_t").trim_end_matches("RKSt9nothrow_t").is_empty()
+        };
+        Some(match name {
+            "malloc" => Self::Malloc,
+            "calloc" => Self::Calloc,
+            "realloc" => Self::Realloc,
+            "aligned_alloc" | "memalign" => Self::AlignedAlloc,
+            "free" => Self::Free,
+            _ if suffix(["_ZdlPv", "_ZdaPv"])
+                .map(|it| it.trim_start_matches('m'))
+                .filter(is_standard)
+                .is_some() =>
+            {
+                Self::Free
+            }
+            _ => {
+                let rest = suffix(["_Znwm", "_Znam"]).filter(is_standard)?;
+                Self::New { is_aligned: rest.contains("align"), may_fail: rest.contains("nothrow") }
+            }
+        })
+    }
+
+    /// How many of its arguments matter.
+    fn arguments(self) -> usize {
+        match self {
+            Self::Malloc | Self::Free | Self::New { is_aligned: false, .. } => 1,
+            _ => 2,
+        }
+    }
+
+    pub fn prototype(self) -> Arc<Prototype> {
+        let param = Param { ty: Type::I64, name: None, attributes: Default::default() };
+        let result = if self == Self::Free { Type::Void } else { Type::PTR };
+        let header =
+            Function { params: vec![param; self.arguments()], ..Function::new("", result) };
+        Arc::new(Prototype::of(header, VectorLength::MIN).expect("words can be run"))
+    }
+}
+
+impl Calls<'_> {
+    pub(super) fn allocate(
+        &mut self,
+        allocator: Allocator,
+        callee: &Callee,
+        prototype: &Prototype,
+        args: &[Leaf],
+        memory: &mut Memory,
+    ) -> Result<Vec<Leaf>, Stop> {
+        let (hash, name) = (self.next_hash(), callee.name(memory));
+        let used =
+            args.get(..allocator.arguments()).filter(|it| it.iter().all(|it| it.bytes.len() <= 8));
+        let fits = prototype.results.len() == usize::from(allocator != Allocator::Free);
+        let used = used
+            .filter(|_| fits)
+            .ok_or_else(|| Stop::Unsupported(format!("a call to {name} with another signature")))?;
+        match used.iter().fold(0, |all, it| all | it.shadow[0]) {
+            0 => {}
+            shadow if shadow & POISON != 0 => {
+                return Err(Stop::Latent(format!("gives {name} poison")));
+            }
+            _ => {
+                return Err(Stop::Undecided(format!(
+                    "gives {name} a value that has several legal answers"
+                )));
+            }
+        }
+        let [a, b] = [0, used.len() - 1].map(|at| used[at].get(0));
+        let (old, size, align) = match allocator {
+            Allocator::Free => return self.release(a, None, memory).map(|()| Vec::new()),
+            Allocator::Malloc | Allocator::New { is_aligned: false, .. } => (0, Some(a), ALIGN),
+            Allocator::New { .. } => (0, Some(a), b),
+            Allocator::AlignedAlloc => (0, Some(b), a),
+            Allocator::Calloc => (0, a.checked_mul(b), ALIGN),
+            Allocator::Realloc => (a, Some(b), ALIGN),
+        };
+        if old != 0 && b == 0 || !align.is_power_of_two() || align > LARGEST {
+            return Err(Stop::Undecided(format!(
+                "gives {name} what C leaves to the implementation"
+            )));
+        }
+        let may_fail = !matches!(allocator, Allocator::New { may_fail: false, .. })
+            && !prototype.header.return_attributes.has("nonnull");
+        let fails = may_fail && self.fails(hash.word(0), &name);
+        self.transcript.allocations.push(size.unwrap_or(0));
+        let mut result = Leaf::zero(prototype.results[0]);
+        let Some(size) = size.filter(|_| !fails) else {
+            return self.release(0, None, memory).map(|()| vec![result]);
+        };
+        if size > LARGEST {
+            return Err(Fault {
+                access: Access::Write,
+                cause: Cause::Exhausted,
+                address: 0,
+                len: 0,
+            }
+            .into());
+        }
+        let start = memory.allocate_block(size, align.max(ALIGN), self.setup.choices.stack_offset);
+        let is_source = self.theirs().is_none() && self.caller.file.module().is_some();
+        match allocator {
+            Allocator::Calloc => memory.fill(start, 0, 0, size)?,
+            _ if is_source => memory.fill(start, 0, OPEN | UNDEF, size)?,
+            _ => {}
+        }
+        // A block that is input is taken to be as large as the new one.
+        let kept = memory.block_at(old).map_or(size, |it| size.min(it.addresses.end - old));
+        memory.copy(start, old, if old == 0 { 0 } else { kept })?;
+        self.release(old, Some(start..start + size), memory)?;
+        result.set(0, start);
+        Ok(vec![result])
+    }
+
+    /// Whether the next allocation gives null.
+    fn fails(&mut self, chance: u64, name: &str) -> bool {
+        let index = self.transcript.allocations.len();
+        if let Some(theirs) = self.theirs() {
+            return theirs.failures.contains(&index);
+        }
+        let by_chance = self.acts(When::AnyAllocation).filter(|_| chance >> 61 == 0);
+        let Some(act) = self.acts(When::Allocation(index)).chain(by_chance).next() else {
+            return false;
+        };
+        self.transcript.failures.push(index);
+        self.transcript
+            .acts
+            .push((act.clone(), format!("{name} returns null for allocation {}", index + 1)));
+        true
+    }
+
+    /// Frees `pointer` unless it is null, in a call that gives `block`.
+    fn release(
+        &mut self,
+        pointer: u64,
+        block: Option<std::ops::Range<u64>>,
+        memory: &mut Memory,
+    ) -> Result<(), Stop> {
+        if let Some(audit) = &mut self.audit {
+            audit.allocated(block, pointer, memory)?;
+        }
+        let why = if memory.is_freed(pointer) {
+            "a second time"
+        } else {
+            "though that is no allocated block"
+        };
+        if pointer != 0 && !memory.free(pointer) {
+            return Err(Stop::Undefined(format!("frees {} {why}", memory.place(pointer))));
+        }
+        Ok(())
+    }
+}
+
+/// How a target that has `freed` these inputs, and left so many blocks live, is unlike its source.
+pub(super) fn unlike(
+    theirs: &Transcript,
+    freed: &[u64],
+    live_blocks: usize,
+    memory: &Memory,
+) -> Option<String> {
+    if let Some(&pointer) = freed.iter().find(|it| !theirs.freed.contains(it)) {
+        return Some(format!("frees {}, which the source does not", memory.place(pointer)));
+    }
+    match theirs.freed.iter().find(|it| !freed.contains(it)) {
+        Some(&pointer) => Some(format!("does not free {}", memory.place(pointer))),
+        None => (live_blocks > theirs.live_blocks)
+            .then(|| "leaks a block that the source does not".into()),
+    }
+}

@@ -1,0 +1,140 @@
+//! What each side must know of the other, so that both meet the same world.
+
+use rustc_hash::FxHashSet;
+use svesim_ir::{Function, Op, Value};
+use svesim_load::is_external;
+
+use crate::engine::Engine;
+use crate::prototype::Prototype;
+use crate::run::Conditions;
+use crate::signature::{Signature, same_interface};
+
+/// How many functions besides the one that is checked may be called in its trials.
+const MOST_COMPANIONS: usize = 4;
+
+/// Whether all that a call leaves behind is compared, so that a later call may read it.
+fn is_repeatable(function: &Function) -> bool {
+    let mut attributes = function.params.iter().flat_map(|it| it.attributes.iter());
+    !attributes.any(|it| ["dead_on_return", "writable", "sret"].contains(&it.name()))
+}
+
+impl<'a> Engine<'a> {
+    /// The variables that only its own file can name, and that a run could use.
+    fn statics(&self) -> FxHashSet<&'a str> {
+        let mut statics = FxHashSet::default();
+        let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        for constant in
+            insts.flat_map(|(_, inst)| inst.op.operands()).filter_map(Value::as_constant)
+        {
+            constant.symbols(&mut |name| {
+                let global = self.file.module().and_then(|it| it.global(name));
+                let is_own = |it: &&svesim_ir::Global| !it.constant && !is_external(it.linkage);
+                statics.extend(global.filter(is_own).map(|it| it.name.as_str()));
+            });
+        }
+        statics
+    }
+
+    /// Whether it does anything that only an audit can judge.
+    pub fn needs_audit(&self) -> bool {
+        self.file.mir().is_none()
+            && self.functions().into_iter().any(|(_, function)| {
+                let mut insts = function.instructions();
+                let has_locals = insts.any(|it| matches!(it.1.op, Op::Alloca { .. }));
+                function.instructions().any(|(_, inst)| {
+                    let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
+                    let is_root =
+                        |value: &Value| is_pointer(value) && !matches!(value, Value::Inst(_));
+                    inst.attachment("invariant.group").is_some()
+                        || match &inst.op {
+                            Op::Call(call) => call.intrinsic().is_none_or(|name| {
+                                name.starts_with("mem")
+                                    || name.ends_with("trap")
+                                    || has_locals && call.tail.is_some()
+                            }),
+                            Op::Load { access, .. } => access.atomic.is_some() || inst.ty.is_ptr(),
+                            Op::Store { value, access, .. } => {
+                                access.atomic.is_some() || is_pointer(value)
+                            }
+                            Op::Ret(Some(value))
+                            | Op::Cast { value, .. }
+                            | Op::InsertValue { element: value, .. } => is_pointer(value),
+                            Op::Gep { base, .. } => base
+                                .as_constant()
+                                .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
+                            Op::Select { .. } => inst.ty.is_ptr(),
+                            Op::Phi(incoming) => {
+                                incoming.iter().filter(|it| is_root(&it.0)).count() > 1
+                            }
+                            op => matches!(op, Op::Other { .. }),
+                        }
+                })
+            })
+    }
+
+    /// Introduces a source to its `target`. `names` are the two functions'.
+    pub fn meet(&mut self, target: &mut Self, names: [&str; 2], conditions: &[Conditions; 2]) {
+        (self.faces_ir, target.faces_ir) = (target.ir().is_some(), self.ir().is_some());
+        target.file.module().inspect(|module| self.prototypes.trust_library(module));
+        let statics = self.statics();
+        // A target may keep state that the source does not.
+        if statics.is_empty() && target.statics().is_empty() {
+            return;
+        }
+        let others = self.file.sharers(&statics).into_iter().filter(|it| !names.contains(it));
+        for names in [names].into_iter().chain(others.map(|it| [it; 2])) {
+            if self.companions.len() > MOST_COMPANIONS {
+                break;
+            }
+            if let Some(([ours, theirs], prototype)) = self.companion(target, names, conditions) {
+                self.companions.push(ours);
+                target.companions.push(theirs);
+                self.prototypes.companions.push(prototype);
+            }
+        }
+    }
+
+    fn companion(
+        &self,
+        target: &Self,
+        names: [&str; 2],
+        conditions: &[Conditions; 2],
+    ) -> Option<([Self; 2], Prototype)> {
+        let header = self.file.ir_function(names[0]).filter(|it| is_repeatable(it))?;
+        let fits = target.file.ir_function(names[1]).is_none_or(|it| same_interface(header, it));
+        let signature = Signature::new(header, self.vl)
+            .ok()
+            .filter(|_| fits && target.file.defines(names[1]))?;
+        let engine = |at: usize, like: &Self| {
+            Self::new((like.file, like.side), names[at], &signature, &conditions[at]).ok()
+        };
+        let [mut ours, theirs] = [engine(0, self)?, engine(1, target)?];
+        theirs.file.module().inspect(|module| ours.prototypes.trust_library(module));
+        let header = Function { blocks: Vec::new(), insts: Vec::new(), ..header.clone() };
+        // What fast-math leaves open is followed within one call alone.
+        let prototype = Prototype::of(header, self.vl).filter(|_| ours.fast_math().is_none())?;
+        Some(([ours, theirs], prototype))
+    }
+
+    /// Whether a run could return, as one that always traps or exits cannot.
+    pub fn may_return(&self) -> bool {
+        let Some(&(_, entry)) = self.functions().first() else { return true };
+        let ends = |inst: &svesim_ir::Inst| {
+            let Op::Call(call) = &inst.op else { return false };
+            let declared = call.name().and_then(|name| self.file.module()?.function(name));
+            call.intrinsic().is_some_and(|it| it.ends_with("trap"))
+                || call.attributes.has("noreturn")
+                || declared.is_some_and(|it| it.attributes.has("noreturn"))
+        };
+        entry.block_ids().any(|block| {
+            matches!(entry.terminator(block), Some(inst) if matches!(inst.op, Op::Ret(_)))
+                && !entry.block_insts(block).any(|it| ends(it.1))
+        })
+    }
+
+    /// Whether a block that no run returns from may still be a defined end.
+    pub fn may_end_in(&self, block: usize) -> bool {
+        let mut places = self.block_places(&self.blocks[block]).into_iter();
+        places.any(|place| self.instruction(place).is_some_and(|it| matches!(it.1.op, Op::Call(_))))
+    }
+}

@@ -1,0 +1,173 @@
+//! What attributes let a function do. Of a callee that is its freedom, and of a body its promise.
+
+use svesim_ir::{Attribute, Attributes, Call, Function};
+
+/// Kinds of access, as bits.
+pub(crate) const READ: u8 = 1;
+pub(crate) const WRITE: u8 = 2;
+pub(crate) const BOTH: u8 = READ | WRITE;
+
+/// What may be done with one pointer argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handling {
+    pub access: u8,
+    /// It may outlive the call as a pointer, as a number, or as the result.
+    pub keeps: bool,
+    pub tells: bool,
+    pub returns: bool,
+    pub frees: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Conduct {
+    /// Its accesses, by the places of `memory(...)`.
+    pub arguments: u8,
+    pub other: u8,
+    pub inaccessible: u8,
+    pub params: Vec<Handling>,
+    pub unwinds: bool,
+    /// It may exit or never end.
+    pub exits: bool,
+    pub frees: bool,
+    pub syncs: bool,
+    pub calls_back: bool,
+    pub recurses: bool,
+}
+
+fn access_by_word(attributes: &Attributes) -> u8 {
+    let words = [("readnone", 0), ("readonly", READ), ("writeonly", WRITE)];
+    words.iter().filter(|it| attributes.has(it.0)).fold(BOTH, |all, it| all & it.1)
+}
+
+/// The text in the parentheses of each attribute of this name.
+fn arguments<'a>(attributes: &'a Attributes, wanted: &'a str) -> impl Iterator<Item = &'a str> {
+    attributes.iter().filter_map(move |attribute| match attribute {
+        Attribute::Other { name, arguments } if name == wanted => Some(arguments.as_str()),
+        _ => None,
+    })
+}
+
+/// The accesses of `memory(text)` to arguments, to other memory, and to inaccessible memory.
+fn places(text: &str) -> [u8; 3] {
+    let access = |word: &str| match word.trim() {
+        "none" => 0,
+        "read" => READ,
+        "write" => WRITE,
+        _ => BOTH,
+    };
+    let (mut default, mut arguments, mut inaccessible) = (0, None, None);
+    for part in text.split(',') {
+        match part.split_once(':').map(|(place, word)| (place.trim(), word)) {
+            None => default = access(part),
+            Some(("argmem", word)) => arguments = Some(access(word)),
+            Some(("inaccessiblemem", word)) => inaccessible = Some(access(word)),
+            // `errno` and the target's own state lie in no object that a run has.
+            Some(_) => {}
+        }
+    }
+    [arguments.unwrap_or(default), default, inaccessible.unwrap_or(default)]
+}
+
+impl Handling {
+    const ANY: Self = Self { access: BOTH, keeps: true, tells: true, returns: true, frees: true };
+
+    fn stated(attributes: &Attributes) -> Self {
+        let (access, frees) = (access_by_word(attributes), !attributes.has("nofree"));
+        let mut handling = Self { access, frees, ..Self::ANY };
+        for text in
+            arguments(attributes, "captures").chain(attributes.has("nocapture").then_some(""))
+        {
+            let (always, by_result) = text.split_once("ret:").unwrap_or((text, ""));
+            handling.keeps &= always.contains("provenance");
+            handling.tells &= always.split(',').any(|it| it.trim() == "address");
+            handling.returns &= handling.keeps || by_result.contains("provenance");
+        }
+        handling
+    }
+
+    pub fn meet(&mut self, other: Self) {
+        self.access &= other.access;
+        self.keeps &= other.keeps;
+        self.tells &= other.tells;
+        self.returns &= other.returns;
+        self.frees &= other.frees;
+    }
+}
+
+impl Conduct {
+    fn stated<'a>(attributes: &Attributes, params: impl Iterator<Item = &'a Attributes>) -> Self {
+        // The spellings before LLVM 16.
+        let old = [
+            ("argmemonly", [BOTH, 0, 0]),
+            ("inaccessiblememonly", [0, 0, BOTH]),
+            ("inaccessiblemem_or_argmemonly", [BOTH, 0, BOTH]),
+        ];
+        let old = old.into_iter().filter(|it| attributes.has(it.0)).map(|it| it.1);
+        let [arguments, other, inaccessible] = (arguments(attributes, "memory").map(places))
+            .chain(old)
+            .fold([access_by_word(attributes); 3], |all, one| {
+                [0, 1, 2].map(|at| all[at] & one[at])
+            });
+        let lacks = |name| !attributes.has(name);
+        Self {
+            arguments,
+            other,
+            inaccessible,
+            params: params.map(Handling::stated).collect(),
+            unwinds: lacks("nounwind"),
+            exits: lacks("willreturn"),
+            frees: lacks("nofree"),
+            syncs: lacks("nosync"),
+            calls_back: lacks("nocallback"),
+            recurses: lacks("norecurse"),
+        }
+    }
+
+    pub fn of_function(function: &Function) -> Self {
+        Self::stated(&function.attributes, function.params.iter().map(|it| &it.attributes))
+    }
+
+    pub fn of_call(call: &Call) -> Self {
+        Self::stated(&call.attributes, call.args.iter().map(|it| &it.attributes))
+    }
+
+    pub fn param(&self, index: usize) -> Handling {
+        let handling = self.params.get(index).copied().unwrap_or(Handling::ANY);
+        Handling { access: handling.access & self.arguments, ..handling }
+    }
+
+    pub fn writes(&self) -> bool {
+        (self.arguments | self.other | self.inaccessible) & WRITE != 0
+    }
+
+    /// Leaves what both allow.
+    pub fn meet(&mut self, other: &Self) {
+        self.params.resize(self.params.len().max(other.params.len()), Handling::ANY);
+        self.params.iter_mut().zip(&other.params).for_each(|(ours, theirs)| ours.meet(*theirs));
+        self.arguments &= other.arguments;
+        self.other &= other.other;
+        self.inaccessible &= other.inaccessible;
+        self.unwinds &= other.unwinds;
+        self.exits &= other.exits;
+        self.frees &= other.frees;
+        self.syncs &= other.syncs;
+        self.calls_back &= other.calls_back;
+        self.recurses &= other.recurses;
+    }
+
+    /// Takes from a callee what LLVM infers that it cannot do.
+    pub fn imply(&mut self, callee: &Function) {
+        let writes = self.writes();
+        self.frees &= writes;
+        self.syncs &= writes;
+        self.recurses &= self.calls_back;
+        for (handling, param) in self.params.iter_mut().zip(&callee.params) {
+            let is_copied = param.attributes.has("byval");
+            handling.access &= self.arguments & if is_copied { READ } else { BOTH };
+            handling.keeps &= writes && !is_copied;
+            handling.tells &= writes && !is_copied;
+            handling.returns &= callee.return_type.is_ptr() && !is_copied;
+            handling.frees &= self.frees && handling.access & WRITE != 0;
+        }
+    }
+}

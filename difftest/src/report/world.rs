@@ -1,0 +1,110 @@
+//! What the world did in a difference, as it is saved.
+
+use serde::{Deserialize, Serialize};
+use svesim_exec::{Act, Deed, Script, Site, When};
+
+use super::hex_number::Hex;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct World {
+    attentive: bool,
+    acts: Vec<SavedAct>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedAct {
+    #[serde(with = "SavedWhen")]
+    when: When,
+    does: SavedDeed,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "When", rename_all = "snake_case")]
+enum SavedWhen {
+    Before,
+    Call(usize),
+    Allocation(usize),
+    AnyAllocation,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum SavedSite {
+    Address(Hex),
+    Object { object: usize, offset: u64 },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SavedDeed {
+    Write {
+        at: SavedSite,
+        #[serde(with = "hex")]
+        bytes: Vec<u8>,
+    },
+    Free(Hex),
+    Return(SavedSite),
+    ReturnPoison,
+    Exit,
+    Unwind(Option<String>),
+    Call {
+        function: String,
+        seed: Option<Hex>,
+    },
+    Fail,
+}
+
+impl World {
+    pub fn new(script: &Script) -> Self {
+        let site = |site: &Site| match *site {
+            Site::Address(address) => SavedSite::Address(Hex(address)),
+            Site::Object { index, offset } => SavedSite::Object { object: index, offset },
+        };
+        let act = |Act { when, deed }: &Act| SavedAct {
+            when: *when,
+            does: match deed {
+                Deed::Write(at, bytes) => SavedDeed::Write { at: site(at), bytes: bytes.clone() },
+                Deed::Free(pointer) => SavedDeed::Free(Hex(*pointer)),
+                Deed::Return(at) => SavedDeed::Return(site(at)),
+                Deed::ReturnPoison => SavedDeed::ReturnPoison,
+                Deed::Exit => SavedDeed::Exit,
+                Deed::Unwind(type_info) => SavedDeed::Unwind(type_info.clone()),
+                Deed::Call(name, seed) => {
+                    SavedDeed::Call { function: name.clone(), seed: seed.map(Hex) }
+                }
+                Deed::Fail => SavedDeed::Fail,
+            },
+        };
+        Self { attentive: script.is_attentive, acts: script.acts.iter().map(act).collect() }
+    }
+
+    /// That of format 1, which does not record one.
+    pub fn of_format_1() -> Self {
+        Self {
+            attentive: false,
+            acts: vec![SavedAct { when: When::AnyAllocation, does: SavedDeed::Fail }],
+        }
+    }
+
+    pub fn script(&self) -> Script {
+        let site = |site: SavedSite| match site {
+            SavedSite::Address(address) => Site::Address(address.0),
+            SavedSite::Object { object, offset } => Site::Object { index: object, offset },
+        };
+        let act = |SavedAct { when, does }: &SavedAct| Act {
+            when: *when,
+            deed: match does.clone() {
+                SavedDeed::Write { at, bytes } => Deed::Write(site(at), bytes),
+                SavedDeed::Free(pointer) => Deed::Free(pointer.0),
+                SavedDeed::Return(at) => Deed::Return(site(at)),
+                SavedDeed::ReturnPoison => Deed::ReturnPoison,
+                SavedDeed::Exit => Deed::Exit,
+                SavedDeed::Unwind(type_info) => Deed::Unwind(type_info),
+                SavedDeed::Call { function, seed } => Deed::Call(function, seed.map(|it| it.0)),
+                SavedDeed::Fail => Deed::Fail,
+            },
+        };
+        Script { acts: self.acts.iter().map(act).collect(), is_attentive: self.attentive }
+    }
+}
