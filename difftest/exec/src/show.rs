@@ -1,6 +1,6 @@
 //! Values as text.
 
-use svesim_interp::shadow::{self, EITHER_SIGN, NAN, OR_NAN, POISON};
+use svesim_interp::shadow::{self, EITHER_SIGN, NAN, OR_NAN, POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Form, LaneType, Leaf};
 use svesim_lanes::vector::sign_extend;
 use svesim_lanes::{Counter, Format, VectorLength};
@@ -28,6 +28,7 @@ pub fn mask(lanes: &[bool]) -> String {
 pub fn shadow(shadow: u8) -> Option<&'static str> {
     match shadow::of_byte(shadow) {
         0 | EITHER_SIGN | OR_NAN => None,
+        UNDEF_ARGUMENT => Some("undef"),
         NAN => Some("any NaN"),
         shadow if shadow & POISON != 0 => Some("poison"),
         _ => Some("any value"),

@@ -63,7 +63,7 @@ fn promised_bytes(param: &Param, vl: VectorLength) -> u64 {
     let typed = ["byval", "sret", "byref"]
         .into_iter()
         .find_map(|name| attributes.type_of(name)?.alloc_size());
-    let stated = attributes.dereferenceable().or(attributes.dereferenceable_or_null());
+    let stated = attributes.dereferenceable().max(attributes.dereferenceable_or_null());
     stated.max(typed.map(|size| size.bytes(vl.vscale().into()))).unwrap_or(0).min(1 << 36)
 }
 

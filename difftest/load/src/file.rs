@@ -5,7 +5,7 @@ mod facts;
 use std::path::Path;
 use std::sync::Arc;
 
-use svesim_ir::{Function, Linkage, Module, mir};
+use svesim_ir::{DataLayout, Function, Linkage, Module, mir};
 use svesim_machine::{AsmErrorKind, Executable};
 use svesim_memory::STATIC_BASE;
 use svesim_tools::{Error, ErrorKind, files, frontend};
@@ -125,6 +125,38 @@ impl File {
         })
     }
 
+    /// The two sides of a check, laid out as the tool that made one of the other would have it.
+    ///
+    /// Machine code has AArch64's data layout, as llc gives it to IR whatever that states. Between
+    /// two files of IR, one that states neither a layout nor a triple takes the other's, and if
+    /// neither does they have LLVM's default.
+    pub fn laid_out_alike(files: [Arc<Self>; 2]) -> [Arc<Self>; 2] {
+        let stated = files.each_ref().map(|file| file.stated_layout());
+        let is_ir = files.iter().all(|file| file.module().is_some() && file.mir().is_none());
+        if is_ir && matches!(files[1].origin, Origin::Passes { .. }) {
+            // Our own passes work on the source as it was read.
+            return files;
+        }
+        let layout = |at: usize| match stated[at].as_ref().or(stated[1 - at].as_ref()) {
+            _ if !is_ir => DataLayout::default(),
+            stated => stated.cloned().unwrap_or_else(|| DataLayout::new("")),
+        };
+        [0, 1].map(|at| files[at].laid_out(layout(at)).map_or_else(|| files[at].clone(), Arc::new))
+    }
+
+    /// A triple implies a layout.
+    fn stated_layout(&self) -> Option<DataLayout> {
+        let module = self.module()?;
+        let is_given = |text: &Option<String>| text.as_ref().is_some_and(|it| !it.is_empty());
+        (is_given(&module.data_layout) || is_given(&module.triple)).then(|| module.layout.clone())
+    }
+
+    /// `None` if that changes nothing.
+    fn laid_out(&self, layout: DataLayout) -> Option<Self> {
+        self.module().filter(|it| it.layout != layout && self.mir().is_none())?;
+        Some(self.with_code(Code::Ir(svesim_ir::parse_with_layout(&self.text, layout).ok()?)))
+    }
+
     /// The same file, to be run as other code.
     pub fn with_code(&self, code: Code) -> Self {
         let Self { name, bytes, text, origin, tree, is_expanded, .. } = self;
@@ -149,11 +181,7 @@ fn lower_alone(tree: &mir::File) -> Result<Module, svesim_ir::Error> {
 }
 
 fn runnable(name: &str, module: Module) -> Result<Code, Error> {
-    let layout = module.data_layout.as_deref().unwrap_or_default();
-    if layout
-        .split('-')
-        .any(|part| part == "E" || part.starts_with("p:32") || part.starts_with("p0:32"))
-    {
+    if !module.layout.is_supported() {
         let what = "unsupported data layout: it is not little-endian with 64-bit pointers";
         return Err(Error::new(ErrorKind::Unsupported, format!("{name}: {what}")));
     }
@@ -282,5 +310,33 @@ impl File {
             Code::Machine(..) if self.object().is_some() => "o",
             Code::Machine(..) => "s",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where the `i64` of `{ i8, i64 }` lies in a source with this header, beside a target.
+    fn offset(header: &str, target: &str) -> u64 {
+        let source = format!("{header}\n@g = global {{ i8, i64 }} zeroinitializer\n");
+        let read = |text: &str| File::from_bytes("f", Origin::Pipe, text.as_bytes()).unwrap();
+        let [source, _] = File::laid_out_alike([&source, target].map(|it| Arc::new(read(it))));
+        let svesim_ir::Type::Struct(body) = &source.module().unwrap().globals[0].ty else {
+            panic!("@g is a struct");
+        };
+        body.field_offset(1).unwrap().min_bytes
+    }
+
+    #[test]
+    fn a_layout_that_is_not_stated_is_that_of_the_other_side() {
+        let (bare, triple) = ("declare void @f()\n", "target triple = \"aarch64\"\n");
+        let (narrow, code) = ("target datalayout = \"e-i64:16\"\n", "f:\n  ret\n");
+        assert_eq!(offset("", bare), 4);
+        assert_eq!(offset("", triple), 8);
+        assert_eq!(offset("", narrow), 2);
+        assert_eq!(offset(triple, bare), 8);
+        assert_eq!(offset(narrow, triple), 2);
+        assert_eq!([offset("", code), offset(narrow, code)], [8, 8]);
     }
 }

@@ -4,6 +4,7 @@ use svesim_analysis::Survey;
 use svesim_exec::{Engine, Place};
 use svesim_lanes::VectorLength;
 use svesim_refine::Pair;
+use svesim_refine::allowances::vacuous_source;
 use svesim_trials::Evidence;
 
 use crate::report::{Blocks, Coverage, Verdict, VscaleReport};
@@ -29,6 +30,7 @@ fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
             return (Verdict::Unsupported, evidence.unsupported.clone());
         }
         (_, Some(obstacle)) => obstacle.clone(),
+        _ if is_vacuous(evidence) => return (Verdict::Agree, None),
         _ if valid + extra == 0 || (valid + extra) * TRIAL_SHARE < trials && !exhaustive => {
             let example = evidence.invalid.as_ref().map_or(String::new(), |why| format!(": {why}"));
             format!("only {valid} of {trials} trials were valid{example}")
@@ -44,6 +46,10 @@ fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
     (Verdict::Inconclusive, Some(doubt))
 }
 
+fn is_vacuous(evidence: &Evidence) -> bool {
+    evidence.used.contains(vacuous_source::RULE.name) && evidence.tally.compared == 0
+}
+
 /// Why a function that agrees at every vscale has still not been compared well enough.
 /// `all` holds the evidence of all vscales. With `pinned` arguments, missing a block is expected.
 /// `needles` are the blocks, by side, that need a value which nothing came near.
@@ -54,6 +60,9 @@ pub(crate) fn overall_doubt(
     pinned: bool,
 ) -> Option<String> {
     let tally = all.tally;
+    if is_vacuous(all) {
+        return None;
+    }
     if tally.compared * OUTPUT_SHARE < tally.open {
         return Some("nearly all of the source's output has several legal values".into());
     }
@@ -65,7 +74,7 @@ pub(crate) fn overall_doubt(
             "the source's output was poison in every trial, so nothing was compared".into(),
         );
     }
-    if tally.compared == 0 && pair.source.may_write() {
+    if tally.compared == 0 && pair.may_leave_memory() {
         return Some(
             "the source left no output in any valid trial, so nothing was compared".into(),
         );

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use svesim_exec::signature::Signature;
 use svesim_features::Features;
 use svesim_inputs::{Trial, Zeros};
-use svesim_interp::shadow::POISON;
+use svesim_interp::shadow::{POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
 use svesim_memory::InitialBytes;
 use svesim_memory::first_fault::Lengths;
@@ -69,6 +69,8 @@ struct Argument {
     bytes: Vec<u8>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     poison_lanes: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undef_lanes: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,6 +111,10 @@ enum SavedGrouping {
     Scattered(u32),
 }
 
+fn lanes_with(value: &Leaf, shadow: u8) -> Vec<usize> {
+    (0..value.shape.lanes).filter(|&lane| value.shadow[lane] == shadow).collect()
+}
+
 impl Input {
     pub fn new(
         options: &Options,
@@ -121,9 +127,8 @@ impl Input {
             pair.signature.leaves.iter().zip(&trial.args).map(|(leaf, value)| Argument {
                 name: leaf.name.clone(),
                 bytes: value.bytes.clone(),
-                poison_lanes: (0..value.shape.lanes)
-                    .filter(|&lane| value.shadow[lane] != 0)
-                    .collect(),
+                poison_lanes: lanes_with(value, POISON),
+                undef_lanes: lanes_with(value, UNDEF_ARGUMENT),
             });
         let memory = trial.given.iter().map(|it| Stretch {
             address: Hex(it.address),
@@ -174,7 +179,11 @@ impl Input {
         let args = self.arguments.iter().zip(&signature.leaves).map(|(saved, leaf)| {
             let (mut value, size) = (Leaf::zero(leaf.shape), leaf.shape.lane.bytes());
             if saved.bytes.len() != value.bytes.len()
-                || saved.poison_lanes.iter().any(|&lane| lane >= leaf.shape.lanes)
+                || saved
+                    .poison_lanes
+                    .iter()
+                    .chain(&saved.undef_lanes)
+                    .any(|&lane| lane >= leaf.shape.lanes)
             {
                 return Err(format!("{} does not fit the function's argument", saved.name));
             }
@@ -184,6 +193,7 @@ impl Input {
                 .enumerate()
                 .for_each(|(lane, bytes)| value.set_bytes(lane, bytes));
             saved.poison_lanes.iter().for_each(|&lane| value.shadow[lane] = POISON);
+            saved.undef_lanes.iter().for_each(|&lane| value.shadow[lane] = UNDEF_ARGUMENT);
             Ok(value)
         });
         if let Some(stretch) = self.memory.iter().find(|it| it.address.0 >= 1 << 63) {

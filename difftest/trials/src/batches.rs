@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
+use svesim_exec::Tally;
 use svesim_inputs::arguments::Known;
-use svesim_inputs::{Sampler, Trial};
+use svesim_inputs::{Sampler, Temper, Trial};
+use svesim_refine::allowances::vacuous_source;
 use svesim_refine::{Budget, Difference, Judge, Judgement, Pair};
 
 use crate::calibrate::calibrate;
@@ -98,6 +100,13 @@ fn gather(
     }
     if evidence.difference.is_none() && evidence.unsupported.is_none() {
         exhaustive::enumerate(pair, sampler, budget, &mut evidence);
+        let Tally { compared, open, poison } = evidence.tally;
+        if (evidence.valid == 0 || poison > 0)
+            && compared + open == 0
+            && Judge::new(pair).is_vacuous(&sampler.plain(0, Temper::Small))
+        {
+            evidence.used.insert(vacuous_source::RULE.name);
+        }
     }
     (evidence, budget)
 }

@@ -84,6 +84,16 @@ pub struct Usage {
     pub misaligned: bool,
     /// Whether [`Aliasing::Speculating`](crate::Aliasing::Speculating) let a read pass.
     pub read_past_noalias: bool,
+    /// The bytes that atomic operations accessed.
+    pub atomic: Vec<Range<u64>>,
+    /// Whether one of those read or wrote poison or undef.
+    pub has_atomic_poison: bool,
+    /// The bytes that the vectors of SVE's `ld1` and `st1` span.
+    pub contiguous: Vec<Range<u64>>,
+    /// Whether the run came to undef, or to a result that is open only within bounds.
+    pub met_undef: bool,
+    /// See [`Choices::keeps_history`].
+    pub history: crate::undef::History,
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
     pub observed: Observed,
@@ -107,12 +117,18 @@ pub struct Choices {
     pub first_fault: Lengths,
     /// How far below its top the stack starts, since a program can look at its addresses.
     pub stack_offset: u64,
-    /// An access may lack the alignment that it states, up to that of a vector register.
-    pub lax_alignment: bool,
+    /// An access that starts here may lack the alignment that it states, up to 16 bytes.
+    pub lax_alignment: Vec<Range<u64>>,
+    /// Where the bytes at null lie for a function that has `null_pointer_is_valid`; 0 if nowhere.
+    pub null_object: u64,
+    /// In the source reading, `minnum` and `maxnum` of opposite zeros give either.
+    pub unordered_zeros: bool,
     /// After the copy, fill or store of zero at a site, these bytes past its pointer take this value.
     pub refills: Vec<(Site, Range<u64>, u8)>,
     /// The calls to libm whose results are open.
     pub open_calls: Vec<Site>,
+    /// Whether [`Usage::history`] is filled, which makes the run many times slower.
+    pub keeps_history: bool,
     pub platform: Platform,
     pub usage: Usage,
 }
@@ -129,9 +145,12 @@ impl Choices {
             grouping: Grouping::Neighbours,
             first_fault: Lengths::Shortest,
             stack_offset: 0,
-            lax_alignment: false,
+            lax_alignment: Vec::new(),
+            null_object: 0,
+            unordered_zeros: false,
             refills: Vec::new(),
             open_calls: Vec::new(),
+            keeps_history: false,
             platform: Platform::default(),
             usage: Usage::default(),
         }
@@ -154,6 +173,7 @@ impl Choices {
 
     /// A value of `bits` bits, at most 64, where any is legal; `None` if it is to be marked open.
     pub(crate) fn draw(&mut self, bits: u32) -> Option<u64> {
+        self.usage.met_undef = true;
         let Reading::Target { given, seed } = &self.reading else {
             return None;
         };
@@ -186,6 +206,15 @@ impl Choices {
             Reading::Sampled(seed) => Some(hostile(seed, taken, bits)),
             _ => self.draw(bits),
         }
+    }
+}
+
+/// Adds `size` bytes from `start` to a list. A loop's accesses join the range before them.
+pub(crate) fn cover(ranges: &mut Vec<Range<u64>>, start: u64, size: u64) {
+    let end = start.saturating_add(size);
+    match ranges.iter_mut().rev().take(8).find(|it| start <= it.end && it.start <= end) {
+        Some(range) => *range = range.start.min(start)..range.end.max(end),
+        None => ranges.push(start..end),
     }
 }
 

@@ -194,7 +194,11 @@ impl<'a> Folder<'a> {
                 Ok(conditions.into_iter().zip(arms).map(pick).collect())
             }
             ConstExpr::Gep { source, base, indices, .. } => {
-                let strides = strides(source, indices.iter().map(|it| it.uniform_u64()), self.vl);
+                let strides = strides(
+                    source,
+                    indices.iter().map(|it| it.uniform_u64()),
+                    (&self.module.layout, self.vl),
+                );
                 let strides = strides.ok_or_else(|| lacking(whole))?;
                 let widths = indices.iter().map(|it| bits_of(it)).collect::<Folded<Vec<_>>>()?;
                 let operands: Vec<_> = [base].into_iter().chain(indices).map(|it| &**it).collect();

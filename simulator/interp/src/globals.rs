@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use svesim_ir::{ConstKind, Constant, Global, Module, Type};
+use svesim_ir::{ConstKind, Constant, DataLayout, Global, Module, Type};
 use svesim_lanes::VectorLength;
 use svesim_memory::Region;
 
@@ -23,7 +23,7 @@ pub(crate) enum Stride {
 pub(crate) fn strides(
     source: &Type,
     indices: impl Iterator<Item = Option<u64>>,
-    vl: VectorLength,
+    (layout, vl): (&DataLayout, VectorLength),
 ) -> Option<Vec<Stride>> {
     let (mut ty, mut strides, vscale) = (source, Vec::new(), vl.vscale().into());
     for index in indices {
@@ -35,17 +35,27 @@ pub(crate) fn strides(
                 ty = ty.member(index?)?;
                 continue;
             }
-            let (Type::Array { elem, .. } | Type::Vector { elem, .. }) = ty else { return None };
+            if let Type::Vector { elem, .. } = ty {
+                // Lanes have no padding between them.
+                strides.push(Stride::Elements(elem.store_size()?.min_bytes));
+                ty = elem;
+                continue;
+            }
+            let Type::Array { elem, .. } = ty else { return None };
             ty = elem;
         }
-        strides.push(Stride::Elements(ty.alloc_size()?.bytes(vscale)));
+        strides.push(Stride::Elements(layout.alloc_size(ty)?.bytes(vscale)));
     }
     Some(strides)
 }
 
 /// The offset in bytes of a member of an aggregate.
-pub(crate) fn member_offset(ty: &Type, index: u64, vl: VectorLength) -> Option<u64> {
-    match strides(ty, [Some(0), Some(index)].into_iter(), vl)?.pop()? {
+pub(crate) fn member_offset(
+    ty: &Type,
+    index: u64,
+    laid_out: (&DataLayout, VectorLength),
+) -> Option<u64> {
+    match strides(ty, [Some(0), Some(index)].into_iter(), laid_out)?.pop()? {
         Stride::Field(offset) => Some(offset),
         Stride::Elements(size) => size.checked_mul(index),
     }
@@ -112,7 +122,7 @@ fn place(
             for (index, member) in members.iter().enumerate() {
                 place(
                     region,
-                    offset + member_offset(ty, index as u64, vl)? as usize,
+                    offset + member_offset(ty, index as u64, (&module.layout, vl))? as usize,
                     member,
                     symbols,
                 )?;

@@ -26,6 +26,7 @@ mod program;
 mod run;
 pub mod shadow;
 mod step;
+pub mod undef;
 mod value;
 
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};

@@ -110,6 +110,17 @@ impl State<'_> {
         }
     }
 
+    /// An argument of the entry, whose undef lanes are chosen as those of a constant are.
+    fn set_argument(&mut self, slot: Slot, leaf: &Leaf) {
+        self.frame.set_leaf(slot, leaf);
+        if self.frame.any_shadow(slot) & UNDEF != 0 {
+            for lane in (0..slot.lanes()).filter(|&lane| leaf.shadow[lane] & UNDEF != 0) {
+                self.choose_lanes(slot, lane..lane + 1, OPEN | UNDEF, Choices::draw);
+            }
+            self.frame.tidy(slot);
+        }
+    }
+
     /// The code that a call enters; `None` if it has been made outside.
     fn callee(
         &mut self,
@@ -205,9 +216,16 @@ impl<'p> Interpreter<'p> {
             unrun: 0,
         };
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
-            state.frame.set_leaf(slot, leaf);
+            state.set_argument(slot, leaf);
         }
+        let mut history = Vec::new();
+        let mut record = |site, leaves: &[Leaf]| history.push((site, leaves.to_vec()));
+        let trace = match trace {
+            Some(trace) => Some(trace as Trace),
+            None => state.choices.keeps_history.then_some(&mut record as Trace),
+        };
         let (mut result, code, mut site) = self.execute(&mut state, trace);
+        state.choices.usage.history = history;
         if result.is_ok()
             && let Some((broken, what)) =
                 state.log.judge(&self.program.classes, state.choices.marks_open(), state.memory)

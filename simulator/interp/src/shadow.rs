@@ -11,6 +11,8 @@ pub const OPEN: u8 = 2;
 pub const NAN: u8 = 4;
 /// With [`OPEN`]: the value may be undef, which `noundef` forbids.
 pub const UNDEF: u8 = 8;
+/// An argument's lane that is undef itself, and not merely made from it.
+pub const UNDEF_ARGUMENT: u8 = OPEN | UNDEF | 128;
 
 // These say which few values are legal. To whatever does not know them they are just open.
 /// This float, or its negation. In memory only the byte with the sign has it.

@@ -137,8 +137,12 @@ impl Attributes {
         find!(self, Attribute::Align(bytes) => *bytes)
     }
 
+    /// The most, where a call and its callee each state some.
     pub fn dereferenceable(&self) -> Option<u64> {
-        find!(self, Attribute::Dereferenceable(bytes) => *bytes)
+        let bytes = |it: &Attribute| {
+            if let Attribute::Dereferenceable(bytes) = it { Some(*bytes) } else { None }
+        };
+        self.iter().filter_map(bytes).max()
     }
 
     pub fn dereferenceable_or_null(&self) -> Option<u64> {

@@ -1,9 +1,10 @@
-//! Sizes, alignments and offsets under the AArch64 data layout, whatever layout a module states.
+//! Sizes, alignments and offsets of types. A struct keeps the data layout that it was read with.
 //!
 //! Each query gives `None` for a type with no size (void, an opaque struct, a struct with a scalable field and one
 //! of another type). Sizes saturate, so `u64::MAX` bytes stands for "too large for any memory".
 
-use crate::{StructType, Type};
+use crate::data_layout::AARCH64;
+use crate::{DataLayout, StructType, Type};
 
 /// A number of bytes, multiplied by vscale if `scalable`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,12 +22,12 @@ impl Size {
 #[derive(Debug)]
 pub(crate) struct StructLayout {
     size: Size,
-    align: u64,
+    pub align: u64,
     offsets: Vec<u64>,
 }
 
 impl StructLayout {
-    pub(crate) fn new(fields: &[Type], packed: bool) -> Option<Self> {
+    pub(crate) fn new(fields: &[Type], packed: bool, layout: &DataLayout) -> Option<Self> {
         let scalable = fields.first().is_some_and(Type::is_scalable);
         if scalable && fields.iter().any(|field| *field != fields[0]) {
             return None;
@@ -34,18 +35,19 @@ impl StructLayout {
         let (mut end, mut align) = (0, 1);
         let mut offsets = Vec::with_capacity(fields.len());
         for field in fields {
-            let size = field.alloc_size().filter(|size| size.scalable == scalable)?;
-            let field_align = if packed { 1 } else { field.abi_align()? };
+            let size = layout.alloc_size(field).filter(|size| size.scalable == scalable)?;
+            let field_align = if packed { 1 } else { layout.abi_align(field)? };
             let offset = round_up(end, field_align);
             offsets.push(offset);
             end = offset.saturating_add(size.min_bytes);
             align = align.max(field_align);
         }
-        Some(Self { size: Size { min_bytes: round_up(end, align), scalable }, align, offsets })
+        let size = Size { min_bytes: round_up(end, align), scalable };
+        Some(Self { size, align: if packed { 1 } else { align.max(layout.aggregate) }, offsets })
     }
 }
 
-fn round_up(bytes: u64, align: u64) -> u64 {
+pub(crate) fn round_up(bytes: u64, align: u64) -> u64 {
     bytes.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }
 
@@ -77,21 +79,13 @@ impl Type {
         }
     }
 
-    /// The distance between neighbours in an array: the store size, rounded up to the alignment.
+    /// [`DataLayout::alloc_size`] on AArch64.
     pub fn alloc_size(&self) -> Option<Size> {
-        let size = self.store_size()?;
-        Some(Size { min_bytes: round_up(size.min_bytes, self.abi_align()?), ..size })
+        AARCH64.alloc_size(self)
     }
 
-    /// The alignment in bytes of an access that states none.
+    /// [`DataLayout::abi_align`] on AArch64.
     pub fn abi_align(&self) -> Option<u64> {
-        match self {
-            Type::Array { elem, .. } => elem.abi_align(),
-            Type::Struct(body) => body.layout.as_ref().map(|layout| layout.align),
-            Type::Int(bits) | Type::Byte(bits) => {
-                Some(u64::from(bits.div_ceil(8)).next_power_of_two().min(16))
-            }
-            _ => Some(self.store_size()?.min_bytes.next_power_of_two()),
-        }
+        AARCH64.abi_align(self)
     }
 }

@@ -17,6 +17,7 @@ mod attribute;
 mod builder;
 mod cfg;
 mod constant;
+mod data_layout;
 mod dead;
 mod edit;
 mod error;
@@ -40,6 +41,7 @@ pub use attribute::{Attribute, AttributeGroup, Attributes, FpClass};
 pub use builder::Builder;
 pub use cfg::{Cfg, Dominators};
 pub use constant::{ConstExpr, ConstKind, Constant, Int};
+pub use data_layout::DataLayout;
 pub use error::{Error, Location};
 pub use function::{Block, BlockId, CallingConv, Function, InstId, Param, Value};
 pub use inst::{
@@ -60,6 +62,13 @@ pub use verify::verify;
 /// Types, constants and metadata may nest 128 deep, so code that walks them can use recursion.
 pub fn parse(text: &str) -> Result<Module, Error> {
     let module = read::module(text)?;
+    verify(&module)?;
+    Ok(module)
+}
+
+/// As [`parse`], with types laid out by `layout` whatever the module states.
+pub fn parse_with_layout(text: &str, layout: DataLayout) -> Result<Module, Error> {
+    let module = read::module_with_layout(text, layout)?;
     verify(&module)?;
     Ok(module)
 }

@@ -15,6 +15,8 @@ use crate::{
 pub struct Module {
     pub source_filename: Option<String>,
     pub data_layout: Option<String>,
+    /// What its types were laid out by: `data_layout`, or else AArch64's.
+    pub layout: crate::DataLayout,
     pub triple: Option<String>,
     /// The lines of `module asm`.
     pub asm: Vec<String>,

@@ -100,11 +100,20 @@ impl Extent {
 }
 
 impl StructType {
-    /// No `fields` makes an opaque struct.
+    /// A struct as AArch64 lays it out. No `fields` makes an opaque one.
     pub fn new(name: Option<String>, fields: Option<Vec<Type>>, packed: bool) -> Self {
+        Self::laid_out(name, fields, packed, &crate::data_layout::AARCH64)
+    }
+
+    pub(crate) fn laid_out(
+        name: Option<String>,
+        fields: Option<Vec<Type>>,
+        packed: bool,
+        layout: &crate::DataLayout,
+    ) -> Self {
         let mut hasher = DefaultHasher::new();
         (&name, &fields, packed).hash(&mut hasher);
-        let layout = fields.as_deref().and_then(|fields| StructLayout::new(fields, packed));
+        let layout = fields.as_deref().and_then(|fields| StructLayout::new(fields, packed, layout));
         let opaque = fields.is_none();
         let fields = fields.unwrap_or_default();
         let scalable = fields.iter().any(Type::is_scalable);

@@ -17,8 +17,9 @@ pub use pointers::{PointerPlaces, Ranges, home};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use svesim_analysis::{Constants, Hints};
-use svesim_interp::shadow::POISON;
+use svesim_interp::shadow::{POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Choices, Form, Fusing, Grouping, LaneType, Leaf};
+use svesim_ir::mir::REGISTER_ATTRIBUTE;
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Counter, ElementSize};
 use svesim_memory::first_fault::Lengths;
@@ -42,6 +43,9 @@ const ATTEMPTS: [(Temper, u64); 6] = [
     (Temper::Tiny, 1),
 ];
 
+/// Earlier trials have no undef, so that a fault which shows without it is reported so.
+const FIRST_WITH_UNDEF: u64 = 64;
+
 /// Which unusual inputs a comparison can judge.
 #[derive(Clone, Copy, Default)]
 pub struct Freedoms {
@@ -53,6 +57,13 @@ pub struct Freedoms {
     pub overlap: bool,
     /// Even `noalias` pointers may overlap, since the source will notice if that matters.
     pub noalias_overlap: bool,
+}
+
+impl Freedoms {
+    /// Whether the source is clang's, and is held to what C allows rather than to the LangRef.
+    fn are_those_of_c(self) -> bool {
+        !self.poison && !self.poison_memory
+    }
 }
 
 pub struct Sampler<'a> {
@@ -129,7 +140,13 @@ impl<'a> Sampler<'a> {
     pub fn attempts(&self, index: u64) -> impl Iterator<Item = Trial> {
         let mut stream = ChaCha8Rng::seed_from_u64(self.seed);
         stream.set_stream(self.vscales.iter().sum::<u64>() << 40 | index);
-        ATTEMPTS.into_iter().map(move |temper| self.draw(stream.next_u64(), temper, true))
+        ATTEMPTS.into_iter().enumerate().map(move |(attempt, temper)| {
+            let mut trial = self.draw(stream.next_u64(), temper, true);
+            if index >= FIRST_WITH_UNDEF && attempt == 0 {
+                self.add_undef(&mut trial.args, Dice::new(!trial.junk_seed));
+            }
+            trial
+        })
     }
 
     /// An input with nothing unusual about it.
@@ -164,6 +181,27 @@ impl<'a> Sampler<'a> {
         self.signature.leaves.iter().zip(self.known).all(|(leaf, known)| {
             !matches!(known, Known::Buffer(bytes) if address.wrapping_sub(home(leaf) - 7) < bytes.len() as u64 + 7)
         })
+    }
+
+    /// Now and then makes undef of arguments that may be. Its own dice change no other value.
+    fn add_undef(&self, args: &mut [Leaf], mut dice: Dice) {
+        // C has no undef to pass, and MIR is not held to it.
+        if !(self.freedoms.poison && self.freedoms.poison_memory && dice.one_in(8)) {
+            return;
+        }
+        for ((leaf, value), known) in self.signature.leaves.iter().zip(args).zip(self.known) {
+            if matches!(known, Known::Nothing | Known::Generated)
+                && leaf.input.is_none()
+                && leaf.shape.form != Form::Counter
+                && !self.signature.has(leaf, "noundef")
+                && !self.signature.has(leaf, REGISTER_ATTRIBUTE)
+                && dice.one_in(2)
+            {
+                let lane = dice.magnitude(leaf.shape.lanes.ilog2() + 1) as usize % leaf.shape.lanes;
+                value.set(lane, 0);
+                value.shadow[lane] = UNDEF_ARGUMENT;
+            }
+        }
     }
 
     fn draw(&self, seed: u64, temper: (Temper, u64), unusual: bool) -> Trial {

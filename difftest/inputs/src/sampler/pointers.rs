@@ -197,8 +197,8 @@ impl Draw<'_> {
             _ if self.temper.0 >= Temper::Small => needed.max(64),
             _ => needed,
         });
-        // A struct that is passed by a pointer to the caller's copy is `dead_on_return`.
-        let is_copy = typed.is_some() || has("dead_on_return");
+        // The attribute says nothing of aliasing, but clang puts it on the caller's copy of a struct.
+        let is_copy = typed.is_some() || has("dead_on_return") && freedoms.are_those_of_c();
         let shares =
             !is_copy && (!has("noalias") || freedoms.noalias_overlap && self.dice.one_in(4));
         let partners: Vec<u64> =

@@ -1,21 +1,22 @@
 //! How LLVM expands atomic accesses.
 
 use svesim_analysis::Survey;
-use svesim_exec::Leeway;
-use svesim_inputs::Freedoms;
+use svesim_exec::{Leeway, Run};
+use svesim_memory::Stop;
 
 use super::{Context, Granted, granted_if};
-use crate::judge::{Allowance, Note, Rule};
+use crate::judge::{Allowance, Case, Difference, Judge, Judgement, Note, Rule, Side};
 
 pub(super) static RULE: Rule = Rule {
     name: "atomics",
     reason: "LLVM expands atomic accesses as if there were no poison, and may turn a load into an \
         exchange that writes back what it read.",
-    scope: "The source has an atomic access. No input is poison, and the target may write a \
-        byte's own value to it.",
+    scope: "The target may write a byte's own value to it if the source has accessed that byte \
+        atomically. A trial in which an atomic access of the source meets poison or undef cannot \
+        differ.",
     note: Note::Function(
-        "the source has atomic accesses, so no input was poison, and a write of the value \
-        that was there is not counted",
+        "the source has atomic accesses, which were not judged on poison, and where a write of \
+        the value that was there is not counted",
     ),
 };
 
@@ -30,12 +31,15 @@ impl Allowance for Atomics {
         &RULE
     }
 
-    fn narrow(&self, freedoms: &mut Freedoms) {
-        freedoms.poison = false;
+    fn widen(&self, source: &Run, leeway: &mut Leeway) {
+        leeway.writable.extend_from_slice(&source.usage.atomic);
     }
 
-    fn widen(&self, leeway: &mut Leeway) {
-        leeway.writable.push(0..u64::MAX);
+    fn excuse(&self, _: &mut Judge, case: &Case, _: &mut Difference) -> Option<Judgement> {
+        case.first.usage.has_atomic_poison.then(|| {
+            let stop = Stop::Latent("has poison or undef in an atomic access".into());
+            Judgement::Void(Side::Source, stop, None)
+        })
     }
 
     fn is_noted(&self, _: bool, _: bool) -> bool {

@@ -5,6 +5,7 @@
 
 mod atomics;
 mod c_arguments;
+mod c_zeros;
 mod clang_memory;
 mod constructors;
 mod default_layout;
@@ -20,6 +21,7 @@ mod page_reads;
 pub mod red_zone;
 mod speculative_reads;
 mod stated_alignment;
+pub mod vacuous_source;
 pub(crate) mod vectorize_hints;
 
 use svesim_exec::{Conditions, Engine};
@@ -47,7 +49,7 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 18] = [
+static ALL: [(&Rule, Grant); 20] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
@@ -60,6 +62,8 @@ static ALL: [(&Rule, Grant); 18] = [
     (&speculative_reads::RULE, speculative_reads::grant),
     (&atomics::RULE, atomics::grant),
     (&c_arguments::RULE, c_arguments::grant),
+    (&c_zeros::RULE, c_zeros::grant),
+    (&vacuous_source::RULE, vacuous_source::grant),
     (&clang_memory::RULE, clang_memory::grant),
     (&legalizer::RULE, legalizer::grant),
     (&odd_vscale::RULE, odd_vscale::grant),

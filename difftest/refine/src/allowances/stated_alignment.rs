@@ -11,8 +11,8 @@ pub(super) static RULE: Rule = Rule {
     reason: "LLVM 19 to 23 put `align 16` on an all-active `ld1` or `st1` when they make it a \
         plain access. That is their fault, but it would hide every other in nearly all ACLE \
         code.",
-    scope: "The source calls `aarch64.sve.ld1` or `st1`. An access of an IR target may lack an \
-        alignment of up to 16 bytes that it states.",
+    scope: "An access of an IR target starts within a vector that the source has moved with \
+        `aarch64.sve.ld1` or `st1`. It may lack an alignment of up to 16 bytes that it states.",
     note: Note::Function(
         "the target states more alignment than its pointers have. LLVM does that to an \
         all-active ld1 or st1, so it is not counted",
@@ -30,8 +30,8 @@ impl Allowance for StatedAlignment {
         &RULE
     }
 
-    fn relax(&self, target: &mut Setup) {
-        target.choices.lax_alignment = true;
+    fn relax_after(&self, source: &Run, target: &mut Setup) {
+        target.choices.lax_alignment.clone_from(&source.usage.contiguous);
     }
 
     fn is_used_by(&self, run: &Run) -> bool {

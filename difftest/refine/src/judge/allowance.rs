@@ -39,8 +39,11 @@ pub(crate) trait Allowance: Send + Sync {
     /// Changes how the target runs.
     fn relax(&self, _: &mut Setup) {}
 
-    /// Changes what the target may leave in memory.
-    fn widen(&self, _: &mut Leeway) {}
+    /// The same, given the source's first run.
+    fn relax_after(&self, _: &Run, _: &mut Setup) {}
+
+    /// Changes what the target may leave in memory, given the source's first run.
+    fn widen(&self, _: &Run, _: &mut Leeway) {}
 
     /// Whether a run of the target has needed it.
     fn is_used_by(&self, _: &Run) -> bool {

@@ -8,9 +8,12 @@ mod allowance;
 mod exactness;
 mod fast_math;
 mod first_fault;
+mod null;
 mod refinement;
 mod reruns;
 mod sweep;
+mod undef;
+mod vacuous;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -127,6 +130,7 @@ pub struct Judge<'a> {
     pub steps: u64,
     /// What the last target run took for its open values.
     pub drawn: Vec<u64>,
+    target_met_undef: bool,
     /// How much the trials so far have compared of a source with fast-math.
     pub exactness: Exactness,
     /// The names of the allowances that the trials so far have needed.
@@ -153,6 +157,7 @@ impl<'a> Judge<'a> {
             memory: Memory::with_globals(pair.globals.clone()),
             steps: 0,
             drawn: Vec::new(),
+            target_met_undef: false,
             exactness: Exactness::default(),
             witness: None,
             loose: None,
@@ -174,7 +179,7 @@ impl<'a> Judge<'a> {
             self.pair.source.ir().is_some() && self.pair.comparison == Comparison::Refinement;
         Setup {
             args: &trial.args,
-            choices: Choices::source(),
+            choices: Choices { null_object: self.null_object(), ..Choices::source() },
             junk_seed: trial.junk_seed,
             bounds: Bounds::Discover,
             aliasing: if overlapping { Aliasing::Overlapping } else { Aliasing::Apart },
@@ -233,7 +238,7 @@ impl<'a> Judge<'a> {
             dead: signature.dead_memory(&trial.args),
             symmetric: self.pair.comparison == Comparison::Sweep,
         };
-        self.pair.allowances.iter().for_each(|it| it.widen(&mut leeway));
+        self.pair.allowances.iter().for_each(|it| it.widen(&first, &mut leeway));
         Case { trial, budget, setup, first, leeway }
     }
 
@@ -252,6 +257,7 @@ impl<'a> Judge<'a> {
         let setup = self.target_setup(case.trial, &case.setup, case.budget, &case.first, bounds);
         let mut run = self.run(Side::Target, &setup);
         self.drawn = std::mem::take(&mut run.usage.drawn);
+        self.target_met_undef = run.usage.met_undef;
         run
     }
 
@@ -259,8 +265,13 @@ impl<'a> Judge<'a> {
     fn conclude(
         &mut self,
         case: &Case,
-        (judgement, target): (Judgement, Option<Output>),
+        (mut judgement, target): (Judgement, Option<Output>),
     ) -> Judgement {
+        if let (Judgement::Agree(tally), Some(target)) = (&mut judgement, &target)
+            && let Some(difference) = self.look_at_undef(case, tally, target)
+        {
+            return difference;
+        }
         if let (Judgement::Agree(tally), Some(target)) = (&judgement, &target)
             && let Some(tally) = self.note_agreement(case, *tally, target)
         {
@@ -351,6 +362,6 @@ pub(crate) struct Case<'t> {
     trial: &'t Trial,
     budget: Budget,
     setup: Setup<'t>,
-    first: Run,
+    pub first: Run,
     pub leeway: Leeway,
 }

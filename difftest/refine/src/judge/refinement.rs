@@ -31,7 +31,9 @@ impl Judge<'_> {
             max_memory: 1 << 28,
             ..source.clone()
         };
+        setup.choices.null_object = source.choices.null_object;
         self.pair.allowances.iter().for_each(|it| it.relax(&mut setup));
+        self.pair.allowances.iter().for_each(|it| it.relax_after(first, &mut setup));
         setup
     }
 

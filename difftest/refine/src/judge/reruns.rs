@@ -183,7 +183,14 @@ impl Judge<'_> {
                         return Judgement::Agree(comparison.tally);
                     }
                     let changed = self.changes(source, &variant);
-                    mismatches.retain(|(spot, _)| !is_near(*spot, &changed));
+                    // No address is poison.
+                    let stays = |it| {
+                        stack_offset != 0
+                            && comparison.mismatches.binary_search_by_key(&it, |it| it.0).is_ok()
+                    };
+                    mismatches.retain(|&(spot, flaw)| {
+                        !is_near(spot, &changed) || flaw == Flaw::Poison && stays(spot)
+                    });
                     cause = cause.or(mismatches.is_empty().then_some(why));
                 }
                 // Where the source's own addresses move, the target's may too.

@@ -59,7 +59,7 @@ impl Compiler<'_> {
     pub(super) fn gep(&mut self, source: &Type, base: &Value, indices: &[Value]) -> Compiled<Slot> {
         let flags = self.inst().flags;
         let constants = indices.iter().map(|index| index.as_constant()?.uniform_u64());
-        let strides = strides(source, constants, self.environment.vl);
+        let strides = strides(source, constants, (self.layout(), self.environment.vl));
         let mut terms = Vec::new();
         for (stride, index) in strides
             .ok_or_else(|| unsupported(format!("getelementptr on {source}")))?
@@ -163,11 +163,15 @@ impl Compiler<'_> {
     }
 
     fn walk_each_lane(&mut self, d: Slot, base: Slot, terms: Vec<Term>, flags: Flags) {
+        let is_null_valid = self.is_null_valid();
         self.emit(move |State { frame, memory, .. }| {
             frame.clean(d);
             for lane in 0..d.lanes() {
                 let of = |slot: Slot| lane.min(slot.lanes() - 1);
                 let mut walk = Walk::from(frame.get(base, of(base)), flags);
+                if is_null_valid && walk.address < super::memory::NULL_BYTES {
+                    walk.flags -= Flags::INBOUNDS;
+                }
                 let inputs = terms.iter().fold(frame.shadow(base, of(base)), |all, &(index, _)| {
                     all | frame.shadow(index, of(index))
                 });

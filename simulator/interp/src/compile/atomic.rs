@@ -6,6 +6,7 @@ use svesim_lanes::float::FloatBinary;
 use super::memory::Accessor;
 use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::Slot;
+use crate::shadow::{POISON, UNDEF};
 
 const NONE: Flags = Flags::empty();
 
@@ -32,7 +33,25 @@ impl Compiler<'_> {
             state.frame.clean(old);
             state.read_lanes(old, 0..old.lanes(), state.address(pointer, 0, accessor)?, accessor)
         });
+        self.note_atomic(pointer, natural);
+        operands[1..].iter().chain([&old]).for_each(|&value| self.note_atomic_value(value));
         Ok((pointer, accessor, old, operands[1..].to_vec()))
+    }
+
+    /// See [`Usage::atomic`](crate::Usage::atomic).
+    pub(super) fn note_atomic(&mut self, pointer: Slot, size: u64) {
+        self.emit(move |state| {
+            let start = state.frame.word(pointer);
+            crate::choices::cover(&mut state.choices.usage.atomic, start, size);
+        });
+    }
+
+    /// See [`Usage::has_atomic_poison`](crate::Usage::has_atomic_poison).
+    pub(super) fn note_atomic_value(&mut self, value: Slot) {
+        self.emit(move |state| {
+            state.choices.usage.has_atomic_poison |=
+                state.frame.any_shadow(value) & (POISON | UNDEF) != 0;
+        });
     }
 
     pub(super) fn cmpxchg(&mut self) -> Compiled<Vec<Slot>> {

@@ -191,6 +191,9 @@ impl Compiler<'_> {
     fn terminator(&mut self, block: BlockId, starts: &[usize]) -> Compiled<Exit> {
         let edge = |this: &mut Self, to: &BlockId| this.edge(block, *to, starts[to.index()]);
         let undefined = |what: &str| Exit::Stop(Stop::Undefined(what.into()));
+        if matches!(self.inst().op, Op::Ret(_)) {
+            self.end_lifetimes();
+        }
         Ok(match &self.inst().op {
             // The target reading would give undef a value, and carry on.
             Op::CondBr { condition: Value::Const(value), .. }

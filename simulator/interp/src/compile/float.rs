@@ -210,6 +210,12 @@ impl Compiler<'_> {
         }
         if matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm) {
             self.emit(move |State { frame, choices, .. }| {
+                for lane in (0..d.lanes()).take_while(|_| choices.unordered_zeros) {
+                    let [x, y] = [a, b].map(|it| frame.get(it, lane));
+                    if format.is_zero(x) && x ^ y == format.sign() && frame.shadow(d, lane) == 0 {
+                        frame.set_shadow(d, lane, crate::shadow::EITHER_SIGN);
+                    }
+                }
                 let is_plain = |it| !frame.is_dirty(it) && !may_have_nan(frame, it, format);
                 if !choices.marks_open() || is_plain(a) && is_plain(b) {
                     return;

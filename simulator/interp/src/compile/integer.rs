@@ -257,7 +257,7 @@ impl Compiler<'_> {
                 wide::arithmetic(op, flags, bits, a, b)
             })
         };
-        if is_shift(op) && size.is_none() && !a.is_word() && bits <= 64 {
+        if is_shift(op) && size.is_none() && !a.is_word() {
             // A lane of `a` that is open was not computed, so its amount has not been checked.
             let width = self.computed(a.shape(), |_| bits.into());
             let too_far = self.icmp(svesim_ir::IntPredicate::Uge, Flags::empty(), b, width);

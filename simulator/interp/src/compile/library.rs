@@ -10,7 +10,7 @@ use super::memory::Accessor;
 use super::{Compiled, Compiler, Refusal};
 use crate::frame::Slot;
 use crate::run::{State, not_concrete};
-use crate::shadow::{self, NAN, OPEN};
+use crate::shadow::{self, NAN, OPEN, UNDEF};
 use crate::{LaneType, Shape};
 
 struct Caller<'a, 's> {
@@ -18,6 +18,9 @@ struct Caller<'a, 's> {
     /// One for each argument that is a pointer.
     accessors: &'a [Option<Accessor>],
     open: bool,
+    /// Whether the function reads the same bytes whatever they hold, and has met undef among them.
+    reads_all: bool,
+    has_undef: bool,
 }
 
 impl Caller<'_, '_> {
@@ -48,6 +51,10 @@ impl Guest for Caller<'_, '_> {
         self.note(argument, Access::Read, address, bytes)?;
         match shadow::from_memory(&shadows, LaneType::I64) {
             0 => Ok(u64::from_le_bytes(value)),
+            doubt if self.reads_all && doubt & UNDEF != 0 => {
+                self.has_undef = true;
+                Ok(0)
+            }
             doubt => Err(*not_concrete(doubt, "has a library function read")),
         }
     }
@@ -106,6 +113,7 @@ impl Compiler<'_> {
         let accessors: Vec<_> = accessors.collect();
         let args: Vec<_> = args.into_iter().map(|arg| self.library_argument(arg)).collect();
         let touches_memory = accessors.iter().any(Option::is_some);
+        let reads_all = matches!(call.name(), Some("memcmp" | "bcmp"));
         let (loose, leaves) = (!self.sees_only(function.fixed()), results.clone());
         self.emit_fallible(move |state| {
             let doubt = args.iter().fold(0, |all, &arg| all | state.frame.shadow(arg, 0));
@@ -118,10 +126,17 @@ impl Compiler<'_> {
             for (value, &arg) in values.iter_mut().zip(&args) {
                 *value = state.frame.get_wide(arg, 0).to_u128().unwrap_or_default();
             }
-            let mut caller = Caller { state, accessors: &accessors, open: false };
+            let mut caller =
+                Caller { state, accessors: &accessors, open: false, reads_all, has_undef: false };
             let values = function.call(&mut caller, values)?;
 
+            if caller.has_undef {
+                state.frame.set_word(results[0], 0);
+                state.frame.fill_shadow(results[0], OPEN | UNDEF);
+                return Ok(());
+            }
             let open = caller.open || loose && values[0] != 0;
+            state.choices.usage.met_undef |= open;
             for (&d, value) in results.iter().zip(values) {
                 state.frame.data[d.at as usize] = value.to_le_bytes();
                 // An open NaN may signal or have either sign, which `fmin` and `copysign` can tell.

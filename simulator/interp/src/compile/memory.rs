@@ -18,6 +18,8 @@ use crate::{LaneType, Shape};
 
 /// Stack objects are kept apart, so that a small overrun faults.
 const STACK_GAP: u64 = 4096;
+/// How far the object at null reaches, where there is one.
+pub(super) const NULL_BYTES: u64 = 1 << 16;
 const STACK_SIZE: u64 = 1 << 32;
 /// Fresh stack bytes in the target reading: neither zero nor what was there, which may be poison.
 const UNINITIALISED: u8 = 0xa5;
@@ -27,6 +29,7 @@ const UNINITIALISED: u8 = 0xa5;
 pub(crate) struct Accessor {
     pub(super) class: ClassId,
     align: u64,
+    is_null_valid: bool,
 }
 
 impl Accessor {
@@ -55,10 +58,15 @@ impl State<'_> {
         lane: usize,
         accessor: Accessor,
     ) -> Result<u64, Box<Stop>> {
-        let address = self.frame.get(pointers, lane);
+        let mut address = self.frame.get(pointers, lane);
+        if accessor.is_null_valid && address < NULL_BYTES {
+            address += self.choices.null_object;
+        }
         match self.frame.shadow(pointers, lane) {
             0 if address & (accessor.align - 1) == 0 => Ok(address),
-            0 if self.choices.lax_alignment && accessor.align <= 16 => {
+            0 if accessor.align <= 16
+                && self.choices.lax_alignment.iter().any(|it| it.contains(&address)) =>
+            {
                 self.misaligned.set(true);
                 Ok(address)
             }
@@ -155,6 +163,7 @@ impl State<'_> {
             (true, true) => OPEN | UNDEF,
             (true, false) => 0,
         };
+        self.choices.usage.met_undef = true;
         self.spend(size / 64)?;
         Ok(self.memory.fill(address, UNINITIALISED, shadow, size)?)
     }
@@ -181,7 +190,11 @@ impl Compiler<'_> {
             self.noalias,
             in_entry,
         );
-        Accessor { class, align: align.max(1) }
+        Accessor { class, align: align.max(1), is_null_valid: self.is_null_valid() }
+    }
+
+    pub(super) fn is_null_valid(&self) -> bool {
+        self.function.attributes.has("null_pointer_is_valid")
     }
 
     /// The offset of each leaf of a value in memory.
@@ -190,7 +203,7 @@ impl Compiler<'_> {
             offsets.push(at);
         }
         for (index, member) in (0..).map_while(|index| Some((index, ty.member(index)?))) {
-            let offset = member_offset(ty, index, self.environment.vl);
+            let offset = member_offset(ty, index, (self.layout(), self.environment.vl));
             self.leaf_offsets(
                 member,
                 at + offset.ok_or_else(|| unsupported(format!("memory of type {ty}")))?,
@@ -224,7 +237,12 @@ impl Compiler<'_> {
         ty: &Type,
         access: &MemoryAccess,
     ) -> Compiled<(Slot, Accessor)> {
-        Ok((self.operand(ptr)?, self.accessor(ptr, access.align.or(ty.abi_align()).unwrap_or(1))))
+        let align = access.align.or(self.layout().abi_align(ty)).unwrap_or(1);
+        let pointer = self.operand(ptr)?;
+        if access.atomic.is_some() {
+            self.note_atomic(pointer, self.size_of(ty)?);
+        }
+        Ok((pointer, self.accessor(ptr, align)))
     }
 
     pub(super) fn load(&mut self, ptr: &Value, access: &MemoryAccess) -> Compiled<Vec<Slot>> {
@@ -259,6 +277,9 @@ impl Compiler<'_> {
             }
             if packed == shape {
                 self.note_defined_bits(leaves.len(), d, (pointer, offset));
+            }
+            if access.atomic.is_some() {
+                self.note_atomic_value(d);
             }
             let value = self.bitcast(d, shape);
             leaves.push(self.constrain(value, &promises, "a load"));
@@ -297,6 +318,9 @@ impl Compiler<'_> {
             });
         }
         let leaves = self.leaves(value)?;
+        if access.atomic.is_some() {
+            leaves.iter().for_each(|&leaf| self.note_atomic_value(leaf));
+        }
         self.store_leaves(ty, leaves, (pointer, 0), accessor)?;
         if ty.is_int() && value.as_constant().is_some_and(|it| it.uniform_u64() == Some(0)) {
             self.allow_refill(pointer);
@@ -326,7 +350,10 @@ impl Compiler<'_> {
     }
 
     pub fn size_of(&self, ty: &Type) -> Compiled<u64> {
-        let size = ty.alloc_size().ok_or_else(|| unsupported(format!("memory of type {ty}")))?;
+        let size = self
+            .layout()
+            .alloc_size(ty)
+            .ok_or_else(|| unsupported(format!("memory of type {ty}")))?;
         Ok(size.bytes(self.environment.vl.vscale().into()))
     }
 
@@ -346,13 +373,13 @@ impl Compiler<'_> {
         let size = self.scalar(LaneType::I64, [count], Rule::Bits, move |[count]| {
             Some(count.saturating_mul(each))
         });
-        let (d, id) = (self.shape(&self.inst().ty).map(|shape| self.slot(shape))?, self.site.inst);
-        self.alloca_sizes.insert(id, size);
+        let d = self.shape(&self.inst().ty).map(|shape| self.slot(shape))?;
+        let is_alive = self.start_lifetimes(d, size);
         self.emit_fallible(move |state| {
             let size = state.concrete(size, "sizes an `alloca` by")?;
             let address = state.push_stack(size, align)?;
             state.frame.set_word(d, address);
-            state.forget(address, size, true)
+            state.forget(address, size, is_alive)
         });
         Ok(d)
     }
@@ -366,19 +393,6 @@ impl Compiler<'_> {
             state.forget(address, size, true)
         });
         d
-    }
-
-    /// After `llvm.lifetime.start` the object's contents are undef, and after `.end` poison.
-    pub fn lifetime_marker(&mut self, object: &Value, starts: bool) -> Compiled<()> {
-        if let Some(&size) =
-            if let Value::Inst(id) = object { self.alloca_sizes.get(id) } else { None }
-        {
-            let pointer = self.operand(object)?;
-            self.emit_fallible(move |state| {
-                state.forget(state.frame.word(pointer), state.frame.word(size), starts)
-            });
-        }
-        Ok(())
     }
 
     /// The callee's own copy of a `byval` argument.

@@ -16,6 +16,7 @@ pub(crate) mod integer;
 pub(crate) mod lanes;
 mod latitude;
 mod library;
+pub(crate) mod lifetime;
 pub(crate) mod memory;
 pub(crate) mod plain;
 pub(crate) mod variadic;
@@ -128,11 +129,12 @@ pub(crate) struct Compiler<'a> {
     constants: FxHashMap<Arc<Constant>, Vec<Slot>>,
     ordinary_constants: FxHashSet<u32>,
     undefs: Vec<(Slot, std::ops::Range<usize>)>,
-    /// The size of each `alloca`, once it has run.
-    alloca_sizes: FxHashMap<InstId, Slot>,
+    lifetimes: lifetime::Lifetimes,
     /// The address of a variadic callee's extra arguments.
     variadic: Option<Slot>,
     provenance: Provenance,
+    /// Filled only under fast-math.
+    pub integer_sums: crate::fast_math::IntegerSums,
     /// The `noalias` parameters, as bits.
     noalias: u64,
     /// The program's, with what the function's attributes add.
@@ -144,7 +146,12 @@ impl<'a> Compiler<'a> {
         let function = &environment.module.functions[index];
         let relaxation = unit.relaxation.within(function);
         let params = function.params.iter().take(64).enumerate();
+        let integer_sums = match unit.program.fast_math {
+            Some(_) => crate::fast_math::IntegerSums::of(function, relaxation),
+            None => Default::default(),
+        };
         Self {
+            integer_sums,
             environment,
             function,
             site: Site { function: index, inst: InstId(0) },
@@ -155,7 +162,7 @@ impl<'a> Compiler<'a> {
             constants: FxHashMap::default(),
             ordinary_constants: FxHashSet::default(),
             undefs: Vec::new(),
-            alloca_sizes: FxHashMap::default(),
+            lifetimes: lifetime::Lifetimes::of(function),
             variadic: None,
             provenance: Provenance::new(function),
             noalias: params
@@ -163,6 +170,10 @@ impl<'a> Compiler<'a> {
                 .sum(),
             relaxation,
         }
+    }
+
+    pub fn layout(&self) -> &'a svesim_ir::DataLayout {
+        &self.environment.module.layout
     }
 
     pub fn inst(&self) -> &'a Inst {
@@ -331,6 +342,7 @@ impl<'a> Compiler<'a> {
                     self.regroup(*op, [lhs, rhs], d)?;
                     d
                 } else {
+                    self.note_cancellation(&[a, b]);
                     self.binary(*op, flags, a, b)
                 }
             }
@@ -340,7 +352,9 @@ impl<'a> Compiler<'a> {
             }
             Op::Cast { op, value } => {
                 let (a, to) = (self.operand(value)?, self.shape(&inst.ty)?);
-                self.cast(*op, flags, a, to)?
+                let d = self.cast(*op, flags, a, to)?;
+                self.give_integer_past(d);
+                d
             }
             Op::ICmp { predicate, lhs, rhs } => {
                 let (a, b) = (self.operand(lhs)?, self.operand(rhs)?);
@@ -391,7 +405,12 @@ impl<'a> Compiler<'a> {
             }
             Op::Gep { source, base, indices } => self.gep(source, base, indices)?,
             Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => {
-                return self.external_call(call);
+                let results = self.external_call(call)?;
+                if call.intrinsic() == Some("vector.reduce.add") {
+                    let terms = self.operand(&call.args[0].value)?;
+                    self.note_cancellation(&[terms]);
+                }
+                return Ok(results);
             }
             Op::Other { opcode: "atomicrmw", .. } => self.atomicrmw()?,
             Op::Other { opcode: "cmpxchg", .. } => return self.cmpxchg(),

@@ -38,6 +38,11 @@ impl Extent {
         Self { bound, grain, ceiling, floor: grain.min(1.0) }
     }
 
+    /// Of integers whose magnitudes sum to `bound`.
+    pub fn of_integers(bound: f64) -> Self {
+        Self { grain: if bound == 0.0 { f64::INFINITY } else { 1.0 }, ..Self::of(bound) }
+    }
+
     pub fn is_zero(self) -> bool {
         self.bound == 0.0
     }

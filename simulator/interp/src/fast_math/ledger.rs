@@ -24,6 +24,8 @@ const MOST_ENTRIES: u64 = 1 << 21;
 #[derive(Default)]
 pub(crate) struct Ledger {
     pub stance: Stance,
+    /// How much has cancelled in sums of integers that become floats.
+    pub cancelled: f64,
     /// Those of 16-bit lanes are apart, since so few can be named.
     entries: [Vec<Number>; 2],
     stored: FxHashMap<u64, (LaneType, u64)>,

@@ -10,10 +10,12 @@
 
 mod extent;
 mod hostile;
+mod integer_sums;
 mod ledger;
 mod operation;
 mod steps;
 
+pub(crate) use integer_sums::IntegerSums;
 pub(crate) use ledger::Ledger;
 pub(crate) use operation::Kind;
 use svesim_ir::{Flags, Function};

@@ -266,6 +266,12 @@ impl<const N: usize> Operation<N> {
             (result.shadow, result.past) = (if is_open { NAN } else { 0 }, Past::None);
         }
         if self.kind == Kind::NumberExtremum {
+            if state.choices.unordered_zeros
+                && zero
+                && operands[0].bits ^ operands[1].bits == format.sign()
+            {
+                result.shadow = EITHER_SIGN;
+            }
             let signals = |it: &Number| it.shadow == NAN || format.is_signalling(it.bits);
             if let Some(at) = operands.iter().position(signals) {
                 let other = operands[1 - at].bits;

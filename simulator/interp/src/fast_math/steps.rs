@@ -121,7 +121,7 @@ impl Compiler<'_> {
         Operation {
             kind,
             flags,
-            flushes: self.relaxation.flushes,
+            flushes: self.relaxation.flushes && !matches!(kind, Kind::Neg | Kind::Abs),
             approximable: matches!(kind, Kind::Function | Kind::Sqrt)
                 && APPROXIMABLE.iter().any(|start| name.starts_with(start)),
             from: from.map(format),

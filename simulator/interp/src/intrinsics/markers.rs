@@ -59,7 +59,7 @@ impl Compiler<'_> {
             }
             "lifetime.start" | "lifetime.end" => {
                 let object = pointer(call.args.len().saturating_sub(1))?;
-                self.lifetime_marker(object, name == "lifetime.start")?;
+                self.lifetime_marker(object, name == "lifetime.start");
             }
             "va_start" => self.va_start(pointer(0)?)?,
             "va_copy" => {

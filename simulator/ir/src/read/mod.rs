@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use self::lexer::{Kind, Token, tokenize, unquote};
 use self::locals::Locals;
 use self::types::NamedType;
-use crate::{Constant, Error, Function, Location, Module, Type};
+use crate::{Constant, DataLayout, Error, Function, Location, Module, Type};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -39,6 +39,13 @@ type Pos = usize;
 
 pub(crate) fn module(text: &str) -> Result<Module> {
     Reader::new(text)?.module()
+}
+
+/// Reads a module as if it stated `layout`, as a tool does that overrides it.
+pub(crate) fn module_with_layout(text: &str, layout: DataLayout) -> Result<Module> {
+    let mut reader = Reader::new(text)?;
+    (reader.module.layout, reader.is_layout_fixed) = (layout, true);
+    reader.module()
 }
 
 pub(crate) fn signature(text: &str) -> Result<Function> {
@@ -61,6 +68,7 @@ struct Reader<'t> {
     /// The last place that [`Reader::location`] found, as an offset and a zero-based line and column.
     counted: (usize, u32, u32),
     module: Module,
+    is_layout_fixed: bool,
     named_types: FxHashMap<Cow<'t, str>, NamedType>,
     uses: Vec<(Pos, Use)>,
     /// The names of the function being read.

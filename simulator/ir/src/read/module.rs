@@ -17,7 +17,7 @@ impl Reader<'_> {
         Ok(self.module)
     }
 
-    /// Named types and attribute groups are held by value where they are used, so they are found first.
+    /// The data layout, named types and attribute groups are held by value where they are used, so they are found first.
     fn find_definitions(&mut self) -> Result<()> {
         let mut groups = Vec::new();
         for pos in 2..self.tokens.len() {
@@ -26,6 +26,13 @@ impl Reader<'_> {
             }
             if self.tokens[pos - 1].kind == Kind::Group && self.text_at(pos - 2) == "attributes" {
                 groups.push(pos - 2);
+            } else if self.text_at(pos - 2) == "datalayout" && !self.is_layout_fixed {
+                self.pos = pos;
+                if let Ok(text) = self.string()
+                    && !text.is_empty()
+                {
+                    self.module.layout = crate::DataLayout::new(&text);
+                }
             } else if self.tokens[pos - 2].kind == Kind::Local
                 && self.text_at(pos) == "type"
                 && self

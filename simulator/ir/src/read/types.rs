@@ -191,7 +191,12 @@ impl Reader<'_> {
         if packed {
             self.expect(">")?;
         }
-        Ok(Type::Struct(Arc::new(StructType::new(name, Some(fields), packed))))
+        Ok(Type::Struct(Arc::new(StructType::laid_out(
+            name,
+            Some(fields),
+            packed,
+            &self.module.layout,
+        ))))
     }
 
     fn target_type(&mut self) -> Result<Type> {

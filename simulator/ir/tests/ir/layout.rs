@@ -70,3 +70,25 @@ fn the_table_matches_llvm() {
         assert!(stepped.contains(&format!("ret i64 {}\n", alloc.bytes(2))), "{ty}: {stepped}");
     }
 }
+
+/// The numbers are what opt 22 folds `getelementptr` to.
+#[test]
+fn a_stated_layout_changes_alignments_and_sizes() {
+    let odd = "e-i64:64-i32:64-v256:64-v16:32-f64:32-p:64:32";
+    for (text, name, align, size) in [
+        ("", "i64", 4, 8),
+        ("", "i65", 4, 12),
+        ("", "i256", 4, 32),
+        ("", "[3 x i65]", 4, 36),
+        ("", "<3 x i32>", 16, 16),
+        (odd, "i24", 8, 8),
+        (odd, "<8 x i32>", 8, 32),
+        (odd, "<2 x i8>", 4, 4),
+        (odd, "double", 4, 8),
+        (odd, "ptr", 4, 8),
+    ] {
+        let (layout, ty) = (svesim_ir::DataLayout::new(text), ty(name));
+        let found = (layout.abi_align(&ty), layout.alloc_size(&ty).map(|it| it.min_bytes));
+        assert_eq!(found, (Some(align), Some(size)), "{name} under `{text}`");
+    }
+}

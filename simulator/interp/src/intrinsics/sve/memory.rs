@@ -98,7 +98,15 @@ impl Compiler<'_> {
     pub(super) fn sve_memory(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         if let Some(&(_, requires, layout)) = CONTIGUOUS.iter().find(|row| row.0.contains(&name)) {
             self.needs(requires)?;
-            return self.contiguous(name.starts_with("ld"), layout, call);
+            let results = self.contiguous(name.starts_with("ld"), layout, call)?;
+            if let ("ld1" | "st1", Some(&pointer)) = (name, call.args.last()) {
+                let size = self.environment.vl.bytes() as u64;
+                self.emit(move |state| {
+                    let start = state.frame.word(pointer);
+                    crate::choices::cover(&mut state.choices.usage.contiguous, start, size);
+                });
+            }
+            return Ok(results);
         }
         for &(stems, requires, forms) in SCATTERED {
             let mut endings = stems.iter().filter_map(|stem| name.strip_prefix(stem));

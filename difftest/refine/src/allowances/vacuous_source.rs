@@ -1,0 +1,27 @@
+//! Anything refines a source that is always undefined.
+
+use super::{Context, Granted, granted_if};
+use crate::judge::{Allowance, Note, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "vacuous-source",
+    reason: "Optimisers turn a function that is always undefined, or always gives poison, into \
+        anything. No trial can compare it.",
+    scope: "No input can change the source's path, or the operands of the instruction that is \
+        undefined or returns poison. The function agrees though nothing was compared.",
+    note: Note::Function(
+        "the source is undefined or gives poison whatever its input, so nothing was compared",
+    ),
+};
+
+struct VacuousSource;
+
+pub(super) fn grant(context: &Context) -> Granted {
+    granted_if(context.source.ir().is_some(), VacuousSource)
+}
+
+impl Allowance for VacuousSource {
+    fn rule(&self) -> &'static Rule {
+        &RULE
+    }
+}
