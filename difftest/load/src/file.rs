@@ -331,7 +331,8 @@ mod tests {
     #[test]
     fn a_layout_that_is_not_stated_is_that_of_the_other_side() {
         let (bare, triple) = ("declare void @f()\n", "target triple = \"aarch64\"\n");
-        let (narrow, code) = ("target datalayout = \"e-i64:16\"\n", "f:\n  ret\n");
+        let narrow = "target datalayout = \"e-i64:16\"\ndeclare void @h()\n";
+        let code = "f:\n  ret\n";
         assert_eq!(offset("", bare), 4);
         assert_eq!(offset("", triple), 8);
         assert_eq!(offset("", narrow), 2);

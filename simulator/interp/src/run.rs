@@ -218,8 +218,8 @@ impl<'p> Interpreter<'p> {
         for (&slot, leaf) in self.program.codes[0].params.iter().zip(args) {
             state.set_argument(slot, leaf);
         }
-        let mut history = Vec::new();
-        let mut record = |site, leaves: &[Leaf]| history.push((site, leaves.to_vec()));
+        let mut history = crate::undef::History::default();
+        let mut record = |site, leaves: &[Leaf]| history.push(site, leaves);
         let trace = match trace {
             Some(trace) => Some(trace as Trace),
             None => state.choices.keeps_history.then_some(&mut record as Trace),

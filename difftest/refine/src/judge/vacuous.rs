@@ -32,9 +32,10 @@ impl Judge<'_> {
             return false;
         };
         let Some((_, last)) = source.instruction(Place::Ir(site)) else { return false };
+        let history = run.usage.history.steps().unwrap_or_default();
         let is_fixed = !last.op.operands().into_iter().any(|it| depends(&varying, site, it));
         // The run takes an open value to be the worst, which it may not be able to be.
-        let mut shadows = run.usage.history.iter().flat_map(|it| &it.1).flat_map(|it| &it.shadow);
+        let mut shadows = history.iter().flat_map(|it| &it.1).flat_map(|it| &it.shadow);
         let is_certain =
             shadows.all(|it| it & OPEN == 0) && !run.usage.fates.iter().any(|it| it.lost);
         match (&run.result, &last.op) {
@@ -55,7 +56,7 @@ impl Judge<'_> {
             (
                 Err(Stop::Latent(_)),
                 Op::Load { ptr: Value::Param(_), .. } | Op::Store { ptr: Value::Param(_), .. },
-            ) if run.usage.history.iter().all(|it| it.0.function == site.function) => {
+            ) if history.iter().all(|it| it.0.function == site.function) => {
                 last.metadata.is_empty()
             }
             // A call that does not return may well be defined.
@@ -76,7 +77,7 @@ impl Judge<'_> {
     fn varying(&self, run: &Run) -> Option<FxHashSet<Site>> {
         let (mut varying, mut in_memory) = (FxHashSet::default(), self.memory.has_input());
         let mut poison = FxHashSet::default();
-        for &(site, ref result) in &run.usage.history {
+        for &(site, ref result) in run.usage.history.steps()? {
             let (_, inst) = self.pair.source.instruction(Place::Ir(site))?;
             let operands = inst.op.operands();
             let mut varies = operands.iter().any(|it| depends(&varying, site, it));

@@ -8,8 +8,8 @@ use svesim_ir::{ConstExpr, ConstKind, Op, Param, Value};
 use super::{Compiled, Compiler};
 use crate::alias::Permission;
 use crate::frame::Slot;
-use crate::run::{State, undefined};
-use crate::shadow::POISON;
+use crate::run::{State, not_concrete, undefined};
+use crate::shadow::{POISON, UNDEF};
 
 /// The offsets in `initializes((0, 4), (8, 12))`.
 fn initialised(param: &Param) -> Vec<Range<i64>> {
@@ -80,7 +80,11 @@ impl Compiler<'_> {
             if let ([result], true) = (leaves, param.attributes.has("returned")) {
                 let (result, given) = (*result, self.operand(&Value::Param(index))?);
                 self.emit_fallible(move |State { frame, .. }| {
-                    let ordinary = frame.any_shadow(result) | frame.any_shadow(given) == 0;
+                    let doubt = frame.any_shadow(result) | frame.any_shadow(given);
+                    if doubt & UNDEF != 0 && result != given {
+                        return Err(not_concrete(UNDEF, "has `returned` on"));
+                    }
+                    let ordinary = doubt == 0;
                     // A NaN may have been quieted on its way.
                     let is_float = matches!(result.lane, crate::LaneType::Float(_));
                     match ordinary && !is_float && frame.bytes(result) != frame.bytes(given) {

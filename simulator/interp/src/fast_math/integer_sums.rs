@@ -46,8 +46,8 @@ impl IntegerSums {
                 let is_sum = match &inst.op {
                     Op::Binary { op: BinaryOp::Add | BinaryOp::Sub, .. } => true,
                     Op::Call(call) if call.intrinsic() == Some("vector.reduce.add") => true,
-                    Op::Binary { op: BinaryOp::Mul, .. }
-                    | Op::Cast { op: CastOp::SExt | CastOp::ZExt, .. }
+                    Op::Binary { op: BinaryOp::Mul | BinaryOp::Shl, .. }
+                    | Op::Cast { op: CastOp::SExt | CastOp::ZExt | CastOp::Trunc, .. }
                     | Op::Phi(_)
                     | Op::Select { .. } => false,
                     Op::Load { ptr, .. } => {

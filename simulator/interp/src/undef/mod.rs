@@ -23,11 +23,29 @@ use crate::fold::{Folder, Lane};
 use crate::shadow::{POISON, UNDEF};
 use crate::{Addresses, LaneType, Leaf, Shape, Site};
 
-/// The most lanes in a history that is gone over.
+/// The most lanes in a history, and in a value.
 const MOST_LANES: usize = 1 << 14;
 
 /// The instructions that a run has completed, each with its result.
-pub type History = Vec<(Site, Vec<Leaf>)>;
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct History {
+    steps: Vec<(Site, Vec<Leaf>)>,
+    lanes: usize,
+}
+
+impl History {
+    pub(crate) fn push(&mut self, site: Site, leaves: &[Leaf]) {
+        self.lanes += leaves.iter().map(|leaf| leaf.shape.lanes).sum::<usize>();
+        if self.lanes <= MOST_LANES {
+            self.steps.push((site, leaves.to_vec()));
+        }
+    }
+
+    /// `None` if it was too large to keep.
+    pub fn steps(&self) -> Option<&[(Site, Vec<Leaf>)]> {
+        (self.lanes <= MOST_LANES).then_some(&self.steps)
+    }
+}
 
 /// A value, by leaf and lane.
 type Lanes = Vec<Vec<Possible>>;
@@ -82,10 +100,7 @@ pub fn examine(
     stopped: Option<Site>,
     seed: u64,
 ) -> Option<Findings> {
-    let lanes = history.iter().flat_map(|it| &it.1).map(|leaf| leaf.shape.lanes);
-    if lanes.sum::<usize>() > MOST_LANES {
-        return None;
-    }
+    let history = history.steps()?;
     let (activations, stores, findings) = Default::default();
     let mut walk = Walk { subject, activations, stores, seed, findings };
     for (site, leaves) in history {
@@ -171,6 +186,7 @@ impl<'a> Walk<'a> {
     fn operand(&mut self, value: &Value) -> Option<Lanes> {
         let activation = self.activations.last()?;
         let shapes = Shape::of(activation.function.type_of(value), self.subject.vl).ok()?;
+        (shapes.iter().map(|it| it.lanes).sum::<usize>() <= MOST_LANES).then_some(())?;
         let known = match value {
             Value::Const(constant) => self.constant(constant),
             _ => activation.values.get(value).cloned(),

@@ -207,6 +207,15 @@ impl Walk<'_> {
                     })
                 })
             }
+            (Some("fabs"), _, [a]) => {
+                let (lanes, rest) = (self.lanes(&a.value)?.0, most as u64);
+                let bounds = Bounds::with_bits(bits, !rest, 0);
+                Some(lanes.iter().map(|it| it.map(|_| bounds, |it| it & rest)).collect())
+            }
+            (Some("abs"), ..) if result.shape.lane.bits() <= 64 => {
+                let bounds = Some(any.within(Some((0, most + 1)), None));
+                Some(vec![Possible { bounds, ..Possible::default() }; result.shape.lanes])
+            }
             (Some("ctpop" | "ctlz" | "cttz"), ..) if result.shape.lane.bits() <= 64 => {
                 let bounds = Some(any.within(Some((0, bits.into())), None));
                 Some(vec![Possible { bounds, ..Possible::default() }; result.shape.lanes])
