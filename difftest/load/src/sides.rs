@@ -25,8 +25,11 @@ impl Sides {
     ) -> Result<Self, Error> {
         let ([source, lowered], unpaired) =
             mir::pair([source, target.unwrap_or(source)], signature)?;
-        let target = target.map_or_else(|| source.clone(), |_| lowered);
-        let [source, target] = link::reconcile([source, target]);
+        let files = match target {
+            Some(_) => File::laid_out_alike([source, lowered]),
+            None => [source.clone(), source],
+        };
+        let [source, target] = link::reconcile(files);
         let linked = link::link(&[&source, &target], false);
         Ok(Self { source, target, linked, unpaired })
     }

@@ -76,10 +76,11 @@ fn evidence(plan: &Plan, example: &Counterexample) -> String {
         .map(|it| format!("{}: source gives {}, target gives {}", it.place, it.source, it.target));
     let input = example.arguments.iter().chain(&example.memory);
     let input = input.map(|NamedValue { name, value }| format!("{name} = {value}"));
-    let parts: [(_, Vec<_>); 3] = [
+    let parts: [(_, Vec<_>); 4] = [
         ("Where", places.collect()),
         ("What differs", lanes.collect()),
         ("Input", input.collect()),
+        ("What the world does", example.world.clone()),
     ];
     for (title, all) in parts.into_iter().filter(|it| !it.1.is_empty()) {
         text += &format!("{title}:\n\n{}", lines(all.into_iter()));

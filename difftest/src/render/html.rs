@@ -243,6 +243,10 @@ fn difference<'a>(
     lanes(f, example, &sides)?;
     values(f, "Arguments", &example.arguments)?;
     values(f, "Memory that is read", &example.memory)?;
+    if !example.world.is_empty() {
+        writeln!(f, "<h3>What the world does</h3>")?;
+        example.world.iter().try_for_each(|act| writeln!(f, "<p>{}</p>", Text(act)))?;
+    }
     if let Some(finding) = &example.finding {
         writeln!(f, "<div class=\"sides\">")?;
         let target = finding.target.as_ref().unwrap_or(&finding.source);

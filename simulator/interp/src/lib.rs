@@ -26,6 +26,7 @@ mod program;
 mod run;
 pub mod shadow;
 mod step;
+pub mod undef;
 mod unwind;
 mod value;
 

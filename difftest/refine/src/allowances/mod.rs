@@ -6,9 +6,9 @@
 mod assertions;
 mod atomics;
 mod c_arguments;
+mod c_zeros;
 mod clang_memory;
 mod constructors;
-mod default_layout;
 mod internal_function;
 mod invariant_start;
 mod legalizer;
@@ -21,6 +21,7 @@ mod page_reads;
 pub mod red_zone;
 mod speculative_reads;
 mod stated_alignment;
+pub mod vacuous_source;
 pub(crate) mod vectorize_hints;
 
 use svesim_exec::{Conditions, Engine};
@@ -48,11 +49,10 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 19] = [
+static ALL: [(&Rule, Grant); 20] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
-    (&default_layout::RULE, default_layout::grant),
     (&padding::RULE, padding::grant),
     (&libm_folding::RULE, libm_folding::grant),
     (&assertions::RULE, assertions::grant),
@@ -62,6 +62,8 @@ static ALL: [(&Rule, Grant); 19] = [
     (&speculative_reads::RULE, speculative_reads::grant),
     (&atomics::RULE, atomics::grant),
     (&c_arguments::RULE, c_arguments::grant),
+    (&c_zeros::RULE, c_zeros::grant),
+    (&vacuous_source::RULE, vacuous_source::grant),
     (&clang_memory::RULE, clang_memory::grant),
     (&legalizer::RULE, legalizer::grant),
     (&odd_vscale::RULE, odd_vscale::grant),
