@@ -41,34 +41,37 @@ impl<'a> Engine<'a> {
             && self.functions().into_iter().any(|(_, function)| {
                 let mut insts = function.instructions();
                 let has_locals = insts.any(|it| matches!(it.1.op, Op::Alloca { .. }));
-                function.instructions().any(|(_, inst)| {
-                    let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
-                    let is_root =
-                        |value: &Value| is_pointer(value) && !matches!(value, Value::Inst(_));
-                    inst.attachment("invariant.group").is_some()
-                        || match &inst.op {
-                            Op::Call(call) => call.intrinsic().is_none_or(|name| {
-                                name.starts_with("mem")
-                                    || name.ends_with("trap")
-                                    || has_locals && call.tail.is_some()
-                            }),
-                            Op::Load { access, .. } => access.atomic.is_some() || inst.ty.is_ptr(),
-                            Op::Store { value, access, .. } => {
-                                access.atomic.is_some() || is_pointer(value)
+                function.params.iter().any(|it| it.attributes.has("byval"))
+                    || function.instructions().any(|(_, inst)| {
+                        let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
+                        let is_root =
+                            |value: &Value| is_pointer(value) && !matches!(value, Value::Inst(_));
+                        inst.attachment("invariant.group").is_some()
+                            || match &inst.op {
+                                Op::Call(call) => call.intrinsic().is_none_or(|name| {
+                                    name.starts_with("mem")
+                                        || name.ends_with("trap")
+                                        || has_locals && call.tail.is_some()
+                                }),
+                                Op::Load { access, .. } => {
+                                    access.atomic.is_some() || inst.ty.is_ptr()
+                                }
+                                Op::Store { value, access, .. } => {
+                                    access.atomic.is_some() || is_pointer(value)
+                                }
+                                Op::Ret(Some(value))
+                                | Op::Cast { value, .. }
+                                | Op::InsertValue { element: value, .. } => is_pointer(value),
+                                Op::Gep { base, .. } => base
+                                    .as_constant()
+                                    .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
+                                Op::Select { .. } => inst.ty.is_ptr(),
+                                Op::Phi(incoming) => {
+                                    incoming.iter().filter(|it| is_root(&it.0)).count() > 1
+                                }
+                                op => matches!(op, Op::Other { .. }),
                             }
-                            Op::Ret(Some(value))
-                            | Op::Cast { value, .. }
-                            | Op::InsertValue { element: value, .. } => is_pointer(value),
-                            Op::Gep { base, .. } => base
-                                .as_constant()
-                                .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
-                            Op::Select { .. } => inst.ty.is_ptr(),
-                            Op::Phi(incoming) => {
-                                incoming.iter().filter(|it| is_root(&it.0)).count() > 1
-                            }
-                            op => matches!(op, Op::Other { .. }),
-                        }
-                })
+                    })
             })
     }
 
@@ -135,6 +138,9 @@ impl<'a> Engine<'a> {
     /// Whether a block that no run returns from may still be a defined end.
     pub fn may_end_in(&self, block: usize) -> bool {
         let mut places = self.block_places(&self.blocks[block]).into_iter();
-        places.any(|place| self.instruction(place).is_some_and(|it| matches!(it.1.op, Op::Call(_))))
+        places.any(|place| {
+            self.instruction(place)
+                .is_some_and(|it| matches!(it.1.op, Op::Call(_) | Op::Other { call: Some(_), .. }))
+        })
     }
 }

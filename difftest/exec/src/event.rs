@@ -37,6 +37,8 @@ pub struct Transcript {
     /// What the caller can reach in the end, of the memory that is no input.
     pub(crate) last: Sight,
     pub(crate) live_blocks: usize,
+    /// The input that the result is based on, if an audit has shown that.
+    pub(crate) result_object: Option<usize>,
     /// The pointers to input that were freed, in ascending order.
     pub freed: Vec<u64>,
     /// `None` if it returned.
@@ -218,18 +220,17 @@ impl Transcript {
         self.events.is_empty() && self.allocations.is_empty() && self.ending.is_none()
     }
 
-    /// Whether any callee or allocator was called.
-    pub fn has_calls(&self) -> bool {
-        !self.events.is_empty() || !self.allocations.is_empty()
-    }
-
     fn sights(&self) -> impl Iterator<Item = &Sight> {
-        self.events.iter().map(|it| &it.sight).chain([&self.last])
+        let visits = self.visits.iter().flatten().map(|it| &it.result);
+        self.events.iter().map(|it| &it.sight).chain([&self.last]).chain(visits)
     }
 
     /// The bytes that have one right value, and one for each call and for an ending.
     pub fn compared_bytes(&self) -> u64 {
-        let facts = self.events.len() + self.freed.len() + usize::from(self.ending.is_some());
+        let facts = self.events.len()
+            + self.allocations.len()
+            + self.freed.len()
+            + usize::from(self.ending.is_some());
         facts as u64 + self.sights().map(Sight::compared_bytes).sum::<u64>()
     }
 

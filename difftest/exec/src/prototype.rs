@@ -23,7 +23,8 @@ fn is_library(name: &str) -> bool {
         name.starts_with("__cxa_") && !name.contains("guard") && !name.contains("atexit");
     // These only give the address of the library's own data.
     let is_locator = name == "__errno_location" || name.starts_with("__ctype_");
-    let is_reserved = ["__", "_Zn", "_Zd", "_ZGV"].iter().any(|it| name.starts_with(it));
+    let is_reserved =
+        ["__", "_Zn", "_Zd", "_ZGV", "_ZSt9terminatev"].iter().any(|it| name.starts_with(it));
     LIBRARY.contains(name) || is_reserved && !is_opaque && !is_locator
 }
 
@@ -74,7 +75,7 @@ pub struct Prototype {
     pub(crate) is_pure: bool,
     /// A compiler may know more of it than the stand-in does.
     pub(crate) is_loose: bool,
-    /// It comes back, and writes so little that a compiler may move or drop its calls.
+    /// It writes so little that a compiler may move or drop its calls.
     pub(crate) is_movable: bool,
     /// The stand-in cannot be a callee with these attributes.
     pub(crate) is_beyond_us: bool,
@@ -86,9 +87,8 @@ pub struct Prototype {
     pub(crate) callees: Option<Vec<String>>,
 }
 
-fn is_dereferenceable(function: &Function) -> bool {
-    let all = function.params.iter().map(|it| &it.attributes).chain([&function.return_attributes]);
-    all.flat_map(Attributes::iter).any(|it| {
+fn is_dereferenceable(attributes: &Attributes) -> bool {
+    attributes.iter().any(|it| {
         ["dereferenceable", "dereferenceable_or_null", "byval", "sret", "byref"]
             .contains(&it.name())
     })
@@ -167,10 +167,8 @@ impl Prototype {
             is_variadic: call.fixed_args.is_some(),
             is_pure,
             is_loose: is_known || promises_more,
-            is_movable: !conduct.exits
-                && !conduct.unwinds
-                && conduct.other & WRITE == 0
-                && conduct.inaccessible & READ == 0,
+            is_movable: conduct.other & WRITE == 0
+                && (!conduct.exits || conduct.inaccessible == WRITE),
             is_beyond_us: has("returns_twice")
                 || ["inalloca", "preallocated"].into_iter().any(param_has)
                 || !call.bundles.is_empty()
@@ -299,7 +297,8 @@ impl Prototypes {
                 else {
                     continue;
                 };
-                prototypes.relies_on_dereferenceable |= is_dereferenceable(&prototype.header);
+                prototypes.relies_on_dereferenceable |=
+                    is_dereferenceable(&prototype.header.return_attributes);
                 let name: Option<Arc<str>> = call.name().map(Arc::from);
                 if let Some(name) = name
                     .clone()
@@ -315,7 +314,9 @@ impl Prototypes {
 
     fn note_promises(&mut self, function: &Function) {
         self.has_noalias |= function.params.iter().any(|it| it.attributes.has("noalias"));
-        self.relies_on_dereferenceable |= is_dereferenceable(function);
+        let mut all =
+            function.params.iter().map(|it| &it.attributes).chain([&function.return_attributes]);
+        self.relies_on_dereferenceable |= all.any(is_dereferenceable);
     }
 
     fn note_instruction(&mut self, inst: &Inst) {

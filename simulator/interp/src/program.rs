@@ -39,7 +39,7 @@ pub struct BlockInfo {
     pub site: Site,
     /// In instructions.
     pub length: usize,
-    /// It ends in `unreachable`, so that no valid run enters it.
+    /// No valid run comes out of it: it ends in `unreachable`, or is always undefined.
     pub doomed: bool,
 }
 

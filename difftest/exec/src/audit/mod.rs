@@ -40,6 +40,8 @@ pub(crate) struct Audit<'a> {
     claims: FxHashMap<usize, Conduct>,
     /// The next function to be entered is called by the world.
     pub expects_visit: bool,
+    /// The input that the last result to go to the world is based on.
+    pub result_object: Option<usize>,
 }
 
 fn call_in(op: &Op) -> Option<&Call> {
@@ -70,6 +72,7 @@ impl<'a> Audit<'a> {
             groups: 0,
             claims: FxHashMap::default(),
             expects_visit: false,
+            result_object: None,
         }
     }
 
@@ -208,6 +211,10 @@ impl<'a> Audit<'a> {
         {
             return broken(format!("returns {} as a `noalias` result", param(at)));
         }
+        let is_own = is_stack(returned.object.0) && returned.object.0 < frame.stack;
+        if is_own && function.return_attributes.has("dereferenceable") {
+            return broken(format!("returns a variable of @{name} as `dereferenceable`"));
+        }
         let is_gone = |holder| is_stack(holder) && holder < frame.stack || memory.is_freed(holder);
         let is_copy = |at: usize| function.params[at].attributes.has("byval");
         for (holder, tag) in self.held.all().filter(|it| !is_gone(it.0)) {
@@ -226,6 +233,10 @@ impl<'a> Audit<'a> {
 
         let (marks, stack, is_visit) = (frame.all_marks(), frame.stack, frame.is_visit);
         self.frames.pop();
+        if self.frames.is_empty() {
+            self.result_object =
+                memory.input_at(returned.object.0).filter(|_| returned.object.0 >> 40 != 0);
+        }
         self.held.set(&(slot_of(STACK_TOP).start..stack), Tag::NONE);
         self.held.forget(marks);
         self.escaped.retain(|object| !is_stack(object.start) || object.start >= stack);

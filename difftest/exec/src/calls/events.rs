@@ -28,7 +28,9 @@ impl Event {
     /// Whether all that it writes could be dead, or written again by a later call like it.
     pub(super) fn may_be_dead(&self) -> bool {
         let inputs = &self.sight.inputs;
-        self.conduct.arguments == WRITE || inputs.exceptions.iter().all(|it| it.1 & WRITE == 0)
+        self.conduct.inaccessible != BOTH
+            && (self.conduct.arguments == WRITE
+                || inputs.exceptions.iter().all(|it| it.1 & WRITE == 0))
     }
 }
 
@@ -182,7 +184,11 @@ impl<'a> Calls<'a> {
             how => how,
         };
         if let Some(what) = unlike {
-            self.note_moved(event, None, memory);
+            let later = self.theirs().map_or(&[][..], |it| &it.events[self.followed + 1..]);
+            let has_twin = later.iter().any(|it| it.callee == *callee);
+            if has_twin {
+                self.note_moved(event, true, memory);
+            }
             return Err(Stop::Unlike(format!("{what} in {}", self.mention(event, memory))));
         }
         self.hold(&event.conduct, callee, prototype, &args, memory)?;

@@ -34,6 +34,7 @@ use crate::audit::Audit;
 use crate::event::{Event, Inputs, Policy, Transcript};
 use crate::prototype::{Callee, Prototype, Prototypes};
 use crate::run::{Output, Setup, describe};
+use crate::signature::same_types;
 use crate::world::{Act, When};
 
 /// What one side knows of the functions that it calls.
@@ -176,17 +177,18 @@ impl<'a> Calls<'a> {
         }
         match expected {
             Some(event) => {
-                self.note_moved(event, prototype, memory);
+                self.note_moved(event, true, memory);
                 Stop::Unlike(format!("calls {name} in place of {}", self.mention(event, memory)))
             }
             None => Stop::Unlike(format!("calls {name} where the source makes no such call")),
         }
     }
 
-    /// Notes if a compiler may drop an event, or swap it with a call to `other`.
-    fn note_moved(&mut self, event: &Event, other: Option<&Arc<Prototype>>, memory: &Memory) {
-        let is_swap = other.is_some_and(|it| it.is_movable);
-        if event.prototype.is_movable && (is_swap || event.may_be_dead()) {
+    /// Notes if a compiler may drop an event or, if the target `goes_on` with calls, make it later.
+    fn note_moved(&mut self, event: &Event, goes_on: bool, memory: &Memory) {
+        let is_ir = self.caller.file.module().is_some();
+        let is_later = goes_on && (!is_ir || self.caller.prototypes.named(&event.callee).is_some());
+        if event.prototype.is_movable && (is_later || event.may_be_dead()) {
             self.note_loose(&event.callee, memory);
         }
     }
@@ -205,7 +207,7 @@ impl<'a> Calls<'a> {
         {
             return Err(Stop::Unsupported(format!("a call to {}", callee.name(memory))));
         }
-        if let Some(allocator) = Allocator::of(&callee) {
+        if let Some(allocator) = Allocator::of(&callee).filter(|_| !prototype.is_pure) {
             return self.allocate(allocator, &callee, prototype, &args, memory);
         }
         let is_thrown = |it: &&Exception| args.first().is_some_and(|arg| arg.get(0) == it.pointer);
@@ -257,11 +259,13 @@ impl<'a> Calls<'a> {
         let mut freed = memory.freed_inputs().to_vec();
         freed.sort_unstable();
         let live_blocks = memory.blocks().iter().filter(|it| it.is_live).count();
+        let result_object = self.audit.as_ref().and_then(|it| it.result_object);
         let Some(theirs) = self.theirs() else {
             if goes_on && (self.audit.is_some() || !memory.blocks().is_empty()) {
                 self.transcript.last = self.look_back(&mut output, memory);
             }
             let transcript = &mut self.transcript;
+            transcript.result_object = result_object;
             (transcript.ending, transcript.freed, transcript.live_blocks) =
                 (ending, freed, live_blocks);
             return Ok(output);
@@ -271,7 +275,7 @@ impl<'a> Calls<'a> {
         };
         let unlike = match (self.expected(), &theirs.ending, &ending) {
             (Some(event), ..) => {
-                self.note_moved(event, None, memory);
+                self.note_moved(event, false, memory);
                 Some(format!("{} without {}", words(&ending), self.mention(event, memory)))
             }
             (_, None, Some(ending)) => return Err(Stop::Ended(ending.clone())),
@@ -279,6 +283,9 @@ impl<'a> Calls<'a> {
                 Some(format!("{} where the source {}", words(wrong), words(right)))
             }
             _ if !goes_on => None,
+            _ if theirs.result_object.zip(result_object).is_some_and(|(a, b)| a != b) => {
+                Some("returns a pointer that is based on another object".into())
+            }
             _ => (self.unasked(theirs, memory))
                 .or(self.verify_last(&theirs.last, &output, memory)?)
                 .or_else(|| heap::unlike(theirs, &freed, live_blocks, memory)),
@@ -344,6 +351,11 @@ impl svesim_interp::Outside for Calls<'_> {
             Some(it) if it.calling_conv != prototype.header.calling_conv => Err(Stop::Latent(
                 format!("calls @{} with a calling convention that is not its own", it.name),
             )),
+            Some(it)
+                if !it.variadic && !same_types(it, &prototype.header) && it.is_declaration() =>
+            {
+                Err(Stop::Undecided(format!("calls @{} with a type that is not its own", it.name)))
+            }
             Some(it) if !it.is_declaration() => {
                 Err(Stop::Unsupported(format!("a call to @{} with another signature", it.name)))
             }

@@ -111,7 +111,7 @@ impl Judge<'_> {
         script: Script,
         trial: &Trial,
         budget: Budget,
-        quiet: Judgement,
+        mut quiet: Judgement,
     ) -> Judgement {
         // A callee can then write what the source has yet to find.
         let trial = Trial {
@@ -125,6 +125,12 @@ impl Judge<'_> {
         let hostile = self.aside(|this| {
             let judgement = this.refinement(&trial, budget);
             is_valid = matches!(judgement, Judgement::Agree(_));
+            // A function may have no output but what a later call shows.
+            if let (Judgement::Agree(tally), Judgement::Agree(more)) = (&mut quiet, &judgement)
+                && tally.compared + tally.open + tally.poison == 0
+            {
+                tally.compared = more.compared;
+            }
             match judgement {
                 Judgement::Differ(_) | Judgement::Void(_, Stop::Unsupported(_), _) => {
                     Some(judgement)

@@ -165,8 +165,10 @@ impl<'a> Search<'a> {
 
     fn is_needle(&self, goal: &Goal) -> bool {
         let Miss { relation, order, values, .. } = goal.nearest.miss;
-        let is_address =
-            |value: u64| value >> 40 != 0 && self.judge.memory.input_at(value).is_some();
+        let is_address = |value: u64| {
+            svesim_memory::is_stack(value)
+                || value >> 40 != 0 && self.judge.memory.input_at(value).is_some()
+        };
         relation == Relation::Equal
             && !matches!(order, Order::Float(_))
             && goal.distances.iter().all(|&distance| distance > NEEDLE_DISTANCE)

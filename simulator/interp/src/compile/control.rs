@@ -71,6 +71,13 @@ impl Compiler<'_> {
                     (Op::Other { opcode: "landingpad", .. }, _) => (None, self.landing_pad()),
                     _ => (None, self.instruction()),
                 };
+                let is_undefined =
+                    |it: Option<&Refusal>| matches!(it, Some(Refusal::Stop(Stop::Latent(_))));
+                if is_undefined(results.as_ref().err())
+                    || is_undefined(exit.as_ref().and_then(|it| it.as_ref().err()))
+                {
+                    self.unit.program.blocks[infos[block.index()]].doomed = true;
+                }
                 let stop = |refusal| match refusal {
                     Refusal::Stop(stop) => Ok(stop),
                     Refusal::Malformed(message) => {
@@ -334,7 +341,12 @@ impl Compiler<'_> {
         self.unit.program.blocks.extend(order.iter().map(|&block| BlockInfo {
             site: Site { inst: function[block].insts[0], ..self.site },
             length: function[block].insts.len(),
-            doomed: matches!(terminator(block), Some(Op::Unreachable)),
+            doomed: match terminator(block) {
+                Some(op @ Op::Other { opcode: "invoke", .. }) => {
+                    matches!(function.block_insts(*op.blocks()[0]).next(), Some((_, it)) if matches!(it.op, Op::Unreachable))
+                }
+                op => matches!(op, Some(Op::Unreachable)),
+            },
         }));
     }
 }
