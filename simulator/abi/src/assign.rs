@@ -35,8 +35,9 @@ impl Call {
         let returned = flatten(&function.return_type)?;
         let result = frame.result(function, &returned)?;
 
-        // An `svcount` counts as an argument but not as a result, and a block not at all.
-        let returns_sve = returned.iter().any(|leaf| matches!(leaf.shape, Shape::Scalable(_)));
+        // A block does not count. An `svcount` result does, by the AAPCS64, though llc 22's callees
+        // overlook it.
+        let returns_sve = returned.iter().any(Leaf::is_scalable);
         let is_sve = frame.registers.holds_sve || returns_sve;
         let callee_saved =
             stated.unwrap_or(if is_sve { CalleeSaved::Sve } else { CalleeSaved::Base });
@@ -162,7 +163,7 @@ impl Frame {
 
         let leaves = flatten(ty)?;
         let items = items(&leaves, attributes)?;
-        if attributes.has("sret") {
+        if attributes.has("sret") && !attributes.has("inreg") {
             return Ok(Argument::Pieces(items.iter().map(|item| item.at(Place::X(8))).collect()));
         }
         if needs_consecutive_registers(ty, &items) {
