@@ -11,6 +11,7 @@ use crate::blocks::{self, Block};
 use crate::calls::Caller;
 use crate::machine;
 use crate::prototype::Prototypes;
+use crate::reliance::Reliance;
 use crate::run::{Conditions, Place};
 use crate::signature::Signature;
 
@@ -22,6 +23,7 @@ pub struct Engine<'a> {
     pub side: &'a link::Side,
     pub prototypes: Prototypes,
     pub(crate) kind: Kind<'a>,
+    pub reliance: Reliance,
 }
 
 pub(crate) enum Kind<'a> {
@@ -92,7 +94,15 @@ impl<'a> Engine<'a> {
             (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
             _ => Prototypes::default(),
         };
-        Ok(Self { file, vl, blocks, side, prototypes, kind })
+        let engine =
+            Self { file, vl, blocks, side, prototypes, kind, reliance: Reliance::default() };
+        let reliance = match (&engine.kind, &file.code) {
+            (Kind::Machine(function), Code::Machine(_, executable)) => {
+                Reliance::of_machine(executable, &function.exclusive_stores)
+            }
+            _ => Reliance::of_ir(&engine.functions(), engine.fast_math().is_some()),
+        };
+        Ok(Self { reliance, ..engine })
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {

@@ -9,6 +9,7 @@ use svesim_lanes::VectorLength;
 use svesim_memory::{Bounds, Effects, Ending, Memory, Stop};
 
 use crate::event::{Event, Policy};
+use crate::machine::Duties;
 use crate::platform::{Observed, Platform};
 
 /// An instruction.
@@ -30,12 +31,21 @@ pub struct Conditions {
     pub red_zone: bool,
     /// Whether an option of llc gave the header its streaming mode. llc then keeps it for calls.
     pub is_mode_forced: bool,
+    pub duties: Duties,
 }
 
 impl Conditions {
     pub fn new(vl: VectorLength, features: Features) -> Self {
-        let (relaxation, reassociable) = Default::default();
-        Self { vl, features, relaxation, reassociable, red_zone: false, is_mode_forced: false }
+        let (relaxation, reassociable, duties) = Default::default();
+        Self {
+            vl,
+            features,
+            relaxation,
+            reassociable,
+            red_zone: false,
+            is_mode_forced: false,
+            duties,
+        }
     }
 }
 

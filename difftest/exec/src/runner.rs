@@ -79,6 +79,11 @@ impl Runner<'_> {
                     }
                 });
                 let trace = named.as_mut().map(|named| named as svesim_interp::Trace);
+                choices.platform.fpcr =
+                    setup.platform.fpcr.filter(|_| engine.fast_math().is_none());
+                if setup.platform.notes_all_accesses {
+                    memory.log_transfers();
+                }
                 let outcome = interpreter.run(
                     setup.args,
                     memory,
@@ -87,7 +92,8 @@ impl Runner<'_> {
                     Some(&mut calls),
                     trace,
                 );
-                let observed = Observed { volatile: choices.usage.observed.volatile };
+                let observed =
+                    Observed::of_ir(choices.usage.observed.clone(), &setup.platform, memory);
                 let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
                 let output = |value| Output {
                     value,
@@ -121,6 +127,15 @@ impl Runner<'_> {
             memory.settle();
         }
         run
+    }
+
+    /// What the platform did in the last run, under `setup`, that it need not have, as clauses.
+    pub fn story(&self, setup: &Setup) -> Vec<String> {
+        let mut story: Vec<_> = setup.platform.story().into_iter().collect();
+        if let State::Machine(runner) = &self.state {
+            story.extend(runner.story().map(str::to_owned));
+        }
+        story
     }
 
     /// Has later runs watch a branch of this engine's.

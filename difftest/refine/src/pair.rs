@@ -1,7 +1,7 @@
 //! Makes the two functions of a comparison ready to run.
 
 use svesim_exec::signature::Signature;
-use svesim_exec::{Conditions, Engine, Refusal};
+use svesim_exec::{Conditions, Duties, Engine, Refusal};
 use svesim_features::Features;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
@@ -38,6 +38,9 @@ impl<'a> Pairing<'a> {
         });
         conditions[0].relaxation = flags.fast_math;
         conditions[0].reassociable = vectorize_hints::reassociable(files[0], &header.name, flags);
+        if comparison == Comparison::Refinement {
+            conditions[1].duties = Duties::new(files, header, target_name, flags);
+        }
         let engine = |at: usize, name| {
             Engine::new((files[at], &sides.linked.sides[at]), name, &signature, &conditions[at])
         };

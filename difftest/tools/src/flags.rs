@@ -10,6 +10,8 @@ use crate::driver::Driver;
 pub struct CommandFlags {
     /// A list that adds to the source's.
     pub features: String,
+    /// The triple that it compiles for, in place of the source's.
+    pub triple: Option<String>,
     /// It names a CPU or an architecture.
     pub any_feature: bool,
     pub vscales: std::ops::RangeInclusive<u32>,
@@ -33,6 +35,7 @@ impl CommandFlags {
         let words = shell_words::split(command).unwrap_or_default();
         let mut flags = Self {
             features: String::new(),
+            triple: None,
             any_feature: false,
             vscales: 1..=16,
             fast_math: Relaxation::default(),
@@ -54,6 +57,14 @@ impl CommandFlags {
             let is_on = !flag.contains('=') || !["false", "0"].contains(&&*value.to_lowercase());
             match name {
                 "mattr" => flags.features += &format!(",{value}"),
+                "mtriple" | "target" => flags.triple = Some(value.to_owned()),
+                "mstrict-align" | "mno-unaligned-access" => flags.features += ",+strict-align",
+                _ if name.starts_with("ffixed-x") => {
+                    flags.features += &name.replace("ffixed-", ",+reserve-")
+                }
+                _ if name.starts_with("fcall-saved-x") => {
+                    flags.features += &format!(",+{}", &name[1..])
+                }
                 "mcpu" => (flags.any_feature, cpu) = (true, Some(value)),
                 "force-streaming" if is_on => flags.streaming = Some("aarch64_pstate_sm_enabled"),
                 "force-streaming-compatible" | "force-streaming-compatible-sve" if is_on => {

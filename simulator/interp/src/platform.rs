@@ -1,40 +1,39 @@
 //! The state of the machine that IR can depend on, and what it does that only hardware sees.
 
-use svesim_lanes::junk;
-use svesim_memory::Access;
+use svesim_lanes::Fpcr;
+use svesim_lanes::float::Exceptions;
+use svesim_memory::Transfer;
+
+pub use crate::intrinsics::constrained::{Constraint, constraint};
 
 /// What a run starts with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Platform {}
+pub struct Platform {
+    /// With none, floating point is in the default environment, and nothing reads its flags.
+    pub fpcr: Option<Fpcr>,
+}
 
 /// What a run leaves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Observed {
     pub volatile: Volatile,
+    /// What `llvm.set.rounding` has left.
+    pub fpcr: Option<Fpcr>,
+    pub raised: Raised,
 }
 
-/// The volatile accesses that a run made to input, byte by byte and in no order, since a code
-/// generator may split one.
+/// Bounds on the floating-point exceptions that a run has raised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Volatile {
-    digest: u64,
-    blurred: bool,
+pub struct Raised {
+    pub surely: Exceptions,
+    pub perhaps: Exceptions,
 }
 
-impl Volatile {
-    /// That of a run which does not tell its volatile accesses from others.
-    pub const UNKNOWN: Self = Self { digest: 0, blurred: true };
-
-    pub(crate) fn add(&mut self, address: u64, size: u64, access: Access) {
-        let bytes = (0..size).map(|at| junk::word(access as u64, address.wrapping_add(at)));
-        self.digest = bytes.fold(self.digest, u64::wrapping_add);
-    }
-
-    pub(crate) fn blur(&mut self) {
-        self.blurred = true;
-    }
-
-    pub fn is_unlike(self, other: Self) -> bool {
-        !self.blurred && !other.blurred && self.digest != other.digest
-    }
+/// The volatile accesses that a run made to input.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Volatile {
+    /// In order, each with whether it is of a type that no code generator may split.
+    pub accesses: Vec<(Transfer, bool)>,
+    /// Whether there were others, whose number and widths are the compiler's to choose.
+    pub blurred: bool,
 }

@@ -50,7 +50,7 @@ pub struct Cpu {
     pub speculated: bool,
     pub nzcv: Nzcv,
     pub fpcr: Fpcr,
-    /// Only `msr` changes it: cumulative exception and saturation flags are not modelled.
+    /// Only `msr` and [`Self::raise`] change it: no operation keeps the cumulative flags.
     pub fpsr: u32,
     /// Whether a flag may have been raised since `fpsr` was written.
     pub(crate) fpsr_unknown: bool,
@@ -62,6 +62,14 @@ pub struct Cpu {
     pub(crate) tpidr: u64,
     /// The address of the last exclusive load, while the monitor holds it.
     pub(crate) exclusive: Option<u64>,
+    /// The seed of the instruction keys, if pointer authentication is enabled.
+    pub keys: Option<u64>,
+    /// The seed of what a linker's veneer leaves in X16, X17 and the flags, if calls have veneers.
+    pub veneers: Option<u64>,
+    /// Whether a call has gone through one since the last reset.
+    pub passed_veneer: bool,
+    /// A bit for each X register that every callee keeps, whatever its convention.
+    pub spared: u32,
     /// How many operations of its chain lay after the last one that exited.
     pub(crate) unrun: usize,
     /// How it exited, unless it stopped.
@@ -89,6 +97,10 @@ impl Cpu {
             za_enabled: false,
             tpidr: 0,
             exclusive: None,
+            keys: None,
+            veneers: None,
+            passed_veneer: false,
+            spared: 0,
             unrun: 0,
             turn: Turn::None,
             vl,
@@ -101,17 +113,24 @@ impl Cpu {
         (self.exclusive, self.speculated) = (None, false);
         self.fpsr_unknown = false;
         (self.za_enabled, self.tpidr) = (false, 0);
+        (self.keys, self.veneers, self.passed_veneer, self.spared) = (None, None, false, 0);
         self.scramble(seed, 0..=SP);
     }
 
-    /// Puts junk in the general registers named, in every vector and predicate, and in the flags.
+    /// Makes the next store-exclusive fail, as an interrupt does.
+    pub fn clear_exclusive(&mut self) {
+        self.exclusive = None;
+    }
+
+    /// Puts junk in the general registers named but not spared, in every vector and predicate, and in the flags.
     pub fn scramble(&mut self, seed: u64, general: impl Iterator<Item = u8>) {
         let mut position = 0;
         let mut next = || {
             position += 1;
             junk::word(seed, position)
         };
-        general.for_each(|n| self.x[usize::from(n)] = next());
+        let written = general.map(|n| (n, next())).filter(|(n, _)| self.spared >> n & 1 == 0);
+        written.for_each(|(n, junk)| self.x[usize::from(n)] = junk);
         self.nzcv = Nzcv::from_bits(next() as u8);
         let live = Predicate::all(ElementSize::B, self.vl);
         for predicate in self.p.iter_mut().chain([&mut self.ffr]) {

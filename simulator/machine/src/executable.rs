@@ -1,13 +1,17 @@
 //! Code that has been decoded once, to be run by any number of threads at any vector length.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use svesim_builtins::Builtin;
 use svesim_features::Requires;
 use svesim_memory::Stop;
 
+use crate::Register;
 use crate::external::Routine;
+use crate::isa::base::pointer_authentication::stripped;
 use crate::op::{Exit, Op, run};
+use crate::run::RETURN_ADDRESS;
 use crate::table::{Branch, Instruction, decode};
 
 /// The instructions from `base` on, and the functions that they may call outside themselves.
@@ -23,6 +27,7 @@ pub struct Executable {
     pub(crate) raisers: Vec<bool>,
     /// What is at the addresses that have no operation to run.
     vacancies: BTreeMap<u64, Vacancy>,
+    named: OnceLock<u32>,
 }
 
 #[derive(Clone)]
@@ -94,6 +99,7 @@ impl Executable {
             requirements,
             raisers,
             vacancies,
+            named: OnceLock::new(),
         }
     }
 
@@ -105,6 +111,17 @@ impl Executable {
     /// The instruction at `address`, decoded again.
     pub fn instruction(&self, address: u64) -> Option<Instruction> {
         decode(self.words[self.index(address)?], address)
+    }
+
+    /// A bit for each X register that its instructions name.
+    pub fn named_registers(&self) -> u32 {
+        *self.named.get_or_init(|| {
+            let all = self.addresses().step_by(4).filter_map(|at| self.instruction(at));
+            all.flat_map(|it| it.registers()).fold(0, |mask, it| match it.register {
+                Register::X(n) => mask | 1 << n,
+                _ => mask,
+            })
+        })
     }
 
     /// The built-in that a call to `address` runs.
@@ -151,6 +168,11 @@ impl Executable {
         recorded.unwrap_or_else(|| {
             Vacancy::Stop(match self.index(address) {
                 Some(index) => crate::forms::stop_at_word(self.words[index]),
+                None if stripped(address) == RETURN_ADDRESS
+                    || self.index(stripped(address)).is_some() =>
+                {
+                    Stop::Undefined("branches to a signed address without authenticating it".into())
+                }
                 None => {
                     Stop::Undefined(format!("jumps to {address:#x}, which is outside its code"))
                 }

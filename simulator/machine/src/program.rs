@@ -25,6 +25,8 @@ pub struct Program {
     pub macho: bool,
     /// The tools that it names as its makers, with `.ident` or in the `.comment` section.
     pub producers: Vec<String>,
+    /// The first file that it says it was compiled from, with `.file` or an `STT_FILE` symbol.
+    pub source_file: Option<String>,
 }
 
 /// All executable sections as one run of words. A zero word, `udf`, follows each section.
@@ -86,12 +88,14 @@ impl Program {
         // A function whose address is only taken has no stub, and may be called all the same.
         let undefined = self.undefined.iter().filter(|it| it.address != 0);
         let externals = undefined.map(|it| (it.address, it.name.clone()));
-        Executable::new(
+        let mut executable = Executable::new(
             self.code.address,
             &self.code.words,
             externals,
             self.code.unsupported.clone(),
-        )
+        );
+        executable.add_veneers(&self.functions);
+        executable
     }
 
     pub fn function(&self, name: &str) -> Option<&Function> {

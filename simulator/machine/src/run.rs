@@ -64,6 +64,13 @@ impl Coverage {
         }
     }
 
+    /// Adds an instruction that [`Executable::step`] has run.
+    pub fn add(&mut self, pc: u64) {
+        if let Some(longest) = self.longest.get_mut((pc.wrapping_sub(self.base) / 4) as usize) {
+            *longest = (*longest).max(1);
+        }
+    }
+
     /// Their addresses, in order.
     pub fn reached(&self) -> impl Iterator<Item = u64> {
         let mut left = 0u32;

@@ -5,7 +5,9 @@ use std::ops::Range;
 use svesim_lanes::vector;
 
 use super::page::PAGE;
-use super::{Access, Cause, Content, Fault, Link, Memory, POISON, WINDOWS, Window, pieces};
+use super::{
+    Access, Cause, Content, Fault, Link, Memory, POISON, Transfer, WINDOWS, Window, pieces,
+};
 
 pub(super) struct Watch {
     address: u64,
@@ -206,8 +208,15 @@ impl Memory {
         let floor = self.floor.under(address);
         self.floor.crossed |= address < floor;
         let bounds = bounds.start.max(floor)..bounds.end;
+        self.bus
+            .log
+            .iter_mut()
+            .for_each(|log| log.push(Transfer { access, address, len: len as u64 }));
         for (at, _) in pieces(address, len) {
             let index = self.run_page(at).ok_or(fault(Cause::Exhausted))?;
+            if self.bus.log.is_some() {
+                continue;
+            }
             let (page, watched) = (&self.pages[index], self.watch.is_some());
             let range = page.clip(&bounds);
             let readable = range.len() as u16;
@@ -236,6 +245,7 @@ impl Memory {
         if self.read_across(address, out).is_some() {
             return Ok(false);
         }
+        let address = self.untagged(address);
         self.admit(address, out.len(), Access::Read)?;
         let mut shadowed = false;
         for (at, part) in pieces(address, out.len()) {
@@ -302,6 +312,7 @@ impl Memory {
         if self.write_across(address, bytes).is_some() {
             return Ok(());
         }
+        let address = self.untagged(address);
         self.admit(address, bytes.len(), Access::Write)?;
         let lost = self.floor.under(address).saturating_sub(address).min(bytes.len() as u64);
         let (address, bytes) = (address + lost, &bytes[lost as usize..]);
@@ -314,7 +325,7 @@ impl Memory {
 
     /// The shadow of bytes that have just been read.
     pub fn read_shadow(&mut self, address: u64, out: &mut [u8]) {
-        for (at, part) in pieces(address, out.len()) {
+        for (at, part) in pieces(self.untagged(address), out.len()) {
             let (index, out) = (self.admitted(at), &mut out[part]);
             match &self.pages[index] {
                 page if page.shadowed => {
@@ -327,7 +338,7 @@ impl Memory {
 
     /// Sets the shadow of bytes that have just been written, which cleared it.
     pub fn write_shadow(&mut self, address: u64, shadow: &[u8]) {
-        for (at, part) in pieces(address, shadow.len()) {
+        for (at, part) in pieces(self.untagged(address), shadow.len()) {
             let index = self.admitted(at);
             self.pages[index].shadow_mut()[at as usize % PAGE..][..part.len()]
                 .copy_from_slice(&shadow[part]);

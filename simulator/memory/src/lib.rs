@@ -13,6 +13,7 @@
 //! ordinary value; memory knows no other meaning but [`POISON`].
 
 mod access;
+mod bus;
 mod effects;
 pub mod first_fault;
 mod floor;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use bus::Transfer;
 pub use effects::{Effects, InitialBytes, WrittenByte};
 pub use globals::Globals;
 pub use linked::Link;
@@ -77,7 +79,7 @@ pub enum Owner {
     Link(Link),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Read,
     Write,
@@ -155,6 +157,7 @@ pub struct Memory {
     filler: Option<Arc<dyn Filler>>,
     junk_seed: u64,
     watch: Option<access::Watch>,
+    bus: bus::Bus,
     floor: floor::Floor,
 }
 
@@ -176,6 +179,7 @@ impl Default for Memory {
             filler: None,
             junk_seed: 0,
             watch: None,
+            bus: bus::Bus::default(),
             floor: floor::Floor::default(),
         }
     }
@@ -220,6 +224,7 @@ impl Memory {
         self.stack.clear();
         self.rules = rules;
         self.watch = None;
+        self.bus = bus::Bus::default();
         self.floor = floor::Floor::default();
         self.forget_checks();
     }

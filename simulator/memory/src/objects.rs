@@ -261,6 +261,7 @@ impl Memory {
     /// their object. A discovering run grows an input for them only near its base, so that code
     /// which reads until it is refused comes to an end.
     pub fn read_speculatively(&mut self, address: u64, out: &mut [u8], content: Content) -> bool {
+        let address = self.untagged(address);
         let last = address.saturating_add(out.len() as u64 - 1);
         let holds = |range: &Range<u64>| range.contains(&address) && range.contains(&last);
         let exists = match self.slot_input(address) {
@@ -276,6 +277,7 @@ impl Memory {
     /// As [`Self::read_speculatively`], but an input neither grows nor gains contents, and junk
     /// lies past its end. The answer is the same under all [`Bounds`].
     pub fn peek(&mut self, address: u64, out: &mut [u8], content: Content) -> bool {
+        let address = self.untagged(address);
         let Some(index) = self.slot_input(address) else {
             return self.read_speculatively(address, out, content);
         };

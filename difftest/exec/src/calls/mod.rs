@@ -89,6 +89,12 @@ impl<'a> Calls<'a> {
         format!("the source's call {} to {}", self.followed + 1, event.callee.name(memory))
     }
 
+    /// Whether the source's next call is to `callee`, and has poison or an open value in this leaf.
+    pub fn leaves_free(&self, callee: &Callee, leaf: usize) -> bool {
+        let event = self.expected().filter(|it| it.callee == *callee);
+        event.and_then(|it| it.args.get(leaf)).is_some_and(|it| it.shadow[0] != 0)
+    }
+
     pub fn is_apple(&self) -> bool {
         self.caller.file.is_apple()
     }

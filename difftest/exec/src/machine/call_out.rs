@@ -4,41 +4,74 @@ use svesim_abi::{Argument, Call};
 use svesim_interp::Leaf;
 use svesim_lanes::junk;
 use svesim_machine::{Cpu, LR, SP};
-use svesim_memory::{Memory, Stop};
+use svesim_memory::{Ending, Memory, Stop};
 
 use super::apple_differs;
 use super::marshal::Frame;
 use crate::calls::Calls;
 use crate::prototype::Callee;
 
-/// Gives the address to return to. Whatever the callee may change becomes junk.
+/// Gives the address to return to. Whatever register the callee may change becomes junk. With
+/// `stacked`, so do its arguments in memory, and that is set if there are any.
 pub(super) fn call_out(
     callee: Callee,
     calls: &mut Calls,
     cpu: &mut Cpu,
     memory: &mut Memory,
     junk_seed: u64,
+    stacked: Option<&mut bool>,
 ) -> Result<u64, Stop> {
     let prototype = calls.prototype(&callee, memory)?;
     let lacking = || Stop::Unsupported(format!("the way to call {}", callee.name(memory)));
-    let call = Call::of(&prototype.header).ok().filter(|call| call.blocks.is_empty());
+    let call = Call::of(&prototype.header).ok();
     let is_apples =
         |call: &Call| calls.is_apple() && (prototype.is_variadic || apple_differs(call));
     let call = call.filter(|call| !is_apples(call)).ok_or_else(lacking)?;
-    let (frame, link) = (Frame { sp: cpu.x(SP), blocks: Vec::new() }, cpu.x(LR));
+    let (mut frame, link) = (Frame { sp: cpu.x(SP), blocks: Vec::new() }, cpu.x(LR));
     if let past @ 1.. = frame.sp % 16 {
         return Err(Stop::Undefined(format!(
             "makes a call while sp is {past} past a multiple of 16"
         )));
     }
     let mut args: Vec<Leaf> = prototype.shapes.iter().map(|&shape| Leaf::zero(shape)).collect();
+    for block in &call.blocks {
+        frame.blocks.push(frame.take_address(cpu, memory, block.pointer)?);
+    }
+    let mut unextended = None;
     for (param, argument) in call.arguments.iter().enumerate() {
         let first = prototype.params.partition_point(|&other| other < param);
-        for piece in if let Argument::Pieces(pieces) = argument { &pieces[..] } else { &[] } {
-            frame.take(cpu, memory, piece, &mut args[first + piece.leaf as usize])?;
+        match argument {
+            Argument::ByVal { offset, .. } => args[first].set(0, frame.sp.wrapping_add(*offset)),
+            Argument::Pieces(pieces) => {
+                for piece in pieces {
+                    let leaf = first + piece.leaf as usize;
+                    // GlobalISel does not extend the members of an aggregate.
+                    if !frame.take(cpu, memory, piece, &mut args[leaf])?
+                        && prototype.header.params[param].ty.is_int()
+                        && !calls.leaves_free(&callee, leaf)
+                    {
+                        unextended.get_or_insert((param + 1, callee.name(memory)));
+                    }
+                }
+            }
         }
     }
-    let results = calls.make(callee, &prototype, args, memory)?;
+    let results = calls.make(callee, &prototype, args, memory);
+    if let (Some((number, name)), Ok(_) | Err(Stop::Ended(_))) = (unextended, &results) {
+        return Err(Stop::Undefined(format!(
+            "does not extend argument {number} of {name} as the signature promises"
+        )));
+    }
+    if let (Some(lost), Ok(_) | Err(Stop::Ended(Ending::Unwind(_)))) = (stacked, &results) {
+        // The block for a result is filled below.
+        let blocks = frame.blocks.iter().zip(&call.blocks);
+        let blocks = blocks.map(|(&at, it)| (at, it.size.bytes(cpu.vl().vscale().into())));
+        for (address, len) in blocks.chain([(frame.sp, call.stack_size)]).filter(|it| it.1 > 0) {
+            memory.fill(address, junk::word(junk_seed, address) as u8, 0, len)?;
+            *lost = true;
+        }
+    }
+    let results = results?;
 
     let (before, kept) = (cpu.clone(), call.callee_saved);
     cpu.scramble(junk::word(junk_seed, link), (0..=LR).filter(|n| !kept.x().any(|it| it == *n)));

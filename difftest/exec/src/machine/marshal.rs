@@ -56,9 +56,9 @@ impl Frame {
     fn address(&self, place: Place, cpu: &Cpu) -> u64 {
         match place {
             Place::Block { index, offset } => {
-                self.blocks[index] + offset.bytes(cpu.vl().vscale().into())
+                self.blocks[index].wrapping_add(offset.bytes(cpu.vl().vscale().into()))
             }
-            Place::Stack(offset) => self.sp + offset,
+            Place::Stack(offset) => self.sp.wrapping_add(offset),
             Place::X(_) | Place::Z(_) | Place::P(_) => 0,
         }
     }
@@ -109,6 +109,13 @@ impl Frame {
         address: u64,
     ) -> Result<(), Fault> {
         self.set_image(cpu, memory, place, &address.to_le_bytes())
+    }
+
+    pub fn take_address(&self, cpu: &Cpu, memory: &mut Memory, place: Place) -> Result<u64, Fault> {
+        match place {
+            Place::X(n) => Ok(cpu.x(n)),
+            place => memory.load::<8>(self.address(place, cpu)),
+        }
     }
 
     pub fn put(

@@ -1,24 +1,30 @@
 //! Calls machine code as llc would, with junk in every bit that the convention leaves free.
 
 mod call_out;
+mod duties;
 mod marshal;
+mod monitor;
 pub mod registers;
 mod stack;
 
 use call_out::call_out;
+pub use duties::Duties;
 use marshal::Frame;
+use monitor::Monitor;
 pub use stack::Stack;
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_features::{Features, Mode};
 use svesim_interp::{Leaf, Shape};
 use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
 use svesim_machine::{
-    Coverage, Cpu, Executable, LR, Options, Outcome, RETURN_ADDRESS, SP, Stopped, SystemRegister,
+    Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
+    SystemRegister,
 };
 use svesim_memory::{Fault, Memory, Stop, is_stack};
 
 use crate::blocks::Block;
 use crate::calls::Calls;
+use crate::platform::{Chance, Platform};
 use crate::probe::MachineProbe;
 use crate::prototype::Callee;
 use crate::run::{Conditions, Output, Place, Run, Setup, Trace};
@@ -45,7 +51,13 @@ pub(crate) struct Function<'a> {
     modes: [Mode; 2],
     /// By an option of llc, which then does not leave streaming mode for calls.
     is_mode_forced: bool,
+    duties: Duties,
+    /// A bit for each X register that holds part of the result.
+    result_registers: u32,
     reads_thread_pointer: bool,
+    /// Whether it signs a return address anywhere.
+    signs: bool,
+    pub exclusive_stores: Vec<u64>,
 }
 
 impl<'a> Function<'a> {
@@ -54,7 +66,7 @@ impl<'a> Function<'a> {
         (program, executable): (&svesim_machine::Program, &'a Executable),
         entry: u64,
         signature: &Signature,
-        &Conditions { features, red_zone, is_mode_forced, .. }: &Conditions,
+        &Conditions { features, red_zone, is_mode_forced, ref duties, .. }: &Conditions,
         mode: Mode,
     ) -> Result<Self, String> {
         let call = Call::of(signature.header).map_err(|error| error.to_string())?;
@@ -69,7 +81,12 @@ impl<'a> Function<'a> {
             && features.has(svesim_features::Feature::Sme);
         let first_leaves = (0..call.arguments.len())
             .map(|param| signature.leaves.partition_point(|leaf| leaf.param < param));
+        let in_x = |it: &svesim_abi::Piece| if let Home::X(n) = it.place { 1 << n } else { 0 };
         Ok(Self {
+            result_registers: call.result.iter().fold(0, |all, it| all | in_x(it)),
+            duties: duties.clone(),
+            signs: false,
+            exclusive_stores: Vec::new(),
             executable,
             entry,
             first_leaves: first_leaves.collect(),
@@ -86,13 +103,23 @@ impl<'a> Function<'a> {
 
     /// Notes what the code that it can reach relies on.
     pub fn look_over(&mut self, blocks: &[Block]) {
-        let is_read = |pc| {
-            self.executable.instruction(pc).is_some_and(|it| it.reads(SystemRegister::TPIDR_EL0))
-        };
-        self.reads_thread_pointer = blocks.iter().any(|block| match block.start {
-            Place::Machine(start) => (start..).step_by(4).take(block.length).any(is_read),
-            Place::Ir(_) => false,
-        });
+        for block in blocks {
+            let Place::Machine(start) = block.start else { continue };
+            for pc in (start..).step_by(4).take(block.length) {
+                let Some(instruction) = self.executable.instruction(pc) else { continue };
+                self.reads_thread_pointer |= instruction.reads(SystemRegister::TPIDR_EL0);
+                self.signs |= instruction.signs_link().is_some();
+                if instruction.operation() == Operation::StoreExclusive {
+                    self.exclusive_stores.push(pc);
+                }
+            }
+        }
+    }
+
+    /// The X registers that it must give back.
+    fn kept_x(&self) -> impl Iterator<Item = u8> + use<> {
+        let more = self.duties.entry.call_saved;
+        self.call.callee_saved.x().chain((0..LR).filter(move |n| more >> n & 1 == 1))
     }
 
     /// What a real process has at the address of a fault, and we do not.
@@ -165,6 +192,9 @@ pub(crate) struct Runner<'a> {
     saved: [Saved; 2],
     /// The mode that the last call was made in.
     mode: Mode,
+    monitor: Monitor,
+    /// Whether a callee has overwritten its arguments in memory in the last run.
+    lost_arguments: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -176,6 +206,8 @@ impl<'a> Runner<'a> {
             probe: None,
             saved: Default::default(),
             mode: Mode::Normal,
+            monitor: Monitor::default(),
+            lost_arguments: false,
         }
     }
 
@@ -195,12 +227,15 @@ impl<'a> Runner<'a> {
         self.cpu.first_fault = setup.choices.first_fault;
         let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
             let mut pc = function.entry;
+            self.prepare(memory, &setup.platform, frame.sp);
             self.cpu.set_x(LR, RETURN_ADDRESS);
             while pc != RETURN_ADDRESS {
                 let options =
                     Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
                 let outcome = match &mut trace {
-                    None if self.probe.is_some() => self.run_probed(memory, &mut pc, &options),
+                    None if self.probe.is_some() || self.monitor.is_on => {
+                        self.run_watched(memory, &mut pc, &options)
+                    }
                     None => function.executable.resume(
                         &mut self.cpu,
                         memory,
@@ -216,7 +251,11 @@ impl<'a> Runner<'a> {
                     (Stop::Unsupported(_), Some(callee @ Callee::Named(_)))
                     | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
                         steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
-                        call_out(callee, calls, &mut self.cpu, memory, junk_seed)
+                        let stacked = setup
+                            .platform
+                            .takes(Chance::StackedArguments)
+                            .map(|_| &mut self.lost_arguments);
+                        call_out(callee, calls, &mut self.cpu, memory, junk_seed, stacked)
                     }
                     (Stop::Illegal(what), _)
                         if function.is_mode_forced && what.starts_with("a call") =>
@@ -273,6 +312,27 @@ impl<'a> Runner<'a> {
         Ok(frame)
     }
 
+    /// Makes the hardware as the platform has chosen.
+    fn prepare(&mut self, memory: &mut Memory, platform: &Platform, sp: u64) {
+        let (cpu, duty) = (&mut self.cpu, self.function.duties.entry);
+        cpu.fpcr = platform.fpcr.unwrap_or_default();
+        (cpu.keys, cpu.veneers) = (platform.takes(Chance::Keys), platform.takes(Chance::Veneers));
+        cpu.spared = duty.reserved & !0xff | duty.call_saved;
+        self.lost_arguments = false;
+        self.monitor.start(self.function, platform, sp);
+        memory.ignore_top_byte();
+    }
+
+    /// What the platform did in the last run that it need not have, as clauses.
+    pub fn story(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let all = [
+            (self.monitor.has_failed_exclusive(), "a store-exclusive fails"),
+            (self.cpu.passed_veneer, "a linker's veneer changes x16, x17 and the flags"),
+            (self.lost_arguments, "a callee overwrites its arguments on the stack"),
+        ];
+        all.into_iter().filter_map(|(happened, clause)| happened.then_some(clause))
+    }
+
     fn leave(&mut self, memory: &mut Memory, frame: &Frame) -> Result<Output, Stop> {
         let mut value: Vec<Leaf> =
             self.function.result.iter().map(|&shape| Leaf::zero(shape)).collect();
@@ -281,15 +341,14 @@ impl<'a> Runner<'a> {
             unextended |= !frame.take(&self.cpu, memory, piece, &mut value[piece.leaf as usize])?;
         }
         self.save(1);
+        let observed = self.monitor.observed(&self.cpu);
         Ok(Output {
             defined_bits: Vec::new(),
             value,
             effects: memory.effects(),
-            breach: self.breach(frame),
+            breach: self.breach(frame, observed.fpcr.is_some()),
             unextended,
-            observed: crate::platform::Observed {
-                volatile: svesim_interp::platform::Volatile::UNKNOWN,
-            },
+            observed,
             ..Output::default()
         })
     }
@@ -298,7 +357,7 @@ impl<'a> Runner<'a> {
         let (kept, cpu, saved) =
             (self.function.call.callee_saved, &self.cpu, &mut self.saved[which]);
         saved.x.clear();
-        saved.x.extend(kept.x().map(|n| cpu.x(n)));
+        saved.x.extend(self.function.kept_x().map(|n| cpu.x(n)));
         saved.p.clear();
         saved.p.extend(kept.p().map(|n| *cpu.p(n)));
         saved.z.clear();
@@ -308,7 +367,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn breach(&self, frame: &Frame) -> Option<String> {
+    /// The rounding mode of code that `has_environment` is an output, and so is compared elsewhere.
+    fn breach(&self, frame: &Frame, has_environment: bool) -> Option<String> {
         fn changed<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
             a.iter().zip(b).position(|(a, b)| a != b)
         }
@@ -321,12 +381,13 @@ impl<'a> Runner<'a> {
         } else {
             'q'
         };
+        let free = if has_environment { Fpcr::RMODE } else { 0 };
         let register = match self.cpu.x(SP).wrapping_sub(frame.sp) as i64 {
-            0 if self.cpu.fpcr != Fpcr::DEFAULT => "FPCR".to_owned(),
+            0 if self.cpu.fpcr.0 & !free != Fpcr::DEFAULT.0 => "FPCR".to_owned(),
             0 if self.cpu.mode != self.mode => "its streaming mode".to_owned(),
             0 if before == after => return None,
             0 => (changed(&before.x, &after.x)
-                .and_then(|at| kept.x().nth(at))
+                .and_then(|at| self.function.kept_x().nth(at))
                 .map(|n| format!("x{n}")))
             .or_else(|| {
                 changed(&before.z, &after.z)
@@ -341,17 +402,22 @@ impl<'a> Runner<'a> {
         Some(format!("does not preserve {register}, which is callee-saved"))
     }
 
-    fn run_probed(&mut self, memory: &mut Memory, pc: &mut u64, options: &Options) -> Outcome {
-        let mut steps = 0;
+    fn run_watched(&mut self, memory: &mut Memory, pc: &mut u64, options: &Options) -> Outcome {
+        let (mut steps, mut shown) = (0, *pc);
         while *pc != RETURN_ADDRESS {
+            // A built-in's fault is shown at the call.
+            shown = if self.function.executable.addresses().contains(pc) { *pc } else { shown };
+            if self.probe.is_none() {
+                self.coverage.add(*pc);
+            }
             self.probe.iter_mut().for_each(|probe| probe.visit(*pc, &self.cpu));
             let next = match steps < options.max_steps {
-                true => self.function.executable.step(&mut self.cpu, memory, *pc, options),
+                true => self.monitor.step(self.function, &mut self.cpu, memory, *pc, options),
                 false => Err(Stop::OutOfSteps),
             };
             match next {
                 Ok(next) => (*pc, steps) = (next, steps + 1),
-                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: *pc }) },
+                Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: shown }) },
             }
         }
         Outcome { steps, result: Ok(()) }
@@ -375,7 +441,7 @@ impl<'a> Runner<'a> {
             let next = if options.max_steps == 0 {
                 Err(Stop::OutOfSteps)
             } else {
-                executable.step(&mut self.cpu, memory, *pc, &options)
+                self.monitor.step(self.function, &mut self.cpu, memory, *pc, &options)
             };
             let changed = match (&next, &instruction) {
                 (Err(Stop::OutOfSteps), _) => None,

@@ -11,12 +11,10 @@ pub(super) static RULE: Rule = Rule {
     name: "red-zone",
     reason: "Apple's platforms keep the 128 bytes below SP, and `llc -aarch64-redzone` makes code \
         that counts on them.",
-    scope: "The source is not `noredzone`. The file is Mach-O, or has a leaf function that \
-        counts down from SP and has no frame pointer or SVE frame. What is stored in those \
-        bytes is kept.",
+    scope: "The source is not `noredzone`, and the target is Mach-O, or `--red-zone` is given, or \
+        the `--with` command has `-aarch64-redzone`. What is stored in those bytes is kept.",
     note: Note::File(
-        "the target keeps frames below sp, so it is taken to have a red zone, which Linux \
-        does not promise",
+        "the target is given a red zone of 128 bytes below sp, which Linux does not promise",
     ),
 };
 

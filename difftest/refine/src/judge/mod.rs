@@ -181,7 +181,7 @@ impl<'a> Judge<'a> {
             max_steps: budget.steps,
             max_memory: budget.memory(),
             calls: if records { Policy::Record } else { Policy::Refuse },
-            platform: Platform::new(trial.platform, &self.pair.source),
+            platform: Platform::new(trial.platform, &self.pair.source.reliance),
             read_block: 1,
             watch: None,
         }

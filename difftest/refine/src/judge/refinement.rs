@@ -27,7 +27,7 @@ impl Judge<'_> {
             platform: first
                 .result
                 .as_ref()
-                .map_or(source.platform.clone(), |it| source.platform.following(it)),
+                .map_or(source.platform.clone(), |it| source.platform.following(&it.observed)),
             max_memory: 1 << 28,
             ..source.clone()
         };

@@ -231,7 +231,7 @@ impl Compiler<'_> {
         let inst = self.inst();
         let (pointer, accessor) = self.plain_accessor(ptr, &inst.ty, access)?;
         if access.volatile {
-            self.tally_volatile(pointer, &inst.ty, Access::Read);
+            self.tally_volatile(pointer, &inst.ty, access, Access::Read);
         }
         let promises = Promises::of_metadata(self.environment.module, inst);
         if inst.ty.is_aggregate() {
@@ -286,7 +286,7 @@ impl Compiler<'_> {
         let ty = self.function.type_of(value);
         let (pointer, accessor) = self.plain_accessor(ptr, ty, access)?;
         if access.volatile {
-            self.tally_volatile(pointer, ty, Access::Write);
+            self.tally_volatile(pointer, ty, access, Access::Write);
         }
         if ty.is_aggregate() {
             // Padding is filled with undef.

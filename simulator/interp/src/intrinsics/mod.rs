@@ -4,6 +4,7 @@
 //! spellings, and calls with no suffix at all, come to the same place.
 
 mod compact;
+pub(crate) mod constrained;
 mod forms;
 mod markers;
 mod masked;

@@ -1,4 +1,4 @@
-//! Floating-point intrinsics that have no kernel, constrained ones, and fixed point.
+//! Floating-point intrinsics that have no kernel, and fixed point.
 
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, ToPrimitive, Zero};
@@ -97,7 +97,7 @@ impl Compiler<'_> {
                 let Some(mode) = modes.iter().position(|mode| *mode == word) else {
                     return Err(unsupported(format!("llvm.fptrunc.round with {word}")));
                 };
-                let fpcr = Fpcr((mode as u32) << Fpcr::RMODE.trailing_zeros());
+                let fpcr = Fpcr::with_mode(mode as u32);
                 self.float_lanewise(to, [a], move |[a]| float::convert(from, to, a, fpcr))
             }
             "convert.to.fp16" | "convert.from.fp16" => {
@@ -118,10 +118,8 @@ impl Compiler<'_> {
                 )?;
                 self.bitcast(value, d)
             }
-            // Nothing that svesim runs leaves the default environment.
-            "get.rounding" | "flt.rounds" => {
-                call.check(">w").map(|()| self.computed(call.results[0], |_| 1))?
-            }
+            "get.rounding" | "flt.rounds" => self.get_rounding(call)?,
+            "set.rounding" => return self.set_rounding(call),
             _ => return self.fixed_point(name, call),
         })
     }
@@ -186,20 +184,6 @@ impl Compiler<'_> {
             open_nans(state, d, format);
         });
         Ok(d)
-    }
-
-    /// In the default environment, with no flags or traps, these are the plain operations.
-    fn constrained(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let assumed = |word: &&str| {
-            word.starts_with("round.") && !matches!(*word, "round.dynamic" | "round.tonearest")
-        };
-        if let Some(mode) = call.words().find(assumed) {
-            return Err(unsupported(format!("constrained floating point with {mode}")));
-        }
-        match self.instruction_by_name(if name == "fcmps" { "fcmp" } else { name }, call)? {
-            None => self.scalar_intrinsic(name, call),
-            lowered => Ok(lowered),
-        }
     }
 
     /// An intrinsic that is named after a cast, a comparison or an operation on floats.

@@ -18,6 +18,13 @@ pub(super) fn require(holds: bool, otherwise: &str) -> Compiled<()> {
     if holds { Ok(()) } else { Err(Refusal::Malformed(otherwise.into())) }
 }
 
+pub(super) fn words(call: &Call) -> impl Iterator<Item = &str> {
+    call.args.iter().filter_map(|arg| match &arg.value {
+        svesim_ir::Value::Metadata(metadata) => metadata.as_str(),
+        _ => None,
+    })
+}
+
 impl Intrinsic<'_> {
     /// Checks a signature such as `"PTT>T"`: a letter for each argument, then for each leaf of
     /// the result.
@@ -84,10 +91,7 @@ impl Intrinsic<'_> {
 
     /// The arguments that are metadata strings.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.call.args.iter().filter_map(|arg| match &arg.value {
-            svesim_ir::Value::Metadata(metadata) => metadata.as_str(),
-            _ => None,
-        })
+        words(self.call)
     }
 
     /// An `immarg`.

@@ -2,13 +2,14 @@
 //!
 //! Every operation has one scalar definition that honours FPCR. Under the default FPCR the host's
 //! arithmetic is bit-identical to it unless the result is a NaN, so kernels use the host and redo
-//! those lanes. The cumulative flags of FPSR are not modelled.
+//! those lanes. No kernel raises an exception; [`Raiser`] says which an operation would.
 
 mod across;
 mod arithmetic;
 mod bounded;
 mod convert;
 mod estimate;
+mod exceptions;
 mod kernels;
 mod products;
 mod series;
@@ -19,6 +20,7 @@ pub use bounded::round_to_bounded;
 pub use convert::{
     Conversion, convert, convert_to_odd, from_integer, round_to_integral, to_integer,
 };
+pub use exceptions::{Exceptions, Raiser};
 pub use kernels::{FloatCompare, FloatKernel};
 pub use products::{LongProduct, matrix_mul_add, mul_add_long};
 
@@ -169,6 +171,11 @@ impl Fpcr {
     pub const fn rounding(self) -> Rounding {
         use Rounding::{TiesToEven, TowardNegative, TowardPositive, TowardZero};
         [TiesToEven, TowardPositive, TowardNegative, TowardZero][(self.0 >> 22 & 3) as usize]
+    }
+
+    /// The default, but for the mode with this encoding in RMode.
+    pub const fn with_mode(mode: u32) -> Self {
+        Self(mode << 22 & Self::RMODE)
     }
 
     pub const fn flushes(self, format: Format) -> bool {

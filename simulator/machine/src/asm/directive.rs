@@ -11,7 +11,7 @@ use super::symbols::{Binding, Kind, Meaning, Size};
 /// These bear only on debugging, linking, speed or which instructions an assembler accepts.
 const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_entry arch \
     arch_extension build_version cg_profile cold cpu data_region eject end_data_region endfunc extern \
-    file func gnu_attribute hidden internal ios_version_min line linker_option list loc \
+    func gnu_attribute hidden internal ios_version_min line linker_option list loc \
     loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
     prefalign protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
     tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
@@ -50,6 +50,14 @@ impl<'a> Unit<'a> {
             }
             "ident" => {
                 self.producers.push(String::from_utf8_lossy(&text.string()?).into_owned());
+                text.skip_rest();
+            }
+            "file" => {
+                // With a number first, it is an entry of the line table.
+                if self.source_file.is_none() && text.rest().trim_start().starts_with('"') {
+                    let name = text.string().ok();
+                    self.source_file = name.map(|it| String::from_utf8_lossy(&it).into_owned());
+                }
                 text.skip_rest();
             }
             "org" => self.advance_to(text)?,

@@ -51,8 +51,17 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
     let mut sections = linker.sections(contents);
     let undefined = linker.slots.into_inner().finish(&mut sections);
     code.copy_from(&sections);
-    let producers = unit.producers.clone();
-    Ok(Program { code, functions, sections, symbols, undefined, producers, ..Program::default() })
+    let (producers, source_file) = (unit.producers.clone(), unit.source_file.clone());
+    Ok(Program {
+        code,
+        functions,
+        sections,
+        symbols,
+        undefined,
+        producers,
+        source_file,
+        ..Program::default()
+    })
 }
 
 impl Linker<'_, '_> {

@@ -25,6 +25,7 @@ pub(super) struct Unit<'a> {
     pub filler: Vec<(Site, u64, u32)>,
     /// The strings of `.ident`.
     pub producers: Vec<String>,
+    pub source_file: Option<String>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -49,8 +50,16 @@ pub(super) fn read<'a>(
     trail: &mut Trail<'a>,
 ) -> Result<Unit<'a>> {
     let (symbols, holes, aliases, pools, filler, producers) = Default::default();
-    let mut unit =
-        Unit { sections: Sections::new(), symbols, holes, aliases, pools, filler, producers };
+    let mut unit = Unit {
+        sections: Sections::new(),
+        symbols,
+        holes,
+        aliases,
+        pools,
+        filler,
+        producers,
+        source_file: None,
+    };
     unit.symbols.is_macho = is_macho;
     let mut expander = Expander::new(statements, trail);
     while let Some(statement) = expander.next(&mut unit)? {

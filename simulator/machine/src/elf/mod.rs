@@ -51,6 +51,8 @@ impl Program {
         let comment = String::from_utf8_lossy(file.comment);
         let producers =
             comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
-        Ok(Program { producers, ..program })
+        let named = file.symbols.iter().find(|it| it.kind == object::elf::STT_FILE);
+        let source_file = named.map(|it| it.name.to_string());
+        Ok(Program { producers, source_file, ..program })
     }
 }

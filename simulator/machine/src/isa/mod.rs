@@ -1,6 +1,6 @@
 //! The rows of the instruction table, in a file for each of Arm's encoding groups.
 
-mod base;
+pub(crate) mod base;
 mod fp;
 mod neon;
 mod sve;

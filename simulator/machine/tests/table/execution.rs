@@ -110,7 +110,7 @@ fn each_way_to_go_wrong_has_its_own_stop() {
         ("nop; 0xffffffff", undefined("runs into the unallocated word 0xffffffff"), 1),
         ("nop; 0x80800000", unsupported("fmopa"), 1),
         ("nop; bl #260", unsupported("call to puts"), 1),
-        ("brk #1", undefined("traps at `brk #0x1`"), 0),
+        ("brk #1", Stop::Ended(svesim_memory::Ending::Trap), 0),
         (
             "sub sp, x0, #8; ldr x1, [sp, #8]",
             undefined("uses sp as a base while it is 8 past a multiple of 16"),

@@ -84,11 +84,11 @@ fn call(i: &Decoded) -> Option<Op> {
     Some(Op { imm2: i.pc().wrapping_add(4), ..op? })
 }
 
-pub(super) fn indirect(i: &Decoded) -> Option<Op> {
+fn indirect(i: &Decoded) -> Option<Op> {
     Some(i.op(run!(|cpu, _, op| Err(Exit::Jump(cpu.x(op.n))))))
 }
 
-pub(super) fn indirect_call(i: &Decoded) -> Option<Op> {
+fn indirect_call(i: &Decoded) -> Option<Op> {
     let op = i.op(run!(|cpu, _, op| {
         let target = cpu.x(op.n);
         cpu.set_x(LR, op.imm2);

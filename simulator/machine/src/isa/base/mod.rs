@@ -6,7 +6,7 @@ mod flags;
 mod immediate;
 mod integer;
 mod load_store;
-mod pointer_authentication;
+pub(crate) mod pointer_authentication;
 mod register;
 mod system;
 mod transfer;

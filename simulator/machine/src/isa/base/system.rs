@@ -1,11 +1,10 @@
 //! Hints, barriers, traps, cache operations, the system registers and the switch to streaming mode.
 //!
-//! One thread needs no barrier. Pointer authentication and branch target identification are off,
-//! which leaves their instructions as the hints that they are encoded as.
+//! One thread needs no barrier. Branch target identification is off, which leaves `bti` a hint.
 
 use svesim_features::{Mode, Requires};
 use svesim_lanes::{Fpcr, Nzcv};
-use svesim_memory::{Memory, Stop};
+use svesim_memory::{Ending, Memory, Stop};
 
 use crate::cpu::Cpu;
 use crate::op::{Exit, Op, Step, effect, nothing, run};
@@ -27,7 +26,7 @@ families! {
         is_when(Operation::SignPointer, "imm[6:2] == 2 && imm[0] == 0 || imm[6:2] == 6"),
         is_when(Operation::AuthenticatePointer, "imm[6:2] == 3 && imm[0] == 0 || imm[6:2] == 7"),
         is_when(Operation::BranchTarget, "imm[6:3] == 4 && imm[0] == 0");
-        "hint" "" => nothing;
+        "hint" "" => super::pointer_authentication::hint;
     }
     {
         bits("1101010100 0 00 011 0011 option:4 op2:3 11111"),
@@ -53,9 +52,9 @@ families! {
         syntax("#<hex imm>"),
         branch(|_| Branch::Trap),
         needs(Requires::BASE);
-        "udf" "" => |i| Some(i.op(run!(|_, _, op| trap("udf", op)))), bits("0000000000000000 imm:16"), syntax("#<imm>"),
+        "udf" "" => |i| Some(i.op(run!(trap))), bits("0000000000000000 imm:16"), syntax("#<imm>"),
             is(Operation::Undefined);
-        "brk" "" => |i| Some(i.op(run!(|_, _, op| trap("brk", op)))), bits("11010100 001 imm:16 000 00"), is(Operation::Breakpoint);
+        "brk" "" => |i| Some(i.op(run!(trap))), bits("11010100 001 imm:16 000 00"), is(Operation::Breakpoint);
     }
     {
         bits("1101010100 1 11 011 0100 register:7 rt:5"),
@@ -149,8 +148,8 @@ fn set_fpsr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
     Ok(())
 }
 
-fn trap(mnemonic: &str, op: &Op) -> Step {
-    Err(Exit::undefined(format!("traps at `{mnemonic} #{:#x}`", op.imm)))
+fn trap(_: &mut Cpu, _: &mut Memory, _: &Op) -> Step {
+    Err(Exit::Stop(Box::new(Stop::Ended(Ending::Trap))))
 }
 
 fn switch(cpu: &mut Cpu, mode: Mode) -> Step {

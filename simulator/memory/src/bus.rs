@@ -1,0 +1,58 @@
+//! Accesses as the hardware sees them: one by one, and with no tag in the top byte.
+
+use super::{Access, Memory};
+
+/// One contiguous access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Transfer {
+    pub access: Access,
+    pub address: u64,
+    pub len: u64,
+}
+
+impl Transfer {
+    pub fn addresses(self) -> std::ops::Range<u64> {
+        self.address..self.address.saturating_add(self.len)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Bus {
+    /// While there is one, no window opens. So runs that keep none pay nothing.
+    pub log: Option<Vec<Transfer>>,
+    /// The bits of an address that are ignored.
+    tag: u64,
+}
+
+impl Memory {
+    /// The addresses of linked objects use the top byte themselves, and a wild address is best
+    /// reported as it is.
+    #[inline]
+    pub(super) fn untagged(&self, address: u64) -> u64 {
+        let plain = address & !self.bus.tag;
+        let is_tagged = plain != address
+            && self.slot_input(address).is_none()
+            && self.object_near(plain).is_some();
+        if is_tagged { plain } else { address }
+    }
+
+    /// For the rest of this run, ignores the top byte of addresses, as Linux has the hardware do.
+    pub fn ignore_top_byte(&mut self) {
+        self.bus.tag = 0xff << 56;
+    }
+
+    /// Records the accesses from here to the end of the run, and forgets any before.
+    pub fn log_transfers(&mut self) {
+        match &mut self.bus.log {
+            Some(log) => log.clear(),
+            None => {
+                self.bus.log = Some(Vec::new());
+                self.forget_checks();
+            }
+        }
+    }
+
+    pub fn transfers(&self) -> &[Transfer] {
+        self.bus.log.as_deref().unwrap_or_default()
+    }
+}
