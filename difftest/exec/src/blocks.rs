@@ -24,8 +24,16 @@ pub(crate) fn of_ir(program: &svesim_interp::Program) -> Vec<Block> {
 }
 
 /// Library functions that never return.
-const ENDINGS: [&str; 7] =
-    ["abort", "exit", "_exit", "_Exit", "__assert_fail", "__stack_chk_fail", "__cxa_throw"];
+const ENDINGS: [&str; 8] = [
+    "abort",
+    "exit",
+    "_exit",
+    "_Exit",
+    "__assert_fail",
+    "__stack_chk_fail",
+    "__cxa_throw",
+    "_Unwind_Resume",
+];
 
 /// Follows direct branches and calls from `entry`.
 pub(crate) fn of_machine(program: &Program, executable: &Executable, entry: u64) -> Vec<Block> {

@@ -8,8 +8,8 @@ use svesim_interp::{Aliasing, Choices, Leaf, Relaxation, Site};
 use svesim_lanes::VectorLength;
 use svesim_memory::{Bounds, Effects, Ending, Memory, Stop};
 
+use crate::duties::Duties;
 use crate::event::{Event, Policy};
-use crate::machine::Duties;
 use crate::platform::{Observed, Platform};
 
 /// An instruction.

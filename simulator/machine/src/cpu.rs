@@ -50,7 +50,7 @@ pub struct Cpu {
     pub speculated: bool,
     pub nzcv: Nzcv,
     pub fpcr: Fpcr,
-    /// Only `msr` and [`Self::raise`] change it: no operation keeps the cumulative flags.
+    /// Only `msr` and [`Self::raise`] change it, for no operation keeps the cumulative flags.
     pub fpsr: u32,
     /// Whether a flag may have been raised since `fpsr` was written.
     pub(crate) fpsr_unknown: bool,

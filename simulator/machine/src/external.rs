@@ -79,7 +79,7 @@ fn signed_division(a: u128, b: u128, divide: fn(i128, i128) -> i128) -> Option<u
 }
 
 /// Keeps only X19 to X29, SP and D8 to D15.
-fn clobber(cpu: &mut Cpu, seed: u64) {
+pub(crate) fn clobber(cpu: &mut Cpu, seed: u64) {
     let kept = [8, 9, 10, 11, 12, 13, 14, 15].map(|n| (n, cpu.v(n) as u64));
     cpu.scramble(seed, (0..=18).chain([LR]));
     kept.into_iter().for_each(|(n, value)| vector::set(cpu.z(n), ElementSize::D, 0, value));

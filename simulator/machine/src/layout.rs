@@ -31,7 +31,7 @@ pub(crate) enum Role {
     Writable,
     /// Only thread-local relocations reach it, and we lack them.
     ThreadLocal,
-    /// Debug information, notes and unwinding tables, which a run never reads. It stays empty.
+    /// Debug information and notes, which a run never reads. It stays empty.
     Ignored,
 }
 

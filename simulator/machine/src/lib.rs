@@ -20,6 +20,7 @@ pub mod program;
 mod run;
 mod stack;
 pub mod table;
+mod unwind;
 mod veneer;
 
 pub use asm::{AsmError, AsmErrorKind, Included, inline_includes};
@@ -34,3 +35,4 @@ pub use program::Program;
 pub use run::{Coverage, Options, Outcome, RETURN_ADDRESS, Stopped};
 pub use table::operand::{self, NamedRegister, Operand, Register, SystemRegister};
 pub use table::{Branch, Float, Instruction, Operation, Property, decode};
+pub use unwind::Unwound;

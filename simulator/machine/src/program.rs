@@ -27,6 +27,19 @@ pub struct Program {
     pub producers: Vec<String>,
     /// The first file that it says it was compiled from, with `.file` or an `STT_FILE` symbol.
     pub source_file: Option<String>,
+    pub frames: Vec<Frame>,
+}
+
+/// How to unwind some code, from `.cfi` directives or `.eh_frame`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub addresses: std::ops::Range<u64>,
+    /// The address of its table of landing pads.
+    pub lsda: Option<u64>,
+    /// The units of `instructions` for code and for data.
+    pub factors: (u64, i64),
+    /// DWARF's call frame instructions.
+    pub instructions: Vec<u8>,
 }
 
 /// All executable sections as one run of words. A zero word, `udf`, follows each section.

@@ -1,14 +1,13 @@
 //! Calls machine code as llc would, with junk in every bit that the convention leaves free.
 
 mod call_out;
-mod duties;
 mod marshal;
 mod monitor;
 pub mod registers;
 mod stack;
+mod unwind;
 
 use call_out::call_out;
-pub use duties::Duties;
 use marshal::Frame;
 use monitor::Monitor;
 pub use stack::Stack;
@@ -20,10 +19,11 @@ use svesim_machine::{
     Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
     SystemRegister,
 };
-use svesim_memory::{Fault, Memory, Stop, is_stack};
+use svesim_memory::{Ending, Exception, Fault, Memory, Stop, is_stack};
 
 use crate::blocks::Block;
 use crate::calls::Calls;
+use crate::duties::Duties;
 use crate::platform::{Chance, Platform};
 use crate::probe::MachineProbe;
 use crate::prototype::Callee;
@@ -37,6 +37,7 @@ const STACK_SIZE: u64 = 1 << 26;
 const RED_ZONE: u64 = 128;
 
 pub(crate) struct Function<'a> {
+    program: &'a svesim_machine::Program,
     executable: &'a Executable,
     entry: u64,
     call: Call,
@@ -63,7 +64,7 @@ pub(crate) struct Function<'a> {
 impl<'a> Function<'a> {
     /// The error names what svesim lacks.
     pub fn new(
-        (program, executable): (&svesim_machine::Program, &'a Executable),
+        (program, executable): (&'a svesim_machine::Program, &'a Executable),
         entry: u64,
         signature: &Signature,
         &Conditions { features, red_zone, is_mode_forced, ref duties, .. }: &Conditions,
@@ -87,6 +88,7 @@ impl<'a> Function<'a> {
             duties: duties.clone(),
             signs: false,
             exclusive_stores: Vec::new(),
+            program,
             executable,
             entry,
             first_leaves: first_leaves.collect(),
@@ -195,6 +197,8 @@ pub(crate) struct Runner<'a> {
     monitor: Monitor,
     /// Whether a callee has overwritten its arguments in memory in the last run.
     lost_arguments: bool,
+    /// The exceptions that have reached a landing pad in it.
+    thrown: Vec<Exception>,
 }
 
 impl<'a> Runner<'a> {
@@ -208,6 +212,7 @@ impl<'a> Runner<'a> {
             mode: Mode::Normal,
             monitor: Monitor::default(),
             lost_arguments: false,
+            thrown: Vec::new(),
         }
     }
 
@@ -248,6 +253,11 @@ impl<'a> Runner<'a> {
                 steps += outcome.steps;
                 let Err(Stopped { stop, pc: at }) = outcome.result else { break };
                 let link = match (stop, calls.callee_at(pc, memory)) {
+                    (Stop::Unsupported(_), Some(Callee::Named(name)))
+                        if &*name == unwind::RESUME =>
+                    {
+                        Err(self.resume())
+                    }
                     (Stop::Unsupported(_), Some(callee @ Callee::Named(_)))
                     | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
                         steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
@@ -269,6 +279,12 @@ impl<'a> Runner<'a> {
                     }
                     (Stop::Fault(fault), _) => Err(function.excuse(fault).unwrap_or(fault.into())),
                     (stop, _) => Err(stop),
+                };
+                let link = match link {
+                    Err(Stop::Ended(Ending::Unwind(it))) => {
+                        self.unwind(it, memory, frame.sp, junk_seed)
+                    }
+                    link => link,
                 };
                 pc = link.inspect_err(|_| place = Some(Place::Machine(at)))?;
             }
@@ -319,6 +335,7 @@ impl<'a> Runner<'a> {
         (cpu.keys, cpu.veneers) = (platform.takes(Chance::Keys), platform.takes(Chance::Veneers));
         cpu.spared = duty.reserved & !0xff | duty.call_saved;
         self.lost_arguments = false;
+        self.thrown.clear();
         self.monitor.start(self.function, platform, sp);
         memory.ignore_top_byte();
     }

@@ -1,4 +1,4 @@
-//! Runs machine code one instruction at a time, to hold it to its [duties](super::duties) and to
+//! Runs machine code one instruction at a time, to hold it to its [duties](crate::duties) and to
 //! see what only hardware would. A run that needs neither does not come here.
 
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use svesim_machine::{
 use svesim_memory::{Memory, Stop, Transfer, is_stack};
 
 use super::Function;
-use super::duties::Duty;
+use crate::duties::Duty;
 use crate::platform::{Accesses, Chance, Observed, Platform};
 
 /// The most that a caller may leave unprobed above SP, by LLVM's and GCC's convention.
@@ -130,7 +130,10 @@ impl Monitor {
         seen.check_signing(facts, cpu)?;
         seen.disturb_exclusives(facts, cpu);
         let raised = seen.exceptions(facts, cpu)?;
-        if seen.accesses.is_some() || duty.strict_align || function.duties.entry.guard.is_some() {
+        let is_wanted =
+            seen.accesses.is_some() || duty.strict_align || function.duties.entry.guard.is_some();
+        // A log that another function has started must be emptied too.
+        if is_wanted || !memory.transfers().is_empty() {
             memory.log_transfers();
         }
         let reserved = duty.reserved & !function.result_registers;

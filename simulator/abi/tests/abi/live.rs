@@ -280,5 +280,7 @@ fn the_table_matches_llc() {
         let parameters: Vec<_> = parameters.split("; ").map(str::to_owned).collect();
         Case::new(result, &parameters).unwrap()
     };
-    check(&table::rows().map(case).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(0));
+    // llc saves too little there: see `svcount-result-saves`.
+    let rows = table::rows().filter(|row| !row.0.starts_with("target(\"aarch64.svcount\") <-"));
+    check(&rows.map(case).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(0));
 }

@@ -158,6 +158,15 @@ impl<'a> Unit<'a> {
             Item::Octa => integer(text.word(), position)?.to_le_bytes().into(),
             Item::Float => float(text, SINGLE_NAN)?.to_le_bytes().into(),
             Item::Double => float(text, DOUBLE_NAN)?.to_le_bytes().into(),
+            // A table of landing pads gives its own lengths first, and its readers allow padding.
+            Item::Leb128 { signed: false }
+                if self.sections.now().name.starts_with(".gcc_except_table") =>
+            {
+                match self.expression(text)? {
+                    Term::Number(value) => leb128(value, false),
+                    _ => return self.hole(HoleKind::Leb128, start),
+                }
+            }
             Item::Leb128 { signed } => leb128(self.number(text)?, signed),
             Item::String { terminated } => {
                 let mut bytes = text.string()?;
@@ -216,7 +225,7 @@ fn float<F: FromStr + Neg<Output = F>>(text: &mut Cursor, nan: F) -> Result<F> {
     }
 }
 
-fn leb128(value: i64, signed: bool) -> Vec<u8> {
+pub(super) fn leb128(value: i64, signed: bool) -> Vec<u8> {
     let mut rest = if signed { i128::from(value) } else { i128::from(value as u64) };
     let last = if signed { -64..64 } else { 0..128 };
     let mut bytes = Vec::new();

@@ -82,7 +82,11 @@ impl<'a> Unit<'a> {
             _ => match data::directive(name) {
                 Some(_) if self.sections.now().role == Role::Ignored => text.skip_rest(),
                 Some(data) => self.data(data, text)?,
-                None if name.starts_with("cfi_") || among(IGNORED) => {
+                None if name.starts_with("cfi_") => {
+                    self.cfi(&name["cfi_".len()..], *text);
+                    text.skip_rest();
+                }
+                None if among(IGNORED) => {
                     text.skip_rest();
                 }
                 None if among(UNSUPPORTED) => {

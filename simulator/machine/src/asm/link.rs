@@ -48,7 +48,7 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
         }
     }
 
-    let mut sections = linker.sections(contents);
+    let (frames, mut sections) = (linker.frames(), linker.sections(contents));
     let undefined = linker.slots.into_inner().finish(&mut sections);
     code.copy_from(&sections);
     let (producers, source_file) = (unit.producers.clone(), unit.source_file.clone());
@@ -60,6 +60,7 @@ pub(super) fn link(unit: Unit, base: u64, import: Import) -> Result<Program> {
         undefined,
         producers,
         source_file,
+        frames,
         ..Program::default()
     })
 }
@@ -104,6 +105,16 @@ impl Linker<'_, '_> {
         };
         let bytes = match hole.kind {
             HoleKind::Data { bytes } => return value(bytes),
+            HoleKind::Leb128 => {
+                let value = self.absolute(&self.evaluate(hole.source)?, position)?;
+                if value >> 28 != 0 {
+                    return Err(position
+                        .unsupported("`.uleb128` of a later symbol that needs over 28 bits"));
+                }
+                return Ok((0..4)
+                    .map(|at| (value >> (7 * at)) as u8 & 0x7f | u8::from(at < 3) << 7)
+                    .collect());
+            }
             HoleKind::Word => value(4)?,
             HoleKind::Instruction => match operand::assemble(self, hole.source, address)? {
                 operand::Assembled::Word(word) => word.to_le_bytes().into(),

@@ -8,6 +8,7 @@
 
 mod aliases;
 mod apple;
+mod cfi;
 mod condition;
 mod cursor;
 mod data;

@@ -26,6 +26,7 @@ pub(super) struct Unit<'a> {
     /// The strings of `.ident`.
     pub producers: Vec<String>,
     pub source_file: Option<String>,
+    pub procedures: Vec<super::cfi::Procedure<'a>>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -39,6 +40,8 @@ pub(super) enum HoleKind {
     Instruction,
     /// An operand of `.inst`.
     Word,
+    /// An unsigned LEB128 number, padded to four bytes.
+    Leb128,
     Data {
         bytes: usize,
     },
@@ -59,6 +62,7 @@ pub(super) fn read<'a>(
         filler,
         producers,
         source_file: None,
+        procedures: Vec::new(),
     };
     unit.symbols.is_macho = is_macho;
     let mut expander = Expander::new(statements, trail);

@@ -62,7 +62,8 @@ impl Sections {
             suffixes.any(|suffix| suffix.is_empty() || suffix.starts_with('.'))
         };
         let role = match () {
-            _ if is(&[".note", ".eh_frame", ".gcc_except_table"]) => Role::Ignored,
+            _ if is(&[".note", ".eh_frame"]) => Role::Ignored,
+            _ if is(&[".gcc_except_table"]) => Role::Constant,
             _ if is(&[".text", ".init", ".fini"]) => Role::Code,
             _ if is(&[".tdata", ".tbss"]) || flags.contains('T') => Role::ThreadLocal,
             _ if is(&[".data.rel.ro", ".init_array", ".fini_array"]) => Role::Constant,

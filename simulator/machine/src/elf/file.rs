@@ -285,7 +285,8 @@ fn section<'a>(
     };
     let role = match () {
         _ if !has(elf::SHF_ALLOC) => Role::Ignored,
-        _ if is(&[".note", ".eh_frame", ".sframe", ".gcc_except_table"]) => Role::Ignored,
+        _ if is(&[".note", ".sframe"]) => Role::Ignored,
+        _ if is(&[".eh_frame", ".gcc_except_table"]) => Role::Constant,
         _ if has(elf::SHF_TLS) => Role::ThreadLocal,
         _ if has(elf::SHF_EXECINSTR) => Role::Code,
         _ if is(&[".data.rel.ro", ".init_array", ".fini_array", ".got"]) => Role::Constant,

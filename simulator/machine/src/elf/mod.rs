@@ -53,6 +53,7 @@ impl Program {
             comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
         let named = file.symbols.iter().find(|it| it.kind == object::elf::STT_FILE);
         let source_file = named.map(|it| it.name.to_string());
-        Ok(Program { producers, source_file, ..program })
+        let frames = crate::unwind::eh_frame::frames(&program.sections);
+        Ok(Program { producers, source_file, frames, ..program })
     }
 }

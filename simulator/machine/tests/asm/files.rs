@@ -159,3 +159,10 @@ fn damaged_files_give_a_program_or_a_place() {
         }
     }
 }
+
+#[test]
+fn the_source_file_is_the_first_that_is_not_numbered() {
+    let text = ".file 1 \"a.h\"\n.file \"a.c\"\n.file \"b.c\"\nret";
+    let program = Program::assemble(text, BASE, &mut |_| None).unwrap();
+    assert_eq!(program.source_file.as_deref(), Some("a.c"));
+}

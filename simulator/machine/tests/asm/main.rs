@@ -3,6 +3,7 @@
 mod files;
 mod linked;
 mod spellings;
+mod unwind;
 
 use svesim_machine::{AsmError, Program};
 

@@ -38,7 +38,7 @@ pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
     crate::cases::cases(row.into()).zip(0u32..).map(
         move |(Case { instruction, mut before, .. }, turn)| {
             let fpcr = turn << 22 & (Fpcr::RMODE | Fpcr::FZ | Fpcr::DN) | turn << 15 & Fpcr::FZ16;
-            before.header.fpcr = fpcr.into();
+            (before.header.fpcr, before.header.fpsr) = (fpcr.into(), 0);
             for operand in instruction.registers() {
                 let (Register::V(n) | Register::Z(n)) = operand.register else { continue };
                 let format = match operand.size {

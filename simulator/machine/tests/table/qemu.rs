@@ -7,8 +7,9 @@ use std::process::Stdio;
 use std::sync::mpsc;
 
 use rayon::prelude::*;
+use svesim_lanes::float::Exceptions;
 use svesim_machine::table::{Row, rows};
-use svesim_machine::{Branch, Instruction, Register, encode};
+use svesim_machine::{Branch, Instruction, Raising, Register, encode};
 
 use crate::cases::{Case, Subject, cases};
 use crate::state::{Header, PC, State, WINDOW};
@@ -176,6 +177,14 @@ fn build_driver(folder: &Path) -> PathBuf {
     driver
 }
 
+/// Where [`Raising`] covers a case, it must add to FPSR what QEMU does.
+fn wrong_exceptions(case: &Case, theirs: &State) -> Option<String> {
+    let raised = Raising::of(&case.instruction).ok()??.raises(&case.before.cpu())?;
+    let ours = Exceptions(case.before.header.fpsr as u32) & Exceptions::ALL | raised;
+    let theirs = Exceptions(theirs.header.fpsr as u32) & Exceptions::ALL;
+    (ours != theirs).then(|| format!("{:?} raises {ours}, and in QEMU {theirs}", case.instruction))
+}
+
 /// Streams the subjects' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
 fn compare<Cases: Iterator<Item = Case>>(
     subjects: &[Subject],
@@ -219,6 +228,8 @@ fn compare<Cases: Iterator<Item = Case>>(
                 if failure.is_none() && ours(&case) != observed {
                     failure = Some(case.before.contrast(&case.instruction, &case.after, &theirs));
                 }
+                failure = failure
+                    .or_else(|| wrong_exceptions(&case, &theirs).filter(|_| observed.is_some()));
                 completed +=
                     usize::from(observed.is_some() || case.instruction.branch() == Branch::Trap);
                 if number < RECORDED_STATES {

@@ -86,8 +86,7 @@ impl State {
         &mut self.bytes[start..]
     }
 
-    /// The state after svesim has run the one instruction of `executable`.
-    pub fn simulate(&self, executable: &Executable, features: Features) -> Result<State, Stop> {
+    pub fn cpu(&self) -> Cpu {
         let (header, mut cpu) = (&self.header, Cpu::new(self.vl()));
         for n in 0..32 {
             cpu.set_x(n, header.x[usize::from(n)]);
@@ -98,6 +97,12 @@ impl State {
         cpu.nzcv = Nzcv::from_bits((header.nzcv >> 28) as u8);
         (cpu.fpcr, cpu.fpsr) = (Fpcr(header.fpcr as u32), header.fpsr as u32);
         cpu.mode = if header.streaming == 1 { Mode::Streaming } else { Mode::Normal };
+        cpu
+    }
+
+    /// The state after svesim has run the one instruction of `executable`.
+    pub fn simulate(&self, executable: &Executable, features: Features) -> Result<State, Stop> {
+        let (header, mut cpu) = (&self.header, self.cpu());
         let mut memory = Memory::with_regions(vec![Region {
             name: "window".to_owned(),
             addresses: WINDOW..WINDOW + header.window_bytes,

@@ -1,6 +1,6 @@
 //! Floating-point compare, conditional compare and conditional select.
 //!
-//! The signalling comparisons differ only in FPSR's flags, which are not modelled.
+//! The signalling comparisons differ only in FPSR's flags, which no operation keeps.
 
 use std::cmp::Ordering;
 

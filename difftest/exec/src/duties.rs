@@ -8,7 +8,7 @@ use svesim_tools::CommandFlags;
 
 /// Those of one function.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Duty {
+pub(crate) struct Duty {
     pub strict_align: bool,
     /// The size of the guard below the stack, if it must not be stepped over.
     pub guard: Option<u64>,
@@ -21,7 +21,7 @@ pub(super) struct Duty {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Signing {
+pub(crate) struct Signing {
     /// Even if the return address stays in its register.
     pub always: bool,
     pub key_b: bool,
@@ -30,9 +30,9 @@ pub(super) struct Signing {
 /// Those of a target: of the function that is checked, and of others in its file.
 #[derive(Clone, Default)]
 pub struct Duties {
-    pub(super) entry: Duty,
+    pub(crate) entry: Duty,
     /// Whether the entry may be called through a pointer.
-    pub(super) is_exposed: bool,
+    pub(crate) is_exposed: bool,
     functions: Vec<(Range<u64>, Duty)>,
 }
 
@@ -135,7 +135,7 @@ impl Duties {
     }
 
     /// Those of the function that holds an instruction.
-    pub(super) fn at(&self, pc: u64) -> Duty {
+    pub(crate) fn at(&self, pc: u64) -> Duty {
         let before = &self.functions[..self.functions.partition_point(|it| it.0.start <= pc)];
         before.iter().rfind(|it| it.0.contains(&pc)).map_or(self.entry, |it| it.1)
     }
