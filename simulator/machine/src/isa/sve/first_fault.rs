@@ -45,7 +45,7 @@ families! {
         "wrffr" "all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.ffr = *cpu.p(op.n)))), syntax("<pn>.b");
         "setffr" "all=1 pn=0000" => |i| {
             Some(i.op(effect!(|cpu, _| cpu.ffr = Predicate::all(ElementSize::B, cpu.vl()))))
-        }, has(Property::SetsFlags);
+        };
     }
     {
         bits("1010010 high:2 low:2 rm:5 011 pg:3 rn:5 zt:5"),

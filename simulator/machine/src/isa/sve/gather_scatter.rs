@@ -99,6 +99,7 @@ families! {
         "stnt1<b|h|w|d msz>" "" => |i| bases_and_scalar(store(i));
     }
     {
+        define("msz = 4"),
         needs(QUADWORDS);
         "ld1q" "" => |i| bases_and_scalar(Some(i.op(run!(gather_quadwords)))),
             bits("1100010 00 00 rm:5 101 pg:3 zn:5 zt:5"),
