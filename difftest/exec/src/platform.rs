@@ -28,7 +28,7 @@ pub struct Platform {
     /// With none they are kind, and always take the usual way.
     pub seed: Option<u64>,
     /// The floating-point environment at the start, if the source is entitled to one.
-    pub(crate) fpcr: Option<Fpcr>,
+    pub fpcr: Option<Fpcr>,
     pub(crate) compares_exceptions: bool,
     /// Whether a run of IR notes all its accesses, to tell which bytes are only ever volatile.
     pub(crate) notes_all_accesses: bool,

@@ -74,7 +74,7 @@ impl Reliance {
                 }
                 Op::Call(call) => {
                     let name = call.intrinsic().unwrap_or_default();
-                    sets_mode |= name == "set.rounding";
+                    sets_mode |= matches!(name, "set.rounding" | "set.fpmode" | "reset.fpmode");
                     reliance.weak_exchange |= name.starts_with("aarch64.st") && name.contains('x');
                 }
                 op => reliance.weak_exchange |= op.words().any(|it| it == "weak"),

@@ -6,6 +6,7 @@
 use svesim_ir::{Call, Function, Type};
 use svesim_lanes::Rounding::{TiesAway, TowardZero};
 use svesim_lanes::float::{self, Exceptions, Raiser};
+use svesim_lanes::vector::low_mask;
 use svesim_lanes::{Format, Fpcr};
 use svesim_memory::Stop;
 
@@ -207,34 +208,28 @@ impl Compiler<'_> {
         Ok(lowered)
     }
 
-    /// C's numbers for the modes are FPCR's, plus one.
-    pub(super) fn get_rounding(&mut self, call: &Intrinsic) -> Compiled<Slot> {
-        call.check(">w")?;
+    /// Reads FPCR, as `encode` presents it.
+    pub(super) fn get_mode(&mut self, call: &Intrinsic, encode: fn(Fpcr) -> u64) -> Compiled<Slot> {
+        call.check(">i")?;
         let d = self.slot(call.results[0]);
         self.emit(move |State { frame, choices, .. }| {
             frame.clean(d);
-            frame.set_word(d, (current(choices).unwrap_or_default().rounding() as u64 + 1) % 4);
+            frame.set_word(d, encode(current(choices).unwrap_or_default()) & low_mask(d.bits()));
         });
         Ok(d)
     }
 
-    pub(super) fn set_rounding(&mut self, call: &Intrinsic) -> Lowered {
-        let [mode] = call.take("w>")?;
+    /// Writes it. `decode` gives `None` for a value that is more than a rounding mode.
+    pub(super) fn set_mode(&mut self, value: Slot, decode: fn(u64) -> Option<Fpcr>) -> Lowered {
         self.emit_fallible(move |State { frame, choices, .. }| {
-            match (frame.any_shadow(mode), frame.word(mode), current(choices)) {
-                (0, mode @ 0..4, Some(_)) => {
-                    choices.usage.observed.fpcr = Some(Fpcr::with_mode(mode as u32 + 3))
+            let lacking = |what: &str| Err(Stop::Unsupported(what.into()).into());
+            match (frame.any_shadow(value), decode(frame.word(value)), current(choices)) {
+                (0, Some(fpcr), Some(_)) => choices.usage.observed.fpcr = Some(fpcr),
+                (0, _, None) => return lacking("a change of mode among operations that ignore it"),
+                (0, None, _) => {
+                    return lacking("a floating-point mode other than the four of rounding");
                 }
-                (0, _, Some(_)) => {
-                    return Err(undefined("sets a rounding mode that AArch64 lacks"));
-                }
-                (0, ..) => {
-                    return Err(Stop::Unsupported(
-                        "llvm.set.rounding among operations that ignore the mode".into(),
-                    )
-                    .into());
-                }
-                (doubt, ..) => return Err(not_concrete(doubt, "sets the rounding mode to")),
+                (doubt, ..) => return Err(not_concrete(doubt, "sets the floating-point mode to")),
             }
             Ok(())
         });

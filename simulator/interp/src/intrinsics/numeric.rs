@@ -9,7 +9,6 @@ use svesim_lanes::{Format, Fpcr, float};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::LaneType;
 use crate::compile::cast::float_to_wide;
 use crate::compile::float::{format_of, open_nans, outcomes};
 use crate::compile::wide::{signed, wrap};
@@ -17,6 +16,7 @@ use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{self, OPEN};
+use crate::{LaneType, Shape};
 
 /// Whether every sequence of roundings gives one value for `x` to the power `n`.
 fn power_is_fixed(format: Format, x: u64, n: i64) -> bool {
@@ -118,8 +118,26 @@ impl Compiler<'_> {
                 )?;
                 self.bitcast(value, d)
             }
-            "get.rounding" | "flt.rounds" => self.get_rounding(call)?,
-            "set.rounding" => return self.set_rounding(call),
+            // C's numbers for the modes are FPCR's, plus one.
+            "get.rounding" | "flt.rounds" => {
+                self.get_mode(call, |fpcr| (fpcr.rounding() as u64 + 1) % 4)?
+            }
+            "set.rounding" => {
+                let [mode] = call.take("w>")?;
+                return self
+                    .set_mode(mode, |mode| (mode < 4).then(|| Fpcr::with_mode(mode as u32 + 3)));
+            }
+            "get.fpmode" => self.get_mode(call, |fpcr| fpcr.0.into())?,
+            "set.fpmode" => {
+                let [bits] = call.take("i>")?;
+                return self.set_mode(bits, |bits| {
+                    (bits & !u64::from(Fpcr::RMODE) == 0).then_some(Fpcr(bits as u32))
+                });
+            }
+            "reset.fpmode" => {
+                let zero = self.computed(Shape::scalar(LaneType::I64), |_| 0);
+                return self.set_mode(zero, |_| Some(Fpcr::DEFAULT));
+            }
             _ => return self.fixed_point(name, call),
         })
     }
