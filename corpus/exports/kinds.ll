@@ -52,7 +52,8 @@ define <vscale x 4 x i1> @counter_argument(target("aarch64.svcount") %pn) #0 {
   ret <vscale x 4 x i1> %r
 }
 
-define target("aarch64.svcount") @counter_result(i64 %n) #0 {
+; The predicate makes llc keep P8: see miscompiles/svcount-result-saves.
+define target("aarch64.svcount") @counter_result(i64 %n, <vscale x 16 x i1> %unused) #0 {
   %r = call target("aarch64.svcount") @llvm.aarch64.sve.whilelt.c32(i64 0, i64 %n, i32 4) ; wrong: whilelt => whilele
   ret target("aarch64.svcount") %r
 }

@@ -147,7 +147,10 @@ fn case(name: &str, types: &str, signature: &str, body: Option<String>) -> Case 
         lines.last_mut().unwrap().insert_str(0, "%r = ");
     }
     lines.push(if outputs.is_empty() { "ret void".into() } else { format!("ret {result} %r") });
-    let definition = format!("{result} @f({}) {{\n  {}\n}}", params.join(", "), lines.join("\n  "));
+    // llc must be told what to keep here: see corpus/miscompiles/svcount-result-saves.
+    let convention = if result.contains("svcount") { "aarch64_sve_vector_pcs " } else { "" };
+    let definition =
+        format!("{convention}{result} @f({}) {{\n  {}\n}}", params.join(", "), lines.join("\n  "));
     Case { intrinsic, definition }
 }
 
