@@ -77,7 +77,6 @@ impl<'a> Engine<'a> {
 
     /// Introduces a source to its `target`. `names` are the two functions'.
     pub fn meet(&mut self, target: &mut Self, names: [&str; 2], conditions: &[Conditions; 2]) {
-        (self.faces_ir, target.faces_ir) = (target.ir().is_some(), self.ir().is_some());
         target.file.module().inspect(|module| self.prototypes.trust_library(module));
         let statics = self.statics();
         // A target may keep state that the source does not.

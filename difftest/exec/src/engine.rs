@@ -11,6 +11,7 @@ use crate::blocks::{self, Block};
 use crate::calls::Caller;
 use crate::machine;
 use crate::prototype::Prototypes;
+use crate::reliance::Reliance;
 use crate::run::{Conditions, Place};
 use crate::signature::Signature;
 
@@ -23,9 +24,8 @@ pub struct Engine<'a> {
     pub prototypes: Prototypes,
     /// The other functions that the world may call, as `prototypes` lists them.
     pub(crate) companions: Vec<Engine<'a>>,
-    /// Whether the other side is IR too.
-    pub(crate) faces_ir: bool,
     pub(crate) kind: Kind<'a>,
+    pub reliance: Reliance,
 }
 
 pub(crate) enum Kind<'a> {
@@ -96,16 +96,23 @@ impl<'a> Engine<'a> {
             (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
             _ => Prototypes::default(),
         };
-        Ok(Self {
+        let engine = Self {
             file,
             vl,
             blocks,
             side,
             prototypes,
             companions: Vec::new(),
-            faces_ir: false,
             kind,
-        })
+            reliance: Reliance::default(),
+        };
+        let reliance = match (&engine.kind, &file.code) {
+            (Kind::Machine(function), Code::Machine(_, executable)) => {
+                Reliance::of_machine(executable, &function.exclusive_stores)
+            }
+            _ => Reliance::of_ir(&engine.functions(), engine.fast_math().is_some()),
+        };
+        Ok(Self { reliance, ..engine })
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {

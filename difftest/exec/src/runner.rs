@@ -67,8 +67,8 @@ impl<'a> Host<'a> for Visitor<'a> {
             ..self.setup.clone()
         };
         (calls.caller, calls.source) = (engine.caller(), source.caller());
-        let run = engine.runner_against(source).call(memory, &setup, calls, None);
-        memory.release(bottom);
+        let run =
+            memory.nested(|memory| engine.runner_against(source).call(memory, &setup, calls, None));
         match run.result? {
             _ if run.usage.grouped_lanes > 0 || run.usage.speculated => Err(Stop::Undecided(
                 "shares a variable with code that has several legal runs".into(),
@@ -76,14 +76,6 @@ impl<'a> Host<'a> for Visitor<'a> {
             Output { breach: Some(breach), .. } => Err(Stop::Unlike(breach)),
             output => Ok(output.value),
         }
-    }
-
-    fn can_nest(&self) -> bool {
-        self.engines[0].faces_ir
-    }
-
-    fn can_unwind(&self) -> bool {
-        self.engines[0].faces_ir
     }
 }
 
@@ -165,6 +157,11 @@ impl Runner<'_> {
                     }
                 });
                 let trace = named.as_mut().map(|named| named as svesim_interp::Trace);
+                choices.platform.fpcr =
+                    setup.platform.fpcr.filter(|_| engine.fast_math().is_none());
+                if setup.platform.notes_all_accesses {
+                    memory.log_transfers();
+                }
                 let outcome = interpreter.run(
                     setup.args,
                     memory,
@@ -173,7 +170,8 @@ impl Runner<'_> {
                     Some(calls),
                     trace,
                 );
-                let observed = Observed { volatile: choices.usage.observed.volatile };
+                let observed =
+                    Observed::of_ir(choices.usage.observed.clone(), &setup.platform, memory);
                 let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
                 let output = |value| Output {
                     value,
@@ -193,6 +191,15 @@ impl Runner<'_> {
                 }
             }
         }
+    }
+
+    /// What the platform did in the last run, under `setup`, that it need not have, as clauses.
+    pub fn story(&self, setup: &Setup) -> Vec<String> {
+        let mut story: Vec<_> = setup.platform.story().into_iter().collect();
+        if let State::Machine(runner) = &self.state {
+            story.extend(runner.story().map(str::to_owned));
+        }
+        story
     }
 
     /// Has later runs watch a branch of this engine's.

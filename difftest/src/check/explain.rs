@@ -47,6 +47,7 @@ pub(crate) fn explain(
     let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
     let last = judge.run(Side::Target, &target);
     let went_below = judge.memory.went_below_stack();
+    let story = judge.target.story(&target);
     // Of peers, neither is the one that is wrong.
     let are_peers = pair.comparison == Comparison::Sweep;
     let subject = if are_peers { "the function" } else { "the target" };
@@ -106,6 +107,9 @@ pub(crate) fn explain(
                     (ours.map(|writer| writer.1), theirs.map(|writer| writer.1));
             }
         },
+    }
+    if !story.is_empty() {
+        example.message += &format!(", when {}", story.join(" and "));
     }
     if went_below {
         example.message += "; it uses memory below sp, which a signal may overwrite";

@@ -29,6 +29,16 @@ impl Memory {
         self.forget_checks();
     }
 
+    /// Makes a call below the stack that is in use, and then puts that stack back as it was.
+    pub fn nested<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
+        let (bottom, floor) = (self.stack_bottom(), std::mem::take(&mut self.floor));
+        let result = call(self);
+        self.release(bottom);
+        self.floor = Floor { crossed: floor.crossed | self.floor.crossed, ..floor };
+        self.forget_checks();
+        result
+    }
+
     /// Follows the stack pointer. While it points into another object, the floor stays.
     pub fn move_stack(&mut self, sp: u64) {
         let Some(red_zone) = self.floor.red_zone.filter(|_| is_stack(sp)) else { return };

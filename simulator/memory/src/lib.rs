@@ -13,6 +13,7 @@
 //! ordinary value; memory knows no other meaning but [`POISON`].
 
 mod access;
+mod bus;
 mod effects;
 pub mod first_fault;
 mod floor;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use bus::Transfer;
 pub use effects::{Effects, InitialBytes, WrittenByte};
 pub use globals::Globals;
 pub use heap::{Block, is_heap};
@@ -79,7 +81,7 @@ pub enum Owner {
     Link(Link),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Read,
     Write,
@@ -158,6 +160,7 @@ pub struct Memory {
     filler: Option<Arc<dyn Filler>>,
     junk_seed: u64,
     watch: Option<access::Watch>,
+    bus: bus::Bus,
     floor: floor::Floor,
 }
 
@@ -180,6 +183,7 @@ impl Default for Memory {
             filler: None,
             junk_seed: 0,
             watch: None,
+            bus: bus::Bus::default(),
             floor: floor::Floor::default(),
         }
     }
@@ -225,6 +229,7 @@ impl Memory {
         self.heap.clear();
         self.rules = rules;
         self.watch = None;
+        self.bus = bus::Bus::default();
         self.floor = floor::Floor::default();
         self.forget_checks();
     }

@@ -185,7 +185,7 @@ impl Calls<'_> {
                 event.reply.ending = Some(Ending::Exit(event.callee.name(memory)));
                 Some("does not return".into())
             }
-            Deed::Unwind(type_info) if event.conduct.unwinds && self.host.can_unwind() => {
+            Deed::Unwind(type_info) if event.conduct.unwinds => {
                 let pointer = Link::new(2, hash.word(0)).home();
                 memory.link_named("the exception", pointer);
                 let thrown = args.get(1).filter(|_| event.callee.is("__cxa_throw"));

@@ -121,7 +121,7 @@ impl<'a> Calls<'a> {
         let may = &self.transcript.events[index].conduct;
         let is_free =
             may.calls_back && [may.other, may.inaccessible] == [BOTH; 2] && !prototype.is_loose;
-        if is_free && !prototype.is_apart && self.host.can_nest() {
+        if is_free && !prototype.is_apart {
             self.transcript.events[index].reply.visits =
                 self.record_visits(When::Call(index), memory)?;
         }

@@ -31,7 +31,7 @@ use svesim_memory::{Ending, Exception, Memory, Stop};
 pub(crate) use visits::Host;
 
 use crate::audit::Audit;
-use crate::event::{Event, Inputs, Policy, Transcript};
+use crate::event::{Event, Inputs, Policy, Sight, Transcript};
 use crate::prototype::{Callee, Prototype, Prototypes};
 use crate::run::{Output, Setup, describe};
 use crate::signature::same_types;
@@ -124,6 +124,12 @@ impl<'a> Calls<'a> {
 
     fn note_loose(&mut self, callee: &Callee, memory: &Memory) {
         self.loose.get_or_insert_with(|| callee.name(memory));
+    }
+
+    /// Whether the source's next call is to `callee`, and has poison or an open value in this leaf.
+    pub fn leaves_free(&self, callee: &Callee, leaf: usize) -> bool {
+        let is_free = |sight: &Sight| sight.values.get(leaf).is_some_and(|it| it.shadow[0] != 0);
+        self.expected().is_some_and(|it| it.callee == *callee && is_free(&it.sight))
     }
 
     pub fn is_apple(&self) -> bool {

@@ -21,10 +21,6 @@ pub(crate) trait Host<'a> {
         memory: &mut Memory,
         calls: &mut Calls<'a>,
     ) -> Result<Vec<Leaf>, Stop>;
-
-    /// Whether both sides can be called from within a callee, and can be unwound.
-    fn can_nest(&self) -> bool;
-    fn can_unwind(&self) -> bool;
 }
 
 impl<'a> Calls<'a> {

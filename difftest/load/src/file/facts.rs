@@ -40,12 +40,15 @@ impl File {
 
     /// The file that a compiler says it was made from.
     pub fn source_file(&self) -> Option<&str> {
-        self.module()?.source_filename.as_deref()
+        match &self.code {
+            Code::Ir(module) => module.source_filename.as_deref(),
+            Code::Machine(program, _) => program.source_file.as_deref(),
+        }
     }
 
-    /// Whether it is machine code that says which compiler made it.
+    /// Whether it is machine code that says what made it, or from what.
     pub fn names_a_compiler(&self) -> bool {
-        matches!(&self.code, Code::Machine(program, _) if !program.producers.is_empty())
+        matches!(&self.code, Code::Machine(program, _) if !program.producers.is_empty() || program.source_file.is_some())
     }
 
     /// Whether any instruction has type-based aliasing metadata.

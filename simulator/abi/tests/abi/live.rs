@@ -44,6 +44,10 @@ impl Case {
         if header.contains("preserve_allcc") && header.contains("vscale") {
             return None;
         }
+        // It overlooks an `svcount` result when it picks what to save: see `svcount-result-saves`.
+        if result.contains("svcount") && !result.contains("vscale") {
+            return None;
+        }
         let callee = Callee::new(&function, ARENA + SLOTS);
         let fits = callee.next_address <= ARENA + ARENA_BYTES && callee.body.lines().count() < 500;
         fits.then_some(Self { header, function, call, callee })
@@ -276,5 +280,7 @@ fn the_table_matches_llc() {
         let parameters: Vec<_> = parameters.split("; ").map(str::to_owned).collect();
         Case::new(result, &parameters).unwrap()
     };
-    check(&table::rows().map(case).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(0));
+    // llc saves too little there: see `svcount-result-saves`.
+    let rows = table::rows().filter(|row| !row.0.starts_with("target(\"aarch64.svcount\") <-"));
+    check(&rows.map(case).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(0));
 }

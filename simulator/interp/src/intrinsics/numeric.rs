@@ -1,4 +1,4 @@
-//! Floating-point intrinsics that have no kernel, constrained ones, and fixed point.
+//! Floating-point intrinsics that have no kernel, and fixed point.
 
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, ToPrimitive, Zero};
@@ -9,7 +9,6 @@ use svesim_lanes::{Format, Fpcr, float};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::LaneType;
 use crate::compile::cast::float_to_wide;
 use crate::compile::float::{format_of, open_nans, outcomes};
 use crate::compile::wide::{signed, wrap};
@@ -17,6 +16,7 @@ use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{self, OPEN};
+use crate::{LaneType, Shape};
 
 /// Whether every sequence of roundings gives one value for `x` to the power `n`.
 fn power_is_fixed(format: Format, x: u64, n: i64) -> bool {
@@ -97,7 +97,7 @@ impl Compiler<'_> {
                 let Some(mode) = modes.iter().position(|mode| *mode == word) else {
                     return Err(unsupported(format!("llvm.fptrunc.round with {word}")));
                 };
-                let fpcr = Fpcr((mode as u32) << Fpcr::RMODE.trailing_zeros());
+                let fpcr = Fpcr::with_mode(mode as u32);
                 self.float_lanewise(to, [a], move |[a]| float::convert(from, to, a, fpcr))
             }
             "convert.to.fp16" | "convert.from.fp16" => {
@@ -118,9 +118,25 @@ impl Compiler<'_> {
                 )?;
                 self.bitcast(value, d)
             }
-            // Nothing that svesim runs leaves the default environment.
+            // C's numbers for the modes are FPCR's, plus one.
             "get.rounding" | "flt.rounds" => {
-                call.check(">w").map(|()| self.computed(call.results[0], |_| 1))?
+                self.get_mode(call, |fpcr| (fpcr.rounding() as u64 + 1) % 4)?
+            }
+            "set.rounding" => {
+                let [mode] = call.take("w>")?;
+                return self
+                    .set_mode(mode, |mode| (mode < 4).then(|| Fpcr::with_mode(mode as u32 + 3)));
+            }
+            "get.fpmode" => self.get_mode(call, |fpcr| fpcr.0.into())?,
+            "set.fpmode" => {
+                let [bits] = call.take("i>")?;
+                return self.set_mode(bits, |bits| {
+                    (bits & !u64::from(Fpcr::RMODE) == 0).then_some(Fpcr(bits as u32))
+                });
+            }
+            "reset.fpmode" => {
+                let zero = self.computed(Shape::scalar(LaneType::I64), |_| 0);
+                return self.set_mode(zero, |_| Some(Fpcr::DEFAULT));
             }
             _ => return self.fixed_point(name, call),
         })
@@ -186,20 +202,6 @@ impl Compiler<'_> {
             open_nans(state, d, format);
         });
         Ok(d)
-    }
-
-    /// In the default environment, with no flags or traps, these are the plain operations.
-    fn constrained(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let assumed = |word: &&str| {
-            word.starts_with("round.") && !matches!(*word, "round.dynamic" | "round.tonearest")
-        };
-        if let Some(mode) = call.words().find(assumed) {
-            return Err(unsupported(format!("constrained floating point with {mode}")));
-        }
-        match self.instruction_by_name(if name == "fcmps" { "fcmp" } else { name }, call)? {
-            None => self.scalar_intrinsic(name, call),
-            lowered => Ok(lowered),
-        }
     }
 
     /// An intrinsic that is named after a cast, a comparison or an operation on floats.

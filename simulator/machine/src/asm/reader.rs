@@ -25,6 +25,8 @@ pub(super) struct Unit<'a> {
     pub filler: Vec<(Site, u64, u32)>,
     /// The strings of `.ident`.
     pub producers: Vec<String>,
+    pub source_file: Option<String>,
+    pub procedures: Vec<super::cfi::Procedure<'a>>,
 }
 
 /// Bytes that wait for the layout. They go at the site of `source`.
@@ -38,6 +40,8 @@ pub(super) enum HoleKind {
     Instruction,
     /// An operand of `.inst`.
     Word,
+    /// An unsigned LEB128 number, padded to four bytes.
+    Leb128,
     Data {
         bytes: usize,
     },
@@ -49,8 +53,17 @@ pub(super) fn read<'a>(
     trail: &mut Trail<'a>,
 ) -> Result<Unit<'a>> {
     let (symbols, holes, aliases, pools, filler, producers) = Default::default();
-    let mut unit =
-        Unit { sections: Sections::new(), symbols, holes, aliases, pools, filler, producers };
+    let mut unit = Unit {
+        sections: Sections::new(),
+        symbols,
+        holes,
+        aliases,
+        pools,
+        filler,
+        producers,
+        source_file: None,
+        procedures: Vec::new(),
+    };
     unit.symbols.is_macho = is_macho;
     let mut expander = Expander::new(statements, trail);
     while let Some(statement) = expander.next(&mut unit)? {
