@@ -131,10 +131,23 @@ impl Options {
         self.features.as_ref().map(parse).transpose()
     }
 
+    /// Those of `--function`, without `@`.
+    pub(crate) fn function_names(&self) -> impl Iterator<Item = &str> {
+        self.functions.iter().map(|name| name.strip_prefix('@').unwrap_or(name))
+    }
+
     /// The functions that the options name, which `file` must define.
     pub(crate) fn named_functions(&self, file: &File) -> Result<Vec<&str>, Error> {
+        Self::defined(self.function_names(), file)
+    }
+
+    /// Each of these once. `file` must define them as functions.
+    pub(crate) fn defined<'n>(
+        named: impl Iterator<Item = &'n str>,
+        file: &File,
+    ) -> Result<Vec<&'n str>, Error> {
         let mut names: Vec<&str> = Vec::new();
-        for name in self.functions.iter().map(|name| name.strip_prefix('@').unwrap_or(name)) {
+        for name in named {
             if !file.defines(name) {
                 let defined: Vec<_> = file.definitions().iter().map(|it| it.name).collect();
                 let defined = if defined.is_empty() {

@@ -58,7 +58,8 @@ impl Witness {
                 finding.head.compiler = Some(compiler.clone());
                 let stage = function.stages.last().map(|stage| format!("{} ", stage.name));
                 let symptom = stage.unwrap_or_default() + example.symptom;
-                let trials = function.vscales.iter().find(|it| it.vscale == example.vscale)?.trials;
+                let row = function.vscales.iter().find(|it| it.vscale == example.vscale);
+                let trials = row.map_or(0, |it| it.trials);
                 Some(Self { finding, symptom, example: Some((example, trials as u32)) })
             }),
             Attempt::Unsupported(_) | Attempt::Interrupted => None,

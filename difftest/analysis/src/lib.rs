@@ -1,13 +1,16 @@
 //! What can be told of a function by reading it: the inputs that it suggests, the branches that a
-//! search can steer, and the kinds of thing that it may do.
+//! search can steer, the kinds of thing that it may do, and how two sides differ where no trial
+//! can look.
 
 mod aims;
 mod condition;
 mod constants;
+pub mod doubts;
 mod edges;
 mod hints;
 mod machine_condition;
 mod survey;
+pub mod symbols;
 
 pub use aims::Aims;
 pub use condition::{Miss, Order, Relation};

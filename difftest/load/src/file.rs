@@ -1,6 +1,10 @@
 //! One side of a check: a file of IR, MIR, assembly or ELF, told apart by its content.
 
+mod escapes;
 mod facts;
+mod structors;
+
+pub use structors::Structors;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -11,10 +11,13 @@ pub mod object;
 mod origin;
 mod preprocess;
 mod sides;
+pub mod symbols;
 pub mod text;
+mod variants;
 
 pub use code::Code;
-pub use file::{Definition, File, ir_error, is_external};
+pub use file::{Definition, File, Structors, ir_error, is_external};
 pub use mir::Mismatch;
 pub use origin::Origin;
 pub use sides::Sides;
+pub use variants::own_body;

@@ -50,11 +50,12 @@ impl Plan<'_> {
         let counterexample = all.iter_mut().find_map(|it| self.shrunk(it, &pairing, is_named));
         let mut sum = Evidence::new(pair);
         sum.exhaustive = all.iter().all(|it| it.evidence.exhaustive);
-        all.into_iter().for_each(|it| sum.merge(it.evidence));
+        all.iter_mut().for_each(|it| sum.merge(std::mem::take(&mut it.evidence)));
         notes.extend(pair.notes(&sum.used, counterexample.is_some()));
         let pinned = !self.options.args.is_empty() || !self.options.assumptions.is_empty();
         if rows.iter().all(|it| it.verdict == Verdict::Agree)
             && let Some(doubt) = verdict::overall_doubt(pair, &sum, &needles, pinned)
+                .or_else(|| self.doubt(&all[0], &sum))
         {
             for row in &mut rows {
                 (row.verdict, row.reason) = (Verdict::Inconclusive, Some(doubt.clone()));

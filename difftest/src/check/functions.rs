@@ -6,6 +6,7 @@ use svesim_load::{Mismatch, is_external};
 use svesim_tools::Error;
 
 use super::plan::{Obstacle, Plan, inconclusive, unsupported};
+use crate::options::Options;
 
 impl Plan<'_> {
     /// The functions to check, and notes on those that are left out.
@@ -30,12 +31,20 @@ impl Plan<'_> {
     fn candidates(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
         let source = &self.sides.source;
         if !self.options.functions.is_empty() {
-            return Ok((self.options.named_functions(source)?, Vec::new()));
+            let is_function = |name: &&str| !self.has_two_files() || !source.has_other_symbol(name);
+            let named = self.options.function_names().filter(is_function);
+            return Ok((Options::defined(named, source)?, Vec::new()));
         }
         let (mut names, mut notes) = (Vec::new(), Vec::new());
-        // An internal function that is called is checked through its callers.
+        // An internal function is checked through its callers, unless others can call it too. The
+        // source may take an address only to call it.
+        let target = &self.sides.target;
+        let is_alone = |name| {
+            !source.is_called(name)
+                || source.escapes(name) && target.escapes(name) && target.defines(name)
+        };
         for definition in
-            source.definitions().into_iter().filter(|it| it.external || !source.is_called(it.name))
+            source.definitions().into_iter().filter(|it| it.external || is_alone(it.name))
         {
             let is_inline = source.ir_function(definition.name).is_some_and(|it| {
                 matches!(it.linkage, svesim_ir::Linkage::LinkOnce | svesim_ir::Linkage::LinkOnceOdr)
@@ -47,12 +56,9 @@ impl Plan<'_> {
                     "@{} is not checked alone: it is inline, and the target has dropped it",
                     definition.name
                 ));
-            } else {
+            } else if !source.escapes(definition.name) {
                 notes.push(format!("@{} is not checked: it is internal, nothing calls it, and the target has dropped it", definition.name));
             }
-        }
-        if names.is_empty() {
-            notes.push(format!("{} defines no function to check", source.name));
         }
         Ok((names, notes))
     }
@@ -75,7 +81,9 @@ impl Plan<'_> {
                 return Err(inconclusive("the two sides give it different signatures"));
             }
             (Some(source), Some(target))
-                if is_external(source.linkage) && !is_external(target.linkage) =>
+                if is_external(source.linkage)
+                    && !is_external(target.linkage)
+                    && !self.sides.target.escapes(&target.name) =>
             {
                 return Err(inconclusive(
                     "the target has made it internal, and so may suit it to its callers",

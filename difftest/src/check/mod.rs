@@ -1,27 +1,29 @@
 //! Pairs functions, gathers evidence on each at every vscale, and decides.
 
 mod attempt;
+mod doubts;
 pub(crate) mod explain;
 mod function;
 mod functions;
 mod pairs;
 mod plan;
+mod reach;
 mod refinement;
 mod stages;
 mod sweep;
+mod symbols;
 pub(crate) mod verdict;
 
 pub(crate) use attempt::{Attempt, surviving};
 pub use pairs::check_pairs;
 pub(crate) use plan::{Obstacle, Plan};
-use rayon::prelude::*;
 pub use stages::check_passes;
 
 use svesim_tools::Error;
 
 use crate::options::Options;
 use crate::program::Program;
-use crate::report::{FunctionReport, Report};
+use crate::report::Report;
 
 /// Does `target` refine `source`? Functions are paired by name.
 pub fn check(source: &Program, target: &Program, options: &Options) -> Result<Report, Error> {
@@ -38,26 +40,7 @@ const UNCHANGED: &str = "the command changed no instruction";
 
 impl Plan<'_> {
     fn report(&self) -> Result<Report, Error> {
-        let (lengths, (names, mut notes)) = (self.options.for_checking()?, self.functions()?);
-        self.options.progress.expect(names.len());
-        let function = |name: &&str| {
-            let mut notes = Vec::new();
-            let checked = self.function(name, &lengths, names.len() > 1, &mut notes);
-            self.options.progress.advance();
-            match checked {
-                Ok(report) => Ok((report, notes)),
-                Err(Obstacle::Verdict(verdict, reason)) => {
-                    Ok((FunctionReport::untried(name, verdict, reason), notes))
-                }
-                Err(Obstacle::Error(error)) => Err(error),
-            }
-        };
-        // Collecting all the results first makes the error that is reported the first in the file.
-        let results: Vec<_> =
-            self.options.in_pool(|| Ok(names.par_iter().map(function).collect()))?;
-        let (functions, more_notes): (_, Vec<Vec<_>>) =
-            results.into_iter().collect::<Result<_, _>>()?;
-        notes.extend(more_notes.concat());
+        let (functions, mut notes) = self.entries()?;
         let (source, target) = (&self.sides.source, &self.sides.target);
         let unchanged = target.origin.command().is_some()
             && source.instructions().is_some_and(|it| Some(it) == target.instructions());

@@ -1,11 +1,14 @@
 //! What is to be compared: the two sides, the kind of comparison, and what the user has said.
 
+use std::sync::{Arc, OnceLock};
+
 use svesim_exec::Refusal;
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
-use svesim_load::Sides;
+use svesim_load::link::{self, Linked};
+use svesim_load::{File, Sides};
 use svesim_refine::{Comparison, Pair, Pairing};
 use svesim_tools::{CommandFlags, Error};
 
@@ -15,9 +18,15 @@ use crate::options::Options;
 use crate::program::Program;
 use crate::report::{Verdict, VscaleReport};
 
+#[derive(Clone)]
 pub(crate) struct Plan<'a> {
     pub(super) kind: &'static dyn Kind,
-    pub sides: Sides,
+    pub sides: Arc<Sides>,
+    /// As they were given, before they were made to fit each other.
+    pub(super) files: [Arc<File>; 2],
+    /// The sides with their interposable definitions replaced, and whether `sides` are those.
+    pub(super) interposed: Arc<OnceLock<Option<Arc<Sides>>>>,
+    pub(super) is_interposed: bool,
     pub options: &'a Options,
     /// Of the command that made the target.
     pub flags: CommandFlags,
@@ -104,7 +113,49 @@ impl<'a> Plan<'a> {
             Some(_) => (&Refinement, options.target_function.as_deref()),
             None => (&Sweep, None),
         };
-        Ok(Self { kind, sides, options, flags, target_function, signature, features })
+        Ok(Self {
+            kind,
+            sides: Arc::new(sides),
+            files: [source, target.unwrap_or(source)].map(|it| it.0.clone()),
+            interposed: Arc::default(),
+            is_interposed: false,
+            options,
+            flags,
+            target_function,
+            signature,
+            features,
+        })
+    }
+
+    /// With the `--target-function` of `options`.
+    pub(super) fn with_partner<'p>(&self, options: &'p Options) -> Plan<'p>
+    where
+        'a: 'p,
+    {
+        Plan { options, target_function: options.target_function.as_deref(), ..self.clone() }
+    }
+
+    /// For an internal function of which the target promises more on behalf of its callers, a plan
+    /// whose source promises that too.
+    pub fn suited_to(&self, name: &str) -> Option<Self> {
+        let [source, target] = &self.files;
+        let source = source.within_promises(name, target).filter(|_| self.partner(name) == name)?;
+        let sides = Sides::new(&Arc::new(source), Some(target), self.signature.as_ref()).ok()?;
+        Some(Self { sides: Arc::new(sides), ..self.clone() })
+    }
+
+    /// Whether each side has symbols of its own to compare. MIR states none.
+    pub(super) fn has_two_files(&self) -> bool {
+        !Arc::ptr_eq(&self.files[0], &self.files[1])
+            && self.files.iter().all(|it| it.mir().is_none())
+    }
+
+    /// The files linked as they are, if one was laid out again and so lost its own variables.
+    pub(super) fn linked_apart(&self) -> Option<Linked> {
+        let [source, target] = &self.files;
+        let is_kept =
+            Arc::ptr_eq(source, &self.sides.source) && Arc::ptr_eq(target, &self.sides.target);
+        (self.has_two_files() && !is_kept).then(|| link::link(&[source, target], false))
     }
 
     pub fn source(&self) -> Program {

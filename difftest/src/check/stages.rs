@@ -1,5 +1,6 @@
 //! `check --pass`: the source against what each stage has made of it, so that a fault has a name.
 
+use rustc_hash::FxHashSet;
 use svesim_tools::Error;
 
 use crate::check::check;
@@ -10,13 +11,18 @@ use crate::transform::{Chain, find_passes};
 
 /// Checks `source` against what [`transform`](crate::transform()) makes of it, after each pass that
 /// changes it and after the emitter. A function's report is that of the first stage that differs,
-/// or else of the least conclusive. The report has the remarks too.
+/// or else of the least conclusive. The report has the remarks too. If no pass rewrote anything and
+/// nothing is emitted, there is nothing to compare, and the report as a whole is `inconclusive`.
 pub fn check_passes(
     source: &Program,
     passes: &[impl AsRef<str>],
     options: &Options,
 ) -> Result<Report, Error> {
-    check_stages(source, passes, options, true)
+    let mut report = check_stages(source, passes, options, true)?;
+    let mut functions = report.functions.iter().filter(|it| !it.symbol).peekable();
+    let is_idle = functions.peek().is_some() && functions.all(|it| it.unchanged);
+    report.nothing_rewritten = is_idle && !options.emit;
+    Ok(report)
 }
 
 /// Unless `each` is set, only the last IR and the assembly are checked.
@@ -48,17 +54,17 @@ pub(crate) fn check_stages(
         stages.check("emit", &code, None, &unsupported)?;
     }
     let mut report = stages.report.map_or_else(|| check(source, &chain.program()?, options), Ok)?;
-    let is_checked = |name: &str| report.functions.iter().any(|function| function.name == name);
-    remarks.retain(|remark| options.functions.is_empty() || is_checked(&remark.function));
-    let rewritten =
-        |name: &str| remarks.iter().any(|remark| remark.rewrote && remark.function == name);
-    let untouched: Vec<_> = report
-        .functions
-        .iter()
-        .filter(|it| !rewritten(&it.name))
-        .map(|it| format!("@{}", it.name))
-        .collect();
-    if !untouched.is_empty() && !passes.is_empty() {
+    let rewritten: Vec<_> =
+        remarks.iter().filter(|it| it.rewrote).map(|it| &*it.function).collect();
+    let changed = source.0.users(&rewritten);
+    for function in report.functions.iter_mut().filter(|it| !it.symbol && !passes.is_empty()) {
+        function.unchanged = !changed.contains(&*function.name);
+    }
+    let checked: FxHashSet<_> = report.functions.iter().map(|it| &it.name).collect();
+    remarks.retain(|remark| options.functions.is_empty() || checked.contains(&remark.function));
+    let untouched = report.functions.iter().filter(|it| it.unchanged);
+    let untouched: Vec<_> = untouched.map(|it| format!("@{}", it.name)).collect();
+    if !untouched.is_empty() {
         report.notes.push(format!(
             "no pass rewrote {}; --remarks gives any reason",
             svesim_tools::words::clip(&untouched.join(", "), 200)
@@ -90,7 +96,7 @@ impl Stages<'_> {
             let open = report
                 .functions
                 .iter()
-                .filter(|it| it.verdict != Verdict::Differ && is_changed(&it.name));
+                .filter(|it| !it.symbol && it.verdict != Verdict::Differ && is_changed(&it.name));
             options.functions = open.map(|it| it.name.clone()).collect();
             if options.functions.is_empty() {
                 return Ok(());

@@ -47,7 +47,11 @@ fn footer() -> String {
 
 /// For a compiler's crash or hang.
 pub(super) fn failure(head: &Head, source: &Program) -> String {
-    let what = if head.kind == Failure::Timeout { "does not finish" } else { "fails" };
+    let what = match head.kind {
+        Failure::Timeout => "does not finish",
+        Failure::Symbol => "gets a global wrong",
+        Failure::Differ | Failure::Crash => "fails",
+    };
     let command =
         command(head, source).map_or(String::new(), |it| format!("## To reproduce\n\n{it}"));
     format!(

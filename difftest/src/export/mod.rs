@@ -103,6 +103,10 @@ fn target_side(plan: &Plan) -> (&'static str, Program) {
 fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
     let source = saved.program("src")?;
     let mut files = vec![(file_name("src", &source), source.0.bytes.clone())];
+    if saved.head.kind == Failure::Symbol {
+        let target = saved.program("tgt")?;
+        files.push((file_name("tgt", &target), target.0.bytes.clone()));
+    }
     if saved.head.kind != Failure::Differ {
         files.push((REPORT.into(), markdown::failure(&saved.head, &source).into()));
         return Ok((files, Vec::new()));

@@ -37,6 +37,7 @@ fn replay_all(root: &Path, compiler: Option<&Compiler>) -> Result<Report, Error>
         let saved = Saved::open(folder)?;
         match saved.head.kind {
             Failure::Differ => functions.push(saved.run_input(compiler)?),
+            Failure::Symbol => functions.extend(saved.compare_symbol(compiler)?),
             Failure::Crash | Failure::Timeout => functions.extend(saved.compile(compiler)?),
         }
     }
@@ -86,6 +87,31 @@ impl Saved<'_> {
         Ok(vec![self.untried(verdict, &why)])
     }
 
+    fn compare_symbol(&self, compiler: Option<&Compiler>) -> Result<Vec<FunctionReport>, Error> {
+        let source = self.program("src")?;
+        let target = match compiler.map(|it| it.compile(&source)).transpose()? {
+            Some(Ok(target)) => target,
+            Some(Err(failure)) => return Ok(vec![self.untried(Verdict::Differ, &failure)]),
+            None => self.program("tgt")?,
+        };
+        // No function runs, but machine code is not taken without a signature.
+        let signature = source.0.module().is_none().then(|| "void ()".to_owned());
+        let functions = vec![self.head.function.clone()];
+        let options = Options { functions, signature, ..Options::default() };
+        let mut entries = Plan::new(&source, Some(&target), &options)?.symbols_alone();
+        for example in entries.iter_mut().filter_map(|it| it.counterexample.as_mut()) {
+            example.again = self.again(compiler);
+        }
+        Ok(entries)
+    }
+
+    fn again(&self, compiler: Option<&Compiler>) -> String {
+        let folder = self.folder.to_string_lossy();
+        let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
+        let words = ["svesim", "replay", &folder].into_iter();
+        shell_words::join(words.chain(with.into_iter().flatten()))
+    }
+
     fn run_input(&self, compiler: Option<&Compiler>) -> Result<FunctionReport, Error> {
         let (has_target, source) = (self.has_target()?, self.program("src")?);
         let target = has_target.then(|| match compiler {
@@ -101,12 +127,7 @@ impl Saved<'_> {
             evidence.try_inputs(judge, budget, std::iter::once(trial.clone()), true);
             evidence.finish(judge);
             let mut example = plan.counterexample(pairing, judge, budget, trial);
-            example.iter_mut().for_each(|it| {
-                let folder = self.folder.to_string_lossy();
-                let with = compiler.and_then(Compiler::command_line).map(|it| ["--with", it]);
-                let words = ["svesim", "replay", &folder].into_iter();
-                it.again = shell_words::join(words.chain(with.into_iter().flatten()));
-            });
+            example.iter_mut().for_each(|it| it.again = self.again(compiler));
             FunctionReport::new(
                 &pair.signature.header.name,
                 vec![verdict::row(pair.target.vl, &evidence)],
@@ -157,10 +178,15 @@ impl Saved<'_> {
             plan.flags = CommandFlags::of(command);
             plan.flags.red_zone |= input.red_zone;
         }
-        let header = plan.header(plan.functions()?.0[0])?;
+        let Some(&name) = plan.functions()?.0.first() else {
+            return Err(malformed(format!("@{} is not a function", self.head.function)).into());
+        };
+        let suited = plan.suited_to(name);
+        let plan = suited.as_ref().unwrap_or(&plan);
+        let header = plan.header(name)?;
         let pairing = plan.pairing(&header);
         let pair = pairing.at(lengths)?;
         let trial = input.trial(&pair.signature).map_err(malformed)?;
-        Ok(then(&plan, &pairing, &mut Judge::new(&pair), input.budget(), &trial))
+        Ok(then(plan, &pairing, &mut Judge::new(&pair), input.budget(), &trial))
     }
 }

@@ -41,7 +41,7 @@ impl Counts {
     pub(super) fn of_failure(failure: Failure) -> Self {
         let one = Self { programs: 1, ..Self::default() };
         match failure {
-            Failure::Differ => Self { differ: 1, ..one },
+            Failure::Differ | Failure::Symbol => Self { differ: 1, ..one },
             Failure::Crash => Self { crash: 1, ..one },
             Failure::Timeout => Self { timeout: 1, ..one },
         }

@@ -74,7 +74,10 @@ impl Display for Counterexample {
         let context: String = short.iter().map(|argument| format!(", {argument}")).collect();
         let (error, message) =
             (f.paint(paint::BAD, "error:"), f.paint(paint::STRONG, tame(&self.message)));
-        writeln!(f, "{error} {message}   ({vscales}{context})")?;
+        match self.symptom {
+            "symbol" => writeln!(f, "{error} {message}")?,
+            _ => writeln!(f, "{error} {message}   ({vscales}{context})")?,
+        }
         self.target.iter().try_for_each(|location| writeln!(f, "  --> {location}"))?;
         let elsewhere = |it: &&Location| {
             self.target.as_ref().is_none_or(|target| {
@@ -125,6 +128,9 @@ impl Display for FunctionReport {
             all if all.is_empty() => writeln!(f, "{name}  {verdict}")?,
             all => writeln!(f, "{name}  vscale {all}")?,
         }
+        if self.unchanged {
+            writeln!(f, "  unchanged: no pass rewrote it")?;
+        }
         if !stages.is_empty() {
             writeln!(f, "  stages: {}", stages.join(" · "))?;
         }
@@ -134,6 +140,7 @@ impl Display for FunctionReport {
                 self.blame.iter().try_for_each(|blame| blame.fmt(f))
             }
             (None, Some(reason)) => writeln!(f, "  {verdict}: {}", tame(reason)),
+            (None, None) if self.symbol => writeln!(f, "  the target defines it alike"),
             (None, None) => {
                 let (valid, trials) = self
                     .vscales
@@ -183,7 +190,12 @@ impl Display for Report {
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, verdict)| format!("{count} {verdict}"))
                 .collect();
-            writeln!(f, "{} functions: {}", self.functions.len(), counts.join(", "))?;
+            let what =
+                if self.functions.iter().any(|it| it.symbol) { "symbols" } else { "functions" };
+            writeln!(f, "{} {what}: {}", self.functions.len(), counts.join(", "))?;
+        }
+        if self.nothing_rewritten {
+            writeln!(f, "nothing was rewritten, so the source was only compared with itself")?;
         }
         if self.verdict() == Verdict::Agree {
             writeln!(f, "no difference found (tested, not proved)")

@@ -12,6 +12,8 @@ use crate::program::Program;
 pub(crate) enum Failure {
     #[default]
     Differ,
+    /// A difference in a symbol that is no function, which needs no input to show.
+    Symbol,
     Crash,
     Timeout,
 }
@@ -20,6 +22,7 @@ impl Failure {
     pub fn name(self) -> &'static str {
         match self {
             Self::Differ => "differ",
+            Self::Symbol => "symbol",
             Self::Crash => "crash",
             Self::Timeout => "timeout",
         }

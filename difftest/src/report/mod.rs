@@ -55,6 +55,9 @@ pub struct Report {
     /// What our own passes did, if they made the target.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<Remark>,
+    /// Our own passes were to make the target, and rewrote nothing that was checked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub nothing_rewritten: bool,
     /// A command gave back the instructions that it was given.
     #[serde(skip)]
     pub(crate) unchanged: bool,
@@ -66,6 +69,12 @@ pub struct Report {
 pub struct FunctionReport {
     /// Without `@`.
     pub name: String,
+    /// It is no function but a variable, an alias or a list of constructors, and so has no trials.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub symbol: bool,
+    /// None of our own passes rewrote it or anything that it calls.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
     /// The gravest of its vscales'.
     pub verdict: Verdict,
     /// Empty if no trial could be made.
@@ -321,16 +330,22 @@ pub struct Run {
 
 impl Report {
     pub(crate) fn new(functions: Vec<FunctionReport>, notes: Vec<String>) -> Self {
-        Self { format: FORMAT, functions, notes, remarks: Vec::new(), unchanged: false }
+        Self {
+            format: FORMAT,
+            functions,
+            notes,
+            remarks: Vec::new(),
+            nothing_rewritten: false,
+            unchanged: false,
+        }
     }
 
-    /// The gravest verdict of any function. With no function it is `inconclusive`.
+    /// The gravest verdict of any function. With no function, or if
+    /// [nothing was rewritten](Self::nothing_rewritten), it is at best `inconclusive`.
     pub fn verdict(&self) -> Verdict {
-        self.functions
-            .iter()
-            .map(|it| it.verdict)
-            .max_by_key(|it| it.gravity())
-            .unwrap_or(Verdict::Inconclusive)
+        let verdicts = self.functions.iter().map(|it| it.verdict);
+        let idle = self.nothing_rewritten.then_some(Verdict::Inconclusive);
+        verdicts.chain(idle).max_by_key(|it| it.gravity()).unwrap_or(Verdict::Inconclusive)
     }
 }
 
@@ -349,6 +364,8 @@ impl FunctionReport {
             .or_else(|| gravest?.reason.clone());
         Self {
             name: name.to_owned(),
+            symbol: false,
+            unchanged: false,
             verdict,
             vscales,
             coverage,
@@ -357,6 +374,14 @@ impl FunctionReport {
             stages: Vec::new(),
             blame: None,
         }
+    }
+
+    /// Turns `agree` into `inconclusive`.
+    pub(crate) fn doubt(&mut self, reason: String) {
+        for row in &mut self.vscales {
+            (row.verdict, row.reason) = (Verdict::Inconclusive, Some(reason.clone()));
+        }
+        (self.verdict, self.reason) = (Verdict::Inconclusive, Some(reason));
     }
 
     pub(crate) fn untried(name: &str, verdict: Verdict, reason: String) -> Self {

@@ -5,6 +5,7 @@ mod allowances;
 mod at_once;
 mod cases;
 mod chain;
+mod classes;
 mod commands;
 mod emit;
 mod emit_elements;

@@ -7,6 +7,7 @@ use svesim_ir::{Flags, Function};
 use crate::driver::Driver;
 
 /// What the flags of an LLVM command let it assume, beyond what the source says.
+#[derive(Clone)]
 pub struct CommandFlags {
     /// A list that adds to the source's.
     pub features: String,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use svesim_ir::{ConstKind, Module, Op};
 use svesim_machine::{Branch, Executable};
 
-use super::{Code, File, is_external};
+use super::{Code, File, Structors, escapes, is_external};
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -14,6 +14,8 @@ pub(super) struct Facts {
     /// Each branch or call, by its target and then its own address.
     branches: OnceLock<Vec<(u64, u64)>>,
     has_tbaa: OnceLock<bool>,
+    escaping: OnceLock<FxHashSet<String>>,
+    structors: [OnceLock<Vec<(u64, String)>>; 2],
 }
 
 impl File {
@@ -52,14 +54,46 @@ impl File {
         self.mir().and_then(|it| it.function(function)).is_some_and(|it| it.legalized)
     }
 
-    /// Whether it has code that a process runs before `main`.
-    pub fn has_constructors(&self) -> bool {
+    /// The priority and the name of each.
+    pub fn structors(&self, which: Structors) -> &[(u64, String)] {
+        self.facts.structors[which as usize].get_or_init(|| self.find_structors(which))
+    }
+
+    /// Whether the address of a function is taken, so that code outside the file may call it.
+    pub fn escapes(&self, name: &str) -> bool {
+        let all = self.facts.escaping.get_or_init(|| match &self.code {
+            Code::Ir(module) => escapes::of_ir(module),
+            Code::Machine(program, executable) => escapes::of_machine(program, executable),
+        });
+        all.contains(name) || self.is_apple() && all.contains(&format!("_{name}"))
+    }
+
+    /// Whether it defines a variable, an alias or an ifunc of this name.
+    pub fn has_other_symbol(&self, name: &str) -> bool {
         match &self.code {
-            Code::Ir(module) => module.global("llvm.global_ctors").is_some(),
-            Code::Machine(program, _) => {
-                program.sections.iter().any(|it| it.name.starts_with(".init_array"))
+            _ if self.defines(name) => false,
+            Code::Ir(module) => {
+                module.global(name).is_some() || module.aliases.iter().any(|it| it.name == name)
             }
+            Code::Machine(program, _) => program.symbol(name).is_some(),
         }
+    }
+
+    /// The symbols that these can lead to, with themselves. Only IR tells.
+    pub fn reach(&self, roots: &[&str]) -> Option<FxHashSet<&str>> {
+        Some(escapes::reach(self.module()?, roots))
+    }
+
+    /// The functions of IR that can lead to one of these, with themselves.
+    pub fn users<'a>(&'a self, callees: &[&'a str]) -> FxHashSet<&'a str> {
+        self.module().map(|it| escapes::users(it, callees)).unwrap_or_default()
+    }
+
+    /// Whether it is an ELF executable or shared object, which has a linker's and a runtime's
+    /// symbols among its own.
+    pub fn is_linked(&self) -> bool {
+        const TYPE: std::ops::Range<usize> = 16..18;
+        self.object().is_some() && self.bytes.get(TYPE) != Some(&object::elf::ET_REL.to_le_bytes())
     }
 }
 

@@ -34,7 +34,7 @@ impl View<'_> {
 
 impl Side {
     /// Whether `ours` points into an anonymous constant, and `theirs` to the same bytes in constant
-    /// memory; or both point to the same place in a symbol of one name.
+    /// memory; or both point to the same place in a symbol of one name, or to code that may be alike.
     pub fn same_constant(&self, ours: u64, other: &Self, theirs: u64) -> bool {
         self.same_pointee(ours, other, theirs, &mut Vec::new())
     }
@@ -51,7 +51,10 @@ impl Side {
             let offset = ours.wrapping_sub(start);
             offset < size.max(1) && other.named.get(name).is_some_and(|it| it.0 + offset == theirs)
         };
-        if self.named.iter().any(is_paired) || assumed.contains(&[ours, theirs]) {
+        if self.named.iter().any(is_paired)
+            || assumed.contains(&[ours, theirs])
+            || self.functions.are_alike(ours, theirs)
+        {
             return true;
         }
         let inside = self.anonymous.iter().find(|it| it.contains(&ours)).map(|it| ours..it.end);

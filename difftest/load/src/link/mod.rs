@@ -4,6 +4,7 @@
 //! gets an address here, with a gap that makes an overrun fault.
 
 mod constants;
+mod functions;
 mod relink;
 
 use std::collections::BTreeMap;
@@ -35,6 +36,8 @@ pub struct Side {
     anonymous: Vec<Range<u64>>,
     /// The address and size of each name in machine code, which the other side may have elsewhere.
     named: BTreeMap<String, (u64, u64)>,
+    /// Only a source has any.
+    functions: functions::Functions,
 }
 
 pub struct Linked {
@@ -210,6 +213,7 @@ pub fn link(files: &[&File], only_imports: bool) -> Linked {
     let mut sides: Vec<Side> = files.iter().map(|file| side(file, addresses.clone())).collect();
     if let ([source, target], [ours, theirs]) = (files, &mut sides[..]) {
         constants::separate([source, target], [ours, theirs], free);
+        ours.functions = functions::Functions::new([source, target], [ours, theirs]);
     }
     let mut shared = BTreeMap::<String, Range<u64>>::new();
     let mut conflict = match files {
@@ -254,6 +258,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 regions,
                 unknown: Vec::new(),
                 named: BTreeMap::new(),
+                functions: Default::default(),
             }
         }
         Code::Machine(program, _) => {
@@ -284,6 +289,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
             Side {
                 addresses,
                 named: named.collect(),
+                functions: Default::default(),
                 regions: regions.collect(),
                 unknown: unknown.collect(),
                 anonymous: anonymous.chain(constants::strings(program)).collect(),

@@ -1,0 +1,282 @@
+//! What another thread could tell of a sequence of instructions: its accesses and fences, each with
+//! its ordering. Machine code is read by the usual mapping of C++ atomics to AArch64.
+
+use svesim_exec::{Engine, Place};
+use svesim_ir::{ConstKind, Function, Inst, Op, Ordering, Type, Value};
+use svesim_load::Code;
+use svesim_machine::{Branch, Instruction, Operand, Operation, Register};
+
+use super::call_of;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Read,
+    Write,
+    Update,
+    /// A `cmpxchg`, which only reads if it fails.
+    Exchange,
+    /// A load-exclusive that no store-exclusive has followed.
+    Reservation,
+    Fence,
+    /// `llvm.sideeffect`.
+    Effect,
+    /// A call that may read and write anything.
+    Call,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Strength: u8 {
+        const UNTORN = 1;
+        const COHERENT = 1 << 1;
+        const ACQUIRE = 1 << 2;
+        const RELEASE = 1 << 3;
+        /// It has its place in the one order of all `seq_cst` operations.
+        const TOTAL = 1 << 4;
+    }
+}
+
+const MONOTONIC: Strength = Strength::UNTORN.union(Strength::COHERENT);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step<'a> {
+    pub place: Place,
+    pub kind: Kind,
+    pub strength: Strength,
+    /// That of an exchange that fails.
+    pub on_failure: Strength,
+    pub bytes: u64,
+    /// `None` is the whole system.
+    pub scope: Option<&'a str>,
+    /// It is written as an atomic operation. A plain load of machine code is one without being so.
+    pub is_explicit: bool,
+    /// It is of the stack or of a constant, as far as can be told.
+    pub is_private: bool,
+    /// The global that it names.
+    pub global: Option<&'a str>,
+}
+
+impl Step<'_> {
+    fn new(place: Place, kind: Kind, strength: Strength, bytes: u64) -> Self {
+        let (scope, global, is_explicit, is_private) = (None, None, true, false);
+        let on_failure = strength;
+        Self { place, kind, strength, on_failure, bytes, scope, is_explicit, is_private, global }
+    }
+}
+
+pub(super) fn steps<'a>(engine: &Engine<'a>, places: impl Iterator<Item = Place>) -> Vec<Step<'a>> {
+    let mut machine = Machine::default();
+    for place in places {
+        match (engine.instruction(place), engine.decoded(place)) {
+            (Some((function, inst)), _) => {
+                machine.steps.extend(of_ir(engine, place, function, inst))
+            }
+            (_, Some(instruction)) => machine.add(engine, place, &instruction),
+            _ => {}
+        }
+    }
+    machine.steps
+}
+
+fn strength(ordering: Ordering) -> Strength {
+    match ordering {
+        Ordering::Unordered => Strength::UNTORN,
+        Ordering::Monotonic => MONOTONIC,
+        Ordering::Acquire => MONOTONIC | Strength::ACQUIRE,
+        Ordering::Release => MONOTONIC | Strength::RELEASE,
+        Ordering::AcqRel => MONOTONIC | Strength::ACQUIRE | Strength::RELEASE,
+        Ordering::SeqCst => Strength::all(),
+    }
+}
+
+fn of_ir<'a>(
+    engine: &Engine<'a>,
+    place: Place,
+    function: &'a Function,
+    inst: &'a Inst,
+) -> Option<Step<'a>> {
+    let size = |ty: &Type| ty.store_size().map_or(0, |it| it.min_bytes);
+    let (mut step, pointer) = match &inst.op {
+        Op::Load { ptr, access } | Op::Store { ptr, access, .. } => {
+            let (kind, ty) = match &inst.op {
+                Op::Store { value, .. } => (Kind::Write, function.type_of(value)),
+                _ => (Kind::Read, &inst.ty),
+            };
+            let atomic = access.atomic.as_ref();
+            let strength = atomic.map_or(Strength::empty(), |it| strength(it.ordering));
+            let mut step = Step::new(place, kind, strength, size(ty));
+            step.scope = atomic.and_then(|it| it.sync_scope.as_deref());
+            step.is_explicit = atomic.is_some();
+            (step, Some(ptr))
+        }
+        Op::Other { opcode: opcode @ ("atomicrmw" | "cmpxchg" | "fence"), .. } => {
+            let words = || inst.op.words().map(|it| it.trim_end_matches(','));
+            let mut orderings = words().filter_map(Ordering::from_name).map(strength);
+            let operands = inst.op.operands();
+            let kind = match *opcode {
+                "atomicrmw" => Kind::Update,
+                "cmpxchg" => Kind::Exchange,
+                _ => Kind::Fence,
+            };
+            let bytes = operands.get(1).map_or(0, |it| size(function.type_of(it)));
+            let mut step = Step::new(place, kind, orderings.next()?, bytes);
+            step.on_failure = orderings.next().unwrap_or(step.strength);
+            step.scope = words().find_map(|it| it.split('"').nth(1));
+            (step, operands.first().copied())
+        }
+        _ => {
+            let call = call_of(inst)?;
+            let is_effect = call.intrinsic() == Some("sideeffect");
+            let is_marker = call.intrinsic().is_some_and(|it| it.starts_with("lifetime."));
+            let is_defined = || {
+                let name = call.name().filter(|it| !it.starts_with("llvm."));
+                name.is_some_and(|it| engine.file.defines(it))
+            };
+            let kind = if is_effect { Kind::Effect } else { Kind::Call };
+            let step = Step::new(place, kind, Strength::empty(), 0);
+            return (!is_marker && !is_defined())
+                .then_some(Step { is_explicit: is_effect, ..step });
+        }
+    };
+    step.scope = step.scope.filter(|it| !it.is_empty());
+    let mut base = pointer;
+    // Code that is never reached may have a pointer that is based on itself.
+    for _ in 0..64 {
+        let Some(Value::Inst(id)) = base else { break };
+        step.is_private = matches!(function[*id].op, Op::Alloca { .. });
+        base = if let Op::Gep { base, .. } = &function[*id].op { Some(base) } else { None };
+    }
+    let constant = base.and_then(Value::as_constant).filter(|it| it.kind != ConstKind::Null);
+    constant.iter().for_each(|it| it.symbols(&mut |name| step.global = Some(name)));
+    let global = step.global.and_then(|it| engine.file.module()?.global(it));
+    step.is_private |= global.is_some_and(|it| it.constant);
+    Some(step)
+}
+
+#[derive(Default)]
+struct Machine<'a> {
+    steps: Vec<Step<'a>>,
+    /// The last load-exclusive.
+    reservation: Option<usize>,
+    /// A bit for each register that holds an address on the stack, and for each that holds a page.
+    stack: u32,
+    pages: u32,
+}
+
+fn ordered(acquires: bool, releases: bool) -> Strength {
+    let mut strength = MONOTONIC;
+    strength.set(Strength::ACQUIRE, acquires);
+    strength.set(Strength::RELEASE, releases);
+    strength.set(Strength::TOTAL, acquires || releases);
+    strength
+}
+
+impl Machine<'_> {
+    fn add(&mut self, engine: &Engine, place: Place, instruction: &Instruction) {
+        let (operation, operands) = (instruction.operation(), instruction.operands());
+        let register = |at: usize| match operands.get(at) {
+            Some(Operand::Register(it)) => Some(it.register),
+            _ => None,
+        };
+        let bit = |it| if let Some(Register::X(n)) = it { 1u32 << n } else { 0 };
+        if operation.reads_memory() || operation.writes_memory() {
+            self.access(place, instruction, [register(0), register(1)]);
+        } else if operation == Operation::Barrier {
+            self.barrier(place, instruction);
+        } else if let Branch::Call(Some(to)) | Branch::Always(to) = instruction.branch() {
+            self.call(engine, place, to);
+        }
+        if operation.reads_memory() || !operation.writes_memory() {
+            let from_stack =
+                register(1) == Some(Register::Sp) || self.stack & bit(register(1)) != 0;
+            let is_offset = matches!(operation, Operation::Add | Operation::Subtract);
+            let written = bit(register(0));
+            self.stack = self.stack & !written | if is_offset && from_stack { written } else { 0 };
+            let is_page = operation == Operation::PcRelative;
+            self.pages = self.pages & !written | if is_page { written } else { 0 };
+        }
+    }
+
+    fn access(
+        &mut self,
+        place: Place,
+        instruction: &Instruction,
+        registers: [Option<Register>; 2],
+    ) {
+        let mnemonic = instruction.mnemonic();
+        let is = |prefixes: &[&str]| prefixes.iter().any(|it| mnemonic.starts_with(it));
+        let size = instruction.memory_size().map_or(16, |it| it.bytes() as u64);
+        // Only a pair of doublewords is one access.
+        let is_pair = size == 8 && (is(&["casp"]) || mnemonic.ends_with('p') && !is(&["swp"]));
+        let bytes = if is_pair { 16 } else { size };
+        let suffix = mnemonic.trim_end_matches(['b', 'h']);
+        // These acquire only if they have somewhere to load to.
+        let updates = |destination| {
+            let acquires = suffix.ends_with("al") || suffix.ends_with('a');
+            ordered(acquires && destination != Some(Register::Zero), suffix.ends_with('l'))
+        };
+        let (kind, strength) = match instruction.operation() {
+            Operation::ReadModifyWrite => (Kind::Update, updates(registers[1])),
+            Operation::CompareAndSwap => (Kind::Update, updates(registers[0])),
+            Operation::LoadExclusive => {
+                self.reservation = Some(self.steps.len());
+                let strength = ordered(is(&["ldax"]), false);
+                return self.steps.push(Step::new(place, Kind::Reservation, strength, size));
+            }
+            Operation::StoreExclusive => {
+                let Some(step) = self.reservation.map(|at| &mut self.steps[at]) else { return };
+                (step.kind, step.bytes) = (Kind::Update, bytes);
+                return step.strength |= ordered(false, is(&["stlx"]));
+            }
+            _ if is(&["ldapr", "ldapur", "ldiapp"]) => (Kind::Read, MONOTONIC | Strength::ACQUIRE),
+            it if it.reads_memory() => (Kind::Read, ordered(is(&["ldar"]), false)),
+            _ => (Kind::Write, ordered(false, is(&["stlr", "stlur", "stilp"]))),
+        };
+        let mut step = Step::new(place, kind, strength, bytes);
+        step.is_explicit = kind == Kind::Update || strength != MONOTONIC;
+        // A load from a page is most often of a constant or from the GOT.
+        let private = self.stack | if kind == Kind::Read { self.pages } else { 0 };
+        step.is_private = !step.is_explicit
+            && match instruction.address().map(|it| it.base.register) {
+                Some(Register::X(n)) => private >> n & 1 != 0,
+                base => base.is_none_or(|it| it == Register::Sp),
+            };
+        self.steps.push(step);
+    }
+
+    fn barrier(&mut self, place: Place, instruction: &Instruction) {
+        let option = match instruction.operands().first() {
+            Some(Operand::Keyword(option)) if instruction.mnemonic() != "isb" => *option,
+            _ => return,
+        };
+        let follows_loads = (self.steps.last())
+            .is_some_and(|it| it.kind == Kind::Fence && it.strength.contains(Strength::ACQUIRE));
+        let strength = match option {
+            "sy" | "ish" | "osh" => Strength::all(),
+            "ld" | "ishld" | "oshld" => MONOTONIC | Strength::ACQUIRE,
+            // A release orders earlier loads as well as stores.
+            "st" | "ishst" | "oshst" if follows_loads => strength(Ordering::AcqRel),
+            "st" | "ishst" | "oshst" => MONOTONIC,
+            _ => return,
+        };
+        self.steps.push(Step::new(place, Kind::Fence, strength, 0));
+    }
+
+    /// An outline atomic is named like `__aarch64_ldadd4_acq_rel`.
+    fn call(&mut self, engine: &Engine, place: Place, to: u64) {
+        let Code::Machine(program, executable) = &engine.file.code else { return };
+        if executable.addresses().contains(&to) {
+            return;
+        }
+        let name = program.symbolic(to);
+        let outline = name.strip_prefix("__aarch64_").and_then(|it| {
+            let (operation, order) = it.split_once('_')?;
+            let bytes = operation.trim_start_matches(char::is_alphabetic).parse().ok()?;
+            let has = |word| order == "sync" || order.split('_').any(|it| it == word);
+            Some(Step::new(place, Kind::Update, ordered(has("acq"), has("rel")), bytes))
+        });
+        let other =
+            Step { is_explicit: false, ..Step::new(place, Kind::Call, Strength::empty(), 0) };
+        self.steps.push(outline.unwrap_or(other));
+    }
+}

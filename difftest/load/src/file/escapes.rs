@@ -1,0 +1,94 @@
+//! Which symbols a file uses, and how.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use svesim_ir::{Function, Module, Op};
+use svesim_machine::{Executable, Operand, Operation, Program, Register};
+
+/// Visits each symbol that a function names, with whether it only calls it there.
+pub(super) fn mentions<'m>(function: &'m Function, visit: &mut impl FnMut(&'m str, bool)) {
+    for (_, inst) in function.instructions() {
+        if let Op::Call(call) | Op::Other { call: Some(call), .. } = &inst.op {
+            call.name().into_iter().for_each(|name| visit(name, true));
+        }
+        for constant in inst.op.operands().into_iter().filter_map(|it| it.as_constant()) {
+            constant.symbols(&mut |name| visit(name, false));
+        }
+    }
+}
+
+/// The symbols whose address is an operand, or part of an initialiser or an alias.
+pub(super) fn of_ir(module: &Module) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    let initializers = module.globals.iter().filter_map(|it| it.initializer.as_ref());
+    for constant in initializers.chain(module.aliases.iter().map(|it| &it.target)) {
+        constant.symbols(&mut |name| names.extend([name]));
+    }
+    for function in module.definitions() {
+        mentions(function, &mut |name, is_call| names.extend((!is_call).then_some(name)));
+    }
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// The functions whose address is in data, is made by `adr` or `adrp`, or has an exported name too.
+pub(super) fn of_machine(program: &Program, executable: &Executable) -> FxHashSet<String> {
+    let data = program.sections.iter().filter(|it| !it.executable);
+    let words = data.flat_map(|it| it.bytes.as_chunks().0).map(|&it| u64::from_le_bytes(it));
+    let mut taken: FxHashSet<u64> =
+        words.filter(|it| executable.addresses().contains(it)).collect();
+    taken.extend(program.functions.iter().filter(|it| it.global).map(|it| it.address));
+    let mut pages = FxHashMap::default();
+    for instruction in executable.addresses().step_by(4).filter_map(|it| executable.instruction(it))
+    {
+        let operation = instruction.operation();
+        if !matches!(operation, Operation::PcRelative | Operation::Add) {
+            continue;
+        }
+        let number = |register| if let Register::X(n) = register { Some(n) } else { None };
+        match &instruction.operands()[..] {
+            [Operand::Register(to), Operand::Label(address)] => {
+                pages.insert(number(to.register), *address);
+                taken.extend((instruction.mnemonic() == "adr").then_some(address));
+            }
+            [_, Operand::Register(from), Operand::Immediate(low), ..] => {
+                let page = pages.get(&number(from.register));
+                taken.extend(page.map(|page| page.wrapping_add_signed(*low)));
+            }
+            _ => {}
+        }
+    }
+    let functions = program.functions.iter().filter(|it| taken.contains(&it.address));
+    functions.map(|it| it.name.clone()).collect()
+}
+
+/// `roots`, and all that they name, directly or through bodies, initialisers and aliases.
+pub(super) fn reach<'m>(module: &'m Module, roots: &[&str]) -> FxHashSet<&'m str> {
+    use svesim_ir::Symbol;
+    let symbols: FxHashMap<_, _> = module.symbols().collect();
+    let (mut seen, mut waiting) = (FxHashSet::default(), roots.to_vec());
+    while let Some(name) = waiting.pop() {
+        let Some((&name, symbol)) = symbols.get_key_value(name) else { continue };
+        match symbol {
+            _ if !seen.insert(name) => {}
+            Symbol::Function(it) => mentions(it, &mut |name, _| waiting.push(name)),
+            Symbol::Global(it) => {
+                it.initializer.iter().for_each(|it| it.symbols(&mut |name| waiting.push(name)))
+            }
+            Symbol::Alias(it) => it.target.symbols(&mut |name| waiting.push(name)),
+        }
+    }
+    seen
+}
+
+/// `callees`, and the functions that name one of them, directly or through other functions.
+pub(super) fn users<'m>(module: &'m Module, callees: &[&'m str]) -> FxHashSet<&'m str> {
+    let mut users = FxHashMap::<_, Vec<_>>::default();
+    for function in module.definitions() {
+        mentions(function, &mut |name, _| users.entry(name).or_default().push(&*function.name));
+    }
+    let (mut seen, mut waiting) = (FxHashSet::default(), callees.to_vec());
+    while let Some(name) = waiting.pop() {
+        seen.insert(name);
+        waiting.extend(users.remove(name).unwrap_or_default());
+    }
+    seen
+}
