@@ -1,11 +1,10 @@
 //! A file of IR as it stands in another setting: among its known callers, or with another file's
 //! definitions in the place of its own.
 
-use svesim_ir::{Function, Linkage};
+use svesim_ir::{ConstKind, Function, Linkage};
 
 use crate::code::Code;
 use crate::file::{File, is_external};
-use crate::symbols::is_interposable;
 
 /// What an optimiser may learn of an argument from all the calls that pass it.
 const LEARNT: [&str; 8] = [
@@ -54,20 +53,30 @@ impl File {
     /// With each interposable function and constant only declared. Such a function's own body is
     /// kept under the name that [`own_body`] gives.
     pub fn interposed(&self) -> Option<Self> {
-        let original = self.module()?;
+        let (original, names) = (self.module()?, self.interposable());
         let (mut module, mut bodies) = (original.clone(), Vec::new());
         for it in &mut module.functions {
-            if !it.is_declaration() && is_interposable(original, it.linkage, &it.qualifiers) {
+            if names.contains(&it.name) {
                 it.linkage = Linkage::External;
                 bodies.push(Function { name: own_body(&it.name), ..it.clone() });
                 (it.blocks, it.insts) = Default::default();
             }
         }
         for it in &mut module.globals {
-            if it.constant && is_interposable(original, it.linkage, &it.qualifiers) {
+            if names.contains(&it.name) {
                 (it.linkage, it.initializer) = (Linkage::External, None);
             }
         }
+        module.aliases.retain(|alias| {
+            let ConstKind::Global(aliasee) = &alias.target.kind else { return true };
+            let function = original.function(aliasee).filter(|_| names.contains(&alias.name));
+            bodies.extend(function.map(|it| Function {
+                params: it.params.clone(),
+                variadic: it.variadic,
+                ..Function::new(&alias.name, it.return_type.clone())
+            }));
+            function.is_none()
+        });
         module.functions.extend(bodies);
         module.hints = Default::default();
         Some(self.with_code(Code::Ir(module)))

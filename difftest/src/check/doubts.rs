@@ -8,7 +8,7 @@ use svesim_inputs::Trial;
 use svesim_lanes::VectorLength;
 use svesim_load::{Sides, own_body};
 use svesim_memory::{Bounds, Memory};
-use svesim_refine::{Budget, Comparison, Judge, Judgement};
+use svesim_refine::{Budget, Judge, Judgement};
 use svesim_trials::{Evidence, Trials};
 
 use super::plan::Plan;
@@ -21,11 +21,8 @@ const LONGEST_TRACE: u64 = 20_000;
 impl Plan<'_> {
     /// `first` are the trials at the lowest vscale, and `sum` is the evidence of all.
     pub(super) fn doubt(&self, first: &Trials, sum: &Evidence) -> Option<String> {
-        let (pair, [source, target]) = (first.pair, &self.files);
-        let name = &pair.signature.header.name;
-        if pair.comparison == Comparison::Sweep
-            || self.partner(name) == name && source.bytes == target.bytes
-        {
+        let (pair, name) = (first.pair, &first.pair.signature.header.name);
+        if self.are_copies && self.partner(name) == name {
             return None;
         }
         let compared =

@@ -24,6 +24,8 @@ pub(crate) struct Plan<'a> {
     pub sides: Arc<Sides>,
     /// As they were given, before they were made to fit each other.
     pub(super) files: [Arc<File>; 2],
+    /// Whether those have the same text.
+    pub(super) are_copies: bool,
     /// The sides with their interposable definitions replaced, and whether `sides` are those.
     pub(super) interposed: Arc<OnceLock<Option<Arc<Sides>>>>,
     pub(super) is_interposed: bool,
@@ -117,6 +119,7 @@ impl<'a> Plan<'a> {
             kind,
             sides: Arc::new(sides),
             files: [source, target.unwrap_or(source)].map(|it| it.0.clone()),
+            are_copies: target.is_none_or(|it| it.0.bytes == source.0.bytes),
             interposed: Arc::default(),
             is_interposed: false,
             options,

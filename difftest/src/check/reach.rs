@@ -1,19 +1,23 @@
 //! All that can be reached from outside a file: its functions, its other symbols, and the functions
 //! that pointers lead to.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_analysis::symbols::linkage_doubt;
 use svesim_lanes::VectorLength;
 use svesim_load::symbols::{Kind, Symbols};
 use svesim_tools::Error;
+use svesim_tools::words::clip;
 
 use super::plan::{Obstacle, Plan};
 use super::symbols::Partners;
 use crate::options::Options;
 use crate::report::{FunctionReport, Verdict};
 
-type Checked = (FunctionReport, Vec<String>);
+/// With its notes, and any partners that only it knows of.
+type Checked = (FunctionReport, Vec<String>, Partners);
 
 impl Plan<'_> {
     /// The entries of a report, and its notes.
@@ -37,9 +41,12 @@ impl Plan<'_> {
         let mut entries = Vec::new();
         // A function that is compared may hand out pointers to others.
         loop {
-            for (entry, more) in self.check_all(&waiting, &lengths, names.len() + done.len() > 1)? {
+            for (entry, more, found) in
+                self.check_all(&waiting, &lengths, names.len() + done.len() > 1)?
+            {
                 entries.push(entry);
                 notes.extend(more);
+                partners.extend(found);
             }
             done.extend(waiting);
             partners.extend(self.sides.linked.sides[0].partners());
@@ -51,6 +58,7 @@ impl Plan<'_> {
         if let Some(tables) = tables {
             self.doubt_symbols(tables, &partners, &mut entries);
             entries.extend(self.unpaired(&done));
+            notes.extend(self.left_out(&names, &done));
         }
         entries.extend(symbols);
         Ok((entries, notes))
@@ -66,25 +74,27 @@ impl Plan<'_> {
         let check = |[name, partner]: &[String; 2]| {
             let mut notes = Vec::new();
             let is_renamed = partner != self.partner(name);
-            let target_function = is_renamed.then(|| partner.clone());
-            let options = Options { target_function, ..self.options.clone() };
-            let checked = match is_renamed {
-                true => self.with_partner(&options).function(name, lengths, true, &mut notes),
-                false => self.suited_to(name).as_ref().unwrap_or(self).function(
-                    name,
-                    lengths,
-                    among_others,
-                    &mut notes,
-                ),
-            };
+            let options = is_renamed.then(|| Options {
+                target_function: Some(partner.clone()),
+                ..self.options.clone()
+            });
+            let own = options
+                .as_ref()
+                .map_or_else(|| self.suited_to(name), |it| Some(self.with_partner(it)));
+            let plan = own.as_ref().unwrap_or(self);
+            let checked = plan.function(name, lengths, among_others || is_renamed, &mut notes);
+            // The partners of the plan's own sides are taken once, when all have been checked.
+            let is_apart = !Arc::ptr_eq(&plan.sides, &self.sides);
+            let partners =
+                if is_apart { plan.sides.linked.sides[0].partners() } else { Partners::new() };
             notes.extend(is_renamed.then(|| {
                 format!("@{name} is compared with @{partner}, which the target has in its place")
             }));
             self.options.progress.advance();
             match checked {
-                Ok(report) => Ok((report, notes)),
+                Ok(report) => Ok((report, notes, partners)),
                 Err(Obstacle::Verdict(verdict, reason)) => {
-                    Ok((FunctionReport::untried(name, verdict, reason), notes))
+                    Ok((FunctionReport::untried(name, verdict, reason), notes, partners))
                 }
                 Err(Obstacle::Error(error)) => Err(error),
             }
@@ -115,12 +125,7 @@ impl Plan<'_> {
                 && source.file.escapes(theirs)
                 && is_significant(theirs);
             let owner = *owners.entry(theirs).or_insert(if is_own { theirs } else { ours });
-            let is_alias = |name| {
-                source
-                    .named(name)
-                    .is_some_and(|it| it.address.is_some() && target.named(name).is_some())
-            };
-            if owner != ours && !is_alias(ours) {
+            if owner != ours && target.named(ours).is_none_or(|it| !it.is_defined) {
                 merged.insert(&**ours, owner);
             }
         }
@@ -137,6 +142,23 @@ impl Plan<'_> {
                 entry.doubt(doubt);
             }
         }
+    }
+
+    /// A note on the functions that `--function` leaves out, though a named one hands them out.
+    fn left_out(&self, names: &[&str], done: &Partners) -> Option<String> {
+        let source = &self.sides.source;
+        let reach = (!self.options.functions.is_empty()).then(|| source.reach(names))??;
+        let done: FxHashSet<_> = done.iter().map(|it| &*it[0]).collect();
+        let internal = source.definitions().into_iter().filter(|it| !it.external).map(|it| it.name);
+        let left =
+            internal.filter(|it| reach.contains(it) && source.escapes(it) && !done.contains(it));
+        let left: Vec<_> = left.map(|it| format!("@{it}")).collect();
+        (!left.is_empty()).then(|| {
+            format!(
+                "--function leaves out what a pointer may lead to: {}",
+                clip(&left.join(", "), 200)
+            )
+        })
     }
 
     /// The functions whose address escapes and that the target lacks, if it has one that was never

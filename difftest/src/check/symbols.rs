@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use svesim_analysis::symbols::{Fault, SymbolComparison};
 use svesim_load::Structors;
 use svesim_load::link::Linked;
@@ -35,13 +36,13 @@ impl Plan<'_> {
         &self,
         [source, target]: [&Symbols; 2],
     ) -> (Vec<FunctionReport>, Partners) {
-        let named: Vec<_> = self.options.function_names().collect();
-        let reach = (!named.is_empty()).then(|| source.file.reach(&named).unwrap_or_default());
+        let roots: Vec<_> = self.options.function_names().collect();
+        let named: FxHashSet<_> = roots.iter().copied().collect();
+        let reach = (!named.is_empty()).then(|| source.file.reach(&roots).unwrap_or_default());
         let is_wanted = |name: &str| {
             // A kernel that is written by hand leaves its reference's variables to the reference.
             let is_shared = || target.named(name).is_some_and(|it| it.is_defined);
-            named.contains(&name)
-                || reach.as_ref().is_none_or(|it| it.contains(name) && is_shared())
+            named.contains(name) || reach.as_ref().is_none_or(|it| it.contains(name) && is_shared())
         };
         let (mut comparison, mut entries) = (SymbolComparison::new(source, target), Vec::new());
         for symbol in source.all.iter().filter(|it| is_compared(source, it) && is_wanted(it.name)) {
@@ -50,8 +51,19 @@ impl Plan<'_> {
                 entries.push(self.entry(symbol.name, result, [source, target]));
             }
         }
+        // An optimised target tells better than its source whether an address gets out.
+        let teller = if target.file.module().is_some() { target.file } else { source.file };
+        let variables = source.all.iter().filter(|it| it.initializer.is_some() && !it.is_constant);
+        for symbol in variables.filter(|it| it.is_local && !it.is_used && is_wanted(it.name)) {
+            if teller.hands_out(symbol.name) && symbol.thread_local().is_none() {
+                let result = comparison.handed_out(symbol);
+                if result.is_err() || named.contains(symbol.name) {
+                    entries.push(self.entry(symbol.name, result, [source, target]));
+                }
+            }
+        }
         for which in [Structors::Constructors, Structors::Destructors] {
-            if (named.is_empty() || named.contains(&which.name()))
+            if (named.is_empty() || named.contains(which.name()))
                 && let Err(fault) = comparison.structors(which)
             {
                 entries.push(self.entry(which.name(), Err(fault), [source, target]));

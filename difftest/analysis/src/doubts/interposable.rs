@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use svesim_exec::{Engine, Place};
-use svesim_ir::Inst;
+use svesim_ir::{Inst, Linkage, Op};
 use svesim_load::Code;
-use svesim_load::symbols::is_interposable;
 use svesim_machine::{Branch, Operation};
 
 use super::{Compared, call_of};
@@ -19,32 +18,14 @@ pub struct Interposable<'a> {
 impl<'a> Interposable<'a> {
     /// `None` if there are none.
     pub fn of(compared: Compared<'a>) -> Option<Self> {
-        let source = compared.source;
-        let all = Self::among(source, instructions(source))?;
-        let run = compared.places().filter_map(|it| source.instruction(it)).map(|it| it.1);
-        all.first().and_then(|_| Self::among(source, run)).filter(|it| it.first().is_some())
-    }
-
-    fn among(engine: &Engine<'a>, insts: impl Iterator<Item = &'a Inst>) -> Option<Self> {
-        let module = engine.file.module()?;
-        let (mut functions, mut constants) = names(insts);
-        functions.retain(|name| {
-            let function = engine.file.ir_function(name);
-            function.is_some_and(|it| is_interposable(module, it.linkage, &it.qualifiers))
-        });
-        constants.retain(|name| {
-            let global = module.function(name).map_or_else(|| module.global(name), |_| None);
-            global.is_some_and(|it| {
-                it.constant
-                    && it.initializer.is_some()
-                    && is_interposable(module, it.linkage, &it.qualifiers)
-            })
-        });
-        Some(Self { functions, constants })
-    }
-
-    fn first(&self) -> Option<&'a str> {
-        self.functions.first().or(self.constants.first()).copied()
+        let (source, all) = (compared.source, compared.source.file.interposable());
+        let among = |(mut functions, mut constants): (BTreeSet<&'a str>, BTreeSet<&'a str>)| {
+            functions.retain(|it| all.contains(*it));
+            constants.retain(|it| all.contains(*it) && !source.file.defines(it));
+            (functions.len() + constants.len() > 0).then_some(Self { functions, constants })
+        };
+        among(names(instructions(source)))?;
+        among(names(compared.places().filter_map(|it| source.instruction(it)).map(|it| it.1)))
     }
 
     /// The doubt, once a target is known to depend on one of them.
@@ -77,6 +58,19 @@ impl<'a> Interposable<'a> {
         };
         all.find(is_missed).map(|it| reason(it))
     }
+}
+
+/// An `extern_weak` symbol may be null, but in a trial it never is. So a test of that must stay.
+pub(super) fn dropped_test(Compared { source, target, .. }: Compared) -> Option<String> {
+    let module = source.file.module()?;
+    let [ours, theirs] = [source, target]
+        .map(|side| names(instructions(side).filter(|it| matches!(it.op, Op::ICmp { .. }))).1);
+    let is_optional = |name: &&&str| {
+        let linkage = module.function(name).map(|it| it.linkage);
+        linkage.or_else(|| Some(module.global(name)?.linkage)) == Some(Linkage::ExternWeak)
+    };
+    let name = ours.difference(&theirs).find(is_optional)?;
+    Some(format!("the target does not test whether @{name} exists, and in every trial it does"))
 }
 
 fn reason(name: &str) -> String {

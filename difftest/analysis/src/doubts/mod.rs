@@ -26,7 +26,11 @@ impl<'a> Compared<'a> {
     pub fn doubt(self) -> Option<String> {
         // MIR has no attributes of its own.
         let is_ir = |it: &Engine| it.ir().is_some() && it.file.mir().is_none();
-        let of_ir = || attributes::doubt(self).or_else(|| progress::doubt(self));
+        let of_ir = || {
+            attributes::doubt(self)
+                .or_else(|| progress::doubt(self))
+                .or_else(|| interposable::dropped_test(self))
+        };
         self.returns_twice().or_else(|| (is_ir(self.source) && is_ir(self.target)).then(of_ir)?)
     }
 

@@ -78,9 +78,10 @@ impl<'a> Orderings<'a> {
         let (mut next, mut matches) = (0, Vec::<[usize; 2]>::new());
         for (at, step) in ours.iter().enumerate() {
             let Some(need) = self.need(*step) else { continue };
+            let before = self.unseen.len();
             self.unseen.retain(|it| it.place != need.place);
             if need.strength == Strength::UNTORN {
-                if is_torn(&need, &ours, &theirs) {
+                if self.unseen.len() < before && is_torn(&need, &ours, &theirs) {
                     return Some(self.lacking(&need));
                 }
                 continue;

@@ -71,11 +71,13 @@ fn words_doubt(ours: &Symbol, theirs: &Symbol) -> Option<String> {
         ["unnamed_addr", "dllexport"].into_iter().find(|it| theirs.has(it) && !ours.has(it));
     let dropped = ["externally_initialized", "dllexport"].into_iter();
     let dropped = dropped.into_iter().find(|it| ours.has(it) && !theirs.has(it));
-    let property =
-        ["prefix", "prologue", "partition", "gc", "code_model"].into_iter().find(|word| {
+    let property = ["prefix", "prologue", "partition", "gc", "code_model", "personality"]
+        .into_iter()
+        .find(|word| {
             let [ours, theirs] =
                 [ours, theirs].map(|it| it.properties.iter().find(|it| it.starts_with(word)));
-            ours != theirs
+            // Inlining brings a personality, and one that is not needed may go.
+            ours != theirs && (*word != "personality" || ours.and(theirs).is_some())
         });
     (added.map(|it| format!("the target adds `{it}` to @{name}")))
         .or(dropped.map(|it| format!("the target drops `{it}` from @{name}")))

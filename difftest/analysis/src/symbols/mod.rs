@@ -76,8 +76,17 @@ impl<'a> SymbolComparison<'a> {
         doubt.map_or(Ok(()), |it| Err(Fault::Doubt(it)))
     }
 
+    /// For an internal variable whose address other files are given. All that they can tell of it
+    /// is its value.
+    pub fn handed_out(&mut self, ours: &Symbol) -> Result<(), Fault> {
+        let is_same =
+            |it: &&Symbol| it.is_defined && it.kind == Kind::Variable && it.size >= ours.size;
+        let Some(theirs) = self.target.named(ours.name).filter(is_same) else { return Ok(()) };
+        self.initial_value(ours, theirs).map_err(|fault| self.unless_constructed(fault))
+    }
+
     /// Pairs the functions that two names lead to.
-    pub fn entry(&mut self, ours: &Symbol, theirs: &Symbol) -> Result<(), Fault> {
+    fn entry(&mut self, ours: &Symbol, theirs: &Symbol) -> Result<(), Fault> {
         let bodies = [(self.source, ours), (self.target, theirs)].map(|(all, symbol)| {
             let body = all.at(symbol.address?).filter(|it| it.kind != Kind::Variable)?;
             Some(body.name.to_owned())

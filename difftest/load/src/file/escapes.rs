@@ -1,7 +1,7 @@
 //! Which symbols a file uses, and how.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_ir::{Function, Module, Op};
+use svesim_ir::{Function, Module, Op, Value};
 use svesim_machine::{Executable, Operand, Operation, Program, Register};
 
 /// Visits each symbol that a function names, with whether it only calls it there.
@@ -25,6 +25,44 @@ pub(super) fn of_ir(module: &Module) -> FxHashSet<String> {
     }
     for function in module.definitions() {
         mentions(function, &mut |name, is_call| names.extend((!is_call).then_some(name)));
+    }
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// The symbols whose address is returned, given to a function of another file, or stored elsewhere
+/// than in a local. Unlike [`of_ir`], this errs by leaving out.
+pub(super) fn handed_out(module: &Module) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    for function in module.definitions() {
+        let base = |mut value| {
+            // Code that is never reached may have a pointer that is based on itself.
+            for _ in 0..16 {
+                let &Value::Inst(id) = value else { break };
+                let Op::Gep { base, .. } = &function[id].op else { break };
+                value = base;
+            }
+            value
+        };
+        let is_local =
+            |it| matches!(*base(it), Value::Inst(id) if function[id].op.opcode() == "alloca");
+        let is_foreign = |it: &str| {
+            !it.starts_with("llvm.") && module.function(it).is_some_and(Function::is_declaration)
+        };
+        for (_, inst) in function.instructions() {
+            let values = match &inst.op {
+                Op::Ret(Some(value)) => vec![value],
+                Op::Store { value, ptr, .. } if !is_local(ptr) => vec![value],
+                Op::Call(call) | Op::Other { call: Some(call), .. }
+                    if call.name().is_none_or(is_foreign) =>
+                {
+                    call.args.iter().map(|it| &it.value).collect()
+                }
+                _ => continue,
+            };
+            for constant in values.into_iter().filter_map(|it| base(it).as_constant()) {
+                constant.symbols(&mut |name| names.extend([name]));
+            }
+        }
     }
     names.into_iter().map(str::to_owned).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
-use svesim_ir::{ConstKind, Module, Op};
+use svesim_ir::{ConstKind, Linkage, Metadata, Module, Op};
 use svesim_machine::{Branch, Executable};
 
 use super::{Code, File, Structors, escapes, is_external};
@@ -15,6 +15,8 @@ pub(super) struct Facts {
     branches: OnceLock<Vec<(u64, u64)>>,
     has_tbaa: OnceLock<bool>,
     escaping: OnceLock<FxHashSet<String>>,
+    handed_out: OnceLock<FxHashSet<String>>,
+    interposable: OnceLock<FxHashSet<String>>,
     structors: [OnceLock<Vec<(u64, String)>>; 2],
 }
 
@@ -68,6 +70,17 @@ impl File {
         all.contains(name) || self.is_apple() && all.contains(&format!("_{name}"))
     }
 
+    /// Whether IR surely gives the address of a symbol to code outside the file.
+    pub fn hands_out(&self, name: &str) -> bool {
+        let find = || self.module().map(escapes::handed_out).unwrap_or_default();
+        self.facts.handed_out.get_or_init(find).contains(name)
+    }
+
+    /// The functions, aliases and constants that IR defines, and that another file may replace.
+    pub fn interposable(&self) -> &FxHashSet<String> {
+        self.facts.interposable.get_or_init(|| self.module().map(interposable).unwrap_or_default())
+    }
+
     /// Whether it defines a variable, an alias or an ifunc of this name.
     pub fn has_other_symbol(&self, name: &str) -> bool {
         match &self.code {
@@ -95,6 +108,25 @@ impl File {
         const TYPE: std::ops::Range<usize> = 16..18;
         self.object().is_some() && self.bytes.get(TYPE) != Some(&object::elf::ET_REL.to_le_bytes())
     }
+}
+
+fn interposable(module: &Module) -> FxHashSet<String> {
+    let flags = module.named_metadata.iter().filter(|it| it.0 == "llvm.module.flags");
+    let is_semantic = flags.flat_map(|it| &it.1).filter_map(|it| module.tuple(it)).any(|flag| {
+        flag.get(1).and_then(Metadata::as_str) == Some("SemanticInterposition")
+            && flag.get(2).and_then(|it| it.as_constant()?.uniform_u64()) != Some(0)
+    });
+    let is_local = |it: &String| matches!(&**it, "dso_local" | "hidden" | "protected");
+    let constants = module.globals.iter().filter(|it| it.constant && it.initializer.is_some());
+    let all = (module.definitions().map(|it| (&it.name, it.linkage, &it.qualifiers)))
+        .chain(constants.map(|it| (&it.name, it.linkage, &it.qualifiers)))
+        .chain(module.aliases.iter().map(|it| (&it.name, it.linkage, &it.qualifiers)));
+    let chosen = all.filter(|(_, linkage, qualifiers)| match linkage {
+        Linkage::Weak | Linkage::LinkOnce => true,
+        Linkage::External => is_semantic && !qualifiers.iter().any(is_local),
+        _ => false,
+    });
+    chosen.map(|it| it.0.clone()).collect()
 }
 
 fn called_names(module: &Module) -> FxHashSet<String> {

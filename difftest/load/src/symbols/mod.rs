@@ -5,7 +5,7 @@ mod stated;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use svesim_ir::{ConstExpr, ConstKind, Constant, Global, Linkage, Metadata, Module};
+use svesim_ir::{ConstExpr, ConstKind, Constant, Global, Linkage, Module};
 use svesim_machine::Program;
 
 use crate::code::Code;
@@ -112,24 +112,6 @@ impl<'a> Symbols<'a> {
     pub fn at(&self, address: u64) -> Option<&Symbol<'a>> {
         let (&start, &index) = self.by_address.range(..=address).next_back()?;
         Some(&self.all[index]).filter(|it| address - start < it.size.max(1))
-    }
-}
-
-/// Whether a linker or a loader may put another file's definition, which need not be equivalent,
-/// in the place of one with this linkage and these qualifiers.
-pub fn is_interposable(module: &Module, linkage: Linkage, qualifiers: &[String]) -> bool {
-    let is_semantic = || {
-        let flags = module.named_metadata.iter().filter(|it| it.0 == "llvm.module.flags");
-        flags.flat_map(|it| &it.1).filter_map(|node| module.tuple(node)).any(|flag| {
-            flag.get(1).and_then(Metadata::as_str) == Some("SemanticInterposition")
-                && flag.get(2).and_then(|it| it.as_constant()?.uniform_u64()) != Some(0)
-        })
-    };
-    let is_local = |it: &String| matches!(&**it, "dso_local" | "hidden" | "protected");
-    match linkage {
-        Linkage::Weak | Linkage::LinkOnce | Linkage::Common => true,
-        Linkage::External => !qualifiers.iter().any(is_local) && is_semantic(),
-        _ => false,
     }
 }
 

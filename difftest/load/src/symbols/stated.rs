@@ -80,9 +80,8 @@ fn of_object(bytes: &[u8]) -> Option<Stated> {
 
 fn of_assembly(text: &str) -> Option<Stated> {
     let mut stated = Stated::default();
-    let lines = text.lines().filter_map(|line| line.split("//").next());
-    for statement in lines.filter(|line| !line.contains(".asci")).flat_map(|it| it.split(';')) {
-        let mut words = statement.split([' ', '\t', ',']).filter(|it| !it.is_empty());
+    for statement in statements(text) {
+        let mut words = words(statement);
         let mut each = |words: &mut dyn Iterator<Item = &str>, note: &dyn Fn(&mut Said)| {
             for name in words {
                 note(stated.symbols.entry(name.trim_matches('"').to_owned()).or_default());
@@ -104,5 +103,48 @@ fn of_assembly(text: &str) -> Option<Stated> {
             _ => {}
         }
     }
+    for (label, align) in alignments(text).unwrap_or_default() {
+        // Code written by hand often counts on the linker for as much as a word needs.
+        stated.symbols.entry(label.to_owned()).or_default().align = align.max(8);
+    }
     Some(stated)
+}
+
+fn statements(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter_map(|line| line.split("//").next());
+    lines.flat_map(|line| line.split(".asci").next().unwrap_or_default().split(';'))
+}
+
+fn words(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split([' ', '\t', ',']).filter(|it| !it.is_empty())
+}
+
+/// The alignment of the section of each label. `None` unless sections and alignments are stated
+/// as plainly as compilers do.
+fn alignments(text: &str) -> Option<Vec<(&str, u64)>> {
+    let (mut section, mut labels, mut most) = (".text", Vec::new(), FxHashMap::default());
+    for statement in statements(text) {
+        let mut words = words(statement).peekable();
+        while let Some(label) = words.next_if(|it| it.ends_with(':')) {
+            labels.push((label.trim_end_matches(':'), section));
+        }
+        let align = match words.next().unwrap_or_default() {
+            ".pushsection" | ".previous" => return None,
+            ".p2align" | ".align" => 1u64.checked_shl(words.next()?.parse().ok()?)?,
+            ".balign" => words.next()?.parse().ok()?,
+            name @ (".text" | ".data" | ".bss") => {
+                section = name;
+                1
+            }
+            ".section" => {
+                section = words.next()?.trim_matches('"');
+                1
+            }
+            _ => continue,
+        };
+        most.insert(section, align.max(most.get(section).copied().unwrap_or(1)));
+    }
+    Some(
+        labels.into_iter().map(|(label, it)| (label, most.get(it).copied().unwrap_or(1))).collect(),
+    )
 }
