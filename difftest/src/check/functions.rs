@@ -31,7 +31,8 @@ impl Plan<'_> {
     fn candidates(&self) -> Result<(Vec<&str>, Vec<String>), Error> {
         let source = &self.sides.source;
         if !self.options.functions.is_empty() {
-            let is_function = |name: &&str| !self.has_two_files() || !source.has_other_symbol(name);
+            let is_function =
+                |name: &&str| !self.has_two_files() || !self.files[0].has_other_symbol(name);
             let named = self.options.function_names().filter(is_function);
             return Ok((Options::defined(named, source)?, Vec::new()));
         }

@@ -38,11 +38,13 @@ impl Plan<'_> {
     ) -> (Vec<FunctionReport>, Partners) {
         let roots: Vec<_> = self.options.function_names().collect();
         let named: FxHashSet<_> = roots.iter().copied().collect();
-        let reach = (!named.is_empty()).then(|| source.file.reach(&roots).unwrap_or_default());
+        // Machine code does not tell what a function leads to.
+        let reach = (!named.is_empty()).then(|| source.file.reach(&roots)).flatten();
         let is_wanted = |name: &str| {
             // A kernel that is written by hand leaves its reference's variables to the reference.
             let is_shared = || target.named(name).is_some_and(|it| it.is_defined);
-            named.contains(name) || reach.as_ref().is_none_or(|it| it.contains(name) && is_shared())
+            let is_reached = || reach.as_ref().is_none_or(|it| it.contains(name));
+            named.is_empty() || named.contains(name) || is_reached() && is_shared()
         };
         let (mut comparison, mut entries) = (SymbolComparison::new(source, target), Vec::new());
         for symbol in source.all.iter().filter(|it| is_compared(source, it) && is_wanted(it.name)) {

@@ -99,6 +99,7 @@ impl Saved<'_> {
         let functions = vec![self.head.function.clone()];
         let options = Options { functions, signature, ..Options::default() };
         let mut entries = Plan::new(&source, Some(&target), &options)?.symbols_alone();
+        entries.retain(|it| it.name == self.head.function);
         for example in entries.iter_mut().filter_map(|it| it.counterexample.as_mut()) {
             example.again = self.again(compiler);
         }

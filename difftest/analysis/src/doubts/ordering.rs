@@ -20,10 +20,6 @@ impl<'a> Orderings<'a> {
     /// `None` if the source has run nothing of the kind.
     pub fn of(compared: Compared<'a>) -> Option<Self> {
         let Compared { source, target, .. } = compared;
-        // MIR is lowered without its orderings.
-        if source.file.mir().or(target.file.mir()).is_some() {
-            return None;
-        }
         let mut all = Self { source, target, unseen: Vec::new() };
         let functions = source.functions();
         let has_any = |(_, function): &(_, &svesim_ir::Function)| {
@@ -35,7 +31,7 @@ impl<'a> Orderings<'a> {
                 op => matches!(op.opcode(), "atomicrmw" | "cmpxchg" | "fence"),
             })
         };
-        if source.ir().is_none() || functions.iter().any(has_any) {
+        if source.ir().is_none() || source.file.mir().is_some() || functions.iter().any(has_any) {
             let run = steps(source, compared.places());
             all.unseen = run.into_iter().filter_map(|it| all.need(it)).collect();
         }

@@ -1,6 +1,7 @@
 //! What another thread could tell of a sequence of instructions: its accesses and fences, each with
 //! its ordering. Machine code is read by the usual mapping of C++ atomics to AArch64.
 
+use rustc_hash::FxHashMap;
 use svesim_exec::{Engine, Place};
 use svesim_ir::{ConstKind, Function, Inst, Op, Ordering, Type, Value};
 use svesim_load::Code;
@@ -65,17 +66,36 @@ impl Step<'_> {
 }
 
 pub(super) fn steps<'a>(engine: &Engine<'a>, places: impl Iterator<Item = Place>) -> Vec<Step<'a>> {
-    let mut machine = Machine::default();
+    let (mut machine, of_mir) = (Machine::default(), mir_orderings(engine));
     for place in places {
         match (engine.instruction(place), engine.decoded(place)) {
             (Some((function, inst)), _) => {
-                machine.steps.extend(of_ir(engine, place, function, inst))
+                let mut step = of_ir(engine, place, function, inst);
+                if let Some((step, &(strength, scope))) =
+                    step.as_mut().zip(of_mir.get(&inst.location.line))
+                {
+                    (step.strength, step.scope, step.is_explicit) = (strength, scope, true);
+                }
+                machine.steps.extend(step);
             }
             (_, Some(instruction)) => machine.add(engine, place, &instruction),
             _ => {}
         }
     }
     machine.steps
+}
+
+/// MIR is lowered to plain accesses, so this gives the ordering and the scope by line.
+fn mir_orderings<'a>(engine: &Engine<'a>) -> FxHashMap<u32, (Strength, Option<&'a str>)> {
+    let Some(tree) = engine.file.mir() else { return FxHashMap::default() };
+    let functions = engine.functions().into_iter().filter_map(|(_, it)| tree.function(&it.name));
+    let ordered = functions.flat_map(|it| it.instructions()).filter_map(|(_, inst)| {
+        let mut words = inst.memory.first()?.split(' ');
+        let ordering = words.clone().find_map(Ordering::from_name)?;
+        let scope = words.find_map(|it| it.strip_prefix("syncscope(\"")?.split('"').next());
+        Some((inst.at.line, (strength(ordering), scope)))
+    });
+    ordered.collect()
 }
 
 fn strength(ordering: Ordering) -> Strength {

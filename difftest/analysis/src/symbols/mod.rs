@@ -119,15 +119,10 @@ impl<'a> SymbolComparison<'a> {
             return Err(Fault::differs(message, &place, ours.align, theirs.align));
         }
         let kind = |it: &Symbol| if it.is_constant { "a constant" } else { "a variable" };
-        // A section's flags are for whoever names it to choose, and Mach-O's are not told apart.
-        let is_chosen =
-            !to_ir && (from_ir && ours.section.is_some() || self.target.file.is_apple());
-        if ours.is_constant != theirs.is_constant && !(ours.is_constant && is_chosen) {
+        // No defined program can tell whether the section of a constant is writable.
+        if ours.is_constant != theirs.is_constant && (theirs.is_constant || from_ir && to_ir) {
             let message = format!("the target makes @{name} {}", kind(theirs));
-            return Err(match ours.is_constant && !(from_ir && to_ir) {
-                true => Fault::Doubt(message),
-                false => Fault::differs(message, &place, kind(ours), kind(theirs)),
-            });
+            return Err(Fault::differs(message, &place, kind(ours), kind(theirs)));
         }
         if from_ir && to_ir && theirs.size > ours.size && ours.aliasee.or(theirs.aliasee).is_none()
         {
