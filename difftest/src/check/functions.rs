@@ -90,6 +90,13 @@ impl Plan<'_> {
                     "the target has made it internal, and so may suit it to its callers",
                 ));
             }
+            (Some(source), Some(target))
+                if self.sides.target.escapes(&target.name) && !is_called_alike(source, target) =>
+            {
+                return Err(inconclusive(
+                    "its address escapes, and the target changes how it is called",
+                ));
+            }
             (source, target) => source.or(target),
         };
         let mut header = match (own, &self.signature) {
@@ -123,4 +130,10 @@ impl Plan<'_> {
             None => Ok(header),
         }
     }
+}
+
+/// Whether they would have one interface if they were external.
+fn is_called_alike(source: &Function, target: &Function) -> bool {
+    let external = || Function { linkage: svesim_ir::Linkage::External, ..source.clone() };
+    is_external(source.linkage) || signature::same_interface(&external(), target)
 }

@@ -57,11 +57,9 @@ impl Plan<'_> {
         let teller = if target.file.module().is_some() { target.file } else { source.file };
         let variables = source.all.iter().filter(|it| it.initializer.is_some() && !it.is_constant);
         for symbol in variables.filter(|it| it.is_local && !it.is_used && is_wanted(it.name)) {
-            if teller.hands_out(symbol.name) && symbol.thread_local().is_none() {
-                let result = comparison.handed_out(symbol);
-                if result.is_err() || named.contains(symbol.name) {
-                    entries.push(self.entry(symbol.name, result, [source, target]));
-                }
+            let result = comparison.internal(symbol, teller.hands_out(symbol.name));
+            if result.is_err() || named.contains(symbol.name) {
+                entries.push(self.entry(symbol.name, result, [source, target]));
             }
         }
         for which in [Structors::Constructors, Structors::Destructors] {

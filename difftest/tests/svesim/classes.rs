@@ -38,7 +38,12 @@ fn each_flag_that_is_read_has_a_class() {
 fn all_that_llvm_lists_has_a_class() {
     let folder = text(llvm("llvm-config").arg("--includedir"), "");
     let lists = [
-        ("attribute", "Attributes.td", r#"Attr<"([^"]+)""#, 100),
+        (
+            "attribute",
+            "Attributes.td",
+            r#":\s*(?:Enum|Int|Type|Constant\w+|StrBool|ComplexStr)Attr<"([^"]+)""#,
+            100,
+        ),
         ("metadata", "FixedMetadataKinds.def", r#"MD_KIND\(\w+,\s*"([^"]+)""#, 45),
         ("bundle", "LLVMContext.h", r#"OB_\w+ = \d+,\s*// "([^"]+)""#, 12),
     ];

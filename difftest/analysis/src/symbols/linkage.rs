@@ -6,13 +6,23 @@ use svesim_load::symbols::{Binding, Kind, Symbol, Symbols};
 /// How the target has changed a symbol that both sides define, if that matters.
 pub fn linkage_doubt([source, target]: [&Symbols; 2], name: &str) -> Option<String> {
     let (ours, theirs) = (source.named(name)?, target.named(name)?);
-    if ours.is_local && !ours.is_used {
-        return None;
-    }
     let changed = |what: &str, from: &str, to: &str| {
         Some(format!("the target changes the {what} of @{name} from {from} to {to}"))
     };
     let is_told = |it: &Symbol| it.linkage.is_some() || it.binding.is_some();
+    let [from, to] = [ours, theirs].map(|it| it.thread_local().unwrap_or("ordinary"));
+    if from != to && !(ours.is_local && theirs.is_constant) {
+        return changed("storage", from, to);
+    }
+    let is_ir = ours.linkage.and(theirs.linkage).is_some();
+    let is_asked = ours.linkage.and(ours.section).is_some() && is_told(theirs);
+    if (is_ir || is_asked) && ours.section != theirs.section {
+        let [from, to] = [ours, theirs].map(|it| it.section.unwrap_or("the default"));
+        return changed("section", from, to);
+    }
+    if ours.is_local && !ours.is_used {
+        return None;
+    }
     if (ours.kind == Kind::Variable) != (theirs.kind == Kind::Variable)
         || ours.kind != theirs.kind && is_told(ours) && is_told(theirs)
     {
@@ -32,16 +42,6 @@ pub fn linkage_doubt([source, target]: [&Symbols; 2], name: &str) -> Option<Stri
     }
     if let Some((from, to)) = ours.visibility.zip(theirs.visibility).filter(|it| it.0 != it.1) {
         return changed("visibility", from, to);
-    }
-    let [from, to] = [ours, theirs].map(|it| it.thread_local().unwrap_or("ordinary"));
-    if from != to {
-        return changed("storage", from, to);
-    }
-    let is_ir = ours.linkage.and(theirs.linkage).is_some();
-    let is_asked = ours.linkage.and(ours.section).is_some() && is_told(theirs);
-    if (is_ir || is_asked) && ours.section != theirs.section {
-        let [from, to] = [ours, theirs].map(|it| it.section.unwrap_or("the default"));
-        return changed("section", from, to);
     }
     if ours.kind == Kind::Function && ours.linkage.is_some() && theirs.align.max(4) < ours.align {
         return changed("alignment", &ours.align.to_string(), &theirs.align.to_string());

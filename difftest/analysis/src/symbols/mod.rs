@@ -62,6 +62,9 @@ impl<'a> SymbolComparison<'a> {
                 _ if is_machine_code && ours.thread_local().is_some() => {
                     format!("svesim loads no thread-local data, so @{name} is not compared")
                 }
+                _ if is_machine_code && ours.kind == Kind::Ifunc => {
+                    format!("svesim loads no ifunc of machine code, so @{name} is not compared")
+                }
                 _ => format!("{} does not define it", self.target.file.name),
             }));
         };
@@ -76,13 +79,15 @@ impl<'a> SymbolComparison<'a> {
         doubt.map_or(Ok(()), |it| Err(Fault::Doubt(it)))
     }
 
-    /// For an internal variable whose address other files are given. All that they can tell of it
-    /// is its value.
-    pub fn handed_out(&mut self, ours: &Symbol) -> Result<(), Fault> {
-        let is_same =
-            |it: &&Symbol| it.is_defined && it.kind == Kind::Variable && it.size >= ours.size;
+    /// For an internal variable. Other files can tell its value only if it `is_handed_out`.
+    pub fn internal(&mut self, ours: &Symbol, is_handed_out: bool) -> Result<(), Fault> {
+        let is_same = |it: &&Symbol| it.is_defined && it.kind == Kind::Variable;
         let Some(theirs) = self.target.named(ours.name).filter(is_same) else { return Ok(()) };
-        self.initial_value(ours, theirs).map_err(|fault| self.unless_constructed(fault))
+        if is_handed_out && theirs.size >= ours.size {
+            self.initial_value(ours, theirs).map_err(|fault| self.unless_constructed(fault))?;
+        }
+        let doubt = linkage_doubt([self.source, self.target], ours.name);
+        doubt.map_or(Ok(()), |it| Err(Fault::Doubt(it)))
     }
 
     /// Pairs the functions that two names lead to.

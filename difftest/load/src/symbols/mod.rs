@@ -249,7 +249,7 @@ fn of_machine<'a>(file: &File, program: &'a Program) -> Vec<Symbol<'a>> {
             is_local: !global,
             binding: said.and_then(|it| it.binding(global)),
             visibility: said.map(|it| it.visibility.unwrap_or("default")),
-            kind: if said.is_some_and(|it| it.is_ifunc) { Kind::Ifunc } else { Kind::Function },
+            kind: Kind::Function,
             section: section.map(|it| &*it.name),
             address: Some(address),
             align: (1 << address.trailing_zeros().min(32))

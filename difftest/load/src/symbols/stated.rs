@@ -13,7 +13,6 @@ pub(super) struct Said {
     /// A bare label in a file that exports nothing is taken to be meant for export.
     is_deliberate: bool,
     pub visibility: Option<&'static str>,
-    pub is_ifunc: bool,
     /// That of its section.
     pub align: u64,
 }
@@ -21,7 +20,7 @@ pub(super) struct Said {
 impl Default for Said {
     fn default() -> Self {
         let align = u64::MAX;
-        Self { is_weak: false, is_deliberate: false, visibility: None, is_ifunc: false, align }
+        Self { is_weak: false, is_deliberate: false, visibility: None, align }
     }
 }
 
@@ -70,7 +69,6 @@ fn of_object(bytes: &[u8]) -> Option<Stated> {
                 elf::STV_PROTECTED => Some("protected"),
                 _ => Some("hidden"),
             },
-            is_ifunc: symbol.elf_symbol().st_type() == elf::STT_GNU_IFUNC,
             align: section.map_or(u64::MAX, |it| it.align().max(1)),
         };
         Some((symbol.name().ok()?.to_owned(), said))
@@ -95,7 +93,6 @@ fn of_assembly(text: &str) -> Option<Stated> {
             ".protected" => each(&mut words, &|it| it.visibility = Some("protected")),
             ".type" => each(&mut words.take(1), &|it| {
                 it.is_deliberate = true;
-                it.is_ifunc = statement.contains("gnu_indirect_function");
                 // GCC's spelling of an inline variable, which is one for the whole process.
                 it.is_weak |= statement.contains("gnu_unique_object");
             }),
