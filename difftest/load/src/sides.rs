@@ -25,11 +25,8 @@ impl Sides {
     ) -> Result<Self, Error> {
         let ([source, lowered], unpaired) =
             mir::pair([source, target.unwrap_or(source)], signature)?;
-        let files = match target {
-            Some(_) => File::laid_out_alike([source, lowered]),
-            None => [source.clone(), source],
-        };
-        let [source, target] = link::reconcile(files);
+        let other = if target.is_some() { lowered } else { source.clone() };
+        let [source, target] = link::reconcile([source, other]);
         let linked = link::link(&[&source, &target], false);
         Ok(Self { source, target, linked, unpaired })
     }

@@ -22,7 +22,7 @@ use crate::report::{Verdict, VscaleReport};
 pub(crate) struct Plan<'a> {
     pub(super) kind: &'static dyn Kind,
     pub sides: Arc<Sides>,
-    /// As they were given, before they were made to fit each other.
+    /// As they were given, with one data layout, before their globals were made to fit each other.
     pub(super) files: [Arc<File>; 2],
     /// Whether those have the same text.
     pub(super) are_copies: bool,
@@ -108,7 +108,11 @@ impl<'a> Plan<'a> {
                 "machine code has no signature of its own; give one, as in --signature 'void (ptr noalias, i64)'",
             ));
         }
-        let sides = Sides::new(&source.0, target.map(|it| &it.0), signature.as_ref())?;
+        let files = match target {
+            Some(target) => File::laid_out_alike([source, target].map(|it| it.0.clone())),
+            None => [source.0.clone(), source.0.clone()],
+        };
+        let sides = Sides::new(&files[0], target.and(Some(&files[1])), signature.as_ref())?;
         let mut flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
         flags.red_zone |= options.red_zone;
         let (kind, target_function): (&dyn Kind, _) = match target {
@@ -118,7 +122,7 @@ impl<'a> Plan<'a> {
         Ok(Self {
             kind,
             sides: Arc::new(sides),
-            files: [source, target.unwrap_or(source)].map(|it| it.0.clone()),
+            files,
             are_copies: target.is_none_or(|it| it.0.bytes == source.0.bytes),
             interposed: Arc::default(),
             is_interposed: false,
