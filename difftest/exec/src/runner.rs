@@ -22,7 +22,7 @@ pub struct Runner<'a> {
 }
 
 enum State<'a> {
-    Ir(Interpreter<'a>),
+    Ir(Box<Interpreter<'a>>),
     Machine(Box<machine::Runner<'a>>),
 }
 
@@ -34,7 +34,7 @@ impl Engine<'_> {
     /// A runner that takes unknown functions to be as `source` declares them.
     pub fn runner_against<'r>(&'r self, source: &'r Engine<'r>) -> Runner<'r> {
         let state = match &self.kind {
-            Kind::Ir(program) => State::Ir(Interpreter::new(program)),
+            Kind::Ir(program) => State::Ir(Box::new(Interpreter::new(program))),
             Kind::Machine(function) => {
                 State::Machine(Box::new(machine::Runner::new(function, self.vl)))
             }

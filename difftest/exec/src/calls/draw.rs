@@ -149,7 +149,7 @@ impl Stage<'_> {
         for (object, addresses) in self.source.seen.iter().enumerate() {
             let views = self.source.events[..=index].iter().flat_map(|it| &it.sight.views);
             let Some(view) =
-                views.filter(|it| it.object == *addresses && it.kind != Storage::Copied).last()
+                views.rev().find(|it| it.object == *addresses && it.kind != Storage::Copied)
             else {
                 continue;
             };

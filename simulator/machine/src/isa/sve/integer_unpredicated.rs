@@ -63,10 +63,10 @@ families! {
         syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<imm>"),
         needs(Requires::SVE2),
         destructive();
-        "xar" "" => |i| Some(i.op(effect!(|cpu, op| {
+        "xar" "" => |i| i.op(effect!(|cpu, op| {
             let amount = splat(cpu, op.size, op.imm as u64);
             op.ternary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), amount);
-        })).applying(IntTernary::Xar, i.size())?);
+        })).applying(IntTernary::Xar, i.size());
     }
     {
         bits("00000100 packed sz 1 zm:5 1010 imm:2 zn:5 zd:5"),
