@@ -54,10 +54,10 @@ impl<'a> Engine<'a> {
                                         || has_locals && call.tail.is_some()
                                 }),
                                 Op::Load { access, .. } => {
-                                    access.atomic.is_some() || inst.ty.is_ptr()
+                                    access.atomic.is_some() || access.volatile || inst.ty.is_ptr()
                                 }
                                 Op::Store { value, access, .. } => {
-                                    access.atomic.is_some() || is_pointer(value)
+                                    access.atomic.is_some() || access.volatile || is_pointer(value)
                                 }
                                 Op::Ret(Some(value))
                                 | Op::Cast { value, .. }
@@ -78,12 +78,22 @@ impl<'a> Engine<'a> {
     /// Introduces a source to its `target`. `names` are the two functions'.
     pub fn meet(&mut self, target: &mut Self, names: [&str; 2], conditions: &[Conditions; 2]) {
         target.file.module().inspect(|module| self.prototypes.trust_library(module));
+        self.prototypes.has_other_front_end = self.file.is_from_clang()
+            && target.file.names_a_compiler()
+            && !target.file.is_from_clang();
         let statics = self.statics();
         // A target may keep state that the source does not.
         if statics.is_empty() && target.statics().is_empty() {
             return;
         }
-        let others = self.file.sharers(&statics).into_iter().filter(|it| !names.contains(it));
+        // The target may know every caller of an internal function whose address it no longer takes.
+        let (source, other) = (self.file, target.file);
+        let is_open = |name: &str| {
+            other.escapes(name)
+                || source.ir_function(name).is_some_and(|it| is_external(it.linkage))
+        };
+        let others =
+            source.sharers(&statics).into_iter().filter(|it| !names.contains(it) && is_open(it));
         for names in [names].into_iter().chain(others.map(|it| [it; 2])) {
             if self.companions.len() > MOST_COMPANIONS {
                 break;

@@ -16,6 +16,10 @@ pub(crate) struct Handling {
     pub tells: bool,
     pub returns: bool,
     pub frees: bool,
+    /// What is kept may be written through.
+    pub keeps_writable: bool,
+    /// Its object may be accessed through other pointers meanwhile.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +36,8 @@ pub(crate) struct Conduct {
     pub syncs: bool,
     pub calls_back: bool,
     pub recurses: bool,
+    /// Its result may point to an object that others can reach.
+    pub result_aliases: bool,
 }
 
 fn access_by_word(attributes: &Attributes) -> u8 {
@@ -69,16 +75,26 @@ fn places(text: &str) -> [u8; 3] {
 }
 
 impl Handling {
-    const ANY: Self = Self { access: BOTH, keeps: true, tells: true, returns: true, frees: true };
+    const ANY: Self = Self {
+        access: BOTH,
+        keeps: true,
+        tells: true,
+        returns: true,
+        frees: true,
+        keeps_writable: true,
+        is_shared: true,
+    };
 
     fn stated(attributes: &Attributes) -> Self {
         let (access, frees) = (access_by_word(attributes), !attributes.has("nofree"));
-        let mut handling = Self { access, frees, ..Self::ANY };
+        let mut handling =
+            Self { access, frees, is_shared: !attributes.has("noalias"), ..Self::ANY };
         for text in
             arguments(attributes, "captures").chain(attributes.has("nocapture").then_some(""))
         {
             let (always, by_result) = text.split_once("ret:").unwrap_or((text, ""));
             handling.keeps &= always.contains("provenance");
+            handling.keeps_writable &= always.split(',').any(|it| it.trim() == "provenance");
             handling.tells &= always.split(',').any(|it| it.trim() == "address");
             handling.returns &= handling.keeps || by_result.contains("provenance");
         }
@@ -90,12 +106,17 @@ impl Handling {
         self.keeps &= other.keeps;
         self.tells &= other.tells;
         self.returns &= other.returns;
+        self.keeps_writable &= other.keeps_writable;
+        self.is_shared &= other.is_shared;
         self.frees &= other.frees;
     }
 }
 
 impl Conduct {
-    fn stated<'a>(attributes: &Attributes, params: impl Iterator<Item = &'a Attributes>) -> Self {
+    fn stated<'a>(
+        [attributes, result]: [&Attributes; 2],
+        params: impl Iterator<Item = &'a Attributes>,
+    ) -> Self {
         // The spellings before LLVM 16.
         let old = [
             ("argmemonly", [BOTH, 0, 0]),
@@ -120,15 +141,22 @@ impl Conduct {
             syncs: lacks("nosync"),
             calls_back: lacks("nocallback"),
             recurses: lacks("norecurse"),
+            result_aliases: !result.has("noalias"),
         }
     }
 
     pub fn of_function(function: &Function) -> Self {
-        Self::stated(&function.attributes, function.params.iter().map(|it| &it.attributes))
+        Self::stated(
+            [&function.attributes, &function.return_attributes],
+            function.params.iter().map(|it| &it.attributes),
+        )
     }
 
     pub fn of_call(call: &Call) -> Self {
-        Self::stated(&call.attributes, call.args.iter().map(|it| &it.attributes))
+        Self::stated(
+            [&call.attributes, &call.return_attributes],
+            call.args.iter().map(|it| &it.attributes),
+        )
     }
 
     pub fn param(&self, index: usize) -> Handling {
@@ -153,6 +181,7 @@ impl Conduct {
         self.syncs &= other.syncs;
         self.calls_back &= other.calls_back;
         self.recurses &= other.recurses;
+        self.result_aliases &= other.result_aliases;
     }
 
     /// Takes from a callee what LLVM infers that it cannot do.

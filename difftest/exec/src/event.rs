@@ -1,5 +1,6 @@
 //! What a source has done in its world, and what its target must repeat.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -32,6 +33,8 @@ pub struct Transcript {
     /// The size of each allocation, and the indices of those that failed.
     pub allocations: Vec<u64>,
     pub(crate) failures: Vec<usize>,
+    /// What made each block, and what freed each input, by address.
+    pub(crate) families: BTreeMap<u64, Family>,
     /// The calls that the world made before the function's, and after.
     pub(crate) visits: [Vec<Visit>; 2],
     /// What the caller can reach in the end, of the memory that is no input.
@@ -132,6 +135,8 @@ pub(crate) struct Pointer {
 pub(crate) struct View {
     pub object: Range<u64>,
     pub kind: Storage,
+    /// What the source promises of it.
+    pub align: u64,
     pub access: u8,
     /// An earlier callee has kept its address, so the target cannot have moved it.
     pub is_known: bool,
@@ -149,6 +154,14 @@ pub(crate) enum Storage {
     Static,
     /// The bytes of a `byval` argument, wherever they are taken from.
     Copied,
+}
+
+/// A block must be freed by the family of functions that made it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Family {
+    Malloc,
+    New,
+    NewArray,
 }
 
 impl Inputs {

@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
 use svesim_interp::{Shape, Site};
-use svesim_ir::{Attribute, Attributes, Call, FpClass, Function, Inst, Module, Op, Param, Tail};
+use svesim_ir::{
+    Attribute, Attributes, Call, ConstKind, FpClass, Function, Inst, Module, Op, Param, Tail,
+};
 use svesim_lanes::VectorLength;
 use svesim_memory::Memory;
 
@@ -53,6 +55,11 @@ impl Callee {
 
     pub(crate) fn is_library(&self) -> bool {
         self.symbol().is_some_and(is_library)
+    }
+
+    /// Whether `assert` calls it: in glibc and musl, on Apple's platforms, in Bionic or in newlib.
+    pub fn fails_an_assertion(&self) -> bool {
+        ["__assert_fail", "__assert_rtn", "__assert2", "__assert_func"].iter().any(|it| self.is(it))
     }
 
     /// Machine code would run it, so IR may not take it for an event.
@@ -265,6 +272,12 @@ pub struct Prototypes {
     /// Some memory is promised not to change, or not to be freed.
     pub(crate) has_invariants: bool,
     pub(crate) relies_on_dereferenceable: bool,
+    /// It makes pointers by offsets from null.
+    pub(crate) has_null_bases: bool,
+    /// The integers that it tests for.
+    pub(crate) tested: Vec<u64>,
+    /// The target was made from the same C by another compiler.
+    pub(crate) has_other_front_end: bool,
 }
 
 impl Prototypes {
@@ -327,6 +340,16 @@ impl Prototypes {
             Op::Call(call) => {
                 self.has_invariants |= call.intrinsic() == Some("invariant.start");
                 self.relies_on_dereferenceable |= !call.bundles.is_empty();
+            }
+            Op::Gep { base, .. } => {
+                self.has_null_bases |=
+                    base.as_constant().is_some_and(|it| it.kind == ConstKind::Null)
+            }
+            Op::ICmp { lhs, rhs, .. } => self
+                .tested
+                .extend([lhs, rhs].iter().filter_map(|it| it.as_constant()?.uniform_u64())),
+            Op::Switch { cases, .. } => {
+                self.tested.extend(cases.iter().filter_map(|it| it.0.uniform_u64()))
             }
             op @ Op::Other { opcode: "landingpad", .. } => {
                 let types = op.words().filter_map(|word| word.strip_prefix('@'));

@@ -172,6 +172,9 @@ impl Runner<'_> {
                 );
                 let observed =
                     Observed::of_ir(choices.usage.observed.clone(), &setup.platform, memory);
+                if outcome.result.is_err() {
+                    calls.accesses = observed.accesses.clone();
+                }
                 let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
                 let output = |value| Output {
                     value,

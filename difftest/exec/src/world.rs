@@ -65,6 +65,7 @@ pub enum Deed {
     Write(Site, Vec<u8>),
     Free(u64),
     Return(Site),
+    ReturnInteger(u64),
     ReturnPoison,
     Exit,
     /// With the symbol of the exception's `type_info`.

@@ -29,6 +29,7 @@ impl Plan<'_> {
             Compared { source: &pair.source, target: &pair.target, reached: &sum.reached[0] };
         (compared.doubt())
             .or_else(|| ordering_doubt(Orderings::of(compared)?, first))
+            .or_else(|| volatile_doubt(compared, first))
             .or_else(|| self.interposition_doubt(compared, name, pair.target.vl))
     }
 
@@ -80,6 +81,14 @@ fn ordering_doubt(mut orderings: Orderings, trials: &Trials) -> Option<String> {
         }
     }
     orderings.finish()
+}
+
+fn volatile_doubt(compared: Compared, trials: &Trials) -> Option<String> {
+    let judge = &mut compared.has_volatile().then(|| Judge::new(trials.pair))?;
+    (0..TRACED.end).find_map(|index| {
+        let mut inputs = trials.sampler.attempts(index);
+        compared.fewer_volatile(&inputs.find_map(|trial| traces(judge, &trial, trials.budget))?)
+    })
 }
 
 /// The instructions that the source and the target run on an input, if they agree on it.

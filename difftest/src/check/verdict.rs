@@ -74,7 +74,7 @@ pub(crate) fn overall_doubt(
             "the source's output was poison in every trial, so nothing was compared".into(),
         );
     }
-    if tally.compared == 0 && pair.may_leave_memory() {
+    if tally.compared == 0 && !all.has_ended && pair.may_leave_memory() {
         return Some(
             "the source left no output in any valid trial, so nothing was compared".into(),
         );

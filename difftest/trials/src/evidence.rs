@@ -18,6 +18,8 @@ pub struct Evidence {
     pub extra: u64,
     /// Whether those were all the inputs that there are.
     pub exhaustive: bool,
+    /// Whether a trap, an exit or an exception was compared.
+    pub has_ended: bool,
     /// The valid trials that compared something, and those whose output was all open.
     pub informative: u64,
     pub all_open: u64,
@@ -129,6 +131,7 @@ impl Evidence {
                 // It has been compared, but says little of a function that can return.
                 Judgement::Agree(tally) if judge.has_ended => {
                     ended = Some(tally);
+                    self.has_ended = true;
                     self.note_valid_run(judge);
                     match judge.pair.source.may_return() {
                         true => continue,

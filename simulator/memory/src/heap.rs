@@ -53,7 +53,8 @@ impl Memory {
     pub fn allocate_block(&mut self, size: u64, align: u64, skew: u64) -> u64 {
         let first = STACK_TOP + (2 << 32) + skew % (1 << 32);
         let free = self.heap.blocks.last().map_or(first, |last| last.addresses.end + GAP);
-        let start = free.next_multiple_of(align);
+        // It is aligned no better than was asked.
+        let start = free.next_multiple_of(2 * align) + align;
         self.heap.blocks.push(Block { addresses: start..start + size, is_live: true });
         start
     }

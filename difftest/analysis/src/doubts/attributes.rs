@@ -46,6 +46,15 @@ impl<'a> Marks<'a> {
                 }
                 _ => String::new(),
             };
+            if let Attribute::String { value: features, .. } = attribute
+                && name == "target-features"
+            {
+                for feature in
+                    features.split(',').filter(|it| classes::find("feature", it).is_some())
+                {
+                    self.add("feature", feature, position, String::new());
+                }
+            }
             // One mode stands for that of results and that of operands.
             if name.starts_with("denormal-fp-math") && !value.contains(',') {
                 value = format!("{value},{value}");

@@ -18,7 +18,7 @@ pub enum Class {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// `attribute`, `flag`, `metadata`, `loop`, `bundle` or `convention`.
+    /// `attribute`, `feature`, `flag`, `metadata`, `loop`, `bundle` or `convention`.
     pub kind: &'static str,
     /// One that ends in `*` stands for all that start so.
     pub name: &'static str,

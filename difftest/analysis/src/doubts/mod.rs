@@ -6,6 +6,7 @@ mod interposable;
 mod ordering;
 mod progress;
 mod steps;
+mod volatile;
 
 use svesim_exec::{Engine, Place};
 use svesim_ir::{Call, Inst, Op};
@@ -24,14 +25,17 @@ pub struct Compared<'a> {
 impl<'a> Compared<'a> {
     /// What reading the two shows.
     pub fn doubt(self) -> Option<String> {
-        // MIR has no attributes of its own.
-        let is_ir = |it: &Engine| it.ir().is_some() && it.file.mir().is_none();
         let of_ir = || {
             attributes::doubt(self)
                 .or_else(|| progress::doubt(self))
                 .or_else(|| interposable::dropped_test(self))
         };
-        self.returns_twice().or_else(|| (is_ir(self.source) && is_ir(self.target)).then(of_ir)?)
+        self.returns_twice().or_else(|| self.are_ir().then(of_ir)?)
+    }
+
+    /// MIR has no attributes of its own.
+    fn are_ir(self) -> bool {
+        [self.source, self.target].iter().all(|it| it.ir().is_some() && it.file.mir().is_none())
     }
 
     /// The instructions of the source that have run. A compiler may rightly remove the others.

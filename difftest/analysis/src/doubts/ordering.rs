@@ -219,5 +219,9 @@ fn serves(step: &Step, need: &Step) -> bool {
         (Exchange, Reservation) => step.strength.contains(reading(need.on_failure)),
         _ => false,
     };
-    is_strong && step.bytes >= need.bytes && (step.scope.is_none() || step.scope == need.scope)
+    let may_fail = step.is_weak && need.kind == Exchange && !need.is_weak;
+    is_strong
+        && !may_fail
+        && step.bytes >= need.bytes
+        && (step.scope.is_none() || step.scope == need.scope)
 }

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use svesim_exec::{Engine, Place};
-use svesim_ir::{ConstKind, Function, Inst, Op, Ordering, Type, Value};
+use svesim_ir::{Attributes, ConstKind, Function, Inst, InstId, Op, Ordering, Type, Value};
 use svesim_load::Code;
 use svesim_machine::{Branch, Instruction, Operand, Operation, Register};
 
@@ -53,6 +53,8 @@ pub(super) struct Step<'a> {
     pub is_explicit: bool,
     /// It is of the stack or of a constant, as far as can be told.
     pub is_private: bool,
+    /// An exchange that may fail for no reason.
+    pub is_weak: bool,
     /// The global that it names.
     pub global: Option<&'a str>,
 }
@@ -61,7 +63,18 @@ impl Step<'_> {
     fn new(place: Place, kind: Kind, strength: Strength, bytes: u64) -> Self {
         let (scope, global, is_explicit, is_private) = (None, None, true, false);
         let on_failure = strength;
-        Self { place, kind, strength, on_failure, bytes, scope, is_explicit, is_private, global }
+        Self {
+            place,
+            kind,
+            strength,
+            on_failure,
+            bytes,
+            scope,
+            is_explicit,
+            is_private,
+            is_weak: false,
+            global,
+        }
     }
 }
 
@@ -141,6 +154,7 @@ fn of_ir<'a>(
             let bytes = operands.get(1).map_or(0, |it| size(function.type_of(it)));
             let mut step = Step::new(place, kind, orderings.next()?, bytes);
             step.on_failure = orderings.next().unwrap_or(step.strength);
+            step.is_weak = words().any(|it| it == "weak");
             step.scope = words().find_map(|it| it.split('"').nth(1));
             (step, operands.first().copied())
         }
@@ -163,7 +177,8 @@ fn of_ir<'a>(
     // Code that is never reached may have a pointer that is based on itself.
     for _ in 0..64 {
         let Some(Value::Inst(id)) = base else { break };
-        step.is_private = matches!(function[*id].op, Op::Alloca { .. });
+        step.is_private = matches!(function[*id].op, Op::Alloca { .. })
+            && !(step.is_explicit && is_handed_out(engine, function, *id));
         base = if let Op::Gep { base, .. } = &function[*id].op { Some(base) } else { None };
     }
     let constant = base.and_then(Value::as_constant).filter(|it| it.kind != ConstKind::Null);
@@ -171,6 +186,22 @@ fn of_ir<'a>(
     let global = step.global.and_then(|it| engine.file.module()?.global(it));
     step.is_private |= global.is_some_and(|it| it.constant);
     Some(step)
+}
+
+/// Whether a variable is given to a function of another file that may keep it.
+fn is_handed_out(engine: &Engine, function: &Function, variable: InstId) -> bool {
+    let is_kept = |it: &Attributes| !it.has("captures") && !it.has("nocapture") && !it.has("byval");
+    function.instructions().filter_map(|it| call_of(it.1)).any(|call| {
+        let name = call.name().filter(|it| !it.starts_with("llvm."));
+        let callee =
+            name.and_then(|it| engine.file.module()?.function(it)).filter(|it| it.is_declaration());
+        let mut given = call.args.iter().zip(callee.into_iter().flat_map(|it| &it.params));
+        given.any(|(arg, param)| {
+            matches!(arg.value, Value::Inst(id) if id == variable)
+                && is_kept(&arg.attributes)
+                && is_kept(&param.attributes)
+        })
+    })
 }
 
 #[derive(Default)]

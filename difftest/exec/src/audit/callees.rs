@@ -23,12 +23,12 @@ impl<'a> Audit<'a> {
         self.arrive(inst);
     }
 
-    fn call(&self) -> &'a Call {
+    pub(super) fn call(&self) -> &'a Call {
         let frame = self.top();
         call_in(&frame.function[frame.at].op).expect("a call has begun")
     }
 
-    fn argument(&self, at: usize) -> Tag {
+    pub(super) fn argument(&self, at: usize) -> Tag {
         self.tag(&self.call().args[at].value).part()
     }
 
@@ -119,6 +119,7 @@ impl<'a> Audit<'a> {
         memory: &Memory,
     ) -> Result<(), Stop> {
         let pointers = pointers.iter().filter(|it| it.1 != 0 && !memory.is_constant(it.1));
+        self.hold_added(may, claims, pointers.clone(), callee, memory)?;
         let too_much = |claims: &Conduct| {
             let excess = [
                 (may.other & !claims.other, "other memory"),
@@ -204,6 +205,7 @@ impl<'a> Audit<'a> {
         let returned = returned
             .or_else(|| declared?.params.iter().position(|it| it.attributes.has("returned")));
         let found = self.found(result, group, memory);
+        self.fresh.extend((!may.result_aliases).then_some(found.object.0));
         let tag = match returned.filter(|&at| at < self.call().args.len()) {
             Some(at) => self.argument(at),
             None => Tag { maybe: found.maybe | given.maybe, ..found },
@@ -220,6 +222,7 @@ impl<'a> Audit<'a> {
         let maybe = if self.source.is_some() { maybe | self.captured } else { maybe };
         self.note_use(Tag { maybe, ..Tag::NONE }, true, addresses, true);
         self.held.set(addresses, Tag::NONE);
+        self.note_invariant_use(false, addresses);
     }
 
     /// Notes a call to an allocator, which has given a `block` and is about to free `freed`.
@@ -229,6 +232,9 @@ impl<'a> Audit<'a> {
         freed: u64,
         memory: &Memory,
     ) -> Result<(), Stop> {
+        if block.is_some() {
+            self.judge_hidden_effect("allocates memory")?;
+        }
         let is_kept = |frame: &&super::Frame| {
             freed != 0
                 && !frame.owns(freed, memory)

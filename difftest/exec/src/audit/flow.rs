@@ -105,6 +105,9 @@ impl<'a> Audit<'a> {
         {
             return broken(format!("synchronises, though @{} is `nosync`", frame.function.name));
         }
+        if let Op::Ret(Some(value)) = &inst.op {
+            self.judge_result(value, values.word(value), memory)?;
+        }
         let loaded = self.accesses(inst, accesses, memory)?;
         let result = values.word(&Value::Inst(id));
         let tag = match (&inst.op, loaded) {
@@ -127,10 +130,14 @@ impl<'a> Audit<'a> {
             inst.op.operands().into_iter().fold(Tag::NONE, |all, it| all.or(this.tag(it)))
         };
         match &inst.op {
-            Op::Alloca { .. } => {
+            Op::Alloca { align, .. } => {
                 let object = result.and_then(|it| memory.own_object(it)).map(|it| it.0);
                 let Some(object) = object else { return Tag::NONE };
                 self.retire(object.start);
+                match align {
+                    Some(align) => self.alignments.insert(object.start, *align),
+                    None => self.alignments.remove(&object.start),
+                };
                 self.held.set(&object, Tag::NONE);
                 Tag::of(object, self.new_group())
             }
@@ -140,7 +147,11 @@ impl<'a> Audit<'a> {
             Op::Cast { op: CastOp::PtrToInt, value } => {
                 Tag { object: Tag::NONE.object, ..self.tag(value) }
             }
-            Op::Binary { op: BinaryOp::Add, lhs, rhs: Value::Const(_) } => self.tag(lhs),
+            Op::Binary {
+                op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor,
+                lhs,
+                rhs: Value::Const(_),
+            } => self.tag(lhs),
             Op::Select { condition, if_true, if_false } => match values.word(condition) {
                 Some(0) => self.tag(if_false),
                 Some(_) => self.tag(if_true),
@@ -237,6 +248,14 @@ impl<'a> Audit<'a> {
             // LLVM takes such memory for constant, which anything may read.
             if inst.attachment("invariant.load").is_none() {
                 self.access(pointer, kind, addresses, memory)?;
+            } else {
+                self.note_invariant_use(true, addresses);
+            }
+            if let Op::Load { access, .. } | Op::Store { access, .. } = &inst.op
+                && access.volatile
+                && memory.input_at(address).is_some()
+            {
+                self.judge_hidden_effect("makes a volatile access")?;
             }
             if inst.attachment("invariant.group").is_some() && pointer.group != 0 {
                 let bytes = addresses.clone().map(|at| memory.current(at).value.into());

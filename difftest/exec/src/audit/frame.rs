@@ -12,6 +12,8 @@ pub(super) struct Frame<'a> {
     pub function: &'a Function,
     /// Its own attributes, and those of the call.
     pub claims: Conduct,
+    /// Those of the source, if this is the target's function that is checked.
+    pub original: Option<Conduct>,
     /// Its stack lies below this, and the blocks that it allocates come after so many.
     pub stack: u64,
     pub older_blocks: usize,

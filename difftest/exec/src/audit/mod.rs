@@ -4,6 +4,7 @@
 //! trials are audited. A promise counts as broken only where that is certain. In a source that makes
 //! the trial invalid, and in a target it is a difference.
 
+mod added;
 mod callees;
 mod flow;
 mod frame;
@@ -37,6 +38,14 @@ pub(crate) struct Audit<'a> {
     /// What each `!invariant.group` pointer has seen, by group and address.
     invariants: FxHashMap<(u64, u64), u64>,
     groups: u64,
+    /// What callees have written, and what `!invariant.load` has read.
+    invariant_uses: [Vec<Range<u64>>; 2],
+    /// The stated alignment of each variable on the stack, by its address.
+    pub alignments: FxHashMap<u64, u64>,
+    /// The objects that `noalias` results of unknown callees point to, by their start.
+    fresh: Vec<u64>,
+    /// The source makes pointers by offsets from null, so a target may hand out such pointers too.
+    allows_null_bases: bool,
     claims: FxHashMap<usize, Conduct>,
     /// The next function to be entered is called by the world.
     pub expects_visit: bool,
@@ -57,7 +66,12 @@ fn broken<T>(what: String) -> Result<T, Stop> {
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(module: &'a Module, addresses: &'a Addresses, source: Option<&'a Function>) -> Self {
+    pub fn new(
+        module: &'a Module,
+        addresses: &'a Addresses,
+        source: Option<&'a Function>,
+        allows_null_bases: bool,
+    ) -> Self {
         Self {
             module,
             addresses,
@@ -70,6 +84,10 @@ impl<'a> Audit<'a> {
             escaped: Vec::new(),
             invariants: FxHashMap::default(),
             groups: 0,
+            invariant_uses: Default::default(),
+            alignments: FxHashMap::default(),
+            fresh: Vec::new(),
+            allows_null_bases,
             claims: FxHashMap::default(),
             expects_visit: false,
             result_object: None,
@@ -115,6 +133,7 @@ impl<'a> Audit<'a> {
         memory: &Memory,
     ) -> Result<(), Stop> {
         let function = &self.module.functions[index];
+        let is_entry = self.frames.is_empty() && !self.expects_visit;
         let is_visit = std::mem::take(&mut self.expects_visit) || self.frames.is_empty();
         let mut claims =
             self.claims.entry(index).or_insert_with(|| Conduct::of_function(function)).clone();
@@ -174,6 +193,7 @@ impl<'a> Audit<'a> {
         self.frames.push(Frame {
             function,
             claims,
+            original: self.source.filter(|_| is_entry).map(Conduct::of_function),
             stack,
             older_blocks: memory.blocks().len(),
             forbidden,
@@ -230,6 +250,7 @@ impl<'a> Audit<'a> {
             }
         }
         self.judge_exclusives(frame, memory)?;
+        self.judge_what_is_left(memory)?;
 
         let (marks, stack, is_visit) = (frame.all_marks(), frame.stack, frame.is_visit);
         self.frames.pop();

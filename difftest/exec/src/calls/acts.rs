@@ -2,7 +2,7 @@
 
 use svesim_interp::shadow::{OPEN, POISON, UNDEF};
 use svesim_interp::{LaneType, Leaf, Shape};
-use svesim_lanes::vector::from_bytes;
+use svesim_lanes::vector::{from_bytes, low_mask};
 use svesim_load::link;
 use svesim_memory::{Ending, Exception, Link, Memory, STATIC_BASE, Stop, is_stack};
 
@@ -168,6 +168,16 @@ impl Calls<'_> {
                 .then(|| {
                     event.reply.results[0].set(0, address);
                     format!("returns a pointer to {}", event.place(address, memory))
+                })
+            }
+            &Deed::ReturnInteger(value)
+                if is_free && !promises("range") && !event.prototype.is_loose =>
+            {
+                let [result] = &mut event.reply.results[..] else { return Ok(None) };
+                let LaneType::Int(bits @ ..=64) = result.shape.lane else { return Ok(None) };
+                (result.shape.lanes == 1).then(|| {
+                    result.set(0, value & low_mask(bits));
+                    format!("returns {}", show::lane(result, 0))
                 })
             }
             Deed::ReturnPoison

@@ -13,6 +13,8 @@ use crate::world::{Act, Deed, Site, When};
 /// A callee writes in at most so many words, and so many callees write.
 const MOST_WORDS: usize = 24;
 const MOST_WRITERS: u64 = 8;
+/// So many calls after one that throws may throw as well.
+const MOST_RETHROWS: usize = 8;
 
 /// A trial in a quiet world, after it has run.
 pub struct Stage<'a> {
@@ -66,7 +68,7 @@ impl Stage<'_> {
         let has_result = among(&|it| !it.reply.results.is_empty());
         let types = &self.prototypes.caught_types;
         let pointers = self.pointers();
-        acts.extend(match dice.below(12) {
+        acts.extend(match dice.below(14) {
             0 | 1 => at(dice.pick(&exits), Some(Deed::Exit)),
             2..=4 => {
                 let type_info = dice.pick(types).filter(|_| dice.below(2) == 0);
@@ -86,8 +88,23 @@ impl Stage<'_> {
                     (0..self.source.allocations.len()).map(When::Allocation).collect();
                 dice.pick(&all).map(|when| Act { when, deed: Deed::Fail })
             }
+            11 | 12 => {
+                let near = |it: u64| it.wrapping_add([0, 0, 1, u64::MAX][dice.below(4) as usize]);
+                let value = Dice(!seed).pick(&self.prototypes.tested).map(near);
+                at(dice.pick(&has_result), value.map(Deed::ReturnInteger))
+            }
             _ => None,
         });
+        // A handler makes calls that the quiet run did not, and they may throw in their turn.
+        if let Some(&Act { when: When::Call(first), deed: Deed::Unwind(_) }) = acts.last() {
+            for index in first + 1..first + MOST_RETHROWS {
+                let type_info = dice.pick(types).filter(|_| dice.below(2) == 0);
+                acts.extend(at(
+                    (dice.below(3) == 0).then_some(index),
+                    Some(Deed::Unwind(type_info)),
+                ));
+            }
+        }
         acts
     }
 
@@ -101,7 +118,7 @@ impl Stage<'_> {
             let seed = (self.strangers && !is_repeat).then(|| dice.below(u64::MAX));
             Some(Act { when, deed: Deed::Call(companions[at].header.name.clone(), seed) })
         };
-        let count = [1, 2, 3, 3, 5, 9][dice.below(6) as usize];
+        let count = [1, 1, 2, 2, 3, 3, 3, 3, 5, 5, 9, 40][dice.below(12) as usize];
         (0..count).filter_map(|_| visit(dice)).collect()
     }
 
@@ -115,9 +132,13 @@ impl Stage<'_> {
         let given =
             leaves.filter(|it| it.shape.lane == svesim_interp::LaneType::Ptr && it.shadow[0] == 0);
         let read = self.memory.initial_image().into_iter().take(4).map(|it| it.address);
+        let mut last = 0;
+        let starts = self.written.bytes().map(|it| it.0);
+        let written = starts.filter(|&at| std::mem::replace(&mut last, at) + 1 != at).take(4);
         let mut all: Vec<_> = given
             .map(|it| it.get(0))
             .chain(read)
+            .chain(written)
             .filter(|&it| it != 0)
             .map(Site::Address)
             .collect();
@@ -153,7 +174,7 @@ impl Stage<'_> {
             else {
                 continue;
             };
-            let chunks = (0..).step_by(8).zip(view.bytes.chunks(8)).take(4 * MOST_WORDS);
+            let chunks = (0..).step_by(8).zip(view.bytes.chunks(8));
             words.extend(chunks.map(|(offset, bytes)| {
                 (
                     Site::Object { index: object, offset },

@@ -8,12 +8,14 @@ use svesim_memory::{Ending, Memory, Stop};
 use super::Calls;
 use super::stand_in::{self, Hash};
 use crate::conduct::{BOTH, Conduct, WRITE};
-use crate::event::{Event, Inputs, Reply, Storage};
+use crate::event::{Event, Inputs, Reply, Storage, View};
 use crate::prototype::{Callee, Prototype};
 use crate::world::When;
 
-/// Memory is compared at this many of a run's first events, since each takes a copy.
-const MOST_SNAPSHOTS: usize = 32;
+/// Memory is compared at this many of a run's first events, and at ever fewer of the later ones,
+/// since each takes a copy.
+const FIRST_SNAPSHOTS: u64 = 32;
+const LATER_SNAPSHOTS: u64 = 4;
 
 /// The ordinary pointers among some arguments, each with its parameter.
 pub(super) fn pointers(prototype: &Prototype, args: &[Leaf]) -> Vec<(usize, u64)> {
@@ -50,6 +52,13 @@ impl<'a> Calls<'a> {
         self.source.prototypes.known(callee).inspect(|it| may.meet(it));
         self.audit.iter().for_each(|audit| audit.narrow(&mut may, pointers, memory));
         may.imply(&prototype.header);
+        // C leaves it to a compiler whether a result or an argument is copied on its way.
+        if self.source.prototypes.has_other_front_end {
+            for (handling, param) in may.params.iter_mut().zip(&prototype.header.params) {
+                handling.keeps &=
+                    !param.attributes.has("sret") && !param.attributes.has("dead_on_return");
+            }
+        }
         may
     }
 
@@ -104,8 +113,9 @@ impl<'a> Calls<'a> {
         let conduct = self.freedom(&callee, prototype, &pointers, memory);
         let results = stand_in::results(&callee, prototype, &args, hash, memory);
         let inputs = self.reach(&conduct, prototype, &args, memory);
-        let effects =
-            (index < MOST_SNAPSHOTS && inputs != Inputs::default()).then(|| memory.effects());
+        let is_sampled =
+            (index as u64) < FIRST_SNAPSHOTS || hash.word(!0) % (index as u64) < LATER_SNAPSHOTS;
+        let effects = (is_sampled && inputs != Inputs::default()).then(|| memory.effects());
         let sight = self.look(&conduct, prototype, &args, (inputs, effects), memory)?;
         self.pass_epoch(&conduct);
         let reply = Reply { results, ..Reply::default() };
@@ -180,6 +190,10 @@ impl<'a> Calls<'a> {
         }
         let is_ir = self.caller.file.mir().or(self.source.file.mir()).is_none();
         let unlike = match event.prototype.passes_unlike(prototype).filter(|_| is_ir) {
+            // Compilers word the message each in their own way.
+            None if callee.fails_an_assertion() && self.source.prototypes.has_other_front_end => {
+                None
+            }
             None => self.verify(&event.sight, &event.prototype, &args, memory)?,
             how => how,
         };
@@ -196,6 +210,19 @@ impl<'a> Calls<'a> {
         self.pass_epoch(&event.conduct);
         let shifts: Vec<_> =
             event.sight.views.iter().map(|it| self.shifts.get(&it.object.start).copied()).collect();
+        let is_hidden = |(view, shift): (&View, &Option<u64>)| {
+            let start = shift
+                .filter(|_| view.is_known && view.access != 0)
+                .map(|it| view.object.start.wrapping_add(it));
+            start
+                .zip(self.audit.as_ref())
+                .is_some_and(|(start, audit)| audit.hides(&(start..start)))
+        };
+        if event.sight.views.iter().zip(&shifts).any(is_hidden) {
+            return Err(Stop::Latent(format!(
+                "calls {name}, which may use a variable that an earlier callee kept, though a call is marked `tail`"
+            )));
+        }
         self.repeat_visits(&reply.visits, memory)?;
 
         let ours = |address: u64| {

@@ -12,7 +12,7 @@ use svesim_lanes::VectorLength;
 use svesim_memory::{Access, Cause, Fault, Memory, Stop};
 
 use super::Calls;
-use crate::event::Transcript;
+use crate::event::{Family, Transcript};
 use crate::prototype::{Callee, Prototype};
 use crate::world::When;
 
@@ -76,6 +76,16 @@ impl Allocator {
     }
 }
 
+impl Family {
+    fn of(allocator: &Callee) -> Self {
+        match allocator.symbol().and_then(|it| it.get(..4)) {
+            Some("_Znw" | "_Zdl") => Self::New,
+            Some("_Zna" | "_Zda") => Self::NewArray,
+            _ => Self::Malloc,
+        }
+    }
+}
+
 impl Calls<'_> {
     pub(super) fn allocate(
         &mut self,
@@ -104,6 +114,17 @@ impl Calls<'_> {
             }
         }
         let [a, b] = [0, used.len() - 1].map(|at| used[at].get(0));
+        let family = Family::of(callee);
+        if matches!(allocator, Allocator::Free | Allocator::Realloc)
+            && a != 0
+            && !memory.is_freed(a)
+            && *self.transcript.families.entry(a).or_insert(family) != family
+        {
+            let place = memory.place(a);
+            return Err(Stop::Undefined(format!(
+                "gives {name} {place}, which another kind of allocator made"
+            )));
+        }
         let (old, size, align) = match allocator {
             Allocator::Free => return self.release(a, None, memory).map(|()| Vec::new()),
             Allocator::Malloc | Allocator::New { is_aligned: false, .. } => (0, Some(a), ALIGN),
@@ -135,6 +156,7 @@ impl Calls<'_> {
             .into());
         }
         let start = memory.allocate_block(size, align.max(ALIGN), self.setup.choices.stack_offset);
+        self.transcript.families.insert(start, family);
         let is_source = self.theirs().is_none() && self.caller.file.module().is_some();
         match allocator {
             Allocator::Calloc => memory.fill(start, 0, 0, size)?,
@@ -190,13 +212,17 @@ impl Calls<'_> {
 
 /// How a target that has `freed` these inputs, and left so many blocks live, is unlike its source.
 pub(super) fn unlike(
-    theirs: &Transcript,
+    [theirs, ours]: [&Transcript; 2],
     freed: &[u64],
     live_blocks: usize,
     memory: &Memory,
 ) -> Option<String> {
     if let Some(&pointer) = freed.iter().find(|it| !theirs.freed.contains(it)) {
         return Some(format!("frees {}, which the source does not", memory.place(pointer)));
+    }
+    if let Some(&pointer) = freed.iter().find(|it| theirs.families.get(it) != ours.families.get(it))
+    {
+        return Some(format!("frees {} with another kind of allocator", memory.place(pointer)));
     }
     match theirs.freed.iter().find(|it| !freed.contains(it)) {
         Some(&pointer) => Some(format!("does not free {}", memory.place(pointer))),

@@ -17,6 +17,9 @@ use crate::spot::Spot;
 /// How much is copied at a call: of one object around the pointer to it, and how many objects.
 const MOST_BYTES: u64 = 1 << 14;
 const MOST_VIEWS: usize = 64;
+/// The first calls in a hostile world see more of each object.
+const EARLY_CALLS: usize = 4;
+const MOST_EARLY_BYTES: u64 = 1 << 20;
 
 /// A sight that is being taken.
 struct Look<'m> {
@@ -26,6 +29,7 @@ struct Look<'m> {
     is_last: bool,
     /// Machine code does not say where its variables end.
     knows_objects: bool,
+    most_bytes: u64,
 }
 
 impl Look<'_> {
@@ -91,8 +95,7 @@ impl Look<'_> {
         let mut next = 0;
         while let Some(view) = self.sight.views.get(next) {
             let (object, is_read) = (view.object.clone(), view.access & READ != 0);
-            let len =
-                if self.is_last { u64::MAX } else { MOST_BYTES }.min(object.end - object.start);
+            let len = self.most_bytes.min(object.end - object.start);
             let (mut bytes, mut shadows) = (vec![0; len as usize], vec![0; len as usize]);
             self.memory.read(object.start, &mut bytes, Content::Bytes)?;
             self.memory.read_shadow(object.start, &mut shadows);
@@ -119,13 +122,45 @@ impl Look<'_> {
 impl View {
     fn of(object: Range<u64>, kind: Storage) -> Self {
         let (bytes, shadows, pointers) = Default::default();
-        Self { object, kind, access: 0, is_known: false, bytes, shadows, pointers }
+        Self { object, kind, align: 1, access: 0, is_known: false, bytes, shadows, pointers }
     }
 }
 
 impl Calls<'_> {
     fn start_look<'m>(&self, sight: Sight, is_last: bool, memory: &'m mut Memory) -> Look<'m> {
-        Look { sight, memory, is_last, knows_objects: self.source.file.module().is_some() }
+        let most_bytes = match is_last {
+            true => u64::MAX,
+            false if self.audit.is_some() && self.transcript.events.len() < EARLY_CALLS => {
+                MOST_EARLY_BYTES
+            }
+            false => MOST_BYTES,
+        };
+        Look {
+            sight,
+            memory,
+            is_last,
+            knows_objects: self.source.file.module().is_some(),
+            most_bytes,
+        }
+    }
+
+    /// The alignment that this side promises of the variable or the block at `start`, if that is known.
+    pub(super) fn alignment(&self, start: u64) -> Option<u64> {
+        if is_heap(start) {
+            return Some(1 << start.trailing_zeros());
+        }
+        let audit = self.audit.as_ref()?;
+        audit.alignments.get(&start).copied().or_else(|| {
+            let name = self.caller.side.symbol_at(start, true)?;
+            self.caller.file.module()?.global(name)?.align
+        })
+    }
+
+    fn finish_look(&self, Look { mut sight, .. }: Look) -> Sight {
+        for view in sight.views.iter_mut().filter(|it| it.kind != Storage::Copied) {
+            view.align = self.alignment(view.object.start).unwrap_or(1);
+        }
+        sight
     }
 
     /// Adds the objects that earlier callees have kept.
@@ -193,7 +228,7 @@ impl Calls<'_> {
                 audit.escaped.push(view.object.clone());
             }
         }
-        Ok(look.sight)
+        Ok(self.finish_look(look))
     }
 
     /// What a caller sees through some `values` and `effects`.
@@ -210,7 +245,7 @@ impl Calls<'_> {
         (0..leaves).for_each(|leaf| look.lanes(leaf, READ));
         // Past the limit on memory, the rest is not compared.
         _ = look.memory(READ);
-        look.sight
+        self.finish_look(look)
     }
 
     /// What the caller sees in the end. The pointers that this accounts for become open in `output`.

@@ -32,6 +32,7 @@ pub(crate) use visits::Host;
 
 use crate::audit::Audit;
 use crate::event::{Event, Inputs, Policy, Sight, Transcript};
+use crate::platform::Accesses;
 use crate::prototype::{Callee, Prototype, Prototypes};
 use crate::run::{Output, Setup, describe};
 use crate::signature::same_types;
@@ -68,6 +69,8 @@ pub(crate) struct Calls<'a> {
     is_visiting: bool,
     /// The first loose callee.
     pub loose: Option<String>,
+    /// The volatile accesses of a run that has not returned, and so has no output of its own.
+    pub accesses: Accesses,
 }
 
 impl<'a> Calls<'a> {
@@ -89,17 +92,19 @@ impl<'a> Calls<'a> {
             source,
             setup,
             host,
-            audit: module.map(|module| Audit::new(module, &caller.side.addresses, entry)),
+            audit: module.map(|module| {
+                Audit::new(module, &caller.side.addresses, entry, source.prototypes.has_null_bases)
+            }),
             transcript: Transcript { is_attentive, ..Transcript::default() },
             followed: 0,
             asked: Vec::new(),
             turns: 0,
             epochs: [0; 2],
-
             shifts: FxHashMap::default(),
             thrown: Vec::new(),
             is_visiting: false,
             loose: None,
+            accesses: Accesses::None,
         }
     }
 
@@ -130,6 +135,10 @@ impl<'a> Calls<'a> {
     pub fn leaves_free(&self, callee: &Callee, leaf: usize) -> bool {
         let is_free = |sight: &Sight| sight.values.get(leaf).is_some_and(|it| it.shadow[0] != 0);
         self.expected().is_some_and(|it| it.callee == *callee && is_free(&it.sight))
+    }
+
+    pub fn is_following_ir(&self) -> bool {
+        self.theirs().is_some() && self.source.file.module().is_some()
     }
 
     pub fn is_apple(&self) -> bool {
@@ -261,6 +270,9 @@ impl<'a> Calls<'a> {
             }
             Err(stop) => return Err(stop),
         };
+        if ending.is_some() {
+            output.observed.accesses = std::mem::take(&mut self.accesses);
+        }
         let goes_on = matches!(ending, None | Some(Ending::Unwind(_)));
         let mut freed = memory.freed_inputs().to_vec();
         freed.sort_unstable();
@@ -294,7 +306,7 @@ impl<'a> Calls<'a> {
             }
             _ => (self.unasked(theirs, memory))
                 .or(self.verify_last(&theirs.last, &output, memory)?)
-                .or_else(|| heap::unlike(theirs, &freed, live_blocks, memory)),
+                .or_else(|| heap::unlike([theirs, &self.transcript], &freed, live_blocks, memory)),
         };
         unlike.map_or(Ok(output), |what| Err(Stop::Unlike(what)))
     }

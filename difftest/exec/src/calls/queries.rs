@@ -100,7 +100,10 @@ impl<'a> Calls<'a> {
             let read = sight.views.iter().filter(|it| it.access & READ != 0);
             read.flat_map(|it| it.defined())
                 .for_each(|(at, byte)| hash.add(&(at << 8 | u64::from(byte)).to_le_bytes()));
-            hash.add(&digest.to_le_bytes());
+            // While nothing has changed the answer is that of the quiet world, to which the script is suited.
+            if digest != 0 {
+                hash.add(&digest.to_le_bytes());
+            }
         }
         let results = stand_in::results(&callee, pure, &args, hash, memory);
         let must_progress = own.header.attributes.has("mustprogress")

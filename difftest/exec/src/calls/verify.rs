@@ -7,7 +7,7 @@ use svesim_memory::{Cause, Content, Memory, Stop, is_heap};
 
 use super::Calls;
 use crate::compare::{Flaw, Leeway, compare, word_at};
-use crate::conduct::READ;
+use crate::conduct::{READ, WRITE};
 use crate::event::{Pointer, Sight, Storage, View};
 use crate::prototype::Prototype;
 use crate::run::Output;
@@ -137,6 +137,9 @@ impl Calls<'_> {
                     view.object.end - view.object.start
                 )));
             }
+            if let Some(what) = self.less_useful(view, start, is_last, memory) {
+                return Ok(Some(format!("has {what} as {name}")));
+            }
             if view.access & READ != 0
                 && let Some(offset) =
                     self.first_unlike(view, start, (&mut binding, sight, &name), memory)?
@@ -153,6 +156,35 @@ impl Calls<'_> {
             };
         }
         Ok(None)
+    }
+
+    /// How the target's object at `start` gives those who can reach it less than a view does.
+    fn less_useful(
+        &self,
+        view: &View,
+        start: u64,
+        is_last: bool,
+        memory: &Memory,
+    ) -> Option<String> {
+        let object = memory.own_object(start).map_or(start, |it| it.0.start);
+        let stated = self.alignment(object).unwrap_or(u64::MAX);
+        let is_used = is_last || view.access != 0;
+        if is_used && (stated < view.align || !start.is_multiple_of(view.align)) {
+            return Some(format!("an object that is not aligned to {} bytes", view.align));
+        }
+        if view.kind == Storage::Static
+            && (is_last || view.access & WRITE != 0)
+            && memory.is_constant(start)
+        {
+            return Some("a constant in place of a variable".into());
+        }
+        let families = self
+            .theirs()?
+            .families
+            .get(&view.object.start)
+            .zip(self.transcript.families.get(&start));
+        let is_unlike = is_last && families.is_some_and(|it| it.0 != it.1);
+        is_unlike.then(|| "a block from another kind of allocator".into())
     }
 
     /// Takes the target's `word` for a pointer of the source's, and says whether that fits the others.

@@ -258,6 +258,14 @@ impl<'a> Runner<'a> {
                     {
                         Err(self.resume())
                     }
+                    // Only a source that is entitled to an environment may change it for a callee.
+                    (Stop::Unsupported(_), Some(Callee::Named(name)))
+                        if setup.platform.fpcr.is_none()
+                            && !self.cpu.fpcr.is_default()
+                            && calls.is_following_ir() =>
+                    {
+                        Err(Stop::Unlike(format!("calls @{name} with a changed FPCR")))
+                    }
                     (Stop::Unsupported(_), Some(callee @ Callee::Named(_)))
                     | (Stop::Undefined(_), Some(callee @ Callee::At(_))) => {
                         steps = steps.saturating_add(CALL_STEPS).min(setup.max_steps);
@@ -290,6 +298,9 @@ impl<'a> Runner<'a> {
             }
             self.leave(memory, &frame)
         });
+        if let Err(Stop::Ended(_)) = result {
+            calls.accesses = self.monitor.observed(&self.cpu).accesses;
+        }
         let mut usage = svesim_interp::Usage::default();
         usage.used_stack = true;
         usage.speculated = self.cpu.speculated;

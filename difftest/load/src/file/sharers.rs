@@ -33,7 +33,7 @@ fn users(module: &Module) -> Users {
 }
 
 impl File {
-    /// The externally visible functions that lead to any of these variables, the nearest first.
+    /// The functions that other files can call and that lead to any of these variables, the nearest first.
     pub fn sharers<'f>(&'f self, variables: &FxHashSet<&'f str>) -> Vec<&'f str> {
         let Some(module) = self.module() else { return Vec::new() };
         let users = self.facts.users.get_or_init(|| users(module));
@@ -45,7 +45,9 @@ impl File {
             found.extend(more.map(String::as_str).filter(|it| seen.insert(it)));
             next += 1;
         }
-        found.retain(|name| self.ir_function(name).is_some_and(|it| is_external(it.linkage)));
+        found.retain(|name| {
+            self.ir_function(name).is_some_and(|it| is_external(it.linkage) || self.escapes(name))
+        });
         found
     }
 }

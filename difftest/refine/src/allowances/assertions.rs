@@ -18,9 +18,6 @@ pub(super) static RULE: Rule = Rule {
     ),
 };
 
-/// What `assert` calls in glibc and musl, on Apple's platforms, in Bionic and in newlib.
-const HANDLERS: [&str; 4] = ["__assert_fail", "__assert_rtn", "__assert2", "__assert_func"];
-
 struct Assertions;
 
 fn base_name(file: &File) -> Option<&str> {
@@ -45,6 +42,6 @@ impl Allowance for Assertions {
     }
 
     fn disowns(&self, source: &Run) -> bool {
-        source.transcript.last().is_some_and(|event| HANDLERS.iter().any(|it| event.callee.is(it)))
+        source.transcript.last().is_some_and(|event| event.callee.fails_an_assertion())
     }
 }

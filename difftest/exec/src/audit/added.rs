@@ -1,0 +1,190 @@
+//! Promises that are judged only where a target adds them.
+//!
+//! Real sources bend these, as a pool allocator does with `noalias`, and compilers keep what they
+//! are told. So a source that breaks one is still valid.
+
+use std::ops::Range;
+
+use svesim_ir::{ConstKind, Value};
+use svesim_memory::{Memory, Stop, is_heap, is_stack};
+
+use super::frame::Frame;
+use super::{Audit, broken};
+use crate::conduct::{Conduct, READ, WRITE};
+use crate::signature::param_name;
+
+/// The object of a pointer that is based on null.
+const NULL: (u64, u64) = (0, 0);
+
+impl Audit<'_> {
+    /// The function that is checked, with the source's promises, if this is a target.
+    fn entry(&self) -> Option<(&Frame<'_>, &Conduct)> {
+        let frame = self.frames.first()?;
+        Some((frame, frame.original.as_ref()?))
+    }
+
+    /// A `noalias` result must be a new object that nothing else leads to.
+    pub(super) fn judge_result(
+        &self,
+        value: &Value,
+        word: Option<u64>,
+        memory: &Memory,
+    ) -> Result<(), Stop> {
+        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+            return Ok(());
+        };
+        if frame.claims.result_aliases || !original.result_aliases {
+            return Ok(());
+        }
+        let object = self.tag(value).object;
+        let is_new = match (value.as_constant().map(|it| &it.kind), word) {
+            (Some(ConstKind::Global(_)), _) => false,
+            (Some(_), _) | (_, None | Some(0)) => return Ok(()),
+            (_, Some(word)) => frame.owns(word, memory) || self.fresh.contains(&object.0),
+        };
+        let is_stored = self
+            .held
+            .all()
+            .any(|(holder, tag)| tag.object == object && !frame.owns(holder, memory));
+        match is_new && !is_stored {
+            true => Ok(()),
+            false => broken("returns an object that others can reach as a `noalias` result".into()),
+        }
+    }
+
+    /// `memory(...)` counts such an act as a write to inaccessible memory.
+    pub(super) fn judge_hidden_effect(&self, act: &str) -> Result<(), Stop> {
+        match self.entry() {
+            Some((frame, original))
+                if original.inaccessible & !frame.claims.inaccessible & WRITE != 0 =>
+            {
+                broken(format!(
+                    "{act}, though @{} promises not to write inaccessible memory",
+                    frame.function.name
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn note_invariant_use(&mut self, is_load: bool, addresses: &Range<u64>) {
+        let uses = &mut self.invariant_uses[usize::from(is_load)];
+        if self.source.is_some() && uses.last() != Some(addresses) {
+            uses.push(addresses.clone());
+        }
+    }
+
+    /// Judges memory as the function that is checked leaves it.
+    pub(super) fn judge_what_is_left(&self, memory: &Memory) -> Result<(), Stop> {
+        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+            return Ok(());
+        };
+        let [written, read] = &self.invariant_uses;
+        let is_read =
+            |at: &&Range<u64>| read.iter().any(|it| it.start < at.end && at.start < it.end);
+        if let Some(changed) = written.iter().find(is_read) {
+            return broken(format!(
+                "takes {} for invariant, though a callee writes it",
+                memory.place(changed.start)
+            ));
+        }
+        // With this metadata a store itself says that the pointer will only be read through.
+        let states_captures = || {
+            let mut insts = self.module.definitions().flat_map(|it| it.instructions());
+            insts.any(|it| it.1.attachment("captures").is_some())
+        };
+        for (holder, tag) in
+            self.held.all().filter(|it| memory.input_at(it.0).is_some() && !memory.is_freed(it.0))
+        {
+            let place = || memory.place(holder);
+            if tag.object == NULL && !self.allows_null_bases && points_to_input(holder, memory) {
+                return broken(format!("leaves a pointer that is based on null at {}", place()));
+            }
+            let mut marked = frame.among(tag.sure).filter(|_| tag.has_object());
+            if let Some((at, _)) =
+                marked.find(|it| !it.1.keeps_writable && original.param(it.0).keeps_writable)
+                && !states_captures()
+            {
+                let param = param_name(frame.function, at);
+                return broken(format!(
+                    "leaves %{param} at {}, though it promises that only reads will go through it",
+                    place()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Holds a call with these `claims` and `pointers` to what its callee `may` do.
+    pub(super) fn hold_added<'p>(
+        &self,
+        may: &Conduct,
+        claims: Option<&Conduct>,
+        pointers: impl Iterator<Item = &'p (usize, u64)> + Clone,
+        callee: &str,
+        memory: &Memory,
+    ) -> Result<(), Stop> {
+        if claims.is_some_and(|it| may.result_aliases && !it.result_aliases) {
+            return broken(format!("takes the result of {callee} to be `noalias`"));
+        }
+        let has_exclusives = self.frames.iter().any(|it| !it.exclusives.is_empty());
+        for &(at, address) in pointers.clone().filter(|it| memory.input_at(it.1).is_some()) {
+            let (handling, number) = (may.param(at), at + 1);
+            if self.argument(at).object == NULL && handling.access != 0 && !self.allows_null_bases {
+                return broken(format!(
+                    "gives {callee} a pointer that is based on null as argument {number}"
+                ));
+            }
+            let may_clash = handling.access != 0
+                && may.other != 0
+                && (handling.access | may.other) & WRITE != 0;
+            if may_clash
+                && !has_exclusives
+                && handling.is_shared
+                && claims.is_some_and(|it| !it.param(at).is_shared)
+            {
+                let place = memory.place(address);
+                return broken(format!(
+                    "takes argument {number} of {callee} to be `noalias`, though it can reach {place} in other ways"
+                ));
+            }
+        }
+        let Some((frame, original)) = self.entry().filter(|_| claims.is_some() && may.writes())
+        else {
+            return Ok(());
+        };
+        let is_read = |holder: u64| {
+            let is_given = |&(at, _): &(usize, u64)| {
+                let tag = self.argument(at);
+                may.param(at).access & READ != 0
+                    && tag.has_object()
+                    && (tag.object.0..tag.object.1).contains(&holder)
+            };
+            let is_own = is_stack(holder) || is_heap(holder);
+            pointers.clone().any(is_given)
+                || !is_own
+                    && !has_exclusives
+                    && may.other & READ != 0
+                    && memory.input_at(holder).is_some()
+        };
+        for (holder, tag) in self.held.all().filter(|it| it.1.has_object()) {
+            let mut marked = frame
+                .among(tag.sure)
+                .filter(|it| !frame.function.params[it.0].attributes.has("byval"));
+            if let Some((at, _)) = marked.find(|it| !it.1.keeps && original.param(it.0).keeps)
+                && is_read(holder)
+            {
+                let param = param_name(frame.function, at);
+                return broken(format!(
+                    "lets {callee} read %{param} from memory, though it promises not to capture it"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn points_to_input(holder: u64, memory: &Memory) -> bool {
+    let bytes = std::array::from_fn(|at| memory.current(holder + at as u64).value);
+    memory.input_at(u64::from_le_bytes(bytes)).is_some()
+}
