@@ -109,6 +109,12 @@ pub(crate) fn add_choices(function: &Function, inst: &Inst, choices: &mut Vec<Ai
     }
 }
 
+/// Adds the values of parameters that give `value` one number.
+pub(crate) fn add_exactly(function: &Function, value: &Value, wanted: i64, aims: &mut Vec<Aims>) {
+    aims.resize_with(aims.len().max(function.params.len()), Aims::default);
+    Walk { function, aims, lane: None, fuel: FUEL }.value(value, Number::Integer(wanted));
+}
+
 fn add_lane(function: &Function, inst: &Inst, aims: &mut [Aims], lane: Option<u64>) {
     let mut aim =
         |value: &Value, wanted| Walk { function, aims, lane, fuel: FUEL }.value(value, wanted);

@@ -5,6 +5,7 @@ use svesim_ir::{ConstKind, Constant, Flags, Function, Inst, Op};
 use svesim_machine::operand::Modifier;
 use svesim_machine::{Instruction, Operand, Operation};
 
+use crate::addresses;
 use crate::aims::{self, Aims, Number};
 
 /// The numbers that the programs mention, and those that they lead one to expect.
@@ -15,6 +16,8 @@ pub struct Constants {
     aims: Vec<Aims>,
     /// Those of them that a `switch` or an equality asks for.
     choices: Vec<Aims>,
+    /// The addresses of the unknown functions that a pointer is expected to be.
+    pub functions: Vec<u64>,
     /// Fast-math leaves open whatever rounds.
     pub wants_exact_floats: bool,
 }
@@ -29,6 +32,12 @@ impl Constants {
         for place in engine.places() {
             if let Some((function, inst)) = engine.instruction(place) {
                 constants.add_ir(inst, Some(function).filter(|it| it.name == entry));
+                constants.functions.extend(addresses::functions(engine, inst));
+                if function.name == entry
+                    && let Some((index, wanted)) = addresses::index_of_null(engine, function, inst)
+                {
+                    aims::add_exactly(function, index, wanted, &mut constants.choices);
+                }
             } else if let Some(instruction) = engine.decoded(place) {
                 constants.add_machine(&instruction);
             }
@@ -85,6 +94,7 @@ impl Constants {
 
     pub fn merge(mut self, other: Self) -> Self {
         self.mentioned.merge(other.mentioned);
+        self.functions.extend(other.functions);
         self.wants_exact_floats |= other.wants_exact_floats;
         for (ours, theirs) in [(&mut self.aims, other.aims), (&mut self.choices, other.choices)] {
             ours.resize_with(ours.len().max(theirs.len()), Aims::default);

@@ -2,6 +2,7 @@
 //! search can steer, the kinds of thing that it may do, and how two sides differ where no trial
 //! can look.
 
+mod addresses;
 mod aims;
 mod condition;
 mod constants;

@@ -171,3 +171,10 @@ impl Conduct {
         }
     }
 }
+
+/// Whether a function promises to let out nothing of a parameter, not even its address.
+pub fn hides(function: &Function, param: usize) -> bool {
+    let conduct = Conduct::of_function(function);
+    let handling = conduct.param(param);
+    !(handling.keeps || handling.returns || handling.tells)
+}

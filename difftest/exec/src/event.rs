@@ -109,6 +109,8 @@ pub(crate) struct Sight {
     pub effects: Option<Effects>,
     pub inputs: Inputs,
     pub roots: Vec<(Spot, Pointer)>,
+    /// The integers that are addresses in freed blocks. All that is left of those is their alignment.
+    pub dangling: Vec<(Spot, u64)>,
     pub views: Vec<View>,
 }
 
@@ -207,6 +209,15 @@ impl Sight {
 }
 
 impl Event {
+    /// Whether an integer among its arguments has several legal values.
+    pub fn has_open_integer(&self) -> bool {
+        let mut leaves = self.sight.values.iter();
+        leaves.any(|it| {
+            matches!(it.shape.lane, svesim_interp::LaneType::Int(_))
+                && it.shadow.iter().any(|it| it & OPEN != 0)
+        })
+    }
+
     /// Whether the arguments of two calls are poison or open in the same lanes.
     pub fn has_shadows_of(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|it| it.sight.values.iter().map(|it| &it.shadow));

@@ -51,12 +51,12 @@ impl Callee {
         self.symbol() == Some(symbol)
     }
 
-    pub(crate) fn is_library(&self) -> bool {
+    pub fn is_library(&self) -> bool {
         self.symbol().is_some_and(is_library)
     }
 
     /// Machine code would run it, so IR may not take it for an event.
-    pub(crate) fn is_builtin(&self) -> bool {
+    pub fn is_builtin(&self) -> bool {
         matches!(self, Self::Named(name) if Builtin::named(name).is_some())
     }
 }

@@ -66,7 +66,7 @@ impl Reliance {
     pub(crate) fn of_ir(functions: &[(usize, &Function)], has_fast_math: bool) -> Self {
         let instructions =
             || functions.iter().flat_map(|&(_, f)| f.instructions().map(move |it| (f, it.1)));
-        let (mut reliance, mut sets_mode) = (Self::default(), false);
+        let (mut reliance, mut sets_mode, mut is_constrained) = (Self::default(), false, false);
         for (_, inst) in instructions() {
             match &inst.op {
                 Op::Load { access, .. } | Op::Store { access, .. } => {
@@ -75,13 +75,14 @@ impl Reliance {
                 Op::Call(call) => {
                     let name = call.intrinsic().unwrap_or_default();
                     sets_mode |= matches!(name, "set.rounding" | "set.fpmode" | "reset.fpmode");
+                    is_constrained |= name.starts_with("constrained.");
                     reliance.weak_exchange |= name.starts_with("aarch64.st") && name.contains('x');
                 }
                 op => reliance.weak_exchange |= op.words().any(|it| it == "weak"),
             }
         }
         let is_strict = functions.first().is_some_and(|it| it.1.attributes.has("strictfp"));
-        if !(is_strict || sets_mode) || has_fast_math {
+        if !(is_strict || sets_mode || is_constrained) || has_fast_math {
             return reliance;
         }
         let (mut assumed, mut exceptions) = (Vec::new(), is_strict);

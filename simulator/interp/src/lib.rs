@@ -33,7 +33,7 @@ mod value;
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
-pub use outside::{Accessed, Moment, Outside, Values};
+pub use outside::{Accessed, CALL_STEPS, Moment, Outside, Values};
 pub use probe::Probe;
 pub use program::{BlockInfo, Environment, Program, Site};
 pub use run::{Aliasing, Interpreter, Outcome, Trace};

@@ -9,7 +9,7 @@ use crate::run::State;
 use crate::{Leaf, Site};
 
 /// Such a call costs the host about as much as this many instructions.
-const CALL_STEPS: u64 = 64;
+pub const CALL_STEPS: u64 = 64;
 
 pub trait Outside {
     /// Gives the leaves of the result. `pointer` is the callee, if the call at `site` names none.

@@ -5,6 +5,7 @@ pub mod classes;
 mod interposable;
 mod ordering;
 mod progress;
+mod shared_slots;
 mod steps;
 
 use svesim_exec::{Engine, Place};
@@ -29,6 +30,7 @@ impl<'a> Compared<'a> {
         let of_ir = || {
             attributes::doubt(self)
                 .or_else(|| progress::doubt(self))
+                .or_else(|| shared_slots::doubt(self))
                 .or_else(|| interposable::dropped_test(self))
         };
         self.returns_twice().or_else(|| (is_ir(self.source) && is_ir(self.target)).then(of_ir)?)

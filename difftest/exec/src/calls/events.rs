@@ -175,6 +175,18 @@ impl<'a> Calls<'a> {
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
         let (callee, reply, name) = (&event.callee, &event.reply, event.callee.name(memory));
+        let counts = [&*event.prototype, prototype].map(|it| it.header.params.len());
+        if event.prototype.is_variadic
+            && prototype.is_variadic
+            && counts[1] < counts[0]
+            && self.caller.file.mir().is_none()
+        {
+            return Err(Stop::Unlike(format!(
+                "leaves out argument {} in {}",
+                counts[1] + 1,
+                self.mention(event, memory)
+            )));
+        }
         if !event.prototype.fits(prototype) {
             return Err(Stop::Unsupported(format!("a call to {name} with another signature")));
         }

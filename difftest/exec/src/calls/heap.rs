@@ -19,7 +19,7 @@ use crate::world::When;
 /// The largest block that is tried.
 const LARGEST: u64 = 1 << 26;
 /// That of `max_align_t`.
-const ALIGN: u64 = 16;
+pub(super) const ALIGN: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Allocator {
@@ -73,6 +73,13 @@ impl Allocator {
         let header =
             Function { params: vec![param; self.arguments()], ..Function::new("", result) };
         Arc::new(Prototype::of(header, VectorLength::MIN).expect("words can be run"))
+    }
+}
+
+impl Callee {
+    /// Whether it is one of the functions that allocate or free.
+    pub fn is_allocator(&self) -> bool {
+        Allocator::of(self).is_some()
     }
 }
 

@@ -64,6 +64,11 @@ impl Look<'_> {
             if matches!(value.shape.lane, LaneType::Ptr | LaneType::I64) && value.shadow[lane] == 0
             {
                 let word = value.get(lane);
+                if value.shape.lane == LaneType::I64
+                    && self.memory.block_at(word).is_some_and(|it| !it.is_live)
+                {
+                    self.sight.dangling.push((Spot::Lane { leaf, lane }, word));
+                }
                 let pointer = self.pointer(word, access);
                 self.sight.roots.extend(pointer.map(|it| (Spot::Lane { leaf, lane }, it)));
                 if pointer.is_some() || self.is_own(word) {

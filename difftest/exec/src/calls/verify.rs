@@ -6,6 +6,7 @@ use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Cause, Content, Memory, Stop, is_heap};
 
 use super::Calls;
+use super::heap::ALIGN;
 use crate::compare::{Flaw, Leeway, compare, word_at};
 use crate::conduct::READ;
 use crate::event::{Pointer, Sight, Storage, View};
@@ -115,6 +116,16 @@ impl Calls<'_> {
             let shift = self.shifts.get(&view.object.start).filter(|_| view.is_known)?;
             Some((*shift, "an object that an earlier callee may have kept".to_owned()))
         };
+        for &(spot, word) in &sight.dangling {
+            if let Spot::Lane { leaf, .. } = spot
+                && word_at(theirs, memory, spot) % ALIGN != word % ALIGN
+            {
+                return Ok(Some(format!(
+                    "has an address that no freed block of the source's gives as {}",
+                    name(leaf)
+                )));
+            }
+        }
         let mut binding = Binding(sight.views.iter().map(known).collect());
         for &(spot, pointer) in &sight.roots {
             let holder = match spot {

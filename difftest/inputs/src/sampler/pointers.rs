@@ -99,6 +99,8 @@ pub(super) struct Links {
     stride: Option<i64>,
     /// The arguments and globals that they sometimes point into.
     partners: Vec<u64>,
+    /// The function that half of them are.
+    function: Option<u64>,
 }
 
 impl Links {
@@ -108,6 +110,9 @@ impl Links {
         let depth = if let Owner::Link(link) = owner { link.depth() + 1 } else { 1 };
         if depth > self.depth || self.null.is_some_and(|odds| dice.one_in(odds)) {
             return 0;
+        }
+        if let Some(function) = self.function.filter(|_| dice.one_in(2)) {
+            return function;
         }
         if !self.partners.is_empty() && dice.one_in(2) {
             let distance = (palette.length(&mut dice) * self.align) as i64;
@@ -128,6 +133,16 @@ impl Draw<'_> {
     fn span(&mut self, unit: i64) -> i64 {
         let temper = self.temper.0.max(Temper::Bounded);
         self.palette.integer(&mut self.spans, 64, temper) as i64 * unit
+    }
+
+    /// Now and then, a function that the code expects a pointer to be.
+    fn function(&mut self) -> Option<u64> {
+        let functions = &self.sampler.constants.functions;
+        (self.unusual
+            && self.temper.0 == Temper::Wild
+            && !functions.is_empty()
+            && self.kinds.one_in(3))
+        .then(|| self.kinds.pick(functions))
     }
 
     /// Puts addresses in the integers that stand for pointers.
@@ -166,6 +181,7 @@ impl Draw<'_> {
             align,
             stride,
             partners,
+            function: self.function(),
         }
     }
 
@@ -183,6 +199,16 @@ impl Draw<'_> {
             && self.dice.one_in(48)
         {
             return;
+        }
+        let is_plain = ["dereferenceable", "dereferenceable_or_null", "align", "noalias"]
+            .into_iter()
+            .all(|it| !has(it));
+        if is_plain
+            && typed.is_none()
+            && leaf.shape.form == Form::Scalar
+            && let Some(function) = self.function()
+        {
+            return value.set(0, function);
         }
         let stated = signature
             .param(leaf)

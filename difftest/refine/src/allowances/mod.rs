@@ -14,6 +14,7 @@ mod invariant_start;
 mod legalizer;
 mod libm_folding;
 mod library_calls;
+mod library_definition;
 mod missing_tbaa;
 mod odd_vscale;
 mod padding;
@@ -49,7 +50,7 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 20] = [
+static ALL: [(&Rule, Grant); 21] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
@@ -57,6 +58,7 @@ static ALL: [(&Rule, Grant); 20] = [
     (&libm_folding::RULE, libm_folding::grant),
     (&assertions::RULE, assertions::grant),
     (&library_calls::RULE, library_calls::grant),
+    (&library_definition::RULE, library_definition::grant),
     (&vectorize_hints::RULE, vectorize_hints::grant),
     (&red_zone::RULE, red_zone::grant),
     (&speculative_reads::RULE, speculative_reads::grant),

@@ -8,11 +8,13 @@ mod allowance;
 mod exactness;
 mod fast_math;
 mod first_fault;
+mod frozen_calls;
 mod null;
 mod refinement;
 mod reruns;
 mod sweep;
 mod undef;
+mod undef_arguments;
 mod vacuous;
 mod world;
 
@@ -247,7 +249,12 @@ impl<'a> Judge<'a> {
 
     /// Starts a trial, and runs the source for the first time.
     fn open<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Case<'t> {
-        let mut setup = self.start(trial, budget);
+        let setup = self.start(trial, budget);
+        self.case(trial, budget, setup)
+    }
+
+    /// Runs the source, within a trial that has started.
+    fn case<'t>(&mut self, trial: &'t Trial, budget: Budget, mut setup: Setup<'t>) -> Case<'t> {
         let first = self.run(Side::Source, &setup);
         if let Policy::Record(script) = &mut setup.calls {
             // An act that was left out might come about in a later run, which knows more objects.
@@ -301,6 +308,12 @@ impl<'a> Judge<'a> {
     ) -> Judgement {
         if let (Judgement::Agree(tally), Some(target)) = (&mut judgement, &target)
             && let Some(difference) = self.look_at_undef(case, tally, target)
+        {
+            return difference;
+        }
+        if matches!(judgement, Judgement::Agree(_))
+            && let Some(difference) =
+                self.look_at_arguments(case).or_else(|| self.look_at_frozen_arguments(case))
         {
             return difference;
         }

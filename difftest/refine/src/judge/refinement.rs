@@ -54,9 +54,15 @@ impl Judge<'_> {
         }
     }
 
-    fn try_to_refine(&mut self, case: &Case) -> Judgement {
+    pub(super) fn try_to_refine(&mut self, case: &Case) -> Judgement {
         if let Some(tally) = self.note_undecided(case) {
             return Judgement::Agree(tally);
+        }
+        if matches!(case.first.result, Err(Stop::Undecided(_)))
+            && !self.pair.source.prototypes.is_empty()
+            && let Some(judgement) = self.with_each_answer(case)
+        {
+            return judgement;
         }
         let sources = match &case.first.result {
             Ok(output) => self.legal_outputs(case, output),

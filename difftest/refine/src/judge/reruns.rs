@@ -47,7 +47,7 @@ impl Judge<'_> {
     }
 
     /// Whether `freeze` is the source's only freedom that its first run does not cover.
-    fn only_freezes(&self, case: &Case) -> bool {
+    pub(super) fn only_freezes(&self, case: &Case) -> bool {
         case.first.usage.frozen_bits > 0
             && case.first.usage.grouped_lanes == 0
             && !case.first.usage.speculated

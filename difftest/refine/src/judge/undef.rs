@@ -17,6 +17,10 @@ const SHORT: u64 = 32;
 pub(super) const LONG: u64 = 2048;
 const RARITY: u64 = 8;
 
+pub(super) fn most_steps(case: &Case) -> u64 {
+    if case.trial.junk_seed.is_multiple_of(RARITY) { LONG } else { SHORT }
+}
+
 /// A lane of the result, or of memory with its address and size.
 #[derive(Clone, Copy)]
 enum Part {
@@ -82,7 +86,7 @@ impl Judge<'_> {
     ) -> Option<Judgement> {
         let Run { steps, usage, .. } = &case.first;
         if self.pair.comparison != Comparison::Refinement
-            || *steps > if case.trial.junk_seed.is_multiple_of(RARITY) { LONG } else { SHORT }
+            || *steps > most_steps(case)
             || usage.speculated
             || usage.grouped_lanes > 0
         {

@@ -5,15 +5,26 @@
 
 use rustc_hash::FxHashSet;
 use svesim_analysis::Survey;
-use svesim_exec::{Place, Run};
+use svesim_exec::{Act, Callee, Deed, Place, Run, Script, When, World};
 use svesim_inputs::Trial;
-use svesim_interp::Site;
 use svesim_interp::shadow::{OPEN, POISON};
-use svesim_ir::{BinaryOp, Call, ConstKind, Function, Op, Value};
+use svesim_interp::{LaneType, Shape, Site};
+use svesim_ir::{BinaryOp, Call, CastOp, ConstKind, Function, Module, Op, Value};
 use svesim_memory::{Cause, Stop};
 
 use super::undef::{LONG, examine};
 use super::{Budget, Comparison, Judge, Pair};
+
+/// So many arguments of type `i1`, and so many allocations that may fail, are tried in every way.
+const MOST_FLAGS: usize = 3;
+const MOST_ALLOCATIONS: usize = 2;
+
+/// What input may change in a run.
+#[derive(Default)]
+struct Varying {
+    params: bool,
+    results: FxHashSet<Site>,
+}
 
 impl Judge<'_> {
     /// Whether the source is undefined, or gives only poison, on every input as it does on this one.
@@ -26,18 +37,53 @@ impl Judge<'_> {
         {
             return false;
         }
+        let are_flags = trial.args.len() <= MOST_FLAGS
+            && trial.args.iter().all(|it| it.shape == Shape::scalar(LaneType::BOOL));
+        (0..if are_flags { 1 << trial.args.len() } else { 1 }).all(|values: u64| {
+            let mut trial = trial.clone();
+            for (at, flag) in trial.args.iter_mut().enumerate().filter(|_| are_flags) {
+                flag.set(0, values >> at & 1);
+            }
+            (0..1 << MOST_ALLOCATIONS).all(|failures: usize| {
+                let failing = (0..MOST_ALLOCATIONS).filter(|at| failures >> at & 1 == 1);
+                let acts = failing.map(|at| Act { when: When::Allocation(at), deed: Deed::Fail });
+                let acts: std::sync::Arc<[Act]> = acts.collect();
+                // Some promises are judged only by an audit.
+                [false, true].into_iter().any(|is_attentive| {
+                    trial.world = World::Given(Script { acts: acts.clone(), is_attentive });
+                    self.is_futile(&trial, !are_flags)
+                })
+            })
+        })
+    }
+
+    /// The same for one world, in which the arguments are all that there can be unless `params_vary`.
+    fn is_futile(&mut self, trial: &Trial, params_vary: bool) -> bool {
+        let source = &self.pair.source;
         let case = self.open(trial, Budget::new(LONG));
         let run = self.rerun(&case, |choices| choices.keeps_history = true);
-        let (Some(Place::Ir(site)), Some(varying)) = (run.place, self.varying(&run)) else {
+        let (Some(Place::Ir(site)), Some(varying), Some(module), ..=MOST_ALLOCATIONS) = (
+            run.place,
+            self.varying(&run, params_vary),
+            source.file.module(),
+            run.transcript.allocations.len(),
+        ) else {
             return false;
         };
-        let Some((_, last)) = source.instruction(Place::Ir(site)) else { return false };
+        let Some((function, last)) = source.instruction(Place::Ir(site)) else { return false };
         let history = run.usage.history.steps().unwrap_or_default();
         let is_fixed = !last.op.operands().into_iter().any(|it| depends(&varying, site, it));
         // The run takes an open value to be the worst, which it may not be able to be.
         let mut shadows = history.iter().flat_map(|it| &it.1).flat_map(|it| &it.shadow);
         let is_certain =
             shadows.all(|it| it & OPEN == 0) && !run.usage.fates.iter().any(|it| it.lost);
+        let is_flat = history.iter().all(|it| it.0.function == site.function);
+        let has_freed = |pointer: &Value| {
+            is_flat
+                && history.iter().any(
+                    |it| matches!(&function[it.0.inst].op, Op::Call(call) if frees(call, pointer)),
+                )
+        };
         match (&run.result, &last.op) {
             (Ok(output), _) => {
                 is_fixed
@@ -56,8 +102,32 @@ impl Judge<'_> {
             (
                 Err(Stop::Latent(_)),
                 Op::Load { ptr: Value::Param(_), .. } | Op::Store { ptr: Value::Param(_), .. },
-            ) if history.iter().all(|it| it.0.function == site.function) => {
-                last.metadata.is_empty()
+            ) if is_flat => last.metadata.is_empty(),
+            // A pointer that `free` has taken is null or dangling.
+            (
+                Err(Stop::Fault(_)),
+                Op::Load { ptr: ptr @ Value::Param(_), .. }
+                | Op::Store { ptr: ptr @ Value::Param(_), .. },
+            ) if has_freed(ptr) => true,
+            (Err(Stop::Latent(_)), Op::Ret(Some(value)))
+                if is_flat && captures(function, value) =>
+            {
+                true
+            }
+            (Err(stop), Op::Call(call)) if is_allocator(module, call) => {
+                let is_undef = |it: &svesim_ir::Arg| {
+                    it.value.as_constant().is_some_and(|it| it.kind == ConstKind::Undef)
+                };
+                call.args.iter().any(is_undef)
+                    || is_fixed
+                        && is_certain
+                        && matches!(stop, Stop::Undefined(_) | Stop::Latent(_))
+            }
+            // An unknown callee may unwind, and so keep a promise that this run breaks.
+            (Err(_), Op::Call(call))
+                if call.intrinsic().is_none() && !run.transcript[..].is_empty() =>
+            {
+                false
             }
             // A call that does not return may well be defined.
             (Err(Stop::Undefined(_)), Op::Call(call))
@@ -73,15 +143,35 @@ impl Judge<'_> {
         }
     }
 
-    /// The instructions whose results input may change. `None` if it may change the run's path.
-    fn varying(&self, run: &Run) -> Option<FxHashSet<Site>> {
-        let (mut varying, mut in_memory) = (FxHashSet::default(), self.memory.has_input());
+    /// `None` if input may change the run's path.
+    fn varying(&self, run: &Run, params: bool) -> Option<Varying> {
+        let (mut varying, mut in_memory) =
+            (Varying { params, ..Varying::default() }, self.memory.has_input());
+        let (module, has_blocks) =
+            (self.pair.source.file.module()?, !run.transcript.allocations.is_empty());
         let mut poison = FxHashSet::default();
         for &(site, ref result) in run.usage.history.steps()? {
-            let (_, inst) = self.pair.source.instruction(Place::Ir(site))?;
+            let (function, inst) = self.pair.source.instruction(Place::Ir(site))?;
             let operands = inst.op.operands();
             let mut varies = operands.iter().any(|it| depends(&varying, site, it));
+            // The allocator chooses addresses, though not null unless it fails.
+            let is_address = |it: &Value| {
+                has_blocks && function.type_of(it).scalar().is_ptr() && it.as_constant().is_none()
+            };
+            varies |= match &inst.op {
+                Op::Cast { value, .. } | Op::Store { value, .. } => is_address(value),
+                Op::ICmp { lhs, rhs, .. } => is_address(lhs) && is_address(rhs),
+                _ => false,
+            };
             match &inst.op {
+                Op::Call(call) if is_allocator(module, call) => {
+                    let frees_param = call.args.first().is_some_and(|it| {
+                        matches!(it.value, Value::Param(_)) && frees(call, &it.value)
+                    });
+                    if varies && !frees_param {
+                        return None;
+                    }
+                }
                 Op::CondBr { .. } | Op::Switch { .. } if varies => return None,
                 Op::Other { .. } => return None,
                 Op::Call(call) if call.intrinsic().is_none() => return None,
@@ -118,8 +208,8 @@ impl Judge<'_> {
             };
             poison.remove(&site);
             if varies {
-                varying.insert(site);
-            } else if is_poison && !varying.contains(&site) {
+                varying.results.insert(site);
+            } else if is_poison && !varying.results.contains(&site) {
                 poison.insert(site);
             }
         }
@@ -127,12 +217,33 @@ impl Judge<'_> {
     }
 }
 
-fn depends(varying: &FxHashSet<Site>, user: Site, value: &Value) -> bool {
+fn depends(varying: &Varying, user: Site, value: &Value) -> bool {
     match value {
-        Value::Param(_) => true,
-        Value::Inst(inst) => varying.contains(&Site { inst: *inst, ..user }),
+        Value::Param(_) => varying.params,
+        Value::Inst(inst) => varying.results.contains(&Site { inst: *inst, ..user }),
         _ => false,
     }
+}
+
+fn is_allocator(module: &Module, call: &Call) -> bool {
+    call.name().is_some_and(|name| {
+        Callee::Named(name.into()).is_allocator()
+            && module.function(name).is_none_or(Function::is_declaration)
+    })
+}
+
+fn frees(call: &Call, pointer: &Value) -> bool {
+    call.name() == Some("free") && call.args.first().is_some_and(|it| it.value == *pointer)
+}
+
+/// Whether a result is plainly made from a parameter that promises `captures(none)`.
+fn captures<'f>(function: &'f Function, mut value: &'f Value) -> bool {
+    while let Some(Op::Gep { base: from, .. } | Op::Cast { op: CastOp::PtrToInt, value: from }) =
+        function.definition(value).map(|it| &it.op)
+    {
+        value = from;
+    }
+    matches!(value, Value::Param(index) if svesim_exec::hides(function, *index as usize))
 }
 
 impl Pair<'_> {

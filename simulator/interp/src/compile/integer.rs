@@ -317,6 +317,39 @@ impl Compiler<'_> {
         }
     }
 
+    /// A comparison such as `uge %x, 0` has one answer even where `%x` is open.
+    pub(super) fn close_if_foregone(
+        &mut self,
+        predicate: IntPredicate,
+        flags: Flags,
+        operands: [&svesim_ir::Value; 2],
+        d: Slot,
+    ) {
+        let bits =
+            self.function.type_of(operands[0]).scalar_bits().filter(|it| (1..=64).contains(it));
+        let Some(bits) = bits.filter(|_| {
+            flags.is_empty() && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
+        }) else {
+            return;
+        };
+        let ones = svesim_lanes::vector::low_mask(bits);
+        let [a, b] = operands.map(|it| Some(it.as_constant()?.uniform_u64()? & ones));
+        let [answer, others @ ..] = [0, ones, ones >> 1, ones ^ ones >> 1]
+            .map(|end| compare(predicate, flags, bits, a.unwrap_or(end), b.unwrap_or(end)));
+        let Some(answer) = answer.filter(|_| a.is_some() != b.is_some() && others == [answer; 3])
+        else {
+            return;
+        };
+        self.emit(move |State { frame, .. }| {
+            for lane in 0..d.lanes() {
+                if frame.shadow(d, lane) & crate::shadow::OPEN != 0 {
+                    frame.set(d, lane, answer);
+                    frame.set_shadow(d, lane, 0);
+                }
+            }
+        });
+    }
+
     pub fn icmp(&mut self, predicate: IntPredicate, flags: Flags, a: Slot, b: Slot) -> Slot {
         use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
         let (bits, rule, lane) = (a.bits(), rule_for(flags), LaneType::BOOL);

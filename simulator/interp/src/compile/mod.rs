@@ -358,7 +358,9 @@ impl<'a> Compiler<'a> {
             }
             Op::ICmp { predicate, lhs, rhs } => {
                 let (a, b) = (self.operand(lhs)?, self.operand(rhs)?);
-                self.icmp(*predicate, flags, a, b)
+                let d = self.icmp(*predicate, flags, a, b);
+                self.close_if_foregone(*predicate, flags, [lhs, rhs], d);
+                d
             }
             Op::FCmp { predicate, lhs, rhs } => {
                 let (a, b) = (self.operand(lhs)?, self.operand(rhs)?);

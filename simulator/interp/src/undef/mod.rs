@@ -66,6 +66,9 @@ pub struct Findings {
     pub result: Vec<Vec<Possible>>,
     /// Lanes in memory, each with its address and its size in bytes.
     pub memory: Vec<(u64, u32, Possible)>,
+    /// The calls to functions that the module lacks, each with the lanes of its arguments. Only
+    /// those of integers are given.
+    pub calls: Vec<(String, Vec<Vec<Possible>>)>,
     /// How the run used undef where that is undefined, as in "branches on".
     pub misuse: Option<&'static str>,
     /// Whether an integer was made of an address that the compiler chooses.
@@ -112,6 +115,7 @@ pub fn examine(
         let inst = &subject.module.functions[site.function][site.inst];
         if history.last().is_none_or(|last| last.0 != site) {
             walk.arrive(site)?;
+            walk.note_call(inst);
         }
         walk.findings.misuse = walk.findings.misuse.or(walk.misuse(inst));
     }
@@ -264,6 +268,7 @@ impl<'a> Walk<'a> {
             Op::Call(call) => self.activations.last_mut()?.call = Some((id, call)),
             _ => {}
         }
+        self.note_call(inst);
         if self.effects(id, inst, leaves).is_none() {
             self.stores.clear();
         }
@@ -276,6 +281,23 @@ impl<'a> Walk<'a> {
             _ if leaves.is_empty() => _ = activation.values.remove(&Value::Inst(id)),
             _ => _ = activation.values.insert(Value::Inst(id), value),
         }
+        Some(())
+    }
+
+    fn note_call(&mut self, inst: &Inst) -> Option<()> {
+        let Op::Call(call) = &inst.op else { return None };
+        let name = call.name().filter(|it| !it.starts_with("llvm."))?;
+        let callee = self.subject.module.function(name).filter(|it| it.is_declaration())?;
+        let function = self.activations.last()?.function;
+        let lanes = |(at, arg): (usize, &svesim_ir::Arg)| {
+            let is_restricted = restricts(&arg.attributes)
+                || callee.params.get(at).is_some_and(|it| restricts(&it.attributes));
+            let is_integer = function.type_of(&arg.value).scalar().is_int();
+            let value = is_integer.then(|| self.operand(&arg.value)).flatten().unwrap_or_default();
+            if is_restricted { unbounded(value) } else { value }.concat()
+        };
+        let args = call.args.iter().enumerate().map(lanes).collect();
+        self.findings.calls.push((name.into(), args));
         Some(())
     }
 
