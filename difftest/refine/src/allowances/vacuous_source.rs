@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     reason: "Optimisers turn a function that is always undefined, or always gives poison, into \
         anything. No trial can compare it.",
     scope: "No input can change the source's path, or the operands of the instruction that is \
-        undefined or returns poison. The function agrees though nothing was compared.",
+        undefined or returns poison, but for a few `i1` arguments and allocations that are tried in \
+        every way. The function agrees though nothing was compared.",
     note: Note::Function(
         "the source is undefined or gives poison whatever its input, so nothing was compared",
     ),
