@@ -59,6 +59,7 @@ impl Evidence {
         self.trials += later.trials;
         self.valid += later.valid;
         self.extra += later.extra;
+        self.has_ended |= later.has_ended;
         self.steps += later.steps;
         self.first_valid = self.first_valid.or(later.first_valid);
         for (ours, theirs) in

@@ -19,7 +19,7 @@ use crate::world::When;
 /// The largest block that is tried.
 const LARGEST: u64 = 1 << 26;
 /// That of `max_align_t`.
-const ALIGN: u64 = 16;
+pub(super) const ALIGN: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Allocator {
@@ -83,6 +83,13 @@ impl Family {
             Some("_Zna" | "_Zda") => Self::NewArray,
             _ => Self::Malloc,
         }
+    }
+}
+
+impl Callee {
+    /// Whether it is one of the functions that allocate or free.
+    pub fn is_allocator(&self) -> bool {
+        Allocator::of(self).is_some()
     }
 }
 
