@@ -15,6 +15,7 @@ mod machine;
 mod platform;
 mod probe;
 mod prototype;
+pub mod record;
 mod run;
 mod runner;
 pub mod show;

@@ -11,6 +11,7 @@
 	.set	STREAMING, 272
 	.set	P, 288
 	.set	Z, 800
+	.set	Z_SIZE, 8192
 
 	.macro	address reg, symbol
 	adrp	\reg, \symbol
@@ -94,6 +95,44 @@ call_with_registers:
 	add	sp, sp, #160
 	ret
 
+// A stub comes here. `answer` is given every register as the program left it, and may change them.
+	.globl	enter_world
+	.type	enter_world, %function
+enter_world:
+	sub	sp, sp, #Z_SIZE
+	sub	sp, sp, #Z
+	str	x30, [sp, #X30]
+	mov	x30, sp
+	general	str
+	add	x0, sp, #Z_SIZE
+	add	x0, x0, #Z
+	str	x0, [x30, #SP]
+	mrs	x0, nzcv
+	str	x0, [x30, #NZCV]
+	vectors	str
+	address	x0, has_sme
+	ldr	x0, [x0]
+	cbz	x0, 1f
+	mrs	x0, svcr
+	and	x0, x0, #1
+	smstop	sm
+1:	str	x0, [x30, #STREAMING]
+	mov	x0, sp
+	bl	answer
+
+	mov	x30, sp
+	ldr	x0, [x30, #STREAMING]
+	cbz	x0, 2f
+	smstart	sm
+2:	vectors	ldr
+	ldr	x0, [x30, #NZCV]
+	msr	nzcv, x0
+	general	ldr
+	ldr	x30, [x30, #X30]
+	add	sp, sp, #Z
+	add	sp, sp, #Z_SIZE
+	ret	x17
+
 // What compilers call around streaming code, and older run-time libraries lack.
 	.weak	__arm_sme_state, __arm_get_current_vg, __arm_sc_memcpy, __arm_sc_memmove, __arm_sc_memset
 __arm_sme_state:
@@ -128,9 +167,5 @@ __arm_sc_memset:
 	sub	x2, x2, #1
 	strb	w1, [x0, x2]
 	b	__arm_sc_memset
-
-	.bss
-	.p2align 3
-own_sp:	.zero	8
 
 	.section .note.GNU-stack, "", %progbits

@@ -1,5 +1,6 @@
 // Runs a source and a target function on the input in input.h, each in a process of its own, and
 // compares what they leave with the values that are expected there. run.sh builds it.
+// The files that it includes play the functions that the two sides call.
 //
 // Exit status: 0 the target gives what is expected; 1 it does not; 2 it could not be tried.
 #define _GNU_SOURCE
@@ -14,7 +15,10 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
+
+__attribute__((weak)) void source_function(void), target_function(void);
 
 // Addresses in input.h are those that the input was found with. An object keeps its address if it
 // can, and otherwise the pointers to it are changed.
@@ -22,7 +26,9 @@ struct object {
   const char *name;
   uint64_t base, start, end;
   void *global[2]; // where each side has it, if it is a global variable
-  uint64_t moved_by;
+  uint64_t moved_by, freed_as;
+  void *mapped;
+  size_t mapped_size;
 };
 
 // A scalar or a vector. Each lane is little-endian, in a power-of-two number of bytes.
@@ -46,8 +52,19 @@ struct piece {
 struct byval { size_t value; uint64_t offset, size; };
 struct stretch { uint64_t address, size; const char *bytes, *mask; };
 
+// Where a call's values go, and the registers that its callee keeps, as sets of bits.
+struct layout {
+  const struct piece *arguments, *result;
+  const struct byval *byvals;
+  uint64_t stack_size, kept_x, kept_z, kept_p;
+  size_t kept_z_bytes; // 0 for all
+  bool streaming;
+};
+
 // Pages that stop an access which has no effect to compare. They start or end at `edge`.
 struct guard { uint64_t inside, edge; bool below; int protection; };
+
+#include "world.h"
 
 // The tables end with an entry of zeros.
 #include "input.h"
@@ -61,24 +78,26 @@ struct registers {
   uint64_t x[31], sp, nzcv, fpcr, streaming, unused;
   uint8_t p[16][32], z[32][256];
 } before, after;
-uint64_t has_sme;
-void call_with_registers(void);
-__attribute__((weak)) void source_function(void), target_function(void), shim(void);
+uint64_t has_sme, own_sp;
+void call_with_registers(void), enter_world(void);
+__attribute__((weak)) void shim(void);
 
+static int side;
 static unsigned differences;
+static bool is_quiet;
+// What each window holds at the start.
+static uint8_t *first_bytes[sizeof windows / sizeof *windows];
+
+static _Noreturn void conclude(enum ending ending);
 
 static _Noreturn void finish(enum outcome outcome, const char *why) {
+  if (differences > MOST_SHOWN) printf("  and %u more\n", differences - MOST_SHOWN);
   if (why) printf("  %s\n", why);
   _exit(outcome);
 }
 
-// run.sh sends here the calls to functions that a program does not define.
-void unknown_function(void) {
-  finish(UNTRIED, "it calls a function that it does not define");
-}
-
 // Says whether there is room to print one more.
-static bool note_difference(void) { return ++differences <= MOST_SHOWN; }
+static bool note_difference(void) { return ++differences <= MOST_SHOWN && !is_quiet; }
 
 // SplitMix64, for the bits that nothing specifies.
 static uint64_t junk(uint64_t seed, uint64_t position) {
@@ -88,11 +107,13 @@ static uint64_t junk(uint64_t seed, uint64_t position) {
   return x ^ x >> 31;
 }
 
-static uint8_t *copy_of(const void *bytes, size_t size) {
-  uint8_t *copy = malloc(size + 1);
-  if (!copy) finish(UNTRIED, "there is not enough memory");
-  return memcpy(copy, bytes, size);
+static void *zeroed(size_t size) {
+  void *bytes = calloc(size + 1, 1);
+  if (!bytes) finish(UNTRIED, "there is not enough memory");
+  return bytes;
 }
+
+static uint8_t *copy_of(const void *bytes, size_t size) { return memcpy(zeroed(size), bytes, size); }
 
 // Memory
 
@@ -107,6 +128,13 @@ static struct object *object_at(uint64_t address, int kind) {
     }
   }
   return ends_there;
+}
+
+// The same for an address of this process.
+static struct object *object_holding(uint64_t real_address) {
+  for (struct object *it = objects; it->name; it++)
+    if (object_at(real_address - it->moved_by, POINTER) == it) return it;
+  return NULL;
 }
 
 static uint8_t *real(uint64_t address) {
@@ -148,7 +176,7 @@ static void print_place(uint64_t real_address) {
   else printf("%#" PRIx64, real_address);
 }
 
-static void map_objects(int side) {
+static void map_objects(void) {
   for (struct object *it = objects; it->name; it++) {
     if (it->global[side]) {
       it->moved_by = (uint64_t)it->global[side] - it->start;
@@ -156,10 +184,11 @@ static void map_objects(int side) {
     }
     uint64_t shift = guard.edge && object_at(guard.inside, POINTER) == it ? -guard.edge % MARGIN : 0;
     uint64_t first = (it->start + shift - 2 * MARGIN) / MARGIN * MARGIN;
-    void *mapped = mmap((void *)first, it->end + shift + 2 * MARGIN - first, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED) finish(UNTRIED, "its memory cannot be mapped");
-    it->moved_by = (uint64_t)mapped - first + shift;
+    it->mapped_size = it->end + shift + 2 * MARGIN - first;
+    it->mapped = mmap((void *)first, it->mapped_size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (it->mapped == MAP_FAILED) finish(UNTRIED, "its memory cannot be mapped");
+    it->moved_by = (uint64_t)it->mapped - first + shift;
   }
 }
 
@@ -170,23 +199,10 @@ static void fill_with_junk(const struct stretch *stretch) {
 }
 
 static void protect(int protection) {
-  if (!guard.edge) return;
+  if (!guard.edge || object_at(guard.inside, POINTER)->freed_as) return;
   uint64_t edge = guard.edge + object_at(guard.inside, POINTER)->moved_by;
   if (mprotect((void *)(guard.below ? edge - MARGIN : edge), MARGIN, protection))
     finish(UNTRIED, "the guard pages cannot be set");
-}
-
-// What a window is to hold in the end: what it holds now, but for the source's stores.
-static struct stretch expected_in(const struct stretch *window) {
-  uint8_t *bytes = copy_of(real(window->address), window->size);
-  uint8_t *mask = memset(copy_of(bytes, window->size), 0xff, window->size);
-  for (const struct stretch *it = expected_memory; it->size; it++) {
-    uint64_t at = it->address - window->address;
-    if (at >= window->size) continue;
-    memcpy(bytes + at, with_pointers_moved(it->bytes, it->size, 1, POINTER), it->size);
-    if (it->mask) memcpy(mask + at, it->mask, it->size);
-  }
-  return (struct stretch){window->address, window->size, (char *)bytes, (char *)mask};
 }
 
 static bool differ(const void *want, const void *got, const char *mask, size_t at, size_t size) {
@@ -202,50 +218,71 @@ static void print_byte(const void *bytes, const char *mask, size_t at) {
   else printf("%02x", ((const uint8_t *)bytes)[at]);
 }
 
-static void compare_memory(const struct stretch *want) {
-  const uint8_t *got = real(want->address);
-  for (size_t at = 0, size; at < want->size; at += size) {
-    size = 1;
-    if (!differ(want->bytes, got, want->mask, at, 1)) continue;
-    size = want->size - at < 16 ? want->size - at : 16;
-    while (!differ(want->bytes, got, want->mask, at + size - 1, 1)) size--;
-    if (!note_difference()) continue;
-    printf("  "), print_place((uint64_t)got + at), printf(": expected");
-    for (size_t i = at; i < at + size; i++) printf(" "), print_byte(want->bytes, want->mask, i);
-    printf(", got");
-    for (size_t i = at; i < at + size; i++) printf(" "), print_byte(got, NULL, i);
-    printf("\n");
+// Moves `at` to the next byte that differs, and gives how many to show from there.
+static size_t next_difference(const void *want, const void *got, const struct stretch *stretch,
+                              size_t *at) {
+  while (*at < stretch->size && !differ(want, got, stretch->mask, *at, 1)) ++*at;
+  size_t size = stretch->size - *at < 16 ? stretch->size - *at : 16;
+  while (size && !differ(want, got, stretch->mask, *at + size - 1, 1)) size--;
+  return size;
+}
+
+static void print_bytes(const void *want, const void *got, const char *mask, size_t at, size_t size) {
+  printf(": expected");
+  for (size_t i = at; i < at + size; i++) printf(" "), print_byte(want, mask, i);
+  printf(", got");
+  for (size_t i = at; i < at + size; i++) printf(" "), print_byte(got, NULL, i);
+  printf("\n");
+}
+
+// A window is to hold what it held at the start, but for the source's stores.
+static void compare_window(size_t index, const struct stretch *stores) {
+  struct stretch window = windows[index];
+  const uint8_t *got = real(window.address);
+  uint8_t *want = copy_of(first_bytes[index], window.size);
+  char *mask = memset(zeroed(window.size), 0xff, window.size);
+  for (const struct stretch *it = stores; it->size; it++) {
+    uint64_t at = it->address - window.address;
+    if (at >= window.size) continue;
+    memcpy(want + at, with_pointers_moved(it->bytes, it->size, 1, POINTER), it->size);
+    if (it->mask) memcpy(mask + at, it->mask, it->size);
   }
+  window.mask = mask;
+  for (size_t at = 0, size; (size = next_difference(want, got, &window, &at)); at += size)
+    if (note_difference())
+      printf("  "), print_place((uint64_t)got + at), print_bytes(want, got, mask, at, size);
+  free(want), free(mask);
 }
 
 // Registers
 
-static void scramble(int vscale) {
+static void scramble(struct registers *registers, uint64_t seed) {
+  int vscale = vscales[side];
   uint64_t position = 1;
-  for (int n = 0; n < 31; n++) before.x[n] = junk(REGISTER_SEED, position++);
-  before.nzcv = (junk(REGISTER_SEED, position + 1) & 15) << 28;
+  for (int n = 0; n < 31; n++) registers->x[n] = junk(seed, position++);
+  registers->nzcv = (junk(seed, position + 1) & 15) << 28;
   position += 2;
   for (int n = 0; n < 16; n++) {
-    uint64_t w = junk(REGISTER_SEED, position++);
+    uint64_t w = junk(seed, position++);
     uint64_t words[4] = {w, w << 13 | w >> 51, w << 29 | w >> 35, w << 43 | w >> 21};
-    memcpy(before.p[n], words, 2 * vscale);
+    memcpy(registers->p[n], words, 2 * vscale);
   }
   position++;
   for (int n = 0; n < 32; n++, position += 4) {
     for (int half = 0; half < 2 * vscale; half++) {
       uint64_t first = position + half % 2;
-      uint64_t word = junk(REGISTER_SEED, first) + half / 2 * junk(REGISTER_SEED, first + 2);
-      memcpy(before.z[n] + 8 * half, &word, 8);
+      uint64_t word = junk(seed, first) + half / 2 * junk(seed, first + 2);
+      memcpy(registers->z[n] + 8 * half, &word, 8);
     }
   }
 }
 
-static uint8_t *home(struct registers *registers, const struct piece *piece) {
+static uint8_t *home(struct registers *registers, uint64_t sp, const struct piece *piece) {
   switch (piece->place) {
   case X: return (uint8_t *)&registers->x[piece->at];
   case Z: return registers->z[piece->at];
   case P: return registers->p[piece->at];
-  default: return (uint8_t *)before.sp + piece->at;
+  default: return (uint8_t *)sp + piece->at;
   }
 }
 
@@ -267,15 +304,50 @@ static void move_bits(const struct piece *piece, uint8_t *place, uint8_t *value,
   }
 }
 
-static void pass_arguments(void) {
-  for (const struct piece *it = argument_pieces; it->lanes; it++) {
-    uint8_t *place = home(&before, it);
-    move_bits(it, place, bytes_of(&arguments[it->value]), arguments[it->value].lane_size, true);
+static void put(const struct piece *piece, uint8_t *bytes, size_t lane_size,
+                struct registers *registers) {
+  uint8_t *place = home(registers, registers->sp, piece);
+  move_bits(piece, place, bytes, lane_size, true);
+  for (size_t at = piece->bits; at < piece->extended_to; at++)
+    set_bit(place, at, piece->is_signed && bit(place, piece->bits - 1));
+}
+
+// Gives the bytes that each of some values has in the registers and on the stack.
+static uint8_t **take(const struct value *values, const struct piece *pieces,
+                      struct registers *registers, uint64_t sp, bool checks_extension) {
+  size_t count = 0;
+  while (values[count].name) count++;
+  uint8_t **got = zeroed(count * sizeof *got);
+  for (size_t at = 0; at < count; at++) got[at] = zeroed(values[at].lanes * values[at].lane_size);
+  for (const struct piece *it = pieces; it->lanes; it++) {
+    if (it->value >= count) continue;
+    const struct value *value = &values[it->value];
+    uint8_t *place = home(registers, sp, it);
+    move_bits(it, place, got[it->value], value->lane_size, false);
+    bool extended = true;
     for (size_t at = it->bits; at < it->extended_to; at++)
-      set_bit(place, at, it->is_signed && bit(place, it->bits - 1));
+      extended &= bit(place, at) == (it->is_signed && bit(place, it->bits - 1));
+    if (checks_extension && !value->mask && !extended && note_difference())
+      printf("  %s is not extended to %zu bits\n", value->name, it->extended_to);
   }
-  for (const struct byval *it = byvals; it->size; it++)
-    memcpy((uint8_t *)before.sp + it->offset, *(void **)bytes_of(&arguments[it->value]), it->size);
+  return got;
+}
+
+// Leaves the registers in `before` and `after`. With a `shim`, that is called, and given the function.
+static void call_function(void *function, void *shim, const struct layout *layout,
+                          const struct value *values, uint64_t sp) {
+  scramble(&before, REGISTER_SEED);
+  before.sp = sp;
+  before.streaming = layout->streaming;
+  before.x[30] = (uint64_t)function;
+  if (shim) before.x[0] = (uint64_t)function, before.x[30] = (uint64_t)shim;
+  for (const struct piece *it = layout->arguments; it->lanes; it++)
+    put(it, bytes_of(&values[it->value]), values[it->value].lane_size, &before);
+  for (const struct byval *it = layout->byvals; it->size; it++)
+    memcpy((uint8_t *)sp + it->offset, *(void **)bytes_of(&values[it->value]), it->size);
+  protect(guard.protection);
+  call_with_registers();
+  protect(PROT_READ | PROT_WRITE);
 }
 
 static void print_lane(const struct value *value, const void *bytes, const char *mask, size_t lane) {
@@ -283,20 +355,8 @@ static void print_lane(const struct value *value, const void *bytes, const char 
   for (size_t at = value->lane_size; at--;) print_byte(bytes, mask, lane * value->lane_size + at);
 }
 
-static void compare_result(size_t index) {
-  const struct value *value = &expected_result[index];
+static void compare_value(const struct value *value, const uint8_t *got) {
   uint8_t *want = bytes_of(value);
-  uint8_t *got = memset(bytes_of(value), 0, value->lanes * value->lane_size);
-  for (const struct piece *it = result_pieces; it->lanes; it++) {
-    if (it->value != index) continue;
-    uint8_t *place = home(&after, it);
-    move_bits(it, place, got, value->lane_size, false);
-    bool extended = true;
-    for (size_t at = it->bits; at < it->extended_to; at++)
-      extended &= bit(place, at) == (it->is_signed && bit(place, it->bits - 1));
-    if (CHECK_EXTENSION && !extended && note_difference())
-      printf("  %s is not extended to %zu bits\n", value->name, it->extended_to);
-  }
   for (size_t lane = 0; lane < value->lanes; lane++) {
     if (!differ(want, got, value->mask, lane * value->lane_size, value->lane_size)) continue;
     if (!note_difference()) continue;
@@ -311,33 +371,68 @@ static void compare_kept(char kind, int n, const void *old, const void *new, siz
     printf("  %c%d is callee-saved, and has changed\n", kind, n);
 }
 
-static void compare_convention(int vscale) {
+static void compare_convention(const struct layout *layout) {
+  int vscale = vscales[side];
   if (after.sp != before.sp && note_difference())
     printf("  sp has moved by %+" PRId64 " bytes\n", (int64_t)(after.sp - before.sp));
   if (after.fpcr && note_difference()) printf("  FPCR: expected 0, got %#" PRIx64 "\n", after.fpcr);
   if (after.streaming != before.streaming && note_difference())
     printf("  the streaming mode has changed\n");
-  size_t z_size = KEPT_Z_BYTES ? KEPT_Z_BYTES : 16 * vscale;
+  size_t z_size = layout->kept_z_bytes ? layout->kept_z_bytes : 16 * vscale;
   for (int n = 0; n < 32; n++) {
-    if (KEPT_X >> n & 1) compare_kept('x', n, &before.x[n], &after.x[n], 8);
-    if (KEPT_Z >> n & 1) compare_kept('z', n, before.z[n], after.z[n], z_size);
-    if (KEPT_P >> n & 1) compare_kept('p', n, before.p[n % 16], after.p[n % 16], 2 * vscale);
+    if (layout->kept_x >> n & 1) compare_kept('x', n, &before.x[n], &after.x[n], 8);
+    if (layout->kept_z >> n & 1) compare_kept('z', n, before.z[n], after.z[n], z_size);
+    if (layout->kept_p >> n & 1) compare_kept('p', n, before.p[n % 16], after.p[n % 16], 2 * vscale);
   }
 }
 
+#include "heap.c"
+#include "sight.c"
+#include "unwind.c"
+#include "world.c"
+
 // One side
 
+// Compares all that is left when the function has come to an end.
+static _Noreturn void conclude(enum ending ending) {
+  protect(PROT_READ | PROT_WRITE);
+  if (events[followed].name || ending != ENDING)
+    print_expected(), printf("%s\n", endings[ending]), finish(DIFFERENT, NULL);
+  // Nothing is left to look at memory.
+  if (ending == TRAPS || ending == EXITS) finish(AS_EXPECTED, "as expected");
+  in_flight = NULL;
+  uint8_t **got = take(expected_result, layout.result, &after, before.sp, CHECK_EXTENSION);
+  for (size_t at = 0; expected_result[at].name; at++) compare_value(&expected_result[at], got[at]);
+  if (CHECK_CONVENTION && ending == RETURNS) compare_convention(&layout);
+  for (size_t at = 0; CHECK_MEMORY && windows[at].size; at++)
+    if (!object_at(windows[at].address, POINTER)->freed_as) compare_window(at, expected_memory);
+  compare_views(&last_sight, expected_result, got, true);
+  compare_queries();
+  if (CHECK_MEMORY) compare_heap();
+  if (differences) finish(DIFFERENT, NULL);
+  finish(AS_EXPECTED, ALL_IS_OPEN ? "it returns, but there is no value to compare" : "as expected");
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context) {
-  (void)context;
+  mcontext_t *registers = &((ucontext_t *)context)->uc_mcontext;
+  bool is_access = signal == SIGSEGV || signal == SIGBUS;
+  // Input cannot be executed, so a call through a pointer that is input comes here.
+  if (is_access && object_holding(registers->pc) > objects) {
+    registers->regs[16] = registers->pc, registers->pc = (uint64_t)enter_world;
+    return;
+  }
+  bool is_udf = signal == SIGILL && *(uint32_t *)registers->pc >> 16 == 0;
+  if (signal == SIGTRAP || is_udf) conclude(TRAPS);
   if (signal == SIGALRM) {
-    printf("  expected a return, got none in %d seconds\n", SECONDS);
+    print_expected(), printf("none in %d seconds\n", SECONDS);
     finish(FAULT_IS_A_HANG ? DIFFERENT : UNTRIED, NULL);
   }
   if (signal == SIGILL && !FAULT_IS_ILLEGAL)
     finish(UNTRIED, "it stops at an illegal instruction, which this CPU may only lack");
-  printf("  expected a return, got signal %d (%s)", signal, strsignal(signal));
-  if (signal == SIGSEGV || signal == SIGBUS) printf(" at "), print_place((uint64_t)info->si_addr);
-  printf("\n");
+  print_expected(), printf("signal %d (%s)", signal, strsignal(signal));
+  if (is_access) printf(" at "), print_place((uint64_t)info->si_addr);
+  const struct object *object = is_access ? object_holding((uint64_t)info->si_addr) : NULL;
+  printf(object && object->freed_as ? ", which has been freed\n" : "\n");
   finish(DIFFERENT, NULL);
 }
 
@@ -361,43 +456,33 @@ static void set_vector_length(int vscale) {
     finish(UNTRIED, "this CPU has no streaming vectors of that length");
 }
 
-static _Noreturn void run(int side) {
+static _Noreturn void run(void) {
   void (*function)(void) = side == SOURCE ? source_function : target_function;
   if (!function) finish(UNTRIED, "it was not built");
   set_vector_length(vscales[side]);
-  map_objects(side);
+  map_objects();
   fill_with_junk(&stack_junk);
   for (const struct stretch *it = windows; it->size; it++) fill_with_junk(it);
   for (const struct stretch *it = initial_memory; it->size; it++)
     memcpy(real(it->address), with_pointers_moved(it->bytes, it->size, 1, POINTER), it->size);
-  static struct stretch expected[sizeof windows / sizeof *windows];
-  for (size_t at = 0; windows[at].size; at++) expected[at] = expected_in(&windows[at]);
+  for (size_t at = 0; windows[at].size; at++)
+    first_bytes[at] = copy_of(real(windows[at].address), windows[at].size);
 
-  scramble(vscales[side]);
-  before.sp = (uint64_t)real(STACK_POINTER);
-  before.streaming = STREAMING;
-  before.x[30] = (uint64_t)function;
-  if (shim) before.x[0] = (uint64_t)function, before.x[30] = (uint64_t)shim;
-  pass_arguments();
-  protect(guard.protection);
   catch_signals();
-  call_with_registers();
-  alarm(0);
-  protect(PROT_READ);
-
-  for (size_t at = 0; expected_result[at].name; at++) compare_result(at);
-  for (size_t at = 0; CHECK_MEMORY && expected[at].size; at++) compare_memory(&expected[at]);
-  if (CHECK_CONVENTION) compare_convention(vscales[side]);
-  if (differences > MOST_SHOWN) printf("  and %u more\n", differences - MOST_SHOWN);
-  if (differences) finish(DIFFERENT, NULL);
-  finish(AS_EXPECTED, ALL_IS_OPEN ? "it returns, but there is no value to compare" : "as expected");
+  make_visits(visits_before);
+  call_function(function, shim, &layout, arguments, (uint64_t)real(STACK_POINTER));
+  struct registers left = after;
+  if (ENDING == RETURNS) make_visits(visits_after);
+  after = left;
+  conclude(RETURNS);
 }
 
-static enum outcome try(int side) {
+static enum outcome try(int which) {
+  side = which;
   printf("%s at vscale %d:\n", side == SOURCE ? "source" : "target", vscales[side]);
   int status = 0;
   pid_t child = fork();
-  if (child == 0) run(side);
+  if (child == 0) run();
   bool exited = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
   if (exited && WEXITSTATUS(status) >= AS_EXPECTED && WEXITSTATUS(status) <= UNTRIED)
     return WEXITSTATUS(status);

@@ -3,6 +3,7 @@
 use svesim_abi::{Call, Place};
 use svesim_exec::Stack;
 use svesim_exec::signature::Signature;
+use svesim_ir::Function;
 use svesim_lanes::VectorLength;
 
 use super::shim;
@@ -26,6 +27,12 @@ impl Frame {
         let Stack { sp, blocks } =
             Stack::new(&call, Stack::align(signature.header), vl, register_seed);
         Self { call, shim, sp, blocks, vscale: vl.vscale() }
+    }
+
+    /// For a call other than the function's own. `None` if it needs a shim or a block.
+    pub fn plain(header: &Function, vl: VectorLength) -> Option<Self> {
+        let call = Call::of(header).ok().filter(|it| it.blocks.is_empty())?;
+        Some(Self { call, shim: None, sp: 0, blocks: Vec::new(), vscale: vl.vscale() })
     }
 
     /// As driver.c names it: a kind of place, and a register's number or an offset from sp.

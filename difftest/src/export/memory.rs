@@ -39,7 +39,7 @@ pub(super) struct Guard {
 }
 
 impl Image {
-    /// `written` is what either side writes.
+    /// `args` are all the values that may point to input, and `written` is what either side writes.
     pub fn new(memory: &Memory, args: &[Leaf], globals: &[Input], written: &[u64]) -> Self {
         let mut initial = memory.initial_image();
         initial.retain(|it| memory.input_at(it.address).is_some());
@@ -75,6 +75,8 @@ impl Image {
         let mut windows =
             merged(windows.iter().map(|it| it.start - SURROUNDINGS..it.end + SURROUNDINGS));
         windows.extend(globals.iter().map(|it| it.promised.clone()).filter(|it| !it.is_empty()));
+        // The digest of a query takes them in this order.
+        windows.sort_by_key(|it| it.start);
         let globals = globals.iter().enumerate().map(|(index, it)| Object {
             name: it.name.to_string(),
             base: it.base,

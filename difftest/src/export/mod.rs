@@ -1,22 +1,27 @@
 //! `export`: a saved finding as a program that shows it without svesim, and as a bug report.
 //!
-//! `driver.c` and `call.s` are the same for every finding, and all that is particular is data in
+//! The files of `DRIVER` are the same for every finding, and all that is particular is data in
 //! `input.h`. Nothing is built or run here, since native code could reach the user's files. So the
 //! report only says what the driver is expected to show, and what may keep it from that.
 
+mod callees;
 mod expected;
 mod frame;
 mod header;
 mod markdown;
 mod memory;
 mod quote;
+mod runs;
 mod scene;
 mod script;
 mod shim;
+mod world;
+mod world_tables;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use runs::Runs;
 use scene::Scene;
 use serde::Serialize;
 use svesim_tools::{Error, ErrorKind, files};
@@ -27,6 +32,15 @@ use crate::program::Program;
 use crate::report::finding::Failure;
 
 const REPORT: &str = "report.md";
+const DRIVER: [(&str, &str); 7] = [
+    ("driver.c", include_str!("driver.c")),
+    ("call.s", include_str!("call.s")),
+    ("world.h", include_str!("world.h")),
+    ("world.c", include_str!("world.c")),
+    ("sight.c", include_str!("sight.c")),
+    ("heap.c", include_str!("heap.c")),
+    ("unwind.c", include_str!("unwind.c")),
+];
 
 /// The result of [`export`].
 #[derive(Clone, Debug, Serialize)]
@@ -112,12 +126,13 @@ fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
     let made =
         saved.with_trial(&source, target.as_ref(), None, |plan, pairing, judge, budget, trial| {
             let pair = judge.pair;
+            let trial = &world::with_queries_recorded(judge, budget, trial);
             let example = plan.counterexample(pairing, judge, budget, trial)?;
-            let scene = Scene::new(judge, budget, trial)?;
+            let runs = Runs::new(judge, budget, trial)?;
+            let scene = Scene::new(judge, trial, &runs);
+            files.extend(DRIVER.map(|(name, text)| (name.into(), text.into())));
             let texts = [
-                ("driver.c", Some(include_str!("driver.c").to_owned())),
-                ("call.s", Some(include_str!("call.s").to_owned())),
-                ("input.h", Some(header::text(&scene, &pair.signature))),
+                ("input.h", Some(header::text(&scene, judge))),
                 ("shim.ll", scene.frame.shim.clone()),
                 ("run.sh", Some(script::text(plan, pair, &scene))),
                 (REPORT, Some(markdown::difference(&saved.head, plan, &example, &scene))),

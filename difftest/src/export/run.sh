@@ -42,7 +42,7 @@ side() {
   compile "$file" "$object" &&
     "$OBJCOPY" --remove-section=.group "$@" "$object" &&
     "$OBJCOPY" --wildcard --keep-global-symbol="${prefix}_*" \
-      --globalize-symbol="${prefix}_function" "$object"
+      --globalize-symbol="${prefix}_function" --globalize-symbol="${prefix}_symbol_*" "$object"
 }
 
 mkdir -p "$build" || exit 2

@@ -1,17 +1,18 @@
 //! All that the driver must know of one difference, and whether real code can show it.
 
-use svesim_exec::{Engine, Flaw, Leeway, Output, Policy, Run, Setup, Spot, compare};
+use svesim_exec::{Flaw, Leeway, Output, Spot, compare};
 use svesim_inputs::Trial;
+use svesim_interp::Leaf;
 use svesim_interp::shadow::POISON;
-use svesim_interp::{Choices, Grouping, Leaf};
 use svesim_lanes::junk;
-use svesim_memory::first_fault::Lengths;
-use svesim_memory::{Access, Cause, Stop, is_stack};
-use svesim_refine::{Budget, Comparison, Judge, Judgement, Side, Symptom};
+use svesim_memory::{Access, Cause, Ending, Stop, is_stack, slot_of};
+use svesim_refine::{Comparison, Judge, Symptom};
 
 use super::expected::{Expected, written};
 use super::frame::Frame;
 use super::memory::{Guard, Image};
+use super::runs::{Runs, is_own_address};
+use super::world::World;
 
 const POISON_ONLY: &str =
     "only poison shows this fault in the simulation, and machine code has no poison";
@@ -23,15 +24,20 @@ const CHOICE: &str = "the target goes wrong for one of several values that it ma
     freeze, fusing, or the grouping of a partial reduction), and compiled code may choose another";
 const SEVERAL: &str =
     "the source has several legal results, and the driver compares only the bits that they share";
-const UNGUARDED: &str =
-    "the access is beyond a global or a local variable, and the driver cannot guard those";
+const UNGUARDED: &str = "the access is beyond a global, a local variable or an allocated block, and the driver cannot guard those";
 const SAME_VALUE: &str = "the target writes back the value that was there, which only another \
     thread could see, and no guard page fits there";
 const LET_PASS: &str = "svesim stops the target at a fault that a CPU may let pass";
 const DROPPED: &str = "even at -O0, llc may drop or narrow a load whose value is not needed, or a store \
     that changes nothing";
-const CALLS: &str =
-    "the input leads to a call to a function that is not defined, and the driver stops there";
+const PROMISE: &str = "the target breaks a promise that only IR makes, such as an attribute, a marker \
+    or the provenance of a pointer, and a CPU does not check those";
+const PASSING: &str = "the target passes the right values with another convention or attribute, and \
+    llc may put them in the same registers all the same";
+const ADDRESS: &str = "the target shows the address of another function, constant or static variable, \
+    and the driver does not know where the linker puts those";
+const MAYBE_POISON: &str = "the target computes poison, and if that is all that is wrong with the memory \
+    that it shows, machine code has none";
 const ILLEGAL: &str = "the target uses an instruction that its features or mode forbid, which only a CPU without it refuses";
 const FIRST_FAULT: &str = "each CPU chooses how far a first-faulting load reads";
 const BELOW_SP: &str =
@@ -43,7 +49,7 @@ const NOT_LINKABLE: &str =
 const NAME: &str = "llvm-objcopy cannot rename a symbol with `=` or a zero byte in its name, so the driver cannot be built";
 const THREAD_LOCAL: &str = "the driver cannot set a thread-local variable";
 
-pub(super) struct Scene {
+pub(super) struct Scene<'a> {
     /// Of the driver's source and target. In a sweep, the source is a side that returns.
     pub vscales: [u32; 2],
     pub args: Vec<Leaf>,
@@ -55,6 +61,7 @@ pub(super) struct Scene {
     pub needs_sme: bool,
     pub frame: Frame,
     pub image: Image,
+    pub world: World<'a>,
     pub guard: Option<Guard>,
     /// `None` if no one run of the source speaks for all.
     pub expected: Option<Expected>,
@@ -68,35 +75,14 @@ pub(super) struct Scene {
     pub caveats: Vec<String>,
 }
 
-/// The spots where the source's output changes with the freedoms that one run does not cover.
-fn varying(judge: &mut Judge, setup: &Setup, first: &Run) -> Vec<Spot> {
-    let (usage, like) = (&first.usage, || setup.choices.clone());
-    let groupings =
-        [Grouping::Runs(1), Grouping::Runs(2), Grouping::Single(0), Grouping::Scattered(0)];
-    let groupings =
-        groupings.map(|grouping| (usage.grouped_lanes > 0, Choices { grouping, ..like() }));
-    let lengths = [Lengths::Shortest, Lengths::Longest]
-        .map(|first_fault| (usage.speculated, Choices { first_fault, ..like() }));
-    let stack = (usage.used_stack, Choices { stack_offset: junk::word(0, 1), ..like() });
-    let (mut spots, peers) = (Vec::new(), Leeway { symmetric: true, ..Leeway::default() });
-    for (_, choices) in groupings.into_iter().chain(lengths).chain([stack]).filter(|it| it.0) {
-        let other = judge.run(Side::Source, &Setup { choices, ..setup.clone() });
-        if let (Ok(first), Ok(other)) = (&first.result, &other.result) {
-            spots.extend(
-                compare(first, other, &judge.memory, &peers).mismatches.iter().map(|it| it.0),
-            );
-        }
-    }
-    spots
-}
-
 /// What keeps the two sides from being built into one program, whatever their fault.
-fn obstacles(judge: &Judge) -> impl Iterator<Item = &'static str> {
+fn obstacles(judge: &Judge, world: &World) -> impl Iterator<Item = &'static str> + use<> {
     const RELOCATABLE: u8 = 1;
     let (pair, target) = (judge.pair, judge.pair.target.file);
     let is_foreign = target.is_apple();
     let is_linked = target.object().is_some() && target.bytes[16] != RELOCATABLE;
     let names = pair.globals.iter().map(|it| &*it.name).chain([&*pair.signature.header.name]);
+    let names = names.chain(world.names());
     let globals = [&pair.source, &pair.target].into_iter().filter_map(|it| it.file.module());
     let is_thread_local = globals.flat_map(|it| &it.globals).any(|global| {
         global.qualifiers.iter().any(|it| it.starts_with("thread_local"))
@@ -111,32 +97,14 @@ fn obstacles(judge: &Judge) -> impl Iterator<Item = &'static str> {
     all.into_iter().filter(|it| it.0).map(|it| it.1)
 }
 
-/// Whether an address is that of a function, a constant or a variable that the program keeps to itself.
-fn is_own_address(engine: &Engine, address: u64) -> bool {
-    engine.side.regions.iter().any(|it| (it.addresses.start..=it.addresses.end).contains(&address))
-        || engine.side.addresses.values().any(|&it| it == address)
-}
-
-impl Scene {
-    /// `None` if the trial shows no difference.
-    pub fn new(judge: &mut Judge, budget: Budget, trial: &Trial) -> Option<Self> {
-        let Judgement::Differ(difference) = judge.judge(trial, budget) else { return None };
-        let (pair, setup) = (judge.pair, judge.start(trial, budget));
-        let mut first = judge.run(Side::Source, &setup);
-        let varying = varying(judge, &setup, &first);
-        let alone = judge.run(Side::Source, &Setup { calls: Policy::Refuse, ..setup.clone() });
-        let target = judge.target_setup(trial, &setup, budget, &first, difference.bounds);
-        let mut last = judge.run(Side::Target, &target);
-        let mut vscales = [pair.source.vl.vscale(), pair.target.vl.vscale()];
-        let are_peers = pair.comparison == Comparison::Sweep;
-        if are_peers && first.result.is_err() {
-            std::mem::swap(&mut first, &mut last);
-            vscales.reverse();
-        }
-
-        let (memory, source) = (&judge.memory, first.result.as_ref().ok());
-        let all_written: Vec<_> =
-            [&first, &last].into_iter().flat_map(|it| &it.result).flat_map(written).collect();
+impl<'a> Scene<'a> {
+    /// `judge` has just made the `runs`.
+    pub fn new(judge: &Judge<'a>, trial: &Trial, runs: &'a Runs) -> Self {
+        let Runs { difference, first, last, varying, vscales, .. } = runs;
+        let (pair, memory, source) = (judge.pair, &judge.memory, first.result.as_ref().ok());
+        let (are_peers, world) = (pair.comparison == Comparison::Sweep, World::new(pair, runs));
+        let outputs = [first, last].into_iter().flat_map(|it| &it.result);
+        let all_written: Vec<_> = outputs.flat_map(written).chain(world.written()).collect();
         let register_seed = junk::word(trial.junk_seed, 0);
         let has = |attribute| pair.signature.header.attributes.has(attribute);
         let is_streaming = has("aarch64_pstate_sm_enabled")
@@ -146,15 +114,21 @@ impl Scene {
         let is_ordinary =
             |it: &Output| it.value.iter().flat_map(|it| &it.shadow).all(|&it| it == 0);
         let mut scene = Self {
-            vscales,
+            vscales: *vscales,
             args: trial.args.clone(),
             shown: crate::check::explain::arguments(&pair.signature, &trial.args, memory),
             memory_seed: trial.junk_seed,
             register_seed,
             is_streaming,
-            needs_sme: is_streaming || has("aarch64_pstate_sm_body"),
+            needs_sme: is_streaming || has("aarch64_pstate_sm_body") || world.has_streaming_call(),
             frame: Frame::new(&pair.signature, pair.target.vl, register_seed),
-            image: Image::new(memory, &trial.args, pair.globals, &all_written),
+            image: Image::new(
+                memory,
+                &[&trial.args[..], &world.pointers()].concat(),
+                pair.globals,
+                &all_written,
+            ),
+            world,
             guard: None,
             expected: source.map(|it| Expected::new(it, memory)),
             checks_convention: source.is_some_and(|it| it.breach.is_none()),
@@ -164,9 +138,14 @@ impl Scene {
             caveats: Vec::new(),
         };
         if let Some(expected) = &mut scene.expected {
-            let is_input = |address| memory.input_at(address).is_some();
-            expected.free_addresses(|it| !is_input(it) && is_own_address(&pair.source, it));
-            let dead = pair.signature.dead_memory(&trial.args);
+            expected.free_addresses(|it| is_own_address(&pair.source, memory, it));
+            let mut dead = pair.signature.dead_memory(&trial.args);
+            if let Some(Ending::Unwind(_)) = scene.world.record.ending {
+                let is_dead =
+                    |leaf| ["dead_on_unwind", "sret"].iter().any(|it| pair.signature.has(leaf, it));
+                let given = pair.signature.leaves.iter().zip(&trial.args);
+                dead.extend(given.filter(|it| is_dead(it.0)).map(|it| slot_of(it.1.get(0))));
+            }
             let dead = all_written.iter().filter(|at| dead.iter().any(|it| it.contains(at)));
             dead.for_each(|&address| expected.free(Spot::Byte(address)));
         }
@@ -175,10 +154,14 @@ impl Scene {
             _ => &[],
         };
         let caveat = match (&last.result, source) {
+            (_, None) if !are_peers && matches!(difference.symptom, Symptom::Phrase(_)) => {
+                Some(PROMISE)
+            }
+            (Err(Stop::Unlike(what)), _) => scene.against_unlike(what, runs),
             (Err(stop), _) => scene.against_stop(judge, stop),
             (Ok(_), None) => Some(SEVERAL),
             (Ok(target), Some(source)) => {
-                let hidden = scene.against_output(judge, [source, target], mismatches, &varying);
+                let hidden = scene.against_output(judge, [source, target], mismatches, varying);
                 let is_breach = target.breach.is_some() || target.unextended;
                 match mismatches {
                     [] => (!is_breach).then_some(VOLATILE),
@@ -197,24 +180,38 @@ impl Scene {
         let others = [
             (has_poison && caveat != Some(POISON_ONLY), POISON_INPUT),
             (chooses && caveat.is_none() && !are_peers, CHOICE),
-            (source.is_some() && matches!(alone.result, Err(Stop::Unsupported(_))), CALLS),
             (is_idle_access && pair.target.ir().is_some(), DROPPED),
             (usage.speculated, FIRST_FAULT),
             (memory.went_below_stack(), BELOW_SP),
         ];
         let others = others.into_iter().filter(|it| it.0).map(|it| it.1);
-        for caveat in caveat.into_iter().chain(others).chain(obstacles(judge)) {
+        let others = others.chain(scene.world.caveats(pair)).chain(obstacles(judge, &scene.world));
+        for caveat in caveat.into_iter().chain(others) {
             if !scene.caveats.iter().any(|it| it == caveat) {
                 scene.caveats.push(caveat.to_owned());
             }
         }
-        Some(scene)
+        scene
+    }
+
+    /// Gives why the driver may not see how the target parts ways with the source's world.
+    fn against_unlike(&self, what: &str, runs: &Runs) -> Option<&'static str> {
+        let says = |starts: &[&str]| starts.iter().any(|it| what.starts_with(it));
+        let has_static = self.world.sights().flat_map(|it| &it.views).any(|it| it.is_static);
+        let all = [
+            (says(&["passes poison"]), POISON_ONLY),
+            (says(&["uses another calling convention", "differs over"]), PASSING),
+            (runs.hangs_on_addresses || has_static && says(&["has another pointer"]), ADDRESS),
+            (runs.has_poison && says(&["has another", "leaves another"]), MAYBE_POISON),
+        ];
+        all.into_iter().find(|it| it.0).map(|it| it.1)
     }
 
     /// Sets a guard if that makes the target stop. Gives why it may not stop.
     fn against_stop(&mut self, judge: &Judge, stop: &Stop) -> Option<&'static str> {
         let (memory, is_ir) = (&judge.memory, judge.pair.target.ir().is_some());
         match stop {
+            Stop::Fault(fault) if memory.is_freed(fault.address) => None,
             Stop::Fault(fault) if memory.accessed(fault.address).is_some() => {
                 self.guard = self.image.guard_against(memory, fault);
                 self.guard.is_none().then_some(UNGUARDED)
@@ -225,9 +222,10 @@ impl Scene {
                 (!is_wild && fault.cause != Cause::ReadOnly).then_some(UNGUARDED)
             }
             Stop::Illegal(_) => Some(ILLEGAL),
-            Stop::Unlike(_) => Some(CALLS),
-            Stop::OutOfSteps | Stop::OutOfStack => None,
+            Stop::Undefined(what) if what.starts_with("frees ") => None,
+            Stop::Ended(_) | Stop::OutOfSteps | Stop::OutOfStack => None,
             _ if svesim_exec::describe(stop, memory).contains("poison") => Some(POISON_ONLY),
+            Stop::Latent(_) => Some(PROMISE),
             _ if is_ir => Some(UNDEFINED),
             _ => Some(LET_PASS),
         }

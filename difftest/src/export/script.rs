@@ -1,11 +1,10 @@
 //! `run.sh`: the commands that build and run the driver. Users' names are only ever quoted words.
 
-use svesim_builtins::Builtin;
-use svesim_load::{Code, File};
 use svesim_refine::Pair;
 
 use super::file_name;
 use super::scene::Scene;
+use super::world::World;
 use crate::check::Plan;
 
 /// For a function that states no features. At -O0 llc uses few that the IR does not ask for.
@@ -16,32 +15,18 @@ pub(super) fn can_rename(symbol: &str) -> bool {
     !symbol.contains(['=', '\0'])
 }
 
-/// The functions that a file uses and lacks, but for those that svesim takes to be the C library's.
-fn unknown_functions(file: &File) -> Vec<&str> {
-    let names: Vec<&str> = match &file.code {
-        Code::Ir(module) => {
-            module.functions.iter().filter(|it| it.is_declaration()).map(|it| &*it.name).collect()
-        }
-        Code::Machine(program, _) => program.undefined.iter().map(|it| &*it.name).collect(),
-    };
-    let is_known = |name: &&str| {
-        Builtin::named(name).is_some()
-            || ["llvm.", "__stack_chk_", "__arm_", "_GLOBAL_OFFSET_TABLE_"]
-                .iter()
-                .any(|it| name.starts_with(it))
-    };
-    names.into_iter().filter(|name| !is_known(name)).collect()
-}
-
 /// The options for llvm-objcopy that give one side the names that driver.c knows.
-fn renames(side: &str, function: &str, file: &File, pair: &Pair) -> String {
+fn renames(side: &str, function: &str, world: &World, pair: &Pair) -> String {
     let globals = pair.globals.iter().enumerate();
     let mut all: Vec<_> = std::iter::once((function, format!("{side}_function")))
         .chain(globals.map(|(index, it)| (&it.name[1..], format!("{side}_global_{index}"))))
         .collect();
-    for name in unknown_functions(file) {
+    let symbols = world.symbols.iter().enumerate();
+    let symbols = symbols.map(|(index, name)| (&**name, format!("{side}_symbol_{index}")));
+    let callees = world.callees.iter().enumerate();
+    for (name, new) in symbols.chain(callees.map(|(at, it)| (&*it.name, format!("callee_{at}")))) {
         if all.iter().all(|it| it.0 != name) {
-            all.push((name, "unknown_function".into()));
+            all.push((name, new));
         }
     }
     let options = all.into_iter().filter(|it| can_rename(it.0)).map(|(old, new)| {
@@ -64,9 +49,9 @@ pub(super) fn text(plan: &Plan, pair: &Pair, scene: &Scene) -> String {
          side source \"$here/{}\"{} || has_source=\n\
          side target \"${{1:-$here/{}}}\"{} || exit 2",
         file_name("src", source),
-        renames("source", &header.name, &source.0, pair),
+        renames("source", &header.name, &scene.world, pair),
         file_name(stem, target),
-        renames("target", plan.partner(&header.name), &target.0, pair),
+        renames("target", plan.partner(&header.name), &scene.world, pair),
     );
     let shim = match scene.frame.shim {
         Some(_) => {

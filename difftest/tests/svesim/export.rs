@@ -25,9 +25,9 @@ fn check(source: &str, target: &str, vscale: u32) -> Report {
     svesim::check(&source, &target, &options).unwrap()
 }
 
-/// `corpus/exports/kinds.ll`, and the same with its faults.
-fn kinds() -> [String; 2] {
-    let source = std::fs::read_to_string(corpus().join("exports/kinds.ll")).unwrap();
+/// A file of `corpus/exports`, and the same with its faults.
+fn kinds(file: &str) -> [String; 2] {
+    let source = std::fs::read_to_string(corpus().join("exports").join(file)).unwrap();
     let wrong = |line: &str| {
         let Some((code, change)) = line.split_once(" ; wrong: ") else {
             return format!("{line}\n");
@@ -63,7 +63,7 @@ fn read(export: &Export, name: &str) -> String {
 
 #[test]
 fn names_stay_text() {
-    let [source, target] = kinds();
+    let [source, target] = kinds("kinds.ll");
     let (_folder, exports) = export(&check(&source, &target, 2));
     let odd = exports.iter().find(|it| it.function.contains("touch")).unwrap();
     let title = "# Wrong code for `` @*/ `a` <b> $(touch x) ';\" %s??/\\0A#error `` at vscale 2\n";
@@ -91,10 +91,9 @@ fn a_report_says_what_was_not_run_and_what_only_poison_shows() {
     assert!(!report.contains("expected to print"));
 }
 
-#[test]
-#[ignore = "needs LLVM 22 and QEMU"]
-fn every_kind_of_signature_and_memory_is_shown() {
-    let [source, target] = kinds();
+/// Each fault of a file is shown, and its source passes the same driver as a target.
+fn assert_all_shown(file: &str) {
+    let [source, target] = kinds(file);
     let (_folder, exports) = export(&check(&source, &target, 2));
     assert_eq!(exports.len(), source.matches(" ; wrong: ").count());
     let mut failures = Vec::new();
@@ -106,6 +105,43 @@ fn every_kind_of_signature_and_memory_is_shown() {
         assert!(!export.folder.join("x").exists(), "a name was run as a command");
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
+fn every_kind_of_signature_and_memory_is_shown() {
+    assert_all_shown("kinds.ll");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
+fn every_kind_of_world_is_shown() {
+    assert_all_shown("worlds.ll");
+}
+
+#[test]
+fn a_world_that_the_driver_plays_has_no_caveat() {
+    let [source, target] = kinds("worlds.ll");
+    let (_folder, exports) = export(&check(&source, &target, 2));
+    assert_eq!(exports.len(), source.matches(" ; wrong: ").count());
+    let doubted: Vec<_> = exports.iter().filter(|it| !it.caveats.is_empty()).collect();
+    assert!(doubted.is_empty(), "{doubted:#?}");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
+fn a_callee_spoils_what_it_may_and_optimised_code_passes() {
+    let source = "declare void @g(ptr)\ndefine i32 @f(i32 noundef %x) {\n  %v = alloca i32\n  \
+        store i32 %x, ptr %v\n  call void @g(ptr %v)\n  ret i32 %x\n}";
+    let wrong = ".globl f\nf: stp x0, x30, [sp, #-16]!\n mov w9, w0\n mov x0, sp\n bl g\n \
+        ldp x0, x30, [sp], #16\n mov w0, w9\n ret\n";
+    let (_folder, exports) = export(&check(source, wrong, 1));
+    let (status, output) = run(&exports[0], None);
+    assert!(status == 1 && output.contains(CONFIRMED), "{output}");
+
+    let right = exports[0].folder.join("right.s");
+    text(llvm("llc").args(["-mtriple=aarch64-linux-gnu", "-O2", "-o"]).arg(&right), source);
+    assert_eq!(run(&exports[0], Some(&right)).0, 0);
 }
 
 #[test]
@@ -133,7 +169,7 @@ fn faults_of_machine_code_are_shown() {
 
 #[test]
 #[ignore = "needs LLVM 22 and QEMU"]
-fn a_function_that_is_not_defined_is_never_called() {
+fn the_c_library_is_never_called_in_a_stubs_place() {
     let program = |text: &str| {
         format!(
             "@s = private constant [2 x i8] c\"x\\00\"\ndeclare i32 @creat(ptr, i32)\n\
@@ -142,8 +178,8 @@ fn a_function_that_is_not_defined_is_never_called() {
     };
     let (_folder, exports) = export(&check(&program("0"), &program("1"), 1));
     let (status, output) = run(&exports[0], None);
-    assert!(status == 2 && output.contains("calls a function that it does not define"), "{output}");
-    assert!(exports[0].caveats[0].contains("not defined") && !exports[0].folder.join("x").exists());
+    assert!(status == 1 && output.contains(CONFIRMED), "{output}");
+    assert!(!exports[0].folder.join("x").exists());
 }
 
 #[test]
