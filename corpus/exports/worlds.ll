@@ -23,11 +23,15 @@ declare <vscale x 4 x i32> @vector(<vscale x 4 x i1>, <vscale x 4 x i32>)
 declare i32 @in_streaming_mode(i32) "aarch64_pstate_sm_enabled"
 declare i32 @square(i32) nounwind willreturn memory(none)
 declare i32 @peek() nounwind willreturn memory(read)
+declare i32 @spin(i32) nounwind memory(none)
+declare ptr @same(ptr returned)
 declare void @quit(i32) noreturn nounwind
 declare void @"*/ $(touch x) ';\22 %s\0A#error"(i32)
 declare ptr @malloc(i64)
 declare ptr @realloc(ptr, i64)
 declare void @free(ptr)
+declare ptr @_Znwm(i64)
+declare void @_ZdlPvm(ptr, i64)
 declare i32 @__gxx_personality_v0(...)
 
 define void @order() {
@@ -143,6 +147,29 @@ define i32 @query_of_memory(ptr %p) {
   ret i32 %r
 }
 
+define i32 @query_asked_again(ptr %p, ptr %q) {
+  %pointer = load ptr, ptr %q
+  store ptr %pointer, ptr %p
+  %a = call i32 @peek()
+  call void @first()
+  %b = call i32 @peek()
+  %r = sub i32 %a, %b ; wrong: %b => %a
+  ret i32 %r
+}
+
+define void @query_that_might_not_return() {
+  call i32 @spin(i32 1) ; wrong: call i32 @spin(i32 1) => add i32 1, 1
+  ret void
+}
+
+define i32 @returned_argument() {
+  %v = alloca i32
+  %p = call ptr @same(ptr %v)
+  store i32 5, ptr %p
+  %r = load i32, ptr %v
+  ret i32 %r ; wrong: %r => 4
+}
+
 define void @trap_dropped(i1 noundef %fails) {
   br i1 %fails, label %trap, label %done ; wrong: %trap => %done
 trap:
@@ -218,6 +245,18 @@ define i1 @failed_allocation(ptr %out) {
   store ptr %p, ptr %out
   %r = icmp eq ptr %p, null
   ret i1 %r ; wrong: %r => false
+}
+
+define ptr @block_too_small() {
+  %p = call ptr @_Znwm(i64 8) ; wrong: 8 => 4
+  ret ptr %p
+}
+
+define void @freed_twice() {
+  %p = call ptr @_Znwm(i64 4)
+  call void @_ZdlPvm(ptr %p, i64 4)
+  call void @_ZdlPvm(ptr null, i64 4) ; wrong: null => %p
+  ret void
 }
 
 define void @leak() {

@@ -101,6 +101,10 @@ fn outlook(scene: &Scene) -> String {
         text += "The source has several legal results, and the driver expects one of them. svesim found \
             the target's to be none of those that it tried, but the driver may refuse a right target too.\n\n";
     }
+    if scene.is_stricter {
+        text += "The driver may stop at an earlier call, over bits that svesim does not count, such as \
+            the padding of a struct. So it may refuse a right target too.\n\n";
+    }
     if scene.world.record.events.iter().any(|it| it.is_loose) {
         text += "A compiler may rewrite, move or drop some of the source's calls. The driver expects them \
             as the source makes them, so it may refuse a right target too.\n\n";

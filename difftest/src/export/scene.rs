@@ -20,6 +20,8 @@ const POISON_INPUT: &str =
     "the input holds poison, and machine code can only be given a value in its place";
 const UNDEFINED: &str =
     "the fault is undefined behaviour in IR, which need not do harm once it is compiled";
+const UNDEF: &str =
+    "the fault lies in how the target uses undef, and machine code has one value in its place";
 const CHOICE: &str = "the target goes wrong for one of several values that it may choose (undef, \
     freeze, fusing, or the grouping of a partial reduction), and compiled code may choose another";
 const SEVERAL: &str =
@@ -71,6 +73,8 @@ pub(super) struct Scene<'a> {
     pub stop: Option<Stop>,
     /// Whether `expected` holds one of several legal results.
     pub is_one_of_several: bool,
+    /// Whether the driver demands at a call what svesim has excused, such as padding.
+    pub is_stricter: bool,
     /// Why the driver may not show the difference.
     pub caveats: Vec<String>,
 }
@@ -135,6 +139,10 @@ impl<'a> Scene<'a> {
             checks_extension: source.is_some_and(|it| !it.unextended && is_ordinary(it)),
             stop: last.result.as_ref().err().cloned(),
             is_one_of_several: false,
+            is_stricter: match (&last.result, &difference.symptom) {
+                (Err(ours), Symptom::Stopped(theirs, _)) if ours == theirs => false,
+                (ours, _) => matches!(ours, Err(Stop::Unlike(_))),
+            },
             caveats: Vec::new(),
         };
         if let Some(expected) = &mut scene.expected {
@@ -159,6 +167,9 @@ impl<'a> Scene<'a> {
             }
             (Err(Stop::Unlike(what)), _) => scene.against_unlike(what, runs),
             (Err(stop), _) => scene.against_stop(judge, stop),
+            (Ok(_), _) if matches!(difference.symptom, Symptom::Stopped(Stop::Latent(_), _)) => {
+                Some(UNDEF)
+            }
             (Ok(_), None) => Some(SEVERAL),
             (Ok(target), Some(source)) => {
                 let hidden = scene.against_output(judge, [source, target], mismatches, varying);
