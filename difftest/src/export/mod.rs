@@ -11,6 +11,7 @@ mod header;
 mod markdown;
 mod memory;
 mod quote;
+mod rows;
 mod runs;
 mod scene;
 mod script;

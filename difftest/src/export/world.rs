@@ -11,7 +11,7 @@ use svesim_refine::{Budget, Judge, Judgement, Pair};
 
 use super::callees::{self, Role, Stub};
 use super::frame::Frame;
-use super::header::pointer;
+use super::rows::pointer;
 use super::runs::Runs;
 
 const LAYOUT: &str = "a call to another function has a convention, or passes a value through memory in \

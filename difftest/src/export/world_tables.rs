@@ -12,9 +12,9 @@ use svesim_refine::Judge;
 use super::callees::Role;
 use super::expected::Expected;
 use super::frame::Frame;
-use super::header::{layout, list, mask, stores, table, value};
 use super::memory::Image;
 use super::quote::{c_bytes, c_string};
+use super::rows::{layout, list, mask, stores, table, value};
 use super::runs::{is_own_address, string_at};
 use super::world::{World, is_streaming};
 
