@@ -16,6 +16,7 @@ mod machine;
 mod platform;
 mod probe;
 mod prototype;
+pub mod record;
 mod reliance;
 mod run;
 mod runner;
