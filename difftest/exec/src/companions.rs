@@ -66,6 +66,7 @@ impl<'a> Engine<'a> {
                                     .as_constant()
                                     .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
                                 Op::Select { .. } => inst.ty.is_ptr(),
+                                Op::ICmp { lhs, rhs, .. } => is_root(lhs) || is_root(rhs),
                                 Op::Phi(incoming) => {
                                     incoming.iter().filter(|it| is_root(&it.0)).count() > 1
                                 }

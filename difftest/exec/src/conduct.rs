@@ -16,6 +16,8 @@ pub(crate) struct Handling {
     pub tells: bool,
     pub returns: bool,
     pub frees: bool,
+    /// Whether a comparison with null may get out in any way, and whether one with another pointer may.
+    pub shows: [bool; 2],
     /// What is kept may be written through.
     pub keeps_writable: bool,
     /// Its object may be accessed through other pointers meanwhile.
@@ -81,6 +83,7 @@ impl Handling {
         tells: true,
         returns: true,
         frees: true,
+        shows: [true; 2],
         keeps_writable: true,
         is_shared: true,
     };
@@ -96,6 +99,8 @@ impl Handling {
             handling.keeps &= always.contains("provenance");
             handling.keeps_writable &= always.split(',').any(|it| it.trim() == "provenance");
             handling.tells &= always.split(',').any(|it| it.trim() == "address");
+            handling.shows[0] &= text.contains("address");
+            handling.shows[1] &= text.split([',', ':']).any(|it| it.trim() == "address");
             handling.returns &= handling.keeps || by_result.contains("provenance");
         }
         handling
@@ -106,6 +111,7 @@ impl Handling {
         self.keeps &= other.keeps;
         self.tells &= other.tells;
         self.returns &= other.returns;
+        self.shows = [0, 1].map(|at| self.shows[at] && other.shows[at]);
         self.keeps_writable &= other.keeps_writable;
         self.is_shared &= other.is_shared;
         self.frees &= other.frees;

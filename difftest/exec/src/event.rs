@@ -9,6 +9,7 @@ use svesim_interp::shadow::OPEN;
 use svesim_memory::{Effects, Ending};
 
 use crate::conduct::Conduct;
+use crate::platform::{FloatEnvironment, Renewal};
 use crate::prototype::{Callee, Prototype};
 use crate::spot::Spot;
 use crate::world::{Act, Script};
@@ -75,6 +76,7 @@ pub(crate) struct Reply {
     pub visits: Vec<Visit>,
     pub writes: Vec<(u64, Vec<u8>)>,
     pub frees: Vec<u64>,
+    pub renewal: Option<Renewal>,
     pub results: Vec<Leaf>,
     pub ending: Option<Ending>,
 }
@@ -115,6 +117,7 @@ pub(crate) struct Sight {
     /// The integers that are addresses in freed blocks. All that is left of those is their alignment.
     pub dangling: Vec<(Spot, u64)>,
     pub views: Vec<View>,
+    pub environment: FloatEnvironment,
 }
 
 /// What may be done to each input.

@@ -23,6 +23,7 @@ mod runner;
 pub mod show;
 pub mod signature;
 mod spot;
+mod trail;
 mod world;
 
 pub use blocks::Block;
@@ -40,4 +41,5 @@ pub use reliance::Reliance;
 pub use run::{Conditions, Output, Place, Run, Setup, describe};
 pub use runner::Runner;
 pub use spot::Spot;
+pub use trail::{Ran, SharedAccess};
 pub use world::{Act, Deed, Script, Site, When, World};

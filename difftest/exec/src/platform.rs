@@ -2,11 +2,12 @@
 //!
 //! What a seed means is part of the format of findings. Give a new choice a new [`Chance`].
 
+mod float;
 mod volatile;
 
-use svesim_interp::platform::Raised;
-use svesim_lanes::float::Exceptions;
-use svesim_lanes::{Fpcr, Rounding, junk};
+pub(crate) use float::FloatEnvironment;
+use float::mode_name;
+use svesim_lanes::{Fpcr, junk};
 use svesim_memory::Memory;
 pub(crate) use volatile::Accesses;
 
@@ -20,6 +21,7 @@ pub(crate) enum Chance {
     Veneers = 2,
     StackedArguments = 3,
     Exclusives = 4,
+    FloatEnvironment = 5,
 }
 
 /// What they choose in one trial.
@@ -37,6 +39,8 @@ pub struct Platform {
     /// Whether a store-exclusive may fail. A source's never does.
     pub(crate) fails_exclusives: bool,
     is_source_weak: bool,
+    /// Whether the source is right in any rounding mode.
+    has_free_mode: bool,
 }
 
 impl Platform {
@@ -47,6 +51,7 @@ impl Platform {
             compares_exceptions: reliance.exceptions,
             notes_all_accesses: reliance.volatile,
             is_source_weak: reliance.weak_exchange,
+            has_free_mode: reliance.has_free_mode,
             ..Self::default()
         };
         let pick = platform.takes(Chance::Rounding).map_or(0, |it| it as usize);
@@ -70,6 +75,13 @@ impl Platform {
         (word & 1 == 1).then_some(word >> 1)
     }
 
+    /// What a `strictfp` callee makes of the environment in the event with this index, if anything.
+    pub(crate) fn renewal(&self, event: usize) -> Option<Renewal> {
+        let seed = self.takes(Chance::FloatEnvironment).filter(|_| self.fpcr.is_some())?;
+        let mode = Fpcr::with_mode(junk::word(seed, event as u64) as u32 % 4);
+        Some(Renewal { mode: self.has_free_mode.then_some(mode) })
+    }
+
     /// What is unusual about the start of a run, as a clause.
     pub(crate) fn story(&self) -> Option<String> {
         let fpcr = self.fpcr.filter(|it| !it.is_default())?;
@@ -77,12 +89,19 @@ impl Platform {
     }
 }
 
-fn mode_name(fpcr: Fpcr) -> &'static str {
-    match fpcr.rounding() {
-        Rounding::TowardPositive => "upward",
-        Rounding::TowardNegative => "downward",
-        Rounding::TowardZero => "toward zero",
-        Rounding::TiesToEven | Rounding::TiesAway => "to nearest",
+/// A callee clears the floating-point exceptions, and may set a rounding mode.
+#[derive(Clone, Copy)]
+pub(crate) struct Renewal {
+    pub mode: Option<Fpcr>,
+}
+
+impl Renewal {
+    pub fn story(self, event: usize) -> String {
+        let deed = match self.mode {
+            Some(mode) => format!("sets the rounding mode {}", mode_name(mode)),
+            None => "clears the floating-point exceptions".into(),
+        };
+        format!("the callee of call {} {deed}", event + 1)
     }
 }
 
@@ -90,9 +109,7 @@ fn mode_name(fpcr: Fpcr) -> &'static str {
 #[derive(Clone, Default)]
 pub struct Observed {
     pub(crate) accesses: Accesses,
-    /// The environment at the end, and the exceptions, where they are compared.
-    pub(crate) fpcr: Option<Fpcr>,
-    pub(crate) raised: Option<Raised>,
+    pub(crate) float: FloatEnvironment,
 }
 
 impl Observed {
@@ -101,34 +118,19 @@ impl Observed {
         platform: &Platform,
         memory: &Memory,
     ) -> Self {
-        Self {
-            accesses: Accesses::of_ir(left.volatile, memory),
-            fpcr: left.fpcr.or(platform.fpcr),
-            raised: platform.compares_exceptions.then_some(left.raised),
-        }
+        let float = FloatEnvironment::of_ir(&left, platform);
+        Self { accesses: Accesses::of_ir(left.volatile, memory), float }
+    }
+
+    /// FPCR at the end, if the source is entitled to an environment.
+    pub fn fpcr(&self) -> Option<Fpcr> {
+        self.float.fpcr
     }
 
     /// How a target has done otherwise than this source, as a phrase.
     pub fn unlike(&self, target: &Self) -> Option<String> {
-        if let Some((ours, theirs)) = self.fpcr.zip(target.fpcr).filter(|it| it.0 != it.1) {
-            let [ours, theirs] = [ours, theirs].map(mode_name);
-            return Some(format!(
-                "leaves the rounding mode {theirs}, where the source leaves it {ours}"
-            ));
-        }
-        if let Some((ours, theirs)) = self.raised.zip(target.raised) {
-            let (extra, lost) =
-                (theirs.perhaps.without(ours.perhaps), ours.surely.without(theirs.surely));
-            if extra != Exceptions::NONE {
-                return Some(format!(
-                    "raises a floating-point exception that the source does not: {extra}"
-                ));
-            }
-            if lost != Exceptions::NONE {
-                return Some(format!(
-                    "omits a floating-point exception that the source raises: {lost}"
-                ));
-            }
+        if let Some(how) = self.float.unlike(target.float) {
+            return Some(how);
         }
         let how = self.accesses.unlike(&target.accesses)?;
         Some(format!("does not make the volatile accesses that the source makes: {how}"))

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
 use svesim_interp::{Shape, Site};
 use svesim_ir::{
-    Attribute, Attributes, Call, ConstKind, FpClass, Function, Inst, Module, Op, Param, Tail,
+    Attribute, Attributes, Call, ConstKind, FpClass, Function, Inst, Module, Op, Param, Tail, Value,
 };
 use svesim_lanes::VectorLength;
 use svesim_memory::Memory;
@@ -40,7 +40,7 @@ pub enum Callee {
 impl Callee {
     pub fn name(&self, memory: &Memory) -> String {
         match self {
-            Self::Named(name) => format!("@{name}"),
+            Self::Named(name) => format!("@{}", svesim_tools::words::one_line(name)),
             Self::At(address) => memory.place(*address),
         }
     }
@@ -98,6 +98,14 @@ fn is_dereferenceable(attributes: &Attributes) -> bool {
     attributes.iter().any(|it| {
         ["dereferenceable", "dereferenceable_or_null", "byval", "sret", "byref"]
             .contains(&it.name())
+    })
+}
+
+/// Whether a function uses a pointer that is an offset from null.
+fn has_null_bases(function: &Function) -> bool {
+    function.instructions().flat_map(|it| it.1.op.operands()).any(|operand| {
+        matches!(operand, Value::Inst(id) if matches!(&function[*id].op, Op::Gep { base, .. }
+            if base.as_constant().is_some_and(|it| it.kind == ConstKind::Null)))
     })
 }
 
@@ -269,6 +277,7 @@ pub struct Prototypes {
     pub(crate) caught_types: Vec<String>,
     /// A compiler may move a store across a call.
     pub(crate) has_noalias: bool,
+    pub(crate) has_noalias_result: bool,
     /// Some memory is promised not to change, or not to be freed.
     pub(crate) has_invariants: bool,
     pub(crate) relies_on_dereferenceable: bool,
@@ -290,6 +299,7 @@ impl Prototypes {
             functions.into_iter().map(|index| (index, &module.functions[index]))
         {
             prototypes.note_promises(function);
+            prototypes.has_null_bases |= has_null_bases(function);
             for (id, inst) in function.instructions() {
                 prototypes.note_instruction(inst);
                 let (Op::Call(call) | Op::Other { call: Some(call), .. }) = &inst.op else {
@@ -327,6 +337,7 @@ impl Prototypes {
 
     fn note_promises(&mut self, function: &Function) {
         self.has_noalias |= function.params.iter().any(|it| it.attributes.has("noalias"));
+        self.has_noalias_result |= function.return_attributes.has("noalias");
         let mut all =
             function.params.iter().map(|it| &it.attributes).chain([&function.return_attributes]);
         self.relies_on_dereferenceable |= all.any(is_dereferenceable);
@@ -338,12 +349,9 @@ impl Prototypes {
             inst.metadata.iter().any(|it| it.kind.starts_with("dereferenceable"));
         match &inst.op {
             Op::Call(call) => {
+                self.has_noalias_result |= call.return_attributes.has("noalias");
                 self.has_invariants |= call.intrinsic() == Some("invariant.start");
                 self.relies_on_dereferenceable |= !call.bundles.is_empty();
-            }
-            Op::Gep { base, .. } => {
-                self.has_null_bases |=
-                    base.as_constant().is_some_and(|it| it.kind == ConstKind::Null)
             }
             Op::ICmp { lhs, rhs, .. } => self
                 .tested

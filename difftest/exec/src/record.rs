@@ -157,7 +157,7 @@ impl Transcript {
             all.iter().map(visit).collect()
         };
         let events = self.events.iter().map(|event| {
-            let Reply { visits: nested, writes, frees, results, ending } = &event.reply;
+            let Reply { visits: nested, writes, frees, results, ending, .. } = &event.reply;
             Call {
                 callee: &event.callee,
                 prototype: &event.prototype,

@@ -11,6 +11,8 @@ pub struct Reliance {
     /// The rounding modes that it may start in, the usual one first. Empty if it takes the default
     /// environment for granted.
     pub(crate) modes: Vec<Fpcr>,
+    /// Whether it names no mode, so that a callee may set any.
+    pub(crate) has_free_mode: bool,
     /// Whether its exceptions are an output.
     pub(crate) exceptions: bool,
     pub(crate) volatile: bool,
@@ -100,6 +102,7 @@ impl Reliance {
         let is_apt = |mode: &Fpcr| {
             assumed.is_empty() || assumed.contains(mode) || sets_mode && mode.is_default()
         };
-        Self { modes: (0..4).map(Fpcr::with_mode).filter(is_apt).collect(), exceptions, ..reliance }
+        let modes = (0..4).map(Fpcr::with_mode).filter(is_apt).collect();
+        Self { modes, has_free_mode: assumed.is_empty(), exceptions, ..reliance }
     }
 }

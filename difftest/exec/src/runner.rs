@@ -8,11 +8,13 @@ use svesim_memory::{Bounds, Cause, Memory, Rules, STACK_TOP, Stop};
 
 use crate::calls::{Calls, Host};
 use crate::engine::{Engine, Kind};
+use crate::event::Policy;
 use crate::machine::{self, registers};
 use crate::platform::Observed;
 use crate::probe::Probe;
 use crate::run::{Output, Place, Run, Setup, Trace};
 use crate::show;
+use crate::trail::Ran;
 
 /// The state that runs of one engine reuse. Each thread has its own.
 pub struct Runner<'a> {
@@ -85,6 +87,22 @@ impl Runner<'_> {
     }
 
     pub fn run_traced(&mut self, memory: &mut Memory, setup: &Setup, trace: Option<Trace>) -> Run {
+        self.run_with(memory, setup, trace, &mut None)
+    }
+
+    /// Also gives the instructions that have run.
+    pub fn run_with_trail(&mut self, memory: &mut Memory, setup: &Setup) -> (Run, Vec<Ran>) {
+        let mut trail = Some(Vec::new());
+        (self.run_with(memory, setup, None, &mut trail), trail.unwrap_or_default())
+    }
+
+    fn run_with(
+        &mut self,
+        memory: &mut Memory,
+        setup: &Setup,
+        trace: Option<Trace>,
+        trail: &mut Option<Vec<Ran>>,
+    ) -> Run {
         let engine = self.engine;
         let read_block = match &engine.kind {
             Kind::Machine(_) => setup.read_block.max(16),
@@ -102,6 +120,7 @@ impl Runner<'_> {
         }
         let host = Visitor { engines: [engine, self.source], setup };
         let mut calls = Calls::new(engine.caller(), self.source.caller(), setup, &host);
+        calls.trail = trail.take();
         let mut run = match calls.surround(false, memory) {
             Ok(_) => self.call(memory, setup, &mut calls, trace),
             Err(stop) => Run::stopped(stop),
@@ -115,6 +134,7 @@ impl Runner<'_> {
             }
         }
         let result = calls.finish(run.result, memory);
+        *trail = calls.trail;
         (run.loose, run.transcript) = (calls.loose, Arc::new(calls.transcript));
         run.result = result.map(|output| Output { events: run.transcript.clone(), ..output });
         // The heap's addresses mean as little as the stack's.
@@ -198,7 +218,16 @@ impl Runner<'_> {
 
     /// What the platform did in the last run, under `setup`, that it need not have, as clauses.
     pub fn story(&self, setup: &Setup) -> Vec<String> {
-        let mut story: Vec<_> = setup.platform.story().into_iter().collect();
+        setup.platform.story().into_iter().chain(self.interference(setup)).collect()
+    }
+
+    /// The part of that which came about after the start.
+    pub fn interference(&self, setup: &Setup) -> Vec<String> {
+        let mut story = Vec::new();
+        if let Policy::Follow(theirs) = &setup.calls {
+            let renewals = (0..).zip(theirs.iter());
+            story.extend(renewals.filter_map(|(at, it)| Some(it.reply.renewal?.story(at))).take(2));
+        }
         if let State::Machine(runner) = &self.state {
             story.extend(runner.story().map(str::to_owned));
         }

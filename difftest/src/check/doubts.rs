@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use svesim_analysis::doubts::{Compared, Interposable, Orderings};
-use svesim_exec::{Place, Runner, Setup};
+use svesim_exec::Ran;
 use svesim_inputs::Trial;
 use svesim_lanes::VectorLength;
 use svesim_load::{Sides, own_body};
-use svesim_memory::{Bounds, Memory};
+use svesim_memory::Bounds;
 use svesim_refine::{Budget, Judge, Judgement};
 use svesim_trials::{Evidence, Trials};
 
@@ -92,17 +92,12 @@ fn volatile_doubt(compared: Compared, trials: &Trials) -> Option<String> {
 }
 
 /// The instructions that the source and the target run on an input, if they agree on it.
-fn traces(judge: &mut Judge, trial: &Trial, budget: Budget) -> Option<[Vec<Place>; 2]> {
+fn traces(judge: &mut Judge, trial: &Trial, budget: Budget) -> Option<[Vec<Ran>; 2]> {
     let budget = Budget::new(budget.steps.min(LONGEST_TRACE));
     let Judgement::Agree(_) = judge.judge(trial, budget) else { return None };
-    let trace = |runner: &mut Runner, memory: &mut Memory, setup: &Setup| {
-        let mut places = Vec::new();
-        let run = runner.run_traced(memory, setup, Some(&mut |place, _| places.push(place)));
-        (run, places)
-    };
     let setup = judge.start(trial, budget);
-    let (first, ours) = trace(&mut judge.source, &mut judge.memory, &setup);
+    let (first, ours) = judge.source.run_with_trail(&mut judge.memory, &setup);
     let setup = judge.target_setup(trial, &setup, budget, &first, Bounds::Reached);
-    let (last, theirs) = trace(&mut judge.target, &mut judge.memory, &setup);
+    let (last, theirs) = judge.target.run_with_trail(&mut judge.memory, &setup);
     (first.result.is_ok() && last.result.is_ok()).then_some([ours, theirs])
 }

@@ -67,6 +67,8 @@ call_with_registers:
 1:	vectors	ldr
 	ldr	x0, [x30, #NZCV]
 	msr	nzcv, x0
+	ldr	x0, [x30, #FPCR]
+	msr	fpcr, x0
 	ldr	x0, [x30, #SP]
 	mov	sp, x0
 	general	ldr

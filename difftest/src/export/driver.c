@@ -339,6 +339,7 @@ static void call_function(void *function, void *shim, const struct layout *layou
   scramble(&before, REGISTER_SEED);
   before.sp = sp;
   before.streaming = layout->streaming;
+  before.fpcr = FPCR_BEFORE;
   before.x[30] = (uint64_t)function;
   if (shim) before.x[0] = (uint64_t)function, before.x[30] = (uint64_t)shim;
   for (const struct piece *it = layout->arguments; it->lanes; it++)
@@ -375,7 +376,8 @@ static void compare_convention(const struct layout *layout) {
   int vscale = vscales[side];
   if (after.sp != before.sp && note_difference())
     printf("  sp has moved by %+" PRId64 " bytes\n", (int64_t)(after.sp - before.sp));
-  if (after.fpcr && note_difference()) printf("  FPCR: expected 0, got %#" PRIx64 "\n", after.fpcr);
+  if (after.fpcr != FPCR_AFTER && note_difference())
+    printf("  FPCR: expected %#" PRIx64 ", got %#" PRIx64 "\n", FPCR_AFTER, after.fpcr);
   if (after.streaming != before.streaming && note_difference())
     printf("  the streaming mode has changed\n");
   size_t z_size = layout->kept_z_bytes ? layout->kept_z_bytes : 16 * vscale;

@@ -88,6 +88,8 @@ pub(super) fn text(scene: &Scene, judge: &Judge) -> String {
         ("MEMORY_SEED", scene.memory_seed),
         ("REGISTER_SEED", scene.register_seed),
         ("STACK_POINTER", scene.frame.sp),
+        ("FPCR_BEFORE", scene.fpcr[0].0.into()),
+        ("FPCR_AFTER", scene.fpcr[1].0.into()),
     ];
     let flags = [
         ("NEEDS_SME", scene.needs_sme),

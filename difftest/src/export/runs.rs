@@ -6,7 +6,7 @@ use svesim_exec::{Engine, Leeway, Place, Policy, Run, Setup, Spot, Transcript, c
 use svesim_inputs::Trial;
 use svesim_interp::{Choices, Grouping};
 use svesim_ir::{ConstKind, Op, Type};
-use svesim_lanes::junk;
+use svesim_lanes::{Fpcr, junk};
 use svesim_memory::first_fault::Lengths;
 use svesim_memory::{Memory, Stop};
 use svesim_refine::{Budget, Comparison, Difference, Judge, Judgement, Side};
@@ -25,6 +25,9 @@ pub(super) struct Runs {
     pub hangs_on_addresses: bool,
     /// Whether the target computes or stores poison.
     pub has_poison: bool,
+    pub fpcr: Fpcr,
+    /// What the hardware, the linker or a callee did to the target that the driver's will not.
+    pub interference: Vec<String>,
 }
 
 /// Whether an address is that of a function, a constant or a variable that the program keeps to itself.
@@ -102,6 +105,7 @@ impl Runs {
         }));
         let target = judge.target_setup(trial, &setup, budget, &first, difference.bounds);
         let mut last = judge.run(Side::Target, &target);
+        let interference = judge.target.interference(&target);
         let (mut hangs_on_addresses, mut has_poison) = (false, false);
         if let Err(Stop::Unlike(_)) = last.result {
             let calls = Policy::Follow(transcript.clone());
@@ -126,6 +130,8 @@ impl Runs {
             transcript,
             hangs_on_addresses,
             has_poison,
+            fpcr: setup.platform.fpcr.unwrap_or_default(),
+            interference,
         })
     }
 }

@@ -4,7 +4,7 @@ use svesim_exec::{Flaw, Leeway, Output, Spot, compare};
 use svesim_inputs::Trial;
 use svesim_interp::Leaf;
 use svesim_interp::shadow::POISON;
-use svesim_lanes::junk;
+use svesim_lanes::{Fpcr, junk};
 use svesim_memory::{Access, Cause, Ending, Stop, is_stack, slot_of};
 use svesim_refine::{Comparison, Judge, Symptom};
 
@@ -44,7 +44,10 @@ const ILLEGAL: &str = "the target uses an instruction that its features or mode 
 const FIRST_FAULT: &str = "each CPU chooses how far a first-faulting load reads";
 const BELOW_SP: &str =
     "the target uses memory below sp, and the driver sends no signal to spoil that";
-const VOLATILE: &str = "the driver cannot see volatile accesses";
+const UNSEEN: &str = "the driver cannot see volatile accesses or floating-point exceptions";
+const AT_A_CALL: &str = "the driver does not look at the floating-point environment at a call";
+const LESS_USEFUL: &str =
+    "the driver does not look at how an object is aligned, allocated or protected";
 const MIR: &str = "llc must compile the target's generic MIR, and it cannot for many types";
 const NOT_LINKABLE: &str =
     "the target is linked already, or is not written for Linux, so the driver cannot be built";
@@ -61,6 +64,8 @@ pub(super) struct Scene<'a> {
     pub register_seed: u64,
     pub is_streaming: bool,
     pub needs_sme: bool,
+    /// At the call, and at the return.
+    pub fpcr: [Fpcr; 2],
     pub frame: Frame,
     pub image: Image,
     pub world: World<'a>,
@@ -125,6 +130,7 @@ impl<'a> Scene<'a> {
             register_seed,
             is_streaming,
             needs_sme: is_streaming || has("aarch64_pstate_sm_body") || world.has_streaming_call(),
+            fpcr: [runs.fpcr, source.and_then(|it| it.observed.fpcr()).unwrap_or(runs.fpcr)],
             frame: Frame::new(&pair.signature, pair.target.vl, register_seed),
             image: Image::new(
                 memory,
@@ -175,7 +181,8 @@ impl<'a> Scene<'a> {
                 let hidden = scene.against_output(judge, [source, target], mismatches, varying);
                 let is_breach = target.breach.is_some() || target.unextended;
                 match mismatches {
-                    [] => (!is_breach).then_some(VOLATILE),
+                    [] => (!is_breach && target.observed.fpcr() == source.observed.fpcr())
+                        .then_some(UNSEEN),
                     _ => hidden,
                 }
             }
@@ -202,6 +209,10 @@ impl<'a> Scene<'a> {
                 scene.caveats.push(caveat.to_owned());
             }
         }
+        let deeds = runs.interference.iter();
+        scene.caveats.extend(
+            deeds.map(|it| format!("in the simulation {it}, which the driver does not arrange")),
+        );
         scene
     }
 
@@ -211,6 +222,12 @@ impl<'a> Scene<'a> {
         let has_static = self.world.sights().flat_map(|it| &it.views).any(|it| it.is_static);
         let all = [
             (says(&["passes poison"]), POISON_ONLY),
+            (
+                says(&["leaves the rounding", "raises a", "omits a"]) || what.ends_with("FPCR"),
+                AT_A_CALL,
+            ),
+            (says(&["has an object that", "has a constant", "has a block from"]), LESS_USEFUL),
+            (says(&["returns a pointer that is based"]), PROMISE),
             (says(&["uses another calling convention", "differs over"]), PASSING),
             (runs.hangs_on_addresses || has_static && says(&["has another pointer"]), ADDRESS),
             (runs.has_poison && says(&["has another", "leaves another"]), MAYBE_POISON),

@@ -4,6 +4,7 @@ use svesim_ir::Value;
 use svesim_memory::{Access, Memory, Stop};
 
 use crate::frame::{Frame, Slot};
+use crate::platform::Observed;
 use crate::program::Code;
 use crate::run::State;
 use crate::{Leaf, Site};
@@ -13,11 +14,13 @@ pub const CALL_STEPS: u64 = 64;
 
 pub trait Outside {
     /// Gives the leaves of the result. `pointer` is the callee, if the call at `site` names none.
+    /// The callee may read and change the floating-point environment in `observed`.
     fn call(
         &mut self,
         site: Site,
         pointer: Option<u64>,
         args: Vec<Leaf>,
+        observed: &mut Observed,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop>;
 
@@ -96,7 +99,9 @@ impl State<'_> {
         let Some(outside) = &mut self.outside else {
             return Err(Box::new(Stop::Unsupported("calls to unknown functions".into())));
         };
-        for (&slot, leaf) in results.iter().zip(outside.call(site, pointer, args, self.memory)?) {
+        let observed = &mut self.choices.usage.observed;
+        let leaves = outside.call(site, pointer, args, observed, self.memory)?;
+        for (&slot, leaf) in results.iter().zip(leaves) {
             self.frame.set_leaf(slot, &leaf);
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod attributes;
 pub mod classes;
+mod crossing;
 mod interposable;
 mod ordering;
 mod progress;

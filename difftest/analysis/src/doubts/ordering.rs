@@ -3,24 +3,28 @@
 //! One thread gets the same results either way, so this looks at the instructions that both sides
 //! ran on one input. Those of the source must be found, in turn, among the target's.
 
-use svesim_exec::{Engine, Place};
+use svesim_exec::{Engine, Place, Ran};
 use svesim_load::is_external;
+use svesim_machine::Branch;
 
 use super::Compared;
-use super::steps::{Kind, Step, Strength, steps};
+use super::crossing::{Barrier, Barriers};
+use super::steps::{Kind, Step, Strength, steps, steps_of_run};
 
 pub struct Orderings<'a> {
     source: &'a Engine<'a>,
     target: &'a Engine<'a>,
     /// What valid trials have run, and no pair of runs has yet been looked at for.
     unseen: Vec<Step<'a>>,
+    /// Whether the target has a loop.
+    can_retry: bool,
 }
 
 impl<'a> Orderings<'a> {
     /// `None` if the source has run nothing of the kind.
     pub fn of(compared: Compared<'a>) -> Option<Self> {
         let Compared { source, target, .. } = compared;
-        let mut all = Self { source, target, unseen: Vec::new() };
+        let mut all = Self { source, target, unseen: Vec::new(), can_retry: false };
         let functions = source.functions();
         let has_any = |(_, function): &(_, &svesim_ir::Function)| {
             function.instructions().any(|(_, inst)| match &inst.op {
@@ -35,7 +39,7 @@ impl<'a> Orderings<'a> {
             let run = steps(source, compared.places());
             all.unseen = run.into_iter().filter_map(|it| all.need(it)).collect();
         }
-        (!all.unseen.is_empty()).then_some(all)
+        (!all.unseen.is_empty()).then(|| Self { can_retry: has_loop(target), ..all })
     }
 
     pub fn has_seen_all(&self) -> bool {
@@ -68,9 +72,9 @@ impl<'a> Orderings<'a> {
     }
 
     /// Looks at the instructions that each side ran on one input.
-    pub fn compare(&mut self, [ours, theirs]: &[Vec<Place>; 2]) -> Option<String> {
-        let ours = steps(self.source, ours.iter().copied());
-        let theirs = strengthened(steps(self.target, theirs.iter().copied()));
+    pub fn compare(&mut self, trails: &[Vec<Ran>; 2]) -> Option<String> {
+        let ours = steps_of_run(self.source, &trails[0]);
+        let theirs = strengthened(steps_of_run(self.target, &trails[1]));
         let (mut next, mut matches) = (0, Vec::<[usize; 2]>::new());
         for (at, step) in ours.iter().enumerate() {
             let Some(need) = self.need(*step) else { continue };
@@ -91,52 +95,51 @@ impl<'a> Orderings<'a> {
                     || !is_apart && (is_retry || is_marker && ours[last].kind == need.kind)
             });
             let from = next - usize::from(shares);
-            let Some(found) = theirs[from..].iter().position(|it| serves(it, &need)) else {
+            let Some(found) = theirs[from..].iter().position(|it| self.serves(it, &need)) else {
                 return Some(self.lacking(&need));
             };
             next = from + found + 1;
             matches.push([at, next - 1]);
         }
-        self.crossing([&ours, &theirs], &matches)
+        let barriers = |strength, unless| {
+            let time =
+                |it: &Step| it.ran.map(|it| if unless == Kind::Read { it.end } else { it.time });
+            let ordered = matches.iter().map(|&[a, b]| [&ours[a], &theirs[b]]);
+            let ordered =
+                ordered.filter(|it| it[0].strength.contains(strength) && it[0].kind != unless);
+            ordered
+                .filter_map(|it| Some(Barrier { source: time(it[0])?, target: time(it[1])? }))
+                .collect()
+        };
+        let barriers = Barriers {
+            acquires: barriers(Strength::ACQUIRE, Kind::Write),
+            releases: barriers(Strength::RELEASE, Kind::Read),
+        };
+        let (what, place) = barriers.crossing(trails)?;
+        let place = self.target.mention(Some(place));
+        Some(format!("the target {what}, which only another thread could show{place}"))
     }
 
-    /// A plain write that has sunk below the last release, or a plain read that has risen above
-    /// the first acquire.
-    fn crossing(&self, [ours, theirs]: [&[Step]; 2], matches: &[[usize; 2]]) -> Option<String> {
-        let has = |&&[at, _]: &&[usize; 2], strength, unless| {
-            ours[at].strength.contains(strength) && ours[at].kind != unless
-        };
-        let release = matches.iter().rfind(|it| has(it, Strength::RELEASE, Kind::Read));
-        let acquire = matches.iter().find(|it| has(it, Strength::ACQUIRE, Kind::Write));
-        let sunk = release.map(|&[a, b]| (Kind::Write, &ours[a + 1..], &theirs[b + 1..]));
-        let risen = acquire.map(|&[a, b]| {
-            // A loop that updates by compare-and-swap starts with a load of its own.
-            let is_update = matches!(theirs[b].kind, Kind::Update | Kind::Exchange);
-            let own = theirs[..b].iter().rposition(|it| it.kind == Kind::Read && !it.is_private);
-            (Kind::Read, &ours[..a], &theirs[..own.filter(|_| is_update).unwrap_or(b)])
+    /// Whether a step of the target does for one of the source.
+    fn serves(&self, step: &Step, need: &Step) -> bool {
+        let is_alike = step.ran.zip(need.ran).is_none_or(|(theirs, ours)| {
+            let values = theirs.written.zip(ours.written).filter(|_| step.bytes == need.bytes);
+            theirs.input == ours.input
+                && values.is_none_or(|it| it.0 == it.1 || ours.input.is_none())
         });
-        sunk.into_iter().chain(risen).find_map(|(kind, ours, theirs)| {
-            let may_do = |it: &Step| {
-                it.kind == kind || it.kind == Kind::Call || it.is_explicit && it.bytes > 0
-            };
-            if ours.iter().any(|it| !it.is_private && may_do(it)) {
-                return None;
-            }
-            let step = theirs.iter().find(|it| it.kind == kind && !it.is_private)?;
-            let what = match kind {
-                Kind::Write => "writes after a release what the source writes before it",
-                _ => "reads before an acquire what the source does not",
-            };
-            let place = self.target.mention(Some(step.place));
-            Some(format!("the target {what}, which only another thread could show{place}"))
-        })
+        // Another thread may store between a load and either of these.
+        let may_lose =
+            matches!(need.kind, Kind::Update | Kind::Exchange) && step.is_swap && !need.is_swap;
+        let must_repeat =
+            matches!(need.kind, Kind::Update | Kind::Write) && step.compares && !need.compares;
+        is_alike && is_strong(step, need) && !may_lose && (!must_repeat || self.can_retry)
     }
 
     /// For what no pair of runs has shown: the target must at least have such an instruction.
     pub fn finish(self) -> Option<String> {
         let theirs = strengthened(steps(self.target, self.target.places()));
         let mut needs = self.unseen.iter().filter(|it| it.strength != Strength::UNTORN);
-        needs.find(|need| !theirs.iter().any(|it| serves(it, need))).map(|it| self.lacking(it))
+        needs.find(|need| !theirs.iter().any(|it| self.serves(it, need))).map(|it| self.lacking(it))
     }
 
     fn lacking(&self, need: &Step) -> String {
@@ -196,7 +199,20 @@ fn strengthened(mut steps: Vec<Step>) -> Vec<Step> {
     steps
 }
 
-fn serves(step: &Step, need: &Step) -> bool {
+fn has_loop(engine: &Engine) -> bool {
+    let branches_back = |place| {
+        matches!((place, engine.decoded(place).map(|it| it.branch())),
+            (Place::Machine(pc), Some(Branch::Always(target) | Branch::Conditional { target }))
+                if target <= pc && engine.decoded(Place::Machine(target)).is_some())
+    };
+    engine.places().any(branches_back)
+        || engine.functions().iter().any(|(_, function)| {
+            let loops = svesim_ir::Loops::new(function);
+            function.block_ids().any(|id| loops.of(id).is_some())
+        })
+}
+
+fn is_strong(step: &Step, need: &Step) -> bool {
     use Kind::*;
     let reading = |it: Strength| it - Strength::RELEASE;
     let is_strong = match (need.kind, step.kind) {

@@ -2,7 +2,7 @@
 //! its ordering. Machine code is read by the usual mapping of C++ atomics to AArch64.
 
 use rustc_hash::FxHashMap;
-use svesim_exec::{Engine, Place};
+use svesim_exec::{Engine, Place, Ran};
 use svesim_ir::{Attributes, ConstKind, Function, Inst, InstId, Op, Ordering, Type, Value};
 use svesim_load::Code;
 use svesim_machine::{Branch, Instruction, Operand, Operation, Register};
@@ -55,8 +55,25 @@ pub(super) struct Step<'a> {
     pub is_private: bool,
     /// An exchange that may fail for no reason.
     pub is_weak: bool,
+    /// It stores a value that it was given, whatever it finds.
+    pub is_swap: bool,
+    /// It stores only if it finds the value that it was given.
+    pub compares: bool,
     /// The global that it names.
     pub global: Option<&'a str>,
+    /// What it did, if it is one of a run's.
+    pub ran: Option<Done>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Done {
+    /// Its index in the trail, and that of the store which completes it.
+    pub time: usize,
+    pub end: usize,
+    pub is_shared: bool,
+    /// Its address, if that is in input.
+    pub input: Option<u64>,
+    pub written: Option<u128>,
 }
 
 impl Step<'_> {
@@ -73,14 +90,38 @@ impl Step<'_> {
             is_explicit,
             is_private,
             is_weak: false,
+            is_swap: false,
+            compares: false,
             global,
+            ran: None,
         }
     }
 }
 
+/// Those of some code, in its order.
 pub(super) fn steps<'a>(engine: &Engine<'a>, places: impl Iterator<Item = Place>) -> Vec<Step<'a>> {
+    read(engine, places.map(|place| (place, None)))
+}
+
+pub(super) fn steps_of_run<'a>(engine: &Engine<'a>, trail: &[Ran]) -> Vec<Step<'a>> {
+    let all = trail.iter().enumerate().map(|(time, ran)| {
+        let input = ran.accesses.iter().find(|it| it.is_input).map(|it| it.addresses.start);
+        let written = ran.accesses.iter().find_map(|it| it.written);
+        (
+            ran.place,
+            Some(Done { time, end: time, is_shared: !ran.accesses.is_empty(), input, written }),
+        )
+    });
+    read(engine, all)
+}
+
+fn read<'a>(
+    engine: &Engine<'a>,
+    all: impl Iterator<Item = (Place, Option<Done>)>,
+) -> Vec<Step<'a>> {
     let (mut machine, of_mir) = (Machine::default(), mir_orderings(engine));
-    for place in places {
+    for (place, ran) in all {
+        machine.ran = ran;
         match (engine.instruction(place), engine.decoded(place)) {
             (Some((function, inst)), _) => {
                 let mut step = of_ir(engine, place, function, inst);
@@ -89,7 +130,7 @@ pub(super) fn steps<'a>(engine: &Engine<'a>, places: impl Iterator<Item = Place>
                 {
                     (step.strength, step.scope, step.is_explicit) = (strength, scope, true);
                 }
-                machine.steps.extend(step);
+                machine.steps.extend(step.map(|it| Step { ran, ..it }));
             }
             (_, Some(instruction)) => machine.add(engine, place, &instruction),
             _ => {}
@@ -155,6 +196,8 @@ fn of_ir<'a>(
             let mut step = Step::new(place, kind, orderings.next()?, bytes);
             step.on_failure = orderings.next().unwrap_or(step.strength);
             step.is_weak = words().any(|it| it == "weak");
+            (step.is_swap, step.compares) =
+                (words().any(|it| it == "xchg"), kind == Kind::Exchange);
             step.scope = words().find_map(|it| it.split('"').nth(1));
             (step, operands.first().copied())
         }
@@ -207,6 +250,8 @@ fn is_handed_out(engine: &Engine, function: &Function, variable: InstId) -> bool
 #[derive(Default)]
 struct Machine<'a> {
     steps: Vec<Step<'a>>,
+    /// What the instruction that is being added did.
+    ran: Option<Done>,
     /// The last load-exclusive.
     reservation: Option<usize>,
     /// A bit for each register that holds an address on the stack, and for each that holds a page.
@@ -222,7 +267,11 @@ fn ordered(acquires: bool, releases: bool) -> Strength {
     strength
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    fn push(&mut self, step: Step<'a>) {
+        self.steps.push(Step { ran: self.ran, ..step });
+    }
+
     fn add(&mut self, engine: &Engine, place: Place, instruction: &Instruction) {
         let (operation, operands) = (instruction.operation(), instruction.operands());
         let register = |at: usize| match operands.get(at) {
@@ -272,10 +321,19 @@ impl Machine<'_> {
             Operation::LoadExclusive => {
                 self.reservation = Some(self.steps.len());
                 let strength = ordered(is(&["ldax"]), false);
-                return self.steps.push(Step::new(place, Kind::Reservation, strength, size));
+                return self.push(Step::new(place, Kind::Reservation, strength, size));
             }
             Operation::StoreExclusive => {
-                let Some(step) = self.reservation.map(|at| &mut self.steps[at]) else { return };
+                let Some(at) = self.reservation.take() else { return };
+                let step = &mut self.steps[at];
+                if let Some((load, store)) = step.ran.as_mut().zip(self.ran) {
+                    // An attempt that fails has done nothing.
+                    if load.is_shared && !store.is_shared {
+                        self.steps.remove(at);
+                        return;
+                    }
+                    (load.end, load.written) = (store.time, store.written);
+                }
                 (step.kind, step.bytes) = (Kind::Update, bytes);
                 return step.strength |= ordered(false, is(&["stlx"]));
             }
@@ -285,6 +343,7 @@ impl Machine<'_> {
         };
         let mut step = Step::new(place, kind, strength, bytes);
         step.is_explicit = kind == Kind::Update || strength != MONOTONIC;
+        (step.is_swap, step.compares) = (is(&["swp"]), is(&["cas"]));
         // A load from a page is most often of a constant or from the GOT.
         let private = self.stack | if kind == Kind::Read { self.pages } else { 0 };
         step.is_private = !step.is_explicit
@@ -292,7 +351,7 @@ impl Machine<'_> {
                 Some(Register::X(n)) => private >> n & 1 != 0,
                 base => base.is_none_or(|it| it == Register::Sp),
             };
-        self.steps.push(step);
+        self.push(step);
     }
 
     fn barrier(&mut self, place: Place, instruction: &Instruction) {
@@ -310,7 +369,7 @@ impl Machine<'_> {
             "st" | "ishst" | "oshst" => MONOTONIC,
             _ => return,
         };
-        self.steps.push(Step::new(place, Kind::Fence, strength, 0));
+        self.push(Step::new(place, Kind::Fence, strength, 0));
     }
 
     /// An outline atomic is named like `__aarch64_ldadd4_acq_rel`.
@@ -324,10 +383,12 @@ impl Machine<'_> {
             let (operation, order) = it.split_once('_')?;
             let bytes = operation.trim_start_matches(char::is_alphabetic).parse().ok()?;
             let has = |word| order == "sync" || order.split('_').any(|it| it == word);
-            Some(Step::new(place, Kind::Update, ordered(has("acq"), has("rel")), bytes))
+            let step = Step::new(place, Kind::Update, ordered(has("acq"), has("rel")), bytes);
+            let [is_swap, compares] = ["swp", "cas"].map(|it| operation.starts_with(it));
+            Some(Step { is_swap, compares, ..step })
         });
         let other =
             Step { is_explicit: false, ..Step::new(place, Kind::Call, Strength::empty(), 0) };
-        self.steps.push(outline.unwrap_or(other));
+        self.push(outline.unwrap_or(other));
     }
 }

@@ -1,7 +1,7 @@
 //! The volatile accesses that trials do not compare one by one: those of a function's own variables,
 //! and those of `memcpy` and the like.
 
-use svesim_exec::{Engine, Place};
+use svesim_exec::{Engine, Place, Ran};
 use svesim_ir::Op;
 
 use super::Compared;
@@ -27,10 +27,10 @@ impl Compared<'_> {
     }
 
     /// Looks at the instructions that each side ran on one input.
-    pub fn fewer_volatile(self, [ours, theirs]: &[Vec<Place>; 2]) -> Option<String> {
-        let kept = theirs.iter().filter(|&&it| is_volatile(self.target, it)).count();
-        let mut wanted = ours.iter().filter(|&&it| is_volatile(self.source, it));
-        let place = self.source.mention(Some(*wanted.nth(kept)?));
+    pub fn fewer_volatile(self, [ours, theirs]: &[Vec<Ran>; 2]) -> Option<String> {
+        let kept = theirs.iter().filter(|it| is_volatile(self.target, it.place)).count();
+        let mut wanted = ours.iter().filter(|it| is_volatile(self.source, it.place));
+        let place = self.source.mention(Some(wanted.nth(kept)?.place));
         Some(format!("the target runs fewer volatile operations than the source{place}"))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use svesim_ir::{ConstKind, Value};
+use svesim_ir::{CastOp, ConstKind, Op, Value};
 use svesim_memory::{Memory, Stop, is_heap, is_stack};
 
 use super::frame::Frame;
@@ -50,6 +50,42 @@ impl Audit<'_> {
             true => Ok(()),
             false => broken("returns an object that others can reach as a `noalias` result".into()),
         }
+    }
+
+    /// A comparison that is returned or stored tells of the address of a parameter.
+    pub(super) fn judge_comparison(&self, value: &Value) -> Result<(), Stop> {
+        let mut value = value;
+        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+            return Ok(());
+        };
+        let (lhs, rhs) = loop {
+            let Value::Inst(id) = value else { return Ok(()) };
+            match &frame.function[*id].op {
+                Op::Cast { op: CastOp::ZExt | CastOp::SExt, value: narrow } => value = narrow,
+                Op::ICmp { lhs, rhs, .. } if frame.function.type_of(lhs).is_ptr() => {
+                    break (lhs, rhs);
+                }
+                _ => return Ok(()),
+            }
+        };
+        for (own, other) in [(lhs, rhs), (rhs, lhs)] {
+            let is_null = other.as_constant().is_some_and(|it| it.kind == ConstKind::Null);
+            let (kind, other) = (usize::from(!is_null), self.tag(other));
+            for (at, handling) in frame.among(self.tag(own).sure & !other.maybe) {
+                // LLVM takes a test of such a pointer for null to tell nothing.
+                let is_known = is_null
+                    && frame.function.params[at].attributes.iter().any(|it| {
+                        it.name() == "nonnull" || it.name().starts_with("dereferenceable")
+                    });
+                if original.param(at).shows[kind] && !handling.shows[kind] && !is_known {
+                    let param = param_name(frame.function, at);
+                    return broken(format!(
+                        "lets out a comparison of %{param}, though it promises not to capture its address"
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// `memory(...)` counts such an act as a write to inaccessible memory.

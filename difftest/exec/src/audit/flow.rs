@@ -105,8 +105,17 @@ impl<'a> Audit<'a> {
         {
             return broken(format!("synchronises, though @{} is `nosync`", frame.function.name));
         }
-        if let Op::Ret(Some(value)) = &inst.op {
-            self.judge_result(value, values.word(value), memory)?;
+        match &inst.op {
+            Op::Ret(Some(value)) => {
+                self.judge_result(value, values.word(value), memory)?;
+                self.judge_comparison(value)?;
+            }
+            Op::Store { value, .. }
+                if accesses.iter().any(|it| memory.input_at(it.addresses.start).is_some()) =>
+            {
+                self.judge_comparison(value)?
+            }
+            _ => {}
         }
         let loaded = self.accesses(inst, accesses, memory)?;
         let result = values.word(&Value::Inst(id));

@@ -10,8 +10,8 @@ use crate::event::{Event, Storage, Transcript};
 use crate::prototype::Prototypes;
 use crate::world::{Act, Deed, Site, When};
 
-/// A callee writes in at most so many words, and so many callees write.
-const MOST_WORDS: usize = 24;
+/// A callee writes in about so many words, or now and then in all, and so many callees write.
+const MOST_WORDS: [usize; 2] = [24, 2048];
 const MOST_WRITERS: u64 = 8;
 /// So many calls after one that throws may throw as well.
 const MOST_RETHROWS: usize = 8;
@@ -191,13 +191,14 @@ impl Stage<'_> {
             events.filter(|(_, it)| (it.conduct.arguments | it.conduct.other) & WRITE != 0);
         let writers: Vec<_> = writers.map(|it| it.0).collect();
         let (is_blind, odds) = (dice.below(4) == 0, 1 + dice.below(3));
+        let most_words = MOST_WORDS[usize::from(dice.below(16) == 0)];
         let mut chosen: Vec<_> =
             (0..1 + dice.below(MOST_WRITERS)).filter_map(|_| dice.pick(&writers)).collect();
         chosen.sort_unstable();
         chosen.dedup();
         for index in chosen {
             let words = self.words(index);
-            let odds = odds.max((words.len() / MOST_WORDS) as u64);
+            let odds = odds.max((words.len() / most_words) as u64);
             for (site, bytes) in words {
                 if dice.below(odds) == 0 {
                     let deeds = changes(dice, bytes, is_blind)

@@ -7,7 +7,7 @@ use svesim_memory::{Ending, Memory, Stop};
 
 use super::Calls;
 use super::stand_in::{self, Hash};
-use crate::conduct::{BOTH, Conduct, WRITE};
+use crate::conduct::{BOTH, Conduct, READ, WRITE};
 use crate::event::{Event, Inputs, Reply, Storage, View};
 use crate::prototype::{Callee, Prototype};
 use crate::world::When;
@@ -89,6 +89,15 @@ impl<'a> Calls<'a> {
         inputs
     }
 
+    /// Whether a callee is given the memory for the function's result. clang builds a variable that
+    /// is returned in that memory, and another compiler may build it elsewhere.
+    fn lends_result(&self, pointers: &[(usize, u64)], memory: &Memory) -> bool {
+        let first = self.source.entry().and_then(|it| it.params.first());
+        let result = first.filter(|it| it.attributes.has("sret")).and(self.setup.args.first());
+        let result = result.and_then(|it| memory.input_at(it.get(0)));
+        result.is_some() && pointers.iter().any(|it| memory.input_at(it.1) == result)
+    }
+
     fn pass_epoch(&mut self, may: &Conduct) {
         self.epochs[0] += u64::from(may.other & WRITE != 0);
         self.epochs[1] += u64::from(may.inaccessible & WRITE != 0);
@@ -109,16 +118,27 @@ impl<'a> Calls<'a> {
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
         let (hash, index) = (self.next_hash(), self.transcript.events.len());
+        let environment = self.environment;
         let pointers = pointers(prototype, &args);
         let conduct = self.freedom(&callee, prototype, &pointers, memory);
+        if self.source.prototypes.has_other_front_end && self.lends_result(&pointers, memory) {
+            self.note_loose(&callee, memory);
+        }
         let results = stand_in::results(&callee, prototype, &args, hash, memory);
         let inputs = self.reach(&conduct, prototype, &args, memory);
         let is_sampled =
             (index as u64) < FIRST_SNAPSHOTS || hash.word(!0) % (index as u64) < LATER_SNAPSHOTS;
         let effects = (is_sampled && inputs != Inputs::default()).then(|| memory.effects());
-        let sight = self.look(&conduct, prototype, &args, (inputs, effects), memory)?;
+        let mut sight = self.look(&conduct, prototype, &args, (inputs, effects), memory)?;
         self.pass_epoch(&conduct);
-        let reply = Reply { results, ..Reply::default() };
+        // LLVM counts the floating-point environment as inaccessible memory.
+        let is_strict = prototype.header.attributes.has("strictfp");
+        let access = if is_strict { conduct.inaccessible } else { 0 };
+        if access & READ != 0 {
+            sight.environment = environment;
+        }
+        let renewal = self.setup.platform.renewal(index).filter(|_| access & WRITE != 0);
+        let reply = Reply { results, renewal, ..Reply::default() };
         self.transcript.events.push(Event {
             callee,
             prototype: prototype.clone(),
@@ -139,6 +159,7 @@ impl<'a> Calls<'a> {
         let played = self.play(&mut events[index], index, (&args, hash), memory);
         self.transcript.events = events;
         played?;
+        self.environment = renewal.map_or(environment, |it| environment.renewed(it.mode));
         let Event { conduct, reply, .. } = &self.transcript.events[index];
         let (conduct, results, ending) =
             (conduct.clone(), reply.results.clone(), reply.ending.clone());
@@ -206,7 +227,8 @@ impl<'a> Calls<'a> {
             None if callee.fails_an_assertion() && self.source.prototypes.has_other_front_end => {
                 None
             }
-            None => self.verify(&event.sight, &event.prototype, &args, memory)?,
+            None => (self.verify(&event.sight, &event.prototype, &args, memory)?)
+                .or_else(|| event.sight.environment.unlike(self.environment)),
             how => how,
         };
         if let Some(what) = unlike {
@@ -235,7 +257,9 @@ impl<'a> Calls<'a> {
                 "calls {name}, which may use a variable that an earlier callee kept, though a call is marked `tail`"
             )));
         }
+        let environment = self.environment;
         self.repeat_visits(&reply.visits, memory)?;
+        self.environment = reply.renewal.map_or(environment, |it| environment.renewed(it.mode));
 
         let ours = |address: u64| {
             let mut views =

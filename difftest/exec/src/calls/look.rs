@@ -17,7 +17,7 @@ use crate::spot::Spot;
 /// How much is copied at a call: of one object around the pointer to it, and how many objects.
 const MOST_BYTES: u64 = 1 << 14;
 const MOST_VIEWS: usize = 64;
-/// The first calls in a hostile world see more of each object.
+/// The first calls see more of each object, in a hostile world and in one quiet trial of eight.
 const EARLY_CALLS: usize = 4;
 const MOST_EARLY_BYTES: u64 = 1 << 20;
 
@@ -133,11 +133,10 @@ impl View {
 
 impl Calls<'_> {
     fn start_look<'m>(&self, sight: Sight, is_last: bool, memory: &'m mut Memory) -> Look<'m> {
+        let is_thorough = self.audit.is_some() || self.setup.junk_seed.is_multiple_of(8);
         let most_bytes = match is_last {
             true => u64::MAX,
-            false if self.audit.is_some() && self.transcript.events.len() < EARLY_CALLS => {
-                MOST_EARLY_BYTES
-            }
+            false if is_thorough && self.transcript.events.len() < EARLY_CALLS => MOST_EARLY_BYTES,
             false => MOST_BYTES,
         };
         Look {

@@ -32,10 +32,11 @@ pub(crate) use visits::Host;
 
 use crate::audit::Audit;
 use crate::event::{Event, Inputs, Policy, Sight, Transcript};
-use crate::platform::Accesses;
+use crate::platform::{Accesses, FloatEnvironment};
 use crate::prototype::{Callee, Prototype, Prototypes};
-use crate::run::{Output, Setup, describe};
+use crate::run::{Output, Place, Setup, describe};
 use crate::signature::same_types;
+use crate::trail::Ran;
 use crate::world::{Act, When};
 
 /// What one side knows of the functions that it calls.
@@ -71,6 +72,10 @@ pub(crate) struct Calls<'a> {
     pub loose: Option<String>,
     /// The volatile accesses of a run that has not returned, and so has no output of its own.
     pub accesses: Accesses,
+    /// The floating-point environment, as it is before a call and then as the callee leaves it.
+    pub environment: FloatEnvironment,
+    /// The instructions so far, if they are wanted.
+    pub trail: Option<Vec<Ran>>,
 }
 
 impl<'a> Calls<'a> {
@@ -105,6 +110,8 @@ impl<'a> Calls<'a> {
             is_visiting: false,
             loose: None,
             accesses: Accesses::None,
+            environment: FloatEnvironment::default(),
+            trail: None,
         }
     }
 
@@ -216,10 +223,11 @@ impl<'a> Calls<'a> {
         args: Vec<Leaf>,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
-        if matches!(self.setup.calls, Policy::Refuse)
-            || prototype.is_beyond_us
-            || callee.is_builtin()
-        {
+        let is_refused = matches!(self.setup.calls, Policy::Refuse);
+        if is_refused && prototype.header.attributes.has("noreturn") {
+            return Err(Stop::Ended(Ending::Exit(callee.name(memory))));
+        }
+        if is_refused || prototype.is_beyond_us || callee.is_builtin() {
             return Err(Stop::Unsupported(format!("a call to {}", callee.name(memory))));
         }
         if let Some(allocator) = Allocator::of(&callee).filter(|_| !prototype.is_pure) {
@@ -231,7 +239,11 @@ impl<'a> Calls<'a> {
         {
             return Err(Stop::Ended(Ending::Unwind(exception.clone())));
         }
-        if prototype.is_loose
+        // What only the target says of a callee is a claim, unless inlining may have put it there.
+        let is_believed = self.theirs().is_none()
+            || callee.is_library()
+            || self.source.prototypes.has_noalias_result;
+        if prototype.is_loose && is_believed
             || callee.is_library() && self.source.prototypes.named(&callee).is_none()
         {
             self.note_loose(&callee, memory);
@@ -345,6 +357,7 @@ impl svesim_interp::Outside for Calls<'_> {
         site: Site,
         pointer: Option<u64>,
         args: Vec<Leaf>,
+        observed: &mut svesim_interp::platform::Observed,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
         let Some((name, prototype)) = self.caller.prototypes.at(site) else {
@@ -379,16 +392,25 @@ impl svesim_interp::Outside for Calls<'_> {
             }
             _ => match math(&callee, prototype, &args) {
                 Some(result) => Ok(vec![result]),
-                None => self.make(callee, prototype, args, memory),
+                None => {
+                    self.environment = FloatEnvironment::of_ir(observed, &self.setup.platform);
+                    let results = self.make(callee, prototype, args, memory);
+                    self.environment.give_to_ir(observed);
+                    results
+                }
             },
         }
     }
 
     fn is_watching(&self) -> bool {
-        self.audit.is_some()
+        self.audit.is_some() || self.trail.is_some()
     }
 
     fn watch(&mut self, moment: Moment, values: Values, memory: &mut Memory) -> Result<(), Stop> {
+        if let (Some(trail), Moment::Ran(site, accesses)) = (&mut self.trail, moment) {
+            let accesses = accesses.iter().map(|it| (it.access, it.addresses.clone()));
+            trail.push(Ran::new(Place::Ir(site), accesses, memory));
+        }
         self.audit.iter_mut().try_for_each(|audit| audit.watch(moment, values, memory))
     }
 }

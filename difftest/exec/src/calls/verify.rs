@@ -15,6 +15,8 @@ use crate::run::Output;
 use crate::show;
 use crate::spot::Spot;
 
+const RESULT: &str = "its result";
+
 type Unlike = Result<Option<String>, Stop>;
 
 /// Where the target keeps each view of one sight, and what a report calls it.
@@ -46,7 +48,7 @@ impl Calls<'_> {
         memory: &mut Memory,
     ) -> Unlike {
         let theirs = Output { value, ..Output::default() };
-        match self.verify_values(sight, &theirs, &|_| "its result".into(), memory) {
+        match self.verify_values(sight, &theirs, &|_| RESULT.into(), memory) {
             None => self.verify_last(sight, &theirs, memory),
             unlike => Ok(unlike),
         }
@@ -59,7 +61,7 @@ impl Calls<'_> {
         output: &Output,
         memory: &mut Memory,
     ) -> Unlike {
-        self.verify_views(sight, output, &|_| "its result".into(), true, memory)
+        self.verify_views(sight, output, &|_| RESULT.into(), true, memory)
     }
 
     fn is_same_constant(&self, ours: u64, theirs: u64) -> bool {
@@ -98,7 +100,10 @@ impl Calls<'_> {
                             _ => show::lane(&it.value[leaf], lane),
                         }
                     });
-                    Some(format!("passes {wrong} for {right} as {}", name(leaf)))
+                    Some(match name(leaf) {
+                        name if name == RESULT => format!("returns {wrong} for {right}"),
+                        name => format!("passes {wrong} for {right} as {name}"),
+                    })
                 }
             }
         })

@@ -57,6 +57,8 @@ pub(super) fn call_out(
         }
     }
     let results = calls.make(callee, &prototype, args, memory);
+    cpu.fpcr = calls.environment.fpcr.unwrap_or(cpu.fpcr);
+    cpu.fpsr = calls.environment.raised.map_or(cpu.fpsr, |it| it.surely.0);
     if let (Some((number, name)), Ok(_) | Err(Stop::Ended(_))) = (unextended, &results) {
         return Err(Stop::Undefined(format!(
             "does not extend argument {number} of {name} as the signature promises"

@@ -29,6 +29,7 @@ use crate::probe::MachineProbe;
 use crate::prototype::Callee;
 use crate::run::{Conditions, Output, Place, Run, Setup, Trace};
 use crate::signature::Signature;
+use crate::trail::Ran;
 
 /// What a call to an unknown function costs.
 const CALL_STEPS: u64 = 64;
@@ -238,8 +239,8 @@ impl<'a> Runner<'a> {
                 let options =
                     Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
                 let outcome = match &mut trace {
-                    None if self.probe.is_some() || self.monitor.is_on => {
-                        self.run_watched(memory, &mut pc, &options)
+                    None if self.probe.is_some() || self.monitor.is_on || calls.trail.is_some() => {
+                        self.run_watched(memory, &mut pc, &options, calls.trail.as_mut())
                     }
                     None => function.executable.resume(
                         &mut self.cpu,
@@ -273,6 +274,7 @@ impl<'a> Runner<'a> {
                             .platform
                             .takes(Chance::StackedArguments)
                             .map(|_| &mut self.lost_arguments);
+                        calls.environment = self.monitor.float_environment(&self.cpu);
                         call_out(callee, calls, &mut self.cpu, memory, junk_seed, stacked)
                     }
                     (Stop::Illegal(what), _)
@@ -377,7 +379,7 @@ impl<'a> Runner<'a> {
             defined_bits: Vec::new(),
             value,
             effects: memory.effects(),
-            breach: self.breach(frame, observed.fpcr.is_some()),
+            breach: self.breach(frame, observed.float.fpcr.is_some()),
             unextended,
             observed,
             ..Output::default()
@@ -433,7 +435,13 @@ impl<'a> Runner<'a> {
         Some(format!("does not preserve {register}, which is callee-saved"))
     }
 
-    fn run_watched(&mut self, memory: &mut Memory, pc: &mut u64, options: &Options) -> Outcome {
+    fn run_watched(
+        &mut self,
+        memory: &mut Memory,
+        pc: &mut u64,
+        options: &Options,
+        mut trail: Option<&mut Vec<Ran>>,
+    ) -> Outcome {
         let (mut steps, mut shown) = (0, *pc);
         while *pc != RETURN_ADDRESS {
             // A built-in's fault is shown at the call.
@@ -442,10 +450,22 @@ impl<'a> Runner<'a> {
                 self.coverage.add(*pc);
             }
             self.probe.iter_mut().for_each(|probe| probe.visit(*pc, &self.cpu));
+            trail.iter().for_each(|_| memory.log_transfers());
             let next = match steps < options.max_steps {
                 true => self.monitor.step(self.function, &mut self.cpu, memory, *pc, options),
                 false => Err(Stop::OutOfSteps),
             };
+            if let Some(trail) = &mut trail {
+                let accesses = memory.transfers().iter().map(|it| (it.access, it.addresses()));
+                let ran = Ran::new(Place::Machine(shown), accesses, memory);
+                match trail.last_mut().filter(|_| shown != *pc) {
+                    Some(call) => call.accesses.extend(ran.accesses),
+                    None if shown == *pc && self.function.executable.addresses().contains(pc) => {
+                        trail.push(ran)
+                    }
+                    None => {}
+                }
+            }
             match next {
                 Ok(next) => (*pc, steps) = (next, steps + 1),
                 Err(stop) => return Outcome { steps, result: Err(Stopped { stop, pc: shown }) },

@@ -13,7 +13,7 @@ use svesim_memory::{Memory, Stop, Transfer, is_stack};
 
 use super::Function;
 use crate::duties::Duty;
-use crate::platform::{Accesses, Chance, Observed, Platform};
+use crate::platform::{Accesses, Chance, FloatEnvironment, Observed, Platform};
 
 /// The most that a caller may leave unprobed above SP, by LLVM's and GCC's convention.
 const UNPROBED: u64 = 1024;
@@ -175,16 +175,20 @@ impl Monitor {
         Ok(next)
     }
 
-    pub fn observed(&mut self, cpu: &Cpu) -> Observed {
+    pub fn float_environment(&self, cpu: &Cpu) -> FloatEnvironment {
         let Seen { compares_exceptions, has_switched_mode, has_environment, .. } = self.seen;
         let flags = Exceptions(cpu.fpsr) & Exceptions::ALL;
-        Observed {
-            accesses: Accesses::Machine(self.seen.accesses.take().map(Into::into)),
+        FloatEnvironment {
             fpcr: has_environment.then_some(cpu.fpcr),
             // A change of streaming mode sets every flag, and the ABI allows that.
             raised: (compares_exceptions && !has_switched_mode)
                 .then_some(Raised { surely: flags, perhaps: flags }),
         }
+    }
+
+    pub fn observed(&mut self, cpu: &Cpu) -> Observed {
+        let accesses = Accesses::Machine(self.seen.accesses.take().map(Into::into));
+        Observed { accesses, float: self.float_environment(cpu) }
     }
 }
 
