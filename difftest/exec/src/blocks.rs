@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use svesim_ir::Module;
 use svesim_machine::{Branch, Executable, Program};
 
 use crate::run::Place;
@@ -35,14 +36,22 @@ const ENDINGS: [&str; 8] = [
     "_Unwind_Resume",
 ];
 
-/// Follows direct branches and calls from `entry`.
-pub(crate) fn of_machine(program: &Program, executable: &Executable, entry: u64) -> Vec<Block> {
+/// Follows direct branches and calls from `entry`. `source` may say which callees never return.
+pub(crate) fn of_machine(
+    (program, executable): (&Program, &Executable),
+    entry: u64,
+    source: Option<&Module>,
+) -> Vec<Block> {
+    let is_ending = |name: &str| {
+        let declared = source.and_then(|it| it.function(name));
+        ENDINGS.contains(&name) || declared.is_some_and(|it| it.attributes.has("noreturn"))
+    };
     let never_returns = |pc: u64, callee: Option<u64>| {
         let before = &program.functions[..program.functions.partition_point(|it| it.address <= pc)];
         let mut aliases =
             before.iter().rev().take_while(|it| it.size == 0 || pc < it.address + it.size);
         aliases.any(|it| it.size > 0 && it.address + it.size == pc + 4)
-            || program.stubs().any(|(at, name)| Some(at) == callee && ENDINGS.contains(&name))
+            || program.stubs().any(|(at, name)| Some(at) == callee && is_ending(name))
     };
     let (mut branches, mut leaders, mut stack) =
         (BTreeMap::new(), BTreeSet::from([entry]), vec![entry]);

@@ -151,6 +151,7 @@ impl<'a> Engine<'a> {
         places.any(|place| {
             self.instruction(place)
                 .is_some_and(|it| matches!(it.1.op, Op::Call(_) | Op::Other { call: Some(_), .. }))
+                || self.decoded(place).is_some()
         })
     }
 }

@@ -87,7 +87,8 @@ impl<'a> Engine<'a> {
                     mode,
                 )
                 .map_err(Refusal::Unsupported)?;
-                let blocks = blocks::of_machine(program, executable, entry);
+                let blocks =
+                    blocks::of_machine((program, executable), entry, conditions.declarations);
                 function.look_over(&blocks);
                 (blocks, Kind::Machine(function))
             }

@@ -20,7 +20,7 @@ pub enum Place {
 }
 
 /// What a side runs under, beyond what its file says.
-pub struct Conditions {
+pub struct Conditions<'a> {
     pub vl: VectorLength,
     pub features: Features,
     /// What is allowed of every floating-point operation of IR.
@@ -32,9 +32,11 @@ pub struct Conditions {
     /// Whether an option of llc gave the header its streaming mode. llc then keeps it for calls.
     pub is_mode_forced: bool,
     pub duties: Duties,
+    /// The IR that declares what machine code calls.
+    pub declarations: Option<&'a svesim_ir::Module>,
 }
 
-impl Conditions {
+impl Conditions<'_> {
     pub fn new(vl: VectorLength, features: Features) -> Self {
         let (relaxation, reassociable, duties) = Default::default();
         Self {
@@ -45,6 +47,7 @@ impl Conditions {
             red_zone: false,
             is_mode_forced: false,
             duties,
+            declarations: None,
         }
     }
 }

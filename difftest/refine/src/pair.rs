@@ -34,6 +34,7 @@ impl<'a> Pairing<'a> {
         let mut conditions = [0, 1].map(|at| Conditions {
             red_zone: red_zone::applies(files[at], header, flags),
             is_mode_forced: flags.streaming.is_some() && sides.target.module().is_none(),
+            declarations: files[0].module(),
             ..Conditions::new(lengths[at], features[at])
         });
         conditions[0].relaxation = flags.fast_math;

@@ -83,8 +83,7 @@ pub(crate) fn overall_doubt(
         return None;
     }
     let missed = |engine: &Engine, reached: &[bool], matters: &dyn Fn(usize) -> bool| {
-        let at = (0..reached.len())
-            .find(|&at| !reached[at] && !engine.blocks[at].doomed && matters(at))?;
+        let at = (0..reached.len()).find(|&at| !reached[at] && matters(at))?;
         Some(engine.mention(Some(engine.blocks[at].start)))
     };
     // A short way that is always undefined is common, as in a test for NaN under fast-math.
@@ -96,14 +95,20 @@ pub(crate) fn overall_doubt(
         .filter(|(block, reached)| !block.doomed && !**reached);
     let is_much = CODE_SHARE * unreached.map(|(block, _)| block.length).sum::<usize>()
         > pair.source.blocks.iter().map(|block| block.length).sum();
-    let matters = |at: usize| all.attempted[at] && (is_much || pair.source.may_loop(at));
+    let matters = |at: usize| {
+        !pair.source.blocks[at].doomed && all.attempted[at] && (is_much || pair.source.may_loop(at))
+    };
     if let Some(place) = missed(&pair.source, &all.reached[0], &matters) {
         return Some(format!(
             "only trials that were not valid reached a block of the source{place}"
         ));
     }
+    // A check that no trial fails, such as of a length against its limit, has its like in the target.
+    let mut blocks = pair.source.blocks.iter().zip(&all.reached[0]);
+    let has_idle_check = blocks.any(|(block, reached)| block.doomed && !reached);
     [&pair.source, &pair.target].into_iter().enumerate().find_map(|(side, engine)| {
-        missed(engine, &all.reached[side], &|at| needles.contains(&(side, at)))
+        let is_check = |at: usize| engine.blocks[at].doomed && has_idle_check;
+        missed(engine, &all.reached[side], &|at| needles.contains(&(side, at)) && !is_check(at))
             .map(|place| format!("no trial found the exact value that leads to a block{place}"))
     })
 }

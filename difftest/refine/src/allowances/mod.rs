@@ -39,7 +39,7 @@ pub(crate) struct Context<'a> {
     pub target_name: &'a str,
     pub flags: &'a CommandFlags,
     /// What the source and the target run under.
-    pub conditions: &'a [Conditions; 2],
+    pub conditions: &'a [Conditions<'a>; 2],
 }
 
 type Granted = Option<Box<dyn Allowance>>;
