@@ -1,5 +1,7 @@
 //! What each side must know of the other, so that both meet the same world.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use svesim_ir::{Function, Op, Value};
 use svesim_load::is_external;
@@ -82,7 +84,10 @@ impl<'a> Engine<'a> {
         self.prototypes.has_other_front_end = self.file.is_from_clang()
             && target.file.names_a_compiler()
             && !target.file.is_from_clang();
+        self.prototypes.may_read_freed_blocks =
+            target.prototypes.relies_on_dereferenceable || self.prototypes.has_other_front_end;
         let statics = self.statics();
+        self.prototypes.exposed = self.exposed(&statics, target);
         // A target may keep state that the source does not.
         if statics.is_empty() && target.statics().is_empty() {
             return;
@@ -105,6 +110,24 @@ impl<'a> Engine<'a> {
                 self.prototypes.companions.push(prototype);
             }
         }
+    }
+
+    /// Those of some static variables that others can write. An optimiser may have found that the
+    /// code which hands one out is dead, or that a library function does not keep it.
+    fn exposed(&self, statics: &FxHashSet<&str>, target: &Self) -> Vec<Range<u64>> {
+        let is_alike = |name: &&&str| match target.file.module() {
+            Some(_) => target.file.exposes(name),
+            None => !self.prototypes.has_other_front_end,
+        };
+        let names = statics.iter().filter(|it| self.file.exposes(it)).filter(is_alike);
+        let extents = names.filter_map(|name| {
+            let start = *self.side.addresses.get(*name)?;
+            let end = start + svesim_interp::global_size(self.file.module()?.global(name)?)?;
+            (start < end && target.side.is_variable(end - 1)).then_some(start..end)
+        });
+        let mut all: Vec<_> = extents.collect();
+        all.sort_by_key(|it| it.start);
+        all
     }
 
     fn companion(

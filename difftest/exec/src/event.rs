@@ -29,6 +29,10 @@ pub enum Policy {
 pub struct Transcript {
     pub(crate) events: Vec<Event>,
     pub(crate) queries: Vec<Query>,
+    /// Of each call that writes nothing, up to a limit: whether it may never return, and may unwind.
+    pub(crate) query_endings: Vec<[bool; 2]>,
+    /// What the caller wrote beforehand to the static variables whose address it has.
+    pub(crate) earlier_writes: Vec<(u64, Vec<u8>)>,
     /// Its own objects, as callees first saw them.
     pub(crate) seen: Vec<Range<u64>>,
     /// The size of each allocation, and the indices of those that failed.
@@ -36,6 +40,10 @@ pub struct Transcript {
     pub(crate) failures: Vec<usize>,
     /// What made each block, and what freed each input, by address.
     pub(crate) families: BTreeMap<u64, Family>,
+    /// The size that was given on freeing an input, by address.
+    pub(crate) freed_sizes: BTreeMap<u64, u64>,
+    /// Whether `new` has thrown.
+    pub(crate) has_bad_alloc: bool,
     /// The calls that the world made before the function's, and after.
     pub(crate) visits: [Vec<Visit>; 2],
     /// What the caller can reach in the end, of the memory that is no input.
@@ -75,6 +83,8 @@ pub struct Event {
 pub(crate) struct Reply {
     pub visits: Vec<Visit>,
     pub writes: Vec<(u64, Vec<u8>)>,
+    /// Each place at which it wrote a pointer to one of the source's own objects, and that pointer.
+    pub pointers: Vec<(u64, u64)>,
     pub frees: Vec<u64>,
     pub renewal: Option<Renewal>,
     pub results: Vec<Leaf>,
@@ -100,6 +110,9 @@ pub(crate) struct Query {
     pub results: Vec<Leaf>,
     /// It may never return, so it cannot be dropped.
     pub is_needed: bool,
+    /// Of the question and all that the answer depends on.
+    pub hash: u64,
+    pub ending: Option<Ending>,
 }
 
 /// All that a callee, or a caller, can see at one moment.
@@ -244,7 +257,10 @@ impl Event {
 impl Transcript {
     /// Whether the run has had nothing to do with its world.
     pub fn is_empty(&self) -> bool {
-        self.events.is_empty() && self.allocations.is_empty() && self.ending.is_none()
+        self.events.is_empty()
+            && self.allocations.is_empty()
+            && !self.query_endings.iter().any(|it| it.contains(&true))
+            && self.ending.is_none()
     }
 
     fn sights(&self) -> impl Iterator<Item = &Sight> {

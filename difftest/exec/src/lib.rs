@@ -24,6 +24,7 @@ pub mod show;
 pub mod signature;
 mod spot;
 mod trail;
+mod variables;
 mod world;
 
 pub use blocks::Block;

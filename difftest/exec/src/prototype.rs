@@ -12,6 +12,7 @@ use svesim_lanes::VectorLength;
 use svesim_memory::Memory;
 
 use crate::conduct::{Conduct, READ, WRITE};
+use crate::variables;
 
 /// The functions that LLVM or GCC knows by name, and so may remove, replace or assume things of.
 static LIBRARY: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -62,6 +63,27 @@ impl Callee {
         ["__assert_fail", "__assert_rtn", "__assert2", "__assert_func"].iter().any(|it| self.is(it))
     }
 
+    /// Whether it prints, so that a compiler may call another such function in its place.
+    pub(crate) fn prints(&self) -> bool {
+        let name = self.symbol().unwrap_or_default().trim_end_matches("_unlocked");
+        [
+            "printf", "fprintf", "vprintf", "vfprintf", "puts", "fputs", "putchar", "putc",
+            "fputc", "fwrite",
+        ]
+        .contains(&name)
+    }
+
+    /// Whether compilers know what it does to memory, and yet leave its calls as they are.
+    pub(crate) fn is_left_alone(&self) -> bool {
+        let name = self.symbol().unwrap_or_default();
+        let ends = ["abort", "exit", "_exit", "_Exit"];
+        let acts =
+            ["perror", "fflush", "fclose", "write", "read", "open", "getchar", "getc", "fgetc"];
+        let of_floats =
+            ["fesetround", "feclearexcept", "feraiseexcept", "fetestexcept", "fegetround"];
+        ends.contains(&name) || acts.contains(&name) || of_floats.contains(&name)
+    }
+
     /// Machine code would run it, so IR may not take it for an event.
     pub fn is_builtin(&self) -> bool {
         matches!(self, Self::Named(name) if Builtin::named(name).is_some())
@@ -92,6 +114,8 @@ pub struct Prototype {
     pub(crate) is_apart: bool,
     /// Those that `!callees` allows.
     pub(crate) callees: Option<Vec<String>>,
+    /// Where the caller takes the variables that it passes to hold pointers, by parameter and offset.
+    pub(crate) pointer_places: Vec<(usize, u64)>,
 }
 
 fn is_dereferenceable(attributes: &Attributes) -> bool {
@@ -192,6 +216,7 @@ impl Prototype {
             is_tail: matches!(call.tail, Some(Tail::Tail | Tail::MustTail)),
             is_apart: inst.attachment("noalias").or(inst.attachment("tbaa")).is_some(),
             callees,
+            pointer_places: variables::pointer_places(caller, call),
             ..plain
         })
     }
@@ -217,6 +242,7 @@ impl Prototype {
             is_tail: false,
             is_apart: false,
             callees: None,
+            pointer_places: Vec::new(),
             header,
         })
     }
@@ -281,8 +307,14 @@ pub struct Prototypes {
     /// Some memory is promised not to change, or not to be freed.
     pub(crate) has_invariants: bool,
     pub(crate) relies_on_dereferenceable: bool,
+    /// LLVM reads ahead through an allocator's result that is `dereferenceable`.
+    pub(crate) may_read_freed_blocks: bool,
+    /// The static variables that it uses, and that callers and callees have the address of.
+    pub(crate) exposed: Vec<std::ops::Range<u64>>,
     /// It makes pointers by offsets from null.
     pub(crate) has_null_bases: bool,
+    /// The constant offsets at which it loads and stores.
+    pub(crate) offsets: Vec<u64>,
     /// The integers that it tests for.
     pub(crate) tested: Vec<u64>,
     /// The target was made from the same C by another compiler.
@@ -302,6 +334,10 @@ impl Prototypes {
             prototypes.has_null_bases |= has_null_bases(function);
             for (id, inst) in function.instructions() {
                 prototypes.note_instruction(inst);
+                if let Op::Load { ptr, .. } | Op::Store { ptr, .. } = &inst.op {
+                    let offset = variables::place(function, ptr).map(|it| it.1);
+                    prototypes.offsets.extend(offset.filter(|it| (1..1 << 16).contains(it)));
+                }
                 let (Op::Call(call) | Op::Other { call: Some(call), .. }) = &inst.op else {
                     continue;
                 };
@@ -388,6 +424,6 @@ impl Prototypes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_site.is_empty() && self.companions.is_empty()
+        self.by_site.is_empty() && self.companions.is_empty() && self.exposed.is_empty()
     }
 }

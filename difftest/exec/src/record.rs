@@ -33,6 +33,8 @@ pub struct Record<'a> {
     pub freed: &'a [u64],
     /// `None` if it returned.
     pub ending: Option<&'a Ending>,
+    /// Whether the world did something that the rest of this does not say.
+    pub is_partial: bool,
 }
 
 /// One call to an unknown function: what that saw, and then what it did, in this order.
@@ -197,6 +199,10 @@ impl Transcript {
             visits: self.visits.each_ref().map(|it| visits(it)),
             last: sight(&self.last),
             failures: &self.failures,
+            is_partial: self.has_bad_alloc
+                || !self.earlier_writes.is_empty()
+                || self.queries.iter().any(|it| it.ending.is_some())
+                || self.events.iter().any(|it| !it.reply.pointers.is_empty()),
             live_blocks: self.live_blocks,
             freed: &self.freed,
             ending: self.ending.as_ref(),

@@ -30,6 +30,8 @@ pub struct Script {
     /// Pointers are followed to where they came from, so that promises about them can be judged.
     /// Callees then remember the variables that they were given, and read what they can reach.
     pub is_attentive: bool,
+    /// Callees fill variables with numbers alone, as they do in findings of format 1.
+    pub gives_no_pointers: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +45,8 @@ pub enum When {
     Before,
     /// In the source's call with this index, among those that have effects.
     Call(usize),
+    /// Likewise, among the calls that write nothing.
+    Query(usize),
     Allocation(usize),
     /// One allocation in eight, by the trial's junk.
     AnyAllocation,
@@ -63,7 +67,9 @@ pub enum Site {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Deed {
     Write(Site, Vec<u8>),
-    Free(u64),
+    /// Writes, at the first site, a pointer to the second.
+    Point(Site, Site),
+    Free(Site),
     Return(Site),
     ReturnInteger(u64),
     ReturnPoison,
@@ -72,6 +78,6 @@ pub enum Deed {
     Unwind(Option<String>),
     /// Calls a function of the file, with arguments from a seed, or else with the trial's own.
     Call(String, Option<u64>),
-    /// The allocation gives null.
+    /// The allocation gives null, or throws.
     Fail,
 }

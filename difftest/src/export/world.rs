@@ -14,6 +14,8 @@ use super::frame::Frame;
 use super::rows::pointer;
 use super::runs::Runs;
 
+const PARTIAL: &str = "the driver cannot write a static variable, hand back a pointer to a local one \
+    through memory, or end a run from `new` or from a function that writes nothing";
 const LAYOUT: &str = "a call to another function has a convention, or passes a value through memory in \
     a way, that the driver cannot lay out, and the driver stops there";
 const UNRECORDED: &str = "the source may call a function that writes nothing, whose answers svesim has \
@@ -135,6 +137,7 @@ impl<'a> World<'a> {
             (prototypes.any(|it| Frame::plain(&it.header, pair.source.vl).is_none()), LAYOUT),
             (self.callees.iter().any(|it| it.role == Role::Query(Asking::Unrecorded)), UNRECORDED),
             (shadows.any(|it| it & POISON != 0), POISON_RESULT),
+            (self.record.is_partial, PARTIAL),
         ];
         all.into_iter().filter(|it| it.0).map(|it| it.1).collect()
     }

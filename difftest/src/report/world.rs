@@ -8,6 +8,8 @@ use super::hex_number::Hex;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct World {
     attentive: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gives_no_pointers: bool,
     acts: Vec<SavedAct>,
 }
 
@@ -23,6 +25,7 @@ struct SavedAct {
 enum SavedWhen {
     Before,
     Call(usize),
+    Query(usize),
     Allocation(usize),
     AnyAllocation,
     After,
@@ -43,7 +46,11 @@ enum SavedDeed {
         #[serde(with = "hex")]
         bytes: Vec<u8>,
     },
-    Free(Hex),
+    Point {
+        at: SavedSite,
+        to: SavedSite,
+    },
+    Free(SavedSite),
     Return(SavedSite),
     ReturnInteger(Hex),
     ReturnPoison,
@@ -66,7 +73,8 @@ impl World {
             when: *when,
             does: match deed {
                 Deed::Write(at, bytes) => SavedDeed::Write { at: site(at), bytes: bytes.clone() },
-                Deed::Free(pointer) => SavedDeed::Free(Hex(*pointer)),
+                Deed::Point(at, to) => SavedDeed::Point { at: site(at), to: site(to) },
+                Deed::Free(at) => SavedDeed::Free(site(at)),
                 Deed::Return(at) => SavedDeed::Return(site(at)),
                 Deed::ReturnInteger(value) => SavedDeed::ReturnInteger(Hex(*value)),
                 Deed::ReturnPoison => SavedDeed::ReturnPoison,
@@ -78,13 +86,18 @@ impl World {
                 Deed::Fail => SavedDeed::Fail,
             },
         };
-        Self { attentive: script.is_attentive, acts: script.acts.iter().map(act).collect() }
+        Self {
+            attentive: script.is_attentive,
+            gives_no_pointers: script.gives_no_pointers,
+            acts: script.acts.iter().map(act).collect(),
+        }
     }
 
     /// That of format 1, which does not record one.
     pub fn of_format_1() -> Self {
         Self {
             attentive: false,
+            gives_no_pointers: true,
             acts: vec![SavedAct { when: When::AnyAllocation, does: SavedDeed::Fail }],
         }
     }
@@ -98,7 +111,8 @@ impl World {
             when: *when,
             deed: match does.clone() {
                 SavedDeed::Write { at, bytes } => Deed::Write(site(at), bytes),
-                SavedDeed::Free(pointer) => Deed::Free(pointer.0),
+                SavedDeed::Point { at, to } => Deed::Point(site(at), site(to)),
+                SavedDeed::Free(at) => Deed::Free(site(at)),
                 SavedDeed::Return(at) => Deed::Return(site(at)),
                 SavedDeed::ReturnInteger(value) => Deed::ReturnInteger(value.0),
                 SavedDeed::ReturnPoison => Deed::ReturnPoison,
@@ -108,6 +122,10 @@ impl World {
                 SavedDeed::Fail => Deed::Fail,
             },
         };
-        Script { acts: self.acts.iter().map(act).collect(), is_attentive: self.attentive }
+        Script {
+            acts: self.acts.iter().map(act).collect(),
+            is_attentive: self.attentive,
+            gives_no_pointers: self.gives_no_pointers,
+        }
     }
 }

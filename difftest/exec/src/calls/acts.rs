@@ -4,11 +4,13 @@ use svesim_interp::shadow::{OPEN, POISON, UNDEF};
 use svesim_interp::{LaneType, Leaf, Shape};
 use svesim_lanes::vector::{from_bytes, low_mask};
 use svesim_load::link;
-use svesim_memory::{Ending, Exception, Link, Memory, STATIC_BASE, Stop, is_stack};
+use svesim_memory::{
+    Content, Ending, Exception, Link, Memory, STATIC_BASE, Stop, is_heap, is_stack,
+};
 
 use super::Calls;
 use super::events::pointers;
-use super::stand_in::Hash;
+use super::stand_in::{self, Hash};
 use crate::conduct::WRITE;
 use crate::event::{Event, Storage, View};
 use crate::show;
@@ -72,6 +74,31 @@ impl Calls<'_> {
         }
     }
 
+    /// The caller's writes to the static variables whose address it has, before any call.
+    pub(super) fn write_exposed(&mut self, memory: &mut Memory) -> Result<(), Stop> {
+        let (facts, side) = (self.source.prototypes, self.source.side);
+        for act in self.acts(When::Before).filter(|_| !facts.has_invariants) {
+            let Deed::Write(Site::Address(address), bytes) = &act.deed else { continue };
+            let holds = |it: &std::ops::Range<u64>| {
+                it.contains(address) && bytes.len() as u64 <= it.end - address
+            };
+            if facts.exposed.iter().any(holds) {
+                let mut old = vec![0; bytes.len()];
+                memory.read(*address, &mut old, Content::Bytes)?;
+                if is_plain(*address, bytes.len(), side, memory) {
+                    memory.write(*address, bytes)?;
+                    self.transcript.earlier_writes.push((*address, bytes.clone()));
+                    let (value, place) = (show::bytes(bytes), memory.place(*address));
+                    let story =
+                        format!("the caller, which has its address, writes {value} at {place}");
+                    self.transcript.acts.push((act.clone(), story));
+                }
+            }
+        }
+        let writes = self.theirs().into_iter().flat_map(|it| &it.earlier_writes);
+        Ok(writes.into_iter().try_for_each(|(address, bytes)| memory.write(*address, bytes))?)
+    }
+
     /// Completes the reply of the event with this `index`, and carries it out.
     pub(super) fn play(
         &mut self,
@@ -81,6 +108,22 @@ impl Calls<'_> {
         memory: &mut Memory,
     ) -> Result<(), Stop> {
         let (pointers, name) = (pointers(&event.prototype, args), event.callee.name(memory));
+        let places = event.prototype.pointer_places.iter().filter(|_| self.gives_pointers());
+        let places = places.filter_map(|&(param, offset)| {
+            let address = pointers.iter().find(|it| it.0 == param)?.1.checked_add(offset)?;
+            let is_unset =
+                |at| event.may_write(at, memory) && memory.current(at).shadow == OPEN | UNDEF;
+            (address..address + 8)
+                .all(is_unset)
+                .then_some((address, hash.word(offset << 8 | param as u64)))
+        });
+        for (address, word) in places.collect::<Vec<_>>() {
+            let is_null = word >> 61 == 0;
+            let pointer =
+                if is_null { 0 } else { stand_in::new_pointer(&event.callee, word, memory) };
+            self.write(address, &pointer.to_le_bytes(), &pointers, memory)?;
+            event.reply.writes.push((address, pointer.to_le_bytes().into()));
+        }
         for (address, bytes) in fills(event, args, hash, memory) {
             self.write(address, &bytes, &pointers, memory)?;
             event.reply.writes.push((address, bytes));
@@ -128,12 +171,38 @@ impl Calls<'_> {
                 }
                 Some(format!("writes {value} at {}", event.place(address, memory)))
             }
-            &Deed::Free(pointer) if event.conduct.frees && !facts.relies_on_dereferenceable => {
+            Deed::Point(at, to) if !facts.has_invariants && !event.prototype.is_loose => {
+                let given = pointers(&event.prototype, args);
+                let is_place = |&at: &u64| {
+                    at.is_multiple_of(8)
+                        && [at, at + 7].into_iter().all(|it| event.may_write(it, memory))
+                        && !event.prototype.is_apart
+                };
+                let is_kept = |&to: &u64| {
+                    let mut given = given.iter().filter(|it| it.1 == to);
+                    given.any(|it| {
+                        event.conduct.param(it.0).keeps_writable && event.conduct.param(it.0).keeps
+                    })
+                };
+                let (at, to) =
+                    (self.address(*at).filter(is_place), self.address(*to).filter(is_kept));
+                let Some((at, to)) = at.zip(to) else { return Ok(None) };
+                self.write(at, &to.to_le_bytes(), &given, memory)?;
+                match event.view_at(to) {
+                    Some(_) => event.reply.pointers.push((at, to)),
+                    None => event.reply.writes.push((at, to.to_le_bytes().into())),
+                }
+                let [at, to] = [at, to].map(|it| event.place(it, memory));
+                Some(format!("writes a pointer to {to} at {at}"))
+            }
+            Deed::Free(site) if event.conduct.frees && !facts.relies_on_dereferenceable => {
+                let Some(pointer) = self.address(*site) else { return Ok(None) };
                 let object = memory.input_at(pointer);
                 let mut given = pointers(&event.prototype, args)
                     .into_iter()
                     .filter(|it| memory.input_at(it.1) == object);
-                let is_allowed = object.is_some()
+                let is_block = is_heap(pointer) && !facts.may_read_freed_blocks;
+                let is_allowed = (object.is_some() || is_block)
                     && event.may_write(pointer, memory)
                     && given.all(|it| event.conduct.param(it.0).frees);
                 (is_allowed
@@ -196,20 +265,30 @@ impl Calls<'_> {
                 Some("does not return".into())
             }
             Deed::Unwind(type_info) if event.conduct.unwinds => {
-                let pointer = Link::new(2, hash.word(0)).home();
-                memory.link_named("the exception", pointer);
                 let thrown = args.get(1).filter(|_| event.callee.is("__cxa_throw"));
                 let thrown = thrown.and_then(|it| self.source.side.symbol_at(it.get(0), true));
                 let type_info = thrown.map(str::to_owned).or(type_info.clone());
-                let story = type_info
-                    .as_ref()
-                    .map_or("unwinds".into(), |it| format!("throws an exception of type @{it}"));
-                event.reply.ending = Some(Ending::Unwind(Exception { pointer, type_info }));
+                let (ending, story) = throw(type_info, hash, memory);
+                event.reply.ending = Some(ending);
                 Some(story)
             }
             _ => None,
         })
     }
+}
+
+/// A new exception, and a phrase for throwing it.
+pub(super) fn throw(
+    type_info: Option<String>,
+    hash: Hash,
+    memory: &mut Memory,
+) -> (Ending, String) {
+    let pointer = Link::new(2, hash.word(0)).home();
+    memory.link_named("the exception", pointer);
+    let story = type_info
+        .as_ref()
+        .map_or("unwinds".into(), |it| format!("throws an exception of type @{it}"));
+    (Ending::Unwind(Exception { pointer, type_info }), story)
 }
 
 /// The callee gives values to what is undef behind its arguments, as one that initialises them does.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use svesim_interp::{LaneType, Shape};
 use svesim_lanes::junk;
+use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Link, Memory};
 
 use crate::conduct::WRITE;
@@ -55,9 +57,31 @@ impl Stage<'_> {
             Some(Act { when: When::Call(index?), deed: deed? })
         };
         let exits = among(&|it| it.conduct.exits && it.reply.ending.is_none());
+        let queries = |kind: usize| -> Vec<When> {
+            let all = self.source.query_endings.iter().enumerate();
+            all.filter(|it| it.1[kind]).map(|it| When::Query(it.0)).collect()
+        };
         // What is undefined after a call is not if the callee stays away.
         if self.target.is_none() && dice.below(2) == 0 {
-            return at(exits.last().copied(), Some(Deed::Exit)).into_iter().collect();
+            let lasts = [
+                (exits.last().map(|&it| When::Call(it)), Deed::Exit),
+                (queries(0).pop(), Deed::Exit),
+                (queries(1).pop(), Deed::Unwind(None)),
+            ];
+            let lasts =
+                lasts.into_iter().filter_map(|(when, deed)| Some(Act { when: when?, deed }));
+            return dice.pick(&lasts.collect::<Vec<_>>()).into_iter().collect();
+        }
+        let kind = dice.below(6) as usize;
+        if let Some(when) = (kind < 2).then(|| dice.pick(&queries(kind))).flatten() {
+            let type_info = dice.pick(&self.prototypes.caught_types).filter(|_| dice.below(2) == 0);
+            return vec![Act {
+                when,
+                deed: if kind == 0 { Deed::Exit } else { Deed::Unwind(type_info) },
+            }];
+        }
+        if !self.prototypes.exposed.is_empty() && dice.below(3) == 0 {
+            return self.earlier_writes(dice);
         }
         if !self.prototypes.companions.is_empty() && (events.is_empty() || dice.below(2) == 0) {
             return self.visits(dice);
@@ -67,21 +91,20 @@ impl Stage<'_> {
         }
         let has_result = among(&|it| !it.reply.results.is_empty());
         let types = &self.prototypes.caught_types;
-        let pointers = self.pointers();
-        acts.extend(match dice.below(14) {
+        let pointers = self.pointers(dice);
+        let gives_pointer = among(&|it| it.prototype.results == [Shape::scalar(LaneType::Ptr)]);
+        acts.extend(match dice.below(if gives_pointer.is_empty() { 15 } else { 19 }) {
             0 | 1 => at(dice.pick(&exits), Some(Deed::Exit)),
             2..=4 => {
                 let type_info = dice.pick(types).filter(|_| dice.below(2) == 0);
                 at(dice.pick(&among(&|it| it.conduct.unwinds)), Some(Deed::Unwind(type_info)))
             }
             5 if self.poison => at(dice.pick(&has_result), Some(Deed::ReturnPoison)),
-            6 | 7 => at(dice.pick(&has_result), dice.pick(&pointers).map(Deed::Return)),
-            8 => match dice.pick(&pointers) {
-                Some(Site::Address(pointer)) => {
-                    at(dice.pick(&among(&|it| it.conduct.frees)), Some(Deed::Free(pointer)))
-                }
-                _ => None,
-            },
+            6 | 7 | 15.. => at(dice.pick(&gives_pointer), dice.pick(&pointers).map(Deed::Return)),
+            8 => {
+                at(dice.pick(&among(&|it| it.conduct.frees)), dice.pick(&pointers).map(Deed::Free))
+            }
+            13 => self.pointing(dice),
             // An allocation that the target does without cannot fail there.
             9 | 10 if self.target.is_some_and(|it| it.allocations == self.source.allocations) => {
                 let all: Vec<_> =
@@ -122,15 +145,56 @@ impl Stage<'_> {
         (0..count).filter_map(|_| visit(dice)).collect()
     }
 
+    fn earlier_writes(&self, dice: &mut Dice) -> Vec<Act> {
+        let mut acts = Vec::new();
+        for object in &self.prototypes.exposed {
+            let (words, odds) = ((object.end - object.start).div_ceil(4), 1 + dice.below(2));
+            for at in 0..words.min(MOST_WORDS[1] as u64 / 8) {
+                let deed = Deed::Write(
+                    Site::Address(object.start + 4 * at),
+                    vec![1 + dice.below(3) as u8],
+                );
+                acts.extend((dice.below(odds) == 0).then_some(Act { when: When::Before, deed }));
+            }
+        }
+        acts
+    }
+
+    /// A callee leaves one of its arguments where it would have left a new pointer.
+    fn pointing(&self, dice: &mut Dice) -> Option<Act> {
+        let site = |address: u64| match self.source.seen.iter().position(|it| it.contains(&address))
+        {
+            Some(index) => Site::Object { index, offset: address - self.source.seen[index].start },
+            None => Site::Address(address),
+        };
+        let events = self.source.events.iter().enumerate();
+        let places = events.flat_map(|(index, event)| {
+            let is_pointer =
+                |bytes: &[u8]| bytes.len() == 8 && Link::of_pointer(from_bytes(bytes)).is_some();
+            event
+                .reply
+                .writes
+                .iter()
+                .filter(move |it| is_pointer(&it.1))
+                .map(move |it| (index, it.0))
+        });
+        let (index, at) = dice.pick(&places.collect::<Vec<_>>())?;
+        let sight = &self.source.events[index].sight;
+        let own = sight.roots.iter().map(|(_, it)| sight.views[it.view].object.start + it.offset);
+        let others =
+            sight.values.iter().filter(|it| it.shape.lane == LaneType::Ptr && it.shadow[0] == 0);
+        let given: Vec<_> = own.chain(others.map(|it| it.get(0))).filter(|&it| it != at).collect();
+        Some(Act { when: When::Call(index), deed: Deed::Point(site(at), site(dice.pick(&given)?)) })
+    }
+
     /// What callees were given, and other pointers that they may know.
-    fn pointers(&self) -> Vec<Site> {
+    fn pointers(&self, dice: &mut Dice) -> Vec<Site> {
         let leaves = self
             .source
             .events
             .iter()
             .flat_map(|it| it.sight.values.iter().chain(&it.reply.results));
-        let given =
-            leaves.filter(|it| it.shape.lane == svesim_interp::LaneType::Ptr && it.shadow[0] == 0);
+        let given = leaves.filter(|it| it.shape.lane == LaneType::Ptr && it.shadow[0] == 0);
         let read = self.memory.initial_image().into_iter().take(4).map(|it| it.address);
         let mut last = 0;
         let starts = self.written.bytes().map(|it| it.0);
@@ -142,7 +206,11 @@ impl Stage<'_> {
             .filter(|&it| it != 0)
             .map(Site::Address)
             .collect();
-        all.extend((0..self.source.seen.len()).map(|index| Site::Object { index, offset: 0 }));
+        let inside = dice.pick(&self.prototypes.offsets).unwrap_or(0);
+        all.extend(all.clone().into_iter().take(4).map(|it| it.plus(inside)));
+        for index in 0..self.source.seen.len() {
+            all.extend([0, inside].map(|offset| Site::Object { index, offset }));
+        }
         // A result need not be aligned.
         let results = self.source.events.iter().flat_map(|it| it.reply.results.first());
         all.extend(
@@ -234,7 +302,7 @@ fn changes(dice: &mut Dice, bytes: [Option<u8>; 8], is_blind: bool) -> Vec<(u64,
 impl Site {
     fn plus(self, more: u64) -> Self {
         match self {
-            Self::Address(address) => Self::Address(address + more),
+            Self::Address(address) => Self::Address(address.wrapping_add(more)),
             Self::Object { index, offset } => Self::Object { index, offset: offset + more },
         }
     }

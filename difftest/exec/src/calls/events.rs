@@ -124,7 +124,10 @@ impl<'a> Calls<'a> {
         if self.source.prototypes.has_other_front_end && self.lends_result(&pointers, memory) {
             self.note_loose(&callee, memory);
         }
-        let results = stand_in::results(&callee, prototype, &args, hash, memory);
+        let mut results = stand_in::results(&callee, prototype, &args, hash, memory);
+        if self.gives_pointers() {
+            stand_in::put_pointers(&callee, prototype, &mut results, hash, memory);
+        }
         let inputs = self.reach(&conduct, prototype, &args, memory);
         let is_sampled =
             (index as u64) < FIRST_SNAPSHOTS || hash.word(!0) % (index as u64) < LATER_SNAPSHOTS;
@@ -227,8 +230,16 @@ impl<'a> Calls<'a> {
             None if callee.fails_an_assertion() && self.source.prototypes.has_other_front_end => {
                 None
             }
-            None => (self.verify(&event.sight, &event.prototype, &args, memory)?)
-                .or_else(|| event.sight.environment.unlike(self.environment)),
+            None => {
+                let unlike = self.verify(&event.sight, &event.prototype, &args, memory)?;
+                // The library reads less memory than its stand-in does.
+                if event.prototype.is_loose
+                    && unlike.as_ref().is_some_and(|it| !it.starts_with("passes"))
+                {
+                    self.note_loose(callee, memory);
+                }
+                unlike.or_else(|| event.sight.environment.unlike(self.environment))
+            }
             how => how,
         };
         if let Some(what) = unlike {
@@ -272,7 +283,11 @@ impl<'a> Calls<'a> {
         for (address, bytes) in &reply.writes {
             self.write(ours(*address).ok_or_else(lost)?, bytes, &pointers, memory)?;
         }
-        reply.frees.iter().for_each(|&pointer| _ = memory.free(pointer));
+        for &(address, pointer) in &reply.pointers {
+            let (address, pointer) = ours(address).zip(ours(pointer)).ok_or_else(lost)?;
+            self.write(address, &pointer.to_le_bytes(), &pointers, memory)?;
+        }
+        reply.frees.iter().filter_map(|&it| ours(it)).for_each(|it| _ = memory.free(it));
         let mut results = reply.results.clone();
         for leaf in
             results.iter_mut().filter(|it| it.shape.lane == LaneType::Ptr && it.shape.lanes == 1)
@@ -280,17 +295,28 @@ impl<'a> Calls<'a> {
             leaf.set(0, ours(leaf.get(0)).ok_or_else(lost)?);
         }
         let results = stand_in::returned(&event.prototype, &args).unwrap_or(results);
+        self.hold_ending(callee, prototype, reply.ending.as_ref(), memory)?;
+        self.come_back(&event.conduct, results, reply.ending.clone(), memory)
+    }
+
+    /// Holds the attributes of a target's call to how its callee ends.
+    pub(super) fn hold_ending(
+        &self,
+        callee: &Callee,
+        prototype: &Prototype,
+        ending: Option<&Ending>,
+        memory: &Memory,
+    ) -> Result<(), Stop> {
         let (claims, header) = (&prototype.conduct, &prototype.header);
-        let broken = match reply.ending {
-            _ if callee.is_library() || self.caller.file.module().is_none() => None,
+        let is_known = callee.is_library() && !callee.is_allocator();
+        let broken = match ending {
+            _ if is_known || self.caller.file.module().is_none() => None,
             Some(Ending::Unwind(_)) => (!claims.unwinds).then_some("nounwind"),
             Some(_) => (!claims.exits).then_some("willreturn"),
             None => header.attributes.has("noreturn").then_some("noreturn"),
         };
-        if let Some(promise) = broken {
-            return Err(Stop::Latent(format!("takes {name} to be `{promise}`")));
-        }
-        self.come_back(&event.conduct, results, reply.ending.clone(), memory)
+        let refusal = |promise| format!("takes {} to be `{promise}`", callee.name(memory));
+        broken.map_or(Ok(()), |promise| Err(Stop::Latent(refusal(promise))))
     }
 
     /// Writes for the callee of a call with these pointer arguments.

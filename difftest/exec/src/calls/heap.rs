@@ -9,15 +9,18 @@ use svesim_interp::Leaf;
 use svesim_interp::shadow::{OPEN, POISON, UNDEF};
 use svesim_ir::{Function, Param, Type};
 use svesim_lanes::VectorLength;
-use svesim_memory::{Access, Cause, Fault, Memory, Stop};
+use svesim_memory::{Access, Cause, Ending, Fault, Memory, Stop, is_heap};
 
 use super::Calls;
+use super::acts::throw;
+use super::stand_in::Hash;
 use crate::event::{Family, Transcript};
 use crate::prototype::{Callee, Prototype};
 use crate::world::When;
 
 /// The largest block that is tried.
 const LARGEST: u64 = 1 << 26;
+const BAD_ALLOC: &str = "_ZTISt9bad_alloc";
 /// That of `max_align_t`.
 pub(super) const ALIGN: u64 = 16;
 
@@ -28,7 +31,7 @@ pub(super) enum Allocator {
     Realloc,
     AlignedAlloc,
     New { is_aligned: bool, may_fail: bool },
-    Free,
+    Free { is_sized: bool },
 }
 
 impl Allocator {
@@ -44,13 +47,13 @@ impl Allocator {
             "calloc" => Self::Calloc,
             "realloc" => Self::Realloc,
             "aligned_alloc" | "memalign" => Self::AlignedAlloc,
-            "free" => Self::Free,
+            "free" => Self::Free { is_sized: false },
             _ if suffix(["_ZdlPv", "_ZdaPv"])
                 .map(|it| it.trim_start_matches('m'))
                 .filter(is_standard)
                 .is_some() =>
             {
-                Self::Free
+                Self::Free { is_sized: name[6..].starts_with('m') }
             }
             _ => {
                 let rest = suffix(["_Znwm", "_Znam"]).filter(is_standard)?;
@@ -59,17 +62,23 @@ impl Allocator {
         })
     }
 
+    fn only_frees(self) -> bool {
+        matches!(self, Self::Free { .. })
+    }
+
     /// How many of its arguments matter.
     fn arguments(self) -> usize {
         match self {
-            Self::Malloc | Self::Free | Self::New { is_aligned: false, .. } => 1,
+            Self::Malloc | Self::Free { is_sized: false } | Self::New { is_aligned: false, .. } => {
+                1
+            }
             _ => 2,
         }
     }
 
     pub fn prototype(self) -> Arc<Prototype> {
         let param = Param { ty: Type::I64, name: None, attributes: Default::default() };
-        let result = if self == Self::Free { Type::Void } else { Type::PTR };
+        let result = if self.only_frees() { Type::Void } else { Type::PTR };
         let header =
             Function { params: vec![param; self.arguments()], ..Function::new("", result) };
         Arc::new(Prototype::of(header, VectorLength::MIN).expect("words can be run"))
@@ -105,7 +114,7 @@ impl Calls<'_> {
         let (hash, name) = (self.next_hash(), callee.name(memory));
         let used =
             args.get(..allocator.arguments()).filter(|it| it.iter().all(|it| it.bytes.len() <= 8));
-        let fits = prototype.results.len() == usize::from(allocator != Allocator::Free);
+        let fits = prototype.results.len() == usize::from(!allocator.only_frees());
         let used = used
             .filter(|_| fits)
             .ok_or_else(|| Stop::Unsupported(format!("a call to {name} with another signature")))?;
@@ -122,7 +131,7 @@ impl Calls<'_> {
         }
         let [a, b] = [0, used.len() - 1].map(|at| used[at].get(0));
         let family = Family::of(callee);
-        if matches!(allocator, Allocator::Free | Allocator::Realloc)
+        if matches!(allocator, Allocator::Free { .. } | Allocator::Realloc)
             && a != 0
             && !memory.is_freed(a)
             && *self.transcript.families.entry(a).or_insert(family) != family
@@ -132,8 +141,18 @@ impl Calls<'_> {
                 "gives {name} {place}, which another kind of allocator made"
             )));
         }
+        if allocator == (Allocator::Free { is_sized: true }) && a != 0 {
+            let size = memory.block_at(a).map(|it| it.addresses.end - it.addresses.start);
+            let theirs = || self.theirs()?.freed_sizes.get(&a).copied().filter(|_| !is_heap(a));
+            if let Some(right) = size.or_else(theirs).filter(|&it| it != b) {
+                return Err(Stop::Undefined(format!(
+                    "gives {name} a size of {b} for a block of {right}"
+                )));
+            }
+            self.transcript.freed_sizes.insert(a, b);
+        }
         let (old, size, align) = match allocator {
-            Allocator::Free => return self.release(a, None, memory).map(|()| Vec::new()),
+            Allocator::Free { .. } => return self.release(a, None, memory).map(|()| Vec::new()),
             Allocator::Malloc | Allocator::New { is_aligned: false, .. } => (0, Some(a), ALIGN),
             Allocator::New { .. } => (0, Some(a), b),
             Allocator::AlignedAlloc => (0, Some(b), a),
@@ -145,8 +164,13 @@ impl Calls<'_> {
                 "gives {name} what C leaves to the implementation"
             )));
         }
-        let may_fail = !matches!(allocator, Allocator::New { may_fail: false, .. })
-            && !prototype.header.return_attributes.has("nonnull");
+        let throws = matches!(allocator, Allocator::New { may_fail: false, .. });
+        if throws && let Some(ending) = self.bad_alloc(prototype, &name, memory) {
+            self.transcript.allocations.push(a);
+            self.hold_ending(callee, prototype, Some(&ending), memory)?;
+            return self.come_back(&prototype.conduct, Vec::new(), Some(ending), memory);
+        }
+        let may_fail = !throws && !prototype.header.return_attributes.has("nonnull");
         let fails = may_fail && self.fails(hash.word(0), &name);
         self.transcript.allocations.push(size.unwrap_or(0));
         let mut result = Leaf::zero(prototype.results[0]);
@@ -176,6 +200,29 @@ impl Calls<'_> {
         self.release(old, Some(start..start + size), memory)?;
         result.set(0, start);
         Ok(vec![result])
+    }
+
+    /// The exception, if the next allocation is to throw.
+    fn bad_alloc(
+        &mut self,
+        prototype: &Prototype,
+        name: &str,
+        memory: &mut Memory,
+    ) -> Option<Ending> {
+        let index = self.transcript.allocations.len();
+        let is_free = prototype.conduct.unwinds && !self.source.prototypes.has_other_front_end;
+        let act = self.acts(When::Allocation(index)).next().filter(|_| is_free);
+        let has_thrown = |it: &Transcript| it.has_bad_alloc && it.failures.contains(&index);
+        if act.is_none() && !self.theirs().is_some_and(has_thrown) {
+            return None;
+        }
+        let (ending, story) =
+            throw(Some(BAD_ALLOC.into()), Hash::new(self.setup.junk_seed), memory);
+        self.transcript.failures.push(index);
+        self.transcript.has_bad_alloc = true;
+        let story = format!("{name}, in allocation {}, {story}", index + 1);
+        self.transcript.acts.extend(act.map(|act| (act.clone(), story)));
+        Some(ending)
     }
 
     /// Whether the next allocation gives null.

@@ -92,20 +92,26 @@ impl<'a> Calls<'a> {
         };
         // MIR has no provenance.
         let module = caller.file.module().filter(|_| is_attentive && caller.file.mir().is_none());
+        let exposed = &source.prototypes.exposed;
+        let audit = module.map(|module| {
+            let (addresses, has_null_bases) =
+                (&caller.side.addresses, source.prototypes.has_null_bases);
+            let mut audit = Audit::new(module, addresses, entry, has_null_bases);
+            audit.escaped.clone_from(exposed);
+            audit
+        });
         Self {
             caller,
             source,
             setup,
             host,
-            audit: module.map(|module| {
-                Audit::new(module, &caller.side.addresses, entry, source.prototypes.has_null_bases)
-            }),
+            audit,
             transcript: Transcript { is_attentive, ..Transcript::default() },
             followed: 0,
             asked: Vec::new(),
             turns: 0,
             epochs: [0; 2],
-            shifts: FxHashMap::default(),
+            shifts: exposed.iter().map(|it| (it.start, 0)).collect(),
             thrown: Vec::new(),
             is_visiting: false,
             loose: None,
@@ -124,6 +130,10 @@ impl<'a> Calls<'a> {
         let acts =
             if let Policy::Record(script) = &self.setup.calls { &script.acts[..] } else { &[] };
         acts.iter().filter(move |act| act.when == when)
+    }
+
+    fn gives_pointers(&self) -> bool {
+        matches!(&self.setup.calls, Policy::Record(script) if !script.gives_no_pointers)
     }
 
     fn expected(&self) -> Option<&'a Event> {
@@ -194,7 +204,9 @@ impl<'a> Calls<'a> {
             }
         }
         let prototype = self.source.prototypes.named(callee);
-        if prototype.map_or(callee.is_library() && name != "@abort", |it| it.is_loose) {
+        let is_kept = callee.is_left_alone()
+            || callee.prints() && !expected.is_some_and(|it| it.callee.prints());
+        if prototype.map_or(callee.is_library(), |it| it.is_loose) && !is_kept {
             self.note_loose(callee, memory);
         }
         match expected {
@@ -213,6 +225,21 @@ impl<'a> Calls<'a> {
         if event.prototype.is_movable && (is_later || event.may_be_dead()) {
             self.note_loose(&event.callee, memory);
         }
+    }
+
+    /// Whether a call to the library stays, or becomes another that prints, whatever a compiler knows.
+    /// A hostile world does more than the library would.
+    fn must_be_kept(&self, callee: &Callee, args: &[Leaf], memory: &Memory) -> bool {
+        let may_be_empty = |it: &Leaf| match it.shape.lane {
+            LaneType::Ptr => memory.current(it.get(0)).value == 0 && !callee.is("puts"),
+            _ => it.get(0) == 0 && callee.symbol().is_some_and(|it| it.starts_with("fwrite")),
+        };
+        let is_given_variable = |it: &Leaf| {
+            it.shape.lane == LaneType::Ptr && memory.own_object(it.get(0)).is_some_and(|it| it.1)
+        };
+        (callee.is_left_alone() || callee.prints() && !args.iter().any(may_be_empty))
+            && !self.transcript.is_attentive
+            && !args.iter().any(is_given_variable)
     }
 
     /// Plays one call, and gives its result.
@@ -243,9 +270,9 @@ impl<'a> Calls<'a> {
         let is_believed = self.theirs().is_none()
             || callee.is_library()
             || self.source.prototypes.has_noalias_result;
-        if prototype.is_loose && is_believed
-            || callee.is_library() && self.source.prototypes.named(&callee).is_none()
-        {
+        let is_loose = prototype.is_loose && is_believed
+            || callee.is_library() && self.source.prototypes.named(&callee).is_none();
+        if is_loose && !self.must_be_kept(&callee, &args, memory) {
             self.note_loose(&callee, memory);
         }
         let pure =

@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use svesim_interp::shadow::{OPEN, POISON};
 use svesim_interp::{LaneType, Leaf};
-use svesim_memory::{Memory, Stop, is_stack};
+use svesim_memory::{Ending, Memory, Stop, is_stack};
 
 use super::Calls;
+use super::acts::throw;
 use super::events::pointers;
 use super::stand_in::{self, Hash};
 use crate::conduct::{Conduct, READ};
 use crate::event::{Inputs, Query, Transcript};
 use crate::prototype::{Callee, Prototype};
+use crate::world::{Deed, When};
 
 const MOST_QUERIES: usize = 64;
 
@@ -85,6 +87,12 @@ impl<'a> Calls<'a> {
         conduct.meet(&self.freedom(&callee, own, &pointers(own, &args), memory));
         let has_local = pointers(own, &args).iter().any(|it| is_stack(it.1));
         let is_kept = (is_attentive || has_local) && !pure.is_loose;
+        let must_progress = own.header.attributes.has("mustprogress")
+            || self.audit.as_ref().is_some_and(|it| it.must_progress());
+        let is_free = !pure.is_speculatable() && !pure.is_loose;
+        let endings = [conduct.exits && !must_progress, conduct.unwinds].map(|it| it && is_free);
+        let index = self.transcript.query_endings.len();
+        self.transcript.query_endings.extend((index < MOST_QUERIES).then_some(endings));
         if !is_kept || !is_attentive && self.transcript.queries.len() == MOST_QUERIES {
             let results = stand_in::results(&callee, pure, &args, hash, memory);
             return self.come_back(&conduct, results, None, memory);
@@ -106,19 +114,32 @@ impl<'a> Calls<'a> {
             }
         }
         let results = stand_in::results(&callee, pure, &args, hash, memory);
-        let must_progress = own.header.attributes.has("mustprogress")
-            || self.audit.as_ref().is_none_or(|it| it.must_progress());
-        let is_needed = conduct.exits && !must_progress && !pure.is_speculatable();
-        let query = Query {
+        // One question has one answer, so only the first to ask it can be left without.
+        let is_first = self.transcript.queries.iter().all(|it| it.hash != hash.word(0));
+        let mut ending = None;
+        for act in self.acts(When::Query(index)).filter(|_| is_first).take(1) {
+            let name = callee.name(memory);
+            let (end, story) = match (&act.deed, endings) {
+                (Deed::Exit, [true, _]) => (Ending::Exit(name.clone()), "does not return".into()),
+                (Deed::Unwind(type_info), [_, true]) => throw(type_info.clone(), hash, memory),
+                _ => continue,
+            };
+            self.transcript
+                .acts
+                .push((act.clone(), format!("{name}, which writes nothing, {story}")));
+            ending = Some(end);
+        }
+        self.transcript.queries.push(Query {
             callee,
             conduct: conduct.clone(),
             sight,
             digest,
             results: results.clone(),
-            is_needed,
-        };
-        self.transcript.queries.push(query);
-        self.come_back(&conduct, results, None, memory)
+            is_needed: endings[0] && self.audit.is_some(),
+            hash: hash.word(0),
+            ending: ending.clone(),
+        });
+        self.come_back(&conduct, results, ending, memory)
     }
 
     pub(super) fn answer_again(
@@ -145,7 +166,8 @@ impl<'a> Calls<'a> {
             alike.for_each(|at| self.asked[at] = true);
             self.hold(&query.conduct, &callee, own, &args, memory)?;
             let results = stand_in::returned(pure, &args).unwrap_or(query.results.clone());
-            return self.come_back(&query.conduct, results, None, memory);
+            self.hold_ending(&callee, own, query.ending.as_ref(), memory)?;
+            return self.come_back(&query.conduct, results, query.ending.clone(), memory);
         }
         // GCC takes any function that reads no memory to be safe to call early.
         let reads = pure.conduct.arguments | pure.conduct.other | pure.conduct.inaccessible != 0;

@@ -4,7 +4,7 @@
 //! never change.
 
 use svesim_interp::{LaneType, Leaf, Shape};
-use svesim_ir::Attributes;
+use svesim_ir::{Attributes, Type};
 use svesim_lanes::junk;
 use svesim_lanes::vector::{from_bytes, low_mask};
 use svesim_memory::{Link, Memory};
@@ -92,11 +92,7 @@ fn values(
     let mut words = (0..).map(|at| junk::word(hash.0, at));
     let mut lane = |lane: LaneType, word: u64| match (lane, word >> 61) {
         (LaneType::Ptr, 0) if !promised => 0,
-        (LaneType::Ptr, _) => {
-            let pointer = Link::new(1, word).home();
-            memory.link_named(&format!("[{}()]", callee.name(memory)), pointer);
-            pointer
-        }
+        (LaneType::Ptr, _) => new_pointer(callee, word, memory),
         (LaneType::Float(format), _) => format.nearest(f64::from(word as i8) / 4.0),
         (LaneType::Int(bits), kind) => {
             let value = [0, 0, 1, u64::MAX, word % 17, word % 17, word % 300]
@@ -116,4 +112,31 @@ fn values(
         leaf
     };
     shapes.iter().map(leaf).collect()
+}
+
+/// Now and then makes pointers of the words in which a small struct is returned.
+pub(super) fn put_pointers(
+    callee: &Callee,
+    prototype: &Prototype,
+    results: &mut [Leaf],
+    hash: Hash,
+    memory: &mut Memory,
+) {
+    if prototype.results != [Shape::scalar(LaneType::I64); 2]
+        || !matches!(prototype.header.return_type, Type::Array { .. })
+    {
+        return;
+    }
+    for (at, (leaf, odds)) in (0..).zip(results.iter_mut().zip([2, 4])) {
+        if hash.word(!at).is_multiple_of(odds) {
+            leaf.set(0, new_pointer(callee, hash.word(!at) >> 8, memory));
+        }
+    }
+}
+
+/// To an object that is input.
+pub(super) fn new_pointer(callee: &Callee, word: u64, memory: &mut Memory) -> u64 {
+    let pointer = Link::new(1, word).home();
+    memory.link_named(&format!("[{}()]", callee.name(memory)), pointer);
+    pointer
 }

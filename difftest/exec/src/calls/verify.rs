@@ -22,6 +22,29 @@ type Unlike = Result<Option<String>, Stop>;
 /// Where the target keeps each view of one sight, and what a report calls it.
 struct Binding(Vec<Option<(u64, String)>>);
 
+impl Binding {
+    /// The names of two arguments that share bytes only in the target, where a callee may write one.
+    fn overlapping(&self, sight: &Sight) -> Option<[&str; 2]> {
+        let given = sight.roots.iter().filter(|it| matches!(it.0, Spot::Lane { lane: 0, .. }));
+        let given = given.filter_map(|(_, pointer)| {
+            let (view, (shift, name)) =
+                (&sight.views[pointer.view], self.0[pointer.view].as_ref()?);
+            let [start, end] =
+                [view.object.start, view.object.end].map(|it| it.wrapping_add(*shift));
+            (view.kind != Storage::Copied && view.access != 0).then_some((view, start..end, name))
+        });
+        let given: Vec<_> = given.collect();
+        let mut pairs =
+            given.iter().enumerate().flat_map(|(at, a)| given[at..].iter().map(move |b| (a, b)));
+        let (a, b) = pairs.find(|(a, b)| {
+            a.0.object != b.0.object
+                && (a.0.access | b.0.access) & WRITE != 0
+                && a.1.start.max(b.1.start) < a.1.end.min(b.1.end)
+        })?;
+        Some([a.2, b.2])
+    }
+}
+
 impl Calls<'_> {
     /// How a call of the target's is unlike the one of the source's that had this `sight`.
     pub(super) fn verify(
@@ -140,6 +163,9 @@ impl Calls<'_> {
             if !self.bind(&mut binding, sight, pointer, word_at(theirs, memory, spot), &holder) {
                 return Ok(Some(format!("has another pointer as {holder}")));
             }
+        }
+        if let Some([a, b]) = binding.overlapping(sight).filter(|_| !is_last) {
+            return Ok(Some(format!("has one variable for the two that are {a} and {b}")));
         }
         for (index, view) in sight.views.iter().enumerate() {
             let Some((shift, name)) = binding.0[index].clone() else { continue };

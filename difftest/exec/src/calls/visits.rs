@@ -116,6 +116,9 @@ impl<'a> Calls<'a> {
     /// Makes the world's calls before the function's own, or `after` it. Says whether there were any.
     pub fn surround(&mut self, after: bool, memory: &mut Memory) -> Result<bool, Stop> {
         let at = usize::from(after);
+        if !after {
+            self.write_exposed(memory)?;
+        }
         if let Some(theirs) = self.theirs() {
             return self
                 .repeat_visits(&theirs.visits[at], memory)

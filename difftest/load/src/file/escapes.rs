@@ -1,7 +1,7 @@
 //! Which symbols a file uses, and how.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_ir::{Function, Module, Op, Value};
+use svesim_ir::{Attributes, Call, ConstKind, Function, Module, Op, Value};
 use svesim_machine::{Executable, Operand, Operation, Program, Register};
 
 /// Visits each symbol that a function names, with whether it only calls it there.
@@ -34,15 +34,7 @@ pub(super) fn of_ir(module: &Module) -> FxHashSet<String> {
 pub(super) fn handed_out(module: &Module) -> FxHashSet<String> {
     let mut names = FxHashSet::default();
     for function in module.definitions() {
-        let base = |mut value| {
-            // Code that is never reached may have a pointer that is based on itself.
-            for _ in 0..16 {
-                let &Value::Inst(id) = value else { break };
-                let Op::Gep { base, .. } = &function[id].op else { break };
-                value = base;
-            }
-            value
-        };
+        let base = |value| base(function, value);
         let is_local =
             |it| matches!(*base(it), Value::Inst(id) if function[id].op.opcode() == "alloca");
         let is_foreign = |it: &str| {
@@ -65,6 +57,66 @@ pub(super) fn handed_out(module: &Module) -> FxHashSet<String> {
         }
     }
     names.into_iter().map(str::to_owned).collect()
+}
+
+/// The variables that code in other files can surely write, though it cannot name them.
+pub(super) fn exposed(module: &Module) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    for global in &module.globals {
+        if global.qualifiers.iter().any(|it| it == "externally_initialized") {
+            names.insert(global.name.as_str());
+        }
+        let is_seen = super::is_external(global.linkage) && !global.name.starts_with("llvm.")
+            || global.name == "llvm.used";
+        let initializer = global.initializer.iter().filter(|_| is_seen);
+        initializer.for_each(|it| it.symbols(&mut |name| names.extend([name])));
+    }
+    for function in module.definitions().filter(|it| super::is_external(it.linkage)) {
+        let is_shared = |pointer: &Value| match base(function, pointer) {
+            Value::Param(_) => true,
+            other => matches!(other.as_constant().map(|it| &it.kind), Some(ConstKind::Global(name))
+                if module.global(name).is_some_and(|it| super::is_external(it.linkage))),
+        };
+        for (_, inst) in function.instructions() {
+            let values = match &inst.op {
+                Op::Ret(Some(value)) => vec![value],
+                Op::Store { value, ptr, .. } if is_shared(ptr) => vec![value],
+                Op::Call(call) | Op::Other { call: Some(call), .. } => kept_arguments(module, call),
+                _ => continue,
+            };
+            let pointers = values.into_iter().filter(|it| function.type_of(it).is_ptr());
+            for constant in pointers.filter_map(|it| base(function, it).as_constant()) {
+                constant.symbols(&mut |name| names.extend([name]));
+            }
+        }
+    }
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// Those that a function of another file is given with no word on what it does with them.
+fn kept_arguments<'m>(module: &Module, call: &'m Call) -> Vec<&'m Value> {
+    let is_silent = |attributes: &Attributes| {
+        let limits =
+            ["captures", "nocapture", "byval", "readonly", "readnone", "memory", "nocallback"];
+        !limits.into_iter().any(|it| attributes.has(it))
+    };
+    let callee =
+        call.name().filter(|it| !it.starts_with("llvm.")).and_then(|it| module.function(it));
+    let callee = callee.filter(|it| it.is_declaration() && is_silent(&it.attributes));
+    let given = call.args.iter().zip(callee.into_iter().flat_map(|it| &it.params));
+    let kept =
+        given.filter(|(arg, param)| is_silent(&arg.attributes) && is_silent(&param.attributes));
+    kept.filter(|_| is_silent(&call.attributes)).map(|it| &it.0.value).collect()
+}
+
+/// What a pointer is an offset from.
+fn base<'f>(function: &'f Function, mut value: &'f Value) -> &'f Value {
+    // Code that is never reached may have a pointer that is based on itself.
+    for _ in 0..16 {
+        let Some(Op::Gep { base, .. }) = function.definition(value).map(|it| &it.op) else { break };
+        value = base;
+    }
+    value
 }
 
 /// The functions whose address is in data, is made by `adr` or `adrp`, or has an exported name too.

@@ -17,6 +17,7 @@ pub(super) struct Facts {
     pub users: OnceLock<super::sharers::Users>,
     escaping: OnceLock<FxHashSet<String>>,
     handed_out: OnceLock<FxHashSet<String>>,
+    exposed: OnceLock<FxHashSet<String>>,
     interposable: OnceLock<FxHashSet<String>>,
     structors: [OnceLock<Vec<(u64, String)>>; 2],
 }
@@ -88,6 +89,12 @@ impl File {
     pub fn hands_out(&self, name: &str) -> bool {
         let find = || self.module().map(escapes::handed_out).unwrap_or_default();
         self.facts.handed_out.get_or_init(find).contains(name)
+    }
+
+    /// Whether IR surely lets code outside the file write an internal variable.
+    pub fn exposes(&self, name: &str) -> bool {
+        let find = || self.module().map(escapes::exposed).unwrap_or_default();
+        self.facts.exposed.get_or_init(find).contains(name)
     }
 
     /// The functions, aliases and constants that IR defines, and that another file may replace.

@@ -9,7 +9,9 @@ pub(super) static RULE: Rule = Rule {
     name: "library-calls",
     reason: "Compilers rewrite calls to the C library, to the user's own allocators and to callees \
         with vector variants. They drop and reorder calls that write only through their arguments.",
-    scope: "A trial has called such a function, and would differ. The function is `unsupported`.",
+    scope: "A trial has called such a function, and would differ. The function is `unsupported`. \
+        In a quiet world, a lost call or a changed argument still counts for the functions that \
+        print, exit or set the floating-point environment.",
     note: Note::Reason(CAUSE),
 };
 

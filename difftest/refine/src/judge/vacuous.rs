@@ -50,7 +50,11 @@ impl Judge<'_> {
                 let acts: std::sync::Arc<[Act]> = acts.collect();
                 // Some promises are judged only by an audit.
                 [false, true].into_iter().any(|is_attentive| {
-                    trial.world = World::Given(Script { acts: acts.clone(), is_attentive });
+                    trial.world = World::Given(Script {
+                        acts: acts.clone(),
+                        is_attentive,
+                        ..Script::default()
+                    });
                     self.is_futile(&trial, !are_flags)
                 })
             })

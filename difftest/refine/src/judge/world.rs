@@ -78,7 +78,7 @@ impl Judge<'_> {
                 poison,
                 strangers,
             };
-            Script { acts: stage.draw(seed).into(), is_attentive: true }
+            Script { acts: stage.draw(seed).into(), is_attentive: true, ..Script::default() }
         })
     }
 
