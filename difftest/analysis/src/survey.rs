@@ -62,6 +62,10 @@ impl Survey for Engine<'_> {
         let mut insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
         insts.any(|(_, inst)| match &inst.op {
             Op::Load { access, .. } | Op::Store { access, .. } => access.atomic.is_some(),
+            Op::Call(call) => matches!(
+                call.intrinsic().and_then(|it| it.strip_prefix("aarch64.")),
+                Some("ldxr" | "ldaxr" | "ldxp" | "ldaxp")
+            ),
             op => matches!(op, Op::Other { opcode: "atomicrmw" | "cmpxchg", .. }),
         })
     }

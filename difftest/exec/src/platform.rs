@@ -7,9 +7,10 @@ mod volatile;
 
 pub(crate) use float::FloatEnvironment;
 use float::mode_name;
+use svesim_interp::platform::Failures;
 use svesim_lanes::{Fpcr, junk};
 use svesim_memory::Memory;
-pub(crate) use volatile::Accesses;
+pub(crate) use volatile::{Accesses, Traffic};
 
 use crate::reliance::Reliance;
 
@@ -36,9 +37,10 @@ pub struct Platform {
     pub(crate) notes_all_accesses: bool,
     /// Whether machine code is watched for the source's volatile accesses.
     pub(crate) watches_volatile: bool,
-    /// Whether a store-exclusive may fail. A source's never does.
-    pub(crate) fails_exclusives: bool,
-    is_source_weak: bool,
+    /// None in the source's first run.
+    pub failures: Failures,
+    /// Whether the source can show a failure itself.
+    pub is_source_weak: bool,
     /// Whether the source is right in any rounding mode.
     has_free_mode: bool,
 }
@@ -61,10 +63,15 @@ impl Platform {
 
     /// That of the target's run, once the source has left `first`.
     pub fn following(&self, first: &Observed) -> Self {
+        // One failure alone leaves few runs of the source to look among.
+        let failures = self.takes(Chance::Exclusives).map(|seed| match self.is_source_weak {
+            true => Failures::Only(u64::from(seed.trailing_zeros()) + 1),
+            false => Failures::Half(seed),
+        });
         Self {
             notes_all_accesses: false,
             watches_volatile: first.accesses.has_volatile(),
-            fails_exclusives: !self.is_source_weak,
+            failures: failures.unwrap_or_default(),
             ..self.clone()
         }
     }
@@ -116,10 +123,16 @@ impl Observed {
     pub(crate) fn of_ir(
         left: svesim_interp::platform::Observed,
         platform: &Platform,
+        is_vague: bool,
         memory: &Memory,
     ) -> Self {
         let float = FloatEnvironment::of_ir(&left, platform);
-        Self { accesses: Accesses::of_ir(left.volatile, memory), float }
+        Self { accesses: Accesses::of_ir(left.volatile, is_vague, memory), float }
+    }
+
+    /// How many volatile accesses a target is held to.
+    pub fn compared(&self) -> u64 {
+        self.accesses.count() as u64
     }
 
     /// FPCR at the end, if the source is entitled to an environment.

@@ -78,7 +78,10 @@ impl Reliance {
                     let name = call.intrinsic().unwrap_or_default();
                     sets_mode |= matches!(name, "set.rounding" | "set.fpmode" | "reset.fpmode");
                     is_constrained |= name.starts_with("constrained.");
-                    reliance.weak_exchange |= name.starts_with("aarch64.st") && name.contains('x');
+                    reliance.weak_exchange |= matches!(
+                        name,
+                        "aarch64.stxr" | "aarch64.stlxr" | "aarch64.stxp" | "aarch64.stlxp"
+                    );
                 }
                 op => reliance.weak_exchange |= op.words().any(|it| it == "weak"),
             }

@@ -179,6 +179,8 @@ impl Runner<'_> {
                 let trace = named.as_mut().map(|named| named as svesim_interp::Trace);
                 choices.platform.fpcr =
                     setup.platform.fpcr.filter(|_| engine.fast_math().is_none());
+                choices.platform.failures = setup.platform.failures;
+                choices.usage.observed.volatile.epoch = calls.volatile_epoch();
                 if setup.platform.notes_all_accesses {
                     memory.log_transfers();
                 }
@@ -190,8 +192,10 @@ impl Runner<'_> {
                     Some(calls),
                     trace,
                 );
-                let observed =
-                    Observed::of_ir(choices.usage.observed.clone(), &setup.platform, memory);
+                let is_vague =
+                    self.source.prototypes.has_other_front_end || engine.file.mir().is_some();
+                let left = choices.usage.observed.clone();
+                let observed = Observed::of_ir(left, &setup.platform, is_vague, memory);
                 if outcome.result.is_err() {
                     calls.accesses = observed.accesses.clone();
                 }

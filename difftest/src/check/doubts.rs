@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use svesim_analysis::doubts::{Compared, Interposable, Orderings};
-use svesim_exec::Ran;
+use svesim_exec::{Ran, Setup};
 use svesim_inputs::Trial;
 use svesim_lanes::VectorLength;
 use svesim_load::{Sides, own_body};
-use svesim_memory::Bounds;
+use svesim_memory::{Bounds, Stop};
 use svesim_refine::{Budget, Judge, Judgement};
 use svesim_trials::{Evidence, Trials};
 
@@ -17,6 +17,8 @@ use crate::report::Verdict;
 /// The fewest and the most trials that are traced, and the most steps that one of them may take.
 const TRACED: std::ops::Range<u64> = 16..128;
 const LONGEST_TRACE: u64 = 20_000;
+/// The steps after which a source may be waiting for another thread.
+const LONGEST_WAIT: u64 = 2_000;
 
 impl Plan<'_> {
     /// `first` are the trials at the lowest vscale, and `sum` is the evidence of all.
@@ -30,6 +32,8 @@ impl Plan<'_> {
         (compared.doubt())
             .or_else(|| ordering_doubt(Orderings::of(compared)?, first))
             .or_else(|| volatile_doubt(compared, first))
+            .or_else(|| clobber_doubt(compared, first))
+            .or_else(|| spin_doubt(compared, first))
             .or_else(|| self.interposition_doubt(compared, name, pair.target.vl))
     }
 
@@ -91,13 +95,44 @@ fn volatile_doubt(compared: Compared, trials: &Trials) -> Option<String> {
     })
 }
 
+fn clobber_doubt(compared: Compared, trials: &Trials) -> Option<String> {
+    let judge = &mut compared.has_unseen_clobber().then(|| Judge::new(trials.pair))?;
+    (0..TRACED.start).find_map(|index| {
+        let mut inputs = trials.sampler.attempts(index);
+        compared
+            .merges_over_clobber(&inputs.find_map(|trial| traces(judge, &trial, trials.budget))?)
+    })
+}
+
+fn spin_doubt(compared: Compared, trials: &Trials) -> Option<String> {
+    let judge = &mut compared.may_spin().then(|| Judge::new(trials.pair))?;
+    let budget = Budget::new(LONGEST_WAIT);
+    (0..TRACED.end).flat_map(|index| trials.sampler.attempts(index).take(2)).find_map(|trial| {
+        let setup = judge.start(&trial, budget);
+        let (first, ours) = judge.source.run_with_trail(&mut judge.memory, &setup);
+        matches!(first.result, Err(Stop::OutOfSteps)).then_some(())?;
+        let setup = judge.target_setup(&trial, &setup, budget, &first, Bounds::Reached);
+        let setup = Setup { max_steps: 2 * LONGEST_WAIT, ..setup };
+        match judge.target.run_with_trail(&mut judge.memory, &setup) {
+            (last, theirs) if matches!(last.result, Ok(_) | Err(Stop::OutOfSteps)) => {
+                compared.stops_polling(&[ours, theirs], last.result.is_ok())
+            }
+            _ => None,
+        }
+    })
+}
+
 /// The instructions that the source and the target run on an input, if they agree on it.
 fn traces(judge: &mut Judge, trial: &Trial, budget: Budget) -> Option<[Vec<Ran>; 2]> {
     let budget = Budget::new(budget.steps.min(LONGEST_TRACE));
     let Judgement::Agree(_) = judge.judge(trial, budget) else { return None };
     let setup = judge.start(trial, budget);
     let (first, ours) = judge.source.run_with_trail(&mut judge.memory, &setup);
-    let setup = judge.target_setup(trial, &setup, budget, &first, Bounds::Reached);
+    let mut setup = judge.target_setup(trial, &setup, budget, &first, Bounds::Reached);
+    if setup.platform.is_source_weak {
+        // The source's run has had no failure for one to match.
+        setup.platform.failures = Default::default();
+    }
     let (last, theirs) = judge.target.run_with_trail(&mut judge.memory, &setup);
     (first.result.is_ok() && last.result.is_ok()).then_some([ours, theirs])
 }

@@ -47,7 +47,10 @@ pub(crate) fn explain(
     let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
     let last = judge.run(Side::Target, &target);
     let went_below = judge.memory.went_below_stack();
-    let story = judge.target.story(&target);
+    let mut story = judge.target.story(&target);
+    if last.usage.observed.attempts.has_failed && pair.target.ir().is_some() {
+        story.push("a store-exclusive or a weak exchange fails".into());
+    }
     // Of peers, neither is the one that is wrong.
     let are_peers = pair.comparison == Comparison::Sweep;
     let subject = if are_peers { "the function" } else { "the target" };

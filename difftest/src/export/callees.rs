@@ -36,6 +36,7 @@ fn unknown_functions(file: &File) -> Vec<&str> {
     };
     let is_known = |name: &&str| {
         Builtin::named(name).is_some()
+            || svesim_builtins::OutlineAtomic::named(name).is_some()
             || ["llvm.", "__stack_chk_", "__arm_", "_GLOBAL_OFFSET_TABLE_"]
                 .iter()
                 .any(|it| name.starts_with(it))

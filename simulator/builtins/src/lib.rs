@@ -2,9 +2,11 @@
 
 mod library;
 pub mod numbers;
+mod outline_atomic;
 mod powers;
 
 pub use library::{Fixed, Guest, Kind, Library};
+pub use outline_atomic::OutlineAtomic;
 
 use svesim_lanes::{Format, Fpcr};
 

@@ -195,6 +195,11 @@ impl Choices {
         junk::word(!seed, self.usage.tosses) & 1 == 1
     }
 
+    /// Whether a store-exclusive or a weak exchange that could succeed fails.
+    pub(crate) fn fails_attempt(&mut self) -> bool {
+        self.usage.observed.attempts.fails(self.platform.failures)
+    }
+
     /// As [`Self::draw`], for `freeze`, whose one answer holds for all its uses.
     pub(crate) fn freeze(&mut self, bits: u32) -> Option<u64> {
         let taken = self.usage.frozen_bits;

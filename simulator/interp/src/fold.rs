@@ -96,6 +96,11 @@ impl<'a> Folder<'a> {
                 self.aliases += 1;
                 self.scalar(&alias.target)
             }
+            Some(Symbol::Global(it))
+                if it.qualifiers.iter().any(|word| word.starts_with("thread_local")) =>
+            {
+                Err(format!("thread-local data in machine code, here @{name}"))
+            }
             _ => Err(format!("the global @{name}")),
         }
     }

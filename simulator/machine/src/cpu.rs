@@ -60,6 +60,7 @@ pub struct Cpu {
     pub(crate) za_enabled: bool,
     /// TPIDR_EL0. It starts as zero, for there is no thread-local storage.
     pub(crate) tpidr: u64,
+    pub(crate) has_written_tpidr: bool,
     /// The address of the last exclusive load, while the monitor holds it.
     pub(crate) exclusive: Option<u64>,
     /// The seed of the instruction keys, if pointer authentication is enabled.
@@ -96,6 +97,7 @@ impl Cpu {
             mode: Mode::Normal,
             za_enabled: false,
             tpidr: 0,
+            has_written_tpidr: false,
             exclusive: None,
             keys: None,
             veneers: None,
@@ -112,9 +114,14 @@ impl Cpu {
         (self.vl, self.mode, self.fpcr, self.fpsr) = (vl, Mode::Normal, Fpcr::DEFAULT, 0);
         (self.exclusive, self.speculated) = (None, false);
         self.fpsr_unknown = false;
-        (self.za_enabled, self.tpidr) = (false, 0);
+        (self.za_enabled, self.tpidr, self.has_written_tpidr) = (false, 0, false);
         (self.keys, self.veneers, self.passed_veneer, self.spared) = (None, None, false, 0);
         self.scramble(seed, 0..=SP);
+    }
+
+    /// The last value that was written to TPIDR_EL0 since the last reset.
+    pub fn written_thread_pointer(&self) -> Option<u64> {
+        self.has_written_tpidr.then_some(self.tpidr)
     }
 
     /// Makes the next store-exclusive fail, as an interrupt does.

@@ -1,6 +1,6 @@
 //! Calls to library functions and to the routines that compilers rely on, by the AAPCS.
 
-use svesim_builtins::{Builtin, Guest, Kind, Library};
+use svesim_builtins::{Builtin, Guest, Kind, Library, OutlineAtomic};
 use svesim_features::Feature;
 use svesim_lanes::vector::{self, low_mask};
 use svesim_lanes::{ElementSize, Nzcv, junk};
@@ -14,6 +14,7 @@ pub(crate) enum Routine {
     Library(Builtin),
     /// Arithmetic on 128-bit integers. It gives `None` for a division by zero.
     Wide(fn(u128, u128) -> Option<u128>),
+    Atomic(OutlineAtomic),
     SmeState,
     CurrentVg,
 }
@@ -31,6 +32,7 @@ impl Routine {
             "__ashlti3" => Self::Wide(|a, by| Some(a.wrapping_shl(by as u32))),
             "__lshrti3" => Self::Wide(|a, by| Some(a.wrapping_shr(by as u32))),
             "__ashrti3" => Self::Wide(|a, by| Some((a as i128).wrapping_shr(by as u32) as u128)),
+            _ if name.starts_with("__aarch64_") => Self::Atomic(OutlineAtomic::named(name)?),
             // Streaming code has its own `memcpy`, `memmove` and `memset`.
             _ => Self::Library(Builtin::named(name.strip_prefix("__arm_sc_").unwrap_or(name))?),
         })
@@ -57,6 +59,14 @@ impl Routine {
                 clobber(cpu, seed);
                 cpu.set_x(0, result as u64);
                 cpu.set_x(1, (result >> 64) as u64);
+            }
+            Self::Atomic(atomic) => {
+                let old = atomic.call([0, 1, 2, 3, 4].map(|n| cpu.x(n)), memory)?;
+                clobber(cpu, seed);
+                cpu.set_x(0, old as u64);
+                if atomic.bytes == 16 {
+                    cpu.set_x(1, (old >> 64) as u64);
+                }
             }
             Self::SmeState => {
                 // The top bits say that SME and TPIDR2_EL0 exist. X1 is the latter.

@@ -248,6 +248,9 @@ impl Memory {
         }
         let address = self.untagged(address);
         self.admit(address, out.len(), Access::Read)?;
+        if !out.is_empty() {
+            self.floor.note(Access::Read, address, out.len() == 8);
+        }
         let mut shadowed = false;
         for (at, part) in pieces(address, out.len()) {
             let (index, offset) = (self.admitted(at), at as usize % PAGE);
@@ -315,6 +318,9 @@ impl Memory {
         }
         let address = self.untagged(address);
         self.admit(address, bytes.len(), Access::Write)?;
+        if !bytes.is_empty() {
+            self.floor.note(Access::Write, address, bytes == [0; 8]);
+        }
         let lost = self.floor.under(address).saturating_sub(address).min(bytes.len() as u64);
         let (address, bytes) = (address + lost, &bytes[lost as usize..]);
         for (at, part) in pieces(address, bytes.len()) {

@@ -1,6 +1,11 @@
 //! Accesses as the hardware sees them: one by one, and with no tag in the top byte.
 
-use super::{Access, Memory};
+use std::sync::Arc;
+
+use super::{Access, Memory, Region};
+
+/// How far the object at null reaches, where there is one.
+pub const NULL_BYTES: u64 = 1 << 16;
 
 /// One contiguous access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +27,8 @@ pub(super) struct Bus {
     pub log: Option<Vec<Transfer>>,
     /// The bits of an address that are ignored.
     tag: u64,
+    /// Where the bytes at null lie; 0 if nowhere.
+    null_object: u64,
 }
 
 impl Memory {
@@ -29,6 +36,9 @@ impl Memory {
     /// reported as it is.
     #[inline]
     pub(super) fn untagged(&self, address: u64) -> u64 {
+        if address < NULL_BYTES {
+            return address + self.bus.null_object;
+        }
         let plain = address & !self.bus.tag;
         let is_tagged = plain != address
             && self.slot_input(address).is_none()
@@ -39,6 +49,16 @@ impl Memory {
     /// For the rest of this run, ignores the top byte of addresses, as Linux has the hardware do.
     pub fn ignore_top_byte(&mut self) {
         self.bus.tag = 0xff << 56;
+    }
+
+    /// For the rest of this run, sends accesses near null to the object at `address`.
+    pub fn map_null(&mut self, address: u64) {
+        self.bus.null_object = address;
+    }
+
+    /// The running program's own memory, by ascending address.
+    pub fn regions(&self) -> Arc<[Region]> {
+        self.rules.regions.clone()
     }
 
     /// Records the accesses from here to the end of the run, and forgets any before.

@@ -1,11 +1,14 @@
 //! The stack below the stack pointer, where a signal handler may write at any time.
 //!
 //! Everything below the floor holds junk: a write there is lost, and so is what the floor rises
-//! over. The access itself is allowed, as a stack probe needs. No window reaches below the floor, so
-//! ordinary accesses pay nothing.
+//! over. The access itself goes ahead, and is noted unless it is a probe. No window reaches below
+//! the floor, so ordinary accesses pay nothing.
 
 use super::page::PAGE;
-use super::{Memory, Window, access, is_stack};
+use super::{Access, Memory, Window, access, is_stack};
+
+/// GCC's `-fstack-check` stores a zero word ahead of the stack pointer, at least this far.
+const NEAREST_PROBE: u64 = 4096;
 
 #[derive(Default)]
 pub(super) struct Floor {
@@ -13,6 +16,7 @@ pub(super) struct Floor {
     red_zone: Option<u64>,
     address: u64,
     pub crossed: bool,
+    trespass: Option<(Access, u64)>,
 }
 
 impl Floor {
@@ -20,12 +24,23 @@ impl Floor {
     pub fn under(&self, address: u64) -> u64 {
         if is_stack(address) { self.address } else { 0 }
     }
+
+    fn depth(&self, address: u64) -> u64 {
+        (self.address + self.red_zone.unwrap_or(0)).saturating_sub(address)
+    }
+
+    /// `may_probe` says whether the access has the size and the value of a probe.
+    pub fn note(&mut self, access: Access, address: u64, may_probe: bool) {
+        if address < self.under(address) && !(may_probe && self.depth(address) >= NEAREST_PROBE) {
+            self.trespass = self.trespass.or(Some((access, self.depth(address))));
+        }
+    }
 }
 
 impl Memory {
     /// For the rest of this run, keeps nothing more than `red_zone` bytes below the stack pointer.
     pub fn guard_stack(&mut self, sp: u64, red_zone: u64) {
-        self.floor = Floor { red_zone: Some(red_zone), address: sp - red_zone, crossed: false };
+        self.floor = Floor { red_zone: Some(red_zone), address: sp - red_zone, ..Floor::default() };
         self.forget_checks();
     }
 
@@ -62,6 +77,16 @@ impl Memory {
         } else {
             self.active.iter().for_each(|&index| scrub(index));
         }
+    }
+
+    /// Whether an address lies below the stack pointer of machine code, where a callee has its frame.
+    pub fn is_below_sp(&self, address: u64) -> bool {
+        is_stack(address) && self.floor.depth(address) > 0
+    }
+
+    /// The first access below the floor since this was last asked, and how far below SP it was.
+    pub fn take_trespass(&mut self) -> Option<(Access, u64)> {
+        self.floor.trespass.take()
     }
 
     /// Whether this run has accessed the stack below its floor.

@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use bus::Transfer;
+pub use bus::{NULL_BYTES, Transfer};
 pub use effects::{Effects, InitialBytes, WrittenByte};
 pub use globals::Globals;
 pub use heap::{Block, is_heap};

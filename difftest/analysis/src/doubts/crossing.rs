@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use svesim_exec::{Place, Ran};
 use svesim_memory::Access;
 
+use super::live::Dead;
+
 /// An atomic operation or a fence, by its index in the trail of each side.
 #[derive(Clone, Copy)]
 pub(super) struct Barrier {
@@ -27,9 +29,9 @@ pub(super) struct Barriers {
 struct Times(FxHashMap<u64, Vec<usize>>);
 
 impl Times {
-    fn of(trail: &[Ran], only: Option<Access>) -> Self {
+    fn of(trail: &[Ran], dead: &Dead, only: Option<Access>) -> Self {
         let mut times = Self::default();
-        for (time, ran) in trail.iter().enumerate() {
+        for (time, ran) in trail.iter().enumerate().filter(|it| !dead.contains(it.1.place)) {
             let fitting =
                 ran.accesses.iter().filter(|it| only.is_none_or(|only| only == it.access));
             for address in fitting.flat_map(|it| it.addresses.clone()) {
@@ -60,11 +62,15 @@ fn first_from(barriers: &[Barrier], time: usize) -> Option<Barrier> {
 
 impl Barriers {
     /// What the target does, as a phrase, and where.
-    pub fn crossing(&self, [ours, theirs]: &[Vec<Ran>; 2]) -> Option<(&'static str, Place)> {
+    pub fn crossing(
+        &self,
+        [ours, theirs]: &[Vec<Ran>; 2],
+        dead: &[Dead; 2],
+    ) -> Option<(&'static str, Place)> {
         let ways = [None, Some(Access::Read), Some(Access::Write)];
-        let [used, written] = [ways[0], ways[2]].map(|way| Times::of(ours, way));
-        let [uses, reads, writes] = ways.map(|way| Times::of(theirs, way));
-        for (time, ran) in ours.iter().enumerate() {
+        let [used, written] = [ways[0], ways[2]].map(|way| Times::of(ours, &dead[0], way));
+        let [uses, reads, writes] = ways.map(|way| Times::of(theirs, &dead[1], way));
+        for (time, ran) in ours.iter().enumerate().filter(|it| !dead[0].contains(it.1.place)) {
             let acquire = last_until(&self.acquires, time);
             let release = first_from(&self.releases, time);
             let window =

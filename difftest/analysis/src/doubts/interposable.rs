@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use svesim_exec::{Engine, Place};
-use svesim_ir::{Inst, Linkage, Op};
+use svesim_ir::Inst;
 use svesim_load::Code;
 use svesim_machine::{Branch, Operation};
 
@@ -58,19 +58,6 @@ impl<'a> Interposable<'a> {
         };
         all.find(is_missed).map(|it| reason(it))
     }
-}
-
-/// An `extern_weak` symbol may be null, but in a trial it never is. So a test of that must stay.
-pub(super) fn dropped_test(Compared { source, target, .. }: Compared) -> Option<String> {
-    let module = source.file.module()?;
-    let [ours, theirs] = [source, target]
-        .map(|side| names(instructions(side).filter(|it| matches!(it.op, Op::ICmp { .. }))).1);
-    let is_optional = |name: &&&str| {
-        let linkage = module.function(name).map(|it| it.linkage);
-        linkage.or_else(|| Some(module.global(name)?.linkage)) == Some(Linkage::ExternWeak)
-    };
-    let name = ours.difference(&theirs).find(is_optional)?;
-    Some(format!("the target does not test whether @{name} exists, and in every trial it does"))
 }
 
 fn reason(name: &str) -> String {

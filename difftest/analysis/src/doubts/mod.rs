@@ -2,11 +2,15 @@
 
 mod attributes;
 pub mod classes;
+mod clobbers;
 mod crossing;
 mod interposable;
+mod live;
+mod optional;
 mod ordering;
 mod progress;
 mod shared_slots;
+mod spin;
 mod steps;
 mod volatile;
 
@@ -31,9 +35,10 @@ impl<'a> Compared<'a> {
             attributes::doubt(self)
                 .or_else(|| progress::doubt(self))
                 .or_else(|| shared_slots::doubt(self))
-                .or_else(|| interposable::dropped_test(self))
         };
-        self.returns_twice().or_else(|| self.are_ir().then(of_ir)?)
+        (self.returns_twice())
+            .or_else(|| self.are_ir().then(of_ir)?)
+            .or_else(|| optional::dropped_test(self))
     }
 
     /// MIR has no attributes of its own.

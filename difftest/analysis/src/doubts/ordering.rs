@@ -8,8 +8,9 @@ use svesim_load::is_external;
 use svesim_machine::Branch;
 
 use super::Compared;
-use super::crossing::{Barrier, Barriers};
-use super::steps::{Kind, Step, Strength, steps, steps_of_run};
+use super::crossing::{self, Barriers};
+use super::live::Dead;
+use super::steps::{Kind, Step, Strength, is_ordered_call, steps, steps_of_run};
 
 pub struct Orderings<'a> {
     source: &'a Engine<'a>,
@@ -31,7 +32,7 @@ impl<'a> Orderings<'a> {
                 svesim_ir::Op::Load { access, .. } | svesim_ir::Op::Store { access, .. } => {
                     access.atomic.is_some()
                 }
-                svesim_ir::Op::Call(call) => call.name() == Some("llvm.sideeffect"),
+                svesim_ir::Op::Call(call) => is_ordered_call(call),
                 op => matches!(op.opcode(), "atomicrmw" | "cmpxchg" | "fence"),
             })
         };
@@ -59,6 +60,12 @@ impl<'a> Orderings<'a> {
                     .is_some_and(|it| it.global(name).is_none_or(|it| it.constant))
         };
         if !step.is_explicit || step.is_private || step.global.is_some_and(is_gone) {
+            return None;
+        }
+        // Machine code and MIR have no instruction for it.
+        if step.kind == Kind::Assembly
+            && (self.target.ir().is_none() || self.target.file.mir().is_some())
+        {
             return None;
         }
         // A processor keeps one thread's own order by itself.
@@ -92,7 +99,9 @@ impl<'a> Orderings<'a> {
                 let is_retry = ours[last].place == need.place;
                 let is_apart = ours[last + 1..at].iter().any(|it| !it.is_private);
                 need.kind == Kind::Effect
-                    || !is_apart && (is_retry || is_marker && ours[last].kind == need.kind)
+                    || !matches!(need.kind, Kind::Assembly | Kind::Barrier(_))
+                        && !is_apart
+                        && (is_retry || is_marker && ours[last].kind == need.kind)
             });
             let from = next - usize::from(shares);
             let Some(found) = theirs[from..].iter().position(|it| self.serves(it, &need)) else {
@@ -108,14 +117,16 @@ impl<'a> Orderings<'a> {
             let ordered =
                 ordered.filter(|it| it[0].strength.contains(strength) && it[0].kind != unless);
             ordered
-                .filter_map(|it| Some(Barrier { source: time(it[0])?, target: time(it[1])? }))
+                .filter_map(|it| {
+                    Some(crossing::Barrier { source: time(it[0])?, target: time(it[1])? })
+                })
                 .collect()
         };
         let barriers = Barriers {
             acquires: barriers(Strength::ACQUIRE, Kind::Write),
             releases: barriers(Strength::RELEASE, Kind::Read),
         };
-        let (what, place) = barriers.crossing(trails)?;
+        let (what, place) = barriers.crossing(trails, &[self.source, self.target].map(Dead::of))?;
         let place = self.target.mention(Some(place));
         Some(format!("the target {what}, which only another thread could show{place}"))
     }
@@ -155,6 +166,14 @@ impl<'a> Orderings<'a> {
         };
         let what = match need.kind {
             Kind::Effect => return format!("the target drops a call to `llvm.sideeffect`{place}"),
+            Kind::Assembly => {
+                return format!(
+                    "the target moves or drops inline assembly that has effects{place}"
+                );
+            }
+            Kind::Barrier(_) => {
+                return format!("the target changes, moves or drops a barrier{place}");
+            }
             Kind::Read | Kind::Reservation => "atomic load",
             Kind::Write => "atomic store",
             Kind::Update | Kind::Call => "atomic update",
@@ -173,7 +192,9 @@ fn is_torn(need: &Step, ours: &[Step], theirs: &[Step]) -> bool {
     let plain = |steps: &[Step]| {
         steps.iter().any(|it| it.kind == need.kind && !it.is_private && it.strength.is_empty())
     };
-    plain(theirs) && !plain(ours) && !ours.iter().any(|it| it.kind == Kind::Call)
+    plain(theirs)
+        && !plain(ours)
+        && !ours.iter().any(|it| matches!(it.kind, Kind::Call | Kind::Assembly))
 }
 
 /// A fence after a read makes it acquire, and one before a write makes it release.
@@ -225,13 +246,14 @@ fn is_strong(step: &Step, need: &Step) -> bool {
         (Write, Write | Update | Exchange) => {
             step.strength.contains(need.strength - Strength::ACQUIRE)
         }
-        (Update, Update | Exchange) | (Fence, Fence) | (Effect, Effect) => {
+        (Update, Update | Exchange) | (Fence, Fence) | (Effect, Effect) | (Assembly, Assembly) => {
             step.strength.contains(need.strength)
         }
         (Exchange, Update | Exchange) => {
             step.strength.contains(need.strength)
                 && step.on_failure.contains(reading(need.on_failure))
         }
+        (Barrier(ours), Barrier(theirs)) => ours == theirs,
         (Exchange, Reservation) => step.strength.contains(reading(need.on_failure)),
         _ => false,
     };

@@ -3,11 +3,14 @@
 
 use rustc_hash::FxHashMap;
 use svesim_exec::{Engine, Place, Ran};
-use svesim_ir::{Attributes, ConstKind, Function, Inst, InstId, Op, Ordering, Type, Value};
+use svesim_ir::{
+    Attributes, Call, Callee, ConstKind, Function, Inst, InstId, Op, Ordering, Type, Value,
+};
 use svesim_load::Code;
 use svesim_machine::{Branch, Instruction, Operand, Operation, Register};
 
 use super::call_of;
+use super::clobbers::clobbers_memory;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -21,6 +24,10 @@ pub(super) enum Kind {
     Fence,
     /// `llvm.sideeffect`.
     Effect,
+    /// Inline assembly that has side effects or clobbers memory.
+    Assembly,
+    /// `dmb`, `dsb` or `isb` itself, by the fields `CRm` and `op2` of its encoding.
+    Barrier(u8),
     /// A call that may read and write anything.
     Call,
 }
@@ -123,6 +130,7 @@ fn read<'a>(
     for (place, ran) in all {
         machine.ran = ran;
         match (engine.instruction(place), engine.decoded(place)) {
+            (Some((_, inst)), _) if machine.add_intrinsic(place, inst) => {}
             (Some((function, inst)), _) => {
                 let mut step = of_ir(engine, place, function, inst);
                 if let Some((step, &(strength, scope))) =
@@ -203,6 +211,11 @@ fn of_ir<'a>(
         }
         _ => {
             let call = call_of(inst)?;
+            if matches!(call.callee, Callee::Asm(_)) && is_ordered_call(call) {
+                let strength =
+                    if clobbers_memory(inst) { Strength::all() } else { Strength::empty() };
+                return Some(Step::new(place, Kind::Assembly, strength, 0));
+            }
             let is_effect = call.intrinsic() == Some("sideeffect");
             let is_marker = call.intrinsic().is_some_and(|it| it.starts_with("lifetime."));
             let is_defined = || {
@@ -229,6 +242,20 @@ fn of_ir<'a>(
     let global = step.global.and_then(|it| engine.file.module()?.global(it));
     step.is_private |= global.is_some_and(|it| it.constant);
     Some(step)
+}
+
+/// Whether a call is itself a step that a target must keep.
+pub(super) fn is_ordered_call(call: &Call) -> bool {
+    if let Callee::Asm(asm) = &call.callee {
+        return asm.qualifiers.iter().any(|it| it == "sideeffect")
+            || asm.constraints.contains("~{memory}");
+    }
+    let name = call.intrinsic().unwrap_or_default();
+    name == "sideeffect"
+        || matches!(
+            name.strip_prefix("aarch64."),
+            Some("dmb" | "dsb" | "isb" | "ldxr" | "ldaxr" | "ldxp" | "ldaxp")
+        )
 }
 
 /// Whether a variable is given to a function of another file that may keep it.
@@ -270,6 +297,54 @@ fn ordered(acquires: bool, releases: bool) -> Strength {
 impl<'a> Machine<'a> {
     fn push(&mut self, step: Step<'a>) {
         self.steps.push(Step { ran: self.ran, ..step });
+    }
+
+    /// Adds an intrinsic that stands for one instruction, if this is one.
+    fn add_intrinsic(&mut self, place: Place, inst: &Inst) -> bool {
+        let Some(call) = call_of(inst) else { return false };
+        let name = call.intrinsic().and_then(|it| it.strip_prefix("aarch64.")).unwrap_or_default();
+        let mut attributes = call.args.iter().flat_map(|it| it.attributes.iter());
+        let element = attributes.find_map(|it| match it {
+            svesim_ir::Attribute::Typed { ty, .. } => ty.store_size().map(|it| it.min_bytes),
+            _ => None,
+        });
+        match name {
+            "ldxr" | "ldaxr" | "ldxp" | "ldaxp" => {
+                self.reserve(place, name.starts_with("lda"), element.unwrap_or(8))
+            }
+            "stxr" | "stlxr" | "stxp" | "stlxp" => {
+                self.complete(name.starts_with("stl"), element.unwrap_or(16))
+            }
+            "dsb" | "dmb" | "isb" => {
+                let op2 = 4 + u8::from(name != "dsb") + u8::from(name == "isb");
+                let option = call.args.first().and_then(|it| it.value.as_constant()?.uniform_u64());
+                let kind = Kind::Barrier((option.unwrap_or(0) as u8 & 15) << 3 | op2);
+                self.push(Step::new(place, kind, Strength::all(), 0));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn reserve(&mut self, place: Place, acquires: bool, bytes: u64) {
+        self.reservation = Some(self.steps.len());
+        self.push(Step::new(place, Kind::Reservation, ordered(acquires, false), bytes));
+    }
+
+    /// Joins a store-exclusive to its load.
+    fn complete(&mut self, releases: bool, bytes: u64) {
+        let Some(at) = self.reservation.take() else { return };
+        let step = &mut self.steps[at];
+        if let Some((load, store)) = step.ran.as_mut().zip(self.ran) {
+            // An attempt that fails has done nothing.
+            if load.is_shared && !store.is_shared {
+                self.steps.remove(at);
+                return;
+            }
+            (load.end, load.written) = (store.time, store.written);
+        }
+        (step.kind, step.bytes) = (Kind::Update, bytes);
+        step.strength |= ordered(false, releases);
     }
 
     fn add(&mut self, engine: &Engine, place: Place, instruction: &Instruction) {
@@ -318,25 +393,8 @@ impl<'a> Machine<'a> {
         let (kind, strength) = match instruction.operation() {
             Operation::ReadModifyWrite => (Kind::Update, updates(registers[1])),
             Operation::CompareAndSwap => (Kind::Update, updates(registers[0])),
-            Operation::LoadExclusive => {
-                self.reservation = Some(self.steps.len());
-                let strength = ordered(is(&["ldax"]), false);
-                return self.push(Step::new(place, Kind::Reservation, strength, size));
-            }
-            Operation::StoreExclusive => {
-                let Some(at) = self.reservation.take() else { return };
-                let step = &mut self.steps[at];
-                if let Some((load, store)) = step.ran.as_mut().zip(self.ran) {
-                    // An attempt that fails has done nothing.
-                    if load.is_shared && !store.is_shared {
-                        self.steps.remove(at);
-                        return;
-                    }
-                    (load.end, load.written) = (store.time, store.written);
-                }
-                (step.kind, step.bytes) = (Kind::Update, bytes);
-                return step.strength |= ordered(false, is(&["stlx"]));
-            }
+            Operation::LoadExclusive => return self.reserve(place, is(&["ldax"]), size),
+            Operation::StoreExclusive => return self.complete(is(&["stlx"]), bytes),
             _ if is(&["ldapr", "ldapur", "ldiapp"]) => (Kind::Read, MONOTONIC | Strength::ACQUIRE),
             it if it.reads_memory() => (Kind::Read, ordered(is(&["ldar"]), false)),
             _ => (Kind::Write, ordered(false, is(&["stlr", "stlur", "stilp"]))),
@@ -355,12 +413,15 @@ impl<'a> Machine<'a> {
     }
 
     fn barrier(&mut self, place: Place, instruction: &Instruction) {
+        let follows_loads = (self.steps.last())
+            .is_some_and(|it| it.kind == Kind::Fence && it.strength.contains(Strength::ACQUIRE));
+        // This does for an intrinsic alone, and the fence below for anything else.
+        let kind = Kind::Barrier((instruction.word() >> 5 & 0x7f) as u8);
+        self.push(Step { is_private: true, ..Step::new(place, kind, Strength::all(), 0) });
         let option = match instruction.operands().first() {
             Some(Operand::Keyword(option)) if instruction.mnemonic() != "isb" => *option,
             _ => return,
         };
-        let follows_loads = (self.steps.last())
-            .is_some_and(|it| it.kind == Kind::Fence && it.strength.contains(Strength::ACQUIRE));
         let strength = match option {
             "sy" | "ish" | "osh" => Strength::all(),
             "ld" | "ishld" | "oshld" => MONOTONIC | Strength::ACQUIRE,

@@ -148,6 +148,11 @@ impl<'a> Calls<'a> {
         self.theirs().is_some() && self.source.file.module().is_some()
     }
 
+    /// How many events so far may have made volatile accesses.
+    pub fn volatile_epoch(&self) -> u64 {
+        self.epochs[1]
+    }
+
     pub fn is_apple(&self) -> bool {
         self.caller.file.is_apple()
     }
@@ -396,6 +401,7 @@ impl svesim_interp::Outside for Calls<'_> {
                     self.environment = FloatEnvironment::of_ir(observed, &self.setup.platform);
                     let results = self.make(callee, prototype, args, memory);
                     self.environment.give_to_ir(observed);
+                    observed.volatile.epoch = self.volatile_epoch();
                     results
                 }
             },

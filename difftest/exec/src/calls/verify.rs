@@ -153,6 +153,9 @@ impl Calls<'_> {
                     view.object.end - view.object.start
                 )));
             }
+            if crate::machine::is_in_dead_frame(sight, index, start, memory) {
+                return Ok(Some(format!("has a variable that lies below sp as {name}")));
+            }
             if let Some(what) = self.less_useful(view, start, is_last, memory) {
                 return Ok(Some(format!("has {what} as {name}")));
             }

@@ -11,6 +11,7 @@ use call_out::call_out;
 use marshal::Frame;
 use monitor::Monitor;
 pub use stack::Stack;
+pub(crate) use stack::is_in_dead_frame;
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_features::{Features, Mode};
 use svesim_interp::{Leaf, Shape};
@@ -19,7 +20,7 @@ use svesim_machine::{
     Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
     SystemRegister,
 };
-use svesim_memory::{Ending, Exception, Fault, Memory, STACK_TOP, Stop, is_stack};
+use svesim_memory::{Access, Ending, Exception, Fault, Memory, STACK_TOP, Stop, is_stack};
 
 use crate::blocks::Block;
 use crate::calls::Calls;
@@ -200,6 +201,8 @@ pub(crate) struct Runner<'a> {
     lost_arguments: bool,
     /// The exceptions that have reached a landing pad in it.
     thrown: Vec<Exception>,
+    /// Its first access below SP, and how far below.
+    trespass: Option<(Access, u64)>,
 }
 
 impl<'a> Runner<'a> {
@@ -214,6 +217,7 @@ impl<'a> Runner<'a> {
             monitor: Monitor::default(),
             lost_arguments: false,
             thrown: Vec::new(),
+            trespass: None,
         }
     }
 
@@ -231,13 +235,23 @@ impl<'a> Runner<'a> {
             Options { max_steps: setup.max_steps, features: function.features, junk_seed };
         let (mut steps, mut place) = (0, None);
         self.cpu.first_fault = setup.choices.first_fault;
-        let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
+        self.trespass = None;
+        let mut result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
             let mut pc = function.entry;
             self.prepare(memory, &setup.platform, frame.sp);
+            // Thread-local storage would lie there too.
+            memory.map_null(if function.reads_thread_pointer {
+                0
+            } else {
+                setup.choices.null_object
+            });
             self.cpu.set_x(LR, RETURN_ADDRESS);
             while pc != RETURN_ADDRESS {
                 let options =
                     Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
+                // What a callee has done is not the function's fault.
+                memory.take_trespass();
+                self.monitor.epoch = calls.volatile_epoch();
                 let outcome = match &mut trace {
                     None if self.probe.is_some() || self.monitor.is_on || calls.trail.is_some() => {
                         self.run_watched(memory, &mut pc, &options, calls.trail.as_mut())
@@ -252,6 +266,7 @@ impl<'a> Runner<'a> {
                     Some(trace) => self.step_through(memory, &mut pc, &options, *trace),
                 };
                 steps += outcome.steps;
+                self.trespass = self.trespass.or(memory.take_trespass());
                 let Err(Stopped { stop, pc: at }) = outcome.result else { break };
                 let link = match (stop, calls.callee_at(pc, memory)) {
                     (Stop::Unsupported(_), Some(Callee::Named(name)))
@@ -302,8 +317,12 @@ impl<'a> Runner<'a> {
         });
         if let Err(Stop::Ended(_)) = result {
             calls.accesses = self.monitor.observed(&self.cpu).accesses;
+            if let Some(breach) = self.standing_breach().filter(|_| calls.is_following_ir()) {
+                result = Err(Stop::Undefined(breach));
+            }
         }
         let mut usage = svesim_interp::Usage::default();
+        usage.observed.attempts = self.monitor.attempts();
         usage.used_stack = true;
         usage.speculated = self.cpu.speculated;
         Run { result, place, steps, usage, loose: None, transcript: Default::default() }
@@ -352,14 +371,14 @@ impl<'a> Runner<'a> {
         cpu.spared = duty.reserved & !0xff | duty.call_saved;
         self.lost_arguments = false;
         self.thrown.clear();
-        self.monitor.start(self.function, platform, sp);
+        self.monitor.start(self.function, platform, sp, memory);
         memory.ignore_top_byte();
     }
 
     /// What the platform did in the last run that it need not have, as clauses.
     pub fn story(&self) -> impl Iterator<Item = &'static str> + use<> {
         let all = [
-            (self.monitor.has_failed_exclusive(), "a store-exclusive fails"),
+            (self.monitor.attempts().has_failed, "a store-exclusive fails"),
             (self.cpu.passed_veneer, "a linker's veneer changes x16, x17 and the flags"),
             (self.lost_arguments, "a callee overwrites its arguments on the stack"),
         ];
@@ -379,7 +398,9 @@ impl<'a> Runner<'a> {
             defined_bits: Vec::new(),
             value,
             effects: memory.effects(),
-            breach: self.breach(frame, observed.float.fpcr.is_some()),
+            breach: self
+                .breach(frame, observed.float.fpcr.is_some())
+                .or_else(|| self.standing_breach()),
             unextended,
             observed,
             ..Output::default()
@@ -398,6 +419,16 @@ impl<'a> Runner<'a> {
         for granule in kept.z().flat_map(|n| &cpu.z(n)[..bytes.div_ceil(16)]) {
             saved.z.extend(&granule.get()[..bytes.min(16)]);
         }
+    }
+
+    /// One that counts however the function ends.
+    fn standing_breach(&self) -> Option<String> {
+        // It starts as zero, which only code that has read it can put back.
+        let is_changed = |value| value != 0 || !self.function.reads_thread_pointer;
+        if self.cpu.written_thread_pointer().is_some_and(is_changed) {
+            return Some("changes the thread pointer, TPIDR_EL0".into());
+        }
+        self.trespass.map(stack::trespass)
     }
 
     /// The rounding mode of code that `has_environment` is an output, and so is compared elsewhere.

@@ -2,21 +2,21 @@
 //! see what only hardware would. A run that needs neither does not come here.
 
 use rustc_hash::FxHashMap;
-use svesim_interp::platform::Raised;
+use svesim_interp::platform::{Attempts, Failures, Raised};
 use svesim_lanes::float::Exceptions;
-use svesim_lanes::junk;
 use svesim_machine::{
-    Branch, Cpu, Executable, Instruction, LR, NamedRegister, Operand, Operation, Options,
+    Branch, Cpu, Executable, Instruction, LR, NamedRegister, Operand, Operation, Options, Property,
     RETURN_ADDRESS, Raising, Register, SP,
 };
 use svesim_memory::{Memory, Stop, Transfer, is_stack};
 
 use super::Function;
 use crate::duties::Duty;
-use crate::platform::{Accesses, Chance, FloatEnvironment, Observed, Platform};
+use crate::platform::{Accesses, FloatEnvironment, Observed, Platform, Traffic};
 
 /// The most that a caller may leave unprobed above SP, by LLVM's and GCC's convention.
 const UNPROBED: u64 = 1024;
+const UNCHECKED: &str = "uses its signed return address without authenticating it";
 
 /// What is asked of an instruction each time that it runs.
 struct Facts {
@@ -53,12 +53,13 @@ struct Seen {
     /// The lowest address of the stack that has been touched.
     probed: u64,
     is_signed: bool,
+    /// Whether the return address has been signed, and not authenticated since.
+    is_unchecked: bool,
     /// How the last instruction came here: whether it could be a call, and whether a jump.
     arrival: Option<(bool, bool)>,
-    accesses: Option<Vec<Transfer>>,
-    exclusives: Option<u64>,
-    attempts: u64,
-    failures: u64,
+    accesses: Option<Traffic>,
+    failures: Failures,
+    attempts: Attempts,
     compares_exceptions: bool,
     has_environment: bool,
     has_switched_mode: bool,
@@ -69,6 +70,8 @@ pub(super) struct Monitor {
     facts: FxHashMap<u64, Option<Facts>>,
     seen: Seen,
     pub is_on: bool,
+    /// How many calls so far may have made volatile accesses.
+    pub epoch: u64,
 }
 
 fn breach(what: impl Into<String>) -> Result<(), Stop> {
@@ -76,14 +79,13 @@ fn breach(what: impl Into<String>) -> Result<(), Stop> {
 }
 
 impl Monitor {
-    pub fn start(&mut self, function: &Function, platform: &Platform, sp: u64) {
-        let (duties, fails) =
-            (&function.duties, platform.fails_exclusives && !function.exclusive_stores.is_empty());
+    pub fn start(&mut self, function: &Function, platform: &Platform, sp: u64, memory: &Memory) {
+        let (duties, can_fail) = (&function.duties, !function.exclusive_stores.is_empty());
         self.seen = Seen {
             probed: sp,
             arrival: duties.is_exposed.then_some((true, false)),
-            accesses: platform.watches_volatile.then(Vec::new),
-            exclusives: platform.takes(Chance::Exclusives).filter(|_| fails),
+            accesses: platform.watches_volatile.then(|| Traffic::new(memory)),
+            failures: if can_fail { platform.failures } else { Failures::None },
             compares_exceptions: platform.compares_exceptions,
             has_environment: platform.fpcr.is_some(),
             ..Seen::default()
@@ -92,12 +94,12 @@ impl Monitor {
         self.is_on = Duty { reserved: 0, call_saved: 0, ..duties.entry } != Duty::default()
             || reserved != 0 && reserved & function.executable.named_registers() != 0
             || platform.watches_volatile
-            || self.seen.exclusives.is_some()
+            || self.seen.failures != Failures::None
             || self.seen.has_environment;
     }
 
-    pub fn has_failed_exclusive(&self) -> bool {
-        self.seen.failures > 0
+    pub fn attempts(&self) -> Attempts {
+        self.seen.attempts
     }
 
     /// As [`Executable::step`].
@@ -117,7 +119,9 @@ impl Monitor {
         let Some(facts) = self.facts.entry(pc).or_insert_with(learn) else {
             seen.arrival = None;
             seen.check_return(function, cpu.x(LR))?;
+            seen.accesses.iter().for_each(|_| memory.log_transfers());
             let next = executable.step(cpu, memory, pc, options)?;
+            seen.accesses.iter_mut().for_each(|it| it.add(memory, self.epoch));
             if seen.has_environment && cpu.has_lost_exceptions() {
                 return Err(Stop::Unsupported(
                     "the floating-point environment in a library routine".into(),
@@ -157,12 +161,16 @@ impl Monitor {
                     facts.alignment
                 ))?;
             }
-            if let Some(all) = &mut seen.accesses
-                && memory.input_at(transfer.address).is_some()
-            {
-                all.push(*transfer);
-            }
         }
+        let moves_link = facts.transferred >> LR & 1 == 1 && cpu.x(LR) == RETURN_ADDRESS;
+        if let Some(traffic) = seen.accesses.as_mut().filter(|_| !moves_link) {
+            traffic.add(memory, self.epoch);
+        }
+        let authentic = match facts.operation {
+            Operation::AuthenticatePointer => Some(cpu.x(facts.instruction.op().d)),
+            _ => facts.instruction.has(Property::Authenticates).then_some(next),
+        };
+        seen.is_unchecked &= authentic != Some(RETURN_ADDRESS);
         if function.duties.entry.guard.is_some() {
             seen.check_probes(facts, cpu.x(SP), memory.transfers())?;
         }
@@ -211,6 +219,13 @@ impl Seen {
     }
 
     fn check_signing(&mut self, facts: &Facts, cpu: &Cpu) -> Result<(), Stop> {
+        let signs = facts.duty.signing.is_some()
+            && cpu.x(LR) == RETURN_ADDRESS
+            && facts.instruction.signs_link().is_some();
+        // A function that is reached by a tail call signs it anew.
+        if signs && std::mem::replace(&mut self.is_unchecked, true) {
+            return breach(UNCHECKED);
+        }
         let Some(signing) =
             facts.duty.signing.filter(|_| !self.is_signed && cpu.x(LR) == RETURN_ADDRESS)
         else {
@@ -238,6 +253,9 @@ impl Seen {
     /// `link` is where control goes, at once or after a tail call. A path with no frame may skip the
     /// prologue, so only a function that never signs is at fault.
     fn check_return(&self, function: &Function, link: u64) -> Result<(), Stop> {
+        if link == RETURN_ADDRESS && self.is_unchecked {
+            return breach(UNCHECKED);
+        }
         if link == RETURN_ADDRESS
             && !function.signs
             && function.duties.entry.signing.is_some_and(|it| it.always)
@@ -249,16 +267,13 @@ impl Seen {
         Ok(())
     }
 
-    /// One attempt in two fails. So does any after another store, which may clear the monitor.
+    /// Where many attempts fail, so does any after another store, which may clear the monitor.
     fn disturb_exclusives(&mut self, facts: &Facts, cpu: &mut Cpu) {
-        let Some(seed) = self.exclusives else { return };
-        if facts.operation == Operation::StoreExclusive {
-            self.attempts += 1;
-            if junk::word(seed, self.attempts) & 1 == 1 {
-                self.failures += 1;
-                cpu.clear_exclusive();
-            }
-        } else if facts.operation.writes_memory() {
+        let clears = match facts.operation {
+            Operation::StoreExclusive => self.attempts.fails(self.failures),
+            other => other.writes_memory() && matches!(self.failures, Failures::Half(_)),
+        };
+        if clears {
             cpu.clear_exclusive();
         }
     }

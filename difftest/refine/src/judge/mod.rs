@@ -16,6 +16,7 @@ mod sweep;
 mod undef;
 mod undef_arguments;
 mod vacuous;
+mod weak;
 mod world;
 
 use std::collections::BTreeSet;
@@ -136,6 +137,8 @@ pub struct Judge<'a> {
     /// What the last target run took for its open values.
     pub drawn: Vec<u64>,
     target_met_undef: bool,
+    /// Whether a store-exclusive or a weak exchange of the target has failed for no reason.
+    has_target_failed: bool,
     /// How much the trials so far have compared of a source with fast-math.
     pub exactness: Exactness,
     /// The names of the allowances that the trials so far have needed.
@@ -171,6 +174,7 @@ impl<'a> Judge<'a> {
             steps: 0,
             drawn: Vec::new(),
             target_met_undef: false,
+            has_target_failed: false,
             exactness: Exactness::default(),
             witness: None,
             loose: None,
@@ -232,6 +236,7 @@ impl<'a> Judge<'a> {
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
         if side == Side::Target {
+            self.has_target_failed |= run.usage.observed.attempts.has_failed;
             let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
             self.used.extend(needed.map(|it| it.rule().name));
         }
@@ -375,6 +380,7 @@ impl<'a> Judge<'a> {
             return (differ(Symptom::Phrase(phrases.swap_remove(0)), bounds), None);
         }
         nearest.tally.compared += nearest.mismatched_bytes + source.events.compared_bytes();
+        nearest.tally.compared += if leeway.symmetric { 0 } else { source.observed.compared() };
         let is_ordinary =
             source.value.iter().all(|leaf| leaf.shadow.iter().all(|&shadow| shadow == 0));
         if output.unextended && !source.unextended && is_ordinary {

@@ -5,12 +5,11 @@ use svesim_memory::Link;
 use super::{Comparison, Judge};
 
 impl Judge<'_> {
-    /// Makes it part of the trial's input, and gives its address. Only the interpreter can send
-    /// an access there, so against machine code there is none, and such a trial is not valid.
+    /// Makes it part of the trial's input, and gives its address.
     pub(super) fn null_object(&mut self) -> u64 {
         let pair = self.pair;
         if !pair.signature.header.attributes.has("null_pointer_is_valid")
-            || pair.source.ir().and(pair.target.ir()).is_none()
+            || pair.source.ir().is_none()
             || pair.comparison != Comparison::Refinement
         {
             return 0;

@@ -54,7 +54,7 @@ impl Judge<'_> {
         }
     }
 
-    pub(super) fn try_to_refine(&mut self, case: &Case) -> Judgement {
+    pub(super) fn refine_run(&mut self, case: &Case) -> Judgement {
         if let Some(tally) = self.note_undecided(case) {
             return Judgement::Agree(tally);
         }

@@ -1,4 +1,4 @@
-//! `atomicrmw` and `cmpxchg`, as one thread sees them. A weak `cmpxchg` never fails for no reason.
+//! `atomicrmw` and `cmpxchg`, as one thread sees them.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::float::FloatBinary;
@@ -39,7 +39,7 @@ impl Compiler<'_> {
     }
 
     /// See [`Usage::atomic`](crate::Usage::atomic).
-    pub(super) fn note_atomic(&mut self, pointer: Slot, size: u64) {
+    pub fn note_atomic(&mut self, pointer: Slot, size: u64) {
         self.emit(move |state| {
             let start = state.frame.word(pointer);
             crate::choices::cover(&mut state.choices.usage.atomic, start, size);
@@ -47,7 +47,7 @@ impl Compiler<'_> {
     }
 
     /// See [`Usage::has_atomic_poison`](crate::Usage::has_atomic_poison).
-    pub(super) fn note_atomic_value(&mut self, value: Slot) {
+    pub fn note_atomic_value(&mut self, value: Slot) {
         self.emit(move |state| {
             state.choices.usage.has_atomic_poison |=
                 state.frame.any_shadow(value) & (POISON | UNDEF) != 0;
@@ -57,8 +57,13 @@ impl Compiler<'_> {
     pub(super) fn cmpxchg(&mut self) -> Compiled<Vec<Slot>> {
         let (pointer, accessor, old, operands) = self.atomic_load()?;
         let (equal, new) = (self.icmp(IntPredicate::Eq, NONE, old, operands[0]), operands[1]);
+        let is_weak = self.inst().op.words().any(|word| word == "weak");
         self.emit_fallible(move |state| match state.concrete(equal, "compares and exchanges")? {
             0 => Ok(()),
+            _ if is_weak && state.choices.fails_attempt() => {
+                state.frame.set_word(equal, 0);
+                Ok(())
+            }
             _ => state.write_lanes(new, 0..new.lanes(), state.frame.word(pointer), accessor),
         });
         Ok(vec![old, equal])

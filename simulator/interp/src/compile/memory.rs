@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use svesim_builtins::Builtin;
 use svesim_ir::{Call, Flags, MemoryAccess, Type, Value};
+pub(super) use svesim_memory::NULL_BYTES;
 use svesim_memory::{Access, Stop};
 
 use super::attributes::Promises;
@@ -18,8 +19,6 @@ use crate::{LaneType, Shape};
 
 /// Stack objects are kept apart, so that a small overrun faults.
 const STACK_GAP: u64 = 4096;
-/// How far the object at null reaches, where there is one.
-pub(super) const NULL_BYTES: u64 = 1 << 16;
 const STACK_SIZE: u64 = 1 << 32;
 /// Fresh stack bytes in the target reading: neither zero nor what was there, which may be poison.
 const UNINITIALISED: u8 = 0xa5;
@@ -249,7 +248,7 @@ impl Compiler<'_> {
         let inst = self.inst();
         let (pointer, accessor) = self.plain_accessor(ptr, &inst.ty, access)?;
         if access.volatile {
-            self.tally_volatile(pointer, &inst.ty, access, Access::Read);
+            self.tally_volatile(pointer, &inst.ty, access, None);
         }
         let promises = Promises::of_metadata(self.environment.module, inst);
         if inst.ty.is_aggregate() {
@@ -307,7 +306,7 @@ impl Compiler<'_> {
         let ty = self.function.type_of(value);
         let (pointer, accessor) = self.plain_accessor(ptr, ty, access)?;
         if access.volatile {
-            self.tally_volatile(pointer, ty, access, Access::Write);
+            self.tally_volatile(pointer, ty, access, Some(value));
         }
         if ty.is_aggregate() {
             // Padding is filled with undef.

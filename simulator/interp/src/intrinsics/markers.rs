@@ -24,7 +24,7 @@ impl Compiler<'_> {
         };
         let flag = call.args.last().and_then(|arg| arg.value.as_constant());
         if name.starts_with("mem") && flag == Some(&svesim_ir::Constant::int(1, 1)) {
-            self.blur_volatile();
+            self.tally_bulk(name, call)?;
         }
         match name.trim_end_matches(".element.unordered.atomic").trim_end_matches(".inline") {
             "memcpy" => return self.builtin(Builtin::Copy { may_overlap: false }, call).map(Some),

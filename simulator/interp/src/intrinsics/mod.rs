@@ -5,6 +5,7 @@
 
 mod compact;
 pub(crate) mod constrained;
+mod exclusive;
 mod forms;
 mod markers;
 mod masked;
@@ -83,7 +84,10 @@ impl Compiler<'_> {
         match name.split_once('.') {
             Some(("aarch64", rest)) => match rest.split_once('.') {
                 Some(("sve", name)) => self.sve(name, &intrinsic),
-                _ => self.neon(rest, &intrinsic),
+                _ => match self.exclusive(rest, &intrinsic)? {
+                    None => self.neon(rest, &intrinsic),
+                    results => Ok(results),
+                },
             },
             Some(("masked", name)) => self.masked(name, &intrinsic),
             Some(("vp", name)) => self.predicated(name, &intrinsic),

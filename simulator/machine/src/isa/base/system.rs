@@ -89,7 +89,7 @@ families! {
         "mrs" "l=1 crn=1101 op2=011" => |i| constant(i, 0), syntax("<x rt>, TPIDRRO_EL0");
         "mrs" "l=1 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.tpidr)))),
             syntax("<x rt>, TPIDR_EL0");
-        "msr" "l=0 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.tpidr = cpu.x(op.d)))),
+        "msr" "l=0 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| (cpu.tpidr, cpu.has_written_tpidr) = (cpu.x(op.d), true)))),
             syntax("TPIDR_EL0, <x rt>"), is(Operation::WriteSystemRegister);
     }
     {
