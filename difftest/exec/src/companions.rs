@@ -41,7 +41,8 @@ impl<'a> Engine<'a> {
             && self.functions().into_iter().any(|(_, function)| {
                 let mut insts = function.instructions();
                 let has_locals = insts.any(|it| matches!(it.1.op, Op::Alloca { .. }));
-                function.params.iter().any(|it| it.attributes.has("byval"))
+                let mut stated = function.params.iter().flat_map(|it| it.attributes.iter());
+                stated.any(|it| ["byval", "dead_on_return", "dead_on_unwind", "initializes"].contains(&it.name()))
                     || function.instructions().any(|(_, inst)| {
                         let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
                         let is_root =
@@ -51,7 +52,10 @@ impl<'a> Engine<'a> {
                                 Op::Call(call) => call.intrinsic().is_none_or(|name| {
                                     name.starts_with("mem")
                                         || name.ends_with("trap")
-                                        || has_locals && call.tail.is_some()
+                                        || name == "invariant.start"
+|| has_locals && call.tail.is_some()
+|| call.args.iter().any(|it| is_pointer(&it.value))
+    && (call.args.iter().filter(|it| is_pointer(&it.value)).count() > 1 || inst.ty.scalar().is_ptr())
                                 }),
                                 Op::Load { access, .. } => {
                                     access.atomic.is_some() || access.volatile || inst.ty.is_ptr()

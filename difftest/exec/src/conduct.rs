@@ -1,5 +1,7 @@
 //! What attributes let a function do. Of a callee that is its freedom, and of a body its promise.
 
+use std::ops::Range;
+
 use svesim_ir::{Attribute, Attributes, Call, Function};
 
 /// Kinds of access, as bits.
@@ -18,8 +20,11 @@ pub(crate) struct Handling {
     pub frees: bool,
     /// Whether a comparison with null may get out in any way, and whether one with another pointer may.
     pub shows: [bool; 2],
-    /// What is kept may be written through.
+    /// What is kept may be written through, and so may what is returned.
     pub keeps_writable: bool,
+    pub returns_writable: bool,
+    /// For so many bytes, what is written through it is lost on return, and on unwinding.
+    pub dead: [u64; 2],
     /// Its object may be accessed through other pointers meanwhile.
     pub is_shared: bool,
 }
@@ -40,6 +45,9 @@ pub(crate) struct Conduct {
     pub recurses: bool,
     /// Its result may point to an object that others can reach.
     pub result_aliases: bool,
+    pub is_speculatable: bool,
+    /// The offsets that it writes before it reads them, each with its parameter.
+    pub initialised: Vec<(usize, Range<i64>)>,
 }
 
 fn access_by_word(attributes: &Attributes) -> u8 {
@@ -85,6 +93,8 @@ impl Handling {
         frees: true,
         shows: [true; 2],
         keeps_writable: true,
+        returns_writable: true,
+        dead: [0; 2],
         is_shared: true,
     };
 
@@ -92,12 +102,20 @@ impl Handling {
         let (access, frees) = (access_by_word(attributes), !attributes.has("nofree"));
         let mut handling =
             Self { access, frees, is_shared: !attributes.has("noalias"), ..Self::ANY };
+        if attributes.has("dead_on_return") {
+            let size = attributes.arguments("dead_on_return").and_then(|it| it.parse().ok());
+            handling.dead = [size.unwrap_or(u64::MAX); 2];
+        }
+        if attributes.has("dead_on_unwind") {
+            handling.dead[1] = u64::MAX;
+        }
         for text in
             arguments(attributes, "captures").chain(attributes.has("nocapture").then_some(""))
         {
             let (always, by_result) = text.split_once("ret:").unwrap_or((text, ""));
             handling.keeps &= always.contains("provenance");
             handling.keeps_writable &= always.split(',').any(|it| it.trim() == "provenance");
+            handling.returns_writable &= text.split([',', ':']).any(|it| it.trim() == "provenance");
             handling.tells &= always.split(',').any(|it| it.trim() == "address");
             handling.shows[0] &= text.contains("address");
             handling.shows[1] &= text.split([',', ':']).any(|it| it.trim() == "address");
@@ -113,6 +131,8 @@ impl Handling {
         self.returns &= other.returns;
         self.shows = [0, 1].map(|at| self.shows[at] && other.shows[at]);
         self.keeps_writable &= other.keeps_writable;
+        self.returns_writable &= other.returns_writable;
+        self.dead = [0, 1].map(|at| self.dead[at].max(other.dead[at]));
         self.is_shared &= other.is_shared;
         self.frees &= other.frees;
     }
@@ -121,7 +141,7 @@ impl Handling {
 impl Conduct {
     fn stated<'a>(
         [attributes, result]: [&Attributes; 2],
-        params: impl Iterator<Item = &'a Attributes>,
+        params: impl Iterator<Item = &'a Attributes> + Clone,
     ) -> Self {
         // The spellings before LLVM 16.
         let old = [
@@ -140,7 +160,7 @@ impl Conduct {
             arguments,
             other,
             inaccessible,
-            params: params.map(Handling::stated).collect(),
+            params: params.clone().map(Handling::stated).collect(),
             unwinds: lacks("nounwind"),
             exits: lacks("willreturn"),
             frees: lacks("nofree"),
@@ -148,6 +168,10 @@ impl Conduct {
             calls_back: lacks("nocallback"),
             recurses: lacks("norecurse"),
             result_aliases: !result.has("noalias"),
+            is_speculatable: attributes.has("speculatable"),
+            initialised: (params.enumerate())
+                .flat_map(|(at, it)| svesim_interp::initialised(it).into_iter().map(move |it| (at, it)))
+                .collect(),
         }
     }
 
@@ -174,6 +198,12 @@ impl Conduct {
         (self.arguments | self.other | self.inaccessible) & WRITE != 0
     }
 
+    /// Whether it promises to write all these offsets from a parameter first.
+    pub fn initialises(&self, param: usize, offsets: &Range<i64>) -> bool {
+        let mut all = self.initialised.iter().filter(|it| it.0 == param);
+        all.any(|(_, it)| it.start <= offsets.start && offsets.end <= it.end)
+    }
+
     /// Leaves what both allow.
     pub fn meet(&mut self, other: &Self) {
         self.params.resize(self.params.len().max(other.params.len()), Handling::ANY);
@@ -188,6 +218,8 @@ impl Conduct {
         self.calls_back &= other.calls_back;
         self.recurses &= other.recurses;
         self.result_aliases &= other.result_aliases;
+        self.is_speculatable |= other.is_speculatable;
+        self.initialised.extend_from_slice(&other.initialised);
     }
 
     /// Takes from a callee what LLVM infers that it cannot do.
@@ -205,6 +237,32 @@ impl Conduct {
             handling.frees &= self.frees && handling.access & WRITE != 0;
         }
     }
+}
+
+/// The ways in which the address of a parameter may no longer show, once a target has made promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Secrecy {
+    pub in_result: bool,
+    /// In memory, or in the calls that are made.
+    pub in_effects: bool,
+    /// Not even whether it is null.
+    pub is_total: bool,
+}
+
+/// `None` if the target promises no more of a parameter's address than the source does.
+pub fn new_secrecy([source, target]: [&Function; 2], param: usize) -> Option<Secrecy> {
+    let stated = |it: &Function| Some(Handling::stated(&it.params.get(param)?.attributes));
+    let (old, new, own) = (stated(source)?, stated(target)?, &target.params[param]);
+    // LLVM takes a test of such a pointer for null to tell nothing.
+    let is_known =
+        own.attributes.iter().any(|it| it.name() == "nonnull" || it.name().starts_with("dereferenceable"));
+    let secrecy = Secrecy {
+        in_result: old.shows[1] && !new.shows[1] && !new.returns,
+        in_effects: old.tells && !new.tells && !new.keeps,
+        is_total: old.shows[0] && !new.shows[0] && !new.returns && !is_known,
+    };
+    let is_new = secrecy.in_result || secrecy.in_effects || secrecy.is_total;
+    (is_new && own.ty.is_ptr() && !own.attributes.has("byval")).then_some(secrecy)
 }
 
 /// Whether a function promises to let out nothing of a parameter, not even its address.

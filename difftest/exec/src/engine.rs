@@ -170,6 +170,11 @@ impl<'a> Engine<'a> {
         functions
     }
 
+    /// The function, if it is IR.
+    pub fn entry(&self) -> Option<&'a svesim_ir::Function> {
+        Some(&self.file.module()?.functions[self.prototypes.entry])
+    }
+
     /// Whether the function is IR with this attribute.
     pub fn entry_has(&self, attribute: &str) -> bool {
         self.file

@@ -29,6 +29,8 @@ pub enum Policy {
 pub struct Transcript {
     pub(crate) events: Vec<Event>,
     pub(crate) queries: Vec<Query>,
+    /// A target's arguments for those of the source's events that have an open one, by event.
+    pub(crate) passed: Vec<(usize, Vec<Leaf>)>,
     /// Its own objects, as callees first saw them.
     pub(crate) seen: Vec<Range<u64>>,
     /// The size of each allocation, and the indices of those that failed.

@@ -2,7 +2,7 @@
 //! own helpers. Each takes at most four arguments, and reaches memory through a [`Guest`].
 
 use svesim_lanes::vector::sign_extend;
-use svesim_lanes::{Format, Fpcr, float};
+use svesim_lanes::{Format, Fpcr, float, junk};
 use svesim_memory::{Content, Stop};
 
 use super::numbers::{self, rounded};
@@ -327,6 +327,18 @@ impl Library {
             Some('z') => Fixed::WhetherZero,
             _ => Fixed::All,
         }
+    }
+
+    /// Another legal result in place of `result`. Equal results stay equal for one seed.
+    pub fn varied(&self, result: u128, seed: Option<u64>) -> u128 {
+        let Some(seed) = seed.filter(|_| result != 0 && self.fixed() != Fixed::All) else {
+            return result;
+        };
+        let (result, fixed) = (result as u32, self.fixed());
+        let word = junk::word(seed, result.into());
+        let size = [1, 2, 256, 1 << 16, i32::MAX, (word >> 34) as i32 + 1][word as usize % 6];
+        let is_negative = if fixed == Fixed::Sign { (result as i32) < 0 } else { word >> 33 & 1 == 1 };
+        (if is_negative { -size } else { size } as u32).into()
     }
 
     /// Arguments may have junk above their width. Results have zeros.

@@ -127,6 +127,8 @@ pub struct Choices {
     pub refills: Vec<(Site, Range<u64>, u8)>,
     /// The calls to libm whose results are open.
     pub open_calls: Vec<Site>,
+    /// With a seed, `memcmp` and its like give any legal value, and not the difference of two bytes.
+    pub comparisons: Option<u64>,
     /// Whether [`Usage::history`] is filled, which makes the run many times slower.
     pub keeps_history: bool,
     pub platform: Platform,
@@ -150,6 +152,7 @@ impl Choices {
             unordered_zeros: false,
             refills: Vec::new(),
             open_calls: Vec::new(),
+            comparisons: None,
             keeps_history: false,
             platform: Platform::default(),
             usage: Usage::default(),

@@ -31,6 +31,7 @@ mod unwind;
 mod value;
 
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
+pub use compile::effects::initialised;
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
 pub use globals::{Addresses, global_size, regions};
 pub use outside::{Accessed, CALL_STEPS, Moment, Outside, Values};

@@ -49,6 +49,9 @@ impl Routine {
         let seed = junk::word(options.junk_seed, link);
         *steps_left = steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
         match self {
+            Self::Library(Builtin::Library(function)) => {
+                mixed(function, cpu, Caller { memory, steps_left }, (seed, options.comparisons))?
+            }
             Self::Library(builtin) => library(builtin, cpu, memory, seed, steps_left)?,
             Self::Wide(function) => {
                 let [a, b] = [0, 2].map(|n| u128::from(cpu.x(n + 1)) << 64 | u128::from(cpu.x(n)));
@@ -98,9 +101,6 @@ fn library(
     seed: u64,
     steps_left: &mut u64,
 ) -> Result<(), Stop> {
-    if let Builtin::Library(function) = builtin {
-        return mixed(function, cpu, Caller { memory, steps_left }, seed);
-    }
     let [to, from, len] = [0, 1, 2].map(|n| cpu.x(n));
     let cost = if matches!(builtin, Builtin::Math(_)) { 0 } else { len };
     *steps_left = steps_left.checked_sub(cost).ok_or(Stop::OutOfSteps)?;
@@ -113,7 +113,7 @@ fn library(
         }
         Builtin::Copy { .. } => memory.copy(to, from, len)?,
         Builtin::Fill => memory.fill(to, from as u8, 0, len)?,
-        Builtin::Library(_) => unreachable!("it has run above"),
+        Builtin::Library(_) => unreachable!("`mixed` runs those"),
         Builtin::Math(math) => {
             cpu.fpsr_unknown = true;
             let size = math.format.size();
@@ -149,7 +149,7 @@ impl Guest for Caller<'_> {
 
 /// A function whose arguments and results are of several kinds. None has an integer before one of
 /// 128 bits, so no register is skipped.
-fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, seed: u64) -> Result<(), Stop> {
+fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, (seed, comparisons): (u64, Option<u64>)) -> Result<(), Stop> {
     let (mut arguments, mut general, mut vectors) = ([0; 4], 0.., 0..);
     for (argument, kind) in arguments.iter_mut().zip(function.params()) {
         let mut next = || general.next().map_or(0, |n| u128::from(cpu.x(n)));
@@ -159,7 +159,8 @@ fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, seed: u64) -> Res
             Kind::Int(_) | Kind::Ptr => next(),
         };
     }
-    let results = function.call(&mut caller, arguments)?;
+    let mut results = function.call(&mut caller, arguments)?;
+ results[0] = function.varied(results[0], comparisons);
     cpu.fpsr_unknown |=
         function.params().chain(function.results()).any(|it| matches!(it, Kind::Float(_)));
     clobber(cpu, seed);

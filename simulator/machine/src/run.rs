@@ -23,11 +23,13 @@ pub struct Options {
     pub features: Features,
     /// The seed of the junk that a builtin leaves in caller-saved registers.
     pub junk_seed: u64,
+    /// With a seed, `memcmp` and its like give any legal value.
+    pub comparisons: Option<u64>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { max_steps: u64::MAX, features: Features::ALL, junk_seed: 0 }
+        Options { max_steps: u64::MAX, features: Features::ALL, junk_seed: 0, comparisons: None }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Differences between two functions that no trial can show, each as the reason for a doubt.
 
+mod added;
 mod attributes;
 pub mod classes;
 mod crossing;
@@ -29,6 +30,7 @@ impl<'a> Compared<'a> {
     pub fn doubt(self) -> Option<String> {
         let of_ir = || {
             attributes::doubt(self)
+                .or_else(|| added::doubt(self))
                 .or_else(|| progress::doubt(self))
                 .or_else(|| shared_slots::doubt(self))
                 .or_else(|| interposable::dropped_test(self))

@@ -9,8 +9,8 @@ use svesim_ir::{CastOp, ConstKind, Op, Value};
 use svesim_memory::{Memory, Stop, is_heap, is_stack};
 
 use super::frame::Frame;
-use super::{Audit, broken};
-use crate::conduct::{Conduct, READ, WRITE};
+use super::{Audit, broken, call_in};
+use crate::conduct::{Conduct, Handling, READ, WRITE};
 use crate::signature::param_name;
 
 /// The object of a pointer that is based on null.
@@ -23,7 +23,21 @@ impl Audit<'_> {
         Some((frame, frame.original.as_ref()?))
     }
 
-    /// A `noalias` result must be a new object that nothing else leads to.
+    /// Whether a store or a call says itself that a pointer will only be read through.
+    pub(super) fn weakens_pointers(&self) -> bool {
+        let weakens = |it: Conduct| it.params.iter().any(|it| it.returns && !it.returns_writable);
+        let mut insts = self.module.definitions().flat_map(|it| it.instructions());
+        insts.any(|(_, inst)| {
+            inst.attachment("captures").is_some()
+                || call_in(&inst.op).is_some_and(|call| {
+                    let callee = call.name().and_then(|it| self.module.function(it));
+                    weakens(Conduct::of_call(call)) || callee.map(Conduct::of_function).is_some_and(weakens)
+                })
+        })
+    }
+
+    /// A result must keep to `read_provenance`. A `noalias` one must be a new object that nothing
+    /// else leads to.
     pub(super) fn judge_result(
         &self,
         value: &Value,
@@ -33,6 +47,18 @@ impl Audit<'_> {
         let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
             return Ok(());
         };
+        let is_weakened = |(at, it): &(usize, Handling)| {
+            !it.returns_writable && original.param(*at).returns_writable
+        };
+        if let Some((at, _)) = frame.among(self.tag(value).sure).find(is_weakened)
+            && !frame.function.return_type.scalar().is_int()
+            && !self.weakens_pointers()
+        {
+            let param = param_name(frame.function, at);
+            return broken(format!(
+                "returns %{param}, though it promises that only reads will go through it"
+            ));
+        }
         if frame.claims.result_aliases || !original.result_aliases {
             return Ok(());
         }
@@ -124,22 +150,17 @@ impl Audit<'_> {
                 memory.place(changed.start)
             ));
         }
-        // With this metadata a store itself says that the pointer will only be read through.
-        let states_captures = || {
-            let mut insts = self.module.definitions().flat_map(|it| it.instructions());
-            insts.any(|it| it.1.attachment("captures").is_some())
-        };
         for (holder, tag) in
             self.held.all().filter(|it| memory.input_at(it.0).is_some() && !memory.is_freed(it.0))
         {
             let place = || memory.place(holder);
-            if tag.object == NULL && !self.allows_null_bases && points_to_input(holder, memory) {
+            if tag.object == NULL && !self.precedents.has_null_bases && points_to_input(holder, memory) {
                 return broken(format!("leaves a pointer that is based on null at {}", place()));
             }
             let mut marked = frame.among(tag.sure).filter(|_| tag.has_object());
             if let Some((at, _)) =
                 marked.find(|it| !it.1.keeps_writable && original.param(it.0).keeps_writable)
-                && !states_captures()
+                && !self.weakens_pointers()
             {
                 let param = param_name(frame.function, at);
                 return broken(format!(
@@ -163,10 +184,16 @@ impl Audit<'_> {
         if claims.is_some_and(|it| may.result_aliases && !it.result_aliases) {
             return broken(format!("takes the result of {callee} to be `noalias`"));
         }
+        if claims.is_some_and(|it| it.is_speculatable && !may.is_speculatable) {
+            return broken(format!("takes {callee} to be `speculatable`"));
+        }
+        for &(at, address) in pointers.clone() {
+            self.hold_lasting(may, claims, (at, address), callee, memory)?;
+        }
         let has_exclusives = self.frames.iter().any(|it| !it.exclusives.is_empty());
         for &(at, address) in pointers.clone().filter(|it| memory.input_at(it.1).is_some()) {
             let (handling, number) = (may.param(at), at + 1);
-            if self.argument(at).object == NULL && handling.access != 0 && !self.allows_null_bases {
+            if self.argument(at).object == NULL && handling.access != 0 && !self.precedents.has_null_bases {
                 return broken(format!(
                     "gives {callee} a pointer that is based on null as argument {number}"
                 ));

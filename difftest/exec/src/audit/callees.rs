@@ -21,6 +21,7 @@ impl<'a> Audit<'a> {
     /// Moves on to a call that goes outside.
     pub fn begin(&mut self, inst: InstId) {
         self.arrive(inst);
+        self.callee_writes.clear();
     }
 
     pub(super) fn call(&self) -> &'a Call {
@@ -60,6 +61,7 @@ impl<'a> Audit<'a> {
                 handling.access &= frame.allows(tag, address, true, memory);
                 for (_, promised) in frame.among(tag.maybe) {
                     handling.keeps &= promised.keeps;
+                    handling.keeps_writable &= promised.keeps_writable;
                     handling.tells &= promised.tells;
                     handling.frees &= promised.frees;
                 }
@@ -147,6 +149,8 @@ impl<'a> Audit<'a> {
                 let what = match may.access & !claim.access {
                     0 if may.keeps && !claim.keeps => "keep",
                     0 if may.returns && !claim.returns && may.keeps => "return",
+                    0 if may.keeps && may.keeps_writable && !claim.keeps_writable => "later write through",
+                    0 if may.tells && !claim.tells => "note the address of",
                     0 if may.frees && !claim.frees => "free",
                     0 => continue,
                     access => verb(access),
@@ -184,6 +188,17 @@ impl<'a> Audit<'a> {
                 if may.keeps && frame.among(tag.sure).any(|it| !it.1.keeps) {
                     return refuse(format!("keep {}", place()), &promise);
                 }
+                // Only new promises, since LLVM knows more of the library than its declarations say.
+                let original = frame.original.as_ref().filter(|_| claims.is_some());
+                for (param, claim) in frame.among(tag.sure) {
+                    let Some(old) = original.map(|it| it.param(param)) else { break };
+                    if may.tells && old.tells && !claim.tells {
+                        return refuse(format!("note the address of {}", place()), &promise);
+                    }
+                    if may.keeps && may.keeps_writable && old.keeps_writable && !claim.keeps_writable && !self.weakens_pointers() {
+                        return refuse(format!("later write {}", place()), &promise);
+                    }
+                }
             }
         }
         Ok(())
@@ -191,6 +206,7 @@ impl<'a> Audit<'a> {
 
     /// Notes what the callee may have taken, and gives the call's result its tag.
     pub fn answered(&mut self, may: &Conduct, result: Option<u64>, memory: &Memory) {
+        self.note_callee_losses(may, memory);
         let mut given = Tag::NONE;
         for at in 0..self.call().args.len() {
             let (tag, handling) = (self.argument(at), may.param(at));
@@ -221,6 +237,9 @@ impl<'a> Audit<'a> {
         let maybe = routes.fold(self.kept, |all, it| all | self.argument(it.0).maybe);
         let maybe = if self.source.is_some() { maybe | self.captured } else { maybe };
         self.note_use(Tag { maybe, ..Tag::NONE }, true, addresses, true);
+        let is_given = pointers.iter().any(|it| object(it.1) == object(addresses.start));
+        self.note_scoped(true, addresses, Some(is_given), memory);
+        self.callee_writes.push(addresses.clone());
         self.held.set(addresses, Tag::NONE);
         self.note_invariant_use(false, addresses);
     }

@@ -18,6 +18,23 @@ fn is_copy(call: &Call) -> bool {
     ["memcpy", "memmove", "va_copy"].iter().any(|it| name.starts_with(it))
 }
 
+/// The operand that an instruction other than a `store` writes to memory as it is.
+fn stored(op: &Op) -> Option<&Value> {
+    match op {
+        Op::Other { opcode: "cmpxchg", .. } => op.operands().get(2).copied(),
+        Op::Other { opcode: "atomicrmw", .. } if op.words().any(|it| it == "xchg") => {
+            op.operands().get(1).copied()
+        }
+        Op::Call(call) => {
+            let name = call.intrinsic()?;
+            let is_generic = ["masked.", "vp.", "experimental.vp."].iter().any(|it| name.starts_with(it));
+            (is_generic && (name.ends_with("store") || name.ends_with("scatter")))
+                .then_some(&call.args.first()?.value)
+        }
+        _ => None,
+    }
+}
+
 /// Whether an instruction orders memory between threads.
 fn synchronises(op: &Op) -> bool {
     match op {
@@ -117,6 +134,9 @@ impl<'a> Audit<'a> {
             }
             _ => {}
         }
+        if let Op::Call(call) = &inst.op {
+            self.note_marker(call, values, memory);
+        }
         let loaded = self.accesses(inst, accesses, memory)?;
         let result = values.word(&Value::Inst(id));
         let tag = match (&inst.op, loaded) {
@@ -156,6 +176,9 @@ impl<'a> Audit<'a> {
             Op::Cast { op: CastOp::PtrToInt, value } => {
                 Tag { object: Tag::NONE.object, ..self.tag(value) }
             }
+            Op::Cast { op: CastOp::IntToPtr, value } => {
+                Tag { object: Tag::NONE.object, group: 0, ..self.tag(value) }
+            }
             Op::Binary {
                 op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor,
                 lhs,
@@ -172,6 +195,15 @@ impl<'a> Audit<'a> {
                 let is_first = whole.as_constant().is_some() || self.tag(element).sure == 0;
                 let old = if is_first { self.tag(whole) } else { self.tag(whole).blurred() };
                 old.beside(self.tag(element))
+            }
+            Op::ShuffleVector { lhs: Value::Inst(id), mask, .. } if mask.uniform_u64() == Some(0) => {
+                let is_first = |it: &Value| it.as_constant().and_then(|it| it.uniform_u64()) == Some(0);
+                match &self.top().function[*id].op {
+                    Op::InsertElement { vector: Value::Const(_), index, .. } if is_first(index) => {
+                        Tag { is_mixed: false, ..self.top().tags[id.index()] }
+                    }
+                    _ => any(self),
+                }
             }
             Op::ICmp { .. } | Op::FCmp { .. } | Op::Store { .. } => Tag::NONE,
             Op::Call(call) => match (call.intrinsic().unwrap_or_default(), &call.args[..]) {
@@ -201,7 +233,8 @@ impl<'a> Audit<'a> {
     fn pointer_of(&self, call: &Call, access: Access) -> Option<usize> {
         let function = self.top().function;
         let is_pointer = |at: &usize| function.type_of(&call.args[*at].value).scalar().is_ptr();
-        let mut pointers = (0..call.args.len()).filter(is_pointer);
+        let first = usize::from(stored(&function[self.top().at].op).is_some());
+        let mut pointers = (first..call.args.len()).filter(is_pointer);
         match (pointers.next(), pointers.next()) {
             (only, None) => only,
             (first, second) if is_copy(call) => {
@@ -286,7 +319,11 @@ impl<'a> Audit<'a> {
                 (Op::Call(call), [from, _]) if is_copy(call) => {
                     self.held.copy(addresses, &from.addresses)
                 }
-                _ => self.held.set(addresses, any),
+                (op @ Op::Other { .. }, _) => {
+                    self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it)))
+                }
+                // A mask may leave out the one lane that is sure.
+                (op, _) => self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it).part())),
             }
         }
         Ok(loaded.map(|tag| if accesses.len() > 1 { Tag::NONE.beside(tag) } else { tag }))

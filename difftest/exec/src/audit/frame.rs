@@ -5,6 +5,8 @@ use std::ops::Range;
 use svesim_ir::{Function, InstId};
 use svesim_memory::{Memory, is_stack};
 
+use super::lasting::Lasting;
+use super::scopes::Scoped;
 use super::tag::{Marks, Tag};
 use crate::conduct::{BOTH, Conduct, Handling, READ, WRITE};
 
@@ -29,6 +31,8 @@ pub(super) struct Frame<'a> {
     pub at: InstId,
     pub phis: Vec<(InstId, Tag)>,
     pub exclusives: Vec<Exclusive>,
+    pub lasting: Vec<Lasting>,
+    pub scoped: Vec<Scoped>,
     /// The world called it, not the frame below.
     pub is_visit: bool,
 }

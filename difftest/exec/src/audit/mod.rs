@@ -8,6 +8,8 @@ mod added;
 mod callees;
 mod flow;
 mod frame;
+mod lasting;
+mod scopes;
 mod tag;
 
 use std::ops::Range;
@@ -20,6 +22,7 @@ use svesim_memory::{Memory, STACK_TOP, Stop, is_stack, slot_of};
 use tag::{Held, Marks, Tag};
 
 use crate::conduct::{Conduct, READ, WRITE};
+use crate::prototype::Prototypes;
 use crate::signature::param_name;
 
 pub(crate) struct Audit<'a> {
@@ -44,8 +47,14 @@ pub(crate) struct Audit<'a> {
     pub alignments: FxHashMap<u64, u64>,
     /// The objects that `noalias` results of unknown callees point to, by their start.
     fresh: Vec<u64>,
-    /// The source makes pointers by offsets from null, so a target may hand out such pointers too.
-    allows_null_bases: bool,
+    /// What the source does and promises anywhere, which a target may then do and promise too.
+    precedents: &'a Prototypes,
+    /// What the current unknown callee has written.
+    callee_writes: Vec<Range<u64>>,
+    /// Memory that is to lose its contents before the next instruction, with its new shadow.
+    lost: Vec<(Range<u64>, u8)>,
+    /// The input that `llvm.invariant.start` has marked.
+    constants: Vec<Range<u64>>,
     claims: FxHashMap<usize, Conduct>,
     /// The next function to be entered is called by the world.
     pub expects_visit: bool,
@@ -70,7 +79,7 @@ impl<'a> Audit<'a> {
         module: &'a Module,
         addresses: &'a Addresses,
         source: Option<&'a Function>,
-        allows_null_bases: bool,
+        precedents: &'a Prototypes,
     ) -> Self {
         Self {
             module,
@@ -87,20 +96,24 @@ impl<'a> Audit<'a> {
             invariant_uses: Default::default(),
             alignments: FxHashMap::default(),
             fresh: Vec::new(),
-            allows_null_bases,
+            precedents,
+ callee_writes: Vec::new(), lost: Vec::new(), constants: Vec::new(),
             claims: FxHashMap::default(),
             expects_visit: false,
             result_object: None,
         }
     }
 
-    pub fn watch(&mut self, moment: Moment, values: Values, memory: &Memory) -> Result<(), Stop> {
+    pub fn watch(&mut self, moment: Moment, values: Values, memory: &mut Memory) -> Result<(), Stop> {
+        self.lose(memory);
         match moment {
             Moment::Entered { function, stack } => self.enter(function, stack, values, memory),
             Moment::Ran(site, accesses) => self.ran(site.inst, accesses, values, memory),
             Moment::Returned => self.leave(false, memory),
             Moment::Unwound => self.leave(true, memory),
-        }
+        }?;
+        self.lose(memory);
+        Ok(())
     }
 
     fn top(&self) -> &Frame<'a> {
@@ -190,7 +203,10 @@ impl<'a> Audit<'a> {
             marks.push(mark);
             params.push(tag);
         }
+        let lasting = self.lasting(function, &claims, &marks, values);
         self.frames.push(Frame {
+            lasting,
+            scoped: Vec::new(),
             function,
             claims,
             original: self.source.filter(|_| is_entry).map(Conduct::of_function),
@@ -250,9 +266,11 @@ impl<'a> Audit<'a> {
             }
         }
         self.judge_exclusives(frame, memory)?;
+        self.judge_scopes(frame, memory)?;
         self.judge_what_is_left(memory)?;
 
         let (marks, stack, is_visit) = (frame.all_marks(), frame.stack, frame.is_visit);
+        self.note_losses(unwinds, memory);
         self.frames.pop();
         if self.frames.is_empty() {
             self.result_object =
@@ -317,6 +335,8 @@ impl<'a> Audit<'a> {
             }
         }
         self.note_use(tag, access == WRITE, addresses, false);
+        self.note_lasting(tag, access == WRITE, addresses, memory)?;
+        self.note_scoped(access == WRITE, addresses, None, memory);
         Ok(())
     }
 

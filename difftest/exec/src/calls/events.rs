@@ -240,6 +240,9 @@ impl<'a> Calls<'a> {
             return Err(Stop::Unlike(format!("{what} in {}", self.mention(event, memory))));
         }
         self.hold(&event.conduct, callee, prototype, &args, memory)?;
+        if event.has_open_number() {
+            self.transcript.passed.push((self.followed, args.clone()));
+        }
         self.followed += 1;
         self.pass_epoch(&event.conduct);
         let shifts: Vec<_> =

@@ -98,7 +98,7 @@ impl<'a> Calls<'a> {
             setup,
             host,
             audit: module.map(|module| {
-                Audit::new(module, &caller.side.addresses, entry, source.prototypes.has_null_bases)
+                Audit::new(module, &caller.side.addresses, entry, source.prototypes)
             }),
             transcript: Transcript { is_attentive, ..Transcript::default() },
             followed: 0,

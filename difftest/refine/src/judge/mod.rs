@@ -4,7 +4,9 @@
 //! are, how partial reductions group, and where its stack is. So before a mismatch counts as a
 //! difference, `reruns` takes those other ways. `first_fault` does so for the lengths of such loads.
 
+mod addresses;
 mod allowance;
+mod endless;
 mod exactness;
 mod fast_math;
 mod first_fault;
@@ -242,9 +244,31 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         match self.pair.comparison {
-            Comparison::Refinement => self.in_its_worlds(trial, budget),
+            Comparison::Refinement => match self.in_its_worlds(trial, budget) {
+                void @ Judgement::Void(Side::Source, Stop::OutOfSteps | Stop::OutOfStack, _) => {
+                    self.look_at_endless_run(trial, budget).unwrap_or(void)
+                }
+                judgement => judgement,
+            },
             Comparison::Sweep => self.sweep(trial, budget),
         }
+    }
+
+    /// Runs one side in a trial of its own, and leaves no trace on the one that is being judged.
+    fn run_apart(
+        &mut self,
+        side: Side,
+        (trial, budget): (&Trial, Budget),
+        change: impl FnOnce(&mut Setup),
+    ) -> Run {
+        let fresh = Memory::with_globals(self.pair.globals.clone());
+        let kept = (std::mem::replace(&mut self.memory, fresh), self.loose.take());
+        let mut setup = self.start(trial, budget);
+        change(&mut setup);
+        let run = self.pair.named(side).1.runner().run(&mut self.memory, &setup);
+        (self.memory, self.loose) = kept;
+        self.steps += run.steps;
+        run
     }
 
     /// Starts a trial, and runs the source for the first time.
@@ -313,7 +337,7 @@ impl<'a> Judge<'a> {
         }
         if matches!(judgement, Judgement::Agree(_))
             && let Some(difference) =
-                self.look_at_arguments(case).or_else(|| self.look_at_frozen_arguments(case))
+                (self.look_at_arguments(case)).or_else(|| self.look_at_frozen_arguments(case)).or_else(|| self.look_at_addresses(case))
         {
             return difference;
         }

@@ -31,6 +31,9 @@ impl Judge<'_> {
             max_memory: 1 << 28,
             ..source.clone()
         };
+        // Only a source of IR leaves those results open.
+        let varies = self.pair.source.ir().is_some() && !trial.junk_seed.is_multiple_of(4);
+        setup.choices.comparisons = varies.then_some(trial.junk_seed);
         setup.choices.null_object = source.choices.null_object;
         self.pair.allowances.iter().for_each(|it| it.relax(&mut setup));
         self.pair.allowances.iter().for_each(|it| it.relax_after(first, &mut setup));

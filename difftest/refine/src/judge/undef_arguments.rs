@@ -34,6 +34,26 @@ fn excess(ours: &Possible, theirs: &Possible) -> Option<String> {
 }
 
 impl Judge<'_> {
+    /// Machine code has no undef, so what it has passed is all that it can.
+    fn look_at_machine_arguments(&mut self, case: &Case) -> Option<Judgement> {
+        let events = &case.first.transcript;
+        let passed = self.transcripts[Side::Target as usize].passed_for_open(events);
+        let run = self.rerun(case, |choices| choices.keeps_history = true);
+        let ours = examine(&self.pair.source, case.setup.args, &run, 0)?;
+        let ours = arguments(&ours, events).filter(|it| it.len() == events.len())?;
+        let what = passed.into_iter().find_map(|(call, at, lane, value)| {
+            let bounds = ours[call].get(at)?.get(lane)?.bounds.filter(|it| !it.contains(value))?;
+            Some(format!(
+                "passes {value}, though each value of the source's {}, as argument {} in the source's call {} to {}",
+                bounds.objection(value),
+                at + 1,
+                call + 1,
+                events[call].callee.name(&self.memory)
+            ))
+        })?;
+        Some(differ(Symptom::Stopped(Stop::Latent(what), None), Bounds::Reached))
+    }
+
     pub(super) fn look_at_arguments(&mut self, case: &Case) -> Option<Judgement> {
         let (events, usage) = (&case.first.transcript, &case.first.usage);
         let own_steps = case.first.steps.saturating_sub(CALL_STEPS * events.len().min(4) as u64);
@@ -42,13 +62,15 @@ impl Judge<'_> {
             || own_steps > most_steps(case)
             || self.pair.comparison != Comparison::Refinement
             || self.script.is_attentive
-            || self.pair.target.ir().is_none()
             || usage.speculated
             || usage.grouped_lanes > 0
         {
             return None;
         }
-        let is_open = events.iter().any(Event::has_open_integer);
+        let is_open = events.iter().any(Event::has_open_number);
+        if self.pair.target.ir().is_none() {
+            return is_open.then(|| self.look_at_machine_arguments(case))?;
+        }
         if !is_open && !self.target_met_undef {
             return None;
         }

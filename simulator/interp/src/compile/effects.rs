@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use svesim_ir::{ConstExpr, ConstKind, Op, Param, Value};
+use svesim_ir::{Attributes, ConstExpr, ConstKind, Op, Value};
 
 use super::{Compiled, Compiler};
 use crate::alias::Permission;
@@ -12,8 +12,8 @@ use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{POISON, UNDEF};
 
 /// The offsets in `initializes((0, 4), (8, 12))`.
-fn initialised(param: &Param) -> Vec<Range<i64>> {
-    let text = param.attributes.arguments("initializes").filter(|_| !param.attributes.has("byval"));
+pub fn initialised(attributes: &Attributes) -> Vec<Range<i64>> {
+    let text = attributes.arguments("initializes").filter(|_| !attributes.has("byval"));
     let numbers = text.unwrap_or_default().split(['(', ')', ',', ' ']);
     let numbers: Vec<i64> = numbers.filter_map(|number| number.parse().ok()).collect();
     numbers.as_chunks().0.iter().map(|&[low, high]| low..high).collect()
@@ -55,7 +55,7 @@ impl Compiler<'_> {
         let (index, write_only) =
             (self.provenance.of(ptr).only_param(), self.permission(ptr).is_write_only());
         let param = (index != 0).then(|| index.trailing_zeros());
-        let ranges = param.map_or(Vec::new(), |at| initialised(&self.function.params[at as usize]));
+        let ranges = param.map_or(Vec::new(), |at| initialised(&self.function.params[at as usize].attributes));
         if ranges.is_empty() && !write_only {
             return Ok(());
         }
@@ -93,7 +93,7 @@ impl Compiler<'_> {
                     }
                 });
             }
-            for range in initialised(param) {
+            for range in initialised(&param.attributes) {
                 let pointer = self.operand(&Value::Param(index))?;
                 self.emit_fallible(move |state| {
                     let base = state.concrete(pointer, "has `initializes` on")?;

@@ -10,7 +10,7 @@ mod call;
 pub(crate) mod cast;
 mod constant;
 mod control;
-mod effects;
+pub(crate) mod effects;
 pub(crate) mod float;
 pub(crate) mod integer;
 pub(crate) mod lanes;

@@ -1,6 +1,7 @@
 //! What holds for all the values that a lane can have: known bits, and a range in each order.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
+use svesim_lanes::{Format, Fpcr, float};
 use svesim_lanes::vector::{low_mask, sign_extend};
 
 use crate::compile::integer::{arithmetic, compare};
@@ -18,6 +19,8 @@ pub struct Bounds {
     ones: u64,
     unsigned: Span,
     signed: Span,
+    /// The values are floats of this format, and whole numbers in this span.
+    whole: Option<(Format, Span)>,
 }
 
 fn hull(values: [i128; 4]) -> Span {
@@ -28,11 +31,17 @@ fn lies_in(inner: Span, outer: Span) -> bool {
     outer.0 <= inner.0 && inner.1 <= outer.1
 }
 
+/// An infinity counts as the greatest integer, since a conversion may overflow.
+fn is_whole(value: u64, (format, span): (Format, Span)) -> bool {
+    let number = format.to_f64(value);
+    number.trunc() == number && value != format.sign() && (span.0..=span.1).contains(&(number as i128))
+}
+
 impl Bounds {
     /// `bits` is at most 64.
     pub fn any(bits: u32) -> Self {
         let half = 1 << (bits - 1);
-        Self { bits, zeros: 0, ones: 0, unsigned: (0, 2 * half - 1), signed: (-half, half - 1) }
+        Self { bits, zeros: 0, ones: 0, unsigned: (0, 2 * half - 1), signed: (-half, half - 1), whole: None }
     }
 
     pub fn exactly(bits: u32, value: u64) -> Self {
@@ -45,7 +54,7 @@ impl Bounds {
         let open_sign = sign & !zeros & !ones;
         let signed = |value| i128::from(sign_extend(value, bits));
         let signed = (signed(ones | open_sign), signed(most & !open_sign));
-        Self { bits, zeros, ones, unsigned: (ones.into(), most.into()), signed }
+        Self { bits, zeros, ones, unsigned: (ones.into(), most.into()), signed, whole: None }
     }
 
     /// Narrows the ranges by those of these that do not wrap.
@@ -86,11 +95,15 @@ impl Bounds {
             && !value & self.ones == 0
             && lies_in((value.into(), value.into()), self.unsigned)
             && lies_in((signed, signed), self.signed)
+            && self.whole.is_none_or(|it| is_whole(value, it))
     }
 
     /// Why a value is not among them, as in "is from 0 to 15".
     pub fn objection(self, value: u64) -> String {
         let signed = sign_extend(value, self.bits).into();
+        if let Some((_, (low, high))) = self.whole.filter(|&it| !is_whole(value, it)) {
+            return format!("is a whole number from {low} to {high}");
+        }
         match self.only() {
             Some(only) => format!("is {only}"),
             _ if !lies_in((signed, signed), self.signed) => {
@@ -112,6 +125,7 @@ impl Bounds {
             ones: self.ones & other.ones,
             unsigned: wider(self.unsigned, other.unsigned),
             signed: wider(self.signed, other.signed),
+            whole: self.whole.zip(other.whole).map(|(a, b)| (a.0, wider(a.1, b.1))),
         }
     }
 
@@ -179,7 +193,7 @@ impl Bounds {
     }
 
     fn shifted(self, op: BinaryOp, by: u32) -> Self {
-        let Self { bits, zeros, ones, unsigned, signed } = self;
+        let Self { bits, zeros, ones, unsigned, signed, .. } = self;
         let spread = |known| (sign_extend(known, bits) >> by) as u64;
         match op {
             BinaryOp::Shl => Self::with_bits(bits, !(!zeros << by), ones << by),
@@ -235,6 +249,24 @@ impl Bounds {
             true => self.join(other).within(None, span(self.signed, other.signed)),
             false => self.join(other).within(span(self.unsigned, other.unsigned), None),
         }
+    }
+
+    /// Converted to floats.
+    pub fn floated(self, is_signed: bool, format: Format) -> Self {
+        // The significand has no more bits than the integer.
+        let spare = (format.fraction_bits() + 1).saturating_sub(self.bits);
+        let sign = if is_signed { 0 } else { format.sign() };
+        let rounded = |it| format.to_f64(float::from_integer(format, it, 0, Fpcr::DEFAULT)) as i128;
+        let (low, high) = if is_signed { self.signed } else { self.unsigned };
+        Self {
+            whole: Some((format, (rounded(low), rounded(high)))),
+            ..Self::with_bits(format.size().bits(), !(u64::MAX << spare) | sign, 0)
+        }
+    }
+
+    /// Floats, extended to a wider format.
+    pub fn widened(self, format: Format) -> Self {
+        Self { whole: self.whole.map(|it| (format, it.1)), ..Self::any(format.size().bits()) }
     }
 
     /// Truncated or extended.

@@ -67,7 +67,7 @@ pub struct Findings {
     /// Lanes in memory, each with its address and its size in bytes.
     pub memory: Vec<(u64, u32, Possible)>,
     /// The calls to functions that the module lacks, each with the lanes of its arguments. Only
-    /// those of integers are given.
+    /// those of numbers are given.
     pub calls: Vec<(String, Vec<Vec<Possible>>)>,
     /// How the run used undef where that is undefined, as in "branches on".
     pub misuse: Option<&'static str>,
@@ -292,8 +292,9 @@ impl<'a> Walk<'a> {
         let lanes = |(at, arg): (usize, &svesim_ir::Arg)| {
             let is_restricted = restricts(&arg.attributes)
                 || callee.params.get(at).is_some_and(|it| restricts(&it.attributes));
-            let is_integer = function.type_of(&arg.value).scalar().is_int();
-            let value = is_integer.then(|| self.operand(&arg.value)).flatten().unwrap_or_default();
+            let ty = function.type_of(&arg.value);
+            let is_number = !ty.is_aggregate() && !ty.scalar().is_ptr();
+            let value = is_number.then(|| self.operand(&arg.value)).flatten().unwrap_or_default();
             if is_restricted { unbounded(value) } else { value }.concat()
         };
         let args = call.args.iter().enumerate().map(lanes).collect();

@@ -29,12 +29,12 @@ fn resized(a: &Possible, is_signed: bool, from: u32, to: u32) -> Possible {
 fn cast(op: CastOp, from: u32, to: LaneType, a: &Possible) -> Possible {
     match (op, to) {
         (CastOp::SiToFp | CastOp::UiToFp, LaneType::Float(format)) => {
-            // The significand has no more bits than the integer.
-            let spare = (format.fraction_bits() + 1).saturating_sub(from);
-            let sign = if op == CastOp::UiToFp { format.sign() } else { 0 };
-            let bounds = Bounds::with_bits(to.bits(), !(u64::MAX << spare) | sign, 0);
-            let number = |it| if sign == 0 { sign_extend(it, from).into() } else { i128::from(it) };
-            a.map(|_| bounds, |it| float::from_integer(format, number(it), 0, Fpcr::DEFAULT))
+            let is_signed = op == CastOp::SiToFp;
+            let number = |it| if is_signed { sign_extend(it, from).into() } else { i128::from(it) };
+            a.map(|it| it.floated(is_signed, format), |it| float::from_integer(format, number(it), 0, Fpcr::DEFAULT))
+        }
+        (CastOp::FpExt, LaneType::Float(format)) => {
+            Possible { bounds: a.bounds.map(|it| it.widened(format)), ..Possible::default() }
         }
         (CastOp::FpExt | CastOp::FpTrunc | CastOp::FpToSi | CastOp::FpToUi, _) => {
             Possible::default()
