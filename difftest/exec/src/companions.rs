@@ -42,41 +42,49 @@ impl<'a> Engine<'a> {
                 let mut insts = function.instructions();
                 let has_locals = insts.any(|it| matches!(it.1.op, Op::Alloca { .. }));
                 let mut stated = function.params.iter().flat_map(|it| it.attributes.iter());
-                stated.any(|it| ["byval", "dead_on_return", "dead_on_unwind", "initializes"].contains(&it.name()))
-                    || function.instructions().any(|(_, inst)| {
-                        let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
-                        let is_root =
-                            |value: &Value| is_pointer(value) && !matches!(value, Value::Inst(_));
-                        inst.attachment("invariant.group").is_some()
-                            || match &inst.op {
-                                Op::Call(call) => call.intrinsic().is_none_or(|name| {
-                                    name.starts_with("mem")
-                                        || name.ends_with("trap")
-                                        || name == "invariant.start"
-|| has_locals && call.tail.is_some()
-|| call.args.iter().any(|it| is_pointer(&it.value))
-    && (call.args.iter().filter(|it| is_pointer(&it.value)).count() > 1 || inst.ty.scalar().is_ptr())
-                                }),
-                                Op::Load { access, .. } => {
-                                    access.atomic.is_some() || access.volatile || inst.ty.is_ptr()
-                                }
-                                Op::Store { value, access, .. } => {
-                                    access.atomic.is_some() || access.volatile || is_pointer(value)
-                                }
-                                Op::Ret(Some(value))
-                                | Op::Cast { value, .. }
-                                | Op::InsertValue { element: value, .. } => is_pointer(value),
-                                Op::Gep { base, .. } => base
-                                    .as_constant()
-                                    .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
-                                Op::Select { .. } => inst.ty.is_ptr(),
-                                Op::ICmp { lhs, rhs, .. } => is_root(lhs) || is_root(rhs),
-                                Op::Phi(incoming) => {
-                                    incoming.iter().filter(|it| is_root(&it.0)).count() > 1
-                                }
-                                op => matches!(op, Op::Other { .. }),
+                stated.any(|it| {
+                    ["byval", "dead_on_return", "dead_on_unwind", "initializes"]
+                        .contains(&it.name())
+                }) || function.instructions().any(|(_, inst)| {
+                    let is_pointer = |value: &Value| function.type_of(value).scalar().is_ptr();
+                    let is_root =
+                        |value: &Value| is_pointer(value) && !matches!(value, Value::Inst(_));
+                    inst.attachment("invariant.group").is_some()
+                        || match &inst.op {
+                            Op::Call(call) => call.intrinsic().is_none_or(|name| {
+                                name.starts_with("mem")
+                                    || name.ends_with("trap")
+                                    || name == "invariant.start"
+                                    || has_locals && call.tail.is_some()
+                                    || call.args.iter().any(|it| is_pointer(&it.value))
+                                        && (call
+                                            .args
+                                            .iter()
+                                            .filter(|it| is_pointer(&it.value))
+                                            .count()
+                                            > 1
+                                            || inst.ty.scalar().is_ptr())
+                            }),
+                            Op::Load { access, .. } => {
+                                access.atomic.is_some() || access.volatile || inst.ty.is_ptr()
                             }
-                    })
+                            Op::Store { value, access, .. } => {
+                                access.atomic.is_some() || access.volatile || is_pointer(value)
+                            }
+                            Op::Ret(Some(value))
+                            | Op::Cast { value, .. }
+                            | Op::InsertValue { element: value, .. } => is_pointer(value),
+                            Op::Gep { base, .. } => base
+                                .as_constant()
+                                .is_some_and(|it| it.kind == svesim_ir::ConstKind::Null),
+                            Op::Select { .. } => inst.ty.is_ptr(),
+                            Op::ICmp { lhs, rhs, .. } => is_root(lhs) || is_root(rhs),
+                            Op::Phi(incoming) => {
+                                incoming.iter().filter(|it| is_root(&it.0)).count() > 1
+                            }
+                            op => matches!(op, Op::Other { .. }),
+                        }
+                })
             })
     }
 

@@ -170,7 +170,9 @@ impl Conduct {
             result_aliases: !result.has("noalias"),
             is_speculatable: attributes.has("speculatable"),
             initialised: (params.enumerate())
-                .flat_map(|(at, it)| svesim_interp::initialised(it).into_iter().map(move |it| (at, it)))
+                .flat_map(|(at, it)| {
+                    svesim_interp::initialised(it).into_iter().map(move |it| (at, it))
+                })
                 .collect(),
         }
     }
@@ -254,8 +256,10 @@ pub fn new_secrecy([source, target]: [&Function; 2], param: usize) -> Option<Sec
     let stated = |it: &Function| Some(Handling::stated(&it.params.get(param)?.attributes));
     let (old, new, own) = (stated(source)?, stated(target)?, &target.params[param]);
     // LLVM takes a test of such a pointer for null to tell nothing.
-    let is_known =
-        own.attributes.iter().any(|it| it.name() == "nonnull" || it.name().starts_with("dereferenceable"));
+    let is_known = own
+        .attributes
+        .iter()
+        .any(|it| it.name() == "nonnull" || it.name().starts_with("dereferenceable"));
     let secrecy = Secrecy {
         in_result: old.shows[1] && !new.shows[1] && !new.returns,
         in_effects: old.tells && !new.tells && !new.keeps,

@@ -337,7 +337,8 @@ impl Library {
         let (result, fixed) = (result as u32, self.fixed());
         let word = junk::word(seed, result.into());
         let size = [1, 2, 256, 1 << 16, i32::MAX, (word >> 34) as i32 + 1][word as usize % 6];
-        let is_negative = if fixed == Fixed::Sign { (result as i32) < 0 } else { word >> 33 & 1 == 1 };
+        let is_negative =
+            if fixed == Fixed::Sign { (result as i32) < 0 } else { word >> 33 & 1 == 1 };
         (if is_negative { -size } else { size } as u32).into()
     }
 

@@ -149,7 +149,12 @@ impl Guest for Caller<'_> {
 
 /// A function whose arguments and results are of several kinds. None has an integer before one of
 /// 128 bits, so no register is skipped.
-fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, (seed, comparisons): (u64, Option<u64>)) -> Result<(), Stop> {
+fn mixed(
+    function: Library,
+    cpu: &mut Cpu,
+    mut caller: Caller,
+    (seed, comparisons): (u64, Option<u64>),
+) -> Result<(), Stop> {
     let (mut arguments, mut general, mut vectors) = ([0; 4], 0.., 0..);
     for (argument, kind) in arguments.iter_mut().zip(function.params()) {
         let mut next = || general.next().map_or(0, |n| u128::from(cpu.x(n)));
@@ -160,7 +165,7 @@ fn mixed(function: Library, cpu: &mut Cpu, mut caller: Caller, (seed, comparison
         };
     }
     let mut results = function.call(&mut caller, arguments)?;
- results[0] = function.varied(results[0], comparisons);
+    results[0] = function.varied(results[0], comparisons);
     cpu.fpsr_unknown |=
         function.params().chain(function.results()).any(|it| matches!(it, Kind::Float(_)));
     clobber(cpu, seed);

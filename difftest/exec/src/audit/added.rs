@@ -23,15 +23,22 @@ impl Audit<'_> {
         Some((frame, frame.original.as_ref()?))
     }
 
-    /// Whether a store or a call says itself that a pointer will only be read through.
+    /// The same for the function that is running.
+    fn innermost(&self) -> Option<(&Frame<'_>, &Conduct)> {
+        Some((self.top(), self.top().original.as_ref()?))
+    }
+
+    /// Whether a store or a call of the source says itself that a pointer will only be read through.
     pub(super) fn weakens_pointers(&self) -> bool {
         let weakens = |it: Conduct| it.params.iter().any(|it| it.returns && !it.returns_writable);
-        let mut insts = self.module.definitions().flat_map(|it| it.instructions());
+        let Some(module) = self.source_module else { return false };
+        let mut insts = module.definitions().flat_map(|it| it.instructions());
         insts.any(|(_, inst)| {
             inst.attachment("captures").is_some()
                 || call_in(&inst.op).is_some_and(|call| {
-                    let callee = call.name().and_then(|it| self.module.function(it));
-                    weakens(Conduct::of_call(call)) || callee.map(Conduct::of_function).is_some_and(weakens)
+                    let callee = call.name().and_then(|it| module.function(it));
+                    weakens(Conduct::of_call(call))
+                        || callee.map(Conduct::of_function).is_some_and(weakens)
                 })
         })
     }
@@ -44,7 +51,7 @@ impl Audit<'_> {
         word: Option<u64>,
         memory: &Memory,
     ) -> Result<(), Stop> {
-        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+        let Some((frame, original)) = self.innermost() else {
             return Ok(());
         };
         let is_weakened = |(at, it): &(usize, Handling)| {
@@ -59,7 +66,9 @@ impl Audit<'_> {
                 "returns %{param}, though it promises that only reads will go through it"
             ));
         }
-        if frame.claims.result_aliases || !original.result_aliases {
+        // LLVM infers it of a wrapper around an allocator, which may be one that bends it.
+        let may_be_inferred = self.frames.len() > 1 && self.precedents.has_noalias_result;
+        if frame.claims.result_aliases || !original.result_aliases || may_be_inferred {
             return Ok(());
         }
         let object = self.tag(value).object;
@@ -81,7 +90,7 @@ impl Audit<'_> {
     /// A comparison that is returned or stored tells of the address of a parameter.
     pub(super) fn judge_comparison(&self, value: &Value) -> Result<(), Stop> {
         let mut value = value;
-        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+        let Some((frame, original)) = self.innermost() else {
             return Ok(());
         };
         let (lhs, rhs) = loop {
@@ -136,15 +145,16 @@ impl Audit<'_> {
         }
     }
 
-    /// Judges memory as the function that is checked leaves it.
+    /// Judges memory as a function leaves it.
     pub(super) fn judge_what_is_left(&self, memory: &Memory) -> Result<(), Stop> {
-        let Some((frame, original)) = self.entry().filter(|_| self.frames.len() == 1) else {
+        let Some((frame, original)) = self.innermost() else {
             return Ok(());
         };
         let [written, read] = &self.invariant_uses;
         let is_read =
             |at: &&Range<u64>| read.iter().any(|it| it.start < at.end && at.start < it.end);
-        if let Some(changed) = written.iter().find(is_read) {
+        let is_entry = self.frames.len() == 1;
+        if let Some(changed) = written.iter().find(is_read).filter(|_| is_entry) {
             return broken(format!(
                 "takes {} for invariant, though a callee writes it",
                 memory.place(changed.start)
@@ -154,7 +164,11 @@ impl Audit<'_> {
             self.held.all().filter(|it| memory.input_at(it.0).is_some() && !memory.is_freed(it.0))
         {
             let place = || memory.place(holder);
-            if tag.object == NULL && !self.precedents.has_null_bases && points_to_input(holder, memory) {
+            if is_entry
+                && tag.object == NULL
+                && !self.precedents.has_null_bases
+                && points_to_input(holder, memory)
+            {
                 return broken(format!("leaves a pointer that is based on null at {}", place()));
             }
             let mut marked = frame.among(tag.sure).filter(|_| tag.has_object());
@@ -193,7 +207,10 @@ impl Audit<'_> {
         let has_exclusives = self.frames.iter().any(|it| !it.exclusives.is_empty());
         for &(at, address) in pointers.clone().filter(|it| memory.input_at(it.1).is_some()) {
             let (handling, number) = (may.param(at), at + 1);
-            if self.argument(at).object == NULL && handling.access != 0 && !self.precedents.has_null_bases {
+            if self.argument(at).object == NULL
+                && handling.access != 0
+                && !self.precedents.has_null_bases
+            {
                 return broken(format!(
                     "gives {callee} a pointer that is based on null as argument {number}"
                 ));

@@ -141,7 +141,10 @@ impl<'a> Audit<'a> {
         if let Some(claims) = claims {
             const PROMISE: &str = "the attributes of the call promise that it does not";
             let is_reentered = may.calls_back && may.other != 0 && !claims.calls_back;
-            if let Some(what) = too_much(claims).or(is_reentered.then(|| "call back".into())) {
+            if let Some(what) = too_much(claims)
+                .or(is_reentered.then(|| "call back".into()))
+                .or((may.recurses && !claims.recurses).then(|| "call itself".into()))
+            {
                 return refuse(what, PROMISE);
             }
             for &(at, _) in pointers.clone() {
@@ -149,7 +152,9 @@ impl<'a> Audit<'a> {
                 let what = match may.access & !claim.access {
                     0 if may.keeps && !claim.keeps => "keep",
                     0 if may.returns && !claim.returns && may.keeps => "return",
-                    0 if may.keeps && may.keeps_writable && !claim.keeps_writable => "later write through",
+                    0 if may.keeps && may.keeps_writable && !claim.keeps_writable => {
+                        "later write through"
+                    }
                     0 if may.tells && !claim.tells => "note the address of",
                     0 if may.frees && !claim.frees => "free",
                     0 => continue,
@@ -168,7 +173,11 @@ impl<'a> Audit<'a> {
         }
         for frame in &self.frames {
             let promise = format!("the attributes of @{} promise not to", frame.function.name);
-            let is_open = svesim_load::is_external(frame.function.linkage);
+            // A callee can come to an internal function again through the one that is checked.
+            let is_external = |it: &super::Frame| svesim_load::is_external(it.function.linkage);
+            let is_open = is_external(frame)
+                || is_external(&self.frames[0])
+                    && frame.original.as_ref().is_some_and(|it| it.recurses);
             let recurses = may.recurses && !frame.claims.recurses && is_open && claims.is_some();
             if let Some(what) = too_much(&frame.claims).or(recurses.then(|| "call it again".into()))
             {
@@ -192,10 +201,18 @@ impl<'a> Audit<'a> {
                 let original = frame.original.as_ref().filter(|_| claims.is_some());
                 for (param, claim) in frame.among(tag.sure) {
                     let Some(old) = original.map(|it| it.param(param)) else { break };
+                    if may.frees && old.frees && !claim.frees {
+                        return refuse(format!("free {}", place()), &promise);
+                    }
                     if may.tells && old.tells && !claim.tells {
                         return refuse(format!("note the address of {}", place()), &promise);
                     }
-                    if may.keeps && may.keeps_writable && old.keeps_writable && !claim.keeps_writable && !self.weakens_pointers() {
+                    if may.keeps
+                        && may.keeps_writable
+                        && old.keeps_writable
+                        && !claim.keeps_writable
+                        && !self.weakens_pointers()
+                    {
                         return refuse(format!("later write {}", place()), &promise);
                     }
                 }

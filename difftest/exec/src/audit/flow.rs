@@ -27,7 +27,8 @@ fn stored(op: &Op) -> Option<&Value> {
         }
         Op::Call(call) => {
             let name = call.intrinsic()?;
-            let is_generic = ["masked.", "vp.", "experimental.vp."].iter().any(|it| name.starts_with(it));
+            let is_generic =
+                ["masked.", "vp.", "experimental.vp."].iter().any(|it| name.starts_with(it));
             (is_generic && (name.ends_with("store") || name.ends_with("scatter")))
                 .then_some(&call.args.first()?.value)
         }
@@ -124,6 +125,7 @@ impl<'a> Audit<'a> {
         }
         match &inst.op {
             Op::Ret(Some(value)) => {
+                self.judge_returned(value, values)?;
                 self.judge_result(value, values.word(value), memory)?;
                 self.judge_comparison(value)?;
             }
@@ -154,6 +156,23 @@ impl<'a> Audit<'a> {
         Ok(())
     }
 
+    /// The interpreter judges `returned` on a definition, and this on the call that led to it.
+    fn judge_returned(&self, value: &Value, values: Values) -> Result<(), Stop> {
+        let [.., caller, frame] = &self.frames[..] else { return Ok(()) };
+        let call = caller.function.insts.get(caller.at.index()).and_then(|it| call_in(&it.op));
+        let args = call.filter(|_| !frame.is_visit).map_or(&[][..], |it| &it.args);
+        let at = args.iter().position(|it| it.attributes.has("returned"));
+        let given = at.and_then(|at| values.word(&Value::Param(at as u32)));
+        let result = values.word(value).or_else(|| value.as_constant()?.uniform_u64());
+        let ty = &frame.function.return_type;
+        match given.zip(result) {
+            Some((given, result)) if given != result && (ty.is_int() || ty.is_ptr()) => broken(
+                format!("does not get the `returned` argument back from @{}", frame.function.name),
+            ),
+            _ => Ok(()),
+        }
+    }
+
     fn made(&mut self, inst: &Inst, result: Option<u64>, values: Values, memory: &Memory) -> Tag {
         let any = |this: &Self| {
             inst.op.operands().into_iter().fold(Tag::NONE, |all, it| all.or(this.tag(it)))
@@ -174,10 +193,10 @@ impl<'a> Audit<'a> {
             | Op::Freeze(value)
             | Op::Cast { op: CastOp::Bitcast, value } => self.tag(value),
             Op::Cast { op: CastOp::PtrToInt, value } => {
-                Tag { object: Tag::NONE.object, ..self.tag(value) }
+                Tag { object: Tag::NONE.object, is_number: true, ..self.tag(value) }
             }
             Op::Cast { op: CastOp::IntToPtr, value } => {
-                Tag { object: Tag::NONE.object, group: 0, ..self.tag(value) }
+                Tag { object: Tag::NONE.object, group: 0, is_number: false, ..self.tag(value) }
             }
             Op::Binary {
                 op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor,
@@ -196,11 +215,14 @@ impl<'a> Audit<'a> {
                 let old = if is_first { self.tag(whole) } else { self.tag(whole).blurred() };
                 old.beside(self.tag(element))
             }
-            Op::ShuffleVector { lhs: Value::Inst(id), mask, .. } if mask.uniform_u64() == Some(0) => {
-                let is_first = |it: &Value| it.as_constant().and_then(|it| it.uniform_u64()) == Some(0);
+            Op::ShuffleVector { lhs: Value::Inst(id), mask, .. }
+                if mask.uniform_u64() == Some(0) =>
+            {
+                let is_first =
+                    |it: &Value| it.as_constant().and_then(|it| it.uniform_u64()) == Some(0);
                 match &self.top().function[*id].op {
-                    Op::InsertElement { vector: Value::Const(_), index, .. } if is_first(index) => {
-                        Tag { is_mixed: false, ..self.top().tags[id.index()] }
+                    Op::InsertElement { element, index, .. } if is_first(index) => {
+                        self.tag(element)
                     }
                     _ => any(self),
                 }
@@ -323,7 +345,9 @@ impl<'a> Audit<'a> {
                     self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it)))
                 }
                 // A mask may leave out the one lane that is sure.
-                (op, _) => self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it).part())),
+                (op, _) => {
+                    self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it).part()))
+                }
             }
         }
         Ok(loaded.map(|tag| if accesses.len() > 1 { Tag::NONE.beside(tag) } else { tag }))

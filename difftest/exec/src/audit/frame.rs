@@ -14,8 +14,10 @@ pub(super) struct Frame<'a> {
     pub function: &'a Function,
     /// Its own attributes, and those of the call.
     pub claims: Conduct,
-    /// Those of the source, if this is the target's function that is checked.
+    /// Those of the source, if this is a function of a target and the source has it too.
     pub original: Option<Conduct>,
+    /// Only the call says `writeonly`, so the interpreter does not know of it.
+    pub is_write_only_by_call: bool,
     /// Its stack lies below this, and the blocks that it allocates come after so many.
     pub stack: u64,
     pub older_blocks: usize,
@@ -42,6 +44,8 @@ pub(super) struct Exclusive {
     pub param: usize,
     pub object: (u64, u64),
     pub is_judged: bool,
+    /// Only the call says so, and the interpreter does not know of it.
+    pub is_of_call: bool,
     /// Those that are not based on it, and those that are.
     pub uses: [Vec<Use>; 2],
 }
@@ -72,7 +76,8 @@ impl Exclusive {
         pairs.find_map(|(a, b)| {
             let start = a.addresses.start.max(b.addresses.start);
             let meet = start < a.addresses.end.min(b.addresses.end);
-            (meet && (a.writes || b.writes) && (a.is_deep || b.is_deep)).then_some(start)
+            (meet && (a.writes || b.writes) && (a.is_deep || b.is_deep || self.is_of_call))
+                .then_some(start)
         })
     }
 }

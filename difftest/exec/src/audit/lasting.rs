@@ -33,7 +33,8 @@ fn meets(a: &Range<u64>, b: &Range<u64>) -> bool {
 
 fn remove(ranges: &mut Vec<Range<u64>>, gone: &Range<u64>) {
     if ranges.iter().any(|it| meets(it, gone)) {
-        let parts = |it: &Range<u64>| [it.start..it.end.min(gone.start), it.start.max(gone.end)..it.end];
+        let parts =
+            |it: &Range<u64>| [it.start..it.end.min(gone.start), it.start.max(gone.end)..it.end];
         *ranges = ranges.iter().flat_map(parts).filter(|it| !it.is_empty()).collect();
     }
 }
@@ -64,7 +65,13 @@ impl Audit<'_> {
             let base = values.word(&Value::Param(param as u32))?;
             let at = |offset| base.wrapping_add_signed(offset);
             let promised: Vec<_> = offsets.map(|(_, it)| at(it.start)..at(it.end)).collect();
-            Some(Lasting { param, base, unwritten: promised.clone(), promised, written: Vec::new() })
+            Some(Lasting {
+                param,
+                base,
+                unwritten: promised.clone(),
+                promised,
+                written: Vec::new(),
+            })
         };
         (0..function.params.len()).filter_map(lasting).collect()
     }
@@ -85,7 +92,8 @@ impl Audit<'_> {
         let is_own_load = is_load && self.frames.len() == 1;
         for frame in &mut self.frames {
             for lasting in &mut frame.lasting {
-                let (mark, dead) = (frame.marks[lasting.param], frame.claims.param(lasting.param).dead);
+                let (mark, dead) =
+                    (frame.marks[lasting.param], frame.claims.param(lasting.param).dead);
                 if writes {
                     remove(&mut lasting.unwritten, addresses);
                     let based = if is_target { tag.sure } else { tag.maybe };
@@ -97,10 +105,14 @@ impl Audit<'_> {
                     continue;
                 }
                 // A wider read may ignore those bytes. The interpreter makes poison of a plain load.
-                let holds = |it: &Range<u64>| it.start <= addresses.start && addresses.end <= it.end;
+                let holds =
+                    |it: &Range<u64>| it.start <= addresses.start && addresses.end <= it.end;
                 if tag.sure & mark != 0 && !is_own_load && lasting.unwritten.iter().any(holds) {
                     let name = &frame.function.name;
-                    return broken(format!("reads {} first, though @{name} `initializes` it", place()));
+                    return broken(format!(
+                        "reads {} first, though @{name} `initializes` it",
+                        place()
+                    ));
                 }
             }
         }
@@ -142,14 +154,16 @@ impl Audit<'_> {
             let object = tag.object.0..tag.object.1;
             // It stands for a callee that may have written any of them.
             for frame in &mut self.frames {
-                let given = frame.lasting.iter_mut().filter(|it| frame.marks[it.param] & tag.maybe != 0);
+                let given =
+                    frame.lasting.iter_mut().filter(|it| frame.marks[it.param] & tag.maybe != 0);
                 given.for_each(|it| it.unwritten.clear());
             }
             let is_lost = claims.param(at).dead[0] == u64::MAX && may.param(at).dead[0] == 0;
             for written in writes.iter().filter(|it| tag.has_object() && meets(it, &object)) {
                 // An added `llvm.invariant.start` is doubted in any case.
                 _ = self.note_lasting(tag, true, written, memory);
-                self.lost.extend((is_lost && self.source.is_some()).then(|| (written.clone(), POISON)));
+                self.lost
+                    .extend((is_lost && self.source.is_some()).then(|| (written.clone(), POISON)));
             }
         }
     }
@@ -175,15 +189,20 @@ impl Audit<'_> {
         let Some(claims) = claims else { return Ok(()) };
         let (handling, tag, number) = (may.param(at), self.argument(at), at + 1);
         if claims.initialised.iter().any(|it| it.0 == at && !may.initialises(at, &it.1)) {
-            return broken(format!("takes {callee} to initialise argument {number} (`initializes`)"));
+            return broken(format!(
+                "takes {callee} to initialise argument {number} (`initializes`)"
+            ));
         }
         let writes_input = handling.access & WRITE != 0 && memory.input_at(address).is_some();
         let original = self.frames.first().and_then(|it| Some((it, it.original.as_ref()?)));
         for (way, name) in ["dead_on_return", "dead_on_unwind"].into_iter().enumerate() {
-            let Some((entry, original)) = original.filter(|_| writes_input && (way == 0 || may.unwinds)) else {
+            let Some((entry, original)) =
+                original.filter(|_| writes_input && (way == 0 || may.unwinds))
+            else {
                 continue;
             };
-            let is_dead_anyway = entry.among(tag.maybe).any(|it| original.param(it.0).dead[way] != 0);
+            let is_dead_anyway =
+                entry.among(tag.maybe).any(|it| original.param(it.0).dead[way] != 0);
             let is_claimed = claims.param(at).dead[way] > handling.dead[way]
                 || entry.among(tag.sure).any(|it| it.1.dead[way] != 0 && way == 0);
             if is_claimed && !is_dead_anyway {
@@ -203,7 +222,9 @@ impl Audit<'_> {
             };
             if let Some(Lasting { param, .. }) = frame.lasting.iter().find(is_untouched) {
                 let (param, name) = (param_name(frame.function, *param), &frame.function.name);
-                return broken(format!("lets {callee} read %{param} first, though @{name} `initializes` it"));
+                return broken(format!(
+                    "lets {callee} read %{param} first, though @{name} `initializes` it"
+                ));
             }
         }
         Ok(())

@@ -21,15 +21,17 @@ use svesim_ir::{Call, Function, InstId, Module, Op, Tail, Value};
 use svesim_memory::{Memory, STACK_TOP, Stop, is_stack, slot_of};
 use tag::{Held, Marks, Tag};
 
+use crate::calls::Caller;
 use crate::conduct::{Conduct, READ, WRITE};
 use crate::prototype::Prototypes;
-use crate::signature::param_name;
+use crate::signature::{param_name, same_types};
 
 pub(crate) struct Audit<'a> {
     module: &'a Module,
     addresses: &'a Addresses,
     /// If this is a target, the source's function.
     source: Option<&'a Function>,
+    source_module: Option<&'a Module>,
     frames: Vec<Frame<'a>>,
     held: Held,
     in_use: Marks,
@@ -56,6 +58,7 @@ pub(crate) struct Audit<'a> {
     /// The input that `llvm.invariant.start` has marked.
     constants: Vec<Range<u64>>,
     claims: FxHashMap<usize, Conduct>,
+    originals: FxHashMap<usize, Option<Conduct>>,
     /// The next function to be entered is called by the world.
     pub expects_visit: bool,
     /// The input that the last result to go to the world is based on.
@@ -70,6 +73,18 @@ fn is_tail(call: &Call) -> bool {
     matches!(call.tail, Some(Tail::Tail | Tail::MustTail))
 }
 
+/// All that a source promises of a function that its target still has, at the definition or at a call.
+fn namesake(source: &Module, function: &Function) -> Option<Conduct> {
+    let old = source.function(&function.name).filter(|it| same_types(it, function))?;
+    let mut conduct = Conduct::of_function(old);
+    let calls =
+        source.definitions().flat_map(|it| it.instructions()).filter_map(|it| call_in(&it.1.op));
+    calls
+        .filter(|it| it.name() == Some(&old.name))
+        .for_each(|it| conduct.meet(&Conduct::of_call(it)));
+    Some(conduct)
+}
+
 fn broken<T>(what: String) -> Result<T, Stop> {
     Err(Stop::Latent(what))
 }
@@ -79,7 +94,7 @@ impl<'a> Audit<'a> {
         module: &'a Module,
         addresses: &'a Addresses,
         source: Option<&'a Function>,
-        precedents: &'a Prototypes,
+        origin: Caller<'a>,
     ) -> Self {
         Self {
             module,
@@ -96,15 +111,24 @@ impl<'a> Audit<'a> {
             invariant_uses: Default::default(),
             alignments: FxHashMap::default(),
             fresh: Vec::new(),
-            precedents,
- callee_writes: Vec::new(), lost: Vec::new(), constants: Vec::new(),
+            precedents: origin.prototypes,
+            source_module: origin.file.module(),
+            callee_writes: Vec::new(),
+            lost: Vec::new(),
+            constants: Vec::new(),
             claims: FxHashMap::default(),
+            originals: FxHashMap::default(),
             expects_visit: false,
             result_object: None,
         }
     }
 
-    pub fn watch(&mut self, moment: Moment, values: Values, memory: &mut Memory) -> Result<(), Stop> {
+    pub fn watch(
+        &mut self,
+        moment: Moment,
+        values: Values,
+        memory: &mut Memory,
+    ) -> Result<(), Stop> {
         self.lose(memory);
         match moment {
             Moment::Entered { function, stack } => self.enter(function, stack, values, memory),
@@ -152,7 +176,11 @@ impl<'a> Audit<'a> {
             self.claims.entry(index).or_insert_with(|| Conduct::of_function(function)).clone();
         let caller = self.frames.last().filter(|_| !is_visit);
         let call = caller.and_then(|it| call_in(&it.function[it.at].op));
+        let own = claims.clone();
         call.inspect(|call| claims.meet(&Conduct::of_call(call)));
+        let is_write_only_by_call = claims.other == WRITE && own.other != WRITE
+            || (0..function.params.len())
+                .any(|at| claims.param(at).access == WRITE && own.param(at).access != WRITE);
         let forbidden =
             caller.filter(|_| call.is_some_and(is_tail)).map_or(0..0, |it| stack..it.stack);
         if function.attributes.has("norecurse")
@@ -163,6 +191,14 @@ impl<'a> Audit<'a> {
                 function.name
             ));
         }
+        let original = match self.source {
+            Some(source) if is_entry => Some(Conduct::of_function(source)),
+            Some(_) if !is_visit => {
+                let module = self.source_module;
+                self.originals.entry(index).or_insert_with(|| namesake(module?, function)).clone()
+            }
+            _ => None,
+        };
         let (mut marks, mut params, mut exclusives, mut is_marked) = (vec![], vec![], vec![], true);
         for (at, param) in function.params.iter().enumerate() {
             let (arg, group) = (call.and_then(|it| it.args.get(at)), self.new_group());
@@ -188,15 +224,13 @@ impl<'a> Audit<'a> {
                     || arg.is_some_and(|it| it.attributes.has("noalias")))
             {
                 // LLVM reads ahead through those that the source has, so a target answers for new ones.
-                let is_new = |source: &Function| {
-                    self.frames.is_empty()
-                        && source.params.get(at).is_some_and(|it| !it.attributes.has("noalias"))
-                };
-                let is_judged = tag.has_object() && self.source.is_none_or(is_new);
+                let is_new = original.as_ref().is_some_and(|it| it.param(at).is_shared);
+                let is_judged = tag.has_object() && (self.source.is_none() || is_new);
                 exclusives.push(Exclusive {
                     param: at,
                     object: tag.object,
                     is_judged,
+                    is_of_call: !param.attributes.has("noalias"),
                     uses: Default::default(),
                 });
             }
@@ -209,7 +243,8 @@ impl<'a> Audit<'a> {
             scoped: Vec::new(),
             function,
             claims,
-            original: self.source.filter(|_| is_entry).map(Conduct::of_function),
+            original,
+            is_write_only_by_call,
             stack,
             older_blocks: memory.blocks().len(),
             forbidden,
@@ -255,9 +290,7 @@ impl<'a> Audit<'a> {
         let is_copy = |at: usize| function.params[at].attributes.has("byval");
         for (holder, tag) in self.held.all().filter(|it| !is_gone(it.0)) {
             let mut marked = frame.among(tag.sure).filter(|it| !is_copy(it.0));
-            if let Some((at, _)) =
-                marked.find(|it| !(it.1.keeps || !tag.has_object() && it.1.tells))
-            {
+            if let Some((at, _)) = marked.find(|it| !(it.1.keeps || tag.is_number && it.1.tells)) {
                 let place = memory.place(holder);
                 return broken(format!(
                     "leaves {} at {place}, though it promises not to capture it",
@@ -326,7 +359,9 @@ impl<'a> Audit<'a> {
             let mut allowed = frame.allows(tag, address, false, memory);
             // What is only to be written may be read back. Before that the interpreter gives poison.
             if allowed == WRITE
-                && (depth == 0 || memory.input_at(address).is_none() || memory.has_written(address))
+                && (depth == 0 && !frame.is_write_only_by_call
+                    || memory.input_at(address).is_none()
+                    || memory.has_written(address))
             {
                 allowed |= READ;
             }

@@ -52,7 +52,12 @@ impl Audit<'_> {
                 && frame.scoped.len() < MOST_ACCESSES
                 && memory.input_at(addresses.start).is_some()
             {
-                frame.scoped.push(Scoped { inst: frame.at, addresses: addresses.clone(), writes, by_callee });
+                frame.scoped.push(Scoped {
+                    inst: frame.at,
+                    addresses: addresses.clone(),
+                    writes,
+                    by_callee,
+                });
             }
         }
     }

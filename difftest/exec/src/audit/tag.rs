@@ -17,11 +17,19 @@ pub(super) struct Tag {
     pub group: u64,
     /// It has several lanes or members, and `sure` speaks of only one.
     pub is_mixed: bool,
+    /// It may be only the address of what it is based on.
+    pub is_number: bool,
 }
 
 impl Tag {
-    pub const NONE: Self =
-        Self { sure: 0, maybe: 0, object: (0, u64::MAX), group: 0, is_mixed: false };
+    pub const NONE: Self = Self {
+        sure: 0,
+        maybe: 0,
+        object: (0, u64::MAX),
+        group: 0,
+        is_mixed: false,
+        is_number: false,
+    };
 
     pub fn of(object: Range<u64>, group: u64) -> Self {
         Self { object: (object.start, object.end), group, ..Self::NONE }
@@ -44,7 +52,13 @@ impl Tag {
     /// Of a value that holds both.
     pub fn beside(self, other: Self) -> Self {
         let (sure, maybe) = (self.sure | other.sure, self.maybe | other.maybe);
-        Self { sure, maybe, is_mixed: sure != 0, ..Self::NONE }
+        Self {
+            sure,
+            maybe,
+            is_mixed: sure != 0,
+            is_number: self.is_number || other.is_number,
+            ..Self::NONE
+        }
     }
 
     pub fn or(self, other: Self) -> Self {

@@ -97,9 +97,7 @@ impl<'a> Calls<'a> {
             source,
             setup,
             host,
-            audit: module.map(|module| {
-                Audit::new(module, &caller.side.addresses, entry, source.prototypes)
-            }),
+            audit: module.map(|module| Audit::new(module, &caller.side.addresses, entry, source)),
             transcript: Transcript { is_attentive, ..Transcript::default() },
             followed: 0,
             asked: Vec::new(),

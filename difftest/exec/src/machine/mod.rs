@@ -227,8 +227,12 @@ impl<'a> Runner<'a> {
         let function = self.function;
         // Another stack address brings other junk, so that one variation shows reliance on either.
         let junk_seed = junk::word(setup.junk_seed, setup.choices.stack_offset);
-        let options =
-            Options { max_steps: setup.max_steps, features: function.features, junk_seed, comparisons: setup.choices.comparisons };
+        let options = Options {
+            max_steps: setup.max_steps,
+            features: function.features,
+            junk_seed,
+            comparisons: setup.choices.comparisons,
+        };
         let (mut steps, mut place) = (0, None);
         self.cpu.first_fault = setup.choices.first_fault;
         let result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {

@@ -12,7 +12,7 @@ use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Bounds, InitialBytes, slot_of};
 
 use super::undef::LONG;
-use super::{Budget, Case, Comparison, Judge, Judgement, Symptom, Side, differ};
+use super::{Budget, Case, Comparison, Judge, Judgement, Side, Symptom, differ};
 
 /// One short trial in so many is run again.
 const RARITY: u64 = 2;
@@ -23,7 +23,9 @@ const FAR: u64 = 1 << 33;
 fn sees_addresses(function: &Function) -> bool {
     function.instructions().any(|(_, inst)| match &inst.op {
         Op::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr),
-        Op::ICmp { lhs: value, .. } | Op::Store { value, .. } => function.type_of(value).scalar().is_ptr(),
+        Op::ICmp { lhs: value, .. } | Op::Store { value, .. } => {
+            function.type_of(value).scalar().is_ptr()
+        }
         Op::Call(call) => call.args.first().is_some_and(|it| {
             let ty = function.type_of(&it.value);
             ty.scalar().is_ptr() && !ty.is_ptr()
@@ -73,7 +75,11 @@ impl Judge<'_> {
                 // The low bits change, down to one that an alignment may forbid.
                 let shift = junk::word(seed, 2) % 8;
                 let distance = FAR + ((junk::word(seed, 3) % FAR | 1) << shift) % FAR;
-                let to = if way % 2 == 0 { from.wrapping_add(distance) } else { from.wrapping_sub(distance) };
+                let to = if way % 2 == 0 {
+                    from.wrapping_add(distance)
+                } else {
+                    from.wrapping_sub(distance)
+                };
                 self.shows_a_move(case, leaf, to, secrecy)?;
                 format!("lies {distance:#x} bytes {}", if to > from { "higher" } else { "lower" })
             }
@@ -90,15 +96,21 @@ impl Judge<'_> {
         let (slot, mut given) = (slot_of(from), self.memory.initial_image());
         let is_near = |address: u64, base: u64| address.abs_diff(base) < FAR / 2;
         let others = case.trial.args.iter().enumerate().filter(|it| it.0 != leaf);
-        let mut words = (others.filter(|it| matches!(it.1.shape.lane, LaneType::Ptr | LaneType::I64)))
-            .flat_map(|(_, it)| (0..it.shape.lanes).map(|lane| it.get(lane)))
-            .chain(given.iter().flat_map(|it| it.bytes.windows(8).map(from_bytes)));
+        let mut words = (others
+            .filter(|it| matches!(it.1.shape.lane, LaneType::Ptr | LaneType::I64)))
+        .flat_map(|(_, it)| (0..it.shape.lanes).map(|lane| it.get(lane)))
+        .chain(given.iter().flat_map(|it| it.bytes.windows(8).map(from_bytes)));
         // What is written through one pointer would no longer show through the other.
         let is_shared = words.any(|it| slot.contains(&it));
         let writes_object = |output: &Output| output.effects.bytes().any(|it| slot.contains(&it.0));
         let is_argument = from >> 40 != 0 && (to == 0 || slot.contains(&to));
-        let is_spread = given.iter().any(|it| slot.contains(&it.address) && !is_near(it.address, from));
-        if !is_argument || is_spread || is_shared && writes_object(first) || first.events.has_queries() {
+        let is_spread =
+            given.iter().any(|it| slot.contains(&it.address) && !is_near(it.address, from));
+        if !is_argument
+            || is_spread
+            || is_shared && writes_object(first)
+            || first.events.has_queries()
+        {
             return None;
         }
         let moved = |address: u64| match is_near(address, from) {
@@ -106,9 +118,11 @@ impl Judge<'_> {
             false => address,
         };
         let copies = given.iter().filter(|it| to != 0 && slot.contains(&it.address));
-        let copies: Vec<_> = copies.map(|it| InitialBytes { address: moved(it.address), ..it.clone() }).collect();
+        let copies: Vec<_> =
+            copies.map(|it| InitialBytes { address: moved(it.address), ..it.clone() }).collect();
         given.extend(copies);
-        let mut trial = Trial { given, world: World::Given(self.script.clone()), ..case.trial.clone() };
+        let mut trial =
+            Trial { given, world: World::Given(self.script.clone()), ..case.trial.clone() };
         trial.args[leaf].set(0, to);
         let budget = Budget::new(4 * LONG);
         let run = self.run_apart(Side::Source, (&trial, budget), |_| {});
@@ -130,13 +144,15 @@ impl Judge<'_> {
                 && (to != 0 || !slot.contains(&address))
         };
         let outside = second.effects.bytes().map(|it| it.0).filter(|it| !slot.contains(it));
-        let mut written = first.effects.bytes().map(|it| it.0).chain(outside).filter(|&it| is_seen(it));
+        let mut written =
+            first.effects.bytes().map(|it| it.0).chain(outside).filter(|&it| is_seen(it));
         let in_memory = written.any(|address| {
             let initial = || self.memory.initial(address);
             let a = first.effects.get(address).unwrap_or_else(initial);
             let b = second.effects.get(moved(address)).unwrap_or_else(initial);
             a.shadow | b.shadow == 0 && a.value != b.value
         });
-        (secrecy.in_result && in_result || secrecy.in_effects && (in_memory || in_calls)).then_some(())
+        (secrecy.in_result && in_result || secrecy.in_effects && (in_memory || in_calls))
+            .then_some(())
     }
 }

@@ -34,8 +34,13 @@ fn is_idle(module: &Module, (site, leaves): &Step) -> bool {
     let is_ordinary = leaves.iter().flat_map(|it| &it.shadow).all(|&it| it == 0);
     is_ordinary
         && match &module.functions[site.function][site.inst].op {
-            Op::Load { access, .. } | Op::Store { access, .. } => !access.volatile && access.atomic.is_none(),
-            Op::Call(call) => call.name().and_then(|it| module.function(it)).is_some_and(|it| !it.is_declaration()),
+            Op::Load { access, .. } | Op::Store { access, .. } => {
+                !access.volatile && access.atomic.is_none()
+            }
+            Op::Call(call) => call
+                .name()
+                .and_then(|it| module.function(it))
+                .is_some_and(|it| !it.is_declaration()),
             op => !matches!(op, Op::Other { .. } | Op::Alloca { .. }),
         }
 }
@@ -57,7 +62,11 @@ fn cycle<'h>(module: &Module, history: &'h [Step]) -> Option<&'h [Step]> {
 
 impl Judge<'_> {
     /// For a trial in which the source has run out of steps or of stack.
-    pub(super) fn look_at_endless_run(&mut self, trial: &Trial, budget: Budget) -> Option<Judgement> {
+    pub(super) fn look_at_endless_run(
+        &mut self,
+        trial: &Trial,
+        budget: Budget,
+    ) -> Option<Judgement> {
         let (source, target) = (&self.pair.source, &self.pair.target);
         let promises = ["willreturn", "mustprogress", "norecurse"].map(|it| target.entry_has(it));
         if promises == [false; 3] || promises_progress(source) {
@@ -67,19 +76,23 @@ impl Judge<'_> {
         let trial = Trial { given, world: World::Given(Default::default()), ..trial.clone() };
         let mut history = |side| {
             let run = self.run_apart(side, (&trial, budget), |setup| {
-                (setup.max_steps, setup.calls, setup.choices.keeps_history) = (STEPS, Policy::Refuse, true);
+                (setup.max_steps, setup.calls, setup.choices.keeps_history) =
+                    (STEPS, Policy::Refuse, true);
             });
             Some(run.usage.history.steps().filter(|_| run.result.is_err())?.to_vec())
         };
         let ours = history(Side::Source)?;
         cycle(source.file.module()?, &ours)?;
         let (module, entry) = (target.file.module()?, target.entry()?);
-        let is_entry = |it: &Step| std::ptr::eq::<Function>(&module.functions[it.0.function], entry);
+        let is_entry =
+            |it: &Step| std::ptr::eq::<Function>(&module.functions[it.0.function], entry);
         let what = if promises[0] {
             "is `willreturn`, but the source never returns"
         } else {
             let theirs = history(Side::Target)?;
-            let starts = theirs.iter().filter(|it| is_entry(it) && it.0.inst == entry[BlockId::ENTRY].insts[0]);
+            let starts = theirs
+                .iter()
+                .filter(|it| is_entry(it) && it.0.inst == entry[BlockId::ENTRY].insts[0]);
             match promises {
                 [_, _, true] if starts.count() > 1 => "is `norecurse`, but calls itself",
                 [_, true, _] if cycle(module, &theirs)?.iter().all(is_entry) => {

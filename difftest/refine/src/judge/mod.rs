@@ -336,8 +336,9 @@ impl<'a> Judge<'a> {
             return difference;
         }
         if matches!(judgement, Judgement::Agree(_))
-            && let Some(difference) =
-                (self.look_at_arguments(case)).or_else(|| self.look_at_frozen_arguments(case)).or_else(|| self.look_at_addresses(case))
+            && let Some(difference) = (self.look_at_arguments(case))
+                .or_else(|| self.look_at_frozen_arguments(case))
+                .or_else(|| self.look_at_addresses(case))
         {
             return difference;
         }

@@ -55,7 +55,8 @@ impl Compiler<'_> {
         let (index, write_only) =
             (self.provenance.of(ptr).only_param(), self.permission(ptr).is_write_only());
         let param = (index != 0).then(|| index.trailing_zeros());
-        let ranges = param.map_or(Vec::new(), |at| initialised(&self.function.params[at as usize].attributes));
+        let ranges = param
+            .map_or(Vec::new(), |at| initialised(&self.function.params[at as usize].attributes));
         if ranges.is_empty() && !write_only {
             return Ok(());
         }

@@ -129,7 +129,7 @@ impl Compiler<'_> {
             let mut caller =
                 Caller { state, accessors: &accessors, open: false, reads_all, has_undef: false };
             let mut values = function.call(&mut caller, values)?;
-values[0] = function.varied(values[0], caller.state.choices.comparisons);
+            values[0] = function.varied(values[0], caller.state.choices.comparisons);
 
             if caller.has_undef {
                 state.frame.set_word(results[0], 0);

@@ -1,8 +1,8 @@
 //! What holds for all the values that a lane can have: known bits, and a range in each order.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
-use svesim_lanes::{Format, Fpcr, float};
 use svesim_lanes::vector::{low_mask, sign_extend};
+use svesim_lanes::{Format, Fpcr, float};
 
 use crate::compile::integer::{arithmetic, compare};
 
@@ -34,14 +34,23 @@ fn lies_in(inner: Span, outer: Span) -> bool {
 /// An infinity counts as the greatest integer, since a conversion may overflow.
 fn is_whole(value: u64, (format, span): (Format, Span)) -> bool {
     let number = format.to_f64(value);
-    number.trunc() == number && value != format.sign() && (span.0..=span.1).contains(&(number as i128))
+    number.trunc() == number
+        && value != format.sign()
+        && (span.0..=span.1).contains(&(number as i128))
 }
 
 impl Bounds {
     /// `bits` is at most 64.
     pub fn any(bits: u32) -> Self {
         let half = 1 << (bits - 1);
-        Self { bits, zeros: 0, ones: 0, unsigned: (0, 2 * half - 1), signed: (-half, half - 1), whole: None }
+        Self {
+            bits,
+            zeros: 0,
+            ones: 0,
+            unsigned: (0, 2 * half - 1),
+            signed: (-half, half - 1),
+            whole: None,
+        }
     }
 
     pub fn exactly(bits: u32, value: u64) -> Self {

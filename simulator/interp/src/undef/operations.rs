@@ -31,7 +31,10 @@ fn cast(op: CastOp, from: u32, to: LaneType, a: &Possible) -> Possible {
         (CastOp::SiToFp | CastOp::UiToFp, LaneType::Float(format)) => {
             let is_signed = op == CastOp::SiToFp;
             let number = |it| if is_signed { sign_extend(it, from).into() } else { i128::from(it) };
-            a.map(|it| it.floated(is_signed, format), |it| float::from_integer(format, number(it), 0, Fpcr::DEFAULT))
+            a.map(
+                |it| it.floated(is_signed, format),
+                |it| float::from_integer(format, number(it), 0, Fpcr::DEFAULT),
+            )
         }
         (CastOp::FpExt, LaneType::Float(format)) => {
             Possible { bounds: a.bounds.map(|it| it.widened(format)), ..Possible::default() }
