@@ -42,7 +42,10 @@ impl Judge<'_> {
         let ours = examine(&self.pair.source, case.setup.args, &run, 0)?;
         let ours = arguments(&ours, events).filter(|it| it.len() == events.len())?;
         let what = passed.into_iter().find_map(|(call, at, lane, value)| {
-            let bounds = ours[call].get(at)?.get(lane)?.bounds.filter(|it| !it.contains(value))?;
+            let ours = ours[call].get(at)?.get(lane)?;
+            // An event also leaves open an ordinary integer that could be a variable's address.
+            let is_ordinary = ours.is_settled && ours.bounds?.only().is_some();
+            let bounds = ours.bounds.filter(|it| !is_ordinary && !it.contains(value))?;
             Some(format!(
                 "passes {value}, though each value of the source's {}, as argument {} in the source's call {} to {}",
                 bounds.objection(value),
