@@ -3,7 +3,7 @@
 //! The source runs again with that object elsewhere. If what it gives changes, then it tells of the
 //! address, and so does any target that refines it.
 
-use svesim_exec::{Output, Secrecy, World, new_secrecy};
+use svesim_exec::{Callee, Output, Secrecy, World, new_secrecy};
 use svesim_inputs::Trial;
 use svesim_interp::{LaneType, Leaf};
 use svesim_ir::{CastOp, Function, Op};
@@ -104,10 +104,15 @@ impl Judge<'_> {
         let is_shared = words.any(|it| slot.contains(&it));
         let writes_object = |output: &Output| output.effects.bytes().any(|it| slot.contains(&it.0));
         let is_argument = from >> 40 != 0 && (to == 0 || slot.contains(&to));
+        let accessed = self.memory.accessed(from)?;
         let is_spread =
-            given.iter().any(|it| slot.contains(&it.address) && !is_near(it.address, from));
+            !accessed.is_empty() && !(is_near(accessed.start, from) && is_near(accessed.end, from));
+        // To call a pointer is not to capture it.
+        let is_called =
+            first.events.iter().any(|it| matches!(it.callee, Callee::At(at) if slot.contains(&at)));
         if !is_argument
             || is_spread
+            || is_called
             || is_shared && writes_object(first)
             || first.events.has_queries()
         {
