@@ -26,15 +26,6 @@ define void @no_sve(ptr %p, ptr %out) #1 {
   ret void
 }
 
-; refused: strict-align
-define void @underaligned(ptr %p, ptr %out) #2 {
-  %wide = load <8 x i32>, ptr %p, align 1
-  %fields = call { <4 x i32>, <4 x i32> } @llvm.vector.deinterleave2(<8 x i32> %wide)
-  %r = extractvalue { <4 x i32>, <4 x i32> } %fields, 1
-  store <4 x i32> %r, ptr %out, align 8
-  ret void
-}
-
 ; refused: i24
 define void @odd_element(ptr %p, ptr %out) #0 {
   %wide = load <8 x i24>, ptr %p, align 8
@@ -192,4 +183,3 @@ define void @low_half(ptr %p, ptr %out) #0 {
 
 attributes #0 = { vscale_range(1,16) "target-features"="+sve" }
 attributes #1 = { "target-features"="+neon" }
-attributes #2 = { "target-features"="+sve,+strict-align" }

@@ -33,6 +33,8 @@ pub struct Transcript {
     pub(crate) query_endings: Vec<[bool; 2]>,
     /// What the caller wrote beforehand to the static variables whose address it has.
     pub(crate) earlier_writes: Vec<(u64, Vec<u8>)>,
+    /// A target's arguments for those of the source's events that have an open one, by event.
+    pub(crate) passed: Vec<(usize, Vec<Leaf>)>,
     /// Its own objects, as callees first saw them.
     pub(crate) seen: Vec<Range<u64>>,
     /// The size of each allocation, and the indices of those that failed.

@@ -211,11 +211,15 @@ fn disagreements(
     let source = module(&Vec::from_iter(cases.iter().map(|case| &case.definition)));
     let mut options = Options::default();
     (options.trials, options.vscales) = (trials, vscales.to_vec());
-    let report =
-        svesim::check(&source, &target(&source), &options).unwrap_or_else(|e| panic!("{e}"));
+    let target = target(&source);
+    let report = svesim::check(&source, &target, &options).unwrap_or_else(|e| panic!("{e}"));
     assert_eq!(report.functions.len(), cases.len());
     for (function, case) in report.functions.iter().zip(&cases) {
-        if function.verdict != Verdict::Agree {
+        // As in corpus/miscompiles/ldff1-gather-argmem, opt infers that these read no memory.
+        let is_miscompiled = target.text().contains("Function Attrs")
+            && case.definition.contains("ldff1.gather.scalar.offset")
+            && case.definition.contains("ptrtoint");
+        if function.verdict != if is_miscompiled { Verdict::Differ } else { Verdict::Agree } {
             let (verdict, reason) = (function.verdict, function.reason.as_deref().unwrap_or(""));
             writeln!(failures, "{verdict:?}: {reason}\ndefine {}", case.definition).unwrap();
             if let Some(example) = &function.counterexample {

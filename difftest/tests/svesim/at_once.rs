@@ -122,21 +122,17 @@ fn a_lock_that_a_killed_process_left_is_cleared() {
 fn each_blame_keeps_its_own_programs() {
     let place = tempdir().unwrap();
     let place = place.path();
-    // `sub` is no `add`, and the stand-in for opt makes one of the other in all that it prints.
-    let script = "#!/bin/sh\nopt-22 \"$@\" 2>log.$$ | sed 's/= add/= sub/'\nsed 's/= add/= sub/' log.$$ >&2\n";
-    let write = ["-c", r#"printf %s "$0" > opt && chmod +x opt"#, script];
-    assert!(Command::new("sh").args(write).current_dir(place).status().unwrap().success());
+    let source = read(svesim_oracle::corpus().join("miscompiles/eorv-all-true/src.ll"));
     let done = at_once(|at| {
-        let source = adds(at + 1).replace("  ret", "  %dead = mul i8 %x, %x\n  ret");
-        fs::write(place.join(format!("{at}.ll")), source).unwrap();
-        let with = "--with './opt -S -passes=dce'";
-        run(place, &format!("check {at}.ll {with} --blame --vscale 1 --json"))
+        fs::write(place.join(format!("{at}.ll")), source.replace("@f(", &format!("@f{at}(")))
+            .unwrap();
+        run(place, &format!("check {at}.ll --with 'opt-22 -S -O1' --blame --vscale 1 --json"))
     });
     for (at, done) in done.iter().enumerate() {
         let report: serde_json::Value = serde_json::from_slice(&done.stdout).unwrap();
         let after = report["functions"][0]["blame"]["after"].as_str();
         let after = read(place.join(after.unwrap_or_else(|| panic!("{report}"))));
-        assert!(after.contains(&format!("sub i8 %x, {}", at + 1)), "{after}");
+        assert!(after.contains(&format!("@f{at}(")), "{after}");
     }
     assert_all_replay(&place.join("svesim-blame"));
 }

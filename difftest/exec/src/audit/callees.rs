@@ -21,6 +21,7 @@ impl<'a> Audit<'a> {
     /// Moves on to a call that goes outside.
     pub fn begin(&mut self, inst: InstId) {
         self.arrive(inst);
+        self.callee_writes.clear();
     }
 
     pub(super) fn call(&self) -> &'a Call {
@@ -60,6 +61,7 @@ impl<'a> Audit<'a> {
                 handling.access &= frame.allows(tag, address, true, memory);
                 for (_, promised) in frame.among(tag.maybe) {
                     handling.keeps &= promised.keeps;
+                    handling.keeps_writable &= promised.keeps_writable;
                     handling.tells &= promised.tells;
                     handling.frees &= promised.frees;
                 }
@@ -139,7 +141,10 @@ impl<'a> Audit<'a> {
         if let Some(claims) = claims {
             const PROMISE: &str = "the attributes of the call promise that it does not";
             let is_reentered = may.calls_back && may.other != 0 && !claims.calls_back;
-            if let Some(what) = too_much(claims).or(is_reentered.then(|| "call back".into())) {
+            if let Some(what) = too_much(claims)
+                .or(is_reentered.then(|| "call back".into()))
+                .or((may.recurses && !claims.recurses).then(|| "call itself".into()))
+            {
                 return refuse(what, PROMISE);
             }
             for &(at, _) in pointers.clone() {
@@ -147,6 +152,10 @@ impl<'a> Audit<'a> {
                 let what = match may.access & !claim.access {
                     0 if may.keeps && !claim.keeps => "keep",
                     0 if may.returns && !claim.returns && may.keeps => "return",
+                    0 if may.keeps && may.keeps_writable && !claim.keeps_writable => {
+                        "later write through"
+                    }
+                    0 if may.tells && !claim.tells => "note the address of",
                     0 if may.frees && !claim.frees => "free",
                     0 => continue,
                     access => verb(access),
@@ -164,7 +173,11 @@ impl<'a> Audit<'a> {
         }
         for frame in &self.frames {
             let promise = format!("the attributes of @{} promise not to", frame.function.name);
-            let is_open = svesim_load::is_external(frame.function.linkage);
+            // A callee can come to an internal function again through the one that is checked.
+            let is_external = |it: &super::Frame| svesim_load::is_external(it.function.linkage);
+            let is_open = is_external(frame)
+                || is_external(&self.frames[0])
+                    && frame.original.as_ref().is_some_and(|it| it.recurses);
             let recurses = may.recurses && !frame.claims.recurses && is_open && claims.is_some();
             if let Some(what) = too_much(&frame.claims).or(recurses.then(|| "call it again".into()))
             {
@@ -184,6 +197,25 @@ impl<'a> Audit<'a> {
                 if may.keeps && frame.among(tag.sure).any(|it| !it.1.keeps) {
                     return refuse(format!("keep {}", place()), &promise);
                 }
+                // Only new promises, since LLVM knows more of the library than its declarations say.
+                let original = frame.original.as_ref().filter(|_| claims.is_some());
+                for (param, claim) in frame.among(tag.sure) {
+                    let Some(old) = original.map(|it| it.param(param)) else { break };
+                    if may.frees && old.frees && !claim.frees {
+                        return refuse(format!("free {}", place()), &promise);
+                    }
+                    if may.tells && old.tells && !claim.tells {
+                        return refuse(format!("note the address of {}", place()), &promise);
+                    }
+                    if may.keeps
+                        && may.keeps_writable
+                        && old.keeps_writable
+                        && !claim.keeps_writable
+                        && !self.weakens_pointers()
+                    {
+                        return refuse(format!("later write {}", place()), &promise);
+                    }
+                }
             }
         }
         Ok(())
@@ -191,6 +223,7 @@ impl<'a> Audit<'a> {
 
     /// Notes what the callee may have taken, and gives the call's result its tag.
     pub fn answered(&mut self, may: &Conduct, result: Option<u64>, memory: &Memory) {
+        self.note_callee_losses(may, memory);
         let mut given = Tag::NONE;
         for at in 0..self.call().args.len() {
             let (tag, handling) = (self.argument(at), may.param(at));
@@ -221,6 +254,9 @@ impl<'a> Audit<'a> {
         let maybe = routes.fold(self.kept, |all, it| all | self.argument(it.0).maybe);
         let maybe = if self.source.is_some() { maybe | self.captured } else { maybe };
         self.note_use(Tag { maybe, ..Tag::NONE }, true, addresses, true);
+        let is_given = pointers.iter().any(|it| object(it.1) == object(addresses.start));
+        self.note_scoped(true, addresses, Some(is_given), memory);
+        self.callee_writes.push(addresses.clone());
         self.held.set(addresses, Tag::NONE);
         self.note_invariant_use(false, addresses);
     }

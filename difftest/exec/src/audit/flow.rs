@@ -18,6 +18,24 @@ fn is_copy(call: &Call) -> bool {
     ["memcpy", "memmove", "va_copy"].iter().any(|it| name.starts_with(it))
 }
 
+/// The operand that an instruction other than a `store` writes to memory as it is.
+fn stored(op: &Op) -> Option<&Value> {
+    match op {
+        Op::Other { opcode: "cmpxchg", .. } => op.operands().get(2).copied(),
+        Op::Other { opcode: "atomicrmw", .. } if op.words().any(|it| it == "xchg") => {
+            op.operands().get(1).copied()
+        }
+        Op::Call(call) => {
+            let name = call.intrinsic()?;
+            let is_generic =
+                ["masked.", "vp.", "experimental.vp."].iter().any(|it| name.starts_with(it));
+            (is_generic && (name.ends_with("store") || name.ends_with("scatter")))
+                .then_some(&call.args.first()?.value)
+        }
+        _ => None,
+    }
+}
+
 /// Whether an instruction orders memory between threads.
 fn synchronises(op: &Op) -> bool {
     match op {
@@ -107,6 +125,7 @@ impl<'a> Audit<'a> {
         }
         match &inst.op {
             Op::Ret(Some(value)) => {
+                self.judge_returned(value, values)?;
                 self.judge_result(value, values.word(value), memory)?;
                 self.judge_comparison(value)?;
             }
@@ -116,6 +135,9 @@ impl<'a> Audit<'a> {
                 self.judge_comparison(value)?
             }
             _ => {}
+        }
+        if let Op::Call(call) = &inst.op {
+            self.note_marker(call, values, memory);
         }
         let loaded = self.accesses(inst, accesses, memory)?;
         let result = values.word(&Value::Inst(id));
@@ -134,17 +156,34 @@ impl<'a> Audit<'a> {
         Ok(())
     }
 
+    /// The interpreter judges `returned` on a definition, and this on the call that led to it.
+    fn judge_returned(&self, value: &Value, values: Values) -> Result<(), Stop> {
+        let [.., caller, frame] = &self.frames[..] else { return Ok(()) };
+        let call = caller.function.insts.get(caller.at.index()).and_then(|it| call_in(&it.op));
+        let args = call.filter(|_| !frame.is_visit).map_or(&[][..], |it| &it.args);
+        let at = args.iter().position(|it| it.attributes.has("returned"));
+        let given = at.and_then(|at| values.word(&Value::Param(at as u32)));
+        let result = values.word(value).or_else(|| value.as_constant()?.uniform_u64());
+        let ty = &frame.function.return_type;
+        match given.zip(result) {
+            Some((given, result)) if given != result && (ty.is_int() || ty.is_ptr()) => broken(
+                format!("does not get the `returned` argument back from @{}", frame.function.name),
+            ),
+            _ => Ok(()),
+        }
+    }
+
     fn made(&mut self, inst: &Inst, result: Option<u64>, values: Values, memory: &Memory) -> Tag {
         let any = |this: &Self| {
             inst.op.operands().into_iter().fold(Tag::NONE, |all, it| all.or(this.tag(it)))
         };
         match &inst.op {
-            Op::Alloca { align, .. } => {
+            Op::Alloca { allocated, align, .. } => {
                 let object = result.and_then(|it| memory.own_object(it)).map(|it| it.0);
                 let Some(object) = object else { return Tag::NONE };
                 self.retire(object.start);
-                match align {
-                    Some(align) => self.alignments.insert(object.start, *align),
+                match align.or(allocated.abi_align()) {
+                    Some(align) => self.alignments.insert(object.start, align),
                     None => self.alignments.remove(&object.start),
                 };
                 self.held.set(&object, Tag::NONE);
@@ -154,7 +193,10 @@ impl<'a> Audit<'a> {
             | Op::Freeze(value)
             | Op::Cast { op: CastOp::Bitcast, value } => self.tag(value),
             Op::Cast { op: CastOp::PtrToInt, value } => {
-                Tag { object: Tag::NONE.object, ..self.tag(value) }
+                Tag { object: Tag::NONE.object, is_number: true, ..self.tag(value) }
+            }
+            Op::Cast { op: CastOp::IntToPtr, value } => {
+                Tag { object: Tag::NONE.object, group: 0, is_number: false, ..self.tag(value) }
             }
             Op::Binary {
                 op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor,
@@ -172,6 +214,18 @@ impl<'a> Audit<'a> {
                 let is_first = whole.as_constant().is_some() || self.tag(element).sure == 0;
                 let old = if is_first { self.tag(whole) } else { self.tag(whole).blurred() };
                 old.beside(self.tag(element))
+            }
+            Op::ShuffleVector { lhs: Value::Inst(id), mask, .. }
+                if mask.uniform_u64() == Some(0) =>
+            {
+                let is_first =
+                    |it: &Value| it.as_constant().and_then(|it| it.uniform_u64()) == Some(0);
+                match &self.top().function[*id].op {
+                    Op::InsertElement { element, index, .. } if is_first(index) => {
+                        self.tag(element)
+                    }
+                    _ => any(self),
+                }
             }
             Op::ICmp { .. } | Op::FCmp { .. } | Op::Store { .. } => Tag::NONE,
             Op::Call(call) => match (call.intrinsic().unwrap_or_default(), &call.args[..]) {
@@ -201,7 +255,8 @@ impl<'a> Audit<'a> {
     fn pointer_of(&self, call: &Call, access: Access) -> Option<usize> {
         let function = self.top().function;
         let is_pointer = |at: &usize| function.type_of(&call.args[*at].value).scalar().is_ptr();
-        let mut pointers = (0..call.args.len()).filter(is_pointer);
+        let first = usize::from(stored(&function[self.top().at].op).is_some());
+        let mut pointers = (first..call.args.len()).filter(is_pointer);
         match (pointers.next(), pointers.next()) {
             (only, None) => only,
             (first, second) if is_copy(call) => {
@@ -286,7 +341,13 @@ impl<'a> Audit<'a> {
                 (Op::Call(call), [from, _]) if is_copy(call) => {
                     self.held.copy(addresses, &from.addresses)
                 }
-                _ => self.held.set(addresses, any),
+                (op @ Op::Other { .. }, _) => {
+                    self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it)))
+                }
+                // A mask may leave out the one lane that is sure.
+                (op, _) => {
+                    self.held.set(addresses, stored(op).map_or(any, |it| self.tag(it).part()))
+                }
             }
         }
         Ok(loaded.map(|tag| if accesses.len() > 1 { Tag::NONE.beside(tag) } else { tag }))

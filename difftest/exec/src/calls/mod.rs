@@ -94,9 +94,7 @@ impl<'a> Calls<'a> {
         let module = caller.file.module().filter(|_| is_attentive && caller.file.mir().is_none());
         let exposed = &source.prototypes.exposed;
         let audit = module.map(|module| {
-            let (addresses, has_null_bases) =
-                (&caller.side.addresses, source.prototypes.has_null_bases);
-            let mut audit = Audit::new(module, addresses, entry, has_null_bases);
+            let mut audit = Audit::new(module, &caller.side.addresses, entry, source);
             audit.escaped.clone_from(exposed);
             audit
         });

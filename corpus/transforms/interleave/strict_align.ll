@@ -1,0 +1,10 @@
+; not for llc: it makes an `ld2` of this, as in corpus/miscompiles/interleave-strict-align
+
+; refused: strict-align
+define void @underaligned(ptr %p, ptr %out) "target-features"="+sve,+strict-align" {
+  %wide = load <8 x i32>, ptr %p, align 1
+  %fields = call { <4 x i32>, <4 x i32> } @llvm.vector.deinterleave2(<8 x i32> %wide)
+  %r = extractvalue { <4 x i32>, <4 x i32> } %fields, 1
+  store <4 x i32> %r, ptr %out, align 8
+  ret void
+}
