@@ -49,6 +49,7 @@ impl Judge<'_> {
             || !seed.is_multiple_of(RARITY)
             || case.first.steps > LONG
             || case.first.usage.speculated
+            || case.first.usage.observed.attempts.has_failed
             || self.script.is_attentive
             || !self.script.acts.is_empty()
             || pair.target.file.mir().or(pair.source.file.mir()).is_some()
