@@ -75,7 +75,7 @@ impl Judge<'_> {
             way => {
                 // The low bits change, down to one that an alignment may forbid.
                 let shift = junk::word(seed, 2) % 8;
-                let distance = FAR + ((junk::word(seed, 3) % FAR | 1) << shift) % FAR;
+                let distance = FAR + (((junk::word(seed, 3) % FAR) | 1) << shift) % FAR;
                 let to = if way % 2 == 0 {
                     from.wrapping_add(distance)
                 } else {
@@ -107,7 +107,7 @@ impl Judge<'_> {
         let is_argument = from >> 40 != 0 && (to == 0 || slot.contains(&to));
         let accessed = self.memory.accessed(from)?;
         let is_spread =
-            !accessed.is_empty() && !(is_near(accessed.start, from) && is_near(accessed.end, from));
+            !(accessed.is_empty() || is_near(accessed.start, from) && is_near(accessed.end, from));
         // To call a pointer is not to capture it.
         let is_called =
             first.events.iter().any(|it| matches!(it.callee, Callee::At(at) if slot.contains(&at)));
