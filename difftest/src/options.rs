@@ -1,5 +1,9 @@
 //! What the user may say about a check or a run.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
 use svesim_features::Features;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
@@ -50,6 +54,10 @@ pub struct Options {
     pub jobs: Option<usize>,
     /// How long a run may go on.
     pub max_steps: StepLimit,
+    /// How long the check of one function may take. It is then `inconclusive`, unless it differs.
+    pub timeout: Option<Duration>,
+    /// Set it from another thread to end a check early, in the same way.
+    pub stop: Arc<AtomicBool>,
     /// What the target may use, such as `+sve2,+i8mm`. `None` takes the source's attributes.
     pub features: Option<String>,
     /// The signature of machine code, in IR: `void (ptr noalias, i64)`.
@@ -80,6 +88,8 @@ impl Default for Options {
             seed: 0,
             jobs: None,
             max_steps: StepLimit::Automatic,
+            timeout: None,
+            stop: Arc::default(),
             features: None,
             signature: None,
             red_zone: false,

@@ -12,11 +12,13 @@ use crate::machine_condition::machine_condition;
 
 /// How far a condition is followed through `and`, `or` and the like.
 const DEPTH: u32 = 6;
+const MOST_SAMPLES: usize = 1 << 12;
 
 /// A conditional branch from one block into another.
 pub struct Edge {
     pub from: usize,
     pub to: usize,
+    /// Its first point has the condition's values. In machine code the second is where the edge leads.
     pub probe: Probe,
     condition: Condition,
     /// The samples that one visit gives.
@@ -55,8 +57,9 @@ pub fn edges(engine: &Engine, wanted: impl Fn(usize) -> bool) -> Vec<Edge> {
                 }))?;
                 let mut reader = Reader { function, values: Vec::new() };
                 let condition = reader.terminator(op, next)?;
-                let probe = Probe::Ir(program.probe(function, from, &reader.values)?, to);
-                Some(Edge { from, to, probe, condition, width: reader.values.len() })
+                let width = reader.values.len();
+                let probe = Probe::Ir(program.probe(&[(from, reader.values)], MOST_SAMPLES)?);
+                Some(Edge { from, to, probe, condition, width })
             };
             Some(successors.into_iter().filter_map(edge).collect::<Vec<_>>())
         }
@@ -69,7 +72,10 @@ pub fn edges(engine: &Engine, wanted: impl Fn(usize) -> bool) -> Vec<Edge> {
                 let to = wanted(Place::Machine(next))?;
                 let (condition, comparison, registers) = machine_condition(executable, last)?;
                 let (condition, width) = (condition.when(taken), registers.len());
-                let probe = Probe::Machine(MachineProbe::new(comparison, next, registers));
+                let probe = Probe::Machine(MachineProbe::new(
+                    vec![(comparison, registers), (next, Vec::new())],
+                    MOST_SAMPLES,
+                ));
                 Some(Edge { from, to, probe, condition, width })
             };
             Some([(target, true), (last + 4, false)].into_iter().filter_map(edge).collect())

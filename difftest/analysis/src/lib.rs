@@ -4,6 +4,7 @@
 
 mod addresses;
 mod aims;
+mod comparisons;
 mod condition;
 mod constants;
 pub mod doubts;
@@ -14,6 +15,7 @@ mod survey;
 pub mod symbols;
 
 pub use aims::Aims;
+pub use comparisons::{Comparison, Comparisons};
 pub use condition::{Miss, Order, Relation};
 pub use constants::Constants;
 pub use edges::{Edge, edges};

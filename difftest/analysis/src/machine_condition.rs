@@ -59,7 +59,7 @@ pub(crate) fn machine_condition(
 }
 
 /// The two values that an instruction which sets the flags compares.
-fn compared(comparison: &Instruction) -> Option<[Field; 2]> {
+pub(crate) fn compared(comparison: &Instruction) -> Option<[Field; 2]> {
     let (skipped, sign) = match comparison.operation() {
         Operation::Subtract => (1, 1),
         Operation::Add => (1, -1),
@@ -78,7 +78,7 @@ fn compared(comparison: &Instruction) -> Option<[Field; 2]> {
     }
 }
 
-fn register(operand: &Field) -> Option<(Sampled, Order)> {
+pub(crate) fn register(operand: &Field) -> Option<(Sampled, Order)> {
     let Field::Register(named) = operand else { return None };
     let size = named.size.filter(|_| named.is_scalar)?;
     let integer = Order::Signed(8 * size.bytes() as u32);

@@ -23,9 +23,28 @@ pub trait Survey {
 
     /// Whether a run could write to memory at all.
     fn may_write(&self) -> bool;
+
+    /// Whether it is IR with no vectors, no wide integers and no calls that do the work of a loop.
+    fn is_scalar(&self) -> bool;
 }
 
 impl Survey for Engine<'_> {
+    fn is_scalar(&self) -> bool {
+        let mut insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
+        let is_bulk = |call: &Call| {
+            let name = call.intrinsic().or(call.name().filter(|it| !self.file.defines(it)));
+            name.is_some_and(|it| {
+                !it.starts_with("lifetime.") && !it.starts_with("dbg.") && it != "assume"
+            })
+        };
+        self.ir().is_some()
+            && !insts.any(|(_, inst)| {
+                inst.ty.shape().is_some()
+                    || inst.ty.scalar_bits() > Some(64)
+                    || matches!(&inst.op, Op::Call(call) if is_bulk(call))
+            })
+    }
+
     fn calls_any(&self, intrinsics: &[&str]) -> bool {
         let blocks = self.blocks.iter().filter(|_| self.ir().is_some());
         let mut insts =

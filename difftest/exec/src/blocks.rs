@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use svesim_ir::Module;
 use svesim_machine::{Branch, Executable, Program};
 
+use crate::jump_tables::JumpTable;
 use crate::run::Place;
 
 pub struct Block {
@@ -36,7 +37,7 @@ const ENDINGS: [&str; 8] = [
     "_Unwind_Resume",
 ];
 
-/// Follows direct branches and calls from `entry`. `source` may say which callees never return.
+/// Follows direct branches, jump tables and calls from `entry`. `source` may say which callees never return.
 pub(crate) fn of_machine(
     (program, executable): (&Program, &Executable),
     entry: u64,
@@ -67,6 +68,11 @@ pub(crate) fn of_machine(
         }
         let mut next = executable.successors(pc);
         next.extend(if let Branch::Call(target) = branch { target } else { None });
+        if branch == Branch::Indirect {
+            next.extend(
+                JumpTable::of((program, executable), pc).into_iter().flat_map(|it| it.targets),
+            );
+        }
         if branch != Branch::None {
             leaders.extend(&next);
         }

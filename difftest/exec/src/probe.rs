@@ -1,22 +1,23 @@
-//! Watches the values that decide a branch, for a search that wants it to go the other way.
+//! Watches where runs go, and the values that decide it, for a search that wants them to go elsewhere.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use svesim_interp::Visits;
 use svesim_machine::Cpu;
 
 #[derive(Clone)]
 pub enum Probe {
-    /// With the index of the block that is wanted.
-    Ir(svesim_interp::Probe, usize),
+    Ir(svesim_interp::Probe),
     Machine(MachineProbe),
 }
 
+/// Its points lie just before instructions.
 #[derive(Clone)]
 pub struct MachineProbe {
-    /// The instruction that compares, and the start of the block that is wanted.
-    comparison: u64,
-    wanted: u64,
-    registers: Vec<Sampled>,
-    pub(crate) samples: Vec<u64>,
-    pub(crate) arrived: bool,
+    /// By address.
+    points: Arc<FxHashMap<u64, Vec<(usize, Vec<Sampled>)>>>,
+    pub(crate) visits: Visits,
 }
 
 /// A register that a comparison reads.
@@ -27,18 +28,22 @@ pub enum Sampled {
 }
 
 impl MachineProbe {
-    pub fn new(comparison: u64, wanted: u64, registers: Vec<Sampled>) -> Self {
-        Self { comparison, wanted, registers, samples: Vec::new(), arrived: false }
+    pub fn new(points: Vec<(u64, Vec<Sampled>)>, most_samples: usize) -> Self {
+        let (visits, mut all) = (Visits::new(points.len(), most_samples), FxHashMap::default());
+        for (point, (pc, registers)) in points.into_iter().enumerate() {
+            all.entry(pc).or_insert_with(Vec::new).push((point, registers));
+        }
+        Self { points: Arc::new(all), visits }
     }
 
     /// To be called before each instruction.
     pub(crate) fn visit(&mut self, pc: u64, cpu: &Cpu) {
-        self.arrived |= pc == self.wanted;
-        if pc == self.comparison && self.samples.len() < 1 << 12 {
-            self.samples.extend(self.registers.iter().map(|register| match *register {
+        for (point, registers) in self.points.get(&pc).into_iter().flatten() {
+            let values = registers.iter().map(|register| match *register {
                 Sampled::X(n) => cpu.x(n),
                 Sampled::V(n) => cpu.v(n) as u64,
-            }));
+            });
+            self.visits.note(*point, values);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use svesim_interp::{Choices, Interpreter, Leaf};
+use svesim_interp::{Choices, Interpreter, Leaf, Visits};
 use svesim_ir::Value;
 use svesim_memory::{Bounds, Cause, Memory, Rules, STACK_TOP, Stop};
 
@@ -10,6 +10,7 @@ use crate::calls::{Calls, Host};
 use crate::engine::{Engine, Kind};
 use crate::event::Policy;
 use crate::machine::{self, registers};
+use crate::pace::Pace;
 use crate::platform::Observed;
 use crate::probe::Probe;
 use crate::run::{Output, Place, Run, Setup, Trace};
@@ -21,6 +22,11 @@ pub struct Runner<'a> {
     pub engine: &'a Engine<'a>,
     source: &'a Engine<'a>,
     state: State<'a>,
+    /// With one, a run may be cut short.
+    pub pace: Option<&'a Pace>,
+    /// Whether the probe is for the next run alone, and what it has then seen.
+    is_probed_once: bool,
+    seen: Option<Visits>,
 }
 
 enum State<'a> {
@@ -41,7 +47,7 @@ impl Engine<'_> {
                 State::Machine(Box::new(machine::Runner::new(function, self.vl)))
             }
         };
-        Runner { engine: self, source, state }
+        Runner { engine: self, source, state, pace: None, is_probed_once: false, seen: None }
     }
 }
 
@@ -104,6 +110,9 @@ impl Runner<'_> {
         trail: &mut Option<Vec<Ran>>,
     ) -> Run {
         let engine = self.engine;
+        if let Some(Err(stop)) = self.pace.map(Pace::go_on) {
+            return Run::stopped(stop);
+        }
         let read_block = match &engine.kind {
             Kind::Machine(_) => setup.read_block.max(16),
             Kind::Ir(_) => setup.read_block,
@@ -120,11 +129,14 @@ impl Runner<'_> {
         }
         let host = Visitor { engines: [engine, self.source], setup };
         let mut calls = Calls::new(engine.caller(), self.source.caller(), setup, &host);
-        calls.trail = trail.take();
+        (calls.trail, calls.pace) = (trail.take(), self.pace);
         let mut run = match calls.surround(false, memory) {
             Ok(_) => self.call(memory, setup, &mut calls, trace),
             Err(stop) => Run::stopped(stop),
         };
+        if std::mem::take(&mut self.is_probed_once) {
+            self.seen = self.unwatch();
+        }
         if let Ok(output) = &mut run.result {
             memory.release(STACK_TOP);
             match calls.surround(true, memory) {
@@ -238,24 +250,26 @@ impl Runner<'_> {
         story
     }
 
-    /// Has later runs watch a branch of this engine's.
-    pub fn watch(&mut self, probe: &Probe) {
+    /// Has later runs feed a probe of this engine's, or with `once` only the next.
+    pub fn watch(&mut self, probe: &Probe, once: bool) {
+        (self.is_probed_once, self.seen) = (once, None);
         match (&mut self.state, probe.clone()) {
-            (State::Ir(interpreter), Probe::Ir(probe, _)) => interpreter.probe = Some(probe),
-            (State::Machine(runner), Probe::Machine(probe)) => runner.probe = Some(probe),
-            _ => unreachable!("a branch is watched by its own engine"),
+            (State::Ir(interpreter), Probe::Ir(probe)) => interpreter.probe = Some(probe),
+            (State::Machine(runner), Probe::Machine(probe)) => {
+                (runner.probe, runner.is_covered) = (Some(probe), once)
+            }
+            _ => unreachable!("a probe is watched by its own engine"),
         }
     }
 
-    /// The values that those runs had at the branch, and whether they got to the wanted block.
-    pub fn unwatch(&mut self, probe: &Probe) -> Option<(Vec<u64>, bool)> {
-        match (&mut self.state, probe) {
-            (State::Ir(interpreter), &Probe::Ir(_, wanted)) => {
-                Some((interpreter.probe.take()?.samples, interpreter.reached[wanted]))
-            }
-            (State::Machine(runner), _) => runner.probe.take().map(|it| (it.samples, it.arrived)),
-            _ => None,
-        }
+    /// What the probe has seen.
+    pub fn unwatch(&mut self) -> Option<Visits> {
+        self.is_probed_once = false;
+        let visits = match &mut self.state {
+            State::Ir(interpreter) => interpreter.probe.take().map(|it| it.visits),
+            State::Machine(runner) => runner.probe.take().map(|it| it.visits),
+        };
+        visits.or(self.seen.take())
     }
 
     /// The blocks of the last run of IR.

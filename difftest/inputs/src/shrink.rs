@@ -20,8 +20,11 @@ const MOST_ATTEMPTS: u32 = 1500;
 
 /// What tells whether an input still shows the difference that is being shrunk.
 pub trait Oracle {
-    /// Whether the trial shows it. An oracle that has run out of steps says no.
+    /// Whether the trial shows it.
     fn shows(&mut self, trial: &Trial) -> bool;
+
+    /// Whether it has no steps left for that.
+    fn is_spent(&self) -> bool;
 
     /// The memory that a run of the trial reads, and what the target takes for its open values.
     fn observe(&mut self, trial: &Trial) -> (Vec<InitialBytes>, Vec<u64>);
@@ -43,22 +46,30 @@ pub fn shrink(
     trial: Trial,
 ) -> Trial {
     let mut shrinker = Shrinker { oracle, signature, known, trial, attempts: 0 };
-    shrinker.attempt(|trial| trial.platform = None);
+    if shrinker.trial.platform.is_some() {
+        shrinker.attempt(|trial| trial.platform = None);
+    }
     shrinker.world();
     shrinker.arguments();
     shrinker.make_concrete();
-    shrinker.memory();
-    shrinker.world();
-    shrinker.arguments();
-    shrinker.make_concrete();
+    if !shrinker.is_spent() {
+        shrinker.memory();
+        shrinker.world();
+        shrinker.arguments();
+        shrinker.make_concrete();
+    }
     shrinker.trial
 }
 
 impl Shrinker<'_> {
+    fn is_spent(&self) -> bool {
+        self.attempts > MOST_ATTEMPTS || self.oracle.is_spent()
+    }
+
     /// Keeps a change if the difference survives it.
     fn attempt(&mut self, change: impl FnOnce(&mut Trial)) -> bool {
         self.attempts += 1;
-        if self.attempts > MOST_ATTEMPTS {
+        if self.is_spent() {
             return false;
         }
         let mut trial = self.trial.clone();
@@ -81,8 +92,8 @@ impl Shrinker<'_> {
     /// Tries `clear` on all of `0..len`, and then on the halves of whatever it fails on.
     fn bisect(&mut self, len: usize, mut clear: impl FnMut(&mut Self, Range<usize>) -> bool) {
         let mut pending = std::collections::VecDeque::from([0..len; 1]);
-        while let Some(range) = pending.pop_front() {
-            if !clear(self, range.clone()) && range.len() > 1 && self.attempts <= MOST_ATTEMPTS {
+        while let Some(range) = pending.pop_front().filter(|_| !self.is_spent()) {
+            if !clear(self, range.clone()) && range.len() > 1 {
                 let middle = range.start.midpoint(range.end);
                 pending.extend([middle..range.end, range.start..middle]);
             }

@@ -1,7 +1,8 @@
 //! Makes the two functions of a comparison ready to run.
 
+use svesim_analysis::Survey;
 use svesim_exec::signature::Signature;
-use svesim_exec::{Conditions, Duties, Engine, Refusal};
+use svesim_exec::{Conditions, Duties, Engine, Pace, Refusal};
 use svesim_features::Features;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
@@ -64,6 +65,17 @@ impl<'a> Pairing<'a> {
             Comparison::Sweep => Vec::new(),
         };
         let globals = &sides.linked.shared;
-        Ok(Pair { source, target, signature, globals, comparison, allowances, needs_audit })
+        let (is_source_scalar, pace) = (source.is_scalar(), Pace::default());
+        Ok(Pair {
+            source,
+            target,
+            signature,
+            globals,
+            comparison,
+            allowances,
+            needs_audit,
+            is_source_scalar,
+            pace,
+        })
     }
 }

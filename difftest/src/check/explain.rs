@@ -45,7 +45,9 @@ pub(crate) fn explain(
     let first = judge.run(Side::Source, &source);
     example.world = first.transcript.acts.iter().map(|it| it.1.clone()).collect();
     let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
-    let last = judge.run(Side::Target, &target);
+    let is_hang = matches!(difference.symptom, Symptom::Stopped(Stop::OutOfSteps, _));
+    let max_steps = if is_hang { target.max_steps.min(1 << 20) } else { target.max_steps };
+    let last = judge.run(Side::Target, &Setup { max_steps, ..target.clone() });
     let went_below = judge.memory.went_below_stack();
     let mut story = judge.target.story(&target);
     if last.usage.observed.attempts.has_failed && pair.target.ir().is_some() {

@@ -1,9 +1,12 @@
 //! One function: its trials at every vscale, and the report that they come to.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use rayon::prelude::*;
 use svesim_analysis::{Constants, Hints};
+use svesim_exec::Pace;
 use svesim_exec::signature::{in_range, is_scalable};
 use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Trial};
@@ -27,11 +30,21 @@ impl Plan<'_> {
         among_others: bool,
         notes: &mut Vec<String>,
     ) -> Result<FunctionReport, Obstacle> {
+        let pace = Pace {
+            deadline: self.options.timeout.and_then(|it| Instant::now().checked_add(it)),
+            stop: self.options.stop.clone(),
+            inputs: self.options.progress.1.clone(),
+            has_cut: Arc::default(),
+        };
+        if pace.is_late() {
+            return Err(inconclusive(self.why_cut_short()));
+        }
         let header = self.header(name)?;
         let lengths = self.kind.lengths(&header, &self.lengths(&header, asked, notes)?)?;
         let pairing = self.pairing(&header);
         let prepared: Vec<_> = lengths.par_iter().map(|&it| self.prepare(&pairing, it)).collect();
-        let prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
+        prepared.iter_mut().for_each(|it| it.0.pace = pace.clone());
         let (count, limit) = (self.options.trials.into(), self.options.max_steps.steps());
         let mut all: Vec<_> = (prepared.par_iter())
             .map(|(pair, known)| Trials::run(pair, self.sampler(pair, known), count, limit))
@@ -61,7 +74,24 @@ impl Plan<'_> {
                 (row.verdict, row.reason) = (Verdict::Inconclusive, Some(doubt.clone()));
             }
         }
+        if pace.has_cut.load(Ordering::Relaxed) {
+            let open = rows
+                .iter_mut()
+                .filter(|it| matches!(it.verdict, Verdict::Agree | Verdict::Inconclusive));
+            open.for_each(|row| {
+                (row.verdict, row.reason) = (Verdict::Inconclusive, Some(self.why_cut_short()))
+            });
+        }
         Ok(FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample))
+    }
+
+    fn why_cut_short(&self) -> String {
+        match self.options.timeout.filter(|_| !self.options.stop.load(Ordering::Relaxed)) {
+            Some(limit) => {
+                format!("its check did not finish in {}", humantime::format_duration(limit))
+            }
+            None => "its check was interrupted".into(),
+        }
     }
 
     /// Those of the lengths that were `asked` for that the function may run at.
@@ -140,7 +170,7 @@ impl Plan<'_> {
         is_named: bool,
     ) -> Option<Counterexample> {
         let (found, pair) = (trials.evidence.difference.take()?, trials.pair);
-        let judge = &mut Judge::new(pair);
+        let judge = &mut Judge::unhurried(pair);
         let trial = shrink(judge, trials.budget, trials.sampler.known, found);
         let example = self.counterexample(pairing, judge, trials.budget, &trial)?;
         let mut lengths = vec![pair.source.vl, pair.target.vl];

@@ -9,10 +9,11 @@ use svesim_inputs::{Sampler, Temper, Trial};
 use svesim_refine::allowances::vacuous_source;
 use svesim_refine::{Budget, Difference, Judge, Judgement, Pair};
 
-use crate::calibrate::calibrate;
+use crate::budget;
+use crate::calibrate::{FEWEST_TRIALS, calibrate};
 use crate::evidence::{Evidence, in_order};
 use crate::exhaustive;
-use crate::shrink::shrink;
+use crate::shrink::{is_long, shrink};
 
 pub(crate) const BATCH: u64 = 32;
 
@@ -22,6 +23,8 @@ pub struct Trials<'a> {
     pub sampler: Sampler<'a>,
     pub evidence: Evidence,
     pub budget: Budget,
+    /// Whether the user has limited the source's steps.
+    pub(crate) is_limited: bool,
 }
 
 impl<'a> Trials<'a> {
@@ -33,7 +36,7 @@ impl<'a> Trials<'a> {
         limit: Option<u64>,
     ) -> Self {
         let (evidence, budget) = gather(pair, &mut sampler, count, limit);
-        Self { pair, sampler, evidence, budget }
+        Self { pair, sampler, evidence, budget, is_limited: limit.is_some_and(|it| it < u64::MAX) }
     }
 }
 
@@ -50,6 +53,11 @@ fn run_trials(
         if batch < first_difference.load(Ordering::Relaxed) {
             let judge = &mut Judge::new(pair);
             for index in batch * BATCH..trials.min((batch + 1) * BATCH) {
+                let is_spent =
+                    judge.steps > budget::BATCH.max(budget.steps.saturating_mul(FEWEST_TRIALS));
+                if is_spent && evidence.trials >= FEWEST_TRIALS || pair.pace.is_over() {
+                    break;
+                }
                 evidence.try_inputs(judge, budget, sampler.attempts(index), trust_hangs);
                 evidence.first_valid =
                     evidence.first_valid.or((evidence.valid > 0).then_some(index));
@@ -113,14 +121,18 @@ fn gather(
 
 /// A target that is merely slow returns once its input has shrunk to the edge of the limit and it
 /// is given far longer. One that loops does not.
-fn confirm_hang(
+pub(crate) fn confirm_hang(
     pair: &Pair,
     budget: Budget,
     known: &[Known],
     trial: Trial,
     difference: Difference,
 ) -> Option<(Trial, Difference)> {
-    let judge = &mut Judge::new(pair);
+    // So long a run has had all the slack that it can get, and is too dear to shrink.
+    let judge = &mut Judge::unhurried(pair);
+    if is_long(judge, budget, &trial) {
+        return Some((trial, difference));
+    }
     let trial = shrink(judge, budget, known, (trial, difference));
     match judge.judge(&trial, Budget { patience: 16, ..budget }) {
         Judgement::Differ(difference) => Some((trial, difference)),

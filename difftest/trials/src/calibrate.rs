@@ -16,7 +16,7 @@ const BUDGETS: [u64; 3] = [100_000, 2_000_000, 50_000_000];
 const GLANCE: u64 = BUDGETS[0] / 8;
 /// With a larger budget, fewer trials run: about this many steps' worth, and at least a few.
 const TOTAL_STEPS: u64 = 100_000_000;
-const FEWEST_TRIALS: u64 = 4;
+pub(crate) const FEWEST_TRIALS: u64 = 4;
 /// The inputs on which a guess is judged.
 const SAMPLES: u64 = 8;
 /// The most words of one input that are tried as pointers, and the most that are learnt.

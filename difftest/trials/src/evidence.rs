@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim_exec::{Tally, describe};
 use svesim_inputs::Trial;
+use svesim_interp::LaneType;
 use svesim_memory::Stop;
 use svesim_refine::{Budget, Difference, Exactness, Judge, Judgement, Pair, Side, is_exhaustion};
 
@@ -46,6 +47,8 @@ pub struct Evidence {
     pub(crate) undecided: u64,
     /// How often the source has used all its budget.
     pub(crate) exhaustions: u64,
+    /// The tamest input of each batch on which it has done so.
+    pub(crate) unfinished: Vec<Trial>,
 }
 
 impl Evidence {
@@ -61,6 +64,7 @@ impl Evidence {
         self.extra += later.extra;
         self.has_ended |= later.has_ended;
         self.steps += later.steps;
+        self.unfinished.extend(later.unfinished);
         self.first_valid = self.first_valid.or(later.first_valid);
         for (ours, theirs) in
             self.witnesses.iter_mut().flatten().zip(later.witnesses.iter().flatten())
@@ -174,6 +178,12 @@ impl Evidence {
 
                         _ => {
                             self.exhaustions += u64::from(is_exhaustion(&stop) && !hurried);
+                            if side == Side::Source && stop == Stop::OutOfSteps && !trial.long_shot
+                            {
+                                self.unfinished.push(trial);
+                                self.unfinished.sort_by_key(size);
+                                self.unfinished.truncate(1);
+                            }
                             invalid = self.invalid.is_none().then(why);
                             continue;
                         }
@@ -219,6 +229,12 @@ impl Evidence {
         judge.source.note_all_runs(&mut self.reached[0]);
         judge.target.note_all_runs(&mut self.reached[1]);
     }
+}
+
+/// The sum of a trial's integer arguments.
+pub(crate) fn size(trial: &Trial) -> u64 {
+    let integers = trial.args.iter().filter(|it| matches!(it.shape.lane, LaneType::Int(..=64)));
+    integers.fold(0, |sum, it| sum.saturating_add(it.get(0)))
 }
 
 /// Joins the evidence of two stretches of trials, which end at the first difference.

@@ -5,24 +5,26 @@ use std::mem::discriminant;
 use svesim_exec::Flaw;
 use svesim_inputs::arguments::Known;
 use svesim_inputs::{Oracle, Trial};
-use svesim_memory::InitialBytes;
-use svesim_refine::{Budget, Difference, Judge, Judgement, Symptom};
+use svesim_memory::{InitialBytes, Stop};
+use svesim_refine::{Budget, Difference, Judge, Judgement, Side, Symptom};
 
-const MOST_STEPS: u64 = 30_000_000;
+use crate::budget;
 
 struct SameKind<'a, 'j> {
     judge: &'j mut Judge<'a>,
     budget: Budget,
     symptom: Symptom,
-    last_step: u64,
+    /// The steps that are left. Setting a byte of memory counts as one.
+    left: u64,
 }
 
 impl Oracle for SameKind<'_, '_> {
     fn shows(&mut self, trial: &Trial) -> bool {
-        if self.judge.steps > self.last_step {
-            return false;
-        }
-        match self.judge.judge(trial, self.budget) {
+        let before = self.judge.steps;
+        let judgement = self.judge.judge(trial, self.budget);
+        let bytes: usize = trial.given.iter().map(|it| it.bytes.len()).sum();
+        self.left = self.left.saturating_sub(self.judge.steps - before + bytes as u64);
+        match judgement {
             Judgement::Differ(found) if same_kind(&self.symptom, &found.symptom) => {
                 self.symptom = found.symptom;
                 true
@@ -31,10 +33,26 @@ impl Oracle for SameKind<'_, '_> {
         }
     }
 
+    fn is_spent(&self) -> bool {
+        self.left == 0 || self.judge.pair.pace.is_late()
+    }
+
     fn observe(&mut self, trial: &Trial) -> (Vec<InitialBytes>, Vec<u64>) {
-        self.judge.judge(trial, self.budget);
+        match self.symptom {
+            // The target need not run out of its steps again.
+            Symptom::Stopped(Stop::OutOfSteps, _) if self.left == 0 => {
+                _ = is_long(self.judge, self.budget, trial)
+            }
+            _ => _ = self.judge.judge(trial, self.budget),
+        }
         (self.judge.memory.initial_image(), self.judge.drawn.clone())
     }
+}
+
+/// Runs the source, and says whether a target that does not return would use up a shrinker's steps.
+pub(crate) fn is_long(judge: &mut Judge, budget: Budget, trial: &Trial) -> bool {
+    let setup = judge.start(trial, budget);
+    judge.run(Side::Source, &setup).steps >= budget::SHRINKING / 256
 }
 
 pub fn shrink(
@@ -43,8 +61,9 @@ pub fn shrink(
     known: &[Known],
     (trial, difference): (Trial, Difference),
 ) -> Trial {
-    let (signature, last_step) = (&judge.pair.signature, judge.steps + MOST_STEPS);
-    let oracle = &mut SameKind { judge, budget, symptom: difference.symptom, last_step };
+    let (signature, is_hang) = (&judge.pair.signature, difference.is_hang());
+    let left = if is_hang && is_long(judge, budget, &trial) { 0 } else { budget::SHRINKING };
+    let oracle = &mut SameKind { judge, budget, symptom: difference.symptom, left };
     svesim_inputs::shrink(oracle, signature, known, trial)
 }
 

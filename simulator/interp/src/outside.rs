@@ -12,7 +12,13 @@ use crate::{Leaf, Site};
 /// Such a call costs the host about as much as this many instructions.
 pub const CALL_STEPS: u64 = 64;
 
+/// A run asks whether to go on after so many steps.
+pub const SLICE: u64 = 1 << 20;
+
 pub trait Outside {
+    /// An error ends the run.
+    fn go_on(&self) -> Result<(), Stop>;
+
     /// Gives the leaves of the result. `pointer` is the callee, if the call at `site` names none.
     /// The callee may read and change the floating-point environment in `observed`.
     fn call(

@@ -1,58 +1,81 @@
-//! Watches the values that decide one branch, for a search that wants it to go the other way.
+//! Watches where runs go, and the values that decide it, for a search that wants them to go elsewhere.
 
-use svesim_ir::{Function, Value};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use svesim_ir::Value;
 
 use crate::frame::{Frame, Slot};
-use crate::program::{Exit, Segment};
-use crate::{Program, Shape};
+use crate::program::{Exit, Program, Segment};
 
-/// Later visits to the branch go unrecorded.
-const MOST_SAMPLES: usize = 1 << 12;
+/// What runs have done at each of some points.
+#[derive(Clone, Debug, Default)]
+pub struct Visits {
+    pub counts: Vec<u32>,
+    /// The points, by their first visits.
+    pub order: Vec<usize>,
+    /// The values at each point, visit after visit.
+    pub samples: Vec<Vec<u64>>,
+    /// No visit is sampled once a point has so many values.
+    most_samples: usize,
+}
 
+impl Visits {
+    pub fn new(points: usize, most_samples: usize) -> Self {
+        let (counts, samples) = (vec![0; points], vec![Vec::new(); points]);
+        Self { counts, order: Vec::new(), samples, most_samples }
+    }
+
+    pub fn note(&mut self, point: usize, values: impl Iterator<Item = u64>) {
+        self.order.extend((self.counts[point] == 0).then_some(point));
+        self.counts[point] = self.counts[point].saturating_add(1);
+        if self.samples[point].len() < self.most_samples {
+            self.samples[point].extend(values);
+        }
+    }
+}
+
+/// Its points are the ends of blocks.
 #[derive(Clone, Debug)]
 pub struct Probe {
-    pub(crate) block: usize,
-    slots: Vec<Slot>,
-    /// The values, in order, for each time that the block has ended.
-    pub samples: Vec<u64>,
+    /// By block.
+    points: Arc<FxHashMap<usize, (usize, Vec<Slot>)>>,
+    pub visits: Visits,
 }
 
 impl Probe {
-    #[cold]
     pub(crate) fn sample(&mut self, segment: &Segment, frame: &Frame) {
-        if !matches!(segment.exit, Exit::Call { .. }) && self.samples.len() < MOST_SAMPLES {
-            self.samples.extend(self.slots.iter().map(|&slot| frame.get(slot, 0)));
+        if let Some((point, slots)) = self.points.get(&segment.block)
+            && !matches!(segment.exit, Exit::Call { .. })
+        {
+            self.visits.note(*point, slots.iter().map(|&slot| frame.get(slot, 0)));
         }
     }
 }
 
 impl Program {
-    /// A probe on scalars of `function` as one of [`Self::blocks`] ends; `None` if one has no value.
-    pub fn probe(&self, function: &Function, block: usize, values: &[&Value]) -> Option<Probe> {
+    fn slot(&self, block: usize, value: &Value) -> Option<Slot> {
         let index = self.blocks[block].site.function;
         let code = self.codes.iter().find(|code| code.function == index)?;
-        let leaves = |ty| Shape::of(ty, svesim_lanes::VectorLength::MIN).map_or(0, |it| it.len());
-        let slot = |value: &&Value| match value {
-            Value::Param(at) => {
-                let earlier = function.params[..*at as usize].iter().map(|it| leaves(&it.ty));
-                code.params.get(earlier.sum::<usize>()).copied()
-            }
-            Value::Inst(id) => code.segments.iter().find_map(|segment| {
-                let at = segment.origins.iter().position(|origin| origin.inst == *id)?;
-                match &segment.exit {
-                    Exit::Call { results, .. } if at + 1 == segment.origins.len() => {
-                        results.first()
-                    }
-                    _ => segment.origins[at].results.first(),
-                }
-                .copied()
-            }),
+        match value {
+            Value::Param(at) => *code.given.get(*at as usize)?,
+            Value::Inst(id) => *code.results.get(id.index())?,
             _ => None,
-        };
-        Some(Probe {
-            block,
-            slots: values.iter().map(slot).collect::<Option<_>>()?,
-            samples: Vec::new(),
-        })
+        }
+    }
+
+    /// Whether a probe can read a value as one of [`Self::blocks`] ends.
+    pub fn can_probe(&self, block: usize, value: &Value) -> bool {
+        self.slot(block, value).is_some()
+    }
+
+    /// A probe on the scalars of some blocks; `None` if it cannot read one.
+    pub fn probe(&self, points: &[(usize, Vec<&Value>)], most_samples: usize) -> Option<Probe> {
+        let all = points.iter().enumerate().map(|(point, (block, values))| {
+            let slots = values.iter().map(|it| self.slot(*block, it)).collect::<Option<_>>()?;
+            Some((*block, (point, slots)))
+        });
+        let visits = Visits::new(points.len(), most_samples);
+        Some(Probe { points: Arc::new(all.collect::<Option<_>>()?), visits })
     }
 }

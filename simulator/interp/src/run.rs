@@ -9,6 +9,7 @@ use crate::alias::Log;
 use crate::fast_math::Ledger;
 use crate::frame::{Frame, Slot};
 use crate::intrinsics::Ffr;
+use crate::outside::SLICE;
 use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
 use crate::{Choices, Fate, Leaf, Moment, Outside, Program, Site};
@@ -48,6 +49,8 @@ pub(crate) struct State<'a> {
     pub log: &'a mut Log,
     pub outside: Option<&'a mut dyn Outside>,
     pub fuel: u64,
+    /// The steps that are left besides.
+    pub reserve: u64,
     /// The lowest stack address in use.
     pub stack: u64,
     /// Room for the shadows of one access.
@@ -88,7 +91,19 @@ impl State<'_> {
 
     #[inline(always)]
     pub fn spend(&mut self, steps: u64) -> Result<(), Box<Stop>> {
-        self.fuel = self.fuel.checked_sub(steps).ok_or_else(|| Box::new(Stop::OutOfSteps))?;
+        match self.fuel.checked_sub(steps) {
+            Some(left) => self.fuel = left,
+            None => self.refuel(steps)?,
+        }
+        Ok(())
+    }
+
+    /// Takes more steps from the reserve, unless the run is no longer wanted.
+    #[cold]
+    fn refuel(&mut self, steps: u64) -> Result<(), Box<Stop>> {
+        let left = (self.fuel + self.reserve).checked_sub(steps).ok_or(Stop::OutOfSteps)?;
+        self.outside.as_ref().map_or(Ok(()), |it| it.go_on())?;
+        (self.fuel, self.reserve) = (left.min(SLICE), left.saturating_sub(SLICE));
         Ok(())
     }
 
@@ -214,7 +229,8 @@ impl<'p> Interpreter<'p> {
             choices,
             log: &mut log,
             outside: outside.map(|it| it as &mut dyn Outside),
-            fuel: max_steps,
+            fuel: max_steps.min(SLICE),
+            reserve: max_steps.saturating_sub(SLICE),
             misaligned: Cell::new(false),
             stack,
             scratch,
@@ -239,8 +255,11 @@ impl<'p> Interpreter<'p> {
         {
             (result, site) = (Err(Stop::Latent(what)), broken);
         }
-        let steps =
-            if result == Err(Stop::OutOfSteps) { max_steps } else { max_steps - state.fuel };
+        let steps = if result == Err(Stop::OutOfSteps) {
+            max_steps
+        } else {
+            max_steps - state.fuel - state.reserve
+        };
         state.choices.usage.misaligned = state.misaligned.get();
         self.spare_frames[code].push(state.frame);
         choices.usage.read_past_noalias = log.spared;
@@ -386,9 +405,7 @@ impl<'p> Interpreter<'p> {
             } else {
                 run_steps(segment, 0..segment.steps.len(), state)?;
             }
-            if let Some(probe) =
-                self.probe.as_mut().filter(|it| WATCHED && it.block == segment.block)
-            {
+            if let Some(probe) = self.probe.as_mut().filter(|_| WATCHED) {
                 probe.sample(segment, &state.frame);
             }
             let decide = |state: &State, slot| {

@@ -32,6 +32,7 @@ pub(crate) use visits::Host;
 
 use crate::audit::Audit;
 use crate::event::{Event, Inputs, Policy, Sight, Transcript};
+use crate::pace::Pace;
 use crate::platform::{Accesses, FloatEnvironment};
 use crate::prototype::{Callee, Prototype, Prototypes};
 use crate::run::{Output, Place, Setup, describe};
@@ -76,6 +77,7 @@ pub(crate) struct Calls<'a> {
     pub environment: FloatEnvironment,
     /// The instructions so far, if they are wanted.
     pub trail: Option<Vec<Ran>>,
+    pub pace: Option<&'a Pace>,
 }
 
 impl<'a> Calls<'a> {
@@ -116,6 +118,7 @@ impl<'a> Calls<'a> {
             accesses: Accesses::None,
             environment: FloatEnvironment::default(),
             trail: None,
+            pace: None,
         }
     }
 
@@ -382,6 +385,10 @@ fn math(callee: &Callee, prototype: &Prototype, args: &[Leaf]) -> Option<Leaf> {
 }
 
 impl svesim_interp::Outside for Calls<'_> {
+    fn go_on(&self) -> Result<(), Stop> {
+        self.pace.map_or(Ok(()), Pace::go_on)
+    }
+
     fn call(
         &mut self,
         site: Site,

@@ -14,7 +14,7 @@ pub use stack::Stack;
 pub(crate) use stack::is_in_dead_frame;
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_features::{Features, Mode};
-use svesim_interp::{Leaf, Shape};
+use svesim_interp::{Leaf, Outside, SLICE, Shape};
 use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
 use svesim_machine::{
     Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
@@ -193,6 +193,8 @@ pub(crate) struct Runner<'a> {
     cpu: Cpu,
     pub coverage: Coverage,
     pub probe: Option<MachineProbe>,
+    /// Whether runs count towards `coverage` even with a probe.
+    pub is_covered: bool,
     saved: [Saved; 2],
     /// The mode that the last call was made in.
     mode: Mode,
@@ -212,6 +214,7 @@ impl<'a> Runner<'a> {
             cpu: Cpu::new(vl),
             coverage: Coverage::new(function.executable),
             probe: None,
+            is_covered: false,
             saved: Default::default(),
             mode: Mode::Normal,
             monitor: Monitor::default(),
@@ -250,9 +253,10 @@ impl<'a> Runner<'a> {
                 setup.choices.null_object
             });
             self.cpu.set_x(LR, RETURN_ADDRESS);
+            let mut slice = SLICE;
             while pc != RETURN_ADDRESS {
-                let options =
-                    Options { max_steps: options.max_steps.saturating_sub(steps), ..options };
+                let left = options.max_steps.saturating_sub(steps);
+                let options = Options { max_steps: left.min(slice), ..options };
                 // What a callee has done is not the function's fault.
                 memory.take_trespass();
                 self.monitor.epoch = calls.volatile_epoch();
@@ -272,6 +276,12 @@ impl<'a> Runner<'a> {
                 steps += outcome.steps;
                 self.trespass = self.trespass.or(memory.take_trespass());
                 let Err(Stopped { stop, pc: at }) = outcome.result else { break };
+                if stop == Stop::OutOfSteps && slice < left {
+                    // A built-in may need more than one slice at once.
+                    slice = if outcome.steps == 0 { slice.saturating_mul(2) } else { SLICE };
+                    calls.go_on()?;
+                    continue;
+                }
                 let link = match (stop, calls.callee_at(pc, memory)) {
                     (Stop::Unsupported(_), Some(Callee::Named(name)))
                         if &*name == unwind::RESUME =>
@@ -481,7 +491,7 @@ impl<'a> Runner<'a> {
         while *pc != RETURN_ADDRESS {
             // A built-in's fault is shown at the call.
             shown = if self.function.executable.addresses().contains(pc) { *pc } else { shown };
-            if self.probe.is_none() {
+            if self.probe.is_none() || self.is_covered {
                 self.coverage.add(*pc);
             }
             self.probe.iter_mut().for_each(|probe| probe.visit(*pc, &self.cpu));

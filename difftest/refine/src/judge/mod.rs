@@ -23,6 +23,7 @@ mod world;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 pub(crate) use allowance::Allowance;
 pub use allowance::{Note, Rule};
@@ -30,8 +31,8 @@ pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
 use svesim_exec::signature::Signature;
 use svesim_exec::{
-    Engine, Flaw, Leeway, Output, Place, Platform, Policy, Run, Runner, Script, Setup, Spot, Tally,
-    Transcript, World, compare, word_at,
+    Engine, Flaw, Leeway, Output, Pace, Place, Platform, Policy, Run, Runner, Script, Setup, Spot,
+    Tally, Transcript, World, compare, word_at,
 };
 use svesim_inputs::Trial;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape};
@@ -62,6 +63,9 @@ pub struct Pair<'a> {
     pub(crate) allowances: Vec<Box<dyn Allowance>>,
     /// By side.
     pub(crate) needs_audit: [bool; 2],
+    /// Whether each step of the source works on one value.
+    pub is_source_scalar: bool,
+    pub pace: Pace,
 }
 
 impl Pair<'_> {
@@ -88,6 +92,9 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// The steps that a target may take in a long run for each of a scalar source's.
+    pub const SCALAR_RATIO: u64 = 12;
+
     pub fn new(steps: u64) -> Self {
         Self { steps, patience: 1 }
     }
@@ -96,8 +103,13 @@ impl Budget {
         self.steps.saturating_mul(16).clamp(1 << 17, 1 << 28)
     }
 
-    fn target_steps(self, source_steps: u64) -> u64 {
-        source_steps.saturating_mul(256).saturating_add(1 << 20).saturating_mul(self.patience)
+    /// A step on a vector may stand for 256 on scalars. A long run of a scalar source leaves less slack,
+    /// so that a target that never returns is soon seen not to.
+    fn target_steps(self, source_steps: u64, is_source_scalar: bool) -> u64 {
+        let steps = source_steps.saturating_mul(256).saturating_add(1 << 20);
+        let ratio = if is_source_scalar { Self::SCALAR_RATIO } else { 256 };
+        let most = source_steps.saturating_mul(ratio).saturating_add(1 << 25);
+        steps.saturating_mul(self.patience).min(most)
     }
 }
 
@@ -136,6 +148,8 @@ pub struct Judge<'a> {
     pub memory: Memory,
     /// The steps of all runs so far.
     pub steps: u64,
+    /// Those of each side's last run.
+    pub last_steps: [u64; 2],
     /// What the last target run took for its open values.
     pub drawn: Vec<u64>,
     target_met_undef: bool,
@@ -166,7 +180,14 @@ pub fn is_exhaustion(stop: &Stop) -> bool {
 }
 
 impl<'a> Judge<'a> {
+    /// One that stops when the pair's [`Pace`] says so.
     pub fn new(pair: &'a Pair<'a>) -> Self {
+        let mut judge = Self::unhurried(pair);
+        (judge.source.pace, judge.target.pace) = (Some(&pair.pace), Some(&pair.pace));
+        judge
+    }
+
+    pub fn unhurried(pair: &'a Pair<'a>) -> Self {
         let (source, target) = (pair.source.runner(), pair.target.runner_against(&pair.source));
         Self {
             pair,
@@ -174,6 +195,7 @@ impl<'a> Judge<'a> {
             target,
             memory: Memory::with_globals(pair.globals.clone()),
             steps: 0,
+            last_steps: [0; 2],
             drawn: Vec::new(),
             target_met_undef: false,
             has_target_failed: false,
@@ -237,6 +259,7 @@ impl<'a> Judge<'a> {
         let runner = if side == Side::Source { &mut self.source } else { &mut self.target };
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
+        self.last_steps[side as usize] = run.steps;
         if side == Side::Target {
             self.has_target_failed |= run.usage.observed.attempts.has_failed;
             let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
@@ -248,7 +271,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
-        match self.pair.comparison {
+        self.pair.pace.inputs.fetch_add(1, Ordering::Relaxed);
+        let judgement = match self.pair.comparison {
             Comparison::Refinement => match self.in_its_worlds(trial, budget) {
                 void @ Judgement::Void(Side::Source, Stop::OutOfSteps | Stop::OutOfStack, _) => {
                     self.look_at_endless_run(trial, budget).unwrap_or(void)
@@ -256,6 +280,11 @@ impl<'a> Judge<'a> {
                 judgement => judgement,
             },
             Comparison::Sweep => self.sweep(trial, budget),
+        };
+        // A run that would have excused a mismatch may have been cut short.
+        match self.source.pace.map_or(Ok(()), Pace::go_on) {
+            Ok(()) => judgement,
+            Err(stop) => Judgement::Void(Side::Source, stop, None),
         }
     }
 

@@ -19,7 +19,7 @@ impl Judge<'_> {
         let mut setup = Setup {
             choices: trial.choices.clone(),
             bounds,
-            max_steps: budget.target_steps(first.steps),
+            max_steps: budget.target_steps(first.steps, self.pair.is_source_scalar),
             calls: match (&source.calls, &first.result) {
                 (Policy::Record(_), Ok(output)) => Policy::Follow(output.events.clone()),
                 _ => Policy::Refuse,

@@ -63,8 +63,8 @@ Examples:
         /// after it in the --save folder, or else in svesim-blame
         #[arg(long, requires = "with", conflicts_with_all = ["target", "passes", "emit"])]
         blame: bool,
-        /// Kill CMD after this long, as in `30s` [default: no limit]
-        #[arg(long, value_name = "TIME", requires = "with", value_parser = duration)]
+        /// Give up on a function after this long, as in `30s`, and likewise kill CMD [default: no limit]
+        #[arg(long, value_name = "TIME", value_parser = duration)]
         timeout: Option<Duration>,
         #[command(flatten)]
         chain: Chain,

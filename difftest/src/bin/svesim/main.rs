@@ -82,13 +82,16 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             (options.target_function, options.red_zone) = (target_function, red_zone);
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
             let target = target.map(Program::open).transpose()?;
-            let report = watching(&options, "functions", || match (target, with) {
-                (Some(target), _) => svesim::check(&source, &target, &options),
-                (_, Some(command)) => {
-                    let limit = timeout.unwrap_or(std::time::Duration::MAX);
-                    let target = Program::from_command_within(&command, &source, limit)?;
+            let limit = timeout.unwrap_or(std::time::Duration::MAX);
+            let compiled = with.map(|it| Program::from_command_within(&it, &source, limit));
+            let (target, interrupt) = (target.or(compiled.transpose()?), Interrupt::catch());
+            (options.timeout, options.stop) = (timeout, interrupt.stop.clone());
+            let report = watching(&options, "functions", || match target {
+                Some(target) => {
                     let mut report = svesim::check(&source, &target, &options)?;
-                    if let Some(folder) = save.as_ref().filter(|_| blame) {
+                    if let Some(folder) =
+                        save.as_ref().filter(|_| blame && interrupt.status().is_none())
+                    {
                         svesim::blame(&mut report, &options, limit, folder)?;
                     }
                     Ok(report)
@@ -99,7 +102,8 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 _ => svesim::check_passes(&source, &chain.passes, &options),
             })?;
             report.remarks.iter().filter(|_| remarks).for_each(complain);
-            conclude(&report, json, save, page)
+            let status = conclude(&report, json, save, page)?;
+            Ok(interrupt.status().unwrap_or(status))
         }
         Command::Lit { paths, llvm_bin, timeout, junit, save, scope } => {
             let junit = junit.map(Destination::new);
@@ -139,13 +143,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
         }
         Command::Sweep { file, save, html, common } => {
             let page = html.destination();
-            let (program, options) = (Program::open(file)?, common.options());
-            conclude(
-                &watching(&options, "functions", || svesim::sweep(&program, &options))?,
-                json,
-                save,
-                page,
-            )
+            let (program, mut options) = (Program::open(file)?, common.options());
+            let interrupt = Interrupt::catch();
+            options.stop = interrupt.stop.clone();
+            let report = watching(&options, "functions", || svesim::sweep(&program, &options))?;
+            let status = conclude(&report, json, save, page)?;
+            Ok(interrupt.status().unwrap_or(status))
         }
         Command::Fuzz(flags) => {
             let (campaign, interrupt) = (flags.campaign(), Interrupt::catch());

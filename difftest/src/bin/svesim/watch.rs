@@ -56,7 +56,10 @@ pub fn watching<T>(options: &Options, things: &str, work: impl FnOnce() -> T) ->
                 let (done, all) = options.progress.get();
                 bar.set_length(all.max(1));
                 bar.set_position(done);
-                bar.set_message(format!("{done} of {all} {things}"));
+                bar.set_message(format!(
+                    "{done} of {all} {things}, {} inputs",
+                    options.progress.inputs()
+                ));
             }
             bar.finish_and_clear();
         });

@@ -26,7 +26,7 @@ const BORROWINGS: u32 = 48;
 const HASTE: u64 = 4;
 const PATIENCE: u64 = 16;
 /// How many inputs test a block once it is found.
-const VARIANTS: u64 = 24;
+pub(super) const VARIANTS: u64 = 24;
 /// Where an equality was never nearer than this, chance had no hope of meeting it.
 const NEEDLE_DISTANCE: u64 = 1 << 12;
 /// Borrowed trials are numbered from here, clear of those that were asked for.
@@ -197,11 +197,12 @@ impl<'a> Search<'a> {
             return None;
         }
         let before = self.judge.steps;
-        [&mut self.judge.source, &mut self.judge.target][side].watch(&edge.probe);
+        [&mut self.judge.source, &mut self.judge.target][side].watch(&edge.probe, false);
         let valid = self.is_valid(&trial);
-        let (samples, arrived) =
-            [&mut self.judge.source, &mut self.judge.target][side].unwatch(&edge.probe)?;
-        let miss = edge.nearest(&samples)?;
+        let runner = if side == 0 { &mut self.judge.source } else { &mut self.judge.target };
+        let visits = runner.unwatch()?;
+        let arrived = visits.counts.get(1).map_or_else(|| runner.last_run()[edge.to], |&it| it > 0);
+        let miss = edge.nearest(&visits.samples[0])?;
         let exhausted = self.found.exhaustions > 0;
         Some(Attempt { trial, miss, arrived, valid, exhausted, steps: self.judge.steps - before })
     }

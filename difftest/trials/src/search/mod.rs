@@ -3,13 +3,14 @@
 mod guide;
 mod repair;
 
-use guide::{Progress, Search};
+use guide::{Progress, Search, VARIANTS};
 use rayon::prelude::*;
 use svesim_inputs::Trial;
 use svesim_refine::{Budget, Judge, Pair};
 
 use crate::batches::Trials;
 use crate::evidence::Evidence;
+use crate::explore::explore;
 
 /// Looks for the blocks that no vscale reached, and gives those that need a value which nothing came
 /// near. The lowest and highest vscales search, and the others run what they find. One searches for
@@ -27,6 +28,7 @@ pub fn search(all: &mut [Trials], scalable: bool) -> Vec<(usize, usize)> {
         })
     };
     let (by_trials, last, mut needles) = (reached(all), all.len() - 1, Vec::new());
+    let mut found = Vec::new();
     for at in 0..=last {
         let evidence = &all[at].evidence;
         let reached = match (evidence.valid + evidence.extra) * 8 < evidence.trials {
@@ -37,15 +39,34 @@ pub fn search(all: &mut [Trials], scalable: bool) -> Vec<(usize, usize)> {
             false if at == 0 || at == last => reached(all),
             false => continue,
         };
-        let Trials { pair, sampler, evidence, budget } = &mut all[at];
+        let Trials { pair, sampler, evidence, budget, .. } = &mut all[at];
         let Progress { mut inputs, needles: more, budget: needed } =
             Search::run(pair, sampler, *budget, evidence, &reached);
         needles.extend(more);
         *budget = needed.unwrap_or(*budget);
+        found.extend(inputs.iter().step_by(VARIANTS as usize + 1).map(|it| (at, it.clone())));
         inputs.extend(evidence.difference.iter().map(|(trial, _)| trial.clone()));
         if !scalable && !inputs.is_empty() {
             let others = all.par_iter_mut().enumerate().filter(|(other, _)| *other != at);
             others.for_each(|(_, it)| carry_over(it.pair, it.budget, &inputs, &mut it.evidence));
+        }
+    }
+    if !all.iter().any(is_settled) {
+        all.par_iter_mut().enumerate().filter(|it| !it.1.evidence.exhaustive).for_each(
+            |(at, trials)| {
+                let seeds =
+                    found.iter().filter(|it| !scalable || it.0 == at).map(|it| it.1.clone());
+                explore(trials, seeds, at == 0);
+            },
+        );
+        // Only the lowest vscale has long trials.
+        if let [first, others @ ..] = all
+            && let Some((trial, _)) = first.evidence.difference.as_ref().filter(|_| !scalable)
+        {
+            let open = others.par_iter_mut().filter(|it| it.evidence.difference.is_none());
+            open.for_each(|it| {
+                carry_over(it.pair, first.budget, std::slice::from_ref(trial), &mut it.evidence)
+            });
         }
     }
     needles

@@ -1,0 +1,71 @@
+//! Data that is of one kind throughout, for long trials.
+
+use std::sync::Arc;
+
+use svesim_lanes::junk;
+use svesim_lanes::vector::low_mask;
+use svesim_memory::{Content, Filler, Link, Owner};
+
+use crate::trial::Trial;
+
+/// What the integers in memory are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// As the trial has them.
+    Drawn,
+    /// Random, but for the top half of a wide one, so that few sums overflow.
+    Random,
+    Ones,
+    Largest,
+    Least,
+    /// All ones in one object and zeros in the next, so that differences are largest.
+    Opposite,
+}
+
+struct Patterned {
+    drawn: Arc<dyn Filler>,
+    pattern: Pattern,
+    seed: u64,
+    /// If there is one, all objects are alike, and their only zeros lie from this offset on.
+    end: Option<i64>,
+}
+
+impl Filler for Patterned {
+    fn lane(&self, owner: Owner, offset: i64, content: Content) -> (u64, bool) {
+        let Content::Integer(bits @ 8..) = content else {
+            return self.drawn.lane(owner, offset, content);
+        };
+        let (bits, ones) = (u32::from(bits), low_mask(bits.into()));
+        let drawn = || self.drawn.lane(owner, offset, content);
+        // Code that reads no types may take a word for a pointer.
+        let is_pointer = bits == 64 && Link::of_pointer(drawn().0).is_some();
+        if is_pointer || self.pattern == Pattern::Drawn && self.end.is_none() {
+            return drawn();
+        }
+        let object = match owner {
+            _ if self.end.is_some() => 0,
+            Owner::Input(index) => index as u64,
+            Owner::Link(link) => link.home() >> 40,
+        };
+        let value = match self.pattern {
+            _ if self.end.is_some_and(|end| offset >= end) => return (0, false),
+            Pattern::Drawn | Pattern::Random => {
+                junk::word(junk::word(self.seed, object), offset as u64)
+                    & low_mask(if bits > 16 { bits / 2 - 2 } else { bits })
+            }
+            Pattern::Ones => ones,
+            Pattern::Largest => ones >> 1,
+            Pattern::Least => ones ^ ones >> 1,
+            Pattern::Opposite => ones * (!object & 1),
+        };
+        (value.max(self.end.is_some().into()), false)
+    }
+}
+
+impl Trial {
+    /// With a pattern in all the memory that is not given, and zeros from the offset `end` on.
+    pub fn patterned(&self, pattern: Pattern, end: Option<i64>) -> Self {
+        let filler = Patterned { drawn: self.filler.clone(), pattern, seed: self.junk_seed, end };
+        Self { filler: Arc::new(filler), ..self.clone() }
+    }
+}

@@ -1,0 +1,176 @@
+//! Takes each comparison to its edge, and one past it on either side.
+//!
+//! One run with a variable nudged gives the slope of every comparison in it. Each is then taken to be
+//! linear in that variable.
+
+use svesim_lanes::junk;
+
+use super::variables::Variable;
+use super::{Explorer, Failure, Visit};
+
+/// How many variables are tried for one comparison.
+const MOST_VARIABLES: usize = 2;
+/// The largest length at an edge that is worth more steps.
+const FARTHEST: u64 = 1 << 24;
+
+/// An input with one variable a little larger.
+struct Nudge {
+    variable: Variable,
+    by: i64,
+    visit: Visit,
+}
+
+impl Explorer<'_> {
+    fn nudges(&mut self, from: &Visit) -> Vec<Nudge> {
+        // The last pointer is moved to the first, and a length is changed only if nothing else will do.
+        let mut variables: Vec<_> = from.values.iter().rev().copied().collect();
+        variables.sort_by_key(|it| self.lengths.contains(&it.0));
+        let nudge = |(variable, value): (Variable, u64)| {
+            let unit = self.unit(variable) as i64;
+            [unit, -unit, 16 * unit].into_iter().find_map(|step| {
+                let visit = self.change(from, variable, value.wrapping_add_signed(step)).ok()?;
+                let by = visit.value(variable).wrapping_sub(value) as i64;
+                (by != 0).then_some(Nudge { variable, by, visit })
+            })
+        };
+        variables.into_iter().filter_map(nudge).collect()
+    }
+
+    /// The comparisons that an input has made, and that none as rich has been taken from, each with its gap.
+    fn undriven(&mut self, from: &Visit) -> Vec<(usize, usize, i64)> {
+        let (richness, mut all) = (from.richness(self.blocks()), Vec::new());
+        for side in [1, 0] {
+            // Equalities that are joined with no branch must be met one after another.
+            let (mut block, mut context) = (usize::MAX, 0);
+            for (at, comparison) in self.comparisons[side].all.iter().enumerate() {
+                let Some(gap) = comparison.gap(&from.visits[side]) else { continue };
+                if std::mem::replace(&mut block, comparison.block) != block {
+                    context = 0;
+                }
+                let own = junk::word(side as u64, at as u64);
+                let best = self.driven.entry(own ^ context).or_default();
+                if std::mem::replace(best, richness.max(*best)) < richness {
+                    all.push((side, at, gap));
+                }
+                context ^=
+                    if gap == 0 && comparison.has_constant() { junk::word(own, 0) } else { 0 };
+            }
+        }
+        all
+    }
+
+    pub(super) fn drive_comparisons(&mut self, from: &Visit) {
+        let undriven = self.undriven(from);
+        let nudges = if undriven.is_empty() { Vec::new() } else { self.nudges(from) };
+        let mut tried: Vec<_> =
+            nudges.iter().map(|it| (it.variable, it.visit.value(it.variable))).collect();
+        tried.extend(&from.values);
+        for (side, at, gap) in undriven {
+            let comparison = &self.comparisons[side].all[at];
+            let slopes = nudges.iter().filter_map(|it| {
+                let change = comparison.gap(&it.visit.visits[side])?.wrapping_sub(gap);
+                (change != 0).then_some((it, change))
+            });
+            let mut wanted = Vec::new();
+            for (nudge, change) in slopes.take(MOST_VARIABLES) {
+                let (unit, value) = (self.unit(nudge.variable) as i128, from.value(nudge.variable));
+                let sides: &[i128] = if comparison.edges.len() > 3 { &[0] } else { &[0, 1, -1] };
+                for &edge in &comparison.edges {
+                    let distance = i128::from(edge.wrapping_sub(gap)) * i128::from(nudge.by)
+                        / i128::from(change);
+                    let values = sides.iter().map(|it| {
+                        value.wrapping_add(((distance.div_euclid(unit) + it) * unit) as u64)
+                    });
+                    wanted.extend(values.map(|it| (nudge.variable, it)));
+                }
+                if nudge.variable.is_pointer()
+                    && !self.lengths.contains(&nudge.variable)
+                    && self
+                        .with(
+                            from,
+                            from.trial.clone(),
+                            nudge.variable,
+                            wanted.last().map_or(0, |it| it.1),
+                        )
+                        .is_some()
+                {
+                    break;
+                }
+            }
+            for (variable, value) in wanted {
+                if !tried.contains(&(variable, value)) {
+                    tried.push((variable, value));
+                    self.try_edge(from, variable, value, (side, at));
+                }
+            }
+        }
+        for Nudge { variable, visit, .. } in nudges.into_iter().filter(|it| it.visit.is_new) {
+            self.waiting.push_back((visit, !self.lengths.contains(&variable)));
+        }
+    }
+
+    fn try_edge(
+        &mut self,
+        from: &Visit,
+        variable: Variable,
+        value: u64,
+        (side, at): (usize, usize),
+    ) {
+        let is_length = self.lengths.contains(&variable);
+        let elements =
+            if variable.is_pointer() { value.wrapping_sub(from.value(variable)) } else { value };
+        let is_far = is_length && elements > 16 * self.most_elements();
+        // A negative length ends at once or never.
+        if is_far && (elements as i64) >= 0
+            || is_length && (value as i64) < 0 && self.runs_on_below_zero(variable)
+        {
+            let trial = self.with(from, from.trial.clone(), variable, value);
+            return self.distant.extend(trial.filter(|_| elements <= FARTHEST));
+        }
+        match self.change(from, variable, value) {
+            Ok(visit) => {
+                let comparison = &self.comparisons[side].all[at];
+                let is_met =
+                    comparison.has_constant() && comparison.gap(&visit.visits[side]) == Some(0);
+                let joins = self.comparisons[side]
+                    .all
+                    .get(at + 1)
+                    .is_some_and(|it| it.block == comparison.block);
+                if visit.is_new || is_met && joins && !is_length && !variable.is_pointer() {
+                    let has_new_lengths = visit.is_new && !is_length;
+                    self.waiting.push_back((visit, has_new_lengths));
+                }
+            }
+            Err(Failure::TooLong) if is_length => {
+                self.distant.extend(self.with(from, from.trial.clone(), variable, value))
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn runs_on_below_zero(&self, variable: Variable) -> bool {
+        !matches!(variable, Variable::Integer(at) if !self.sampler.lengths[at][1])
+    }
+
+    /// Puts each two pointers next to each other, for a target that has left out a test of that.
+    pub(super) fn overlap_pointers(&mut self, from: &Visit) {
+        let pointers =
+            from.values.iter().filter(|it| it.0.is_pointer() && !self.lengths.contains(&it.0));
+        let pointers: Vec<_> = pointers.copied().collect();
+        let is_richest =
+            self.paths.iter().all(|it| it.richness(self.blocks()) < from.richness(self.blocks()));
+        for (at, &(variable, own)) in pointers.iter().enumerate().filter(|_| is_richest) {
+            for &(other, address) in &pointers[..at] {
+                let unit = self.unit(variable).max(self.unit(other));
+                let near = address.wrapping_add(own.wrapping_sub(address) % unit);
+                for elements in [1, -1, 0] {
+                    _ = self.change(
+                        from,
+                        variable,
+                        near.wrapping_add_signed(elements * unit as i64),
+                    );
+                }
+            }
+        }
+    }
+}

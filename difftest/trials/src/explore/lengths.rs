@@ -1,0 +1,73 @@
+//! Runs each loop of a path not at all, once, twice and many times.
+
+use super::variables::Variable;
+use super::{Explorer, Failure, Visit};
+
+/// Four rounds of a loop that takes four vectors of bytes, at vscale 1.
+const MOST_ELEMENTS: u64 = 256;
+
+impl Explorer<'_> {
+    /// The value that makes a variable stand for so many elements. The end of a range counts from where it is.
+    pub(super) fn length(&self, from: &Visit, variable: Variable, elements: u64) -> u64 {
+        match variable.is_pointer() {
+            true => from.value(variable).wrapping_add(elements * self.unit(variable)),
+            false => elements,
+        }
+    }
+
+    pub(super) fn most_elements(&self) -> u64 {
+        MOST_ELEMENTS * self.sampler.vscales.iter().max().unwrap_or(&1)
+    }
+
+    /// Whether the work grows with a variable.
+    fn is_length(&mut self, from: &Visit, variable: Variable) -> bool {
+        let may_be = !variable.is_pointer() || self.sampler.ranges.is_some();
+        if self.lengths.contains(&variable) || !may_be {
+            return may_be;
+        }
+        let most = self.most_elements();
+        let mut steps = |elements| {
+            let visit = self.change(from, variable, self.length(from, variable, elements));
+            visit.map(|it| it.steps[0] + it.steps[1])
+        };
+        // A narrow variable, or one that the source bounds, may not take the larger values.
+        let grows = [(most / 4, most), (20, 100), (2, 7)].into_iter().find_map(|(low, high)| {
+            match steps(high) {
+                Ok(more) => Some(steps(low).is_ok_and(|fewer| fewer + 2 < more))
+                    .filter(|&it| it || high == most),
+                Err(Failure::TooLong) => Some(true),
+                Err(Failure::Invalid) => None,
+            }
+        });
+        self.lengths.extend((grows == Some(true)).then_some(variable));
+        grows == Some(true)
+    }
+
+    /// Gives the input that keeps most loops running.
+    pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> Visit {
+        let blocks = self.blocks();
+        for (variable, _) in richest.values.clone() {
+            let from = richest.clone();
+            if !self.is_length(&from, variable) {
+                continue;
+            }
+            // A power of two leaves no remainder, and one less leaves the largest for each loop.
+            let powers =
+                (2..=self.most_elements().ilog2()).flat_map(|power| [(1 << power) - 1, 1 << power]);
+            for elements in [0, 1, 2].into_iter().chain(powers) {
+                match self.change(&from, variable, self.length(&from, variable, elements)) {
+                    Ok(visit) => {
+                        let rank =
+                            |it: &Visit| (it.compared > 0, it.richness(blocks), !it.steps[0]);
+                        if rank(&visit) > rank(&richest) {
+                            richest = visit;
+                        }
+                    }
+                    Err(Failure::TooLong) => break,
+                    Err(Failure::Invalid) => {}
+                }
+            }
+        }
+        richest
+    }
+}

@@ -1,0 +1,208 @@
+//! A few long trials, for counters and accumulators that are too narrow.
+
+use svesim_inputs::{Dice, Pattern, Trial};
+use svesim_lanes::vector::low_mask;
+use svesim_refine::Budget;
+
+use super::variables::Variable;
+use super::{Explorer, Failure, Visit};
+use crate::budget;
+
+/// Past 2^8 rounds of two vectors of bytes; past 2^16; and past 2^16 rounds of four lanes.
+const SHORTER: u64 = 8_300;
+const LONG: u64 = 66_000;
+const LONGEST: u64 = 270_000;
+/// The steps of the source for each element that are thought too many.
+const STEPS_EACH: u64 = 256;
+/// Fast-math is followed lane by lane, which takes so many times as long.
+const FAST_MATH_COST: u64 = 16;
+const MOST_PATHS: usize = 3;
+const EXTREMES: [Pattern; 4] = [Pattern::Ones, Pattern::Least, Pattern::Largest, Pattern::Opposite];
+
+/// What makes a trial long.
+#[derive(Clone, Copy)]
+enum Stretch {
+    Variable(Variable),
+    /// The place of the first zero in memory, as in a string.
+    Terminator,
+}
+
+impl Explorer<'_> {
+    /// Tries a length, with the other lengths as they are.
+    pub(super) fn try_length(
+        &mut self,
+        from: &Visit,
+        variable: Variable,
+        elements: u64,
+        pattern: Pattern,
+        steps: u64,
+    ) -> Result<u64, Failure> {
+        let trial = self
+            .stretched(from, Stretch::Variable(variable), elements, pattern)
+            .ok_or(Failure::Invalid)?;
+        self.try_input(self.conforming(trial, Some(variable)), self.at_least(steps))
+    }
+
+    fn stretched(
+        &self,
+        from: &Visit,
+        stretch: Stretch,
+        elements: u64,
+        pattern: Pattern,
+    ) -> Option<Trial> {
+        let Stretch::Variable(variable) = stretch else {
+            return Some(from.trial.patterned(pattern, Some(elements as i64)));
+        };
+        let mut trial = from.trial.patterned(pattern, None);
+        // The pattern is for the data, and not for the fields that describe it.
+        let has_fields = self.lengths.iter().any(|it| matches!(it, Variable::Field { .. }));
+        for &(field, value) in
+            from.values.iter().filter(|it| has_fields && matches!(it.0, Variable::Field { .. }))
+        {
+            trial = self.with(from, trial, field, value)?;
+        }
+        self.with(from, trial, variable, self.length(from, variable, elements))
+    }
+
+    /// An input whose other lengths are at most `most`, where it is valid so.
+    fn narrowed(&mut self, mut from: Visit, variable: Variable, most: u64) -> Visit {
+        for other in
+            self.lengths.clone().into_iter().filter(|&it| it != variable && !it.is_pointer())
+        {
+            if from.value(other) > most
+                && let Ok(visit) = self.change(&from, other, most)
+                && visit.compared > 0
+            {
+                from = visit;
+            }
+        }
+        from
+    }
+
+    /// Gives the integers that are no lengths values as large as the code suggests, such as the sums so far.
+    fn with_large_integers(&self, from: &Visit, mut trial: Trial, dice: &mut Dice) -> Trial {
+        for &(variable, _) in from.values.iter().filter(|it| !self.lengths.contains(&it.0)) {
+            let Variable::Integer(at) = variable else { continue };
+            let ones = low_mask(trial.args[at].shape.lane.bits());
+            let mentioned = self.sampler.constants.mentioned.integers.iter().copied();
+            let limit = mentioned
+                .filter(|it| (256..ones).contains(it) && !(it + 1).is_power_of_two())
+                .max();
+            let value = dice.pick(&[
+                limit.map_or(ones, |it| it - 1),
+                limit.map_or(ones >> 1, |it| it - 1),
+                ones,
+            ]);
+            trial = self.with(from, trial.clone(), variable, value).unwrap_or(trial);
+        }
+        trial
+    }
+
+    /// Gives the bytes that were compared, and the steps of each side for one element.
+    fn try_long(
+        &mut self,
+        from: &Visit,
+        stretch: Stretch,
+        least: u64,
+        pattern: Pattern,
+        dice: &mut Dice,
+    ) -> Option<(u64, [u64; 2])> {
+        let elements = least + dice.below(least / 16);
+        let mut trial = self.stretched(from, stretch, elements, pattern)?;
+        if dice.one_in(2) && least == SHORTER && pattern != Pattern::Drawn {
+            trial = self.with_large_integers(from, trial, dice);
+        }
+        let keep = if let Stretch::Variable(it) = stretch { Some(it) } else { None };
+        let budget = self
+            .at_least((STEPS_EACH * elements).min(self.last_step.saturating_sub(self.judge.steps)));
+        let compared =
+            self.try_input(self.conforming(trial, keep), budget).ok().filter(|&it| it > 0)?;
+        Some((compared, self.judge.last_steps.map(|it| it.div_ceil(elements))))
+    }
+
+    /// Gives the steps for one element and whether the output is short, if longer trials could show more.
+    fn try_shorter(
+        &mut self,
+        from: &Visit,
+        stretch: Stretch,
+        dice: &mut Dice,
+    ) -> Option<(u64, bool)> {
+        let (compared, [source, target]) =
+            self.try_long(from, stretch, SHORTER, Pattern::Drawn, dice)?;
+        let is_reduction = compared < SHORTER / 4;
+        let grows = self.judge.last_steps.iter().sum::<u64>() > SHORTER / 64;
+        for _ in 0..if is_reduction && grows { 3 } else { 0 } {
+            EXTREMES
+                .into_iter()
+                .for_each(|pattern| _ = self.try_long(from, stretch, SHORTER, pattern, dice));
+        }
+        // A slower target would be taken not to return.
+        let has_slack =
+            !self.judge.pair.is_source_scalar || 2 * target <= Budget::SCALAR_RATIO * source;
+        (grows && has_slack).then_some((source + target, is_reduction))
+    }
+
+    /// The richest paths that each run some loop of the target which those before them do not.
+    fn long_paths(&self) -> Vec<Visit> {
+        let (blocks, mut paths) = (self.blocks(), self.paths.clone());
+        paths.sort_by_key(|it| std::cmp::Reverse(it.richness(blocks)));
+        let mut run = vec![false; blocks[1]];
+        paths.retain(|path| {
+            let is_first = !run.contains(&true);
+            let loops = run.iter_mut().zip(&path.visits[1].counts).filter(|it| *it.1 > 1);
+            loops.fold(is_first, |is_new, (run, _)| !std::mem::replace(run, true) | is_new)
+        });
+        paths.truncate(MOST_PATHS);
+        paths
+    }
+
+    pub(super) fn run_long_trials(&mut self) {
+        let cost = if self.judge.pair.source.fast_math().is_some() { FAST_MATH_COST } else { 1 };
+        self.grant(budget::LONG_TRIALS / cost);
+        let mut stretches: Vec<_> = self.lengths.iter().map(|&it| Stretch::Variable(it)).collect();
+        let has_loop = self.loops.iter().any(|it| !it.is_empty());
+        stretches.extend((stretches.is_empty() && has_loop).then_some(Stretch::Terminator));
+        let (dice, mut longer) = (&mut Dice::new(self.sampler.seed), Vec::new());
+        for (index, path) in self.long_paths().into_iter().enumerate() {
+            for &stretch in &stretches {
+                let from = match stretch {
+                    Stretch::Variable(variable) => {
+                        // Rows that are a vector wide are summed in each lane.
+                        let wide = self.narrowed(path.clone(), variable, 32);
+                        if stretches.len() > 1 && index == 0 {
+                            for pattern in [Pattern::Drawn, Pattern::Ones, Pattern::Opposite] {
+                                _ = self.try_length(
+                                    &wide,
+                                    variable,
+                                    300 + dice.below(64),
+                                    pattern,
+                                    1 << 19,
+                                );
+                            }
+                        }
+                        self.narrowed(wide, variable, 1)
+                    }
+                    Stretch::Terminator => path.clone(),
+                };
+                if let Some((steps, is_reduction)) = self.try_shorter(&from, stretch, dice) {
+                    longer.push((index, steps, from, stretch, is_reduction));
+                }
+            }
+        }
+        longer.sort_by_key(|it| (it.0, it.1));
+        for (rank, (_, steps, from, stretch, is_reduction)) in longer.into_iter().enumerate() {
+            let patterns = if is_reduction && rank == 0 { &EXTREMES[..] } else { &[] };
+            let inputs =
+                self.sampler.signature.leaves.iter().filter(|it| it.input.is_some()).count();
+            let patterns = patterns.iter().filter(|&&it| it != Pattern::Opposite || inputs > 1);
+            for &pattern in patterns.chain(&[Pattern::Drawn]) {
+                let lengths: &[u64] = if rank == 0 { &[LONGEST, LONG] } else { &[LONG] };
+                // Extreme data may overflow in the source at one length, and not at the next.
+                lengths.iter().any(|&least| {
+                    let fits = self.judge.steps + least * steps < self.last_step;
+                    fits && self.try_long(&from, stretch, least, pattern, dice).is_some()
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Inputs that need more steps than the trials had, and that reach code which no others do.
+
+use svesim_exec::{Policy, Setup};
+use svesim_inputs::{Pattern, Trial};
+use svesim_refine::Budget;
+
+use super::variables::Variable;
+use super::{Explorer, Visit};
+use crate::budget;
+use crate::evidence::{Evidence, size};
+
+/// The steps in which a side is expected to test a length.
+const GLANCE: u64 = 2000;
+/// The largest length that is looked at, as a power of two.
+const HIGHEST: u32 = 24;
+/// The steps that an input at an edge may take if it reaches no new block.
+const AT_AN_EDGE: u64 = 1 << 22;
+
+impl Explorer<'_> {
+    /// The blocks of a side that no valid input has reached.
+    fn missed(&mut self, evidence: &Evidence, side: usize) -> Vec<usize> {
+        self.found.note_machine_coverage(&self.judge);
+        let blocks = &[&self.judge.pair.source, &self.judge.pair.target][side].blocks;
+        let is_missed = |&at: &usize| {
+            !evidence.reached[side][at] && !self.found.reached[side][at] && !blocks[at].doomed
+        };
+        (0..blocks.len()).filter(is_missed).collect()
+    }
+
+    /// Runs the start of one side alone, and gives the first of the `wanted` blocks that it enters.
+    fn glance(&mut self, side: usize, trial: &Trial, wanted: &[usize]) -> Option<usize> {
+        let pair = self.judge.pair;
+        let setup = self.judge.start(trial, Budget::new(GLANCE));
+        let choices = if side == 0 { setup.choices.clone() } else { trial.choices.clone() };
+        let mut runner = [&pair.source, &pair.target][side].runner_against(&pair.source);
+        runner.watch(&self.comparisons[side].probe, true);
+        let run =
+            runner.run(&mut self.judge.memory, &Setup { calls: Policy::Refuse, choices, ..setup });
+        self.judge.steps += run.steps;
+        let visits = runner.unwatch()?;
+        wanted
+            .iter()
+            .copied()
+            .find(|&at| visits.counts[at] > 0 || runner.last_run().get(at) == Some(&true))
+    }
+
+    /// The least length at which a side enters one of the `wanted` blocks, and that block.
+    fn threshold(
+        &mut self,
+        side: usize,
+        from: &Visit,
+        variable: Variable,
+        wanted: &[usize],
+    ) -> Option<(u64, usize)> {
+        let mut enters = |elements: u64, wanted: &[usize]| {
+            let trial = self.with(
+                from,
+                from.trial.clone(),
+                variable,
+                self.length(from, variable, elements),
+            )?;
+            self.glance(side, &self.conforming(trial, Some(variable)), wanted)
+        };
+        let mut powers = (8..=HIGHEST).step_by(2).flat_map(|power| [1 << power, (2 << power) - 1]);
+        let (mut high, block) =
+            powers.find_map(|elements| Some((elements, enters(elements, wanted)?)))?;
+        let mut low = high / 4;
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            *if enters(middle, &[block]).is_some() { &mut high } else { &mut low } = middle;
+        }
+        Some((high, block))
+    }
+
+    /// `evidence` is that of the other trials at this vscale, which `is_first` if it is the lowest.
+    pub(super) fn pass_thresholds(&mut self, evidence: &Evidence, is_first: bool) {
+        self.grant(budget::THRESHOLDS);
+        for (side, from) in [1, 0].into_iter().flat_map(|side| (0..4).map(move |path| (side, path)))
+        {
+            let Some(from) = self.paths.get(from).cloned() else { continue };
+            for variable in self.lengths.clone() {
+                let mut wanted = self.missed(evidence, side);
+                while self.goes_on()
+                    && !wanted.is_empty()
+                    && let Some((least, block)) = self.threshold(side, &from, variable, &wanted)
+                {
+                    // Enough beyond it for some rounds of a loop, and a remainder.
+                    let beyond = least + self.most_elements() + 13;
+                    for (elements, pattern) in [
+                        (beyond, Pattern::Drawn),
+                        (least, Pattern::Drawn),
+                        (least - 1, Pattern::Drawn),
+                        (beyond, Pattern::Ones),
+                    ] {
+                        if self
+                            .try_length(&from, variable, elements, pattern, budget::THRESHOLDS / 2)
+                            .is_err()
+                        {
+                            break;
+                        }
+                    }
+                    let missed = self.missed(evidence, side);
+                    wanted.retain(|it| *it != block && missed.contains(it));
+                }
+            }
+        }
+        let mut unfinished = evidence.unfinished.clone();
+        unfinished.sort_by_key(size);
+        for trial in unfinished.into_iter().take(2) {
+            let is_missed = self.missed(evidence, 0).into_iter().any(|at| evidence.attempted[at]);
+            if is_missed && self.try_input(trial, self.at_least(budget::THRESHOLDS / 4)).is_err() {
+                break;
+            }
+        }
+        self.grant(if is_first { 2 * AT_AN_EDGE } else { AT_AN_EDGE / 4 });
+        let mut distant = std::mem::take(&mut self.distant);
+        distant.sort_by_key(size);
+        for trial in distant {
+            let (trial, left) =
+                (self.conforming(trial, None), self.last_step.saturating_sub(self.judge.steps));
+            _ = self.try_input(trial, self.at_least(left.min(AT_AN_EDGE)));
+        }
+    }
+
+    /// A budget of so many steps, unless the user has set a limit.
+    pub(super) fn at_least(&self, steps: u64) -> Budget {
+        if self.is_limited { self.budget } else { Budget::new(steps.max(self.budget.steps)) }
+    }
+}

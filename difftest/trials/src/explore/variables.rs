@@ -1,0 +1,192 @@
+//! The parts of an input that can be changed one at a time.
+
+use svesim_inputs::Trial;
+use svesim_inputs::arguments::Known;
+use svesim_interp::{Form, LaneType};
+use svesim_lanes::vector::{from_bytes, low_mask, sign_extend};
+use svesim_memory::{InitialBytes, Link, Memory, input_slot, slot_of};
+
+use super::{Explorer, Failure, Visit};
+
+/// A stretch of memory that is no longer than this may be the fields of a struct.
+const LONGEST_STRUCT: usize = 64;
+const MOST_FIELDS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Variable {
+    /// A leaf of the arguments.
+    Integer(usize),
+    Pointer(usize),
+    /// A pointer in memory, or an integer of up to four bytes.
+    Field {
+        address: u64,
+        bytes: u64,
+    },
+}
+
+impl Variable {
+    /// `memory` has just served the trial.
+    pub fn value(self, trial: &Trial, memory: &Memory) -> Option<u64> {
+        match self {
+            Self::Integer(at) => {
+                Some(sign_extend(trial.args[at].get(0), trial.args[at].shape.lane.bits()) as u64)
+            }
+            Self::Pointer(at) => Some(trial.args[at].get(0)),
+            Self::Field { address, bytes } => {
+                memory.input_at(address)?;
+                let bytes: Vec<_> =
+                    (address..address + bytes).map(|at| memory.initial(at).value).collect();
+                Some(from_bytes(&bytes))
+            }
+        }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        matches!(self, Self::Pointer(_) | Self::Field { bytes: 8, .. })
+    }
+}
+
+impl Visit {
+    pub fn value(&self, variable: Variable) -> u64 {
+        self.values.iter().find(|it| it.0 == variable).map_or(0, |it| it.1)
+    }
+}
+
+impl Explorer<'_> {
+    /// Those of the trial that has just run, with their values.
+    pub(super) fn variables(&self, trial: &Trial) -> Vec<(Variable, u64)> {
+        let (sampler, memory) = (self.sampler, &self.judge.memory);
+        let leaves = sampler.signature.leaves.iter().zip(sampler.known).enumerate();
+        let arguments =
+            leaves.filter_map(|(at, (leaf, known))| match (leaf.shape.lane, leaf.shape.form) {
+                _ if matches!(known, Known::Value(_) | Known::Buffer(_))
+                    || trial.args[at].shadow[0] != 0 =>
+                {
+                    None
+                }
+                (LaneType::Ptr, Form::Scalar) => {
+                    Some(Variable::Pointer(at)).filter(|_| trial.args[at].get(0) >> 40 != 0)
+                }
+                (LaneType::Int(_), _) if sampler.addresses.iter().any(|it| it.0 == at) => {
+                    Some(Variable::Pointer(at))
+                }
+                (LaneType::Int(2..=64), Form::Scalar) => Some(Variable::Integer(at)),
+                _ => None,
+            });
+        let image = memory.initial_image();
+        let structs = image.iter().filter(|it| it.bytes.len() <= LONGEST_STRUCT && !it.poison);
+        let fields = structs.flat_map(|stretch| {
+            let mut at = 0;
+            std::iter::from_fn(move || {
+                let rest = stretch.bytes.get(at..).filter(|it| it.len() >= 2)?;
+                let is_pointer =
+                    rest.get(..8).is_some_and(|it| Link::of_pointer(from_bytes(it)).is_some());
+                let (address, bytes) =
+                    (stretch.address + at as u64, if is_pointer { 8 } else { rest.len().min(4) });
+                at += bytes;
+                Some(Variable::Field { address, bytes: bytes as u64 })
+            })
+        });
+        let fields = fields.filter(
+            |it| matches!(*it, Variable::Field { address, .. } if sampler.may_change(address)),
+        );
+        let all = arguments.chain(fields.take(MOST_FIELDS));
+        all.filter_map(|it| Some((it, it.value(trial, memory)?))).collect()
+    }
+
+    /// The least that a variable can change by.
+    pub(super) fn unit(&self, variable: Variable) -> u64 {
+        let (signature, alignments) = (self.sampler.signature, &self.sampler.alignments);
+        let range = self
+            .sampler
+            .ranges
+            .as_ref()
+            .filter(|it| it.required)
+            .map_or(1, |it| it.unit.unsigned_abs());
+        match variable {
+            Variable::Pointer(at) => {
+                let leaf = &signature.leaves[at];
+                let needed = alignments.get(leaf.param).copied().unwrap_or(1);
+                range.next_multiple_of(
+                    needed.max(signature.param(leaf).attributes.align().unwrap_or(1)),
+                )
+            }
+            Variable::Field { bytes: 8, .. } => {
+                range.next_multiple_of(alignments.iter().copied().max().unwrap_or(1).min(8))
+            }
+            _ => 1,
+        }
+    }
+
+    /// Whether a pointer argument may share its object.
+    fn may_share(&self, at: usize) -> bool {
+        let (signature, freedoms) = (self.sampler.signature, self.sampler.freedoms);
+        let has = |name| signature.has(&signature.leaves[at], name);
+        freedoms.overlap
+            && matches!(self.sampler.known[at], Known::Nothing | Known::Generated)
+            && !["noalias", "byval", "sret", "byref", "dead_on_return"].into_iter().any(has)
+    }
+
+    /// Whether a pointer may be given this value. In another object, it must lie near one that is there.
+    fn may_point(&self, from: &Visit, variable: Variable, value: u64) -> bool {
+        let is_near = |other: u64| other.abs_diff(value) < 1 << 22;
+        let shares = |it: Variable| match it {
+            Variable::Pointer(at) => self.may_share(at),
+            _ => self.sampler.freedoms.overlap,
+        };
+        let old = from.value(variable);
+        match slot_of(old).contains(&value) {
+            true => {
+                is_near(old)
+                    || value >= input_slot(0).start
+                        && Link::at(value).is_none()
+                        && old.abs_diff(value) < 1 << 34
+            }
+            false => {
+                shares(variable)
+                    && from
+                        .values
+                        .iter()
+                        .any(|it| it.0.is_pointer() && shares(it.0) && is_near(it.1))
+            }
+        }
+    }
+
+    /// `None` if the variable cannot have that value.
+    pub(super) fn with(
+        &self,
+        from: &Visit,
+        mut trial: Trial,
+        variable: Variable,
+        value: u64,
+    ) -> Option<Trial> {
+        if variable.is_pointer() && !self.may_point(from, variable, value) {
+            return None;
+        }
+        match variable {
+            Variable::Integer(at) | Variable::Pointer(at) => {
+                let bits = trial.args[at].shape.lane.bits();
+                let fits = value <= low_mask(bits) || sign_extend(value, bits) as u64 == value;
+                trial.args[at].set(0, value & low_mask(bits));
+                (fits && self.sampler.allows(at, &trial.args[at])).then_some(trial)
+            }
+            Variable::Field { address, bytes } => {
+                let bytes = value.to_le_bytes()[..bytes as usize].into();
+                trial.given.retain(|it| it.address != address || it.bytes.len() > 8);
+                trial.given.push(InitialBytes { address, bytes, poison: false });
+                Some(trial)
+            }
+        }
+    }
+
+    /// Tries an input with one variable changed.
+    pub(super) fn change(
+        &mut self,
+        from: &Visit,
+        variable: Variable,
+        value: u64,
+    ) -> Result<Visit, Failure> {
+        let trial = self.with(from, from.trial.clone(), variable, value).ok_or(Failure::Invalid)?;
+        self.visit(trial, Some(variable), &from.values)
+    }
+}
