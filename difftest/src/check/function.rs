@@ -61,14 +61,19 @@ impl Plan<'_> {
         let mut rows = self.kind.rows(rows, pair);
         let is_named = among_others || !self.options.functions.is_empty();
         let counterexample = all.iter_mut().find_map(|it| self.shrunk(it, &pairing, is_named));
+        let pinned = !self.options.args.is_empty() || !self.options.assumptions.is_empty();
+        let agrees = rows.iter().all(|it| it.verdict == Verdict::Agree);
+        // What is the same on both sides is not in question.
+        let is_copy = self.are_copies && self.partner(name) == name;
+        let unrun = (agrees && !pinned && !is_copy).then(|| verdict::unrun_doubt(&all)).flatten();
         let mut sum = Evidence::new(pair);
         sum.exhaustive = all.iter().all(|it| it.evidence.exhaustive);
         all.iter_mut().for_each(|it| sum.merge(std::mem::take(&mut it.evidence)));
         notes.extend(pair.notes(&sum.used, counterexample.is_some()));
-        let pinned = !self.options.args.is_empty() || !self.options.assumptions.is_empty();
-        if rows.iter().all(|it| it.verdict == Verdict::Agree)
+        if agrees
             && let Some(doubt) = verdict::overall_doubt(pair, &sum, &needles, pinned)
                 .or_else(|| self.doubt(&all[0], &sum))
+                .or(unrun)
         {
             for row in &mut rows {
                 (row.verdict, row.reason) = (Verdict::Inconclusive, Some(doubt.clone()));

@@ -1,11 +1,13 @@
 //! From what the trials showed to what may be claimed. Nothing agrees without evidence.
 
-use svesim_analysis::Survey;
+use std::collections::BTreeSet;
+
+use svesim_analysis::{Graph, Survey};
 use svesim_exec::{Engine, Place};
 use svesim_lanes::VectorLength;
 use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
-use svesim_trials::Evidence;
+use svesim_trials::{Evidence, Trials};
 
 use crate::report::{Blocks, Coverage, Verdict, VscaleReport};
 
@@ -14,6 +16,7 @@ const TRIAL_SHARE: u64 = 10;
 const OUTPUT_SHARE: u64 = 20;
 /// More than one part in this many of the source's instructions is too much to miss.
 const CODE_SHARE: usize = 5;
+const MOST_PLACES: usize = 8;
 
 pub(crate) fn row(vl: VectorLength, evidence: &Evidence) -> VscaleReport {
     let (verdict, reason) = at_one_vscale(evidence);
@@ -110,6 +113,41 @@ pub(crate) fn overall_doubt(
         let is_check = |at: usize| engine.blocks[at].doomed && has_idle_check;
         missed(engine, &all.reached[side], &|at| needles.contains(&(side, at)) && !is_check(at))
             .map(|place| format!("no trial found the exact value that leads to a block{place}"))
+    })
+}
+
+/// Why target code that no trial has run may matter. `all` are the trials at each vscale.
+pub(crate) fn unrun_doubt(all: &[Trials]) -> Option<String> {
+    let is_missed = |side: usize, at: usize| all.iter().all(|it| !it.evidence.reached[side][at]);
+    let (pair, target) = (all[0].pair, &all[0].pair.target);
+    let mut missed: Vec<_> = (0..target.blocks.len()).map(|at| is_missed(1, at)).collect();
+    if !missed.contains(&true)
+        || all.iter().all(|it| it.evidence.exhaustive || is_vacuous(&it.evidence))
+    {
+        return None;
+    }
+    // A check that no trial fails, such as of a length against its limit, has its like in the target.
+    let (graph, theirs) = (Graph::of(target), Graph::of(&pair.source));
+    let has_idle_check =
+        (0..pair.source.blocks.len()).any(|at| theirs.is_ending(at) && is_missed(0, at));
+    for (at, missed) in missed.iter_mut().enumerate() {
+        let is_excluded = all.iter().any(|it| it.evidence.excluded.contains(&at));
+        *missed &=
+            !(is_excluded || graph.is_ending(at) && (has_idle_check || !target.may_end_in(at)));
+    }
+    let open =
+        all.iter().flat_map(|it| graph.open(&it.pair.target, &it.evidence.reached[1], &missed));
+    let open: BTreeSet<_> = open.collect();
+    let places =
+        open.iter().take(MOST_PLACES).map(|&at| target.mention(Some(target.blocks[at].start)));
+    let places: Vec<_> =
+        places.map(|it| it.trim_start_matches(" (").trim_end_matches(')').to_owned()).collect();
+    let more = if open.len() > MOST_PLACES { ", and more" } else { "" };
+    (!open.is_empty()).then(|| {
+        format!(
+            "no trial ran some of the target, and it is not shown to be dead ({}{more})",
+            places.join(", ")
+        )
     })
 }
 

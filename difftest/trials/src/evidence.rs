@@ -39,6 +39,8 @@ pub struct Evidence {
     /// The blocks of the source and the target in valid trials, and of the source in any.
     pub reached: [Vec<bool>; 2],
     pub attempted: Vec<bool>,
+    /// The blocks of the target that an input enters just past the edge of what the source is defined on.
+    pub excluded: BTreeSet<usize>,
     /// For each block of each side, the first of a batch of trials that got there.
     pub(crate) witnesses: [Vec<Option<u64>>; 2],
     pub(crate) first_valid: Option<u64>,
@@ -76,6 +78,7 @@ impl Evidence {
         self.add(later.tally);
         self.exactness.merge(&later.exactness);
         self.used.extend(later.used);
+        self.excluded.extend(later.excluded);
         self.excused = self.excused.or(later.excused);
         self.difference = self.difference.take().or(later.difference);
         self.unsupported = self.unsupported.take().or(later.unsupported);

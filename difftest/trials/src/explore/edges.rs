@@ -119,15 +119,23 @@ impl Explorer<'_> {
         let is_length = self.lengths.contains(&variable);
         let elements =
             if variable.is_pointer() { value.wrapping_sub(from.value(variable)) } else { value };
-        let is_far = is_length && elements > 16 * self.most_elements();
-        // A negative length ends at once or never.
-        if is_far && (elements as i64) >= 0
-            || is_length && (value as i64) < 0 && self.runs_on_below_zero(variable)
-        {
+        if is_length && (16 * self.most_elements()..1 << 63).contains(&elements) {
             let trial = self.with(from, from.trial.clone(), variable, value);
             return self.distant.extend(trial.filter(|_| elements <= FARTHEST));
         }
-        match self.change(from, variable, value) {
+        let result = self.change(from, variable, value);
+        // A count that wraps below zero is too long for any caller to give.
+        let is_refused = match &result {
+            Ok(visit) => visit.value(variable) != value,
+            Err(failure) => *failure == Failure::Invalid || value <= 1 || (value as i64) < 0,
+        };
+        if is_refused
+            && self.goes_on()
+            && let Some(trial) = self.with(from, from.trial.clone(), variable, value)
+        {
+            self.exclude(&trial);
+        }
+        match result {
             Ok(visit) => {
                 let comparison = &self.comparisons[side].all[at];
                 let is_met =
@@ -141,15 +149,11 @@ impl Explorer<'_> {
                     self.waiting.push_back((visit, has_new_lengths));
                 }
             }
-            Err(Failure::TooLong) if is_length => {
+            Err(Failure::TooLong) if is_length && !is_refused => {
                 self.distant.extend(self.with(from, from.trial.clone(), variable, value))
             }
             Err(_) => {}
         }
-    }
-
-    fn runs_on_below_zero(&self, variable: Variable) -> bool {
-        !matches!(variable, Variable::Integer(at) if !self.sampler.lengths[at][1])
     }
 
     /// Puts each two pointers next to each other, for a target that has left out a test of that.

@@ -74,6 +74,8 @@ struct Explorer<'a> {
     lengths: Vec<Variable>,
     /// Inputs at an edge that needed more steps.
     distant: Vec<Trial>,
+    /// By side, the blocks that the other trials at this vscale have reached.
+    reached: &'a [Vec<bool>; 2],
 }
 
 impl Visit {
@@ -104,6 +106,7 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
         paths: Vec::new(),
         lengths: Vec::new(),
         distant: Vec::new(),
+        reached: &evidence.reached,
     };
     if explorer.comparisons.iter().all(|it| it.all.is_empty())
         && explorer.blocks() == [1, 1]

@@ -18,11 +18,11 @@ const AT_AN_EDGE: u64 = 1 << 22;
 
 impl Explorer<'_> {
     /// The blocks of a side that no valid input has reached.
-    fn missed(&mut self, evidence: &Evidence, side: usize) -> Vec<usize> {
+    fn missed(&mut self, side: usize) -> Vec<usize> {
         self.found.note_machine_coverage(&self.judge);
         let blocks = &[&self.judge.pair.source, &self.judge.pair.target][side].blocks;
         let is_missed = |&at: &usize| {
-            !evidence.reached[side][at] && !self.found.reached[side][at] && !blocks[at].doomed
+            !self.reached[side][at] && !self.found.reached[side][at] && !blocks[at].doomed
         };
         (0..blocks.len()).filter(is_missed).collect()
     }
@@ -42,6 +42,18 @@ impl Explorer<'_> {
             .iter()
             .copied()
             .find(|&at| visits.counts[at] > 0 || runner.last_run().get(at) == Some(&true))
+    }
+
+    /// Notes where the target goes on an input that the source does not take.
+    pub(super) fn exclude(&mut self, trial: &Trial) {
+        let mut wanted = self.missed(1);
+        wanted.retain(|it| !self.found.excluded.contains(it));
+        while !wanted.is_empty()
+            && let Some(block) = self.glance(1, trial, &wanted)
+        {
+            self.found.excluded.insert(block);
+            wanted.retain(|&it| it != block);
+        }
     }
 
     /// The least length at which a side enters one of the `wanted` blocks, and that block.
@@ -79,7 +91,7 @@ impl Explorer<'_> {
         {
             let Some(from) = self.paths.get(from).cloned() else { continue };
             for variable in self.lengths.clone() {
-                let mut wanted = self.missed(evidence, side);
+                let mut wanted = self.missed(side);
                 while self.goes_on()
                     && !wanted.is_empty()
                     && let Some((least, block)) = self.threshold(side, &from, variable, &wanted)
@@ -99,7 +111,7 @@ impl Explorer<'_> {
                             break;
                         }
                     }
-                    let missed = self.missed(evidence, side);
+                    let missed = self.missed(side);
                     wanted.retain(|it| *it != block && missed.contains(it));
                 }
             }
@@ -107,7 +119,7 @@ impl Explorer<'_> {
         let mut unfinished = evidence.unfinished.clone();
         unfinished.sort_by_key(size);
         for trial in unfinished.into_iter().take(2) {
-            let is_missed = self.missed(evidence, 0).into_iter().any(|at| evidence.attempted[at]);
+            let is_missed = self.missed(0).into_iter().any(|at| evidence.attempted[at]);
             if is_missed && self.try_input(trial, self.at_least(budget::THRESHOLDS / 4)).is_err() {
                 break;
             }

@@ -136,6 +136,7 @@ impl Explorer<'_> {
         };
         let old = from.value(variable);
         match slot_of(old).contains(&value) {
+            _ if value == 0 => self.sampler.freedoms.odd_pointers,
             true => {
                 is_near(old)
                     || value >= input_slot(0).start

@@ -1,0 +1,61 @@
+//! The code that no run has reached, and that a run could reach as far as can be told.
+//!
+//! A branch whose condition follows from constants and vscale alone always goes the way that it has gone.
+
+mod ir;
+mod machine;
+
+use svesim_exec::Engine;
+
+/// The edges within functions.
+pub struct Graph {
+    successors: Vec<Vec<usize>>,
+    /// By block: whether its function can return from there.
+    returns: Vec<bool>,
+}
+
+impl Graph {
+    pub fn of(engine: &Engine) -> Self {
+        let (successors, mut returns) =
+            if engine.ir().is_some() { ir::edges(engine) } else { machine::edges(engine) };
+        let mut predecessors = vec![Vec::new(); successors.len()];
+        for (from, all) in successors.iter().enumerate() {
+            all.iter().for_each(|&to| predecessors[to].push(from));
+        }
+        let mut waiting: Vec<_> = (0..returns.len()).filter(|&at| returns[at]).collect();
+        while let Some(block) = waiting.pop() {
+            waiting.extend(
+                predecessors[block]
+                    .iter()
+                    .filter(|&&it| !std::mem::replace(&mut returns[it], true)),
+            );
+        }
+        Self { successors, returns }
+    }
+
+    /// Whether every way on from a block traps, exits or unwinds.
+    pub fn is_ending(&self, block: usize) -> bool {
+        !self.returns[block]
+    }
+
+    /// The `missed` blocks that a branch leads to from one that was `reached` at the engine's vscale,
+    /// where input may decide that branch.
+    pub fn open(&self, engine: &Engine, reached: &[bool], missed: &[bool]) -> Vec<usize> {
+        let leads_on =
+            |&from: &usize| reached[from] && self.successors[from].iter().any(|&to| missed[to]);
+        let mut branches: Vec<_> = (0..reached.len()).filter(leads_on).collect();
+        if !branches.is_empty() {
+            let fixed = match engine.ir() {
+                Some(_) => ir::fixed_branches(engine, reached),
+                None => machine::fixed_branches(engine, self, reached),
+            };
+            branches.retain(|&from| !fixed[from]);
+        }
+        branches
+            .into_iter()
+            .flat_map(|from| &self.successors[from])
+            .copied()
+            .filter(|&to| missed[to])
+            .collect()
+    }
+}
