@@ -12,6 +12,7 @@ mod conduct;
 mod duties;
 mod engine;
 mod event;
+mod globals;
 mod machine;
 mod passed;
 mod platform;

@@ -23,6 +23,7 @@ pub(crate) enum Chance {
     StackedArguments = 3,
     Exclusives = 4,
     FloatEnvironment = 5,
+    LeastAlignment = 6,
 }
 
 /// What they choose in one trial.

@@ -10,7 +10,7 @@ use crate::calls::{Calls, Host};
 use crate::engine::{Engine, Kind};
 use crate::event::Policy;
 use crate::machine::{self, registers};
-use crate::platform::Observed;
+use crate::platform::{Chance, Observed};
 use crate::probe::Probe;
 use crate::run::{Output, Place, Run, Setup, Trace};
 use crate::show;
@@ -180,6 +180,7 @@ impl Runner<'_> {
                 choices.platform.fpcr =
                     setup.platform.fpcr.filter(|_| engine.fast_math().is_none());
                 choices.platform.failures = setup.platform.failures;
+                choices.platform.least_alignment = setup.platform.takes(Chance::LeastAlignment);
                 choices.usage.observed.volatile.epoch = calls.volatile_epoch();
                 if setup.platform.notes_all_accesses {
                     memory.log_transfers();
@@ -227,7 +228,7 @@ impl Runner<'_> {
 
     /// The part of that which came about after the start.
     pub fn interference(&self, setup: &Setup) -> Vec<String> {
-        let mut story = Vec::new();
+        let mut story = Vec::from_iter(self.engine.side.placement.story().map(str::to_owned));
         if let Policy::Follow(theirs) = &setup.calls {
             let renewals = (0..).zip(theirs.iter());
             story.extend(renewals.filter_map(|(at, it)| Some(it.reply.renewal?.story(at))).take(2));

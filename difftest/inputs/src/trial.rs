@@ -1,9 +1,11 @@
 //! One input to a function: all that two runs need in order to start alike.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use svesim_exec::World;
-use svesim_interp::{Choices, Leaf};
+use svesim_exec::{Deed, Site, World};
+use svesim_interp::{Choices, LaneType, Leaf};
+use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Content, Filler, InitialBytes, Input, Memory, Owner};
 
 #[derive(Clone)]
@@ -38,5 +40,45 @@ impl Trial {
     pub fn start(&self, memory: &mut Memory, inputs: &[Input]) {
         memory.start_trial(inputs, self.junk_seed, Some(self.filler.clone()));
         self.given.iter().for_each(|stretch| memory.set_initial(stretch));
+    }
+
+    /// The same input with an object at a higher address. All that is given of `addresses` moves,
+    /// and so does every pointer to them.
+    pub fn moved(&self, addresses: &Range<u64>, by: u64) -> Self {
+        let shift = |address: u64| address + if addresses.contains(&address) { by } else { 0 };
+        let mut trial = self.clone();
+        let wide = |it: &&mut Leaf| matches!(it.shape.lane, LaneType::Ptr | LaneType::I64);
+        for leaf in trial.args.iter_mut().filter(wide) {
+            (0..leaf.shape.lanes).for_each(|lane| leaf.set(lane, shift(leaf.get(lane))));
+        }
+        let shift_words = |bytes: &mut [u8]| {
+            for at in 0..bytes.len().saturating_sub(7) {
+                let word = shift(from_bytes(&bytes[at..at + 8]));
+                bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
+            }
+        };
+        for stretch in &mut trial.given {
+            stretch.address = shift(stretch.address);
+            shift_words(&mut stretch.bytes);
+        }
+        if let World::Given(script) = &mut trial.world {
+            let shift_site = |site: &mut Site| {
+                if let Site::Address(address) = site {
+                    *address = shift(*address);
+                }
+            };
+            for act in Arc::make_mut(&mut script.acts) {
+                match &mut act.deed {
+                    Deed::Write(at, bytes) => {
+                        shift_site(at);
+                        shift_words(bytes);
+                    }
+                    Deed::Point(at, to) => [at, to].into_iter().for_each(shift_site),
+                    Deed::Free(at) | Deed::Return(at) => shift_site(at),
+                    _ => {}
+                }
+            }
+        }
+        trial
     }
 }

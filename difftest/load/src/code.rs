@@ -6,11 +6,16 @@ use svesim_ir::Module;
 use svesim_machine::Executable;
 
 /// The addresses of such data, and the room that each symbol has.
-pub(crate) const IMPORTS: Range<u64> = 0xa000_0000..0xf000_0000;
-pub(crate) const IMPORT_SIZE: u64 = 1 << 22;
+const IMPORTS: Range<u64> = 0xa000_0000..0xf000_0000;
+const IMPORT_SIZE: u64 = 1 << 22;
 
 pub(crate) fn import_addresses() -> impl Iterator<Item = u64> {
     IMPORTS.step_by(IMPORT_SIZE as usize)
+}
+
+/// The bytes from a symbol's address to the end of its room, if it is such data.
+pub(crate) fn import_room(address: u64) -> Option<u64> {
+    IMPORTS.contains(&address).then(|| IMPORT_SIZE - address % IMPORT_SIZE)
 }
 
 pub enum Code {

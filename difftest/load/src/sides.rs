@@ -1,12 +1,12 @@
 //! The two sides of a comparison, made to fit each other.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use svesim_ir::Function;
 use svesim_tools::Error;
 
 use crate::file::File;
-use crate::link::{self, Linked};
+use crate::link::{self, Linked, Placement};
 use crate::mir::{self, Mismatch, Unpaired};
 
 pub struct Sides {
@@ -14,6 +14,8 @@ pub struct Sides {
     pub target: Arc<File>,
     pub linked: Linked,
     unpaired: Unpaired,
+    /// By [`Placement::OTHERS`].
+    others: [OnceLock<Result<Arc<Self>, String>>; Placement::OTHERS.len()],
 }
 
 impl Sides {
@@ -28,7 +30,23 @@ impl Sides {
         let other = if target.is_some() { lowered } else { source.clone() };
         let [source, target] = link::reconcile([source, other]);
         let linked = link::link(&[&source, &target], false);
-        Ok(Self { source, target, linked, unpaired })
+        Ok(Self { source, target, linked, unpaired, others: Default::default() })
+    }
+
+    /// The same two, with their globals elsewhere. `None` if they stay: a source of machine code
+    /// does not say what alignment it needs. The error says why the target cannot be linked so.
+    pub fn placed(&self, placement: Placement) -> Option<&Result<Arc<Self>, String>> {
+        let module = self.source.module()?;
+        let at = Placement::OTHERS.iter().position(|&it| it == placement)?;
+        Some(self.others[at].get_or_init(|| {
+            let target = match self.target.module() {
+                Some(_) => self.target.clone(),
+                None => Arc::new(link::relocated(&self.target, module, placement)?),
+            };
+            let linked = link::link_with(&[&self.source, &target], false, placement);
+            let (source, unpaired) = (self.source.clone(), self.unpaired.clone());
+            Ok(Arc::new(Self { source, target, linked, unpaired, others: Default::default() }))
+        }))
     }
 
     /// Why a function of MIR has no signature that suits both sides.

@@ -142,6 +142,7 @@ impl Plan<'_> {
         let (found, pair) = (trials.evidence.difference.take()?, trials.pair);
         let judge = &mut Judge::new(pair);
         let trial = shrink(judge, trials.budget, trials.sampler.known, found);
+        let trial = judge.at_page_end(trial, trials.budget);
         let example = self.counterexample(pairing, judge, trials.budget, &trial)?;
         let mut lengths = vec![pair.source.vl, pair.target.vl];
         lengths.dedup();

@@ -6,6 +6,7 @@ pub(crate) mod explain;
 mod function;
 mod functions;
 mod pairs;
+mod placements;
 mod plan;
 mod reach;
 mod refinement;

@@ -83,6 +83,7 @@ impl Plan<'_> {
                 .map_or_else(|| self.suited_to(name), |it| Some(self.with_partner(it)));
             let plan = own.as_ref().unwrap_or(self);
             let checked = plan.function(name, lengths, among_others || is_renamed, &mut notes);
+            let checked = checked.map(|it| plan.in_other_places(it, among_others || is_renamed));
             // The partners of the plan's own sides are taken once, when all have been checked.
             let is_apart = !Arc::ptr_eq(&plan.sides, &self.sides);
             let partners =

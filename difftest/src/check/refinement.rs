@@ -45,7 +45,7 @@ impl Kind for Refinement {
         let source = pair.source.ir();
         Freedoms {
             poison: source.is_some() && pair.target.ir().is_some(),
-            poison_memory: true,
+            undef: true,
             odd_pointers: source.is_some(),
             overlap: source.is_none_or(|it| it.judges_overlap),
             noalias_overlap: source.is_some() && plan.signature.is_none(),

@@ -50,6 +50,7 @@ impl Finding {
         let shows = || {
             let (input, plan) =
                 (self.input.as_ref()?, Plan::new(&self.source, Some(target), options).ok()?);
+            let plan = plan.placed(input.globals).ok()?.unwrap_or(plan);
             let header = plan.header(&self.head.function).ok()?;
             let lengths = [VectorLength::from_vscale(input.vscale)?; 2];
             let pair = plan.pairing(&header).at(lengths).ok()?;
@@ -184,6 +185,9 @@ impl Saved<'_> {
         };
         let suited = plan.suited_to(name);
         let plan = suited.as_ref().unwrap_or(&plan);
+        let unlinked = |why| Obstacle::Verdict(Verdict::Inconclusive, format!("the target cannot be linked: {why}"));
+        let placed = plan.placed(input.globals).map_err(unlinked)?;
+        let plan = placed.as_ref().unwrap_or(plan);
         let header = plan.header(name)?;
         let pairing = plan.pairing(&header);
         let pair = pairing.at(lengths)?;

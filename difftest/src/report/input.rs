@@ -9,6 +9,7 @@ use svesim_features::Features;
 use svesim_inputs::{Trial, Zeros};
 use svesim_interp::shadow::{POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
+use svesim_load::link::Placement;
 use svesim_memory::InitialBytes;
 use svesim_memory::first_fault::Lengths;
 use svesim_refine::{Budget, Pair};
@@ -35,6 +36,8 @@ pub(crate) struct Input {
     pub features_given: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub red_zone: bool,
+    #[serde(default, with = "SavedPlacement", skip_serializing_if = "is_usual")]
+    pub globals: Placement,
     max_steps: Hex,
     arguments: Vec<Argument>,
     memory: Vec<Stretch>,
@@ -95,6 +98,20 @@ enum SavedGrouping {
     Scattered(u32),
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Placement", rename_all = "lowercase")]
+enum SavedPlacement {
+    Aligned,
+    Early,
+    Halfway,
+    Late,
+    After,
+}
+
+fn is_usual(placement: &Placement) -> bool {
+    *placement == Placement::Aligned
+}
+
 fn lanes_with(value: &Leaf, shadow: u8) -> Vec<usize> {
     (0..value.shape.lanes).filter(|&lane| value.shadow[lane] == shadow).collect()
 }
@@ -133,6 +150,7 @@ impl Input {
             features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),
             features_given: options.features.is_some(),
             red_zone: options.red_zone,
+            globals: pair.target.side.placement,
             max_steps: Hex(budget.steps),
             arguments: arguments.collect(),
             memory: memory.collect(),

@@ -80,6 +80,8 @@ pub struct Usage {
     /// The most result lanes of any partial reduction.
     pub grouped_lanes: usize,
     pub used_stack: bool,
+    /// Whether a load made one lane of bytes that were poison and bytes that were not.
+    pub spread_poison: bool,
     /// Whether [`Choices::lax_alignment`] let an access pass.
     pub misaligned: bool,
     /// Whether [`Aliasing::Speculating`](crate::Aliasing::Speculating) let a read pass.

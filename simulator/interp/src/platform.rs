@@ -12,6 +12,8 @@ pub struct Platform {
     /// With none, floating point is in the default environment, and nothing reads its flags.
     pub fpcr: Option<Fpcr>,
     pub failures: Failures,
+    /// With a seed, an `alloca` that states an alignment has no more than that.
+    pub least_alignment: Option<u64>,
 }
 
 /// Which store-exclusives and weak exchanges fail for no reason.

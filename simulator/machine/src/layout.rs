@@ -24,6 +24,11 @@ type Result<T> = std::result::Result<T, String>;
 /// Gives the address of an undefined symbol that is not called, if there is one.
 pub(crate) type Import<'a> = &'a mut dyn FnMut(&str) -> Option<u64>;
 
+/// Gives how far into a page a data section starts, from its size and its alignment.
+pub(crate) type PageOffset<'a> = &'a dyn Fn(u64, u64) -> u64;
+
+pub(crate) const AT_PAGE_START: PageOffset = &|_, _| 0;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Code,
@@ -56,7 +61,7 @@ pub(crate) fn check_code_size(bytes: u64) -> Result<()> {
 }
 
 impl Layout {
-    pub fn new(all: &[Extent], base: u64) -> Result<Self> {
+    pub fn new(all: &[Extent], base: u64, offset: PageOffset) -> Result<Self> {
         let too_large = || "program that does not fit below 4 GiB".to_owned();
         let base = u64::from(u32::try_from(base).map_err(|_| too_large())?).next_multiple_of(4);
         let mut sections = vec![None; all.len()];
@@ -74,7 +79,8 @@ impl Layout {
         end = layout.got + 8 * MAX_SLOTS as u64;
         for (address, section) in layout.sections.iter_mut().zip(all) {
             if matches!(section.role, Role::Constant | Role::Writable) {
-                let start = *address.insert((end + GAP).next_multiple_of(section.align.max(PAGE)));
+                let page = (end + GAP).next_multiple_of(section.align.max(PAGE));
+                let start = *address.insert(page + offset(section.size, section.align));
                 end = start + section.size;
             }
         }

@@ -182,16 +182,8 @@ impl Memory {
         let object = object.ok_or(fault(Cause::OutOfBounds))?;
         let (bounds, writable) = (object.addresses, object.writable);
         let end = address.checked_add(len as u64).ok_or(fault(Cause::OutOfBounds))?;
-        let within = |before: u64, after: u64| {
-            bounds.start / before * before <= address && end <= bounds.end.next_multiple_of(after)
-        };
-        let block = self.rules.read_block;
-        let overrun_is_safe = block > 1 && access == Access::Read && !bounds.is_empty();
-        let own_block = len.is_power_of_two() && address.is_multiple_of(len as u64);
-        if !(within(1, 1)
-            || overrun_is_safe
-                && (within(block.min(16), block) || own_block && within(len as u64, len as u64)))
-        {
+        let is_within = bounds.start <= address && end <= bounds.end;
+        if !(is_within || access == Access::Read && self.admit_overrun(&bounds, address..end)) {
             return Err(fault(Cause::OutOfBounds));
         }
         if access == Access::Write {

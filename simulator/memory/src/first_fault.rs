@@ -6,9 +6,7 @@
 use svesim_lanes::junk;
 use svesim_lanes::vector::from_bytes;
 
-use crate::{Content, Fault, Memory};
-
-const PAGE_BYTES: u64 = 4096;
+use crate::{Content, Fault, Memory, PAGE_BYTES};
 
 /// How far the speculative loads of a run go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

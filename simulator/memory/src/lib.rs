@@ -21,6 +21,7 @@ mod globals;
 mod heap;
 mod linked;
 mod objects;
+mod overruns;
 mod page;
 mod stop;
 
@@ -34,6 +35,7 @@ pub use globals::Globals;
 pub use heap::{Block, is_heap};
 pub use linked::Link;
 pub use objects::{Bounds, Input, Region, STACK_TOP, STATIC_BASE, input_slot, is_stack, slot_of};
+pub use overruns::{Overrun, PAGE_BYTES};
 use page::{PAGE, Page};
 pub use stop::{Ending, Exception, Stop};
 use svesim_lanes::{ElementSize, Format};
@@ -113,8 +115,8 @@ pub struct Rules {
     pub bounds: Bounds,
     /// The program's own memory, by ascending address.
     pub regions: Arc<[Region]>,
-    /// Reads may overrun within an aligned block of this many bytes, or of at most 16 before an
-    /// object. Above 1, they may also within one of their own size.
+    /// Reads may overrun within an aligned block of this many bytes: 1, 16 or [`PAGE_BYTES`]. Above
+    /// 1, they may also within one of their own size.
     pub read_block: u64,
     /// The most memory that the run may touch, in bytes.
     pub limit: u64,
@@ -162,6 +164,7 @@ pub struct Memory {
     watch: Option<access::Watch>,
     bus: bus::Bus,
     floor: floor::Floor,
+    overruns: Vec<Overrun>,
 }
 
 impl Default for Memory {
@@ -185,6 +188,7 @@ impl Default for Memory {
             watch: None,
             bus: bus::Bus::default(),
             floor: floor::Floor::default(),
+            overruns: Vec::new(),
         }
     }
 }
@@ -229,6 +233,7 @@ impl Memory {
         self.heap.clear();
         self.rules = rules;
         self.watch = None;
+        self.overruns.clear();
         self.bus = bus::Bus::default();
         self.floor = floor::Floor::default();
         self.forget_checks();

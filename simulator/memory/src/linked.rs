@@ -48,7 +48,15 @@ impl Link {
 
     /// The object that a word of input points to, if it is such a pointer.
     pub fn of_pointer(value: u64) -> Option<Self> {
-        Self::at(value).filter(|link| link.home() >> NEAR_BITS == value >> NEAR_BITS)
+        Self::at(value).filter(|link| {
+            link.home() >> NEAR_BITS == value >> NEAR_BITS
+                || link.edge().is_some_and(|edge| value.wrapping_sub(edge) >> NEAR_BITS == 0)
+        })
+    }
+
+    /// A multiple of 2 GiB that pointers into the object may lie on either side of. Few have one.
+    pub fn edge(self) -> Option<u64> {
+        Some(self.home().next_multiple_of(1 << NEAR_BITS)).filter(|it| it.is_multiple_of(1 << 31))
     }
 }
 

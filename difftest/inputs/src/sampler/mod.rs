@@ -4,6 +4,7 @@
 //! undefined it is drawn again, tamer each time, from the same ChaCha stream.
 
 mod contents;
+mod edges;
 mod exact;
 mod pointers;
 mod space;
@@ -51,8 +52,8 @@ const FIRST_WITH_UNDEF: u64 = 64;
 #[derive(Clone, Copy, Default)]
 pub struct Freedoms {
     pub poison: bool,
-    /// Whether memory may hold it too.
-    pub poison_memory: bool,
+    /// Whether undef is a value that a caller can pass.
+    pub undef: bool,
     /// Null, misaligned and overlapping pointers.
     pub odd_pointers: bool,
     pub overlap: bool,
@@ -63,7 +64,7 @@ pub struct Freedoms {
 impl Freedoms {
     /// Whether the source is clang's, and is held to what C allows rather than to the LangRef.
     fn are_those_of_c(self) -> bool {
-        !self.poison && !self.poison_memory
+        !self.poison && !self.undef
     }
 }
 
@@ -114,6 +115,8 @@ struct Draw<'a> {
     signed: bool,
     /// For that and for codes, so that they too change no other value.
     kinds: Dice,
+    /// Likewise, for how pointers lie to the ends of pages.
+    edges: Dice,
     long_shot: bool,
 }
 
@@ -187,7 +190,7 @@ impl<'a> Sampler<'a> {
     /// Now and then makes undef of arguments that may be. Its own dice change no other value.
     fn add_undef(&self, args: &mut [Leaf], mut dice: Dice) {
         // C has no undef to pass, and MIR is not held to it.
-        if !(self.freedoms.poison && self.freedoms.poison_memory && dice.one_in(8)) {
+        if !(self.freedoms.poison && self.freedoms.undef && dice.one_in(8)) {
             return;
         }
         for ((leaf, value), known) in self.signature.leaves.iter().zip(args).zip(self.known) {
@@ -242,6 +245,7 @@ impl<'a> Sampler<'a> {
         let mut draw = Draw {
             signed: is_bold && temper.0 == Temper::Wild && kinds.one_in(8),
             kinds,
+            edges: Dice::new(seed.rotate_left(16)),
             ranges,
             range_end: None,
             spans,
@@ -339,8 +343,7 @@ impl Draw<'_> {
         style.aim = self.takes_aim(param, temper).then_some(param);
 
         style.poison = (self.poison && self.dice.one_in(2))
-            .then(|| self.dice.pick(&[2, 8, 64]))
-            .filter(|_| self.sampler.freedoms.poison_memory);
+            .then(|| self.dice.pick(&[1, 2, 8, 64]));
         style
     }
 

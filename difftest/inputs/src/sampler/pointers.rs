@@ -7,7 +7,7 @@ use svesim_lanes::junk;
 use svesim_memory::{Link, Owner, input_slot};
 
 use super::values::{Dice, Palette};
-use super::{Draw, Temper};
+use super::{Draw, Temper, edges};
 use svesim_exec::signature::ParamLeaf;
 
 /// Pointers that lie in one object, in order, as the start and end of a range do.
@@ -101,6 +101,8 @@ pub(super) struct Links {
     partners: Vec<u64>,
     /// The function that half of them are.
     function: Option<u64>,
+    /// Whether half of their objects lie at an edge.
+    has_edges: bool,
 }
 
 impl Links {
@@ -119,11 +121,17 @@ impl Links {
             let start = dice.pick(&self.partners).next_multiple_of(self.align);
             return start.wrapping_add_signed(distance * dice.pick(&[0, 1, 1, -1]));
         }
+        let at_edge = |dice: &mut Dice| {
+            (self.has_edges && dice.one_in(2))
+                .then(|| edges::of_link(dice, palette, depth, self.align))
+        };
         match self.stride.and_then(|stride| stride.checked_mul(offset >> 3)) {
-            Some(distance) if distance.abs() < 1 << 22 => {
-                Link::new(depth, holder).home().wrapping_add_signed(distance)
-            }
-            _ => Link::new(depth, dice.word()).home() + dice.below(64) / self.align * self.align,
+            Some(distance) if distance.abs() < 1 << 22 => at_edge(&mut Dice::new(!holder))
+                .unwrap_or_else(|| Link::new(depth, holder).home())
+                .wrapping_add_signed(distance),
+            _ => at_edge(&mut dice).unwrap_or_else(|| {
+                Link::new(depth, dice.word()).home() + dice.below(64) / self.align * self.align
+            }),
         }
     }
 }
@@ -145,6 +153,10 @@ impl Draw<'_> {
         .then(|| self.kinds.pick(functions))
     }
 
+    fn is_at_edge(&mut self) -> bool {
+        self.unusual && self.edges.one_in(3)
+    }
+
     /// Puts addresses in the integers that stand for pointers.
     pub(super) fn addresses(&mut self, args: &mut [Leaf]) {
         for &(at, start) in &self.sampler.addresses {
@@ -164,8 +176,13 @@ impl Draw<'_> {
             if self.temper.0 >= Temper::Small { &[3, 4, 5] } else { &[2, 3, 3, 4, 4, 6, 9, 40] };
         let needed = self.sampler.alignments.iter().copied().max().unwrap_or(1).clamp(1, 64);
         let mut align = self.dice.pick(&[64, 16, if odd { needed } else { 16 }]).max(needed);
-        if !self.sampler.pointer_places.offsets.is_empty() {
-            // Their offsets count from a link's home.
+        // What a pointer leads to may need less than the pointer itself.
+        if odd && self.edges.one_in(4) {
+            align = self.edges.pick(&[1, 2, 4, 4]);
+        }
+        // Their offsets count from a link's home.
+        let are_at_home = !self.sampler.pointer_places.offsets.is_empty();
+        if are_at_home {
             align = 64;
         }
         let shares = self.overlap && self.dice.one_in(2);
@@ -182,6 +199,7 @@ impl Draw<'_> {
             stride,
             partners,
             function: self.function(),
+            has_edges: !are_at_home && self.is_at_edge(),
         }
     }
 
@@ -240,7 +258,11 @@ impl Draw<'_> {
                 distance
             })
         } else {
-            home(leaf) + self.dice.below(4096)
+            let usual = home(leaf) + self.dice.below(4096);
+            match self.is_at_edge() {
+                true => edges::of_argument(&mut self.edges, &self.palette, home(leaf), align),
+                false => usual,
+            }
         }
         .next_multiple_of(align);
         if let Some(ranges) =

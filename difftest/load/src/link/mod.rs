@@ -5,18 +5,22 @@
 
 mod constants;
 mod functions;
+mod placement;
 mod relink;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use placement::Placement;
+use placement::promised_alignment;
+pub(crate) use placement::relocated;
 pub(crate) use relink::reconcile;
 use svesim_interp::Addresses;
 use svesim_ir::Global;
-use svesim_memory::{Globals, Input, Region};
+use svesim_memory::{Globals, Input, PAGE_BYTES, Region};
 
-use crate::code::{Code, IMPORT_SIZE, IMPORTS};
+use crate::code::{Code, import_room};
 use crate::file::{File, is_external};
 
 /// Where globals go that no machine code has placed.
@@ -30,6 +34,7 @@ const CANARY: u64 = 0x5afe_57ac_c0de_d100;
 pub struct Side {
     pub addresses: Addresses,
     pub regions: Arc<[Region]>,
+    pub placement: Placement,
     /// Data that machine code uses and nothing defines.
     unknown: Vec<(String, Range<u64>)>,
     /// The constants whose address is not significant.
@@ -62,6 +67,11 @@ impl Side {
     /// Whether `address` lies in a variable that the other side may keep elsewhere.
     pub fn is_variable(&self, address: u64) -> bool {
         self.regions.iter().any(|region| region.writable && region.addresses.contains(&address))
+    }
+
+    /// Whether it has any memory but its code.
+    pub fn has_data(&self) -> bool {
+        self.regions.iter().any(|region| !region.name.starts_with("section .text"))
     }
 
     /// The undefined symbol that `address` belongs to.
@@ -134,17 +144,21 @@ fn machine_symbols(program: &svesim_machine::Program) -> impl Iterator<Item = (&
     let imports = program.undefined.iter().map(|it| {
         (
             it.name.as_str(),
-            (it.address, if IMPORTS.contains(&it.address) { IMPORT_SIZE } else { 0 }),
+            (it.address, import_room(it.address).unwrap_or(0)),
         )
     });
     data.chain(functions).chain(imports)
 }
 
 /// The address of each name, and the first that is left free.
-fn place(files: &[&File]) -> (Addresses, u64) {
+fn place(files: &[&File], placement: Placement) -> (Addresses, u64) {
     let mut placed = BTreeMap::new();
     // With one thread a thread-local variable is a plain one, but machine code finds it another way.
     let all_ir = files.iter().all(|file| matches!(file.code, Code::Ir(_)));
+    let alignment = |global: &Global| match placement {
+        Placement::Aligned => global.align.unwrap_or(1),
+        _ => promised_alignment(global),
+    };
     // The size and alignment that each name needs in any module.
     let mut needs: BTreeMap<&str, (u64, u64)> = BTreeMap::new();
     for file in files {
@@ -160,7 +174,7 @@ fn place(files: &[&File]) -> (Addresses, u64) {
                     .globals
                     .iter()
                     .filter(usable)
-                    .filter_map(|it| Some((&it.name, size_of(it)?, it.align.unwrap_or(1))));
+                    .filter_map(|it| Some((&it.name, size_of(it)?, alignment(it))));
                 for (name, size, align) in
                     globals.chain(module.functions.iter().map(|it| (&it.name, 0, 1)))
                 {
@@ -174,7 +188,10 @@ fn place(files: &[&File]) -> (Addresses, u64) {
     let addresses = needs.into_iter().filter_map(|(name, (size, align))| match placed.get(name) {
         Some(&(address, room)) if size <= room => Some((name.to_owned(), address)),
         _ => {
-            let address = next.next_multiple_of(align.max(1024));
+            let address = match size == 0 || placement == Placement::Aligned {
+                true => next.next_multiple_of(align.max(1024)),
+                false => next.next_multiple_of(align.max(PAGE_BYTES)) + placement.offset(size, align),
+            };
             next = address + size + if size == 0 { 1024 } else { GAP };
             (next <= OWN.end).then(|| (name.to_owned(), address))
         }
@@ -209,7 +226,12 @@ fn conflict_over(name: &str) -> String {
 
 /// Links the sides of a check or, with `only_imports` as inputs, the one of a run.
 pub fn link(files: &[&File], only_imports: bool) -> Linked {
-    let (addresses, free) = place(files);
+    link_with(files, only_imports, Placement::Aligned)
+}
+
+/// Machine code must have been [`relocated`] to suit.
+pub(crate) fn link_with(files: &[&File], only_imports: bool, placement: Placement) -> Linked {
+    let (addresses, free) = place(files, placement);
     let mut sides: Vec<Side> = files.iter().map(|file| side(file, addresses.clone())).collect();
     if let ([source, target], [ours, theirs]) = (files, &mut sides[..]) {
         constants::separate([source, target], [ours, theirs], free);
@@ -229,7 +251,10 @@ pub fn link(files: &[&File], only_imports: bool) -> Linked {
             conflict = Some(conflict_over(&name));
         }
     }
-    sides.iter_mut().for_each(|side| side.share(&shared));
+    for side in &mut sides {
+        side.share(&shared);
+        side.placement = placement;
+    }
     let input = |(name, promised): (String, Range<u64>)| Input {
         name: format!("@{name}").into(),
         base: promised.start,
@@ -257,6 +282,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 addresses,
                 regions,
                 unknown: Vec::new(),
+                placement: Placement::Aligned,
                 named: BTreeMap::new(),
                 functions: Default::default(),
             }
@@ -273,7 +299,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 (
                     it.name.clone(),
                     it.address
-                        ..it.address + if IMPORTS.contains(&it.address) { IMPORT_SIZE } else { 4 },
+                        ..it.address + import_room(it.address).unwrap_or(4),
                 )
             });
             let anonymous = program
@@ -289,6 +315,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
             Side {
                 addresses,
                 named: named.collect(),
+                placement: Placement::Aligned,
                 functions: Default::default(),
                 regions: regions.collect(),
                 unknown: unknown.collect(),

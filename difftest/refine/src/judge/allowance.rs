@@ -41,6 +41,11 @@ pub(crate) trait Allowance: Send + Sync {
         false
     }
 
+    /// The same, for an input that shows a difference. It may run either side again.
+    fn disowns_difference(&self, _: &mut Judge, _: &Case, _: &Difference) -> bool {
+        false
+    }
+
     /// Changes how the target runs.
     fn relax(&self, _: &mut Setup) {}
 

@@ -12,6 +12,7 @@ mod fast_math;
 mod first_fault;
 mod frozen_calls;
 mod null;
+mod page_ends;
 mod refinement;
 mod reruns;
 mod sweep;
@@ -157,6 +158,7 @@ pub struct Judge<'a> {
     transcripts: [Arc<Transcript>; 2],
     /// For a trial's second world.
     spare: Option<Box<Memory>>,
+    pages: page_ends::Pages<'a>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -184,6 +186,7 @@ impl<'a> Judge<'a> {
             has_ended: false,
             transcripts: Default::default(),
             spare: None,
+            pages: Default::default(),
             used: BTreeSet::new(),
         }
     }
@@ -238,6 +241,7 @@ impl<'a> Judge<'a> {
         let run = runner.run(&mut self.memory, setup);
         self.steps += run.steps;
         if side == Side::Target {
+            self.pages.note(&self.memory);
             self.has_target_failed |= run.usage.observed.attempts.has_failed;
             let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
             self.used.extend(needed.map(|it| it.rule().name));

@@ -1,10 +1,16 @@
 //! A trial of whether a target refines its source.
 
-use svesim_exec::{Output, Policy, Run, Setup};
+use svesim_exec::{Output, Place, Policy, Ran, Run, Setup};
 use svesim_inputs::Trial;
-use svesim_memory::{Bounds, Cause, Stop};
+use svesim_memory::{Bounds, Cause, PAGE_BYTES, Stop};
 
-use super::{Budget, Case, Judge, Judgement, Side, Symptom, differ};
+use super::{Budget, Case, Difference, Judge, Judgement, Side, Symptom, differ};
+
+impl Case<'_> {
+    pub(crate) fn args(&self) -> &[svesim_interp::Leaf] {
+        &self.trial.args
+    }
+}
 
 impl Judge<'_> {
     /// The target takes the trial's choices, and must make the calls of the source's `first` run.
@@ -29,6 +35,7 @@ impl Judge<'_> {
                 .as_ref()
                 .map_or(source.platform.clone(), |it| source.platform.following(&it.observed)),
             max_memory: 1 << 28,
+            read_block: if self.pages.are_readable { PAGE_BYTES } else { 1 },
             ..source.clone()
         };
         // Only a source of IR leaves those results open.
@@ -41,6 +48,15 @@ impl Judge<'_> {
     }
 
     pub(super) fn refinement(&mut self, trial: &Trial, budget: Budget) -> Judgement {
+        self.pages.start(false);
+        match self.as_placed(trial, budget) {
+            Judgement::Differ(_) if self.pages.has_stopped_within => self.at_page_ends(trial, budget),
+            judgement => judgement,
+        }
+    }
+
+    /// Judges a trial with its objects where they are.
+    pub(super) fn as_placed(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         let case = self.open(trial, budget);
         if let Some(rule) = self.pair.allowances.iter().find(|it| it.disowns(&case.first)) {
             self.used.insert(rule.rule().name);
@@ -50,11 +66,40 @@ impl Judge<'_> {
         match self.try_to_refine(&case) {
             Judgement::Differ(mut difference) => {
                 let mut allowances = self.pair.allowances.iter();
+                if let Some(it) = allowances.find(|it| it.disowns_difference(self, &case, &difference)) {
+                    self.used.insert(it.rule().name);
+                    let stop = Stop::Latent(format!("has an input that {} leaves out", it.rule().name));
+                    return Judgement::Void(Side::Source, stop, None);
+                }
+                let mut allowances = self.pair.allowances.iter();
                 let overruled = allowances.find_map(|it| it.overrule(self, &mut difference));
                 overruled.unwrap_or(Judgement::Differ(difference))
             }
             judgement => judgement,
         }
+    }
+
+    /// The instructions of the source's first run.
+    pub(crate) fn source_trail(&mut self, case: &Case) -> Vec<Ran> {
+        let (run, trail) = self.source.run_with_trail(&mut self.memory, &case.setup);
+        self.steps += run.steps;
+        trail
+    }
+
+    /// Repeats the run of an IR target that showed a difference. Also gives the instructions whose
+    /// result had poison in it.
+    pub(crate) fn target_poison(&mut self, case: &Case, difference: &Difference) -> (Run, Vec<Place>) {
+        let Case { trial, setup, budget, first, .. } = case;
+        let setup = self.target_setup(trial, setup, *budget, first, difference.bounds);
+        let mut places = Vec::new();
+        let mut note = |place, values: &[(String, String)]| {
+            if values.iter().any(|it| it.1.contains("poison")) && !places.contains(&place) {
+                places.push(place);
+            }
+        };
+        let run = self.target.run_traced(&mut self.memory, &setup, Some(&mut note));
+        self.steps += run.steps;
+        (run, places)
     }
 
     pub(super) fn refine_run(&mut self, case: &Case) -> Judgement {
@@ -113,6 +158,8 @@ impl Judge<'_> {
                 (Judgement::Void(Side::Target, stop, place), None)
             }
             Run { result: Err(stop), place, .. } => {
+                self.pages.has_stopped_within |=
+                    matches!(&stop, Stop::Fault(it) if self.memory.is_within_pages(it));
                 (differ(Symptom::Stopped(stop, place), bounds), None)
             }
         }

@@ -94,12 +94,14 @@ impl Judge<'_> {
             self.has_ended,
             self.drawn.clone(),
             std::mem::take(&mut self.exactness),
+            self.pages.are_readable,
         );
         let judgement = work(self);
         self.exactness = kept.3;
         if judgement.is_none() {
             std::mem::swap(&mut self.memory, &mut spare);
             (self.script, self.has_ended, self.drawn) = (kept.0, kept.1, kept.2);
+            self.pages.are_readable = kept.4;
         }
         self.spare = Some(spare);
         judgement

@@ -103,7 +103,10 @@ impl State<'_> {
         self.memory.read_shadow(address, &mut self.scratch);
         if self.frame.is_dirty(d) || self.scratch.iter().any(|&byte| byte != 0) {
             for (lane, bytes) in lanes.clone().zip(self.scratch.chunks(stored_bytes(d))) {
-                self.frame.set_shadow(d, lane, shadow::from_memory(bytes, d.lane));
+                let shadow = shadow::from_memory(bytes, d.lane);
+                self.choices.usage.spread_poison |=
+                    shadow == POISON && bytes.iter().any(|&byte| byte != POISON);
+                self.frame.set_shadow(d, lane, shadow);
             }
             if self.ledger.is_in_use() {
                 self.load_pasts(d, lanes, address);
@@ -145,7 +148,24 @@ impl State<'_> {
     }
 
     fn push_stack(&mut self, size: u64, align: u64) -> Result<u64, Box<Stop>> {
-        let start = self.stack.saturating_sub(size.saturating_add(STACK_GAP)) & !(align - 1);
+        self.push_stack_at(size, (align, 0))
+    }
+
+    /// The low bits of an `alloca`'s address, as a modulus and a remainder. They depend on its
+    /// alignment alone, so that both sides have the same. A run on another stack has other bits.
+    fn low_bits(&self, align: u64) -> (u64, u64) {
+        let Some(seed) = self.choices.platform.least_alignment else { return (align, 0) };
+        if self.choices.stack_offset != 0 {
+            return (align, 0);
+        }
+        // With all the free bits set, any `or` that stands for an `add` goes wrong.
+        let (modulus, odd) = (align.max(128) * 2, if seed & 1 == 0 { !0 } else { seed >> 1 | 1 });
+        (modulus, align.wrapping_mul(odd) % modulus)
+    }
+
+    fn push_stack_at(&mut self, size: u64, (modulus, rest): (u64, u64)) -> Result<u64, Box<Stop>> {
+        let highest = self.stack.saturating_sub(size.saturating_add(STACK_GAP + rest));
+        let start = highest & !(modulus - 1) | rest;
         if svesim_memory::STACK_TOP - start > STACK_SIZE {
             return Err(Box::new(Stop::OutOfStack));
         }
@@ -362,6 +382,8 @@ impl Compiler<'_> {
         count: Option<&Value>,
         align: Option<u64>,
     ) -> Compiled<Slot> {
+        // With none stated LLVM takes the type's preferred alignment, which may be more than ours.
+        let is_stated = align.is_some();
         let (each, align) = (self.size_of(ty)?, align.or(ty.abi_align()).unwrap_or(1));
         let count = match count {
             Some(count) => self
@@ -376,7 +398,8 @@ impl Compiler<'_> {
         let is_alive = self.start_lifetimes(d, size);
         self.emit_fallible(move |state| {
             let size = state.concrete(size, "sizes an `alloca` by")?;
-            let address = state.push_stack(size, align)?;
+            let low_bits = if is_stated { state.low_bits(align) } else { (align, 0) };
+            let address = state.push_stack_at(size, low_bits)?;
             state.frame.set_word(d, address);
             state.forget(address, size, is_alive)
         });

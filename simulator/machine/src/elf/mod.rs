@@ -42,9 +42,19 @@ impl Program {
         base: u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program> {
+        Self::from_elf_placed(bytes, base, crate::layout::AT_PAGE_START, import)
+    }
+
+    /// The same, with `offset` as for [`Program::assemble_placed`]. A linked file ignores it.
+    pub fn from_elf_placed(
+        bytes: &[u8],
+        base: u64,
+        offset: &dyn Fn(u64, u64) -> u64,
+        import: &mut dyn FnMut(&str) -> Option<u64>,
+    ) -> Result<Program> {
         let file = file::File::read(bytes)?;
         let program = match file.kind {
-            file::Kind::Relocatable => relocatable::load(&file, base, import),
+            file::Kind::Relocatable => relocatable::load(&file, base, offset, import),
             file::Kind::Fixed => linked::load(&file, 0, import),
             file::Kind::Movable => linked::load(&file, base, import),
         }?;

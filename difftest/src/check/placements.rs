@@ -1,0 +1,62 @@
+//! A few more trials of a function that uses globals, for each other place that they may have.
+
+use svesim_lanes::VectorLength;
+use svesim_load::link::Placement;
+use svesim_refine::Comparison;
+
+use super::plan::Plan;
+use crate::options::Options;
+use crate::report::{FunctionReport, Verdict};
+
+/// Each placement gets one trial for so many that were asked for.
+const SHARE: u32 = 8;
+
+impl Plan<'_> {
+    /// With the globals elsewhere, if they can be. The error says why the target cannot be linked.
+    pub fn placed(&self, placement: Placement) -> Result<Option<Self>, String> {
+        let sides = self.sides.placed(placement).cloned().transpose()?;
+        Ok(sides.map(|sides| Self { sides, ..self.clone() }))
+    }
+
+    /// The first length of a report that has no difference, if its function uses globals.
+    fn length_to_place(&self, report: &FunctionReport) -> Option<VectorLength> {
+        let is_open = matches!(report.verdict, Verdict::Agree | Verdict::Inconclusive);
+        let has_data = self.sides.linked.sides.iter().any(|it| {
+            it.has_data()
+        });
+        if !is_open || !has_data || self.kind.comparison() != Comparison::Refinement {
+            return None;
+        }
+        let vl = VectorLength::from_vscale(report.vscales.first()?.vscale)?;
+        let header = self.header(&report.name).ok()?;
+        let pair = self.pairing(&header).at([vl; 2]).ok()?;
+        (pair.source.uses_globals() || pair.target.uses_globals()).then_some(vl)
+    }
+
+    /// Adds a difference that shows only with the globals elsewhere. Nothing else there counts.
+    pub(super) fn in_other_places(&self, mut report: FunctionReport, is_named: bool) -> FunctionReport {
+        let Some(vl) = self.length_to_place(&report) else { return report };
+        let options = Options { trials: self.options.trials.div_ceil(SHARE), ..self.options.clone() };
+        for placement in Placement::OTHERS {
+            let plan = match self.placed(placement) {
+                Ok(Some(plan)) => Plan { options: &options, ..plan },
+                Ok(None) => break,
+                Err(why) => {
+                    report.doubt(format!(
+                        "the target cannot be linked if a global has no more alignment than the source promises: {why}"
+                    ));
+                    break;
+                }
+            };
+            let found = plan.function(&report.name, &[vl], is_named, &mut Vec::new());
+            let Some(mut example) = found.ok().and_then(|it| it.counterexample) else { continue };
+            let name = (is_named || !options.functions.is_empty()).then_some(&*report.name);
+            let flags = self.options.flags(name, &vl.vscale().to_string());
+            example.again = format!("{} {flags}", self.kind.command(self));
+            let mut rows = report.vscales;
+            (rows[0].verdict, rows[0].reason, rows[0].exhaustive) = (Verdict::Differ, None, false);
+            return FunctionReport::new(&report.name, rows, report.coverage, Some(example));
+        }
+        report
+    }
+}
