@@ -21,9 +21,7 @@ impl Plan<'_> {
     /// The first length of a report that has no difference, if its function uses globals.
     fn length_to_place(&self, report: &FunctionReport) -> Option<VectorLength> {
         let is_open = matches!(report.verdict, Verdict::Agree | Verdict::Inconclusive);
-        let has_data = self.sides.linked.sides.iter().any(|it| {
-            it.has_data()
-        });
+        let has_data = self.sides.linked.sides.iter().any(|it| it.has_data());
         if !is_open || !has_data || self.kind.comparison() != Comparison::Refinement {
             return None;
         }
@@ -34,9 +32,14 @@ impl Plan<'_> {
     }
 
     /// Adds a difference that shows only with the globals elsewhere. Nothing else there counts.
-    pub(super) fn in_other_places(&self, mut report: FunctionReport, is_named: bool) -> FunctionReport {
+    pub(super) fn in_other_places(
+        &self,
+        mut report: FunctionReport,
+        is_named: bool,
+    ) -> FunctionReport {
         let Some(vl) = self.length_to_place(&report) else { return report };
-        let options = Options { trials: self.options.trials.div_ceil(SHARE), ..self.options.clone() };
+        let options =
+            Options { trials: self.options.trials.div_ceil(SHARE), ..self.options.clone() };
         for placement in Placement::OTHERS {
             let plan = match self.placed(placement) {
                 Ok(Some(plan)) => Plan { options: &options, ..plan },

@@ -185,7 +185,9 @@ impl Saved<'_> {
         };
         let suited = plan.suited_to(name);
         let plan = suited.as_ref().unwrap_or(&plan);
-        let unlinked = |why| Obstacle::Verdict(Verdict::Inconclusive, format!("the target cannot be linked: {why}"));
+        let unlinked = |why| {
+            Obstacle::Verdict(Verdict::Inconclusive, format!("the target cannot be linked: {why}"))
+        };
         let placed = plan.placed(input.globals).map_err(unlinked)?;
         let plan = placed.as_ref().unwrap_or(plan);
         let header = plan.header(name)?;

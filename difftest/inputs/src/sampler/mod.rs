@@ -342,8 +342,7 @@ impl Draw<'_> {
         }
         style.aim = self.takes_aim(param, temper).then_some(param);
 
-        style.poison = (self.poison && self.dice.one_in(2))
-            .then(|| self.dice.pick(&[1, 2, 8, 64]));
+        style.poison = (self.poison && self.dice.one_in(2)).then(|| self.dice.pick(&[1, 2, 8, 64]));
         style
     }
 

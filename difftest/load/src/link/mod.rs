@@ -141,12 +141,10 @@ fn machine_symbols(program: &svesim_machine::Program) -> impl Iterator<Item = (&
         .iter()
         .map(|it| (it.name.strip_prefix(".L").unwrap_or(&it.name), (it.address, it.size)));
     let functions = program.functions.iter().map(|it| (it.name.as_str(), (it.address, 0)));
-    let imports = program.undefined.iter().map(|it| {
-        (
-            it.name.as_str(),
-            (it.address, import_room(it.address).unwrap_or(0)),
-        )
-    });
+    let imports = program
+        .undefined
+        .iter()
+        .map(|it| (it.name.as_str(), (it.address, import_room(it.address).unwrap_or(0))));
     data.chain(functions).chain(imports)
 }
 
@@ -190,7 +188,9 @@ fn place(files: &[&File], placement: Placement) -> (Addresses, u64) {
         _ => {
             let address = match size == 0 || placement == Placement::Aligned {
                 true => next.next_multiple_of(align.max(1024)),
-                false => next.next_multiple_of(align.max(PAGE_BYTES)) + placement.offset(size, align),
+                false => {
+                    next.next_multiple_of(align.max(PAGE_BYTES)) + placement.offset(size, align)
+                }
             };
             next = address + size + if size == 0 { 1024 } else { GAP };
             (next <= OWN.end).then(|| (name.to_owned(), address))
@@ -296,11 +296,7 @@ fn side(file: &File, mut addresses: Addresses) -> Side {
                 writable: section.writable,
             });
             let unknown = program.undefined.iter().map(|it| {
-                (
-                    it.name.clone(),
-                    it.address
-                        ..it.address + import_room(it.address).unwrap_or(4),
-                )
+                (it.name.clone(), it.address..it.address + import_room(it.address).unwrap_or(4))
             });
             let anonymous = program
                 .symbols

@@ -57,7 +57,11 @@ pub(super) fn promised_alignment(global: &Global) -> u64 {
 
 /// Machine code that is laid out again, with its imports as `source` declares them. The error says
 /// why it cannot be linked so.
-pub(crate) fn relocated(file: &File, source: &Module, placement: Placement) -> Result<File, String> {
+pub(crate) fn relocated(
+    file: &File,
+    source: &Module,
+    placement: Placement,
+) -> Result<File, String> {
     let load = |sections: Placement| {
         let mut rooms = import_addresses();
         let import = &mut |name: &str| {

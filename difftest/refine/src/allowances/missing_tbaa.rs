@@ -1,10 +1,9 @@
 //! Unoptimised IR does not say which pointers C lets overlap, so the types of its accesses must.
 
-use svesim_analysis::Hints;
 use svesim_exec::{Engine, Place, Ran};
-use svesim_ir::{CastOp, Function, Op, Type, Value};
+use svesim_ir::{BinaryOp, CastOp, Function, Op, Type, Value};
 use svesim_lanes::vector::from_bytes;
-use svesim_memory::Access;
+use svesim_memory::{Access, Memory};
 
 use super::{Context, Granted, granted_if};
 use crate::judge::{Allowance, Case, Difference, Judge, Note, Rule};
@@ -17,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
         target is a file of machine code or of IR that has it. A trial in which pointers overlap \
         is not valid if the source writes bytes as one type and accesses them as another, or as \
         another field. Plain bytes go with any type. IR hides the types of pointers, of copies and \
-        of arrays within aggregates, so those may overlap only if the source compares pointers. \
-        `long` and `long long` count as one type.",
+        of arrays within aggregates, so those may overlap only if the source compares the ends of \
+        a range. `long` and `long long` count as one type. Nor is a trial valid if the source reads \
+        a `bool` that is neither 0 nor 1.",
     note: Note::File(
         "pointers overlap only where their types are sure to allow it, since IR from -O0 does not \
         say which may. For that, make it with `-O2 -Xclang -disable-llvm-passes`, or give the C file",
@@ -58,16 +58,24 @@ impl<'a> Lvalue<'a> {
             return unknown;
         };
         let (ty, pointer, is_bool) = match &inst.op {
-            Op::Load { ptr, .. } => (&inst.ty, ptr, is_read_as_bool(function, &Value::Inst(site.inst))),
-            Op::Store { value, ptr, .. } => (function.type_of(value), ptr, is_widened_bool(function, value)),
+            Op::Load { ptr, .. } => {
+                (&inst.ty, ptr, is_read_as_bool(function, &Value::Inst(site.inst)))
+            }
+            Op::Store { value, ptr, .. } => {
+                (function.type_of(value), ptr, may_be_bool(function, value))
+            }
             _ => return unknown,
         };
         let mut lvalue = Self { ty: Some(ty), is_bool, is_vague: ty.is_ptr(), ..Self::default() };
         let mut pointer = pointer;
-        while let Some(Op::Gep { source, base, indices }) = function.definition(pointer).map(|it| &it.op) {
+        while let Some(Op::Gep { source, base, indices }) =
+            function.definition(pointer).map(|it| &it.op)
+        {
             match (source, indices.get(1)) {
                 (Type::Struct(_), Some(index)) => {
-                    lvalue.fields.push((source, index.as_constant().and_then(|it| it.uniform_u64())));
+                    lvalue
+                        .fields
+                        .push((source, index.as_constant().and_then(|it| it.uniform_u64())));
                 }
                 (_, index) => lvalue.is_vague |= index.is_some(),
             }
@@ -85,15 +93,16 @@ impl<'a> Lvalue<'a> {
         self.ty == Some(&Type::Int(8)) && self.is_plain() && !self.is_bool && !self.is_vague
     }
 
-    /// `trusts_looks` if pointers that the source compares show that they have one type.
+    /// `trusts_looks` if the source walks a range, whose elements must have one type.
     fn may_overlap(&self, other: &Self, trusts_looks: bool) -> bool {
         let has_one_path = (&self.fields, self.is_global) == (&other.fields, other.is_global);
-        let is_alike = (self.ty, self.is_bool) == (other.ty, other.is_bool)
-            && (has_one_path || self.is_plain() || other.is_plain());
         match self.is_vague || other.is_vague {
             _ if self.is_bytes() || other.is_bytes() => true,
-            true => trusts_looks && (is_alike || self.ty.is_none() || other.ty.is_none()),
-            false => is_alike,
+            true => {
+                trusts_looks
+                    && (self.ty == other.ty && has_one_path || self.ty.and(other.ty).is_none())
+            }
+            false => self.ty == other.ty && (has_one_path || self.is_plain() || other.is_plain()),
         }
     }
 }
@@ -105,10 +114,62 @@ fn is_read_as_bool(function: &Function, loaded: &Value) -> bool {
     })
 }
 
-/// A constant 0 or 1 may be a `bool` too, but far more often it is a `char`.
-fn is_widened_bool(function: &Function, stored: &Value) -> bool {
-    *function.type_of(stored) == Type::Int(8)
-        && matches!(function.definition(stored).map(|it| &it.op), Some(Op::Cast { op: CastOp::ZExt, .. }))
+fn may_be_bool(function: &Function, stored: &Value) -> bool {
+    let is_widened = matches!(
+        function.definition(stored).map(|it| &it.op),
+        Some(Op::Cast { op: CastOp::ZExt, .. })
+    );
+    let is_truth = matches!(stored.as_constant().and_then(|it| it.uniform_u64()), Some(0 | 1));
+    *function.type_of(stored) == Type::Int(8) && (is_widened || is_truth)
+}
+
+/// Whether a pointer comes from a parameter or from a field, as the ends of a range do.
+fn may_bound_a_range(function: &Function, value: &Value, depth: u32) -> bool {
+    let made = |value: &Value| function.definition(value).map(|it| &it.op);
+    let follow = |value: &Value| depth > 0 && may_bound_a_range(function, value, depth - 1);
+    match made(value) {
+        Some(Op::Gep { base: value, .. } | Op::Cast { op: CastOp::PtrToInt, value }) => follow(value),
+        Some(Op::Load { ptr: variable, .. }) => match made(variable) {
+            Some(Op::Alloca { .. }) => function.instructions().any(|(_, inst)| {
+                matches!(&inst.op, Op::Store { value, ptr, .. } if ptr == variable && follow(value))
+            }),
+            made => matches!(made, Some(Op::Gep { source: Type::Struct(_), .. })),
+        },
+        _ => matches!(value, Value::Param(_)),
+    }
+}
+
+/// Whether the source compares or subtracts two such pointers.
+fn has_range(source: &Engine) -> bool {
+    source.places().filter_map(|it| source.instruction(it)).any(|(function, inst)| {
+        let is_address = |value: &Value| {
+            let made = function.definition(value).map(|it| &it.op);
+            function.type_of(value).is_ptr()
+                || matches!(made, Some(Op::Cast { op: CastOp::PtrToInt, .. }))
+        };
+        let is_bound = |value| is_address(value) && may_bound_a_range(function, value, 5);
+        matches!(&inst.op, Op::ICmp { lhs, rhs, .. } | Op::Binary { op: BinaryOp::Sub, lhs, rhs }
+            if is_bound(lhs) && is_bound(rhs))
+    })
+}
+
+/// Whether the source takes a byte of input for a `bool` that is neither 0 nor 1.
+fn reads_no_bool(source: &Engine, trail: &[Ran], memory: &Memory) -> bool {
+    let (mut written, mut seen) = (rustc_hash::FxHashSet::default(), Vec::new());
+    let mut accesses = trail.iter().flat_map(|ran| ran.accesses.iter().map(|it| (ran.place, it)));
+    accesses.any(|(place, it)| {
+        if it.access == Access::Write {
+            written.extend(it.addresses.clone());
+            return false;
+        }
+        let at = it.addresses.start;
+        let byte = memory.initial(at);
+        let is_odd = it.is_input && (byte.value > 1 || byte.shadow != 0) && !written.contains(&at);
+        is_odd && !seen.contains(&place) && {
+            seen.push(place);
+            Lvalue::of(source, place).is_bool
+        }
+    })
 }
 
 /// Whether two pointers of the input lead into one object, or one into a global.
@@ -122,12 +183,14 @@ fn has_overlap(judge: &Judge, case: &Case) -> bool {
     });
     let mut seen = rustc_hash::FxHashSet::default();
     arguments.chain(held).any(|pointer| {
-        memory.input_at(pointer).is_some_and(|it| memory.accessed(pointer).is_none() || !seen.insert(it))
+        memory
+            .input_at(pointer)
+            .is_some_and(|it| memory.accessed(pointer).is_none() || !seen.insert(it))
     })
 }
 
 fn mixes_types(source: &Engine, trail: &[Ran]) -> bool {
-    let trusts_looks = Hints::of(source).compares_pointers;
+    let trusts_looks = has_range(source);
     let (mut places, mut accesses) = (Vec::new(), Vec::new());
     for ran in trail {
         for access in ran.accesses.iter().filter(|it| it.is_input) {
@@ -154,6 +217,13 @@ impl Allowance for MissingTbaa {
     }
 
     fn disowns_difference(&self, judge: &mut Judge, case: &Case, _: &Difference) -> bool {
-        has_overlap(judge, case) && mixes_types(&judge.pair.source, &judge.source_trail(case))
+        let (source, overlaps) = (&judge.pair.source, has_overlap(judge, case));
+        let mut instructions = source.places().filter_map(|it| source.instruction(it));
+        let has_bools = instructions.any(|(_, inst)| {
+            matches!(inst.op, Op::Cast { op: CastOp::Trunc, .. }) && inst.ty == Type::Int(1)
+        });
+        let trail = if overlaps || has_bools { judge.source_trail(case) } else { Vec::new() };
+        overlaps && mixes_types(source, &trail)
+            || has_bools && reads_no_bool(source, &trail, &judge.memory)
     }
 }

@@ -150,7 +150,8 @@ impl<'a> Judge<'a> {
         let stated = pointers.map(|(leaf, _)| {
             let attributes = &signature.param(leaf).attributes;
             let mut types = ["byval", "sret", "byref"].into_iter();
-            let stated = attributes.align().or(types.find_map(|it| attributes.type_of(it)?.abi_align()));
+            let stated =
+                attributes.align().or(types.find_map(|it| attributes.type_of(it)?.abi_align()));
             stated.max(accessed.and_then(|it| it.get(leaf.param).copied())).unwrap_or(1)
         });
         stated.max().unwrap_or(if is_ir { 1 } else { 16 })
@@ -192,7 +193,9 @@ impl Probe<'_, '_> {
         match self.judge.as_placed(&moved, self.budget) {
             Judgement::Void(..) => None,
             judgement @ Judgement::Differ(_) => Some(judgement),
-            judgement => (self.judge.memory.accessed(expected.start) == Some(expected)).then_some(judgement),
+            judgement => {
+                (self.judge.memory.accessed(expected.start) == Some(expected)).then_some(judgement)
+            }
         }
     }
 
@@ -222,7 +225,8 @@ impl Probe<'_, '_> {
             tried.push(gap);
             match self.run(brink.shift(gap)) {
                 Some(Judgement::Differ(difference)) => {
-                    let is_fault = matches!(difference.symptom, Symptom::Stopped(Stop::Fault(_), _));
+                    let is_fault =
+                        matches!(difference.symptom, Symptom::Stopped(Stop::Fault(_), _));
                     crossings += usize::from(is_fault && is_extreme);
                     wrong = wrong.or(Some(gap));
                 }

@@ -50,7 +50,9 @@ impl Judge<'_> {
     pub(super) fn refinement(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         self.pages.start(false);
         match self.as_placed(trial, budget) {
-            Judgement::Differ(_) if self.pages.has_stopped_within => self.at_page_ends(trial, budget),
+            Judgement::Differ(_) if self.pages.has_stopped_within => {
+                self.at_page_ends(trial, budget)
+            }
             judgement => judgement,
         }
     }
@@ -66,9 +68,12 @@ impl Judge<'_> {
         match self.try_to_refine(&case) {
             Judgement::Differ(mut difference) => {
                 let mut allowances = self.pair.allowances.iter();
-                if let Some(it) = allowances.find(|it| it.disowns_difference(self, &case, &difference)) {
+                if let Some(it) =
+                    allowances.find(|it| it.disowns_difference(self, &case, &difference))
+                {
                     self.used.insert(it.rule().name);
-                    let stop = Stop::Latent(format!("has an input that {} leaves out", it.rule().name));
+                    let stop =
+                        Stop::Latent(format!("has an input that {} leaves out", it.rule().name));
                     return Judgement::Void(Side::Source, stop, None);
                 }
                 let mut allowances = self.pair.allowances.iter();
@@ -88,7 +93,11 @@ impl Judge<'_> {
 
     /// Repeats the run of an IR target that showed a difference. Also gives the instructions whose
     /// result had poison in it.
-    pub(crate) fn target_poison(&mut self, case: &Case, difference: &Difference) -> (Run, Vec<Place>) {
+    pub(crate) fn target_poison(
+        &mut self,
+        case: &Case,
+        difference: &Difference,
+    ) -> (Run, Vec<Place>) {
         let Case { trial, setup, budget, first, .. } = case;
         let setup = self.target_setup(trial, setup, *budget, first, difference.bounds);
         let mut places = Vec::new();

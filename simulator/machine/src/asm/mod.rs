@@ -36,8 +36,8 @@ pub use error::{AsmError, AsmErrorKind};
 
 pub use include::{Included, inline_includes};
 
-use crate::layout::{AT_PAGE_START, PageOffset};
 use crate::Program;
+use crate::layout::{AT_PAGE_START, PageOffset};
 use macho::Format;
 use source::{Semicolon, Source};
 
@@ -54,13 +54,21 @@ impl Program {
         base: u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program, AsmError> {
-        assemble(Text { bytes: text.as_ref(), marked: false, preempted: &[], offset: AT_PAGE_START }, base, import)
+        assemble(
+            Text { bytes: text.as_ref(), marked: false, preempted: &[], offset: AT_PAGE_START },
+            base,
+            import,
+        )
     }
 
     /// The same for what a C preprocessor or [`inline_includes`] has made. Lines are those of the
     /// file that it was made from.
     pub fn assemble_expanded(text: &[u8], base: u64, import: Import) -> Result<Program, AsmError> {
-        assemble(Text { bytes: text, marked: true, preempted: &[], offset: AT_PAGE_START }, base, import)
+        assemble(
+            Text { bytes: text, marked: true, preempted: &[], offset: AT_PAGE_START },
+            base,
+            import,
+        )
     }
 
     /// Either of those, but the `preempted` data is imported, even though the file defines it.
@@ -72,7 +80,11 @@ impl Program {
         base: u64,
         import: Import,
     ) -> Result<Program, AsmError> {
-        assemble(Text { bytes: text, marked: expanded, preempted, offset: AT_PAGE_START }, base, import)
+        assemble(
+            Text { bytes: text, marked: expanded, preempted, offset: AT_PAGE_START },
+            base,
+            import,
+        )
     }
 
     /// Either of the first two, but each data section starts some way into a page. `offset` says
@@ -124,7 +136,8 @@ fn assemble_as(format: Format, text: Text, base: u64, import: Import) -> error::
         }
         let mut import =
             |name: &str| if is_macho { import(&macho::plain_name(name)) } else { import(name) };
-        unit.and_then(|unit| link::link(unit, base, text.offset, &mut import)).map_err(|it| trail.explain(it))
+        unit.and_then(|unit| link::link(unit, base, text.offset, &mut import))
+            .map_err(|it| trail.explain(it))
     };
     let mut program = match format {
         Format::Elf => attempt(Semicolon::Separator),

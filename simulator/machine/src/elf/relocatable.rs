@@ -12,9 +12,15 @@ use crate::layout::{Import, Layout};
 /// `ldr x0, .`
 const LOAD_LITERAL: u64 = 0x5800_0000;
 
-pub(super) fn load(file: &File, base: u64, offset: crate::layout::PageOffset, import: Import) -> Result<Program> {
+pub(super) fn load(
+    file: &File,
+    base: u64,
+    offset: crate::layout::PageOffset,
+    import: Import,
+) -> Result<Program> {
     let extents: Vec<_> = file.sections.iter().map(Section::extent).collect();
-    let mut image = Image::new(file, Layout::new(&extents, base, offset).map_err(unsupported)?, import);
+    let mut image =
+        Image::new(file, Layout::new(&extents, base, offset).map_err(unsupported)?, import);
     // Stubs come first, so that a function that is called has the same address when that is taken.
     let branches = file.relocations.iter().filter(|it| relocation::is_branch(it.kind));
     for symbol in branches.filter_map(|it| Some(&file.symbols[it.symbol?])) {
