@@ -18,8 +18,8 @@ pub(crate) static RULE: Rule = Rule {
         keeps out of the next page when the trial is run again with the object moved to the edge \
         of one, at distances that the read would cross. IR may not do that by alignment alone. A \
         global, a variable or a block cannot be moved so: a read past one is a difference, unless \
-        the target has the size of a page as a constant and the source does not. Then the trial is \
-        not valid.",
+        the target has the size of a page as a constant and the source does not, or the input \
+        points into that global. Then the trial is not valid.",
     note: Note::Function("the target tests for the end of a page, so it may read up to there"),
 };
 

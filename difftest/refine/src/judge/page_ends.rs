@@ -9,6 +9,7 @@ use std::ops::Range;
 use svesim_exec::World;
 use svesim_inputs::Trial;
 use svesim_lanes::junk;
+use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Memory, Overrun, PAGE_BYTES, Stop};
 
 use super::{Budget, Judge, Judgement, Side, Symptom};
@@ -114,7 +115,11 @@ impl<'a> Judge<'a> {
         for brink in &brinks {
             match self.guard(&concrete, budget, brink) {
                 Guard::Holds => {}
-                Guard::Untried if page_reads::names_a_page(self.pair) => is_untried = true,
+                Guard::Untried
+                    if self.is_lent(&concrete, brink) || page_reads::names_a_page(self.pair) =>
+                {
+                    is_untried = true
+                }
                 Guard::Absent | Guard::Untried => is_wrong = true,
                 Guard::Fails(moved) => witness = Some(*moved),
             }
@@ -139,6 +144,16 @@ impl<'a> Judge<'a> {
                 lenient
             }
         }
+    }
+
+    /// Whether the object is a global that the input points into. Other trials give such a pointer
+    /// an object that can be moved.
+    fn is_lent(&self, trial: &Trial, Brink { object, .. }: &Brink) -> bool {
+        let leaves = self.pair.signature.leaves.iter().zip(&trial.args);
+        let arguments = leaves.filter(|it| it.0.input.is_some()).map(|it| it.1.get(0));
+        let held = trial.given.iter().flat_map(|it| it.bytes.windows(8).map(from_bytes));
+        self.memory.accessed(object.start).is_none()
+            && arguments.chain(held).any(|it| object.contains(&it))
     }
 
     /// The alignment that the object must keep, where no run of the source would tell.
