@@ -18,7 +18,7 @@ mod library_definition;
 mod missing_tbaa;
 mod odd_vscale;
 mod padding;
-pub(crate) mod page_reads;
+mod page_reads;
 pub mod red_zone;
 mod speculative_reads;
 mod stated_alignment;

@@ -12,6 +12,7 @@ mod fast_math;
 mod first_fault;
 mod frozen_calls;
 mod null;
+mod page_constants;
 mod page_ends;
 mod refinement;
 mod reruns;
@@ -29,6 +30,7 @@ pub(crate) use allowance::Allowance;
 pub use allowance::{Note, Rule};
 pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
+pub(crate) use page_ends::PAGE_READS;
 use svesim_exec::signature::Signature;
 use svesim_exec::{
     Engine, Flaw, Leeway, Output, Place, Platform, Policy, Run, Runner, Script, Setup, Spot, Tally,

@@ -12,8 +12,11 @@ use svesim_lanes::junk;
 use svesim_lanes::vector::from_bytes;
 use svesim_memory::{Memory, Overrun, PAGE_BYTES, Stop};
 
+use super::page_constants::names_a_page;
 use super::{Budget, Judge, Judgement, Side, Symptom};
-use crate::allowances::page_reads;
+
+/// The allowance that such a read needs.
+pub(crate) const PAGE_READS: &str = "page-reads";
 
 /// One trial in so many tries the distances between the least and the greatest, up to a limit.
 const THOROUGH: u64 = 32;
@@ -115,9 +118,7 @@ impl<'a> Judge<'a> {
         for brink in &brinks {
             match self.guard(&concrete, budget, brink) {
                 Guard::Holds => {}
-                Guard::Untried
-                    if self.is_lent(&concrete, brink) || page_reads::names_a_page(self.pair) =>
-                {
+                Guard::Untried if self.is_lent(&concrete, brink) || names_a_page(self.pair) => {
                     is_untried = true
                 }
                 Guard::Absent | Guard::Untried => is_wrong = true,
@@ -140,7 +141,7 @@ impl<'a> Judge<'a> {
                 Judgement::Void(Side::Target, Stop::Undecided(what.into()), None)
             }
             _ => {
-                self.used.insert(page_reads::RULE.name);
+                self.used.insert(PAGE_READS);
                 lenient
             }
         }
@@ -259,7 +260,7 @@ impl Probe<'_, '_> {
     /// IR may not count on alignment alone, so its read must go on past the middle of a page.
     fn is_a_page_test(&mut self, gap: u64) -> bool {
         let (pair, brink) = (self.judge.pair, self.brink);
-        if pair.target.ir().is_none() || page_reads::names_a_page(pair) {
+        if pair.target.ir().is_none() || names_a_page(pair) {
             return true;
         }
         let shift = brink.shift(gap) + PAGE_BYTES / 2;
