@@ -12,6 +12,7 @@ mod conduct;
 mod duties;
 mod engine;
 mod event;
+mod globals;
 mod jump_tables;
 mod machine;
 mod pace;

@@ -59,6 +59,7 @@ impl Plan<'_> {
                 sides: sides.clone(),
                 target_function: Some(&partner),
                 is_interposed: true,
+                is_brief: true,
                 ..self.clone()
             };
             let report = plan.function(&body(&sides.source, name), &[vl], true, &mut Vec::new());

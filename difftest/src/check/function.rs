@@ -1,12 +1,9 @@
 //! One function: its trials at every vscale, and the report that they come to.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 use rayon::prelude::*;
 use svesim_analysis::{Constants, Hints};
-use svesim_exec::Pace;
 use svesim_exec::signature::{in_range, is_scalable};
 use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Trial};
@@ -30,26 +27,17 @@ impl Plan<'_> {
         among_others: bool,
         notes: &mut Vec<String>,
     ) -> Result<FunctionReport, Obstacle> {
-        let pace = Pace {
-            deadline: self.options.timeout.and_then(|it| Instant::now().checked_add(it)),
-            stop: self.options.stop.clone(),
-            inputs: self.options.progress.1.clone(),
-            has_cut: Arc::default(),
-        };
-        if pace.is_late() {
-            return Err(inconclusive(self.why_cut_short()));
-        }
         let header = self.header(name)?;
         let lengths = self.kind.lengths(&header, &self.lengths(&header, asked, notes)?)?;
         let pairing = self.pairing(&header);
         let prepared: Vec<_> = lengths.par_iter().map(|&it| self.prepare(&pairing, it)).collect();
         let mut prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
-        prepared.iter_mut().for_each(|it| it.0.pace = pace.clone());
+        prepared.iter_mut().for_each(|it| it.0.pace = self.pace.clone());
         let (count, limit) = (self.options.trials.into(), self.options.max_steps.steps());
         let mut all: Vec<_> = (prepared.par_iter())
             .map(|(pair, known)| Trials::run(pair, self.sampler(pair, known), count, limit))
             .collect();
-        let needles = search(&mut all, is_scalable(&header));
+        let needles = search(&mut all, is_scalable(&header), !self.is_brief);
         for Trials { pair, evidence, .. } in &mut all {
             if let Some(doubt) = evidence.difference.as_ref().and_then(|_| pair.doubt()) {
                 (evidence.difference, evidence.obstacle) = (None, Some(doubt.to_owned()));
@@ -65,7 +53,9 @@ impl Plan<'_> {
         let agrees = rows.iter().all(|it| it.verdict == Verdict::Agree);
         // What is the same on both sides is not in question.
         let is_copy = self.are_copies && self.partner(name) == name;
-        let unrun = (agrees && !pinned && !is_copy).then(|| verdict::unrun_doubt(&all)).flatten();
+        let unrun = (agrees && !pinned && !is_copy && !self.is_brief)
+            .then(|| verdict::unrun_doubt(&all))
+            .flatten();
         let mut sum = Evidence::new(pair);
         sum.exhaustive = all.iter().all(|it| it.evidence.exhaustive);
         all.iter_mut().for_each(|it| sum.merge(std::mem::take(&mut it.evidence)));
@@ -79,24 +69,7 @@ impl Plan<'_> {
                 (row.verdict, row.reason) = (Verdict::Inconclusive, Some(doubt.clone()));
             }
         }
-        if pace.has_cut.load(Ordering::Relaxed) {
-            let open = rows
-                .iter_mut()
-                .filter(|it| matches!(it.verdict, Verdict::Agree | Verdict::Inconclusive));
-            open.for_each(|row| {
-                (row.verdict, row.reason) = (Verdict::Inconclusive, Some(self.why_cut_short()))
-            });
-        }
         Ok(FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample))
-    }
-
-    fn why_cut_short(&self) -> String {
-        match self.options.timeout.filter(|_| !self.options.stop.load(Ordering::Relaxed)) {
-            Some(limit) => {
-                format!("its check did not finish in {}", humantime::format_duration(limit))
-            }
-            None => "its check was interrupted".into(),
-        }
     }
 
     /// Those of the lengths that were `asked` for that the function may run at.
@@ -177,6 +150,7 @@ impl Plan<'_> {
         let (found, pair) = (trials.evidence.difference.take()?, trials.pair);
         let judge = &mut Judge::unhurried(pair);
         let trial = shrink(judge, trials.budget, trials.sampler.known, found);
+        let trial = judge.at_page_end(trial, trials.budget);
         let example = self.counterexample(pairing, judge, trials.budget, &trial)?;
         let mut lengths = vec![pair.source.vl, pair.target.vl];
         lengths.dedup();

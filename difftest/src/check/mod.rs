@@ -6,12 +6,14 @@ pub(crate) mod explain;
 mod function;
 mod functions;
 mod pairs;
+mod placements;
 mod plan;
 mod reach;
 mod refinement;
 mod stages;
 mod sweep;
 mod symbols;
+mod time;
 pub(crate) mod verdict;
 
 pub(crate) use attempt::{Attempt, surviving};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use svesim_exec::Refusal;
+use svesim_exec::{Pace, Refusal};
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::Function;
@@ -29,6 +29,9 @@ pub(crate) struct Plan<'a> {
     /// The sides with their interposable definitions replaced, and whether `sides` are those.
     pub(super) interposed: Arc<OnceLock<Option<Arc<Sides>>>>,
     pub(super) is_interposed: bool,
+    /// Whether the function has had its edges and long trials under another plan.
+    pub(super) is_brief: bool,
+    pub(super) pace: Pace,
     pub options: &'a Options,
     /// Of the command that made the target.
     pub flags: CommandFlags,
@@ -126,6 +129,8 @@ impl<'a> Plan<'a> {
             are_copies: target.is_none_or(|it| it.0.bytes == source.0.bytes),
             interposed: Arc::default(),
             is_interposed: false,
+            is_brief: false,
+            pace: Pace::default(),
             options,
             flags,
             target_function,

@@ -12,6 +12,8 @@ mod fast_math;
 mod first_fault;
 mod frozen_calls;
 mod null;
+mod page_constants;
+mod page_ends;
 mod refinement;
 mod reruns;
 mod sweep;
@@ -29,6 +31,7 @@ pub(crate) use allowance::Allowance;
 pub use allowance::{Note, Rule};
 pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
+pub(crate) use page_ends::PAGE_READS;
 use svesim_exec::signature::Signature;
 use svesim_exec::{
     Engine, Flaw, Leeway, Output, Pace, Place, Platform, Policy, Run, Runner, Script, Setup, Spot,
@@ -171,6 +174,7 @@ pub struct Judge<'a> {
     transcripts: [Arc<Transcript>; 2],
     /// For a trial's second world.
     spare: Option<Box<Memory>>,
+    pages: page_ends::Pages<'a>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -206,6 +210,7 @@ impl<'a> Judge<'a> {
             has_ended: false,
             transcripts: Default::default(),
             spare: None,
+            pages: Default::default(),
             used: BTreeSet::new(),
         }
     }
@@ -261,6 +266,7 @@ impl<'a> Judge<'a> {
         self.steps += run.steps;
         self.last_steps[side as usize] = run.steps;
         if side == Side::Target {
+            self.pages.note(&self.memory);
             self.has_target_failed |= run.usage.observed.attempts.has_failed;
             let needed = self.pair.allowances.iter().filter(|it| it.is_used_by(&run));
             self.used.extend(needed.map(|it| it.rule().name));

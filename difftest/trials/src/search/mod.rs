@@ -15,7 +15,8 @@ use crate::explore::explore;
 /// Looks for the blocks that no vscale reached, and gives those that need a value which nothing came
 /// near. The lowest and highest vscales search, and the others run what they find. One searches for
 /// itself if it has too few valid trials, or if inputs are `scalable` and so cannot be shared.
-pub fn search(all: &mut [Trials], scalable: bool) -> Vec<(usize, usize)> {
+/// If it `explores`, each vscale then goes on to edges and trip counts.
+pub fn search(all: &mut [Trials], scalable: bool, explores: bool) -> Vec<(usize, usize)> {
     let is_settled = |Trials { evidence, .. }: &Trials| {
         evidence.difference.is_some()
             || evidence.unsupported.is_some()
@@ -51,7 +52,7 @@ pub fn search(all: &mut [Trials], scalable: bool) -> Vec<(usize, usize)> {
             others.for_each(|(_, it)| carry_over(it.pair, it.budget, &inputs, &mut it.evidence));
         }
     }
-    if !all.iter().any(is_settled) {
+    if explores && !all.iter().any(is_settled) {
         all.par_iter_mut().enumerate().filter(|it| !it.1.evidence.exhaustive).for_each(
             |(at, trials)| {
                 let seeds =
