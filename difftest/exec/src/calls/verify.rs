@@ -179,7 +179,7 @@ impl Calls<'_> {
                     view.object.end - view.object.start
                 )));
             }
-            if crate::machine::is_in_dead_frame(sight, index, start, memory) {
+            if is_in_dead_frame(sight, index, start, memory) {
                 return Ok(Some(format!("has a variable that lies below sp as {name}")));
             }
             if let Some(what) = self.less_useful(view, start, is_last, memory) {
@@ -311,4 +311,17 @@ fn is_block_like(
     is_heap(start)
         && block.is_some_and(|it| it.addresses.end - start >= view.object.end - view.object.start)
         && starts.filter(|&it| it == start).count() == 1
+}
+
+/// Whether a variable that a callee is given, the view at `index`, lies where its frame will be.
+/// `start` is where the target has it.
+fn is_in_dead_frame(sight: &Sight, index: usize, start: u64, memory: &Memory) -> bool {
+    let view = &sight.views[index];
+    // One that only an earlier callee was given may have gone out of scope.
+    let is_given = !view.is_known || sight.roots.iter().any(|it| it.1.view == index);
+    view.kind == Storage::Stack
+        && view.access != 0
+        && is_given
+        && memory.is_below_sp(start)
+        && view.shadows.iter().any(|it| it & POISON == 0)
 }

@@ -11,7 +11,6 @@ use call_out::call_out;
 use marshal::Frame;
 use monitor::Monitor;
 pub use stack::Stack;
-pub(crate) use stack::is_in_dead_frame;
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_features::{Features, Mode};
 use svesim_interp::{Leaf, Shape};

@@ -1,12 +1,10 @@
 //! Where a call to machine code puts its stack. An exported driver does the same, since junk and
-//! alignment go by address. Also which part of that stack is dead.
+//! alignment go by address.
 
 use svesim_abi::Call;
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
-use svesim_memory::{Access, Memory, POISON, STACK_TOP};
-
-use crate::event::{Sight, Storage};
+use svesim_memory::{Access, STACK_TOP};
 
 /// Between two things on the stack, so that an overrun of one does not reach the other.
 const GAP: u64 = 4096;
@@ -33,19 +31,6 @@ impl Stack {
         let blocks = blocks.collect();
         Self { sp: (top - call.stack_size - GAP) & !(align - 1), blocks }
     }
-}
-
-/// Whether a variable that a callee is given, the view at `index`, lies where its frame will be.
-/// `start` is where the target has it.
-pub(crate) fn is_in_dead_frame(sight: &Sight, index: usize, start: u64, memory: &Memory) -> bool {
-    let view = &sight.views[index];
-    // One that only an earlier callee was given may have gone out of scope.
-    let is_given = !view.is_known || sight.roots.iter().any(|it| it.1.view == index);
-    view.kind == Storage::Stack
-        && view.access != 0
-        && is_given
-        && memory.is_below_sp(start)
-        && view.shadows.iter().any(|it| it & POISON == 0)
 }
 
 /// An access to the stack's inactive region, which the AAPCS64 forbids, as a phrase.

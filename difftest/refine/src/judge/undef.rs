@@ -89,6 +89,8 @@ impl Judge<'_> {
             || *steps > most_steps(case)
             || usage.speculated
             || usage.grouped_lanes > 0
+            // A history leaves out what the world writes.
+            || !self.script.acts.is_empty()
         {
             return None;
         }
