@@ -2,10 +2,13 @@
 //!
 //! A mutant differs from its target in one instruction. Edits that plainly keep the meaning, such
 //! as commuting an addition, are not made; whether any other is a real fault only a run can tell.
+//! [`loops`] plants the larger faults of a vectoriser instead, and [`witness`] tells which are real.
 
 mod assembly;
 mod ir;
 mod listing;
+pub mod loops;
+pub mod witness;
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,8 @@
 //! Measures the checker: plants one fault in each of many right targets, and counts how many a
 //! check at default settings finds. docs/mutants.md has the method and the results.
 
+mod loops;
+
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ const PASSES: [&str; 6] =
 
 /// Measures what share of planted faults a default check catches.
 #[derive(Parser)]
+#[group(skip)]
 struct Arguments {
     /// Chooses the programs and the mutants. The checks keep their default seed.
     #[arg(long, default_value_t = 0)]
@@ -48,12 +51,23 @@ struct Arguments {
     /// Writes each mutant that was not caught, with its source, to a folder in here.
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
+    #[command(flatten)]
+    real: loops::Arguments,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
     Ir,
     Assembly,
+}
+
+impl Form {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ir => "IR",
+            Self::Assembly => "assembly",
+        }
+    }
 }
 
 /// A source, and a target that is meant to be right.
@@ -204,15 +218,20 @@ fn keep(folder: &Path, pair: &Pair, mutant: &Mutant, verdict: Verdict) -> Result
     Ok(std::fs::write(folder.join("about.txt"), about)?)
 }
 
+/// Rounded down, so that 99.0% means at least that.
+fn share(caught: usize, real: usize) -> String {
+    match real {
+        0 => "-".to_owned(),
+        _ => format!("{:.1}%", (1000 * caught / real) as f64 / 10.0),
+    }
+}
+
 fn print_row(form: &str, fault: &str, fates: &[Fate]) {
     let count = |fate| fates.iter().filter(|it| **it == fate).count();
     let [caught, missed, equivalent, undecided, unconfirmed] =
         [Fate::Caught, Fate::Missed, Fate::Equivalent, Fate::Undecided, Fate::Unconfirmed]
             .map(count);
-    let share = match caught + missed {
-        0 => "-".to_owned(),
-        real => format!("{:.1}%", (1000 * caught / real) as f64 / 10.0),
-    };
+    let share = share(caught, caught + missed);
     let all = fates.len();
     println!(
         "| {form} | {fault} | {all} | {caught} | {missed} | {equivalent} | {undecided} | {unconfirmed} | {share} |"
@@ -224,7 +243,8 @@ fn print_table(rows: &BTreeMap<(Form, Fault), Vec<Fate>>) {
         "| Target | Fault | Generated | Caught | Missed | Presumed equivalent | Undecided | Unconfirmed | Share caught |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
-    for (form, name) in [(Form::Ir, "IR"), (Form::Assembly, "assembly")] {
+    for form in [Form::Ir, Form::Assembly] {
+        let name = form.name();
         let rows = rows.iter().filter(|row| row.0.0 == form);
         rows.clone().for_each(|((_, fault), fates)| print_row(name, fault.name(), fates));
         print_row(name, "**all**", &Vec::from_iter(rows.flat_map(|row| row.1).copied()));
@@ -235,6 +255,9 @@ fn print_table(rows: &BTreeMap<(Form, Fault), Vec<Fate>>) {
 fn main() -> Result<()> {
     let (arguments, start) = (Arguments::parse(), Instant::now());
     rayon::ThreadPoolBuilder::new().stack_size(64 << 20).build_global()?;
+    if arguments.real.loops {
+        return loops::measure(&arguments.real, arguments.seed, arguments.keep.as_deref());
+    }
     let pairs = pairs(&arguments)?;
     // The streams count down, since those of the programs count up.
     let mutants = pairs.par_iter().enumerate().map(|(index, pair)| {
