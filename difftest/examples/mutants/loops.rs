@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "A.c,...", value_delimiter = ',', requires = "loops")]
     files: Vec<String>,
     /// Plants at most this many.
-    #[arg(long, value_name = "N", default_value_t = 1500, requires = "loops")]
+    #[arg(long, value_name = "N", default_value_t = 1300, requires = "loops")]
     most: usize,
     /// Also checks the mutants that have no witness, to show what the witness overlooks.
     #[arg(long, requires = "loops")]

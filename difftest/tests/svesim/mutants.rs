@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim::{Options, Program, Verdict};
 use svesim_generator::Dice;
-use svesim_mutants as mutants;
+use svesim_mutants::{self as mutants, loops, witness};
 use svesim_oracle::corpus;
 
 fn differs(source: &Program, target: &str, options: &Options) -> bool {
@@ -57,4 +57,54 @@ fn a_default_check_catches_every_mutant_that_a_longer_one_does() {
     assert!(caught.len() >= 100, "only {} were caught", caught.len());
     let kinds = BTreeSet::from_iter(caught);
     assert!(kinds.len() >= 10, "only {kinds:?} were caught");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
+fn real_faults_have_a_witness_and_a_harmless_edit_has_none() {
+    let function = "add_q15";
+    let ir = loops::cut_out(&witness::optimised("dsp.c", false), function).unwrap();
+    let plants = loops::plants(&ir);
+    let planted = |guise| plants.iter().find(|it| it.guise == guise).unwrap();
+    let expected = [
+        ("window one element short", "starts 30 bytes after buffer 0"),
+        ("index in 16 bits", "n = 65627"),
+        ("step stops at 1024 bits", "vscale 16"),
+        ("one vector too many", "guard page"),
+    ];
+    let mut mutants = Vec::from_iter(expected.map(|(guise, _)| {
+        (witness::assembly(&planted(guise).edit.apply(&ir)), planted(guise).aim)
+    }));
+    let wider = planted("window one element short").edit.apply(&ir);
+    let wider = wider.replace("%plant = sub", "%plant = add");
+    mutants.push((witness::assembly(&wider), loops::Aim::Overlap));
+
+    let original = &witness::assembly(&ir);
+    let cases =
+        mutants.iter().map(|(mutant, aim)| witness::Case { function, original, mutant, aim: *aim });
+    let found = witness::search("dsp.c", &Vec::from_iter(cases));
+    for ((guise, part), found) in expected.iter().zip(&found) {
+        assert!(found.as_ref().is_some_and(|it| it.contains(part)), "{guise}: {found:?}");
+    }
+    assert_eq!(found[expected.len()], None);
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn every_plant_in_the_wide_set_verifies() {
+    for (file, functions) in witness::callable() {
+        for module in [false, true].map(|is_tail_folded| witness::optimised(&file, is_tail_folded))
+        {
+            for function in &functions {
+                let ir = loops::cut_out(&module, function).unwrap();
+                // The copies of a loop differ only in their thresholds.
+                let is_new = |it: &loops::Plant| !matches!(it.aim, loops::Aim::Past(257..));
+                for plant in loops::plants(&ir).into_iter().filter(is_new) {
+                    if let Err(error) = svesim_ir::parse(&plant.edit.apply(&ir)) {
+                        panic!("{function}, {}: {error}\n{}", plant.guise, plant.edit.show(&ir));
+                    }
+                }
+            }
+        }
+    }
 }

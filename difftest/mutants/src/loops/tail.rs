@@ -11,6 +11,7 @@ pub(super) fn plants(body: &Body) -> Vec<Found> {
         edits.extend(resumes(body, inst).into_iter().flatten());
         if let Some(Binary { op: "eq", ty, lhs, rhs }) = inst.comparison()
             && inst.is_named("cmp.n")
+            && !inst.is_named("cmp.not")
         {
             let near = format!(
                 "%plant.left = sub {ty} {lhs}, {rhs}\n%plant = add {ty} %plant.left, 1\n\

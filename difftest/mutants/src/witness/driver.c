@@ -16,14 +16,17 @@
 
 enum { BUFFERS = 8, SHAPES = 4, SLOT = 32 << 20, MARGIN = 256, LONGEST = 1 << 18 };
 enum { TICK_MICROSECONDS = 250000, MOST_TICKS = 6 };
-enum fill { RANDOM, NEWLINES, GREATEST, OPPOSED, FILLS };
-static const char *const fill_names[] = {"random", "all 10", "all greatest", "greatest and least by turns"};
+/* SPIKE is for reductions such as `or` and `max`, which other data soon saturates. */
+enum fill { RANDOM, NEWLINES, GREATEST, OPPOSED, LETTERS, SPIKE };
+static const char *const fill_names[] = {"random", "all 10", "all greatest", "greatest and least by turns", "all 65", "all least in size"};
 
 struct input {
   int vector_bytes;
   long n;
   int shape;
   enum fill fill;
+  /* Under SPIKE, how many elements follow the one that stands out. */
+  long spike;
   /* If these differ, buffer `second` starts `distance` bytes after `first`. */
   int first, second;
   long distance;
@@ -91,12 +94,14 @@ static int may_alias(const struct buffer *a, const struct buffer *b) {
   return a->may_overlap && b->may_overlap && (alike || a->size == 1 || b->size == 1);
 }
 
-static void fill(const struct buffer *it, enum fill how, int index) {
+static void fill(const struct buffer *it, const struct input *in, int index) {
+  enum fill how = in->fill;
   uint64_t state = 0x9e3779b97f4a7c15 * (index + 1), top = 1ull << (8 * it->size - 1);
   uint64_t greatest = it->class == CLASS_SIGNED ? top - 1 : top - 1 + top;
   for (char *p = it->at; p < it->at + it->bytes; p += it->size) {
     state = state * 6364136223846793005 + 1442695040888963407;
-    uint64_t v = how == RANDOM ? state >> (64 - 8 * it->size) : how == NEWLINES ? 10 : greatest;
+    uint64_t v = how == RANDOM ? state >> (64 - 8 * it->size) : how == NEWLINES ? 10 : how == LETTERS ? 65 : greatest;
+    if (how == SPIKE && p != it->at + it->bytes - (in->spike + 1) * it->size) v = 0;
     if (how == OPPOSED && (index % 2 == 0 || it->class == CLASS_SIGNED)) v = ~greatest;
     if (it->class == CLASS_FLOAT) {
       /* From 0.5 to 2 with either sign, so that long sums stay finite. */
@@ -138,7 +143,7 @@ static int lay_out(const struct input *in) {
   /* Bytes go first, so that the floats that they overlap are ordinary numbers. */
   for (int wide = 0; wide < 2; wide++)
     for (int i = 0; i < buffer_count; i++)
-      if ((buffers[i].size > 1) == wide) fill(&buffers[i], in->fill, i);
+      if ((buffers[i].size > 1) == wide) fill(&buffers[i], in, i);
   for (int i = 0; i < buffer_count; i++) memcpy(buffers[i].before, buffers[i].span, buffers[i].span_bytes);
   return 1;
 }
@@ -205,6 +210,7 @@ static int shows(struct input in) {
   printf("; buffers of");
   for (int i = 0; i < buffer_count; i++) printf("%s %ld", i ? "," : "", buffers[i].bytes);
   printf(" bytes, %s", fill_names[in.fill]);
+  if (in.fill == SPIKE) printf(" but the greatest %ld from the last", in.spike);
   if (in.first != in.second) printf("; buffer %d starts %ld bytes after buffer %d", in.second, in.distance, in.first);
   printf("; the mutant %s\n", how);
   return 1;
@@ -216,9 +222,17 @@ static int shows_in_some_shape(int vector_bytes, long n) {
   return shows((struct input){vector_bytes, n, 0, NEWLINES});
 }
 
-/* Every ordered pair of buffers, sharing only their ends. If `is_near`, also at and just within each
-   distance that a vector loop may need. */
-static int shows_overlapped(struct input in, int is_near) {
+enum reach {
+  /* One element apart, which sends every count to the scalar loop. */
+  ADJACENT,
+  /* Sharing only an end. */
+  ENDS,
+  /* That, and at and just within each distance that a vector loop may need. */
+  WINDOWS,
+};
+
+/* Tries every ordered pair of buffers. */
+static int shows_overlapped(struct input in, enum reach reach) {
   run(nothing, &in);
   /* With one buffer, the shape decides how its parts overlap. */
   if (buffer_count == 1) return shows(in);
@@ -227,10 +241,14 @@ static int shows_overlapped(struct input in, int is_near) {
       struct buffer a = buffers[in.first], b = buffers[in.second];
       if (in.first == in.second || !may_alias(&a, &b)) continue;
       long unit = a.size < b.size ? a.size : b.size, distances[40], count = 0;
-      distances[count++] = a.bytes - unit;
-      distances[count++] = a.bytes / unit * 3 / 4 * unit;
-      distances[count++] = a.bytes / unit / 2 * unit;
-      for (long window = unit; is_near && window <= 4 * in.vector_bytes; window *= 2) {
+      if (reach == ADJACENT) {
+        distances[count++] = b.size;
+      } else {
+        distances[count++] = a.bytes - unit;
+        distances[count++] = a.bytes / unit * 3 / 4 * unit;
+        distances[count++] = a.bytes / unit / 2 * unit;
+      }
+      for (long window = unit; reach == WINDOWS && window <= 4 * in.vector_bytes; window *= 2) {
         distances[count++] = window - unit;
         if (window > unit) distances[count++] = window;
       }
@@ -240,16 +258,19 @@ static int shows_overlapped(struct input in, int is_near) {
   return 0;
 }
 
-static int search_overlaps(int most_vector_bytes) {
-  for (int bytes = 16; bytes <= most_vector_bytes; bytes *= 4)
+static int search_overlaps(void) {
+  for (int bytes = 16; bytes <= 256; bytes *= 4)
     for (int shape = 0; shape < 2; shape++) {
-      if (shows_overlapped((struct input){bytes, 4 * bytes + 11, shape}, 1)) return 1;
+      if (shows_overlapped((struct input){bytes, 4 * bytes + 11, shape}, WINDOWS)) return 1;
       /* A shared end matters most when one iteration is the whole loop. */
       for (long n = 2; n <= 4 * bytes; n *= 2)
-        if (shows_overlapped((struct input){bytes, n, shape}, 0)) return 1;
+        if (shows_overlapped((struct input){bytes, n, shape}, ENDS)) return 1;
     }
   return 0;
 }
+
+/* Added to a multiple of the vector, this leaves work for a vector epilogue and for a scalar one. */
+enum { REMAINDER = 64 + 27 };
 
 static int search_edges(void) {
   for (int bytes = 16; bytes <= 256; bytes *= bytes == 16 ? 2 : 8)
@@ -258,30 +279,36 @@ static int search_edges(void) {
       for (int i = 0; i < sizeof counts / sizeof *counts; i++)
         if (shows_in_some_shape(bytes, counts[i])) return 1;
     }
+  for (long n = 1; n <= REMAINDER; n++)
+    if (shows((struct input){16, n, 0, LETTERS}) || shows((struct input){16, n, 0, SPIKE}) ||
+        shows((struct input){16, REMAINDER, 0, SPIKE, n - 1}))
+      return 1;
   /* A repeated element is harmless unless its input has been overwritten. */
-  return search_overlaps(16);
+  return search_overlaps();
 }
-
-/* Added to a multiple of the vector, this leaves work for a vector epilogue and for a scalar one. */
-enum { REMAINDER = 64 + 27 };
 
 /* A loop may take several elements at a time, and so need a multiple of the count. */
 static int search_past(long count) {
-  for (long n = count; n <= 4 * count && n <= LONGEST; n *= 2)
-    if (shows_in_some_shape(16, (n + 63) / 64 * 64 + REMAINDER)) return 1;
-  return 0;
+  long least = (count + 63) / 64 * 64, n = least + REMAINDER;
+  for (long more = least; more <= 4 * least && more <= LONGEST; more *= 2)
+    if (shows_in_some_shape(16, more + REMAINDER)) return 1;
+  /* In the scalar tail, the vector epilogue, the last whole vector, and the second lane. */
+  long spikes[] = {0, 4, 11, 27, n - 2};
+  for (int i = 0; i < sizeof spikes / sizeof *spikes; i++)
+    if (shows((struct input){16, n, 0, SPIKE, spikes[i]})) return 1;
+  return shows((struct input){16, n, 0, LETTERS}) || shows_overlapped((struct input){16, n}, ADJACENT);
 }
 
 static int search_sums(void) {
   for (long n = 0; n <= LONGEST; n = n ? 4 * n : 256)
-    for (enum fill fill = 0; fill < FILLS; fill++)
+    for (enum fill fill = 0; fill <= OPPOSED; fill++)
       if (shows((struct input){16, n + REMAINDER, 0, fill})) return 1;
   return 0;
 }
 
 static int search(void) {
   switch (current->aim) {
-    case AIM_OVERLAP: return search_overlaps(256);
+    case AIM_OVERLAP: return search_overlaps();
     case AIM_EDGES: return search_edges();
     case AIM_PAST: return search_past(current->past);
     case AIM_SUMS: return search_sums();
