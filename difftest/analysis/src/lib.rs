@@ -10,6 +10,7 @@ pub mod doubts;
 mod edges;
 mod hints;
 mod machine_condition;
+pub mod preconditions;
 mod survey;
 pub mod symbols;
 

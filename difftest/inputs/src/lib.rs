@@ -1,6 +1,7 @@
 //! The inputs of a check: what the user says of them, how they are drawn, and how one is shrunk.
 
 pub mod arguments;
+mod mend;
 mod sampler;
 mod shrink;
 mod trial;

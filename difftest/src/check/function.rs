@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use svesim_analysis::preconditions::Preconditions;
 use svesim_analysis::{Constants, Hints};
 use svesim_exec::signature::{in_range, is_scalable};
 use svesim_inputs::arguments::{self, Known};
@@ -122,6 +123,7 @@ impl Plan<'_> {
         Sampler {
             globals: if source.is_some() { pair.globals } else { &[] },
             constants: Arc::new(Constants::of(&pair.source, name).merge(theirs)),
+            preconditions: Arc::new(Preconditions::of(&pair.source, &pair.signature)),
             freedoms,
             // Machine code states no alignment, so the IR that it is compared with speaks for it.
             alignments: source.or(pair.target.ir()).map_or(Vec::new(), |it| it.alignments.clone()),

@@ -16,6 +16,7 @@ use exact::Theme;
 pub use pointers::{PointerPlaces, Ranges, home};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use svesim_analysis::preconditions::Preconditions;
 use svesim_analysis::{Constants, Hints};
 use svesim_interp::shadow::{POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Choices, Form, Fusing, Grouping, LaneType, Leaf};
@@ -71,6 +72,7 @@ pub struct Sampler<'a> {
     pub signature: &'a Signature<'a>,
     pub known: &'a [Known],
     pub constants: Arc<Constants>,
+    pub preconditions: Arc<Preconditions>,
     pub freedoms: Freedoms,
     /// The globals that a pointer may point into.
     pub globals: &'a [Input],
@@ -124,6 +126,7 @@ impl<'a> Sampler<'a> {
             signature,
             known,
             constants: Arc::default(),
+            preconditions: Arc::default(),
             freedoms: Freedoms::default(),
             globals: &[],
             alignments: Vec::new(),
@@ -146,13 +149,14 @@ impl<'a> Sampler<'a> {
             if index >= FIRST_WITH_UNDEF && attempt == 0 {
                 self.add_undef(&mut trial.args, Dice::new(!trial.junk_seed));
             }
-            trial
+            self.mended_draw(trial, temper.0, attempt == 0)
         })
     }
 
     /// An input with nothing unusual about it.
     pub fn plain(&self, index: u64, temper: Temper) -> Trial {
-        self.draw(svesim_lanes::junk::word(self.seed, index), (temper, 1), false)
+        let trial = self.draw(svesim_lanes::junk::word(self.seed, index), (temper, 1), false);
+        self.mended_draw(trial, temper, false)
     }
 
     /// The first and last value that a leaf may have, if the user or the signature says.
