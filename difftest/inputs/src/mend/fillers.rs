@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use svesim_analysis::preconditions::{Constraint, Elements, Operation, Preconditions, Term};
+use svesim_analysis::preconditions::{Constraint, Elements, Preconditions, Term};
 use svesim_lanes::junk;
 use svesim_lanes::vector::low_mask;
 use svesim_memory::{Content, Filler, Owner};
 
 use super::search::{Manner, Search};
+use crate::Dice;
+
+const SAMPLES: i64 = 32;
 
 /// An object, and an offset as a [`Filler`] counts it.
 pub(super) type Place = (Owner, i64);
@@ -50,66 +53,92 @@ pub(super) struct Array {
     pub content: Content,
 }
 
-/// Memory whose elements meet one system of constraints.
-pub(super) struct Arrays {
-    pub under: Arc<dyn Filler>,
-    pub preconditions: Arc<Preconditions>,
-    /// An index into their `elements`, and the constraints of that system that are to hold.
+impl Array {
+    /// The value of one element in some memory.
+    fn at(&self, index: i64, memory: &dyn Filler) -> u64 {
+        let offset = self.start.1.wrapping_add(index.wrapping_mul(self.shape.stride));
+        memory.lane(self.start.0, offset, self.content).0
+    }
+}
+
+/// One system of constraints on elements, in a trial.
+pub(super) struct Rule {
+    /// An index into the preconditions' `elements`, and those of its constraints that are to hold.
     pub system: usize,
     pub constraints: Vec<Constraint>,
     pub arrays: Vec<Array>,
     /// By term, the values of the arguments and fields.
     pub settled: Vec<Option<u64>>,
+}
+
+/// Memory whose elements meet their constraints.
+pub(super) struct Arrays {
+    pub under: Arc<dyn Filler>,
+    pub preconditions: Arc<Preconditions>,
+    pub rules: Vec<Rule>,
     pub manner: Manner,
     pub seed: u64,
 }
 
 impl Arrays {
-    fn drawn(&self, array: &Array, index: i64) -> (u64, bool) {
-        let offset = array.start.1.wrapping_add(index.wrapping_mul(array.shape.stride));
-        let (value, is_poison) = self.under.lane(array.start.0, offset, array.content);
-        (value & low_mask(8 * array.content.lane_bytes() as u32), is_poison)
-    }
-
+    /// The new value of an element, if it needs one, given the `value` of each array of its rule.
+    ///
     /// Equal values are mended alike, so a uniform array stays one. With an even seed all values are
     /// mended in the same way too, as by clamping.
-    fn mended(&self, array: &Array, index: i64) -> u64 {
-        let (system, mut seed) = (&self.preconditions.elements[self.system], self.seed);
+    fn mended(&self, rule: &Rule, array: &Array, value: impl Fn(&Array) -> u64) -> Option<u64> {
+        let (system, mut seed) = (&self.preconditions.elements[rule.system], self.seed);
         let mut search =
-            Search::new((system, &self.constraints), self.manner, 0, |term, node, _| {
-                let Some(array) = self.arrays.iter().find(|it| it.term == term) else {
-                    return self.settled[term.index()];
+            Search::new((system, &rule.constraints), self.manner, 0, |term, node, _| {
+                let Some(array) = rule.arrays.iter().find(|it| it.term == term) else {
+                    return rule.settled[term.index()];
                 };
-                let value = self.drawn(array, index).0 & low_mask(node.lane.bits());
+                let value = value(array) & low_mask(node.lane.bits());
                 seed = if self.seed % 2 == 1 { junk::word(seed, value) } else { seed };
                 Some(value)
             });
-        search.dice = crate::Dice::new(seed);
-        search.solve(|node| node.has_elements, &|node, _, new| {
-            matches!(node.operation, Operation::Element(_)).then_some(new)
-        });
-        search.value(array.term).unwrap_or(0)
+        let drawn = search.value(array.term);
+        search.dice = Dice::new(seed);
+        search.solve(|node| node.has_elements, &|node, _, new| node.has_elements.then_some(new));
+        search.value(array.term).filter(|&it| Some(it) != drawn)
+    }
+
+    /// Whether the first few elements need any change.
+    pub fn seem_needed(&self) -> bool {
+        self.rules.iter().any(|rule| {
+            let mut samples =
+                rule.arrays.iter().flat_map(|it| (0..SAMPLES).map(move |at| (it, at)));
+            samples
+                .any(|(array, at)| self.mended(rule, array, |it| it.at(at, &*self.under)).is_some())
+        })
     }
 }
 
 impl Filler for Arrays {
     fn lane(&self, owner: Owner, offset: i64, content: Content) -> (u64, bool) {
-        let mut lane = self.under.lane(owner, offset, content);
+        let (mut lane, mut is_poison) = self.under.lane(owner, offset, content);
         // What is read as another type is no element, though it lies among them.
         let suits =
-            |it: &&Array| it.start.0 == owner && [it.content, Content::Bytes].contains(&content);
-        for array in self.arrays.iter().filter(suits) {
+            |it: &Array| it.start.0 == owner && [it.content, Content::Bytes].contains(&content);
+        let arrays =
+            self.rules.iter().flat_map(|rule| rule.arrays.iter().map(move |it| (rule, it)));
+        for (rule, array) in arrays.filter(|it| suits(it.1)) {
             let (Elements { stride, extent, .. }, bytes) =
                 (array.shape, array.content.lane_bytes());
             let within = offset.wrapping_sub(array.start.1);
             for distance in 1 - bytes as i64..content.lane_bytes() as i64 {
                 let at = within.wrapping_add(distance);
-                if at % stride == 0 && extent.is_none_or(|it| (0..it).contains(&at)) {
-                    let element = (self.mended(array, at / stride), bytes);
-                    lane = (overlay(lane.0, element, distance), false);
+                if at % stride != 0 || extent.is_some_and(|it| !(0..it).contains(&at)) {
+                    continue;
                 }
+                // Related elements must each be mended from the same values, or they would disagree.
+                let mended = match rule.arrays.len() {
+                    1 if distance >= 0 => self.mended(rule, array, |_| lane >> (8 * distance)),
+                    _ => self.mended(rule, array, |it| it.at(at / stride, &*self.under)),
+                };
+                lane = mended.map_or(lane, |it| overlay(lane, (it, bytes), distance));
+                is_poison = false;
             }
         }
-        lane
+        (lane, is_poison)
     }
 }

@@ -8,7 +8,7 @@ mod search;
 
 use std::sync::Arc;
 
-use fillers::{Array, Arrays, Fields, Place};
+use fillers::{Array, Arrays, Fields, Place, Rule};
 use search::{LONG, Manner, Search, Taste};
 use svesim_analysis::preconditions::{Constraint, Node, Operation, System};
 use svesim_interp::{LaneType, Shape};
@@ -20,6 +20,8 @@ use crate::{Dice, Sampler, Temper, Trial, home};
 
 /// A mended pointer or index leads to other fields, which the next round sees.
 const ROUNDS: u32 = 4;
+/// Each costs time at every read of its arrays.
+const MOST_RULES: usize = 64;
 /// The furthest that a pointer moves within its object.
 const REACH: u64 = 1 << 20;
 
@@ -38,6 +40,8 @@ struct Mender<'a> {
     dice: Dice,
     manner: Manner,
     waiver: Waiver,
+    /// The trial has not been mended before.
+    is_fresh: bool,
 }
 
 impl Sampler<'_> {
@@ -55,7 +59,7 @@ impl Sampler<'_> {
         if self.preconditions.is_empty() {
             return trial;
         }
-        let mut mender = Mender::new(self, trial, temper);
+        let mut mender = Mender { is_fresh: true, ..Mender::new(self, trial, temper) };
         if is_first {
             let (dice, one) = (&mut Dice::new(mender.dice.word()), Waiver::One(mender.dice.word()));
             mender.waiver =
@@ -79,6 +83,7 @@ impl<'a> Mender<'a> {
             trial,
             manner: Manner { taste, is_wary: true },
             waiver: Waiver::None,
+            is_fresh: false,
         }
     }
 
@@ -100,11 +105,7 @@ impl<'a> Mender<'a> {
                 break;
             }
         }
-        for (system, constraints) in of_elements.into_iter().enumerate() {
-            self.cover_elements(system, constraints);
-        }
-        let Self { mut trial, fields, .. } = self;
-        trial.filler = if fields.values.is_empty() { fields.under } else { Arc::new(fields) };
+        let mut trial = Trial { filler: self.filler(of_elements), ..self.trial };
         trial.long_shot &= trial.args.iter().any(|leaf| match leaf.shape.lane {
             LaneType::Int(bits @ ..=64) => {
                 leaf.shape == Shape::scalar(leaf.shape.lane)
@@ -285,40 +286,44 @@ impl<'a> Mender<'a> {
             && self.solve((system, constraints), self.manner, true, &is_free).1
     }
 
-    /// Wraps the filler in one that mends the elements of a system.
-    fn cover_elements(&mut self, index: usize, constraints: Vec<Constraint>) {
-        let preconditions = self.sampler.preconditions.clone();
-        let (system, manner) =
-            (&preconditions.elements[index], Manner { taste: Taste::Any, ..self.manner });
+    /// What mends the elements of a system, if they can be mended.
+    fn rule(&mut self, index: usize, mut constraints: Vec<Constraint>) -> Option<Rule> {
+        let (system, seed) = (&self.sampler.preconditions.elements[index], self.dice.word());
         let (mut arrays, mut settled) = (Vec::new(), vec![None; system.terms.iter().len()]);
-        let mut search =
-            Search::new((system, &constraints), manner, self.dice.word(), |term, node, address| {
-                match node.operation {
-                    Operation::Element(shape) => {
-                        let start = self.locate(address?.wrapping_add_signed(shape.offset))?;
-                        // A pointer cannot be moved without knowing its object.
-                        (node.lane != LaneType::Ptr).then_some(())?;
-                        arrays.push(Array { term, start, shape, content: node.lane.content() });
-                    }
-                    _ => settled[term.index()] = self.read(node, address),
+        let blind = Search::new((system, &[]), self.manner, seed, |term, node, address| {
+            match node.operation {
+                // A pointer cannot be moved without knowing its object.
+                Operation::Element(_) if node.lane == LaneType::Ptr => {}
+                Operation::Element(shape) => {
+                    let start = self.locate(address?.wrapping_add_signed(shape.offset))?;
+                    arrays.push(Array { term, start, shape, content: node.lane.content() });
                 }
-                self.read(node, address)
-            });
+                _ => settled[term.index()] = self.read(node, address),
+            }
+            settled[term.index()]
+        });
+        constraints.retain(|it| blind.value(it.guard) != Some(0));
         // A search that cannot succeed would be repeated for every element.
-        let is_possible =
-            (0..2).any(|_| search.solve(|it| it.has_elements, &|_, _, new| Some(new)));
-        if is_possible && !arrays.is_empty() && !constraints.is_empty() {
-            let (under, seed) = (self.fields.under.clone(), self.dice.word());
-            self.fields.under = Arc::new(Arrays {
-                under,
-                preconditions,
-                system: index,
-                constraints,
-                arrays,
-                settled,
-                manner,
-                seed,
-            });
-        }
+        let mut is_possible =
+            || self.solve((system, &constraints), self.manner, true, &|it| it.has_elements).0;
+        (!arrays.is_empty() && !constraints.is_empty() && (is_possible() || is_possible()))
+            .then_some(Rule { system: index, constraints, arrays, settled })
+    }
+
+    /// The filler of the mended trial.
+    fn filler(&mut self, of_elements: Vec<Vec<Constraint>>) -> Arc<dyn Filler> {
+        let rules = of_elements.into_iter().enumerate().filter_map(|(at, it)| self.rule(at, it));
+        let arrays = Arrays {
+            rules: rules.take(MOST_RULES).collect(),
+            under: self.trial.filler.clone(),
+            preconditions: self.sampler.preconditions.clone(),
+            manner: Manner { taste: Taste::Any, ..self.manner },
+            seed: self.dice.word(),
+        };
+        // Each layer multiplies the reads of the one beneath, so a trial must not gather many.
+        let is_needed = !arrays.rules.is_empty() && (self.is_fresh || arrays.seem_needed());
+        let under = if is_needed { Arc::new(arrays) } else { arrays.under };
+        let values = std::mem::take(&mut self.fields.values);
+        if values.is_empty() { under } else { Arc::new(Fields { under, values }) }
     }
 }

@@ -18,7 +18,7 @@ impl Search<'_> {
             return;
         }
         let inverted = self.invert_test(test, wish);
-        // Inversion fails where a variable occurs twice, as in `n & (n - 1)`.
+        // Inversion fails where a variable occurs twice, as in `n * n`.
         if inverted.is_none() || self.value(test) != Some(wish.into()) && self.dice.one_in(2) {
             self.guess(test);
         }
@@ -159,6 +159,12 @@ impl Search<'_> {
             let (now, from) = (self.value(a)?, self.system.terms[a].lane);
             let count = (wanted as u32).min(bits - 1);
             (term, wanted) = match node.operation {
+                Operation::Binary(BinaryOp::And) if wanted == 0 && self.is_one_less(b, a) => {
+                    (a, 1 << self.exponent(now))
+                }
+                Operation::Binary(BinaryOp::And) if wanted == 0 && self.is_one_less(a, b) => {
+                    (b, 1 << self.exponent(now))
+                }
                 Operation::Binary(op) => {
                     let side = self.side(node.operands)?;
                     let values = [now, self.value(b)?];
@@ -197,22 +203,34 @@ impl Search<'_> {
         None
     }
 
+    /// Whether `a` is made as `b - 1`, as in the test for a power of two.
+    fn is_one_less(&self, a: Term, b: Term) -> bool {
+        let Node { operation, operands: [from, by, _], lane, .. } = self.system.terms[a];
+        let by = self.system.terms.constant_of(by).map(|it| sign_extend(it, lane.bits()));
+        from == b
+            && matches!(
+                (operation, by),
+                (Operation::Binary(BinaryOp::Sub), Some(1))
+                    | (Operation::Binary(BinaryOp::Add), Some(-1))
+            )
+    }
+
     /// That of a power of two which is near a value, or anywhere below a modest limit.
     fn exponent(&mut self, near: u64) -> u32 {
         let exponent = near.max(1).ilog2();
-        if self.dice.one_in(2) {
+        if self.dice.one_in(4) {
             exponent
         } else {
-            self.dice.below(exponent.max(7) as u64 + 1) as u32
+            self.dice.below(exponent.clamp(7, 12) as u64 + 1) as u32
         }
     }
 
-    /// Where the low part of a value is replaced, a small one would come to nothing. So it may go to
-    /// the next multiple of `unit`, or count the multiples.
+    /// A multiple of `unit`, given the one `below` a value. Small values would all come to the first
+    /// two, so they are spread further.
     fn multiple(&mut self, now: u64, unit: u64, below: u64) -> u64 {
         match self.dice.below(4) {
             0 => below.wrapping_add(unit),
-            1 if now < unit => now.wrapping_mul(unit).min(64u64.saturating_mul(unit)),
+            1..=2 if now < unit => unit.wrapping_mul(1 + self.dice.magnitude(5)),
             _ => below,
         }
     }

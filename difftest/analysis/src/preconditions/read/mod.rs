@@ -9,7 +9,7 @@ use std::rc::Rc;
 use svesim_exec::Engine;
 use svesim_exec::signature::Signature;
 use svesim_interp::{Form, LaneType};
-use svesim_ir::{BlockId, Call, Function, Inst, IntPredicate, Module, Op, Type, Value};
+use svesim_ir::{BlockId, Call, Flags, Function, Inst, IntPredicate, Module, Op, Type, Value};
 
 use self::flow::{Doom, Flow, is_trap};
 use self::storage::{Address, Base, Meaning, Storage};
@@ -248,6 +248,7 @@ impl<'a> Reader<'a> {
     fn assume(&mut self, frame: &Frame, call: &Call) {
         let mut conditions: Vec<_> =
             call.args.iter().map(|it| self.term(frame, &it.value)).collect();
+        conditions.extend(call.args.first().and_then(|it| self.same_sign(frame, &it.value)));
         for bundle in &call.bundles {
             let operands: Vec<_> = bundle.operands.iter().map(|it| self.term(frame, it)).collect();
             conditions.extend(values::promise(&bundle.tag, &operands, &mut self.system.terms));
@@ -255,6 +256,22 @@ impl<'a> Reader<'a> {
         for condition in conditions {
             self.system.require(Constraint { guard: frame.guard, condition, is_checked: false });
         }
+    }
+
+    /// What else holds if a comparison that is marked `samesign` does: the same with the other sign.
+    fn same_sign(&mut self, frame: &Frame, test: &Value) -> Option<Term> {
+        use IntPredicate::*;
+        let inst =
+            frame.function.definition(test).filter(|it| it.flags.contains(Flags::SAMESIGN))?;
+        let Op::ICmp { predicate, lhs, rhs } = &inst.op else { return None };
+        let twins = [[Ugt, Sgt], [Uge, Sge], [Ult, Slt], [Ule, Sle]];
+        let twin = twins
+            .into_iter()
+            .find(|it| it.contains(predicate))?
+            .into_iter()
+            .find(|it| it != predicate)?;
+        let (a, b) = (self.term(frame, lhs), self.term(frame, rhs));
+        Some(self.system.terms.compare(twin, a, b))
     }
 
     /// A call of something other than an intrinsic.
