@@ -27,13 +27,9 @@ impl Search<'_> {
     fn invert_test(&mut self, test: Term, wish: bool) -> Option<()> {
         let Node { operation, operands, .. } = self.system.terms[test];
         let (side, wanted) = match operation {
-            Operation::Compare(predicate) => {
-                let side = self.side(operands)?;
-                let (term, bound) = (operands[side], self.value(operands[1 - side])?);
-                (term, self.integer(predicate, wish, (term, side == 0), bound)?)
-            }
+            Operation::Compare(predicate) => self.operand(predicate, operands, wish)?,
             Operation::FloatCompare(predicate) => {
-                let side = self.side(operands)?;
+                let side = self.side(operands, [1, 1])?;
                 let (term, bound) = (operands[side], self.value(operands[1 - side])?);
                 let holds = |bit: usize| (predicate as u8 >> bit & 1 == 1) == wish;
                 let LaneType::Float(format) = self.system.terms[term].lane else { return None };
@@ -45,12 +41,13 @@ impl Search<'_> {
     }
 
     /// Which of two operands is to change. One that has been mended is mostly left as it is.
-    fn side(&mut self, [a, b, _]: [Term; 3]) -> Option<usize> {
+    fn side(&mut self, [a, b, _]: [Term; 3], odds: [u64; 2]) -> Option<usize> {
         let [x, y] = [a, b].map(|it| match self.variables(it) & self.movable {
             0 => 0,
             free if free & !self.moved == 0 => 1,
             _ => 12,
         });
+        let (x, y) = (x * odds[0], y * odds[1]);
         (x + y > 0).then(|| usize::from(self.dice.below(x + y) >= x))
     }
 
@@ -75,28 +72,35 @@ impl Search<'_> {
         chosen
     }
 
-    /// A value for one operand with which a comparison comes out as wished.
-    fn integer(
+    /// One operand of a comparison, and a value with which that comes out as wished.
+    fn operand(
         &mut self,
         predicate: IntPredicate,
+        operands: [Term; 3],
         wish: bool,
-        (term, is_left): (Term, bool),
-        bound: u64,
-    ) -> Option<u64> {
+    ) -> Option<(Term, u64)> {
         use IntPredicate::*;
+        let greater = usize::from(matches!(predicate, Ugt | Uge | Sgt | Sge) != wish);
+        // Most drawn values are small, so lowering a width to its stride would leave few widths.
+        let mut odds = [1, 1];
+        odds[greater] = if matches!(predicate, Eq | Ne) { 1 } else { 6 };
+        let side = self.side(operands, odds)?;
+        let (term, bound) = (operands[side], self.value(operands[1 - side])?);
         if matches!(predicate, Eq | Ne) {
             let step = if self.dice.one_in(2) { 1 } else { 1 + self.dice.magnitude(6) };
             let step = self.dice.pick(&[step, step, step.wrapping_neg()]);
-            return Some(if (predicate == Eq) == wish { bound } else { bound.wrapping_add(step) });
+            return Some((
+                term,
+                if (predicate == Eq) == wish { bound } else { bound.wrapping_add(step) },
+            ));
         }
         let is_signed = matches!(predicate, Sgt | Sge | Slt | Sle);
         let wide = |value: u64, lane: LaneType| match is_signed {
             true => i128::from(sign_extend(value, lane.bits())),
             false => i128::from(value),
         };
-        let is_above = (matches!(predicate, Ugt | Uge | Sgt | Sge) == wish) == is_left;
         let is_strict = matches!(predicate, Ugt | Ult | Sgt | Slt) == wish;
-        let (lane, way) = (self.system.terms[term].lane, if is_above { 1 } else { -1 });
+        let (lane, way) = (self.system.terms[term].lane, if side == greater { 1 } else { -1 });
         let (now, edge) =
             (wide(self.value(term)?, lane), wide(bound, lane) + way * i128::from(is_strict));
         let inside = |value: i128| Some(value).filter(|it| (it - edge) * way > 0);
@@ -111,10 +115,10 @@ impl Search<'_> {
             (4..=5, None) => edge + way * now.abs(),
             (_, None) => edge + way * (now.abs() & 0xff),
         };
-        Some(value as u64)
+        Some((term, value as u64))
     }
 
-    /// The same for floats, where the operand may be equal to `bound`, above it or below it.
+    /// A value for a float that may be equal to `bound`, above it or below it.
     fn float(
         &mut self,
         format: Format,
@@ -166,7 +170,7 @@ impl Search<'_> {
                     (b, 1 << self.exponent(now))
                 }
                 Operation::Binary(op) => {
-                    let side = self.side(node.operands)?;
+                    let side = self.side(node.operands, [1, 1])?;
                     let values = [now, self.value(b)?];
                     let operand = match node.lane {
                         LaneType::Float(format) if op.is_float() => {
@@ -182,9 +186,7 @@ impl Search<'_> {
                     (a, 1 - now)
                 }
                 Operation::Compare(predicate) => {
-                    let side = self.side(node.operands)?;
-                    let (term, bound) = (node.operands[side], self.value(node.operands[1 - side])?);
-                    (term, self.integer(predicate, wanted == 1, (term, side == 0), bound)?)
+                    self.operand(predicate, node.operands, wanted == 1)?
                 }
                 Operation::Cast(op) => (a, undo_cast(op, from, node.lane, now, wanted)),
                 Operation::Not => (a, !wanted),
