@@ -1,5 +1,6 @@
 //! Memory that has been mended. It is still a pure function of the place.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use svesim_analysis::preconditions::{Constraint, Elements, Preconditions, Term};
@@ -25,22 +26,32 @@ fn overlay(lane: u64, (value, bytes): (u64, usize), distance: i64) -> u64 {
 /// Memory in which some fields have one value, whatever type they are read as.
 pub(super) struct Fields {
     pub under: Arc<dyn Filler>,
-    /// Each with its value and its size. Later ones cover earlier ones.
-    pub values: Vec<(Place, (u64, usize))>,
+    /// By object and offset.
+    pub bytes: BTreeMap<(u64, i64), u8>,
+}
+
+impl Fields {
+    fn key((owner, offset): Place, skip: usize) -> (u64, i64) {
+        let object = match owner {
+            Owner::Input(index) => index as u64,
+            Owner::Link(link) => link.home(),
+        };
+        (object, offset.saturating_add(skip as i64))
+    }
+
+    pub fn set(&mut self, place: Place, value: u64, size: usize) {
+        self.bytes.extend((0..size).map(|at| Self::key(place, at)).zip(value.to_le_bytes()));
+    }
 }
 
 impl Filler for Fields {
     fn lane(&self, owner: Owner, offset: i64, content: Content) -> (u64, bool) {
-        let mut lane = self.under.lane(owner, offset, content);
-        for &((holder, start), field) in &self.values {
-            let distance = start.wrapping_sub(offset);
-            if holder == owner
-                && (1 - field.1 as i64..content.lane_bytes() as i64).contains(&distance)
-            {
-                lane = (overlay(lane.0, field, distance), false);
-            }
-        }
-        lane
+        let [start, end] = [0, content.lane_bytes()].map(|it| Self::key((owner, offset), it));
+        self.bytes
+            .range(start..end)
+            .fold(self.under.lane(owner, offset, content), |lane, (at, &byte)| {
+                (overlay(lane.0, (byte.into(), 1), at.1 - offset), false)
+            })
     }
 }
 

@@ -78,7 +78,7 @@ impl<'a> Mender<'a> {
         let taste = if temper >= Temper::Small { Taste::Nearest } else { Taste::Modest };
         Self {
             sampler,
-            fields: Fields { under: trial.filler.clone(), values: Vec::new() },
+            fields: Fields { under: trial.filler.clone(), bytes: Default::default() },
             dice: Dice::new(trial.junk_seed.rotate_left(16)),
             trial,
             manner: Manner { taste, is_wary: true },
@@ -240,12 +240,11 @@ impl<'a> Mender<'a> {
                 Operation::Argument(at) => args.extend(is_new.then_some((at, value))),
                 _ => {
                     let place = address.and_then(|it| self.locate(it));
-                    let field = place.map(|it| (it, (value, node.lane.bytes())));
-                    fields.extend(field.filter(|it| is_new || !self.fields.values.contains(it)));
+                    fields.extend(place.map(|it| (it, value, node.lane.bytes())));
                 }
             }
         }
-        self.fields.values.extend(fields);
+        fields.into_iter().for_each(|(place, value, size)| self.fields.set(place, value, size));
         for (at, value) in args {
             self.trial.args[at].set(0, value);
             self.trial.args[at].shadow.fill(0);
@@ -323,7 +322,7 @@ impl<'a> Mender<'a> {
         // Each layer multiplies the reads of the one beneath, so a trial must not gather many.
         let is_needed = !arrays.rules.is_empty() && (self.is_fresh || arrays.seem_needed());
         let under = if is_needed { Arc::new(arrays) } else { arrays.under };
-        let values = std::mem::take(&mut self.fields.values);
-        if values.is_empty() { under } else { Arc::new(Fields { under, values }) }
+        let bytes = std::mem::take(&mut self.fields.bytes);
+        if bytes.is_empty() { under } else { Arc::new(Fields { under, bytes }) }
     }
 }
