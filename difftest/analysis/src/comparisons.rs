@@ -35,8 +35,11 @@ impl Comparison {
         Some(sign_extend(a?.wrapping_sub(b? << self.shift), self.bits))
     }
 
-    pub fn has_constant(&self) -> bool {
-        self.operands.iter().any(|it| matches!(it, Operand::Constant(_)))
+    /// The operand that is one.
+    pub fn constant(&self) -> Option<u64> {
+        self.operands
+            .iter()
+            .find_map(|it| if let Operand::Constant(value) = *it { Some(value) } else { None })
     }
 }
 

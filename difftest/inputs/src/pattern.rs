@@ -20,6 +20,8 @@ pub enum Pattern {
     Least,
     /// All ones in one object and zeros in the next, so that differences are largest.
     Opposite,
+    /// This value, which the code looks for.
+    All(u64),
 }
 
 struct Patterned {
@@ -54,6 +56,7 @@ impl Filler for Patterned {
                     & low_mask(if bits > 16 { bits / 2 - 2 } else { bits })
             }
             Pattern::Ones => ones,
+            Pattern::All(value) => value & ones,
             Pattern::Largest => ones >> 1,
             Pattern::Least => ones ^ ones >> 1,
             Pattern::Opposite => ones * (!object & 1),

@@ -77,11 +77,12 @@ pub(crate) fn calibrate(
             (leaf.shape.lane, leaf.shape.form, trials > 0)
         {
             let probes = [(1 << (bits - 2).min(28)) + 5, u64::MAX << (bits - 2).min(28)];
-            sampler.lengths[at] = probes.map(|value| {
+            let lengths = probes.map(|value| {
                 let mut trial = sampler.plain(0, Temper::Small);
                 trial.args[at].set(0, value);
-                exhausts(judge, &trial, steps.min(BUDGETS[0]) / 8)
+                exhausts(judge, &sampler.mended(trial, Some(at)), steps.min(BUDGETS[0]) / 8)
             });
+            sampler.lengths[at] = lengths;
         }
     }
     (Budget::new(steps), if trials == 0 { Err(failure) } else { Ok(trials) })

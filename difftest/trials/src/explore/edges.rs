@@ -21,10 +21,12 @@ struct Nudge {
 }
 
 impl Explorer<'_> {
-    fn nudges(&mut self, from: &Visit) -> Vec<Nudge> {
-        // The last pointer is moved to the first, and a length is changed only if nothing else will do.
+    fn nudges(&mut self, from: &Visit, only_pointers: bool) -> Vec<Nudge> {
+        // The last pointer is moved to the first, unless another can move by less. A length is changed
+        // only if nothing else will do.
         let mut variables: Vec<_> = from.values.iter().rev().copied().collect();
-        variables.sort_by_key(|it| self.lengths.contains(&it.0));
+        variables.retain(|it| !only_pointers || self.is_start(it.0));
+        variables.sort_by_key(|it| (self.lengths.contains(&it.0), self.unit(it.0)));
         let nudge = |(variable, value): (Variable, u64)| {
             let unit = self.unit(variable) as i64;
             [unit, -unit, 16 * unit].into_iter().find_map(|step| {
@@ -52,16 +54,47 @@ impl Explorer<'_> {
                 if std::mem::replace(best, richness.max(*best)) < richness {
                     all.push((side, at, gap));
                 }
-                context ^=
-                    if gap == 0 && comparison.has_constant() { junk::word(own, 0) } else { 0 };
+                context ^= if gap == 0 && comparison.constant().is_some() {
+                    junk::word(own, 0)
+                } else {
+                    0
+                };
             }
         }
         all
     }
 
+    /// Whether it is a pointer that is not the end of a range.
+    fn is_start(&self, variable: Variable) -> bool {
+        variable.is_pointer() && !self.lengths.contains(&variable)
+    }
+
     pub(super) fn drive_comparisons(&mut self, from: &Visit) {
         let undriven = self.undriven(from);
-        let nudges = if undriven.is_empty() { Vec::new() } else { self.nudges(from) };
+        self.drive(from, undriven, false);
+    }
+
+    /// Two ranges that overlap at their ends conflict only if one round of a loop spans them both. So this
+    /// takes the target's comparisons of addresses to their edges again, for a short input.
+    pub(super) fn drive_ranges(&mut self, from: &Visit) {
+        let loops = self.loops[1].iter().filter(|&&it| from.visits[1].counts[it] > 0);
+        let context = loops.fold(0u64, |sum, &it| sum.wrapping_add(junk::word(2, it as u64)));
+        let mut undriven = Vec::new();
+        for (at, comparison) in self.comparisons[1].all.iter().enumerate() {
+            // Two objects are far apart.
+            let gap = comparison.gap(&from.visits[1]).filter(|it| it.unsigned_abs() >> 36 != 0);
+            if let Some(gap) =
+                gap.filter(|_| self.driven.insert(junk::word(context, at as u64), 0).is_none())
+            {
+                undriven.push((1, at, gap));
+            }
+        }
+        self.drive(from, undriven, true);
+    }
+
+    fn drive(&mut self, from: &Visit, undriven: Vec<(usize, usize, i64)>, only_pointers: bool) {
+        let nudges =
+            if undriven.is_empty() { Vec::new() } else { self.nudges(from, only_pointers) };
         let mut tried: Vec<_> =
             nudges.iter().map(|it| (it.variable, it.visit.value(it.variable))).collect();
         tried.extend(&from.values);
@@ -83,17 +116,8 @@ impl Explorer<'_> {
                     });
                     wanted.extend(values.map(|it| (nudge.variable, it)));
                 }
-                if nudge.variable.is_pointer()
-                    && !self.lengths.contains(&nudge.variable)
-                    && self
-                        .with(
-                            from,
-                            from.trial.clone(),
-                            nudge.variable,
-                            wanted.last().map_or(0, |it| it.1),
-                        )
-                        .is_some()
-                {
+                let last = wanted.last().map_or(0, |it| it.1);
+                if self.is_start(nudge.variable) && self.may_point(from, nudge.variable, last) {
                     break;
                 }
             }
@@ -136,16 +160,15 @@ impl Explorer<'_> {
             self.exclude(&trial);
         }
         match result {
-            Ok(visit) => {
-                let comparison = &self.comparisons[side].all[at];
+            Ok(mut visit) => {
+                let all = &self.comparisons[side].all;
                 let is_met =
-                    comparison.has_constant() && comparison.gap(&visit.visits[side]) == Some(0);
-                let joins = self.comparisons[side]
-                    .all
-                    .get(at + 1)
-                    .is_some_and(|it| it.block == comparison.block);
+                    all[at].constant().is_some() && all[at].gap(&visit.visits[side]) == Some(0);
+                let joins = all.get(at + 1).is_some_and(|it| it.block == all[at].block);
+                let is_choice = is_length && self.lengths.len() > 1 && elements <= 2;
                 if visit.is_new || is_met && joins && !is_length && !variable.is_pointer() {
-                    let has_new_lengths = visit.is_new && !is_length;
+                    let has_new_lengths = visit.is_new && (!is_length || is_choice);
+                    visit.frozen.extend(is_choice.then_some(variable));
                     self.waiting.push_back((visit, has_new_lengths));
                 }
             }
@@ -158,9 +181,8 @@ impl Explorer<'_> {
 
     /// Puts each two pointers next to each other, for a target that has left out a test of that.
     pub(super) fn overlap_pointers(&mut self, from: &Visit) {
-        let pointers =
-            from.values.iter().filter(|it| it.0.is_pointer() && !self.lengths.contains(&it.0));
-        let pointers: Vec<_> = pointers.copied().collect();
+        let pointers: Vec<_> =
+            from.values.iter().copied().filter(|it| self.is_start(it.0)).collect();
         let is_richest =
             self.paths.iter().all(|it| it.richness(self.blocks()) < from.richness(self.blocks()));
         for (at, &(variable, own)) in pointers.iter().enumerate().filter(|_| is_richest) {

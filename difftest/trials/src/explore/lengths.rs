@@ -1,10 +1,13 @@
 //! Runs each loop of a path not at all, once, twice and many times.
 
+use rustc_hash::FxHashSet;
+
 use super::variables::Variable;
 use super::{Explorer, Failure, Visit};
 
 /// Four rounds of a loop that takes four vectors of bytes, at vscale 1.
 const MOST_ELEMENTS: u64 = 256;
+const MOST_SHORTEST: usize = 3;
 
 impl Explorer<'_> {
     /// The value that makes a variable stand for so many elements. The end of a range counts from where it is.
@@ -43,14 +46,15 @@ impl Explorer<'_> {
         grows == Some(true)
     }
 
-    /// Gives the input that keeps most loops running.
-    pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> Visit {
-        let blocks = self.blocks();
+    /// Gives the input that keeps most loops running, and the shortest that enter some loops of the target.
+    pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> (Visit, Vec<Visit>) {
+        let (blocks, mut shortest) = (self.blocks(), Vec::new());
         for (variable, _) in richest.values.clone() {
             let from = richest.clone();
-            if !self.is_length(&from, variable) {
+            if from.frozen.contains(&variable) || !self.is_length(&from, variable) {
                 continue;
             }
+            let mut rungs: Vec<Visit> = Vec::new();
             // A power of two leaves no remainder, and one less leaves the largest for each loop.
             let powers =
                 (2..=self.most_elements().ilog2()).flat_map(|power| [(1 << power) - 1, 1 << power]);
@@ -60,14 +64,22 @@ impl Explorer<'_> {
                         let rank =
                             |it: &Visit| (it.compared > 0, it.richness(blocks), !it.steps[0]);
                         if rank(&visit) > rank(&richest) {
-                            richest = visit;
+                            richest = visit.clone();
                         }
+                        rungs.extend((elements.is_power_of_two() && elements > 1).then_some(visit));
                     }
                     Err(Failure::TooLong) => break,
                     Err(Failure::Invalid) => {}
                 }
             }
+            let (mut entered, loops) = (FxHashSet::<usize>::default(), &self.loops[1]);
+            rungs.retain(|rung| {
+                let before = entered.len();
+                entered.extend(loops.iter().filter(|&&it| rung.visits[1].counts[it] > 0));
+                before < entered.len()
+            });
+            shortest.extend(rungs.into_iter().take(MOST_SHORTEST));
         }
-        richest
+        (richest, shortest)
     }
 }

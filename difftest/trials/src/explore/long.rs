@@ -17,6 +17,7 @@ const STEPS_EACH: u64 = 256;
 /// Fast-math is followed lane by lane, which takes so many times as long.
 const FAST_MATH_COST: u64 = 16;
 const MOST_PATHS: usize = 3;
+const MOST_SOUGHT: usize = 3;
 const EXTREMES: [Pattern; 4] = [Pattern::Ones, Pattern::Least, Pattern::Largest, Pattern::Opposite];
 
 /// What makes a trial long.
@@ -64,19 +65,52 @@ impl Explorer<'_> {
         self.with(from, trial, variable, self.length(from, variable, elements))
     }
 
-    /// An input whose other lengths are at most `most`, where it is valid so.
-    fn narrowed(&mut self, mut from: Visit, variable: Variable, most: u64) -> Visit {
+    /// An input whose other lengths are each the first of `values` that keeps it in the target's loops, or else the first.
+    fn narrowed(&mut self, mut from: Visit, variable: Variable, values: &[u64]) -> Visit {
         for other in
             self.lengths.clone().into_iter().filter(|&it| it != variable && !it.is_pointer())
         {
-            if from.value(other) > most
-                && let Ok(visit) = self.change(&from, other, most)
-                && visit.compared > 0
-            {
-                from = visit;
+            let mut first = None;
+            for &value in values.iter().filter(|&&it| it < from.value(other)) {
+                let Some(visit) =
+                    self.change(&from, other, value).ok().filter(|it| it.compared > 0)
+                else {
+                    continue;
+                };
+                let mut counts = from.visits[1].counts.iter().zip(&visit.visits[1].counts);
+                if counts.all(|(&before, &after)| before < 2 || after > 0) {
+                    first = Some(visit);
+                    break;
+                }
+                first = first.or(Some(visit));
             }
+            from = first.unwrap_or(from);
         }
         from
+    }
+
+    /// Data that is all one value which the source tests it for, as a count of those needs.
+    fn sought(&self) -> Vec<Pattern> {
+        let (constants, leaves) = (&self.sampler.constants, &self.sampler.signature.leaves);
+        let aimed = leaves.iter().filter(|it| it.input.is_some() && constants.has_aims(it.param));
+        let mut values: Vec<_> =
+            aimed.flat_map(|it| &constants.aims(it.param).integers).copied().collect();
+        // Otherwise those of its comparisons will have to do.
+        values.extend(
+            self.comparisons[0]
+                .all
+                .iter()
+                .filter_map(|it| it.constant())
+                .filter(|it| (2..256).contains(it)),
+        );
+        values.push(0);
+        let mut patterns = Vec::new();
+        for pattern in values.into_iter().map(Pattern::All) {
+            patterns.extend(
+                (patterns.len() < MOST_SOUGHT && !patterns.contains(&pattern)).then_some(pattern),
+            );
+        }
+        patterns
     }
 
     /// Gives the integers that are no lengths values as large as the code suggests, such as the sums so far.
@@ -107,7 +141,8 @@ impl Explorer<'_> {
         pattern: Pattern,
         dice: &mut Dice,
     ) -> Option<(u64, [u64; 2])> {
-        let elements = least + dice.below(least / 16);
+        // The largest remainder takes it through each of the loops that finish the work.
+        let elements = (least + dice.below(least / 16)) | 0x7f;
         let mut trial = self.stretched(from, stretch, elements, pattern)?;
         if dice.one_in(2) && least == SHORTER && pattern != Pattern::Drawn {
             trial = self.with_large_integers(from, trial, dice);
@@ -166,9 +201,10 @@ impl Explorer<'_> {
         for (index, path) in self.long_paths().into_iter().enumerate() {
             for &stretch in &stretches {
                 let from = match stretch {
+                    Stretch::Variable(variable) if path.frozen.contains(&variable) => continue,
                     Stretch::Variable(variable) => {
                         // Rows that are a vector wide are summed in each lane.
-                        let wide = self.narrowed(path.clone(), variable, 32);
+                        let wide = self.narrowed(path.clone(), variable, &[32]);
                         if stretches.len() > 1 && index == 0 {
                             for pattern in [Pattern::Drawn, Pattern::Ones, Pattern::Opposite] {
                                 _ = self.try_length(
@@ -180,7 +216,7 @@ impl Explorer<'_> {
                                 );
                             }
                         }
-                        self.narrowed(wide, variable, 1)
+                        self.narrowed(wide, variable, &[1, 2, 3])
                     }
                     Stretch::Terminator => path.clone(),
                 };
@@ -190,18 +226,27 @@ impl Explorer<'_> {
             }
         }
         longer.sort_by_key(|it| (it.0, it.1));
-        for (rank, (_, steps, from, stretch, is_reduction)) in longer.into_iter().enumerate() {
-            let patterns = if is_reduction && rank == 0 { &EXTREMES[..] } else { &[] };
-            let inputs =
-                self.sampler.signature.leaves.iter().filter(|it| it.input.is_some()).count();
-            let patterns = patterns.iter().filter(|&&it| it != Pattern::Opposite || inputs > 1);
-            for &pattern in patterns.chain(&[Pattern::Drawn]) {
-                let lengths: &[u64] = if rank == 0 { &[LONGEST, LONG] } else { &[LONG] };
-                // Extreme data may overflow in the source at one length, and not at the next.
-                lengths.iter().any(|&least| {
-                    let fits = self.judge.steps + least * steps < self.last_step;
-                    fits && self.try_long(&from, stretch, least, pattern, dice).is_some()
-                });
+        // The longest come last, since they may use up the steps.
+        for (rank, (_, _, from, stretch, is_reduction)) in longer.iter().enumerate() {
+            let sought = if *is_reduction && rank == 0 { self.sought() } else { Vec::new() };
+            for pattern in sought.into_iter().chain((rank > 0).then_some(Pattern::Drawn)) {
+                self.try_long(from, *stretch, LONG, pattern, dice);
+            }
+        }
+        let Some((_, steps, from, stretch, is_reduction)) = longer.into_iter().next() else {
+            return;
+        };
+        let inputs = self.sampler.signature.leaves.iter().filter(|it| it.input.is_some()).count();
+        let patterns = EXTREMES
+            .into_iter()
+            .filter(|&it| is_reduction && (it != Pattern::Opposite || inputs > 1));
+        for pattern in patterns.chain([Pattern::Drawn]) {
+            // Extreme data may overflow in the source at one length, and not at the next.
+            for least in [LONGEST, LONG] {
+                let fits = self.judge.steps + least * steps < self.last_step;
+                if fits && self.try_long(&from, stretch, least, pattern, dice).is_some() {
+                    break;
+                }
             }
         }
     }

@@ -40,6 +40,8 @@ struct Visit {
     is_new: bool,
     /// The value of each variable.
     values: Vec<(Variable, u64)>,
+    /// The lengths that choose its path, as a count of one channel may, and so must stay.
+    frozen: Vec<Variable>,
 }
 
 /// Why an input gives no [`Visit`].
@@ -118,8 +120,10 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
     while let Some((visit, has_new_lengths)) =
         explorer.waiting.pop_front().filter(|_| explorer.goes_on())
     {
-        let visit = if has_new_lengths { explorer.vary_lengths(visit) } else { visit };
+        let (visit, shortest) =
+            if has_new_lengths { explorer.vary_lengths(visit) } else { (visit, Vec::new()) };
         explorer.drive_comparisons(&visit);
+        shortest.iter().for_each(|it| explorer.drive_ranges(it));
         if has_new_lengths {
             explorer.overlap_pointers(&visit);
             explorer.paths.push(visit);
@@ -216,12 +220,24 @@ impl Explorer<'_> {
             .iter()
             .map(|&(it, old)| (it, it.value(&trial, &self.judge.memory).unwrap_or(old)))
             .collect();
-        Ok(Visit { is_new: self.note_features(&visits), trial, visits, steps, compared, values })
+        Ok(Visit {
+            is_new: self.note_features(&visits),
+            trial,
+            visits,
+            steps,
+            compared,
+            values,
+            frozen: Vec::new(),
+        })
     }
 
     /// An input that keeps to the source's preconditions.
-    fn conforming(&self, trial: Trial, _keep: Option<Variable>) -> Trial {
-        trial
+    fn conforming(&self, trial: Trial, keep: Option<Variable>) -> Trial {
+        let leaf = match keep {
+            Some(Variable::Integer(at) | Variable::Pointer(at)) => Some(at),
+            _ => None,
+        };
+        self.sampler.mended(trial, leaf)
     }
 
     /// Says whether any is new. A loop's trip count is one, two or many, after each set of blocks.

@@ -74,16 +74,17 @@ impl Explorer<'_> {
                 _ => None,
             });
         let image = memory.initial_image();
-        let structs = image.iter().filter(|it| it.bytes.len() <= LONGEST_STRUCT && !it.poison);
-        let fields = structs.flat_map(|stretch| {
-            let mut at = 0;
+        let fields = image.iter().filter(|it| !it.poison).flat_map(|stretch| {
+            let (mut at, is_struct) = (0, stretch.bytes.len() <= LONGEST_STRUCT);
             std::iter::from_fn(move || {
                 let rest = stretch.bytes.get(at..).filter(|it| it.len() >= 2)?;
                 let is_pointer =
                     rest.get(..8).is_some_and(|it| Link::of_pointer(from_bytes(it)).is_some());
                 let (address, bytes) =
                     (stretch.address + at as u64, if is_pointer { 8 } else { rest.len().min(4) });
-                at += bytes;
+                // Of an array, only a pointer at the start is taken.
+                at += if is_struct { bytes } else { stretch.bytes.len() };
+                (is_struct || is_pointer).then_some(())?;
                 Some(Variable::Field { address, bytes: bytes as u64 })
             })
         });
@@ -128,7 +129,7 @@ impl Explorer<'_> {
     }
 
     /// Whether a pointer may be given this value. In another object, it must lie near one that is there.
-    fn may_point(&self, from: &Visit, variable: Variable, value: u64) -> bool {
+    pub(super) fn may_point(&self, from: &Visit, variable: Variable, value: u64) -> bool {
         let is_near = |other: u64| other.abs_diff(value) < 1 << 22;
         let shares = |it: Variable| match it {
             Variable::Pointer(at) => self.may_share(at),
@@ -188,6 +189,9 @@ impl Explorer<'_> {
         value: u64,
     ) -> Result<Visit, Failure> {
         let trial = self.with(from, from.trial.clone(), variable, value).ok_or(Failure::Invalid)?;
-        self.visit(trial, Some(variable), &from.values)
+        Ok(Visit {
+            frozen: from.frozen.clone(),
+            ..self.visit(trial, Some(variable), &from.values)?
+        })
     }
 }
