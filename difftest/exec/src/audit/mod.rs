@@ -21,7 +21,6 @@ use svesim_ir::{Call, Function, InstId, Module, Op, Tail, Value};
 use svesim_memory::{Memory, STACK_TOP, Stop, is_stack, slot_of};
 use tag::{Held, Marks, Tag};
 
-use crate::calls::Caller;
 use crate::conduct::{Conduct, READ, WRITE};
 use crate::prototype::Prototypes;
 use crate::signature::{param_name, same_types};
@@ -94,7 +93,7 @@ impl<'a> Audit<'a> {
         module: &'a Module,
         addresses: &'a Addresses,
         source: Option<&'a Function>,
-        origin: Caller<'a>,
+        (precedents, source_module): (&'a Prototypes, Option<&'a Module>),
     ) -> Self {
         Self {
             module,
@@ -111,8 +110,8 @@ impl<'a> Audit<'a> {
             invariant_uses: Default::default(),
             alignments: FxHashMap::default(),
             fresh: Vec::new(),
-            precedents: origin.prototypes,
-            source_module: origin.file.module(),
+            precedents,
+            source_module,
             callee_writes: Vec::new(),
             lost: Vec::new(),
             constants: Vec::new(),

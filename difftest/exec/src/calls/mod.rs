@@ -94,7 +94,8 @@ impl<'a> Calls<'a> {
         let module = caller.file.module().filter(|_| is_attentive && caller.file.mir().is_none());
         let exposed = &source.prototypes.exposed;
         let audit = module.map(|module| {
-            let mut audit = Audit::new(module, &caller.side.addresses, entry, source);
+            let origin = (source.prototypes, source.file.module());
+            let mut audit = Audit::new(module, &caller.side.addresses, entry, origin);
             audit.escaped.clone_from(exposed);
             audit
         });
