@@ -65,7 +65,7 @@ impl Explorer<'_> {
     }
 
     /// Whether it is a pointer that is not the end of a range.
-    fn is_start(&self, variable: Variable) -> bool {
+    pub(super) fn is_start(&self, variable: Variable) -> bool {
         variable.is_pointer() && !self.lengths.contains(&variable)
     }
 
@@ -183,9 +183,12 @@ impl Explorer<'_> {
     pub(super) fn overlap_pointers(&mut self, from: &Visit) {
         let pointers: Vec<_> =
             from.values.iter().copied().filter(|it| self.is_start(it.0)).collect();
-        let is_richest =
-            self.paths.iter().all(|it| it.richness(self.blocks()) < from.richness(self.blocks()));
-        for (at, &(variable, own)) in pointers.iter().enumerate().filter(|_| is_richest) {
+        let is_new = |at: &usize| {
+            from.visits[1].counts[*at] > 0
+                && self.paths.iter().all(|it| it.visits[1].counts[*at] == 0)
+        };
+        let has_new_loop = !from.has_moved && self.loops[1].iter().any(is_new);
+        for (at, &(variable, own)) in pointers.iter().enumerate().filter(|_| has_new_loop) {
             for &(other, address) in &pointers[..at] {
                 let unit = self.unit(variable).max(self.unit(other));
                 let near = address.wrapping_add(own.wrapping_sub(address) % unit);

@@ -24,9 +24,10 @@ impl Explorer<'_> {
 
     /// Whether the work grows with a variable.
     fn is_length(&mut self, from: &Visit, variable: Variable) -> bool {
-        let may_be = !variable.is_pointer() || self.sampler.ranges.is_some();
+        // Near another pointer, one that moves may only choose a slower path.
+        let may_be = !variable.is_pointer() || self.sampler.ranges.is_some() && !from.has_moved;
         if self.lengths.contains(&variable) || !may_be {
-            return may_be;
+            return self.lengths.contains(&variable);
         }
         let most = self.most_elements();
         let mut steps = |elements| {
@@ -54,23 +55,47 @@ impl Explorer<'_> {
             if from.frozen.contains(&variable) || !self.is_length(&from, variable) {
                 continue;
             }
-            let mut rungs: Vec<Visit> = Vec::new();
+            let (mut rungs, mut single, mut stale) = (Vec::<Visit>::new(), None, 0);
+            // Of those that are as rich, one that fills two vectors is best, if it is cheap.
+            let (full, cheap) = (self.most_elements() / 8, 16 * self.most_elements());
+            let rank = |it: &Visit, elements: u64| {
+                let filled = if it.steps[0] <= cheap { elements.min(full) } else { 0 };
+                (it.compared > 0, it.richness(blocks), filled, !it.steps[0])
+            };
+            let mut best =
+                rank(&from, if variable.is_pointer() { 0 } else { from.value(variable) });
             // A power of two leaves no remainder, and one less leaves the largest for each loop.
             let powers =
                 (2..=self.most_elements().ilog2()).flat_map(|power| [(1 << power) - 1, 1 << power]);
             for elements in [0, 1, 2].into_iter().chain(powers) {
-                match self.change(&from, variable, self.length(&from, variable, elements)) {
-                    Ok(visit) => {
-                        let rank =
-                            |it: &Visit| (it.compared > 0, it.richness(blocks), !it.steps[0]);
-                        if rank(&visit) > rank(&richest) {
-                            richest = visit.clone();
-                        }
-                        rungs.extend((elements.is_power_of_two() && elements > 1).then_some(visit));
-                    }
-                    Err(Failure::TooLong) => break,
-                    Err(Failure::Invalid) => {}
+                let visit =
+                    match self.change(&from, variable, self.length(&from, variable, elements)) {
+                        Ok(visit) => visit,
+                        Err(Failure::TooLong) if elements > 0 => break,
+                        Err(_) => continue,
+                    };
+                stale = if visit.is_new { 0 } else { stale + 1 };
+                if rank(&visit, elements) > best {
+                    (best, richest) = (rank(&visit, elements), visit.clone());
                 }
+                match elements {
+                    1 => single = Some(visit),
+                    _ => rungs.extend(elements.is_power_of_two().then_some(visit)),
+                }
+                // The path that the pointers had before has shown what else long inputs do.
+                if from.has_moved && stale > 3 {
+                    break;
+                }
+            }
+            let enters_more = |it: &Visit| {
+                (0..blocks[1])
+                    .any(|at| it.visits[1].counts[at] > 0 && richest.visits[1].counts[at] == 0)
+            };
+            let has_others = from.values.iter().any(|it| it.0 != variable && !it.0.is_pointer());
+            if let Some(mut single) = single.filter(|it| it.is_new && has_others && enters_more(it))
+            {
+                single.frozen.push(variable);
+                self.waiting.push_back((single, true));
             }
             let (mut entered, loops) = (FxHashSet::<usize>::default(), &self.loops[1]);
             rungs.retain(|rung| {

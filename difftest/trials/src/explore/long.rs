@@ -180,10 +180,10 @@ impl Explorer<'_> {
     /// The richest paths that each run some loop of the target which those before them do not.
     fn long_paths(&self) -> Vec<Visit> {
         let (blocks, mut paths) = (self.blocks(), self.paths.clone());
-        paths.sort_by_key(|it| std::cmp::Reverse(it.richness(blocks)));
-        let mut run = vec![false; blocks[1]];
+        paths.sort_by_key(|it| (it.has_moved, std::cmp::Reverse(it.richness(blocks))));
+        let (mut run, mut has_any) = (vec![false; blocks[1]], false);
         paths.retain(|path| {
-            let is_first = !run.contains(&true);
+            let is_first = !std::mem::replace(&mut has_any, true);
             let loops = run.iter_mut().zip(&path.visits[1].counts).filter(|it| *it.1 > 1);
             loops.fold(is_first, |is_new, (run, _)| !std::mem::replace(run, true) | is_new)
         });

@@ -42,6 +42,8 @@ struct Visit {
     values: Vec<(Variable, u64)>,
     /// The lengths that choose its path, as a count of one channel may, and so must stay.
     frozen: Vec<Variable>,
+    /// Whether a pointer has been moved from where it was drawn, most often next to another.
+    has_moved: bool,
 }
 
 /// Why an input gives no [`Visit`].
@@ -173,11 +175,12 @@ impl Explorer<'_> {
                 continue;
             }
             if let Ok(visit) = self.visit(Trial { long_shot: false, ..trial }, None, &[])
-                && (visit.is_new || index < 2)
+                && (visit.is_new || self.waiting.is_empty())
                 && (visit.compared > 0 || index + 1 >= DRAWS)
             {
                 let values = self.variables(&visit.trial);
-                self.waiting.push_back((Visit { values, ..visit }, true));
+                let visit = self.without_idle_fields(Visit { values, ..visit });
+                self.waiting.push_back((visit, true));
             }
         }
     }
@@ -228,6 +231,7 @@ impl Explorer<'_> {
             compared,
             values,
             frozen: Vec::new(),
+            has_moved: false,
         })
     }
 

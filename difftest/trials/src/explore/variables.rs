@@ -1,5 +1,6 @@
 //! The parts of an input that can be changed one at a time.
 
+use svesim_analysis::Comparison;
 use svesim_inputs::Trial;
 use svesim_inputs::arguments::Known;
 use svesim_interp::{Form, LaneType};
@@ -93,6 +94,21 @@ impl Explorer<'_> {
         );
         let all = arguments.chain(fields.take(MOST_FIELDS));
         all.filter_map(|it| Some((it, it.value(trial, memory)?))).collect()
+    }
+
+    /// Leaves out the integers in memory that have no bearing on a comparison.
+    pub(super) fn without_idle_fields(&mut self, mut visit: Visit) -> Visit {
+        for (field, value) in visit.values.clone() {
+            let Variable::Field { bytes: ..8, .. } = field else { continue };
+            let Ok(other) = self.change(&visit, field, value ^ 1) else { continue };
+            let is_alike = (0..2).all(|side| {
+                let gaps =
+                    |it: &Comparison| [&visit, &other].map(|visit| it.gap(&visit.visits[side]));
+                self.comparisons[side].all.iter().map(gaps).all(|[a, b]| a == b)
+            });
+            visit.values.retain(|it| it.0 != field || !is_alike);
+        }
+        visit
     }
 
     /// The least that a variable can change by.
@@ -191,6 +207,7 @@ impl Explorer<'_> {
         let trial = self.with(from, from.trial.clone(), variable, value).ok_or(Failure::Invalid)?;
         Ok(Visit {
             frozen: from.frozen.clone(),
+            has_moved: from.has_moved || self.is_start(variable),
             ..self.visit(trial, Some(variable), &from.values)?
         })
     }
