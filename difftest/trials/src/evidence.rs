@@ -39,7 +39,7 @@ pub struct Evidence {
     /// The blocks of the source and the target in valid trials, and of the source in any.
     pub reached: [Vec<bool>; 2],
     pub attempted: Vec<bool>,
-    /// The blocks of the target that an input enters just past the edge of what the source is defined on.
+    /// The blocks of the target that are entered past the edge of what the source is defined on.
     pub excluded: BTreeSet<usize>,
     /// For each block of each side, the first of a batch of trials that got there.
     pub(crate) witnesses: [Vec<Option<u64>>; 2],
@@ -51,6 +51,8 @@ pub struct Evidence {
     pub(crate) exhaustions: u64,
     /// The tamest input of each batch on which it has done so.
     pub(crate) unfinished: Vec<Trial>,
+    /// Inputs on which it is undefined, each with a block that no input before had entered.
+    pub(crate) undefined: Vec<(Trial, usize)>,
 }
 
 impl Evidence {
@@ -67,6 +69,7 @@ impl Evidence {
         self.has_ended |= later.has_ended;
         self.steps += later.steps;
         self.unfinished.extend(later.unfinished);
+        self.undefined.extend(later.undefined);
         self.first_valid = self.first_valid.or(later.first_valid);
         for (ours, theirs) in
             self.witnesses.iter_mut().flatten().zip(later.witnesses.iter().flatten())
@@ -134,6 +137,17 @@ impl Evidence {
                 }
                 judgement => judgement,
             };
+            if let Judgement::Void(
+                Side::Source,
+                Stop::Undefined(_) | Stop::Latent(_) | Stop::Fault(_),
+                _,
+            ) = &judgement
+            {
+                let mut blocks = judge.source.last_run().iter().zip(&self.attempted);
+                let new =
+                    blocks.rposition(|(&now, &before)| now && !before).filter(|_| !trial.long_shot);
+                self.undefined.extend(new.map(|block| (trial.clone(), block)));
+            }
             judge.source.note_last_run(&mut self.attempted);
             match judgement {
                 // It has been compared, but says little of a function that can return.

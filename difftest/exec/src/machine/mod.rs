@@ -277,7 +277,8 @@ impl<'a> Runner<'a> {
                 let Err(Stopped { stop, pc: at }) = outcome.result else { break };
                 if stop == Stop::OutOfSteps && slice < left {
                     // A built-in may need more than one slice at once.
-                    slice = if outcome.steps == 0 { slice.saturating_mul(2) } else { SLICE };
+                    let is_built_in = !function.executable.addresses().contains(&pc);
+                    slice = if is_built_in { slice.saturating_mul(16) } else { SLICE };
                     calls.go_on()?;
                     continue;
                 }

@@ -94,7 +94,10 @@ impl Judge<'_> {
         {
             return None;
         }
+        // That run may stop early, and its blocks are not the trial's.
+        let reached = self.target.last_run().to_vec();
         let (theirs, run) = self.target_findings(case, target).unwrap_or_default();
+        self.target.last_run().copy_from_slice(&reached);
         let place = run.as_ref().and_then(|it| it.place);
         let complaint = |what| differ(Symptom::Stopped(Stop::Latent(what), place), Bounds::Reached);
         if let Some(action) = theirs.misuse {

@@ -15,6 +15,7 @@ const GLANCE: u64 = 2000;
 const HIGHEST: u32 = 24;
 /// The steps that an input at an edge may take if it reaches no new block.
 const AT_AN_EDGE: u64 = 1 << 22;
+const MOST_UNDEFINED: usize = 16;
 
 impl Explorer<'_> {
     /// The blocks of a side that no valid input has reached.
@@ -116,6 +117,11 @@ impl Explorer<'_> {
                 }
             }
         }
+        let is_missed =
+            |it: &&(Trial, usize)| !self.reached[0][it.1] && !self.found.reached[0][it.1];
+        let undefined: Vec<_> =
+            evidence.undefined.iter().filter(is_missed).take(MOST_UNDEFINED).collect();
+        undefined.into_iter().for_each(|it| self.exclude(&it.0));
         let mut unfinished = evidence.unfinished.clone();
         unfinished.sort_by_key(size);
         for trial in unfinished.into_iter().take(2) {
