@@ -9,6 +9,8 @@ use svesim_memory::Stop;
 use svesim_refine::{Budget, Difference, Exactness, Judge, Judgement, Pair, Side, is_exhaustion};
 
 const PATIENT_EXHAUSTIONS: u64 = 12;
+/// The most steps of an input that is cheap to vary.
+const SHORT: u64 = 1 << 13;
 
 /// What some trials have shown.
 #[derive(Default)]
@@ -51,6 +53,8 @@ pub struct Evidence {
     pub(crate) exhaustions: u64,
     /// The tamest input of each batch on which it has done so.
     pub(crate) unfinished: Vec<Trial>,
+    /// The valid input of each batch that compared most, of those that were short, and how much.
+    pub(crate) fruitful: Vec<(u64, Trial)>,
     /// Inputs on which it is undefined, each with a block that no input before had entered.
     pub(crate) undefined: Vec<(Trial, usize)>,
 }
@@ -70,6 +74,7 @@ impl Evidence {
         self.steps += later.steps;
         self.unfinished.extend(later.unfinished);
         self.undefined.extend(later.undefined);
+        self.fruitful.extend(later.fruitful);
         self.first_valid = self.first_valid.or(later.first_valid);
         for (ours, theirs) in
             self.witnesses.iter_mut().flatten().zip(later.witnesses.iter().flatten())
@@ -168,6 +173,10 @@ impl Evidence {
                 Judgement::Agree(tally) => {
                     self.add(tally);
                     self.informative += u64::from(tally.compared > 0);
+                    let is_plain = tally.poison == 0 && judge.last_steps[0] <= SHORT;
+                    if is_plain && self.fruitful.last().is_none_or(|it| it.0 < tally.compared) {
+                        self.fruitful = vec![(tally.compared, trial)];
+                    }
                 }
                 Judgement::Excused(why) => self.excused = self.excused.or(Some(why)),
                 Judgement::Differ(difference) => {

@@ -89,6 +89,27 @@ impl Explorer<'_> {
         from
     }
 
+    /// An input with short strides, since a long run would otherwise touch a page for each element.
+    fn compacted(&mut self, mut from: Visit) -> Visit {
+        for (variable, value) in from.values.clone() {
+            if variable.is_pointer()
+                || self.lengths.contains(&variable)
+                || (value as i64).unsigned_abs() <= 3
+            {
+                continue;
+            }
+            let Ok(_) = self.change(&from, variable, value) else { continue };
+            let before = self.judge.memory.footprint();
+            if let Ok(visit) = self.change(&from, variable, (3 * (value as i64).signum()) as u64)
+                && self.judge.memory.footprint() < before
+                && visit.visits[1].counts == from.visits[1].counts
+            {
+                from = visit;
+            }
+        }
+        from
+    }
+
     /// Data that is all one value which the source tests it for, as a count of those needs.
     fn sought(&self) -> Vec<Pattern> {
         let (constants, leaves) = (&self.sampler.constants, &self.sampler.signature.leaves);
@@ -199,6 +220,7 @@ impl Explorer<'_> {
         stretches.extend((stretches.is_empty() && has_loop).then_some(Stretch::Terminator));
         let (dice, mut longer) = (&mut Dice::new(self.sampler.seed), Vec::new());
         for (index, path) in self.long_paths().into_iter().enumerate() {
+            let path = if stretches.is_empty() { path } else { self.compacted(path) };
             for &stretch in &stretches {
                 let from = match stretch {
                     Stretch::Variable(variable) if path.frozen.contains(&variable) => continue,

@@ -14,6 +14,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_analysis::Comparisons;
+use svesim_exec::World;
 use svesim_inputs::{Pattern, Sampler, Temper, Trial};
 use svesim_interp::Visits;
 use svesim_lanes::junk;
@@ -26,7 +27,7 @@ use crate::evidence::Evidence;
 
 /// How many plain inputs are drawn to start from, and how many of those that are given are taken.
 const DRAWS: u64 = 8;
-const SEEDS: usize = 8;
+const SEEDS: usize = 12;
 
 /// A valid input, and where its first run took each side.
 #[derive(Clone)]
@@ -118,7 +119,7 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
     {
         return;
     }
-    explorer.start(seeds);
+    explorer.start(evidence.fruitful.iter().take(SEEDS / 4).map(|it| it.1.clone()).chain(seeds));
     while let Some((visit, has_new_lengths)) =
         explorer.waiting.pop_front().filter(|_| explorer.goes_on())
     {
@@ -174,12 +175,16 @@ impl Explorer<'_> {
             if (2..DRAWS).contains(&index) && !self.waiting.is_empty() {
                 continue;
             }
-            if let Ok(visit) = self.visit(Trial { long_shot: false, ..trial }, None, &[])
+            if let Ok(visit) =
+                self.visit(Trial { long_shot: false, world: World::default(), ..trial }, None, &[])
                 && (visit.is_new || self.waiting.is_empty())
-                && (visit.compared > 0 || index + 1 >= DRAWS)
+                && (visit.compared > 0 || index >= DRAWS)
             {
                 let values = self.variables(&visit.trial);
-                let visit = self.without_idle_fields(Visit { values, ..visit });
+                let is_shared =
+                    self.sampler.signature.inputs(&visit.trial.args, self.judge.pair.source.vl).1;
+                let has_moved = is_shared && !self.waiting.is_empty();
+                let visit = self.without_idle_fields(Visit { values, has_moved, ..visit });
                 self.waiting.push_back((visit, true));
             }
         }

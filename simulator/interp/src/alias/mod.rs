@@ -140,35 +140,65 @@ impl Log {
         if doubt {
             self.entries.iter_mut().for_each(|(accessor, _)| accessor.epoch = 0);
         }
-        self.entries.sort_unstable_by_key(|(accessor, range)| (*accessor, range.start));
-        self.entries.dedup_by(|(accessor, range), kept| extend(kept, *accessor, range));
-        self.entries.sort_unstable_by_key(|(accessor, range)| (range.start, *accessor));
-        let mut open: Vec<&(Accessor, Range<u64>)> = Vec::new();
-        for entry @ (a, range) in &self.entries {
-            open.retain(|(_, earlier)| earlier.end > range.start);
-            for (b, _) in open.iter().filter(|(b, _)| a.writes || b.writes) {
-                let together = a.activation == b.activation;
-                let scopes = together && a.epoch == b.epoch;
-                let in_entry = self.overlapping && (!self.speculating || a.writes && b.writes);
-                let noalias = together && (in_entry || a.activation != 0);
-                if let Some(promise) =
-                    classes.keeps_apart(a.class, b.class, (scopes, noalias), doubt)
-                {
-                    let writer = if a.writes { a.class } else { b.class };
-                    let place = memory.place(range.start);
-                    return Some((
-                        classes.site(writer),
-                        format!("breaks its {promise} promise at {place}"),
-                    ));
-                }
-                self.spared |= self.speculating
-                    && !self.spared
-                    && classes.keeps_apart(a.class, b.class, (scopes, together), doubt).is_some();
-            }
-            open.push(entry);
-        }
-        None
+        merge(&mut self.entries);
+        let mut keeps_apart = |a: &Accessor, b: &Accessor, together: bool, scopes: bool| {
+            let in_entry = self.overlapping && (!self.speculating || a.writes && b.writes);
+            let noalias = together && (in_entry || a.activation != 0);
+            let promise = classes.keeps_apart(a.class, b.class, (scopes, noalias), doubt);
+            self.spared |= self.speculating
+                && !self.spared
+                && promise.is_none()
+                && classes.keeps_apart(a.class, b.class, (scopes, together), doubt).is_some();
+            promise
+        };
+        // Types hold across activations, and `noalias` across epochs. For those, one entry stands for many.
+        let wider = [(false, self.activations > 0), (true, self.epoch > 0 && !doubt)];
+        let clash = wider.into_iter().filter(|it| it.1).find_map(|(together, _)| {
+            let widened = |(accessor, range): &Entry| {
+                let activation = if together { accessor.activation } else { 0 };
+                (Accessor { activation, epoch: 0, ..*accessor }, range.clone())
+            };
+            let mut all: Vec<_> = self.entries.iter().map(widened).collect();
+            merge(&mut all);
+            first_clash(&mut all, |a, b| keeps_apart(a, b, together, false))
+        });
+        let (accessor, address, promise) = clash
+            .or_else(|| first_clash(&mut self.entries, |a, b| keeps_apart(a, b, true, true)))?;
+        let what = format!("breaks its {promise} promise at {}", memory.place(address));
+        Some((classes.site(accessor.class), what))
     }
+}
+
+type Entry = (Accessor, Range<u64>);
+
+fn merge(entries: &mut Vec<Entry>) {
+    entries.sort_unstable_by_key(|(accessor, range)| (*accessor, range.start));
+    entries.dedup_by(|(accessor, range), kept| extend(kept, *accessor, range));
+}
+
+/// The writer, the address and the promise of the first two accesses in one activation and epoch that meet,
+/// and that some `promise` keeps apart.
+fn first_clash<T>(
+    entries: &mut [Entry],
+    mut promise: impl FnMut(&Accessor, &Accessor) -> Option<T>,
+) -> Option<(Accessor, u64, T)> {
+    entries.sort_unstable_by_key(|(accessor, range)| {
+        (accessor.activation, accessor.epoch, range.start, *accessor)
+    });
+    // The readers and the writers. Many may read one byte, and they need not be looked at for each other.
+    let mut open: [Vec<&Entry>; 2] = Default::default();
+    for entry @ (a, range) in &*entries {
+        for others in &mut open[usize::from(!a.writes)..] {
+            others.retain(|(b, earlier)| {
+                (b.activation, b.epoch) == (a.activation, a.epoch) && earlier.end > range.start
+            });
+            if let Some((b, promise)) = others.iter().find_map(|(b, _)| Some((b, promise(a, b)?))) {
+                return Some((*if a.writes { a } else { b }, range.start, promise));
+            }
+        }
+        open[usize::from(a.writes)].push(entry);
+    }
+    None
 }
 
 fn extend(
