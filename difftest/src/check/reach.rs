@@ -104,7 +104,11 @@ impl Plan<'_> {
             }
         };
         // Collecting all the results first makes the error that is reported the first in the file.
-        let results: Vec<_> = self.options.in_pool(|| Ok(pairs.par_iter().map(check).collect()))?;
+        let results: Vec<_> = self.options.in_pool(|| match self.options.timeout {
+            // A function's time would also run while its thread helped with another.
+            Some(_) => Ok(pairs.iter().map(check).collect()),
+            None => Ok(pairs.par_iter().map(check).collect()),
+        })?;
         results.into_iter().collect()
     }
 

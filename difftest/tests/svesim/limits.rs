@@ -115,3 +115,27 @@ fn long_text_is_refused_at_its_place() {
         assert!(said.starts_with(start), "{said}");
     }
 }
+
+#[test]
+fn a_check_that_is_stopped_gives_what_it_has_found() {
+    let text = |value: u8| {
+        format!(
+            "define i8 @wrong() {{\nret i8 {value}\n}}\n\
+             define void @endless() {{\nbr label %loop\nloop:\nbr label %loop\n}}"
+        )
+    };
+    let [source, target] = [1, 2].map(|it| svesim::Program::from_text("f.ll", &text(it)).unwrap());
+    let mut options = svesim::Options::default();
+    (options.max_steps, options.jobs) = (svesim::StepLimit::None, Some(1));
+    let report = std::thread::scope(|scope| {
+        let check = scope.spawn(|| svesim::check(&source, &target, &options).unwrap());
+        while options.progress.get().0 == 0 {
+            std::thread::yield_now();
+        }
+        options.stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        check.join().unwrap()
+    });
+    assert!(options.progress.inputs() > 0);
+    assert_eq!(report.functions[0].verdict, svesim::Verdict::Differ);
+    assert_eq!(report.functions[1].reason.as_deref(), Some("its check was interrupted"));
+}
