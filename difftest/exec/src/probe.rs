@@ -16,9 +16,12 @@ pub enum Probe {
 #[derive(Clone)]
 pub struct MachineProbe {
     /// By address.
-    points: Arc<FxHashMap<u64, Vec<(usize, Vec<Sampled>)>>>,
+    points: Arc<FxHashMap<u64, Vec<Point>>>,
     pub(crate) visits: Visits,
 }
+
+/// Its number, and what it samples.
+type Point = (usize, Vec<Sampled>);
 
 /// A register that a comparison reads.
 #[derive(Clone, Copy)]

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use svesim_lanes::float::Format;
 use svesim_lanes::junk;
 use svesim_lanes::vector::low_mask;
 use svesim_memory::{Content, Filler, Link, Owner};
 
 use crate::trial::Trial;
 
-/// What the integers in memory are.
+/// What the integers in memory are. Floats are kept small and exact, so that no sum hides its terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
     /// As the trial has them.
@@ -16,7 +17,9 @@ pub enum Pattern {
     /// Random, but for the top half of a wide one, so that few sums overflow.
     Random,
     Ones,
+    /// Floats rise.
     Largest,
+    /// Floats fall.
     Least,
     /// All ones in one object and zeros in the next, so that differences are largest.
     Opposite,
@@ -32,8 +35,35 @@ struct Patterned {
     end: Option<i64>,
 }
 
+impl Patterned {
+    fn float(&self, object: u64, offset: i64, format: Format) -> Option<f64> {
+        let word = junk::word(junk::word(self.seed, object), offset as u64);
+        // A long ramp would overflow a half.
+        let ramp = (offset / 4 % if format == Format::Half { 1 << 11 } else { 1 << 22 }) as f64;
+        Some(match self.pattern {
+            Pattern::Drawn => return None,
+            Pattern::Random => ((word % 61 + 1) as f64 / 8.).copysign(word as i64 as f64),
+            Pattern::Ones => 1.,
+            Pattern::Largest => ramp,
+            Pattern::Least => -ramp,
+            Pattern::Opposite => (!object & 1) as f64,
+            Pattern::All(value) => value as f64,
+        })
+    }
+}
+
 impl Filler for Patterned {
     fn lane(&self, owner: Owner, offset: i64, content: Content) -> (u64, bool) {
+        let object = match owner {
+            _ if self.end.is_some() => 0,
+            Owner::Input(index) => index as u64,
+            Owner::Link(link) => link.home() >> 40,
+        };
+        if let Content::Float(format) = content
+            && let Some(value) = self.float(object, offset, format)
+        {
+            return (format.nearest(value), false);
+        }
         let Content::Integer(bits @ 8..) = content else {
             return self.drawn.lane(owner, offset, content);
         };
@@ -44,11 +74,6 @@ impl Filler for Patterned {
         if is_pointer || self.pattern == Pattern::Drawn && self.end.is_none() {
             return drawn();
         }
-        let object = match owner {
-            _ if self.end.is_some() => 0,
-            Owner::Input(index) => index as u64,
-            Owner::Link(link) => link.home() >> 40,
-        };
         let value = match self.pattern {
             _ if self.end.is_some_and(|end| offset >= end) => return (0, false),
             Pattern::Drawn | Pattern::Random => {

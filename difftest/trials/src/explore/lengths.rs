@@ -23,7 +23,7 @@ impl Explorer<'_> {
     }
 
     /// Whether the work grows with a variable.
-    fn is_length(&mut self, from: &Visit, variable: Variable) -> bool {
+    pub(super) fn is_length(&mut self, from: &Visit, variable: Variable) -> bool {
         // Near another pointer, one that moves may only choose a slower path.
         let may_be = !variable.is_pointer() || self.sampler.ranges.is_some() && !from.has_moved;
         if self.lengths.contains(&variable) || !may_be {
@@ -47,8 +47,33 @@ impl Explorer<'_> {
         grows == Some(true)
     }
 
+    /// An input whose other lengths are each the first of `values` that enters most of the target.
+    pub(super) fn narrowed(
+        &mut self,
+        mut from: Visit,
+        variable: Variable,
+        values: &[u64],
+    ) -> Visit {
+        for other in
+            self.lengths.clone().into_iter().filter(|&it| it != variable && !it.is_pointer())
+        {
+            let entered = |it: &Visit| it.visits[1].counts.iter().filter(|&&it| it > 0).count();
+            let mut first: Option<Visit> = None;
+            for &value in values.iter().filter(|&&it| it < from.value(other)) {
+                if let Ok(visit) = self.change(&from, other, value)
+                    && visit.compared > 0
+                    && first.as_ref().is_none_or(|it| entered(it) < entered(&visit))
+                {
+                    first = Some(visit);
+                }
+            }
+            from = first.unwrap_or(from);
+        }
+        from
+    }
+
     /// Gives the input that keeps most loops running, and the shortest that enter some loops of the target.
-    pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> (Visit, Vec<Visit>) {
+    pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> (Visit, Vec<(Variable, Visit)>) {
         let (blocks, mut shortest) = (self.blocks(), Vec::new());
         for (variable, _) in richest.values.clone() {
             let from = richest.clone();
@@ -103,7 +128,7 @@ impl Explorer<'_> {
                 entered.extend(loops.iter().filter(|&&it| rung.visits[1].counts[it] > 0));
                 before < entered.len()
             });
-            shortest.extend(rungs.into_iter().take(MOST_SHORTEST));
+            shortest.extend(rungs.into_iter().take(MOST_SHORTEST).map(|it| (variable, it)));
         }
         (richest, shortest)
     }

@@ -2,6 +2,7 @@
 
 use svesim_inputs::{Dice, Pattern, Trial};
 use svesim_lanes::vector::low_mask;
+use svesim_memory::InitialBytes;
 use svesim_refine::Budget;
 
 use super::variables::Variable;
@@ -12,6 +13,8 @@ use crate::budget;
 const SHORTER: u64 = 8_300;
 const LONG: u64 = 66_000;
 const LONGEST: u64 = 270_000;
+/// Past an index of 8 bits.
+const NEEDLES: u64 = 512;
 /// The steps of the source for each element that are thought too many.
 const STEPS_EACH: u64 = 256;
 /// Fast-math is followed lane by lane, which takes so many times as long.
@@ -65,30 +68,6 @@ impl Explorer<'_> {
         self.with(from, trial, variable, self.length(from, variable, elements))
     }
 
-    /// An input whose other lengths are each the first of `values` that keeps it in the target's loops, or else the first.
-    fn narrowed(&mut self, mut from: Visit, variable: Variable, values: &[u64]) -> Visit {
-        for other in
-            self.lengths.clone().into_iter().filter(|&it| it != variable && !it.is_pointer())
-        {
-            let mut first = None;
-            for &value in values.iter().filter(|&&it| it < from.value(other)) {
-                let Some(visit) =
-                    self.change(&from, other, value).ok().filter(|it| it.compared > 0)
-                else {
-                    continue;
-                };
-                let mut counts = from.visits[1].counts.iter().zip(&visit.visits[1].counts);
-                if counts.all(|(&before, &after)| before < 2 || after > 0) {
-                    first = Some(visit);
-                    break;
-                }
-                first = first.or(Some(visit));
-            }
-            from = first.unwrap_or(from);
-        }
-        from
-    }
-
     /// An input with short strides, since a long run would otherwise touch a page for each element.
     fn compacted(&mut self, mut from: Visit) -> Visit {
         for (variable, value) in from.values.clone() {
@@ -116,13 +95,12 @@ impl Explorer<'_> {
         let aimed = leaves.iter().filter(|it| it.input.is_some() && constants.has_aims(it.param));
         let mut values: Vec<_> =
             aimed.flat_map(|it| &constants.aims(it.param).integers).copied().collect();
-        // Otherwise those of its comparisons will have to do.
-        values.extend(
-            self.comparisons[0]
-                .all
-                .iter()
-                .filter_map(|it| it.constant())
-                .filter(|it| (2..256).contains(it)),
+        // What a loop tests for comes first.
+        let in_loops =
+            self.comparisons[0].all.iter().filter(|it| self.loops[0].contains(&it.block));
+        values.splice(
+            ..0,
+            in_loops.filter_map(|it| it.constant()).filter(|it| (2..256).contains(it)),
         );
         values.push(0);
         let mut patterns = Vec::new();
@@ -163,7 +141,9 @@ impl Explorer<'_> {
         dice: &mut Dice,
     ) -> Option<(u64, [u64; 2])> {
         // The largest remainder takes it through each of the loops that finish the work.
-        let elements = (least + dice.below(least / 16)) | 0x7f;
+        // The end of a range counts from where it is, which has such a remainder already.
+        let is_end = matches!(stretch, Stretch::Variable(it) if it.is_pointer());
+        let elements = ((least + dice.below(least / 16)) | 0x7f) + u64::from(is_end);
         let mut trial = self.stretched(from, stretch, elements, pattern)?;
         if dice.one_in(2) && least == SHORTER && pattern != Pattern::Drawn {
             trial = self.with_large_integers(from, trial, dice);
@@ -174,6 +154,25 @@ impl Explorer<'_> {
         let compared =
             self.try_input(self.conforming(trial, keep), budget).ok().filter(|&it| it > 0)?;
         Some((compared, self.judge.last_steps.map(|it| it.div_ceil(elements))))
+    }
+
+    /// Puts one large element among zeros, in each of the loops that finish the work.
+    fn try_needles(&mut self, from: &Visit, stretch: Stretch) {
+        let Stretch::Variable(variable) = stretch else { return };
+        let elements = NEEDLES | 0x7f;
+        let Some(zeros) = self.stretched(from, stretch, elements, Pattern::All(0)) else { return };
+        let starts: Vec<_> = from.values.iter().filter(|it| self.is_start(it.0)).collect();
+        for back in [1, 5, 11, 24, 48, 100] {
+            let mut trial = zeros.clone();
+            for &&(pointer, start) in &starts {
+                let unit = self.unit(pointer);
+                let address = start.wrapping_add((elements - back) * unit);
+                let bytes = vec![0x41; unit as usize].into();
+                let needle = InitialBytes { address, bytes, poison: false };
+                trial.given.extend(self.sampler.may_change(address).then_some(needle));
+            }
+            _ = self.try_input(self.conforming(trial, Some(variable)), self.budget);
+        }
     }
 
     /// Gives the steps for one element and whether the output is short, if longer trials could show more.
@@ -191,6 +190,9 @@ impl Explorer<'_> {
             EXTREMES
                 .into_iter()
                 .for_each(|pattern| _ = self.try_long(from, stretch, SHORTER, pattern, dice));
+        }
+        if is_reduction && grows {
+            self.try_needles(from, stretch);
         }
         // A slower target would be taken not to return.
         let has_slack =
@@ -238,7 +240,7 @@ impl Explorer<'_> {
                                 );
                             }
                         }
-                        self.narrowed(wide, variable, &[1, 2, 3])
+                        self.narrowed(wide, variable, &[1, 2, 3, 7])
                     }
                     Stretch::Terminator => path.clone(),
                 };

@@ -4,6 +4,7 @@
 //! loop. From the length that keeps most loops running, it takes each comparison on either side to its
 //! edge and one past it. An input that goes somewhere new starts another path. Long trials come last.
 
+mod clarity;
 mod edges;
 mod lengths;
 mod long;
@@ -103,7 +104,7 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
         found: Evidence::new(pair),
         needed: None,
         last_step: budget::EDGES,
-        last_trial: 2 * evidence.trials,
+        last_trial: 3 * evidence.trials,
         features: Default::default(),
         loops: Default::default(),
         driven: Default::default(),
@@ -123,10 +124,17 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
     while let Some((visit, has_new_lengths)) =
         explorer.waiting.pop_front().filter(|_| explorer.goes_on())
     {
-        let (visit, shortest) =
-            if has_new_lengths { explorer.vary_lengths(visit) } else { (visit, Vec::new()) };
+        let (visit, shortest) = if has_new_lengths {
+            let visit = explorer.with_rows_apart(visit);
+            explorer.vary_lengths(visit)
+        } else {
+            (visit, Vec::new())
+        };
+        for (variable, short) in shortest {
+            let short = explorer.narrowed(short, variable, &[1, 2, 3]);
+            explorer.drive_ranges(&short);
+        }
         explorer.drive_comparisons(&visit);
-        shortest.iter().for_each(|it| explorer.drive_ranges(it));
         if has_new_lengths {
             explorer.overlap_pointers(&visit);
             explorer.paths.push(visit);
@@ -185,6 +193,7 @@ impl Explorer<'_> {
                     self.sampler.signature.inputs(&visit.trial.args, self.judge.pair.source.vl).1;
                 let has_moved = is_shared && !self.waiting.is_empty();
                 let visit = self.without_idle_fields(Visit { values, has_moved, ..visit });
+                let visit = self.with_plain_data(visit);
                 self.waiting.push_back((visit, true));
             }
         }

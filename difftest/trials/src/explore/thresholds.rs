@@ -91,8 +91,17 @@ impl Explorer<'_> {
         for (side, from) in [1, 0].into_iter().flat_map(|side| (0..4).map(move |path| (side, path)))
         {
             let Some(from) = self.paths.get(from).cloned() else { continue };
-            for variable in self.lengths.clone() {
+            // A single row is cheaper, and comes sooner to the tests of a later loop.
+            let (lengths, forms) = (self.lengths.clone(), [true, false]);
+            for (is_narrow, &variable) in
+                forms.into_iter().flat_map(|form| lengths.iter().map(move |it| (form, it)))
+            {
                 let mut wanted = self.missed(side);
+                let from = match is_narrow {
+                    true if wanted.is_empty() || lengths.len() < 2 => continue,
+                    true => self.narrowed(from.clone(), variable, &[1, 2, 3, 7]),
+                    false => from.clone(),
+                };
                 while self.goes_on()
                     && !wanted.is_empty()
                     && let Some((least, block)) = self.threshold(side, &from, variable, &wanted)
