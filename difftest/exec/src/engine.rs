@@ -170,6 +170,20 @@ impl<'a> Engine<'a> {
         functions
     }
 
+    /// The name of a block's function, if other files can call that.
+    pub fn external_owner(&self, block: &Block) -> Option<&'a str> {
+        match (block.start, &self.file.code) {
+            (Place::Machine(pc), Code::Machine(program, _)) => {
+                let after = program.functions.partition_point(|it| it.address <= pc);
+                program.functions[..after].last().filter(|it| it.global).map(|it| &*it.name)
+            }
+            (place, _) => {
+                let function = self.instruction(place)?.0;
+                (function.linkage == svesim_ir::Linkage::External).then_some(&*function.name)
+            }
+        }
+    }
+
     /// The function, if it is IR.
     pub fn entry(&self) -> Option<&'a svesim_ir::Function> {
         Some(&self.file.module()?.functions[self.prototypes.entry])

@@ -55,7 +55,11 @@ impl Plan<'_> {
         // What is the same on both sides is not in question.
         let is_copy = self.are_copies && self.partner(name) == name;
         let unrun = (agrees && !pinned && !is_copy && !self.is_brief)
-            .then(|| verdict::unrun_doubt(&all))
+            .then(|| {
+                verdict::unrun_doubt(&all, |it| {
+                    it != name && self.options.functions.is_empty() && self.partner(name) == name
+                })
+            })
             .flatten();
         let mut sum = Evidence::new(pair);
         sum.exhaustive = all.iter().all(|it| it.evidence.exhaustive);

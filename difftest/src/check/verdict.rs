@@ -117,7 +117,8 @@ pub(crate) fn overall_doubt(
 }
 
 /// Why target code that no trial has run may matter. `all` are the trials at each vscale.
-pub(crate) fn unrun_doubt(all: &[Trials]) -> Option<String> {
+/// Of the external functions that it calls, those that are `checked_apart` answer for their own code.
+pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) -> Option<String> {
     let is_missed = |side: usize, at: usize| all.iter().all(|it| !it.evidence.reached[side][at]);
     let (pair, target) = (all[0].pair, &all[0].pair.target);
     let mut missed: Vec<_> = (0..target.blocks.len()).map(|at| is_missed(1, at)).collect();
@@ -130,8 +131,11 @@ pub(crate) fn unrun_doubt(all: &[Trials]) -> Option<String> {
     let (graph, theirs) = (Graph::of(target), Graph::of(&pair.source));
     let has_idle_check =
         (0..pair.source.blocks.len()).any(|at| theirs.is_ending(at) && is_missed(0, at));
+    let callees = pair.source.blocks.iter().filter_map(|it| pair.source.external_owner(it));
+    let callees: BTreeSet<_> = callees.filter(|it| checked_apart(it)).collect();
     for (at, missed) in missed.iter_mut().enumerate() {
-        let is_excluded = all.iter().any(|it| it.evidence.excluded.contains(&at));
+        let is_excluded = all.iter().any(|it| it.evidence.excluded.contains(&at))
+            || target.external_owner(&target.blocks[at]).is_some_and(|it| callees.contains(it));
         *missed &=
             !(is_excluded || graph.is_ending(at) && (has_idle_check || !target.may_end_in(at)));
     }

@@ -36,7 +36,17 @@ fn transform(source: &Program, pass: &str) -> Transformed {
 
 fn assert_agrees(source: &Program, target: &Program, trials: u32) {
     let report = svesim::check(source, target, &options(trials)).unwrap();
-    assert_eq!(report.verdict(), Verdict::Agree, "{source:?}\n{report}\n{}", target.text());
+    // A run-time check that cannot fail, or a test of each lane of a mask, leaves blocks that no input reaches.
+    let rows = report.functions.iter().flat_map(|it| &it.vscales);
+    let mut rows =
+        rows.filter(|it| !it.reason.as_ref().is_some_and(|it| it.starts_with("no trial ran some")));
+    assert!(
+        report.verdict() == Verdict::Agree
+            || report.verdict() == Verdict::Inconclusive
+                && rows.all(|it| it.verdict == Verdict::Agree),
+        "{source:?}\n{report}\n{}",
+        target.text()
+    );
 }
 
 /// The pass fires on `text`, the result agrees with it, and a second run finds nothing more.

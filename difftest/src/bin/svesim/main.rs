@@ -83,7 +83,11 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
             let target = target.map(Program::open).transpose()?;
             let limit = timeout.unwrap_or(std::time::Duration::MAX);
-            let compiled = with.map(|it| Program::from_command_within(&it, &source, limit));
+            let compiled = with.map(|it| {
+                watching(&options, "functions", || {
+                    Program::from_command_within(&it, &source, limit)
+                })
+            });
             let (target, interrupt) = (target.or(compiled.transpose()?), Interrupt::catch());
             (options.timeout, options.stop) = (timeout, interrupt.stop.clone());
             let report = watching(&options, "functions", || match target {
