@@ -167,7 +167,7 @@ impl Explorer<'_> {
             for &&(pointer, start) in &starts {
                 let unit = self.unit(pointer);
                 let address = start.wrapping_add((elements - back) * unit);
-                let bytes = vec![0x41; unit as usize].into();
+                let bytes = vec![0x41; unit as usize];
                 let needle = InitialBytes { address, bytes, poison: false };
                 trial.given.extend(self.sampler.may_change(address).then_some(needle));
             }
