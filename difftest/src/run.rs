@@ -153,6 +153,7 @@ impl<'a> Job<'a> {
             calls: Default::default(),
             platform: Default::default(),
             read_block: 1,
+            border: None,
             watch: None,
         };
         let run = match out {

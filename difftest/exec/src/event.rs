@@ -53,6 +53,7 @@ pub struct Transcript {
     pub(crate) live_blocks: usize,
     /// The input that the result is based on, if an audit has shown that.
     pub(crate) result_object: Option<usize>,
+    pub escapes: crate::Escapes,
     /// The pointers to input that were freed, in ascending order.
     pub freed: Vec<u64>,
     /// `None` if it returned.

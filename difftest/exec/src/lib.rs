@@ -31,6 +31,7 @@ mod trail;
 mod variables;
 mod world;
 
+pub use audit::{Border, CROSSES, Escapes, Outlet};
 pub use blocks::Block;
 pub use calls::Stage;
 pub use compare::{Compared, Flaw, Leeway, Tally, compare, final_byte, word_at};

@@ -69,6 +69,8 @@ pub struct Setup<'a> {
     pub read_block: u64,
     /// See [`Memory::watch`].
     pub watch: Option<(u64, Option<u64>)>,
+    /// Only an audit heeds it.
+    pub border: Option<crate::Border>,
 }
 
 /// What a function has done, if it returned or came to a defined end.

@@ -174,8 +174,12 @@ impl Runner<'_> {
         trace: Option<Trace>,
     ) -> Run {
         let (engine, mut choices) = (self.engine, setup.choices.clone());
+        let is_high = engine.side.placement == svesim_load::link::Placement::High;
         match &mut self.state {
-            State::Machine(runner) => runner.run(memory, setup, calls, trace),
+            State::Machine(runner) => {
+                runner.is_high = is_high;
+                runner.run(memory, setup, calls, trace)
+            }
             State::Ir(interpreter) => {
                 let mut named = trace.map(|trace| {
                     |site, leaves: &[Leaf]| {
@@ -193,6 +197,8 @@ impl Runner<'_> {
                     setup.platform.fpcr.filter(|_| engine.fast_math().is_none());
                 choices.platform.failures = setup.platform.failures;
                 choices.platform.least_alignment = setup.platform.takes(Chance::LeastAlignment);
+                choices.platform.crossing = (is_high && choices.stack_offset == 0)
+                    .then_some((setup.junk_seed >> 8).trailing_zeros() as u8);
                 choices.usage.observed.volatile.epoch = calls.volatile_epoch();
                 if setup.platform.notes_all_accesses {
                     memory.log_transfers();

@@ -97,6 +97,10 @@ impl<'a> Signature<'a> {
         &self.header.params[leaf.param]
     }
 
+    pub fn promised_bytes(&self, leaf: &ParamLeaf, vl: VectorLength) -> u64 {
+        promised_bytes(self.param(leaf), vl)
+    }
+
     pub fn has(&self, leaf: &ParamLeaf, attribute: &str) -> bool {
         self.param(leaf).attributes.has(attribute)
     }

@@ -40,8 +40,10 @@ impl Sides {
         let at = Placement::OTHERS.iter().position(|&it| it == placement)?;
         Some(self.others[at].get_or_init(|| {
             let target = match self.target.module() {
-                Some(_) => self.target.clone(),
-                None => Arc::new(link::relocated(&self.target, module, placement)?),
+                None if self.linked.sides.iter().any(|it| it.has_data()) => {
+                    Arc::new(link::relocated(&self.target, module, placement)?)
+                }
+                _ => self.target.clone(),
             };
             let linked = link::link_with(&[&self.source, &target], false, placement);
             let (source, unpaired) = (self.source.clone(), self.unpaired.clone());

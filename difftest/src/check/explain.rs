@@ -7,7 +7,7 @@ use svesim_exec::{Engine, Flaw, Output, Place, Setup, Spot, describe, final_byte
 use svesim_inputs::{Trial, home};
 use svesim_interp::{Form, LaneType};
 use svesim_lanes::ElementSize;
-use svesim_memory::{Memory, Stop};
+use svesim_memory::{Bounds, Memory, Stop};
 use svesim_refine::{Budget, Comparison, Difference, Judge, Side, Symptom};
 use svesim_tools::words::count;
 
@@ -42,8 +42,15 @@ pub(crate) fn explain(
         ..Counterexample::default()
     };
     let source = judge.start(trial, budget);
-    let first = judge.run(Side::Source, &source);
-    example.world = first.transcript.acts.iter().map(|it| it.1.clone()).collect();
+    let mut first = judge.run(Side::Source, &source);
+    if matches!(difference.bounds, Bounds::Above | Bounds::Below) {
+        first = judge.run(Side::Source, &Setup { bounds: difference.bounds, ..source.clone() });
+        example.world = vec![format!(
+            "each object {} where the source's accesses do, so an `inbounds` pointer beyond that is poison",
+            if difference.bounds == Bounds::Above { "starts" } else { "ends" }
+        )];
+    }
+    example.world.extend(first.transcript.acts.iter().map(|it| it.1.clone()));
     let target = judge.target_setup(trial, &source, budget, &first, difference.bounds);
     let is_hang = matches!(difference.symptom, Symptom::Stopped(Stop::OutOfSteps, _));
     let max_steps = if is_hang { target.max_steps.min(1 << 20) } else { target.max_steps };

@@ -106,6 +106,7 @@ enum SavedPlacement {
     Halfway,
     Late,
     After,
+    High,
 }
 
 fn is_usual(placement: &Placement) -> bool {

@@ -12,6 +12,19 @@ use crate::shadow::{OPEN, POISON, UNDEF};
 /// Where each global and function is. A symbol that is left out cannot be used.
 pub type Addresses = BTreeMap<String, u64>;
 
+/// The value of a constant pointer, unless it is poison or undef.
+pub fn constant_address(
+    module: &Module,
+    addresses: &Addresses,
+    vl: VectorLength,
+    pointer: &Constant,
+) -> Option<u64> {
+    match &Folder::new(module, addresses, vl).lanes(pointer).ok()?[..] {
+        [Lane::Bits(bits)] => bits.try_into().ok(),
+        _ => None,
+    }
+}
+
 /// What one index of a `getelementptr` adds.
 pub(crate) enum Stride {
     Field(u64),

@@ -33,7 +33,7 @@ mod value;
 pub use choices::{Choices, Fusing, Grouping, Reading, Rewriting, Usage};
 pub use compile::effects::initialised;
 pub use fast_math::{FastMath, Fate, Relaxation, Stance};
-pub use globals::{Addresses, global_size, regions};
+pub use globals::{Addresses, constant_address, global_size, regions};
 pub use outside::{Accessed, CALL_STEPS, Moment, Outside, SLICE, Values};
 pub use probe::{Probe, Visits};
 pub use program::{BlockInfo, Environment, Program, Site};

@@ -14,6 +14,8 @@ pub struct Platform {
     pub failures: Failures,
     /// With a seed, an `alloca` that states an alignment has no more than that.
     pub least_alignment: Option<u64>,
+    /// After so many others, an `alloca` lies across a multiple of 4 GiB.
+    pub crossing: Option<u8>,
 }
 
 /// Which store-exclusives and weak exchanges fail for no reason.

@@ -215,7 +215,7 @@ impl<'p> Interpreter<'p> {
             outside.as_ref().is_some_and(|it| it.is_watching()),
         );
         self.reached.fill(false);
-        let stack = STACK_TOP - choices.stack_offset % (1 << 32);
+        let stack = (STACK_TOP - choices.stack_offset % (1 << 32)).min(memory.stack_bottom());
         let (frame, scratch) = (self.take_frame(0), Vec::new());
         let mut ledger = Ledger::default();
         if let Some(fast_math) = &self.program.fast_math {

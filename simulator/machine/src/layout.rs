@@ -62,8 +62,8 @@ pub(crate) fn check_code_size(bytes: u64) -> Result<()> {
 
 impl Layout {
     pub fn new(all: &[Extent], base: u64, offset: PageOffset) -> Result<Self> {
-        let too_large = || "program that does not fit below 4 GiB".to_owned();
-        let base = u64::from(u32::try_from(base).map_err(|_| too_large())?).next_multiple_of(4);
+        let too_large = || "program that does not fit in 3.75 GiB".to_owned();
+        let base = Some(base).filter(|it| it >> 40 == 0).ok_or_else(too_large)?.next_multiple_of(4);
         let mut sections = vec![None; all.len()];
         let mut end = base;
         for (address, section) in sections.iter_mut().zip(all) {
@@ -84,7 +84,7 @@ impl Layout {
                 end = start + section.size;
             }
         }
-        if end > 1 << 32 {
+        if end - base > 0xf000_0000 {
             return Err(too_large());
         }
         Ok(layout)

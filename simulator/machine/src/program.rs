@@ -1,6 +1,6 @@
 //! A program laid out in memory with every reference resolved, whatever kind of file it came from.
 //!
-//! From the base address come the code, the stubs, the GOT and the data sections, all below 4 GiB.
+//! From the base address come the code, the stubs, the GOT and the data sections, all within 3.75 GiB.
 //! Unmapped gaps keep the data sections apart, so that an overrun faults.
 
 use std::collections::BTreeMap;

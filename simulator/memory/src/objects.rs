@@ -69,6 +69,10 @@ pub enum Bounds {
     Accessed,
     /// That, and every `inbounds` pointer that those runs made.
     Reached,
+    /// As `Reached` at the end of each input, and as `Accessed` at its start.
+    Above,
+    /// The other way round.
+    Below,
 }
 
 pub(super) struct Extent {
@@ -157,6 +161,8 @@ impl Memory {
                 }
                 Bounds::Accessed => extent.accessed.clone(),
                 Bounds::Reached => extent.reached.clone(),
+                Bounds::Above => extent.accessed.start..extent.reached.end,
+                Bounds::Below => extent.reached.start..extent.accessed.end,
             };
             return Some(Object {
                 name: &extent.input.name,

@@ -7,6 +7,7 @@ mod clobbers;
 mod crossing;
 mod interposable;
 mod live;
+mod neighbours;
 mod optional;
 mod ordering;
 mod progress;
@@ -41,6 +42,7 @@ impl<'a> Compared<'a> {
         (self.returns_twice())
             .or_else(|| self.are_ir().then(of_ir)?)
             .or_else(|| optional::dropped_test(self))
+            .or_else(|| neighbours::doubt(self))
     }
 
     /// MIR has no attributes of its own.

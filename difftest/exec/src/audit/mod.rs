@@ -5,6 +5,7 @@
 //! the trial invalid, and in a target it is a difference.
 
 mod added;
+mod border;
 mod callees;
 mod flow;
 mod frame;
@@ -14,6 +15,8 @@ mod tag;
 
 use std::ops::Range;
 
+pub use border::{Border, CROSSES, Escapes, Outlet};
+use callees::Pointers;
 use frame::{Exclusive, Frame, Use, verb};
 use rustc_hash::FxHashMap;
 use svesim_interp::{Addresses, Moment, Values};
@@ -62,6 +65,8 @@ pub(crate) struct Audit<'a> {
     pub expects_visit: bool,
     /// The input that the last result to go to the world is based on.
     pub result_object: Option<usize>,
+    pub border: Option<Border>,
+    pub escapes: Escapes,
 }
 
 fn call_in(op: &Op) -> Option<&Call> {
@@ -119,6 +124,8 @@ impl<'a> Audit<'a> {
             originals: FxHashMap::default(),
             expects_visit: false,
             result_object: None,
+            border: None,
+            escapes: Escapes::new(),
         }
     }
 
@@ -131,7 +138,8 @@ impl<'a> Audit<'a> {
         self.lose(memory);
         match moment {
             Moment::Entered { function, stack } => self.enter(function, stack, values, memory),
-            Moment::Ran(site, accesses) => self.ran(site.inst, accesses, values, memory),
+            Moment::Ran(site, accesses) => (self.ran(site.inst, accesses, values, memory))
+                .and_then(|()| self.ran_near_border(site.inst, values, memory)),
             Moment::Returned => self.leave(false, memory),
             Moment::Unwound => self.leave(true, memory),
         }?;
@@ -207,6 +215,11 @@ impl<'a> Audit<'a> {
                 None if !param.ty.is_ptr() => Tag::NONE,
                 None => self.found(values.word(&Value::Param(at as u32)), group, memory),
             };
+            if let Some(border) = self.border.filter(|_| is_entry && tag.has_object())
+                && let Some(pointer) = values.word(&Value::Param(at as u32))
+            {
+                border.assign(at, pointer, &mut tag);
+            }
             if let Some(arg) = arg.filter(|_| param.attributes.has("byval")) {
                 // The copy may hold any pointer that memory does.
                 let all = self.held.all().fold(self.tag(&arg.value), |all, it| all.or(it.1));
@@ -349,6 +362,7 @@ impl<'a> Audit<'a> {
     ) -> Result<(), Stop> {
         let (tag, address) = (tag.part(), addresses.start);
         let place = || format!("{}s {}", verb(access), memory.place(address));
+        self.access_near_border(tag, addresses)?;
         if !(tag.object.0..tag.object.1).contains(&address) {
             let base = if tag.object.1 == 0 { "null" } else { "another object" };
             return broken(format!("{} through a pointer that is based on {base}", place()));

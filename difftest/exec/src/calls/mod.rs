@@ -99,6 +99,7 @@ impl<'a> Calls<'a> {
             let origin = (source.prototypes, source.file.module());
             let mut audit = Audit::new(module, &caller.side.addresses, entry, origin);
             audit.escaped.clone_from(exposed);
+            audit.border = setup.border;
             audit
         });
         Self {
@@ -324,6 +325,8 @@ impl<'a> Calls<'a> {
         freed.sort_unstable();
         let live_blocks = memory.blocks().iter().filter(|it| it.is_live).count();
         let result_object = self.audit.as_ref().and_then(|it| it.result_object);
+        self.transcript.escapes =
+            self.audit.as_ref().map(|it| it.escapes.clone()).unwrap_or_default();
         let Some(theirs) = self.theirs() else {
             if goes_on && (self.audit.is_some() || !memory.blocks().is_empty()) {
                 self.transcript.last = self.look_back(&mut output, memory);
@@ -413,7 +416,10 @@ impl svesim_interp::Outside for Calls<'_> {
                 callee.name(memory)
             )));
         }
-        self.audit.iter_mut().for_each(|audit| audit.begin(site.inst));
+        if let Some(audit) = &mut self.audit {
+            audit.begin(site.inst);
+            audit.calls_near_border(&callee.name(memory), &events::pointers(prototype, &args))?;
+        }
         let module = self.caller.file.module();
         let declared = callee.symbol().and_then(|name| module?.function(name));
         match declared {

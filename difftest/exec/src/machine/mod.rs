@@ -194,6 +194,8 @@ pub(crate) struct Runner<'a> {
     pub probe: Option<MachineProbe>,
     /// Whether runs count towards `coverage` even with a probe.
     pub is_covered: bool,
+    /// Whether the frame lies across a multiple of 4 GiB.
+    pub is_high: bool,
     saved: [Saved; 2],
     /// The mode that the last call was made in.
     mode: Mode,
@@ -214,6 +216,7 @@ impl<'a> Runner<'a> {
             coverage: Coverage::new(function.executable),
             probe: None,
             is_covered: false,
+            is_high: false,
             saved: Default::default(),
             mode: Mode::Normal,
             monitor: Monitor::default(),
@@ -349,7 +352,10 @@ impl<'a> Runner<'a> {
         self.cpu.mode = self.mode;
         let Stack { sp, blocks } = Stack::new(&function.call, function.stack_align, vl, junk_seed);
         // A callee may be calling back.
-        let depth = (STACK_TOP - memory.stack_bottom()).next_multiple_of(1 << 16);
+        let depth = match STACK_TOP - memory.stack_bottom() {
+            0 if self.is_high => stack::to_crossing(sp, function.stack_align, junk_seed),
+            used => used.next_multiple_of(1 << 16),
+        };
         let (sp, blocks) = (sp - depth, Vec::from_iter(blocks.iter().map(|it| it - depth)));
         for (block, &address) in function.call.blocks.iter().zip(&blocks) {
             memory.allocate(address..address + block.size.bytes(vl.vscale().into()));

@@ -33,6 +33,13 @@ impl Stack {
     }
 }
 
+/// How far to lower a stack so that a multiple of 4 GiB lies from 16 bytes to 8 KiB below `sp`.
+pub(super) fn to_crossing(sp: u64, align: u64, junk_seed: u64) -> u64 {
+    let reach = 32 << ((junk_seed >> 20) % 9);
+    let above = (1 + (junk_seed >> 32) % reach).next_multiple_of(align);
+    sp % (1 << 32) - above
+}
+
 /// An access to the stack's inactive region, which the AAPCS64 forbids, as a phrase.
 pub(super) fn trespass((access, depth): (Access, u64)) -> String {
     let verb = if access == Access::Read { "reads" } else { "writes" };

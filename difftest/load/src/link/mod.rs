@@ -13,8 +13,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use placement::Placement;
-use placement::promised_alignment;
 pub(crate) use placement::relocated;
+use placement::{crosser, promised_alignment};
 pub(crate) use relink::reconcile;
 use svesim_interp::Addresses;
 use svesim_ir::Global;
@@ -182,7 +182,10 @@ fn place(files: &[&File], placement: Placement) -> (Addresses, u64) {
             }
         }
     }
-    let mut next = OWN.start;
+    let mut next = if placement == Placement::High { 2 * OWN.start } else { OWN.start };
+    let crosser = files[0].module().filter(|_| placement == Placement::High).and_then(crosser);
+    // The others move with it, to stay within reach of an offset of 32 bits.
+    let mut shift = 0;
     let addresses = needs.into_iter().filter_map(|(name, (size, align))| match placed.get(name) {
         Some(&(address, room)) if size <= room => Some((name.to_owned(), address)),
         _ => {
@@ -192,11 +195,17 @@ fn place(files: &[&File], placement: Placement) -> (Addresses, u64) {
                     next.next_multiple_of(align.max(PAGE_BYTES)) + placement.offset(size, align)
                 }
             };
+            if let Some((_, below)) = crosser.filter(|it| it.0 == name) {
+                let middle = address + below;
+                shift = middle.next_multiple_of(1 << 32) - middle / PAGE_BYTES * PAGE_BYTES;
+            }
             next = address + size + if size == 0 { 1024 } else { GAP };
             (next <= OWN.end).then(|| (name.to_owned(), address))
         }
     });
-    (addresses.collect(), next)
+    let addresses: Vec<_> = addresses.collect();
+    let shifted = |address| if address >= 2 * OWN.start { address + shift } else { address };
+    (addresses.into_iter().map(|(name, at)| (name, shifted(at))).collect(), next + shift)
 }
 
 /// The globals of a file that others can see and change; with `only_imports`, those that it does not define.

@@ -6,7 +6,7 @@ use svesim_machine::Program as Machine;
 use svesim_memory::{PAGE_BYTES, STATIC_BASE};
 
 use super::size_of;
-use crate::code::{Code, import_addresses};
+use crate::code::{CROSSER_ROOM, Code, import_addresses};
 use crate::file::File;
 
 /// Where a page ends in each global, and in each data section of machine code.
@@ -19,10 +19,15 @@ pub enum Placement {
     Halfway,
     Late,
     After,
+    /// Everything lies above 4 GiB. The largest global lies across a multiple of that, and so does
+    /// the stack. No more can: the small code model keeps all globals within 4 GiB.
+    High,
 }
 
+const FOUR_GIB: u64 = 1 << 32;
+
 impl Placement {
-    pub const OTHERS: [Self; 4] = [Self::Early, Self::Halfway, Self::Late, Self::After];
+    pub const OTHERS: [Self; 5] = [Self::Early, Self::Halfway, Self::Late, Self::After, Self::High];
 
     /// How far into a page an object starts.
     pub(super) fn offset(self, size: u64, align: u64) -> u64 {
@@ -30,7 +35,7 @@ impl Placement {
         let before_the_end = match self {
             Self::Aligned => 0,
             Self::Early => 1,
-            Self::Halfway => (units / 2) | 1,
+            Self::Halfway | Self::High => (units / 2) | 1,
             Self::Late => units.saturating_sub(1),
             Self::After => units,
         };
@@ -45,6 +50,7 @@ impl Placement {
             Self::Halfway => "a page ends halfway through each global",
             Self::Late => "a page ends just before the end of each global",
             Self::After => "each global lies at the end of a page",
+            Self::High => "the largest global and the stack lie across multiples of 4 GiB",
         })
     }
 }
@@ -55,6 +61,54 @@ pub(super) fn promised_alignment(global: &Global) -> u64 {
     global.align.unwrap_or_else(|| global.ty.abi_align().unwrap_or(16).max(least))
 }
 
+/// The global that lies across a multiple of 4 GiB in [`Placement::High`], and its bytes below that.
+pub(super) fn crosser(source: &Module) -> Option<(&str, u64)> {
+    let globals = source.globals.iter().filter(|it| !it.name.starts_with("llvm."));
+    let (size, global) = globals.filter_map(|it| Some((size_of(it)?, it))).max_by_key(|it| it.0)?;
+    let align = promised_alignment(global).max(1);
+    Some((&global.name, (((size / align / 2) | 1) * align).min(CROSSER_ROOM / 2)))
+}
+
+fn load(
+    file: &File,
+    base: u64,
+    offset: &dyn Fn(u64, u64) -> u64,
+    import: &mut dyn FnMut(&str) -> Option<u64>,
+) -> Result<Machine, String> {
+    match file.object() {
+        Some(_) => {
+            Machine::from_elf_placed(&file.bytes, base, offset, import).map_err(|it| it.to_string())
+        }
+        None => Machine::assemble_placed(&file.bytes, file.is_expanded, base, offset, import)
+            .map_err(|it| format!("line {}: {}", it.line, it.kind)),
+    }
+}
+
+/// `None` if it has addresses of 32 bits, which a linker would tell its author.
+fn loaded_high(file: &File, source: &Module) -> Option<Machine> {
+    let (Code::Machine(usual, _), crosser) = (&file.code, crosser(source)) else { return None };
+    let own = crosser.and_then(|(name, below)| {
+        let middle = super::machine_symbols(usual).find(|it| it.0 == name)?.1.0 + below;
+        let section = usual
+            .sections
+            .iter()
+            .find(|it| !it.executable && (it.address..it.address + it.size).contains(&middle));
+        Some((middle, section?.size))
+    });
+    // The section moves so that a page ends there, and then the whole program by whole pages.
+    let offset = |size, align: u64| match own {
+        Some((middle, own)) if own == size => middle.wrapping_neg() % PAGE_BYTES / align * align,
+        _ => 0,
+    };
+    let shift = own.map_or(FOUR_GIB, |it| 2 * FOUR_GIB - it.0.next_multiple_of(PAGE_BYTES));
+    let mut rooms = import_addresses();
+    let import = &mut |name: &str| match crosser {
+        Some((crosser, below)) if crosser == name && own.is_none() => Some(FOUR_GIB - below),
+        _ => Some(rooms.next()? + FOUR_GIB),
+    };
+    load(file, STATIC_BASE + shift, &offset, import).ok()
+}
+
 /// Machine code that is laid out again, with its imports as `source` declares them. The error says
 /// why it cannot be linked so.
 pub(crate) fn relocated(
@@ -62,7 +116,7 @@ pub(crate) fn relocated(
     source: &Module,
     placement: Placement,
 ) -> Result<File, String> {
-    let load = |sections: Placement| {
+    let placed = |sections: Placement| {
         let mut rooms = import_addresses();
         let import = &mut |name: &str| {
             let offset = |it: &Global| Some(placement.offset(size_of(it)?, promised_alignment(it)));
@@ -70,17 +124,14 @@ pub(crate) fn relocated(
         };
         // Code written by hand often counts on the linker for as much as a word needs.
         let offset = &|size, align: u64| sections.offset(size, align.max(8));
-        match file.object() {
-            Some(_) => Machine::from_elf_placed(&file.bytes, STATIC_BASE, offset, import)
-                .map_err(|it| it.to_string()),
-            None => {
-                Machine::assemble_placed(&file.bytes, file.is_expanded, STATIC_BASE, offset, import)
-                    .map_err(|it| format!("line {}: {}", it.line, it.kind))
-            }
-        }
+        load(file, STATIC_BASE, offset, import)
+    };
+    let program = match placement {
+        Placement::High => loaded_high(file, source).ok_or_else(String::new),
+        _ => placed(placement),
     };
     // It may count on more for its own sections, and then a linker would tell its author.
-    let program = load(placement).or_else(|_| load(Placement::Aligned))?;
+    let program = program.or_else(|_| placed(Placement::Aligned))?;
     let executable = program.executable();
     Ok(file.with_code(Code::Machine(program, executable)))
 }

@@ -20,7 +20,7 @@ const RARITY: u64 = 2;
 const FAR: u64 = 1 << 33;
 
 /// Whether a function can look at the bits of a pointer.
-fn sees_addresses(function: &Function) -> bool {
+pub(super) fn sees_addresses(function: &Function) -> bool {
     function.instructions().any(|(_, inst)| match &inst.op {
         Op::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr),
         Op::ICmp { lhs: value, .. } | Op::Store { value, .. } => {

@@ -11,6 +11,7 @@ mod exactness;
 mod fast_math;
 mod first_fault;
 mod frozen_calls;
+mod neighbours;
 mod null;
 mod page_constants;
 mod page_ends;
@@ -242,6 +243,7 @@ impl<'a> Judge<'a> {
             platform: Platform::new(trial.platform, &self.pair.source.reliance),
             read_block: 1,
             watch: None,
+            border: None,
         }
     }
 
@@ -301,14 +303,22 @@ impl<'a> Judge<'a> {
         (trial, budget): (&Trial, Budget),
         change: impl FnOnce(&mut Setup),
     ) -> Run {
-        let fresh = Memory::with_globals(self.pair.globals.clone());
-        let kept = (std::mem::replace(&mut self.memory, fresh), self.loose.take());
-        let mut setup = self.start(trial, budget);
-        change(&mut setup);
-        let run = self.pair.named(side).1.runner().run(&mut self.memory, &setup);
-        (self.memory, self.loose) = kept;
+        let run = self.apart(|this| {
+            let mut setup = this.start(trial, budget);
+            change(&mut setup);
+            this.pair.named(side).1.runner().run(&mut this.memory, &setup)
+        });
         self.steps += run.steps;
         run
+    }
+
+    /// Lets `work` start trials of its own.
+    fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let fresh = Memory::with_globals(self.pair.globals.clone());
+        let kept = (std::mem::replace(&mut self.memory, fresh), self.loose.take());
+        let result = work(self);
+        (self.memory, self.loose) = kept;
+        result
     }
 
     /// Starts a trial, and runs the source for the first time.
@@ -379,6 +389,7 @@ impl<'a> Judge<'a> {
             && let Some(difference) = (self.look_at_arguments(case))
                 .or_else(|| self.look_at_frozen_arguments(case))
                 .or_else(|| self.look_at_addresses(case))
+                .or_else(|| self.look_at_neighbours(case))
         {
             return difference;
         }

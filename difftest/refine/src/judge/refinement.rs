@@ -4,6 +4,7 @@ use svesim_exec::{Output, Place, Policy, Ran, Run, Setup};
 use svesim_inputs::Trial;
 use svesim_memory::{Bounds, Cause, PAGE_BYTES, Stop};
 
+use super::undef::LONG;
 use super::{Budget, Case, Difference, Judge, Judgement, Side, Symptom, differ};
 
 impl Case<'_> {
@@ -133,8 +134,37 @@ impl Judge<'_> {
         let mut weighed = self.attempt(case, &sources, Bounds::Accessed);
         if matches!(weighed.0, Judgement::Differ(_)) && self.needs_larger_objects(case) {
             weighed = self.attempt(case, &sources, Bounds::Reached);
+            if let Judgement::Agree(_) = weighed.0 {
+                let kept = (self.drawn.clone(), self.target_met_undef);
+                if let Some(difference) = self.with_smaller_objects(case) {
+                    return difference;
+                }
+                (self.drawn, self.target_met_undef) = kept;
+            }
         }
         self.conclude(case, weighed)
+    }
+
+    /// An object may also leave out some of the source's `inbounds` pointers, which are then poison
+    /// on both sides. The target must keep the others.
+    fn with_smaller_objects(&mut self, case: &Case) -> Option<Judgement> {
+        if self.pair.target.ir().is_none() || case.first.steps > LONG || case.first.usage.speculated
+        {
+            return None;
+        }
+        [Bounds::Accessed, Bounds::Above, Bounds::Below].into_iter().find_map(|bounds| {
+            let setup = Setup { bounds, ..case.setup.clone() };
+            let first = self.run(Side::Source, &setup);
+            let source = first.result.clone().ok()?;
+            let small = Case { setup, first, leeway: case.leeway.clone(), ..*case };
+            let Judgement::Differ(difference) =
+                self.attempt(&small, std::slice::from_ref(&source), bounds).0
+            else {
+                return None;
+            };
+            let judgement = self.conclude(&small, (Judgement::Differ(difference), None));
+            matches!(judgement, Judgement::Differ(_)).then_some(judgement)
+        })
     }
 
     /// Judges again, with no demand on what two other runs of the source show their callees unlike.

@@ -20,6 +20,8 @@ use crate::{LaneType, Shape};
 /// Stack objects are kept apart, so that a small overrun faults.
 const STACK_GAP: u64 = 4096;
 const STACK_SIZE: u64 = 1 << 32;
+/// The first multiple of 4 GiB below the top of the stack.
+const CROSSING: u64 = svesim_memory::STACK_TOP - (1 << 32);
 /// Fresh stack bytes in the target reading: neither zero nor what was there, which may be poison.
 const UNINITIALISED: u8 = 0xa5;
 
@@ -163,10 +165,25 @@ impl State<'_> {
         (modulus, align.wrapping_mul(odd) % modulus)
     }
 
+    /// Lowers the stack, if an `alloca` is the one to lie across [`CROSSING`].
+    fn go_to_crossing(&mut self, size: u64, align: u64) {
+        let Some(others) = self.choices.platform.crossing.as_mut().filter(|_| size > align) else {
+            return;
+        };
+        match others.checked_sub(1) {
+            Some(fewer) => *others = fewer,
+            None => self.stack = self.stack.min(CROSSING + size / 2 + STACK_GAP),
+        }
+    }
+
     fn push_stack_at(&mut self, size: u64, (modulus, rest): (u64, u64)) -> Result<u64, Box<Stop>> {
         let highest = self.stack.saturating_sub(size.saturating_add(STACK_GAP + rest));
         let start = highest & !(modulus - 1) | rest;
-        if svesim_memory::STACK_TOP - start > STACK_SIZE {
+        let top = match self.choices.platform.crossing {
+            Some(_) => CROSSING,
+            None => svesim_memory::STACK_TOP,
+        };
+        if top.saturating_sub(start) > STACK_SIZE {
             return Err(Box::new(Stop::OutOfStack));
         }
         self.stack = start;
@@ -398,6 +415,8 @@ impl Compiler<'_> {
         let is_alive = self.start_lifetimes(d, size);
         self.emit_fallible(move |state| {
             let size = state.concrete(size, "sizes an `alloca` by")?;
+            state.go_to_crossing(size, align);
+            let is_stated = is_stated && state.choices.platform.crossing.is_none();
             let low_bits = if is_stated { state.low_bits(align) } else { (align, 0) };
             let address = state.push_stack_at(size, low_bits)?;
             state.frame.set_word(d, address);

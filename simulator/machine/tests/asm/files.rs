@@ -120,7 +120,7 @@ fn only_data_is_imported() {
 fn a_program_must_fit_below_4_gib() {
     for base in [0xffff_0000, u64::MAX] {
         let error = Program::assemble("ret", base, &mut |_| None).unwrap_err();
-        assert_eq!(error.kind.to_string(), "unsupported program that does not fit below 4 GiB");
+        assert_eq!(error.kind.to_string(), "unsupported program that does not fit in 3.75 GiB");
     }
 }
 
