@@ -1,4 +1,4 @@
-//! Data that is of one kind throughout, for long trials.
+//! Data that is of one kind throughout, for long trials and for those at an edge.
 
 use std::sync::Arc;
 
@@ -16,6 +16,10 @@ pub enum Pattern {
     Drawn,
     /// Random, but for the top half of a wide one, so that few sums overflow.
     Random,
+    /// Every bit of an integer is random, and so is the fraction of a float.
+    Wide,
+    /// Integers are small and of either sign, so that few results are clipped.
+    Small,
     Ones,
     /// Floats rise.
     Largest,
@@ -42,7 +46,10 @@ impl Patterned {
         let ramp = (offset / 4 % if format == Format::Half { 1 << 11 } else { 1 << 22 }) as f64;
         Some(match self.pattern {
             Pattern::Drawn => return None,
-            Pattern::Random => ((word % 61 + 1) as f64 / 8.).copysign(word as i64 as f64),
+            Pattern::Wide => word as i64 as f64 / (1u64 << 60) as f64,
+            Pattern::Random | Pattern::Small => {
+                ((word % 61 + 1) as f64 / 8.).copysign(word as i64 as f64)
+            }
             Pattern::Ones => 1.,
             Pattern::Largest => ramp,
             Pattern::Least => -ramp,
@@ -74,11 +81,15 @@ impl Filler for Patterned {
         if is_pointer || self.pattern == Pattern::Drawn && self.end.is_none() {
             return drawn();
         }
+        let word = junk::word(junk::word(self.seed, object), offset as u64);
         let value = match self.pattern {
             _ if self.end.is_some_and(|end| offset >= end) => return (0, false),
             Pattern::Drawn | Pattern::Random => {
-                junk::word(junk::word(self.seed, object), offset as u64)
-                    & low_mask(if bits > 16 { bits / 2 - 2 } else { bits })
+                word & low_mask(if bits > 16 { bits / 2 - 2 } else { bits })
+            }
+            Pattern::Wide => word & ones,
+            Pattern::Small => {
+                (word & low_mask(bits.min(16) / 2 + 1)).wrapping_sub(word >> 60) & ones
             }
             Pattern::Ones => ones,
             Pattern::All(value) => value & ones,
@@ -94,6 +105,13 @@ impl Trial {
     /// With a pattern in all the memory that is not given, and zeros from the offset `end` on.
     pub fn patterned(&self, pattern: Pattern, end: Option<i64>) -> Self {
         let filler = Patterned { drawn: self.filler.clone(), pattern, seed: self.junk_seed, end };
+        Self { filler: Arc::new(filler), ..self.clone() }
+    }
+
+    /// The same, but other data for each `round`.
+    pub fn repatterned(&self, pattern: Pattern, round: u64) -> Self {
+        let seed = junk::word(self.junk_seed, round);
+        let filler = Patterned { drawn: self.filler.clone(), pattern, seed, end: None };
         Self { filler: Arc::new(filler), ..self.clone() }
     }
 }

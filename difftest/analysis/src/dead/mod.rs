@@ -5,6 +5,8 @@
 mod ir;
 mod machine;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use svesim_exec::Engine;
 
 /// The edges within functions.
@@ -31,6 +33,19 @@ impl Graph {
             );
         }
         Self { successors, returns }
+    }
+
+    /// By block: whether it lies in a cycle.
+    pub fn in_loops(&self) -> Vec<bool> {
+        let edges = self.successors.iter().enumerate();
+        let edges = edges.flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+        let graph = DiGraph::<(), (), usize>::from_edges(edges);
+        let mut found = vec![false; self.successors.len()];
+        for part in kosaraju_scc(&graph) {
+            let is_cycle = part.len() > 1 || graph.contains_edge(part[0], part[0]);
+            part.iter().for_each(|it| found[it.index()] = is_cycle);
+        }
+        found
     }
 
     /// Whether every way on from a block traps, exits or unwinds.

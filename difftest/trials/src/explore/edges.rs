@@ -3,6 +3,7 @@
 //! One run with a variable nudged gives the slope of every comparison in it. Each is then taken to be
 //! linear in that variable.
 
+use svesim_inputs::Pattern;
 use svesim_lanes::junk;
 
 use super::variables::Variable;
@@ -157,10 +158,11 @@ impl Explorer<'_> {
             && self.goes_on()
             && let Some(trial) = self.with(from, from.trial.clone(), variable, value)
         {
-            self.exclude(&trial);
+            self.exclude(&trial, result.as_ref().is_err_and(|it| *it == Failure::TooLong));
         }
         match result {
             Ok(mut visit) => {
+                self.with_other_data(from, &visit, variable);
                 let all = &self.comparisons[side].all;
                 let is_met =
                     all[at].constant().is_some() && all[at].gap(&visit.visits[side]) == Some(0);
@@ -179,6 +181,39 @@ impl Explorer<'_> {
         }
     }
 
+    /// One element decides at an edge, and it may happen to change nothing. So a short input that has kept
+    /// to the target's loops beside another object, or that only counts, is tried again.
+    fn with_other_data(&mut self, from: &Visit, visit: &Visit, variable: Variable) {
+        let runs = |it: &Visit, at: usize| it.visits[1].counts[at] > 0;
+        let patterns = match self.is_start(variable) {
+            _ if visit.steps[0] > 16 * self.most_elements() => return,
+            true if self.loops[1].iter().all(|&at| runs(from, at) == runs(visit, at)) => {
+                vec![Pattern::Wide, Pattern::Small]
+            }
+            false if visit.compared <= 8 && self.lengths.contains(&variable) => {
+                self.sought().into_iter().filter(|&it| it != 0).map(Pattern::All).collect()
+            }
+            _ => return,
+        };
+        // These are not to use up the search.
+        self.last_trial = self.last_trial.saturating_add(patterns.len() as u64);
+        for pattern in patterns {
+            let trial = visit.trial.repatterned(pattern, self.found.trials);
+            _ = self.try_input(self.conforming(trial, Some(variable)), self.budget);
+        }
+    }
+
+    /// A path for unit strides must be left for every other stride, while the rest stay as they are.
+    pub(super) fn vary_unit_strides(&mut self, from: &Visit) {
+        for &(variable, value) in &from.values {
+            if (value as i64).unsigned_abs() == 1 && !self.lengths.contains(&variable) {
+                for other in [value.wrapping_neg(), 0, value.wrapping_mul(2)] {
+                    _ = self.change(from, variable, other);
+                }
+            }
+        }
+    }
+
     /// Puts each two pointers next to each other, for a target that has left out a test of that.
     pub(super) fn overlap_pointers(&mut self, from: &Visit) {
         let pointers: Vec<_> =
@@ -190,6 +225,11 @@ impl Explorer<'_> {
         let has_new_loop = !from.has_moved && self.loops[1].iter().any(is_new);
         for (at, &(variable, own)) in pointers.iter().enumerate().filter(|_| has_new_loop) {
             for &(other, address) in &pointers[..at] {
+                let ((variable, own), (other, address)) =
+                    match self.may_point(from, variable, address) {
+                        true => ((variable, own), (other, address)),
+                        false => ((other, address), (variable, own)),
+                    };
                 let unit = self.unit(variable).max(self.unit(other));
                 let near = address.wrapping_add(own.wrapping_sub(address) % unit);
                 for elements in [1, -1, 0] {

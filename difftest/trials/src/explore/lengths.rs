@@ -1,6 +1,9 @@
 //! Runs each loop of a path not at all, once, twice and many times.
 
 use rustc_hash::FxHashSet;
+use svesim_analysis::Comparison;
+use svesim_inputs::Trial;
+use svesim_memory::slot_of;
 
 use super::variables::Variable;
 use super::{Explorer, Failure, Visit};
@@ -10,12 +13,43 @@ const MOST_ELEMENTS: u64 = 256;
 const MOST_SHORTEST: usize = 3;
 
 impl Explorer<'_> {
-    /// The value that makes a variable stand for so many elements. The end of a range counts from where it is.
+    /// The value that makes a variable stand for so many elements. The end of a range counts from
+    /// its start, or failing that from where it is.
     pub(super) fn length(&self, from: &Visit, variable: Variable, elements: u64) -> u64 {
-        match variable.is_pointer() {
-            true => from.value(variable).wrapping_add(elements * self.unit(variable)),
-            false => elements,
+        if !variable.is_pointer() {
+            return elements;
         }
+        let end = from.value(variable);
+        let others = from.values.iter().filter(|it| it.0 != variable && it.0.is_pointer());
+        let start =
+            others.map(|it| it.1).filter(|it| (slot_of(end).start..=end).contains(it)).max();
+        start.unwrap_or(end).wrapping_add(elements * self.unit(variable))
+    }
+
+    /// An input with a long length. An integer that the source compares that with, such as a stride, grows with it.
+    pub(super) fn with_length(
+        &self,
+        from: &Visit,
+        mut trial: Trial,
+        variable: Variable,
+        elements: u64,
+    ) -> Option<Trial> {
+        let length = from.value(variable);
+        for &(other, value) in &from.values {
+            let is_compared = |it: &Comparison| {
+                it.constant().is_none()
+                    && it.gap(&from.visits[0]).map(i64::unsigned_abs) == Some(value - length)
+            };
+            if !variable.is_pointer()
+                && !other.is_pointer()
+                && !self.lengths.contains(&other)
+                && (length.saturating_add(1)..elements).contains(&value)
+                && self.comparisons[0].all.iter().any(is_compared)
+            {
+                trial = self.with(from, trial.clone(), other, elements).unwrap_or(trial);
+            }
+        }
+        self.with(from, trial, variable, self.length(from, variable, elements))
     }
 
     pub(super) fn most_elements(&self) -> u64 {
@@ -72,15 +106,42 @@ impl Explorer<'_> {
         from
     }
 
+    /// A costly input with its other lengths cut down, where that keeps its loops going.
+    fn lightened(&mut self, mut from: Visit, variable: Variable) -> Visit {
+        let blocks = self.blocks();
+        for other in self.lengths.clone() {
+            if other != variable
+                && from.steps[0] > 4 * MOST_ELEMENTS
+                && !from.frozen.contains(&other)
+                && let Ok(visit) = self.change(&from, other, self.length(&from, other, 2))
+                && visit.richness(blocks) >= from.richness(blocks)
+                && visit.compared > 0
+            {
+                from = visit;
+            }
+        }
+        from
+    }
+
+    /// After one round of a loop that takes `round` elements, leaves each remainder at which a later loop may start.
+    fn vary_remainders(&mut self, from: &Visit, variable: Variable, round: u64) {
+        let rests = (1..round.ilog2()).flat_map(|power| [(1 << power) - 1, (1 << power) + 1]);
+        self.last_trial = self.last_trial.saturating_add(2 * u64::from(round.ilog2()));
+        for rest in rests {
+            _ = self.change(from, variable, self.length(from, variable, round + rest));
+        }
+    }
+
     /// Gives the input that keeps most loops running, and the shortest that enter some loops of the target.
     pub(super) fn vary_lengths(&mut self, mut richest: Visit) -> (Visit, Vec<(Variable, Visit)>) {
         let (blocks, mut shortest) = (self.blocks(), Vec::new());
         for (variable, _) in richest.values.clone() {
-            let from = richest.clone();
-            if from.frozen.contains(&variable) || !self.is_length(&from, variable) {
+            if richest.frozen.contains(&variable) || !self.is_length(&richest, variable) {
                 continue;
             }
+            let from = self.lightened(richest.clone(), variable);
             let (mut rungs, mut single, mut stale) = (Vec::<Visit>::new(), None, 0);
+            let mut round = 1;
             // Of those that are as rich, one that fills two vectors is best, if it is cheap.
             let (full, cheap) = (self.most_elements() / 8, 16 * self.most_elements());
             let rank = |it: &Visit, elements: u64| {
@@ -88,7 +149,7 @@ impl Explorer<'_> {
                 (it.compared > 0, it.richness(blocks), filled, !it.steps[0])
             };
             let mut best =
-                rank(&from, if variable.is_pointer() { 0 } else { from.value(variable) });
+                rank(&richest, if variable.is_pointer() { 0 } else { richest.value(variable) });
             // A power of two leaves no remainder, and one less leaves the largest for each loop.
             let powers =
                 (2..=self.most_elements().ilog2()).flat_map(|power| [(1 << power) - 1, 1 << power]);
@@ -105,13 +166,22 @@ impl Explorer<'_> {
                 }
                 match elements {
                     1 => single = Some(visit),
-                    _ => rungs.extend(elements.is_power_of_two().then_some(visit)),
+                    _ if elements.is_power_of_two() => {
+                        let runs = (0..blocks[1]).filter(|&at| visit.visits[1].counts[at] > 0);
+                        let loops = runs.filter(|&at| self.in_loops[at]);
+                        if loops.filter(|&at| self.swept.insert(at)).count() > 0 {
+                            round = elements;
+                        }
+                        rungs.push(visit);
+                    }
+                    _ => {}
                 }
                 // The path that the pointers had before has shown what else long inputs do.
                 if from.has_moved && stale > 3 {
                     break;
                 }
             }
+            self.vary_remainders(&from, variable, round);
             let enters_more = |it: &Visit| {
                 (0..blocks[1])
                     .any(|at| it.visits[1].counts[at] > 0 && richest.visits[1].counts[at] == 0)

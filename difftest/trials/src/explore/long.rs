@@ -1,5 +1,6 @@
 //! A few long trials, for counters and accumulators that are too narrow.
 
+use rustc_hash::FxHashSet;
 use svesim_inputs::{Dice, Pattern, Trial};
 use svesim_lanes::vector::low_mask;
 use svesim_memory::InitialBytes;
@@ -65,7 +66,7 @@ impl Explorer<'_> {
         {
             trial = self.with(from, trial, field, value)?;
         }
-        self.with(from, trial, variable, self.length(from, variable, elements))
+        self.with_length(from, trial, variable, elements)
     }
 
     /// An input with short strides, since a long run would otherwise touch a page for each element.
@@ -89,8 +90,8 @@ impl Explorer<'_> {
         from
     }
 
-    /// Data that is all one value which the source tests it for, as a count of those needs.
-    fn sought(&self) -> Vec<Pattern> {
+    /// The values that the source tests its data for. A count of those needs many.
+    pub(super) fn sought(&self) -> Vec<u64> {
         let (constants, leaves) = (&self.sampler.constants, &self.sampler.signature.leaves);
         let aimed = leaves.iter().filter(|it| it.input.is_some() && constants.has_aims(it.param));
         let mut values: Vec<_> =
@@ -103,13 +104,8 @@ impl Explorer<'_> {
             in_loops.filter_map(|it| it.constant()).filter(|it| (2..256).contains(it)),
         );
         values.push(0);
-        let mut patterns = Vec::new();
-        for pattern in values.into_iter().map(Pattern::All) {
-            patterns.extend(
-                (patterns.len() < MOST_SOUGHT && !patterns.contains(&pattern)).then_some(pattern),
-            );
-        }
-        patterns
+        let mut seen = FxHashSet::default();
+        values.into_iter().filter(|&it| seen.insert(it)).take(MOST_SOUGHT).collect()
     }
 
     /// Gives the integers that are no lengths values as large as the code suggests, such as the sums so far.
@@ -141,9 +137,7 @@ impl Explorer<'_> {
         dice: &mut Dice,
     ) -> Option<(u64, [u64; 2])> {
         // The largest remainder takes it through each of the loops that finish the work.
-        // The end of a range counts from where it is, which has such a remainder already.
-        let is_end = matches!(stretch, Stretch::Variable(it) if it.is_pointer());
-        let elements = ((least + dice.below(least / 16)) | 0x7f) + u64::from(is_end);
+        let elements = (least + dice.below(least / 16)) | 0x7f;
         let mut trial = self.stretched(from, stretch, elements, pattern)?;
         if dice.one_in(2) && least == SHORTER && pattern != Pattern::Drawn {
             trial = self.with_large_integers(from, trial, dice);
@@ -156,13 +150,13 @@ impl Explorer<'_> {
         Some((compared, self.judge.last_steps.map(|it| it.div_ceil(elements))))
     }
 
-    /// Puts one large element among zeros, in each of the loops that finish the work.
-    fn try_needles(&mut self, from: &Visit, stretch: Stretch) {
-        let Stretch::Variable(variable) = stretch else { return };
-        let elements = NEEDLES | 0x7f;
+    /// Puts one large element among zeros, in each of the loops that finish the work, and near the start.
+    pub(super) fn try_needles(&mut self, from: &Visit, variable: Variable, least: u64) {
+        let (elements, stretch) = (least | 0x7f, Stretch::Variable(variable));
         let Some(zeros) = self.stretched(from, stretch, elements, Pattern::All(0)) else { return };
         let starts: Vec<_> = from.values.iter().filter(|it| self.is_start(it.0)).collect();
-        for back in [1, 5, 11, 24, 48, 100] {
+        let budget = self.at_least(STEPS_EACH * elements);
+        for back in [1, 5, 11, 24, 48, 100, 128, elements - 1] {
             let mut trial = zeros.clone();
             for &&(pointer, start) in &starts {
                 let unit = self.unit(pointer);
@@ -171,7 +165,7 @@ impl Explorer<'_> {
                 let needle = InitialBytes { address, bytes, poison: false };
                 trial.given.extend(self.sampler.may_change(address).then_some(needle));
             }
-            _ = self.try_input(self.conforming(trial, Some(variable)), self.budget);
+            _ = self.try_input(self.conforming(trial, Some(variable)), budget);
         }
     }
 
@@ -191,8 +185,8 @@ impl Explorer<'_> {
                 .into_iter()
                 .for_each(|pattern| _ = self.try_long(from, stretch, SHORTER, pattern, dice));
         }
-        if is_reduction && grows {
-            self.try_needles(from, stretch);
+        if let (true, Stretch::Variable(variable)) = (is_reduction && grows, stretch) {
+            self.try_needles(from, variable, NEEDLES);
         }
         // A slower target would be taken not to return.
         let has_slack =
@@ -251,10 +245,14 @@ impl Explorer<'_> {
         }
         longer.sort_by_key(|it| (it.0, it.1));
         // The longest come last, since they may use up the steps.
-        for (rank, (_, _, from, stretch, is_reduction)) in longer.iter().enumerate() {
+        for (rank, (_, steps, from, stretch, is_reduction)) in longer.iter().enumerate() {
             let sought = if *is_reduction && rank == 0 { self.sought() } else { Vec::new() };
-            for pattern in sought.into_iter().chain((rank > 0).then_some(Pattern::Drawn)) {
-                self.try_long(from, *stretch, LONG, pattern, dice);
+            for pattern in
+                sought.into_iter().map(Pattern::All).chain((rank > 0).then_some(Pattern::Drawn))
+            {
+                // A length in bytes counts several for each element, and so takes few steps.
+                let least = if rank > 0 && *steps <= 4 { LONGEST } else { LONG };
+                self.try_long(from, *stretch, least, pattern, dice);
             }
         }
         let Some((_, steps, from, stretch, is_reduction)) = longer.into_iter().next() else {

@@ -14,7 +14,7 @@ mod variables;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_analysis::Comparisons;
+use svesim_analysis::{Comparisons, Graph};
 use svesim_exec::World;
 use svesim_inputs::{Pattern, Sampler, Temper, Trial};
 use svesim_interp::Visits;
@@ -71,8 +71,14 @@ struct Explorer<'a> {
     /// The hashes of what inputs have done, and by side the blocks that one has entered twice.
     features: FxHashSet<u64>,
     loops: [FxHashSet<usize>; 2],
+    /// By block of the target: whether it lies in a loop.
+    in_loops: Vec<bool>,
+    /// Those of them whose lengths have been varied.
+    swept: FxHashSet<usize>,
     /// The comparisons that have been taken to their edges, each with the richness of that input.
     driven: FxHashMap<u64, u64>,
+    /// The inputs to start from that have not had their turn.
+    starts: VecDeque<Visit>,
     /// Each with whether its lengths are yet to be varied.
     waiting: VecDeque<(Visit, bool)>,
     /// The richest input of each path.
@@ -107,7 +113,10 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
         last_trial: 3 * evidence.trials,
         features: Default::default(),
         loops: Default::default(),
+        in_loops: Graph::of(&pair.target).in_loops(),
+        swept: Default::default(),
         driven: Default::default(),
+        starts: VecDeque::new(),
         waiting: VecDeque::new(),
         paths: Vec::new(),
         lengths: Vec::new(),
@@ -121,12 +130,12 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
         return;
     }
     explorer.start(evidence.fruitful.iter().take(SEEDS / 4).map(|it| it.1.clone()).chain(seeds));
-    while let Some((visit, has_new_lengths)) =
-        explorer.waiting.pop_front().filter(|_| explorer.goes_on())
-    {
+    while let Some((visit, has_new_lengths)) = explorer.next().filter(|_| explorer.goes_on()) {
         let (visit, shortest) = if has_new_lengths {
             let visit = explorer.with_rows_apart(visit);
-            explorer.vary_lengths(visit)
+            let (visit, shortest) = explorer.vary_lengths(visit);
+            let livelier = (!visit.has_moved).then(|| explorer.livelier(&visit)).flatten();
+            livelier.map_or((visit, shortest), |it| explorer.vary_lengths(it))
         } else {
             (visit, Vec::new())
         };
@@ -137,6 +146,7 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
         explorer.drive_comparisons(&visit);
         if has_new_lengths {
             explorer.overlap_pointers(&visit);
+            explorer.vary_unit_strides(&visit);
             explorer.paths.push(visit);
         }
     }
@@ -180,22 +190,47 @@ impl Explorer<'_> {
             if index % 2 == 0 { trial.patterned(Pattern::Random, None) } else { trial }
         });
         for (index, trial) in (0..).zip(plain.chain(seeds.take(SEEDS))) {
-            if (2..DRAWS).contains(&index) && !self.waiting.is_empty() {
+            if (2..DRAWS).contains(&index) && !self.starts.is_empty() {
                 continue;
             }
             if let Ok(visit) =
                 self.visit(Trial { long_shot: false, world: World::default(), ..trial }, None, &[])
-                && (visit.is_new || self.waiting.is_empty())
+                && (visit.is_new || self.starts.is_empty())
                 && (visit.compared > 0 || index >= DRAWS)
             {
                 let values = self.variables(&visit.trial);
                 let is_shared =
                     self.sampler.signature.inputs(&visit.trial.args, self.judge.pair.source.vl).1;
-                let has_moved = is_shared && !self.waiting.is_empty();
+                let has_moved = is_shared && !self.starts.is_empty();
                 let visit = self.without_idle_fields(Visit { values, has_moved, ..visit });
                 let visit = self.with_plain_data(visit);
-                self.waiting.push_back((visit, true));
+                self.starts.push_back(visit);
             }
+        }
+    }
+
+    /// New loops come first, then the starts that go where no path has. The other starts come last.
+    fn next(&mut self) -> Option<(Visit, bool)> {
+        let blocks = self.blocks();
+        let has_new_loop = |(visit, has_new_lengths): &(Visit, bool)| {
+            let mut loops = (0..blocks[1]).filter(|&at| self.in_loops[at]);
+            *has_new_lengths
+                && loops.any(|at| visit.visits[1].counts[at] > 0 && !self.swept.contains(&at))
+        };
+        if let Some(at) = self.waiting.iter().position(has_new_loop) {
+            return self.waiting.remove(at);
+        }
+        let goes_further = |start: &Visit| {
+            let enters = |it: &Visit, side: usize, at: usize| it.visits[side].counts[at] > 0;
+            (0..2).any(|side| {
+                (0..blocks[side]).any(|at| {
+                    enters(start, side, at) && !self.paths.iter().any(|it| enters(it, side, at))
+                })
+            })
+        };
+        match self.starts.iter().position(goes_further) {
+            Some(at) => Some((self.starts.remove(at)?, true)),
+            None => self.waiting.pop_front().or_else(|| Some((self.starts.pop_front()?, true))),
         }
     }
 

@@ -28,6 +28,15 @@ impl Explorer<'_> {
         (0..blocks.len()).filter(is_missed).collect()
     }
 
+    /// Also the loops of the target that only drawn inputs have run, whose data may have hidden a fault.
+    fn unexplored(&mut self, side: usize) -> Vec<usize> {
+        let mut blocks = self.missed(side);
+        let is_drawn = |at: &usize| self.reached[1][*at] || self.found.reached[1][*at];
+        let loops = (0..self.in_loops.len()).filter(|&at| side == 1 && self.in_loops[at]);
+        blocks.extend(loops.filter(|at| is_drawn(at) && !self.swept.contains(at)));
+        blocks
+    }
+
     /// Runs the start of one side alone, and gives the first of the `wanted` blocks that it enters.
     fn glance(&mut self, side: usize, trial: &Trial, wanted: &[usize]) -> Option<usize> {
         let pair = self.judge.pair;
@@ -45,10 +54,12 @@ impl Explorer<'_> {
             .find(|&at| visits.counts[at] > 0 || runner.last_run().get(at) == Some(&true))
     }
 
-    /// Notes where the target goes on an input that the source does not take.
-    pub(super) fn exclude(&mut self, trial: &Trial) {
+    /// Notes where the target goes on an input that the source does not take. A count that
+    /// `has_wrapped` says nothing of loops, since one for large counts is entered by it too.
+    pub(super) fn exclude(&mut self, trial: &Trial, has_wrapped: bool) {
         let mut wanted = self.missed(1);
-        wanted.retain(|it| !self.found.excluded.contains(it));
+        wanted
+            .retain(|&it| !(self.found.excluded.contains(&it) || has_wrapped && self.in_loops[it]));
         while !wanted.is_empty()
             && let Some(block) = self.glance(1, trial, &wanted)
         {
@@ -66,12 +77,7 @@ impl Explorer<'_> {
         wanted: &[usize],
     ) -> Option<(u64, usize)> {
         let mut enters = |elements: u64, wanted: &[usize]| {
-            let trial = self.with(
-                from,
-                from.trial.clone(),
-                variable,
-                self.length(from, variable, elements),
-            )?;
+            let trial = self.with_length(from, from.trial.clone(), variable, elements)?;
             self.glance(side, &self.conforming(trial, Some(variable)), wanted)
         };
         let mut powers = (8..=HIGHEST).step_by(2).flat_map(|power| [1 << power, (2 << power) - 1]);
@@ -85,6 +91,27 @@ impl Explorer<'_> {
         Some((high, block))
     }
 
+    fn try_past(
+        &mut self,
+        from: &Visit,
+        variable: Variable,
+        least: u64,
+        beyond: u64,
+    ) -> Option<()> {
+        let mut attempt = |elements, pattern| {
+            self.try_length(from, variable, elements, pattern, budget::THRESHOLDS / 2).ok()
+        };
+        let is_reduction = attempt(beyond, Pattern::Drawn)? < beyond / 4;
+        attempt(least, Pattern::Drawn)?;
+        attempt(least - 1, Pattern::Drawn)?;
+        attempt(beyond, Pattern::Ones)?;
+        attempt(beyond, Pattern::Wide);
+        if is_reduction && beyond < 1 << 17 {
+            self.try_needles(from, variable, beyond);
+        }
+        Some(())
+    }
+
     /// `evidence` is that of the other trials at this vscale, which `is_first` if it is the lowest.
     pub(super) fn pass_thresholds(&mut self, evidence: &Evidence, is_first: bool) {
         self.grant(budget::THRESHOLDS);
@@ -96,7 +123,7 @@ impl Explorer<'_> {
             for (is_narrow, &variable) in
                 forms.into_iter().flat_map(|form| lengths.iter().map(move |it| (form, it)))
             {
-                let mut wanted = self.missed(side);
+                let mut wanted = self.unexplored(side);
                 let from = match is_narrow {
                     true if wanted.is_empty() || lengths.len() < 2 => continue,
                     true => self.narrowed(from.clone(), variable, &[1, 2, 3, 7]),
@@ -108,20 +135,9 @@ impl Explorer<'_> {
                 {
                     // Enough beyond it for some rounds of a loop, and a remainder.
                     let beyond = least + self.most_elements() + 13;
-                    for (elements, pattern) in [
-                        (beyond, Pattern::Drawn),
-                        (least, Pattern::Drawn),
-                        (least - 1, Pattern::Drawn),
-                        (beyond, Pattern::Ones),
-                    ] {
-                        if self
-                            .try_length(&from, variable, elements, pattern, budget::THRESHOLDS / 2)
-                            .is_err()
-                        {
-                            break;
-                        }
-                    }
-                    let missed = self.missed(side);
+                    self.try_past(&from, variable, least, beyond);
+                    self.swept.extend((side == 1).then_some(block));
+                    let missed = self.unexplored(side);
                     wanted.retain(|it| *it != block && missed.contains(it));
                 }
             }
@@ -130,7 +146,7 @@ impl Explorer<'_> {
             |it: &&(Trial, usize)| !self.reached[0][it.1] && !self.found.reached[0][it.1];
         let undefined: Vec<_> =
             evidence.undefined.iter().filter(is_missed).take(MOST_UNDEFINED).collect();
-        undefined.into_iter().for_each(|it| self.exclude(&it.0));
+        undefined.into_iter().for_each(|it| self.exclude(&it.0, false));
         let mut unfinished = evidence.unfinished.clone();
         unfinished.sort_by_key(size);
         for trial in unfinished.into_iter().take(2) {

@@ -83,8 +83,8 @@ impl Explorer<'_> {
                     rest.get(..8).is_some_and(|it| Link::of_pointer(from_bytes(it)).is_some());
                 let (address, bytes) =
                     (stretch.address + at as u64, if is_pointer { 8 } else { rest.len().min(4) });
-                // Of an array, only a pointer at the start is taken.
-                at += if is_struct { bytes } else { stretch.bytes.len() };
+                // Of an array, only some pointers at the start are taken.
+                at += if is_struct || at < 16 { bytes } else { stretch.bytes.len() };
                 (is_struct || is_pointer).then_some(())?;
                 Some(Variable::Field { address, bytes: bytes as u64 })
             })
@@ -160,6 +160,8 @@ impl Explorer<'_> {
                         && Link::at(value).is_none()
                         && old.abs_diff(value) < 1 << 34
             }
+            // An object that memory leads to exists only once its pointer has been read.
+            false if matches!(variable, Variable::Pointer(_)) && Link::at(value).is_some() => false,
             false => {
                 shares(variable)
                     && from
