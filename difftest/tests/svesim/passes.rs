@@ -36,6 +36,11 @@ fn transform(source: &Program, pass: &str) -> Transformed {
 
 fn assert_agrees(source: &Program, target: &Program, trials: u32) {
     let report = svesim::check(source, target, &options(trials)).unwrap();
+    assert_eq!(report.verdict(), Verdict::Agree, "{source:?}\n{report}\n{}", target.text());
+}
+
+fn assert_agrees_where_run(source: &Program, target: &Program, trials: u32) {
+    let report = svesim::check(source, target, &options(trials)).unwrap();
     // A run-time check that cannot fail, or a test of each lane of a mask, leaves blocks that no input reaches.
     let rows = report.functions.iter().flat_map(|it| &it.vscales);
     let mut rows =
@@ -51,11 +56,15 @@ fn assert_agrees(source: &Program, target: &Program, trials: u32) {
 
 /// The pass fires on `text`, the result agrees with it, and a second run finds nothing more.
 fn assert_rewrites(pass: &str, text: &str) -> Transformed {
+    assert_rewrites_by(pass, text, assert_agrees)
+}
+
+fn assert_rewrites_by(pass: &str, text: &str, check: fn(&Program, &Program, u32)) -> Transformed {
     let source =
         Program::from_text("generated", text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     let done = transform(&source, pass);
     assert!(done.remarks.iter().any(|remark| remark.rewrote), "{:#?}\n{text}", done.remarks);
-    assert_agrees(&source, &done.program, 24);
+    check(&source, &done.program, 24);
     assert_eq!(transform(&done.program, pass).program.text(), done.program.text());
     done
 }
@@ -65,7 +74,7 @@ fn assert_compiles(source: &Program, output: &Program) {
     text(llvm("opt").args(["-passes=verify", "-disable-output"]), output.text());
     let code = Program::from_command("llc-22 -mtriple=aarch64-linux-gnu", output)
         .unwrap_or_else(|error| panic!("{source:?}: {error}"));
-    assert_agrees(source, &code, 48);
+    assert_agrees_where_run(source, &code, 48);
 }
 
 /// Each file, with the pass that its folder names.
@@ -174,7 +183,7 @@ fn each_case_is_rewritten_or_refused_as_its_comments_say() {
 fn each_case_agrees_with_its_source() {
     for (pass, path) in files() {
         let source = Program::open(path).unwrap();
-        assert_agrees(&source, &transform(&source, &pass).program, 96);
+        assert_agrees_where_run(&source, &transform(&source, &pass).program, 96);
     }
 }
 

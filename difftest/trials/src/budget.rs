@@ -10,4 +10,6 @@ pub(crate) const EDGES: u64 = 1 << 22;
 /// Of the inputs that need more steps than the trials had, such as those past a threshold.
 pub(crate) const THRESHOLDS: u64 = 1 << 26;
 pub(crate) const LONG_TRIALS: u64 = 1 << 25;
+/// Of the long trials at the highest vscale.
+pub(crate) const LONG_SUMS: u64 = 1 << 22;
 pub(crate) const SHRINKING: u64 = 1 << 25;

@@ -271,8 +271,8 @@ pub(super) fn doubt(compared: Compared) -> Option<String> {
             return Some(doubt);
         }
     }
-    // At -O0 clang leaves out what it knows of types.
-    if source.file.is_from_clang() && !source.file.has_tbaa() {
+    // At -O0 clang leaves out what it knows of types, and a target in C has types of its own.
+    if source.file.is_from_clang() && !source.file.has_tbaa() || target.file.is_c() {
         old.rest.add("metadata", "tbaa.struct", Position::Whole, String::new());
     }
     // A call through a pointer may become a direct one, and a parameter may move.

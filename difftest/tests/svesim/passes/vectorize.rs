@@ -5,7 +5,9 @@ use proptest::sample::select;
 use svesim::{Options, Program, Transformed};
 use svesim_oracle::corpus;
 
-use super::{assert_agrees, assert_rewrites, seeded, transform};
+use super::{
+    assert_agrees, assert_agrees_where_run, assert_rewrites, assert_rewrites_by, seeded, transform,
+};
 
 const ATTRIBUTES: &str = r#"vscale_range(1,16) "target-features"="+sve2p1""#;
 
@@ -120,7 +122,7 @@ proptest! {
             _ => (0, 1),
         };
         let step = sign * stride;
-        assert_rewrites("vectorize", &format!(
+        assert_rewrites_by("vectorize", &format!(
             "define i32 @f(i8 %from, i8 %to) {ATTRIBUTES} {{
              entry:
                %endless = icmp eq i8 %to, {endless}
@@ -138,7 +140,7 @@ proptest! {
              exit:
                ret i32 %t
              }}"
-        ));
+        ), assert_agrees_where_run);
     }
 
     /// A load and a store in one buffer, a few bytes apart, so that the check goes both ways.

@@ -208,9 +208,28 @@ impl Explorer<'_> {
         paths
     }
 
-    pub(super) fn run_long_trials(&mut self) {
+    fn grant_long(&mut self, steps: u64) {
         let cost = if self.judge.pair.source.fast_math().is_some() { FAST_MATH_COST } else { 1 };
-        self.grant(budget::LONG_TRIALS / cost);
+        self.grant(steps / cost);
+    }
+
+    /// Lanes that each hold their sum may still overflow a total, once there are enough of them.
+    pub(super) fn run_long_sums(&mut self) {
+        self.grant_long(budget::LONG_SUMS);
+        let dice = &mut Dice::new(self.sampler.seed);
+        let path = self.long_paths().into_iter().next().filter(|it| it.compared <= 16);
+        let Some(path) = path.map(|it| self.compacted(it)) else { return };
+        for variable in self.lengths.clone() {
+            let from = self.narrowed(path.clone(), variable, &[1, 2, 3, 7]);
+            let sought = self.sought().into_iter().find(|&it| it != 0);
+            for pattern in [Pattern::Ones, sought.map_or(Pattern::Largest, Pattern::All)] {
+                self.try_long(&from, Stretch::Variable(variable), LONG, pattern, dice);
+            }
+        }
+    }
+
+    pub(super) fn run_long_trials(&mut self) {
+        self.grant_long(budget::LONG_TRIALS);
         let mut stretches: Vec<_> = self.lengths.iter().map(|&it| Stretch::Variable(it)).collect();
         let has_loop = self.loops.iter().any(|it| !it.is_empty());
         stretches.extend((stretches.is_empty() && has_loop).then_some(Stretch::Terminator));

@@ -98,8 +98,13 @@ impl Visit {
     }
 }
 
-/// Adds to some trials that have found no difference. Those at the lowest vscale are `is_first`.
-pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, is_first: bool) {
+/// Adds to some trials that have found no difference. Those at the lowest vscale are `is_first`, and
+/// those at the highest `is_last`.
+pub(crate) fn explore(
+    trials: &mut Trials,
+    seeds: impl Iterator<Item = Trial>,
+    [is_first, is_last]: [bool; 2],
+) {
     let Trials { pair, sampler, evidence, budget, is_limited } = trials;
     let mut explorer = Explorer {
         sampler,
@@ -153,6 +158,8 @@ pub(crate) fn explore(trials: &mut Trials, seeds: impl Iterator<Item = Trial>, i
     explorer.pass_thresholds(evidence, is_first);
     if is_first {
         explorer.run_long_trials();
+    } else if is_last {
+        explorer.run_long_sums();
     }
     let Explorer { mut found, judge, needed, .. } = explorer;
     found.finish(&judge);

@@ -53,14 +53,15 @@ pub fn search(all: &mut [Trials], scalable: bool, explores: bool) -> Vec<(usize,
         }
     }
     if explores && !all.iter().any(is_settled) {
+        let last = all.len() - 1;
         all.par_iter_mut().enumerate().filter(|it| !it.1.evidence.exhaustive).for_each(
             |(at, trials)| {
                 let seeds =
                     found.iter().filter(|it| !scalable || it.0 == at).map(|it| it.1.clone());
-                explore(trials, seeds, at == 0);
+                explore(trials, seeds, [at == 0, at == last]);
             },
         );
-        // Only the lowest vscale has long trials.
+        // The lowest vscale has most of the long trials.
         if let [first, others @ ..] = all
             && let Some((trial, _)) = first.evidence.difference.as_ref().filter(|_| !scalable)
         {
