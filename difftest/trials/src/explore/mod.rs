@@ -84,6 +84,8 @@ struct Explorer<'a> {
     /// The richest input of each path.
     paths: Vec<Visit>,
     lengths: Vec<Variable>,
+    /// Of the pointers in memory, by where each lies.
+    alignments: FxHashMap<u64, u64>,
     /// Inputs at an edge that needed more steps.
     distant: Vec<Trial>,
     /// By side, the blocks that the other trials at this vscale have reached.
@@ -125,6 +127,7 @@ pub(crate) fn explore(
         waiting: VecDeque::new(),
         paths: Vec::new(),
         lengths: Vec::new(),
+        alignments: Default::default(),
         distant: Vec::new(),
         reached: &evidence.reached,
     };
@@ -139,6 +142,7 @@ pub(crate) fn explore(
         let (visit, shortest) = if has_new_lengths {
             let visit = explorer.with_rows_apart(visit);
             let (visit, shortest) = explorer.vary_lengths(visit);
+            explorer.learn_alignments(&visit);
             let livelier = (!visit.has_moved).then(|| explorer.livelier(&visit)).flatten();
             livelier.map_or((visit, shortest), |it| explorer.vary_lengths(it))
         } else {

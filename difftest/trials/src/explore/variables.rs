@@ -111,6 +111,20 @@ impl Explorer<'_> {
         visit
     }
 
+    /// Finds how far each pointer in memory must be aligned for the source to take it.
+    pub(super) fn learn_alignments(&mut self, from: &Visit) {
+        let is_told = self.judge.pair.source.ir().is_some() && self.sampler.freedoms.odd_pointers;
+        for &(field, value) in from.values.iter().filter(|_| is_told) {
+            if let Variable::Field { address, bytes: 8 } = field
+                && !self.alignments.contains_key(&address)
+            {
+                let takes = |&it: &u64| self.change(from, field, value.wrapping_add(it)).is_ok();
+                let least = [1, 2, 4].into_iter().find(takes).unwrap_or(8);
+                self.alignments.insert(address, least);
+            }
+        }
+    }
+
     /// The least that a variable can change by.
     pub(super) fn unit(&self, variable: Variable) -> u64 {
         let (signature, alignments) = (self.sampler.signature, &self.sampler.alignments);
@@ -128,8 +142,9 @@ impl Explorer<'_> {
                     needed.max(signature.param(leaf).attributes.align().unwrap_or(1)),
                 )
             }
-            Variable::Field { bytes: 8, .. } => {
-                range.next_multiple_of(alignments.iter().copied().max().unwrap_or(1).min(8))
+            Variable::Field { address, bytes: 8 } => {
+                let most = alignments.iter().copied().max().unwrap_or(1).min(8);
+                range.next_multiple_of(self.alignments.get(&address).copied().unwrap_or(most))
             }
             _ => 1,
         }
