@@ -35,6 +35,17 @@ impl Comparison {
         Some(sign_extend(a?.wrapping_sub(b? << self.shift), self.bits))
     }
 
+    /// Whether its operands were the addresses of inputs, or as far apart as two of those.
+    pub fn is_of_addresses(&self, visits: &Visits) -> bool {
+        self.gap(visits).is_some_and(|gap| gap.unsigned_abs() >> 36 != 0)
+            || self.operands.iter().all(|operand| match *operand {
+                Operand::Sample(at) => {
+                    visits.samples[self.point].get(at).is_some_and(|&it| (it as i64) >> 40 > 0)
+                }
+                Operand::Constant(_) => false,
+            })
+    }
+
     /// The operand that is one.
     pub fn constant(&self) -> Option<u64> {
         self.operands

@@ -14,7 +14,7 @@ struct SameKind<'a, 'j> {
     judge: &'j mut Judge<'a>,
     budget: Budget,
     symptom: Symptom,
-    /// The steps that are left. Setting a byte of memory counts as one.
+    /// The steps that are left. Setting a byte of memory counts as four.
     left: u64,
 }
 
@@ -22,8 +22,8 @@ impl Oracle for SameKind<'_, '_> {
     fn shows(&mut self, trial: &Trial) -> bool {
         let before = self.judge.steps;
         let judgement = self.judge.judge(trial, self.budget);
-        let bytes: usize = trial.given.iter().map(|it| it.bytes.len()).sum();
-        self.left = self.left.saturating_sub(self.judge.steps - before + bytes as u64);
+        let cost = self.judge.steps - before + 4 * self.judge.memory.input_bytes();
+        self.left = self.left.saturating_sub(cost);
         match judgement {
             Judgement::Differ(found) if same_kind(&self.symptom, &found.symptom) => {
                 self.symptom = found.symptom;

@@ -196,6 +196,11 @@ impl Memory {
         self.pages[..self.used].iter().any(|page| page.filled != ByteSet::EMPTY)
     }
 
+    /// How many bytes of it have.
+    pub fn input_bytes(&self) -> u64 {
+        self.pages[..self.used].iter().map(|page| page.filled.len() as u64).sum()
+    }
+
     /// All input that has a value, by ascending address.
     pub fn initial_image(&self) -> Vec<InitialBytes> {
         let mut pages: Vec<_> = self.pages[..self.used].iter().collect();

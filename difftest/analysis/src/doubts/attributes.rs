@@ -275,6 +275,10 @@ pub(super) fn doubt(compared: Compared) -> Option<String> {
     if source.file.is_from_clang() && !source.file.has_tbaa() || target.file.is_c() {
         old.rest.add("metadata", "tbaa.struct", Position::Whole, String::new());
     }
+    // Such a target passes tuples of vectors to functions of its own.
+    if target.file.is_c() {
+        old.rest.0.extend(new.rest.0.iter().filter(|it| it.name == "alignstack").cloned());
+    }
     // A call through a pointer may become a direct one, and a parameter may move.
     old.rest.0.extend(old.callees.into_values().flat_map(|it| it.0));
     let [old, new] = [old.rest, new.rest].map(|marks| {

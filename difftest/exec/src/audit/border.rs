@@ -64,8 +64,10 @@ impl Audit<'_> {
     pub(super) fn access_near_border(&self, tag: Tag, addresses: &Range<u64>) -> Result<(), Stop> {
         let is_near = |it: &Border| slot_of(it.address).contains(&addresses.start);
         let Some(border) = self.border.filter(is_near) else { return Ok(()) };
+        // A target that only runs over the end is judged like any that does.
+        let end = if self.source.is_some() { addresses.start + 1 } else { addresses.end };
         match border.is_upper(tag) {
-            Some(_) if tag.object.0 <= addresses.start && addresses.end <= tag.object.1 => Ok(()),
+            Some(_) if tag.object.0 <= addresses.start && end <= tag.object.1 => Ok(()),
             Some(_) => broken(CROSSES.into()),
             None if self.source.is_none() => uncertain(),
             None => Ok(()),

@@ -47,6 +47,7 @@ impl Judge<'_> {
             || case.first.usage.speculated
             || !matches!(&case.setup.calls, Policy::Record(it) if !it.is_attentive)
             || !self.script.acts.is_empty()
+            || self.pages.are_readable
             || !is_ir(&pair.source)
             || !is_ir(&pair.target)
         {

@@ -2,6 +2,7 @@
 
 use svesim_exec::{Policy, Script, Setup, Stage, World, describe};
 use svesim_inputs::Trial;
+use svesim_interp::Aliasing;
 use svesim_lanes::junk;
 use svesim_memory::{Bounds, Memory, Stop};
 
@@ -9,6 +10,8 @@ use super::{Budget, Judge, Judgement, Side, Symptom, differ, is_exhaustion};
 
 /// An audit is slow, so a longer trial gets none.
 const MOST_AUDITED_STEPS: u64 = 20_000;
+/// About as many plain steps take as long as one that is audited.
+const AUDIT_COST: u64 = 8;
 
 impl Judge<'_> {
     pub(super) fn in_its_worlds(&mut self, trial: &Trial, budget: Budget) -> Judgement {
@@ -155,8 +158,13 @@ impl Judge<'_> {
         let script = Script { is_attentive: true, ..self.script.clone() };
         let trial = Trial { world: World::Given(script), ..trial.clone() };
         self.aside(|this| {
-            let setup = this.start(&trial, budget);
+            let mut setup = this.start(&trial, budget);
+            // A broken `noalias` shows on return, and the other promises in the first rounds of a loop.
+            if setup.aliasing == Aliasing::Apart {
+                setup.max_steps = setup.max_steps.min(8 * MOST_AUDITED_STEPS);
+            }
             let run = this.run(Side::Source, &setup);
+            this.steps += AUDIT_COST * run.steps;
             let stop = run.result.err().filter(|it| matches!(it, Stop::Latent(_)))?;
             Some(Judgement::Void(Side::Source, stop, run.place))
         })

@@ -82,8 +82,9 @@ impl Explorer<'_> {
         let context = loops.fold(0u64, |sum, &it| sum.wrapping_add(junk::word(2, it as u64)));
         let mut undriven = Vec::new();
         for (at, comparison) in self.comparisons[1].all.iter().enumerate() {
-            // Two objects are far apart.
-            let gap = comparison.gap(&from.visits[1]).filter(|it| it.unsigned_abs() >> 36 != 0);
+            let gap = comparison
+                .gap(&from.visits[1])
+                .filter(|_| comparison.is_of_addresses(&from.visits[1]));
             if let Some(gap) =
                 gap.filter(|_| self.driven.insert(junk::word(context, at as u64), 0).is_none())
             {
@@ -191,7 +192,7 @@ impl Explorer<'_> {
                 vec![Pattern::Wide, Pattern::Small]
             }
             false if visit.compared <= 8 && self.lengths.contains(&variable) => {
-                self.sought().into_iter().filter(|&it| it != 0).map(Pattern::All).collect()
+                self.sought(from).into_iter().filter(|&it| it != 0).map(Pattern::All).collect()
             }
             _ => return,
         };

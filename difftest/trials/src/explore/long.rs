@@ -16,6 +16,10 @@ const LONG: u64 = 66_000;
 const LONGEST: u64 = 270_000;
 /// Past an index of 8 bits.
 const NEEDLES: u64 = 512;
+/// How far from the end a needle lies. The last is the second element.
+pub(super) const NEEDLES_BACK: [u64; 8] = [1, 5, 11, 24, 48, 100, 128, u64::MAX];
+/// The sides of an image with over 2^16 elements, and of one that is two tiles each way.
+const AREAS: [[u64; 2]; 3] = [[300, 300], [530, 70], [70, 530]];
 /// The steps of the source for each element that are thought too many.
 const STEPS_EACH: u64 = 256;
 /// Fast-math is followed lane by lane, which takes so many times as long.
@@ -91,7 +95,7 @@ impl Explorer<'_> {
     }
 
     /// The values that the source tests its data for. A count of those needs many.
-    pub(super) fn sought(&self) -> Vec<u64> {
+    pub(super) fn sought(&self, from: &Visit) -> Vec<u64> {
         let (constants, leaves) = (&self.sampler.constants, &self.sampler.signature.leaves);
         let aimed = leaves.iter().filter(|it| it.input.is_some() && constants.has_aims(it.param));
         let mut values: Vec<_> =
@@ -103,6 +107,14 @@ impl Explorer<'_> {
             ..0,
             in_loops.filter_map(|it| it.constant()).filter(|it| (2..256).contains(it)),
         );
+        // So does a narrow argument, which it may test for.
+        let narrow = from.values.iter().filter(|it| match it.0 {
+            Variable::Integer(at) => {
+                leaves[at].shape.lane.bits() <= 16 && !self.lengths.contains(&it.0)
+            }
+            _ => false,
+        });
+        values.splice(..0, narrow.map(|it| it.1).take(1));
         values.push(0);
         let mut seen = FxHashSet::default();
         values.into_iter().filter(|&it| seen.insert(it)).take(MOST_SOUGHT).collect()
@@ -151,12 +163,18 @@ impl Explorer<'_> {
     }
 
     /// Puts one large element among zeros, in each of the loops that finish the work, and near the start.
-    pub(super) fn try_needles(&mut self, from: &Visit, variable: Variable, least: u64) {
+    pub(super) fn try_needles(
+        &mut self,
+        from: &Visit,
+        variable: Variable,
+        least: u64,
+        backs: &[u64],
+    ) {
         let (elements, stretch) = (least | 0x7f, Stretch::Variable(variable));
         let Some(zeros) = self.stretched(from, stretch, elements, Pattern::All(0)) else { return };
         let starts: Vec<_> = from.values.iter().filter(|it| self.is_start(it.0)).collect();
         let budget = self.at_least(STEPS_EACH * elements);
-        for back in [1, 5, 11, 24, 48, 100, 128, elements - 1] {
+        for back in backs.iter().map(|&it| it.min(elements - 1)) {
             let mut trial = zeros.clone();
             for &&(pointer, start) in &starts {
                 let unit = self.unit(pointer);
@@ -186,7 +204,7 @@ impl Explorer<'_> {
                 .for_each(|pattern| _ = self.try_long(from, stretch, SHORTER, pattern, dice));
         }
         if let (true, Stretch::Variable(variable)) = (is_reduction && grows, stretch) {
-            self.try_needles(from, variable, NEEDLES);
+            self.try_needles(from, variable, NEEDLES, &NEEDLES_BACK);
         }
         // A slower target would be taken not to return.
         let has_slack =
@@ -208,6 +226,41 @@ impl Explorer<'_> {
         paths
     }
 
+    fn has_two_inputs(&self) -> bool {
+        self.sampler.signature.leaves.iter().filter(|it| it.input.is_some()).count() > 1
+    }
+
+    /// The input with a length at `wanted`, or else at the largest power of two that the source takes.
+    fn widened(&mut self, from: &Visit, variable: Variable, wanted: u64) -> Option<Visit> {
+        [wanted, 128, 64, 32, 16].into_iter().filter(|&it| it <= wanted).find_map(|elements| {
+            let trial = self.with_length(from, from.trial.clone(), variable, elements)?;
+            let visit = self.visit(trial, Some(variable), &from.values).ok()?;
+            (visit.value(variable) == elements && visit.compared > 0).then_some(visit)
+        })
+    }
+
+    /// Makes two lengths large together, as the sides of an image are.
+    fn try_areas(&mut self, path: &Visit) -> Option<()> {
+        let mut sides =
+            self.lengths.iter().filter(|it| !it.is_pointer() && !path.frozen.contains(it));
+        let (first, second) = (*sides.next()?, *sides.next()?);
+        let row = self.narrowed(path.clone(), first, &[1, 2, 3, 7, 16]);
+        let column = self.narrowed(path.clone(), second, &[1, 2, 3, 7, 16]);
+        for [width, height] in AREAS {
+            let wide = self.widened(&row, first, width)?;
+            let height = self.widened(&column, second, height)?.value(second);
+            let patterns: &[_] = match (path.compared <= 16, width == AREAS[0][0]) {
+                (true, true) => &[Pattern::Ones, Pattern::Opposite],
+                (false, false) => &[Pattern::Random],
+                _ => &[],
+            };
+            for &pattern in patterns {
+                self.try_length(&wide, second, height, pattern, 1 << 22).ok()?;
+            }
+        }
+        Some(())
+    }
+
     fn grant_long(&mut self, steps: u64) {
         let cost = if self.judge.pair.source.fast_math().is_some() { FAST_MATH_COST } else { 1 };
         self.grant(steps / cost);
@@ -221,8 +274,12 @@ impl Explorer<'_> {
         let Some(path) = path.map(|it| self.compacted(it)) else { return };
         for variable in self.lengths.clone() {
             let from = self.narrowed(path.clone(), variable, &[1, 2, 3, 7]);
-            let sought = self.sought().into_iter().find(|&it| it != 0);
-            for pattern in [Pattern::Ones, sought.map_or(Pattern::Largest, Pattern::All)] {
+            let second = match self.sought(&from)[..] {
+                _ if self.has_two_inputs() => Pattern::Opposite,
+                [0] if from.values.len() <= 2 => Pattern::Largest,
+                ref sought => Pattern::All(sought[0]),
+            };
+            for pattern in [Pattern::Ones, second] {
                 self.try_long(&from, Stretch::Variable(variable), LONG, pattern, dice);
             }
         }
@@ -235,6 +292,9 @@ impl Explorer<'_> {
         stretches.extend((stretches.is_empty() && has_loop).then_some(Stretch::Terminator));
         let (dice, mut longer) = (&mut Dice::new(self.sampler.seed), Vec::new());
         for (index, path) in self.long_paths().into_iter().enumerate() {
+            if index == 0 {
+                self.try_areas(&path);
+            }
             let path = if stretches.is_empty() { path } else { self.compacted(path) };
             for &stretch in &stretches {
                 let from = match stretch {
@@ -265,7 +325,7 @@ impl Explorer<'_> {
         longer.sort_by_key(|it| (it.0, it.1));
         // The longest come last, since they may use up the steps.
         for (rank, (_, steps, from, stretch, is_reduction)) in longer.iter().enumerate() {
-            let sought = if *is_reduction && rank == 0 { self.sought() } else { Vec::new() };
+            let sought = if *is_reduction && rank == 0 { self.sought(from) } else { Vec::new() };
             for pattern in
                 sought.into_iter().map(Pattern::All).chain((rank > 0).then_some(Pattern::Drawn))
             {
@@ -277,10 +337,13 @@ impl Explorer<'_> {
         let Some((_, steps, from, stretch, is_reduction)) = longer.into_iter().next() else {
             return;
         };
-        let inputs = self.sampler.signature.leaves.iter().filter(|it| it.input.is_some()).count();
+        if let (true, Stretch::Variable(variable)) = (is_reduction, stretch) {
+            self.try_needles(&from, variable, LONG, &[100]);
+        }
+        let has_two_inputs = self.has_two_inputs();
         let patterns = EXTREMES
             .into_iter()
-            .filter(|&it| is_reduction && (it != Pattern::Opposite || inputs > 1));
+            .filter(|&it| is_reduction && (it != Pattern::Opposite || has_two_inputs));
         for pattern in patterns.chain([Pattern::Drawn]) {
             // Extreme data may overflow in the source at one length, and not at the next.
             for least in [LONGEST, LONG] {

@@ -4,6 +4,7 @@ use svesim_exec::{Policy, Setup};
 use svesim_inputs::{Pattern, Trial};
 use svesim_refine::Budget;
 
+use super::long::NEEDLES_BACK;
 use super::variables::Variable;
 use super::{Explorer, Visit};
 use crate::budget;
@@ -107,9 +108,26 @@ impl Explorer<'_> {
         attempt(beyond, Pattern::Ones)?;
         attempt(beyond, Pattern::Wide);
         if is_reduction && beyond < 1 << 17 {
-            self.try_needles(from, variable, beyond);
+            self.try_needles(from, variable, beyond, &NEEDLES_BACK);
+        }
+        if beyond < 1 << 17 && self.goes_on() {
+            self.overlap_past(from, variable, beyond);
         }
         Some(())
+    }
+
+    /// A path for large counts may have tests of overlap of its own.
+    fn overlap_past(&mut self, from: &Visit, variable: Variable, elements: u64) {
+        let (usual, larger) = (self.budget, self.at_least(64 * elements));
+        self.budget = larger;
+        if let Some(trial) = self.with_length(from, from.trial.clone(), variable, elements)
+            && let Ok(visit) = self.visit(trial, Some(variable), &from.values)
+        {
+            self.drive_ranges(&visit);
+            self.overlap_pointers(&visit);
+        }
+        self.budget = usual;
+        self.needed = self.found.difference.as_ref().map(|_| larger);
     }
 
     /// `evidence` is that of the other trials at this vscale, which `is_first` if it is the lowest.
