@@ -13,6 +13,8 @@ const ENUMERATED_BITS: u64 = 10;
 const ENUMERATED_STEPS: u64 = 1 << 21;
 /// How many values are tried where there are more.
 const SAMPLES: u64 = 256;
+/// The steps that are spent on other stack addresses, after the first.
+const STACK_STEPS: u64 = 1 << 20;
 
 impl Judge<'_> {
     pub(crate) fn rerun(&mut self, case: &Case, change: impl FnOnce(&mut Choices)) -> Run {
@@ -159,7 +161,7 @@ impl Judge<'_> {
             .chain((0..lanes).map(Grouping::Single))
             .chain((0..8).map(Grouping::Scattered));
         let groupings = groupings.filter(|_| lanes > 0).map(|grouping| (grouping, 0));
-        let stacks = (1..=8)
+        let stacks = (1..=(STACK_STEPS / case.first.steps.max(1)).clamp(1, 8))
             .filter(|_| case.first.usage.used_stack)
             .map(|at| (Grouping::Neighbours, junk::word(0, at)));
         let (mut cause, footprint) = (None, self.memory.footprint());
