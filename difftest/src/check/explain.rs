@@ -15,6 +15,8 @@ use crate::report::{Counterexample, LaneDifference, Location, MOST_LANES, NamedV
 
 /// How many lanes on each side of a differing one are kept to show it among.
 const NEIGHBOURS: usize = 8;
+/// Operands come from a trace, which would take seconds for a longer run.
+const MOST_TRACED_STEPS: u64 = 1 << 20;
 
 /// `difference` is what `judge` has just found for `trial`.
 pub(crate) fn explain(
@@ -187,6 +189,7 @@ fn location(engine: &Engine, place: Place) -> Location {
 
 /// A place, with the operands that it has when `setup` stops there.
 fn locate(judge: &mut Judge, side: Side, setup: Option<&Setup>, place: Place) -> Location {
+    let setup = setup.filter(|_| judge.last_steps[side as usize] <= MOST_TRACED_STEPS);
     let runner = if side == Side::Source { &mut judge.source } else { &mut judge.target };
     let operands =
         setup.map_or(Vec::new(), |setup| runner.operands(&mut judge.memory, setup, place));
