@@ -18,7 +18,7 @@ pub enum Pattern {
     Random,
     /// Every bit of an integer is random, and so is the fraction of a float.
     Wide,
-    /// Integers are small and of either sign, so that few results are clipped.
+    /// Integers are small and cancel on average, so that few results are clipped.
     Small,
     Ones,
     /// Floats rise.
@@ -89,7 +89,8 @@ impl Filler for Patterned {
             }
             Pattern::Wide => word & ones,
             Pattern::Small => {
-                (word & low_mask(bits.min(16) / 2 + 1)).wrapping_sub(word >> 60) & ones
+                let most = if bits == 8 { 15 } else { 255 };
+                (word % (2 * most + 1)).wrapping_sub(most) & ones
             }
             Pattern::Ones => ones,
             Pattern::All(value) => value & ones,

@@ -42,6 +42,7 @@ impl Explorer<'_> {
     /// The comparisons that an input has made, and that none as rich has been taken from, each with its gap.
     fn undriven(&mut self, from: &Visit) -> Vec<(usize, usize, i64)> {
         let (richness, mut all) = (from.richness(self.blocks()), Vec::new());
+        let loops = self.loops_run(from);
         for side in [1, 0] {
             // Equalities that are joined with no branch must be met one after another.
             let (mut block, mut context) = (usize::MAX, 0);
@@ -51,7 +52,10 @@ impl Explorer<'_> {
                     context = 0;
                 }
                 let own = junk::word(side as u64, at as u64);
-                let best = self.driven.entry(own ^ context).or_default();
+                // One test of overlap may guard several loops.
+                let guarded =
+                    if comparison.is_of_addresses(&from.visits[side]) { loops } else { 0 };
+                let best = self.driven.entry(own ^ context ^ guarded).or_default();
                 if std::mem::replace(best, richness.max(*best)) < richness {
                     all.push((side, at, gap));
                 }
@@ -78,8 +82,35 @@ impl Explorer<'_> {
     /// Two ranges that overlap at their ends conflict only if one round of a loop spans them both. So this
     /// takes the target's comparisons of addresses to their edges again, for a short input.
     pub(super) fn drive_ranges(&mut self, from: &Visit) {
-        let loops = self.loops[1].iter().filter(|&&it| from.visits[1].counts[it] > 0);
-        let context = loops.fold(0u64, |sum, &it| sum.wrapping_add(junk::word(2, it as u64)));
+        self.drive_addresses(from, self.loops_run(from));
+    }
+
+    /// The same, and again with rows that follow each other, since a range may count on the stride.
+    pub(super) fn drive_rows(&mut self, from: &Visit, length: Variable) {
+        self.drive_ranges(from);
+        let mut tight = None;
+        for &(variable, value) in &from.values {
+            if !variable.is_pointer()
+                && !self.lengths.contains(&variable)
+                && (4 * self.most_elements()..8 * self.most_elements()).contains(&value)
+                && let Ok(visit) =
+                    self.change(tight.as_ref().unwrap_or(from), variable, from.value(length))
+                && self.loops_run(&visit) == self.loops_run(from)
+            {
+                tight = Some(visit);
+            }
+        }
+        tight.inspect(|it| self.drive_addresses(it, !self.loops_run(it)));
+    }
+
+    /// A hash of the target's loops that an input enters.
+    fn loops_run(&self, from: &Visit) -> u64 {
+        let run = (0..self.in_loops.len())
+            .filter(|&at| self.in_loops[at] && from.visits[1].counts[at] > 0);
+        run.fold(0, |sum, it| sum.wrapping_add(junk::word(2, it as u64)))
+    }
+
+    fn drive_addresses(&mut self, from: &Visit, context: u64) {
         let mut undriven = Vec::new();
         for (at, comparison) in self.comparisons[1].all.iter().enumerate() {
             let gap = comparison

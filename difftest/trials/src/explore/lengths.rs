@@ -130,6 +130,13 @@ impl Explorer<'_> {
         for rest in rests {
             _ = self.change(from, variable, self.length(from, variable, round + rest));
         }
+        // A loop that takes elements in pairs has its least count one short at two or three less.
+        for elements in [round, round / 2].into_iter().filter(|&it| it > 4) {
+            _ = self.change(from, variable, self.length(from, variable, elements - 3));
+        }
+        if from.compared <= 8 && round > 1 {
+            self.try_needles(from, variable, round + 1, &[1]);
+        }
     }
 
     /// Gives the input that keeps most loops running, and the shortest that enter some loops of the target.

@@ -15,7 +15,7 @@ const SHORTER: u64 = 8_300;
 const LONG: u64 = 66_000;
 const LONGEST: u64 = 270_000;
 /// Past an index of 8 bits.
-const NEEDLES: u64 = 512;
+const NEEDLES: u64 = 639;
 /// How far from the end a needle lies. The last is the second element.
 pub(super) const NEEDLES_BACK: [u64; 8] = [1, 5, 11, 24, 48, 100, 128, u64::MAX];
 /// The sides of an image with over 2^16 elements, and of one that is two tiles each way.
@@ -167,10 +167,10 @@ impl Explorer<'_> {
         &mut self,
         from: &Visit,
         variable: Variable,
-        least: u64,
+        elements: u64,
         backs: &[u64],
     ) {
-        let (elements, stretch) = (least | 0x7f, Stretch::Variable(variable));
+        let stretch = Stretch::Variable(variable);
         let Some(zeros) = self.stretched(from, stretch, elements, Pattern::All(0)) else { return };
         let starts: Vec<_> = from.values.iter().filter(|it| self.is_start(it.0)).collect();
         let budget = self.at_least(STEPS_EACH * elements);
@@ -337,8 +337,18 @@ impl Explorer<'_> {
         let Some((_, steps, from, stretch, is_reduction)) = longer.into_iter().next() else {
             return;
         };
+        // Drawn data may saturate the output, or have its largest element early.
+        for pattern in if is_reduction {
+            [Pattern::Small, Pattern::Wide]
+        } else {
+            [Pattern::Wide, Pattern::Largest]
+        } {
+            if self.judge.steps + 3 * LONG * steps < self.last_step {
+                self.try_long(&from, stretch, LONG, pattern, dice);
+            }
+        }
         if let (true, Stretch::Variable(variable)) = (is_reduction, stretch) {
-            self.try_needles(&from, variable, LONG, &[100]);
+            self.try_needles(&from, variable, LONG | 0x7f, &[100]);
         }
         let has_two_inputs = self.has_two_inputs();
         let patterns = EXTREMES

@@ -150,7 +150,7 @@ pub(crate) fn explore(
         };
         for (variable, short) in shortest {
             let short = explorer.narrowed(short, variable, &[1, 2, 3]);
-            explorer.drive_ranges(&short);
+            explorer.drive_rows(&short, variable);
         }
         explorer.drive_comparisons(&visit);
         if has_new_lengths {

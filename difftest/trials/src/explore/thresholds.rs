@@ -107,8 +107,9 @@ impl Explorer<'_> {
         attempt(least - 1, Pattern::Drawn)?;
         attempt(beyond, Pattern::Ones)?;
         attempt(beyond, Pattern::Wide);
+        attempt(beyond, Pattern::Small);
         if is_reduction && beyond < 1 << 17 {
-            self.try_needles(from, variable, beyond, &NEEDLES_BACK);
+            self.try_needles(from, variable, beyond | 0x7f, &NEEDLES_BACK);
         }
         if beyond < 1 << 17 && self.goes_on() {
             self.overlap_past(from, variable, beyond);
