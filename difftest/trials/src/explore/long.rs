@@ -139,6 +139,29 @@ impl Explorer<'_> {
         trial
     }
 
+    /// A length that its variable can hold and that the source takes, a little below `elements`.
+    /// To round it up to a multiple would leave no remainder.
+    fn fitted(&self, from: &Visit, stretch: Stretch, elements: u64) -> u64 {
+        match stretch {
+            Stretch::Variable(Variable::Field { bytes: 2, .. }) => elements.min(0xffff),
+            Stretch::Variable(variable @ Variable::Integer(at)) => {
+                let elements = elements.min(low_mask(from.trial.args[at].shape.lane.bits()));
+                let is_taken = |&it: &u64| {
+                    let trial = self.with_length(from, from.trial.clone(), variable, it);
+                    trial.is_some_and(|trial| {
+                        self.conforming(trial, Some(variable)).args[at].get(0) == it
+                    })
+                };
+                [0, 1, 3, 7, 15]
+                    .map(|low| elements & !low)
+                    .into_iter()
+                    .find(is_taken)
+                    .unwrap_or(elements)
+            }
+            _ => elements,
+        }
+    }
+
     /// Gives the bytes that were compared, and the steps of each side for one element.
     fn try_long(
         &mut self,
@@ -149,7 +172,7 @@ impl Explorer<'_> {
         dice: &mut Dice,
     ) -> Option<(u64, [u64; 2])> {
         // The largest remainder takes it through each of the loops that finish the work.
-        let elements = (least + dice.below(least / 16)) | 0x7f;
+        let elements = self.fitted(from, stretch, (least + dice.below(least / 16)) | 0x7f);
         let mut trial = self.stretched(from, stretch, elements, pattern)?;
         if dice.one_in(2) && least == SHORTER && pattern != Pattern::Drawn {
             trial = self.with_large_integers(from, trial, dice);
@@ -159,7 +182,7 @@ impl Explorer<'_> {
             .at_least((STEPS_EACH * elements).min(self.last_step.saturating_sub(self.judge.steps)));
         let compared =
             self.try_input(self.conforming(trial, keep), budget).ok().filter(|&it| it > 0)?;
-        Some((compared, self.judge.last_steps.map(|it| it.div_ceil(elements))))
+        Some((compared, self.judge.last_steps.map(|it| it.div_ceil(elements.max(1)))))
     }
 
     /// Puts one large element among zeros, in each of the loops that finish the work, and near the start.

@@ -10,8 +10,8 @@ use svesim_memory::{InitialBytes, Link, Memory, input_slot, slot_of};
 use super::{Explorer, Failure, Visit};
 
 /// A stretch of memory that is no longer than this may be the fields of a struct.
-const LONGEST_STRUCT: usize = 64;
-const MOST_FIELDS: usize = 8;
+const LONGEST_STRUCT: usize = 96;
+const MOST_FIELDS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Variable {
@@ -195,7 +195,9 @@ impl Explorer<'_> {
         variable: Variable,
         value: u64,
     ) -> Option<Trial> {
-        if variable.is_pointer() && !self.may_point(from, variable, value) {
+        // Another path may have its fields elsewhere.
+        let is_known = from.values.iter().any(|it| it.0 == variable);
+        if !is_known || variable.is_pointer() && !self.may_point(from, variable, value) {
             return None;
         }
         match variable {
