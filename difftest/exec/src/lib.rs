@@ -5,6 +5,7 @@
 
 mod audit;
 mod blocks;
+mod border;
 mod calls;
 mod companions;
 mod compare;
@@ -31,8 +32,9 @@ mod trail;
 mod variables;
 mod world;
 
-pub use audit::{Border, CROSSES, Escapes, Outlet};
+pub use audit::CROSSES;
 pub use blocks::Block;
+pub use border::{Border, Escapes, Outlet};
 pub use calls::Stage;
 pub use compare::{Compared, Flaw, Leeway, Tally, compare, final_byte, word_at};
 pub use conduct::{Secrecy, hides, new_secrecy};

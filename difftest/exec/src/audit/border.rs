@@ -1,7 +1,6 @@
 //! Two objects that lie side by side. The end of one and the start of the other are equal
 //! pointers, and neither may stand for the other.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use svesim_interp::Values;
@@ -10,25 +9,7 @@ use svesim_memory::{Memory, Stop, slot_of};
 
 use super::tag::Tag;
 use super::{Audit, Pointers, broken, call_in};
-
-/// Cuts an input in two, where a parameter of the function points.
-#[derive(Clone, Copy, Debug)]
-pub struct Border {
-    pub address: u64,
-    /// The one that is based on the upper object. Others that are equal to it end the lower.
-    pub param: usize,
-}
-
-/// Where a pointer leaves the function.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outlet {
-    Result,
-    Argument(String, usize),
-    Memory(u64),
-}
-
-/// How the pointers that are equal to the border have left, and whether each was the upper object's.
-pub type Escapes = BTreeSet<(Outlet, bool)>;
+use crate::border::{Border, Outlet};
 
 impl Border {
     fn objects(self) -> [(u64, u64); 2] {

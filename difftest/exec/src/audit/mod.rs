@@ -15,7 +15,7 @@ mod tag;
 
 use std::ops::Range;
 
-pub use border::{Border, CROSSES, Escapes, Outlet};
+pub use border::CROSSES;
 use callees::Pointers;
 use frame::{Exclusive, Frame, Use, verb};
 use rustc_hash::FxHashMap;
@@ -24,6 +24,7 @@ use svesim_ir::{Call, Function, InstId, Module, Op, Tail, Value};
 use svesim_memory::{Memory, STACK_TOP, Stop, is_stack, slot_of};
 use tag::{Held, Marks, Tag};
 
+use crate::border::{Border, Escapes};
 use crate::conduct::{Conduct, READ, WRITE};
 use crate::prototype::Prototypes;
 use crate::signature::{param_name, same_types};
