@@ -1,9 +1,6 @@
 //! Integer dot products: each accumulator lane gains the products of the narrow lanes within it.
 
-use bytemuck::Pod;
-use num_traits::{AsPrimitive, WrappingAdd, WrappingMul};
-
-use crate::{ElementSize, Ternary, Vector};
+use crate::{Bits, ElementSize, Host, Ternary, Vector};
 
 /// How the two multiplicands are extended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,22 +14,6 @@ pub enum Dot {
 }
 
 #[inline(always)]
-fn dot<W, A, B, const N: usize>(sum: W, a: W, b: W) -> W
-where
-    W: Pod + WrappingAdd + WrappingMul + AsPrimitive<A> + AsPrimitive<B>,
-    W: std::ops::Shr<usize, Output = W>,
-    A: AsPrimitive<W>,
-    B: AsPrimitive<W>,
-{
-    // Shifts keep the work within the wide lane, which the compiler can vectorise.
-    (0..N).fold(sum, |sum, part| {
-        let shift = part * 8 * size_of::<A>();
-        let (a, b): (A, B) = ((a >> shift).as_(), (b >> shift).as_());
-        sum.wrapping_add(&a.as_().wrapping_mul(&b.as_()))
-    })
-}
-
-#[inline(always)]
 fn matrix(d: &Vector, sums: &Vector, a: &Vector, b: &Vector, dot: fn(u32, u32, u32) -> u32) {
     for (at, d) in d.iter().enumerate() {
         let [sums, a, b]: [[u32; 4]; 3] = [sums, a, b].map(|it| bytemuck::cast(it[at].get()));
@@ -43,35 +24,59 @@ fn matrix(d: &Vector, sums: &Vector, a: &Vector, b: &Vector, dot: fn(u32, u32, u
     }
 }
 
+macro_rules! on_host {
+    ($dot:ident, $lane:ident, $narrow:literal, $($operand:ident),*) => {
+        Dot::$dot.of($narrow, $(Host::<$lane>::new($lane::BITS, $operand)),*).value
+    };
+}
+
 impl Dot {
     /// `d = f(accumulator, a, b)`: in each segment, a 2x2 matrix of words gains the product of the
     /// 2x8 bytes of `a` and the transpose of those of `b`.
     pub fn matrix_kernel(self) -> Ternary {
         macro_rules! of {
-            ($a:ty, $b:ty) => {
-                kernel!(Ternary | d, s, a, b | matrix(d, s, a, b, dot::<_, $a, $b, 4>))
+            ($dot:ident) => {
+                kernel!(
+                    Ternary | d,
+                    s,
+                    a,
+                    b | matrix(d, s, a, b, |s, a, b| on_host!($dot, u32, 8, s, a, b))
+                )
             };
         }
         match self {
-            Self::Udot => of!(u8, u8),
-            Self::Sdot => of!(i8, i8),
-            Self::Usdot => of!(u8, i8),
-            Self::Sudot => of!(i8, u8),
+            Self::Udot => of!(Udot),
+            Self::Sdot => of!(Sdot),
+            Self::Usdot => of!(Usdot),
+            Self::Sudot => of!(Sudot),
         }
+    }
+
+    /// One lane, whose multiplicands have `narrow` bits each.
+    #[inline(always)]
+    pub fn of<B: Bits>(self, narrow: u32, mut sum: B, a: B, b: B) -> B {
+        let signs =
+            [matches!(self, Self::Sdot | Self::Sudot), matches!(self, Self::Sdot | Self::Usdot)];
+        for part in 0..sum.width() / narrow {
+            let factor =
+                |of: B, signed| of.extract(part * narrow, narrow).extend(of.width(), signed);
+            sum = sum + factor(a, signs[0]) * factor(b, signs[1]);
+        }
+        sum
     }
 
     /// `d = f(accumulator, a, b)`, with `wide` accumulator lanes and `narrow` inputs.
     pub fn kernel(self, wide: ElementSize, narrow: ElementSize) -> Option<Ternary> {
         use ElementSize::{B, D, H, S};
         Some(match (self, wide, narrow) {
-            (Self::Udot, S, B) => lanewise!(u32; hot |s, a, b| dot::<_, u8, u8, 4>(s, a, b)),
-            (Self::Sdot, S, B) => lanewise!(u32; hot |s, a, b| dot::<_, i8, i8, 4>(s, a, b)),
-            (Self::Usdot, S, B) => lanewise!(u32; hot |s, a, b| dot::<_, u8, i8, 4>(s, a, b)),
-            (Self::Sudot, S, B) => lanewise!(u32; |s, a, b| dot::<_, i8, u8, 4>(s, a, b)),
-            (Self::Udot, D, H) => lanewise!(u64; hot |s, a, b| dot::<_, u16, u16, 4>(s, a, b)),
-            (Self::Sdot, D, H) => lanewise!(u64; hot |s, a, b| dot::<_, i16, i16, 4>(s, a, b)),
-            (Self::Udot, S, H) => lanewise!(u32; |s, a, b| dot::<_, u16, u16, 2>(s, a, b)),
-            (Self::Sdot, S, H) => lanewise!(u32; |s, a, b| dot::<_, i16, i16, 2>(s, a, b)),
+            (Self::Udot, S, B) => lanewise!(u32; hot |s, a, b| on_host!(Udot, u32, 8, s, a, b)),
+            (Self::Sdot, S, B) => lanewise!(u32; hot |s, a, b| on_host!(Sdot, u32, 8, s, a, b)),
+            (Self::Usdot, S, B) => lanewise!(u32; hot |s, a, b| on_host!(Usdot, u32, 8, s, a, b)),
+            (Self::Sudot, S, B) => lanewise!(u32; |s, a, b| on_host!(Sudot, u32, 8, s, a, b)),
+            (Self::Udot, D, H) => lanewise!(u64; hot |s, a, b| on_host!(Udot, u64, 16, s, a, b)),
+            (Self::Sdot, D, H) => lanewise!(u64; hot |s, a, b| on_host!(Sdot, u64, 16, s, a, b)),
+            (Self::Udot, S, H) => lanewise!(u32; |s, a, b| on_host!(Udot, u32, 16, s, a, b)),
+            (Self::Sdot, S, H) => lanewise!(u32; |s, a, b| on_host!(Sdot, u32, 16, s, a, b)),
             _ => return None,
         })
     }

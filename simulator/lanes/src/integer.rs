@@ -1,9 +1,13 @@
 //! Lane-wise integer operations whose operands and result have one size.
+//!
+//! Each row is the one definition of its operation. One that is `wide` works on more bits than
+//! a lane has, and one that is `hot` has a kernel for AVX2 too.
 
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingNeg};
+use num_traits::PrimInt;
 
+use crate::Bits;
+use crate::bits::ones;
 pub use crate::exact::carryless_product;
-use crate::exact::{deposit_bits, extract_bits, saturate};
 pub use crate::reduction::Reduction;
 
 /// All ones or all zeros, as NEON's comparisons give.
@@ -12,178 +16,228 @@ pub(crate) fn mask<T: PrimInt>(set: bool) -> T {
     if set { !T::zero() } else { T::zero() }
 }
 
+/// A truth value in every bit of a lane like `a`.
 #[inline(always)]
-fn width<T>(_: T) -> u64 {
-    8 * size_of::<T>() as u64
+fn all<B: Bits>(a: B, holds: B) -> B {
+    holds.sext(a.width())
 }
 
 #[inline(always)]
-fn low_ones(count: u64) -> i64 {
-    (1 << count) - 1
+fn half<B: Bits>(a: B) -> u32 {
+    a.width() / 2
+}
+
+#[inline(always)]
+fn doubled<B: Bits>(a: B, signed: bool) -> B {
+    a.extend(2 * a.width(), signed)
+}
+
+/// The low `bits` bits, extended again.
+#[inline(always)]
+fn low<B: Bits>(a: B, bits: u32, signed: bool) -> B {
+    a.trunc(bits).extend(a.width(), signed)
+}
+
+#[inline(always)]
+fn distance<B: Bits>(a: B, b: B, signed: bool) -> B {
+    a.less(b, signed).choose(b - a, a - b)
 }
 
 /// Shifts left by a signed amount, or right if it is negative, and then rounds if it `rounds`.
 #[inline(always)]
-fn shift<T: PrimInt + WrappingAdd>(a: T, (negative, distance): (bool, u64), rounds: bool) -> T {
-    let half = if rounds { shift_right(a, distance.wrapping_sub(1)) & T::one() } else { T::zero() };
-    if negative { shift_right(a, distance).wrapping_add(&half) } else { shift_left(a, distance) }
-}
-
-/// The sign and the magnitude of a lane, taken as signed.
-#[inline(always)]
-fn signed<T: PrimInt + WrappingNeg + AsPrimitive<u64>>(a: T) -> (bool, u64) {
-    let negative = a.unsigned_shr(width(a) as u32 - 1) != T::zero();
-    let magnitude = if negative { a.wrapping_neg() } else { a };
-    (negative, magnitude.as_() & crate::vector::low_mask(width(a) as u32))
-}
-
-/// Shifts by an unsigned amount of any size, as SVE does: nothing but the sign is left past the width.
-#[inline(always)]
-fn shift_right<T: PrimInt>(a: T, amount: u64) -> T {
-    if amount < width(a) { a >> amount as usize } else { mask(a < T::zero()) }
+fn shift<B: Bits>(a: B, by: B, signed: bool, rounds: bool) -> B {
+    let half = if rounds { a.shr(!by, signed) & 1 } else { a.like(0) };
+    by.sign().choose(a.shr(-by, signed) + half, a.shl(by))
 }
 
 #[inline(always)]
-fn shift_left<T: PrimInt>(a: T, amount: u64) -> T {
-    if amount < width(a) { a << amount as usize } else { T::zero() }
+fn saturating_shift<B: Bits>(a: B, by: B, signed: bool, rounds: bool) -> B {
+    let loses = !by.sign() & a.shl(by).shr(by, signed).differs(a);
+    let limit = if signed { a.signed_limit(a.sign()) } else { a.like(-1) };
+    loses.choose(limit, shift(a, by, signed, rounds))
+}
+
+/// The high half of `(sum << bits) + 2 * product`, saturated. The product has twice the width.
+#[inline(always)]
+pub fn doubled_high<B: Bits>(sum: B, product: B, rounds: bool) -> B {
+    let bits = sum.width();
+    let high = (product + (i128::from(rounds) << (bits - 2))).ashr(bits - 1);
+    (doubled(sum, true) + high).saturate(bits, true).trunc(bits)
 }
 
 #[inline(always)]
-fn magnitude<T: PrimInt + WrappingNeg>(a: T) -> T {
-    if a < T::zero() { a.wrapping_neg() } else { a }
+fn product<B: Bits>(a: B, b: B, signed: bool) -> B {
+    doubled(a, signed) * doubled(b, signed)
 }
 
-/// Arm's `RecipEstimate`, from and to nine bits.
-pub(crate) fn reciprocal_estimate(a: i128) -> i128 {
-    ((1 << 19) / (2 * a + 1) + 1) / 2
+#[inline(always)]
+fn twice_product<B: Bits>(a: B, b: B) -> B {
+    let once = product(a, b, true).saturate(a.width(), true).trunc(a.width());
+    once.saturating_add(once, true)
 }
 
-/// Arm's `RecipSqrtEstimate`, from and to nine bits.
-pub(crate) fn root_estimate(a: i128) -> i128 {
-    let midpoint = if a < 256 { 2 * a + 1 } else { 2 * (a | 1) };
-    ((((1 << 28) - 1) / midpoint).isqrt() + 1) / 2
+/// Arm's `RecipEstimate`, from and to nine bits in a word.
+pub(crate) fn reciprocal_estimate<B: Bits>(a: B) -> B {
+    (a.like(1 << 19).udiv(a * 2 + 1) + 1).lshr(1)
+}
+
+/// Arm's `RecipSqrtEstimate`, from and to nine bits in a word.
+pub(crate) fn root_estimate<B: Bits>(a: B) -> B {
+    let square = a.like((1 << 28) - 1).udiv(a.ult(256).choose(a * 2 + 1, (a | 1) * 2));
+    let root = (0..14).rev().fold(a.like(0), |root, bit| {
+        let more = root | 1 << bit;
+        (more * more).ule(square).choose(more, root)
+    });
+    (root + 1).lshr(1)
+}
+
+/// The product of two polynomials over GF(2), at their own width.
+pub fn polynomial_product<B: Bits>(a: B, b: B) -> B {
+    (0..a.width()).fold(a.like(0), |sum, at| sum ^ b.bit(at).select(a.shl(at), 0))
+}
+
+/// Packs the bits of `value` that `mask` selects.
+fn extract_bits<B: Bits>(value: B, mask: B) -> B {
+    (0..value.width()).rev().fold(value.like(0), |packed, at| {
+        mask.bit(at).choose(packed.shl(1) | value.lshr(at) & 1, packed)
+    })
+}
+
+/// Spreads the low bits of `value` over the places that `mask` selects.
+fn deposit_bits<B: Bits>(mut value: B, mask: B) -> B {
+    (0..value.width()).fold(value.like(0), |spread, at| {
+        let bit = mask.bit(at).select((value & 1).shl(at), 0);
+        value = mask.bit(at).choose(value.lshr(1), value);
+        spread | bit
+    })
 }
 
 operations! {
     /// `d = f(a)`.
-    IntUnary -> Unary;
-    Abs  [i8 i16 i32 i64] { |a| magnitude(a) }
-    Neg  [u8 u16 u32 u64] { |a| a.wrapping_neg() }
+    IntUnary -> Unary(a);
+    Abs  [u8 u16 u32 u64] { |a| a.abs() }
+    Neg  [u8 u16 u32 u64] { |a| -a }
     Not  [u8 u16 u32 u64] { |a| !a }
-    Clz  [u8 u16 u32 u64] { |a| a.leading_zeros() as _ }
-    Ctz  [u8 u16 u32 u64] { |a| a.trailing_zeros() as _ }
-    Cnt  [u8 u16 u32 u64] { |a| a.count_ones() as _ }
+    Clz  [u8 u16 u32 u64] { |a| a.leading_zeros() }
+    Ctz  [u8 u16 u32 u64] { |a| a.trailing_zeros() }
+    Cnt  [u8 u16 u32 u64] { |a| a.count_ones() }
     Rbit [u8 u16 u32 u64] { |a| a.reverse_bits() }
     Revb [u16 u32 u64]    { |a| a.swap_bytes() }
-    Revh [u32 u64]        { exact |t, a| (0..t.bits() / 16).fold(0, |r, at| r << 16 | a >> (16 * at) & 0xffff) }
-    Revw [u64]            { |a| a.rotate_left(32) }
-    Cls  [i8 i16 i32 i64] { exact |t, a| (a.max(!a).leading_zeros() + t.bits() - 129).into() }
-    Cnot [u8 u16 u32 u64] { exact |_, a| (a == 0).into() }
-    Sxtb [i16 i32 i64]    { |a| a as i8 as _ }
-    Sxth [i32 i64]        { |a| a as i16 as _ }
-    Sxtw [i64]            { |a| a as i32 as _ }
-    Uxtb [u16 u32 u64]    { |a| a & 0xff }
-    Uxth [u32 u64]        { |a| a & 0xffff }
-    Uxtw [u64]            { |a| a & 0xffff_ffff }
-    Sqabs [i8 i16 i32 i64] { exact |t, a| t.saturate(a.abs()) }
-    Sqneg [i8 i16 i32 i64] { exact |t, a| t.saturate(-a) }
+    Revh [u32 u64]        { |a| a.reverse_parts(16) }
+    Revw [u64]            { |a| a.reverse_parts(32) }
+    Cls  [u8 u16 u32 u64] { |a| (a ^ a.shl(1) | 1).leading_zeros() }
+    Cnot [u8 u16 u32 u64] { |a| a.equals(0).zext(a.width()) }
+    Sxtb [u16 u32 u64]    { |a| low(a, 8, true) }
+    Sxth [u32 u64]        { |a| low(a, 16, true) }
+    Sxtw [u64]            { |a| low(a, 32, true) }
+    Uxtb [u16 u32 u64]    { |a| low(a, 8, false) }
+    Uxth [u32 u64]        { |a| low(a, 16, false) }
+    Uxtw [u64]            { |a| low(a, 32, false) }
+    Sqabs [u8 u16 u32 u64] { |a| a.sign().choose(a.like(0).saturating_sub(a, true), a) }
+    Sqneg [u8 u16 u32 u64] { |a| a.like(0).saturating_sub(a, true) }
     /// Saturates to half the lane's width, and leaves the result in the wide lane.
-    Sqxtn  [i16 i32 i64] { hot |a| a.clamp(!low_ones(width(a) / 2 - 1) as _, low_ones(width(a) / 2 - 1) as _) }
-    Uqxtn  [u16 u32 u64] { hot |a| a.min(low_ones(width(a) / 2) as _) }
-    Sqxtun [i16 i32 i64] { hot |a| a.clamp(0, low_ones(width(a) / 2) as _) }
-    Urecpe  [u32] { exact |_, a| reciprocal_estimate(a >> 23) << 23 | i128::from(mask::<u32>(a >> 31 == 0)) }
-    Ursqrte [u32] { exact |_, a| root_estimate(a >> 23) << 23 | i128::from(mask::<u32>(a >> 30 == 0)) }
+    Sqxtn  [u16 u32 u64] { hot |a| a.saturate(half(a), true) }
+    Uqxtn  [u16 u32 u64] { hot |a| a.umin(ones(half(a))) }
+    Sqxtun [u16 u32 u64] { hot |a| a.saturate(half(a), false) }
+    Urecpe  [u32] { |a| a.sign().select(reciprocal_estimate(a.lshr(23)).shl(23), -1) }
+    Ursqrte [u32] { |a| a.lshr(30).differs(0).select(root_estimate(a.lshr(23)).shl(23), -1) }
 }
 
 operations! {
     /// `d = f(a, b)`.
-    IntBinary -> Binary;
-    Add   [u8 u16 u32 u64] { hot |a, b| a.wrapping_add(b) }
-    Sub   [u8 u16 u32 u64] { hot |a, b| a.wrapping_sub(b) }
-    Mul   [u8 u16 u32 u64] { hot |a, b| a.wrapping_mul(b) }
+    IntBinary -> Binary(a, b);
+    Add   [u8 u16 u32 u64] { hot |a, b| a + b }
+    Sub   [u8 u16 u32 u64] { hot |a, b| a - b }
+    Mul   [u8 u16 u32 u64] { hot |a, b| a * b }
     And   [u8 u16 u32 u64] { hot |a, b| a & b }
     Orr   [u8 u16 u32 u64] { hot |a, b| a | b }
     Eor   [u8 u16 u32 u64] { hot |a, b| a ^ b }
     Bic   [u8 u16 u32 u64] { |a, b| a & !b }
-    Smax  [i8 i16 i32 i64] { hot |a, b| a.max(b) }
-    Smin  [i8 i16 i32 i64] { hot |a, b| a.min(b) }
-    Umax  [u8 u16 u32 u64] { hot |a, b| a.max(b) }
-    Umin  [u8 u16 u32 u64] { hot |a, b| a.min(b) }
-    Sabd  [i8 i16 i32 i64] { |a, b| a.abs_diff(b) as _ }
-    Uabd  [u8 u16 u32 u64] { |a, b| a.abs_diff(b) }
-    Smulh [i8 i16 i32 i64] { |a, b| ((i128::from(a) * i128::from(b)) >> width(a)) as _ }
-    Umulh [u8 u16 u32 u64] { |a, b| ((u128::from(a) * u128::from(b)) >> width(a)) as _ }
+    Smax  [u8 u16 u32 u64] { hot |a, b| a.smax(b) }
+    Smin  [u8 u16 u32 u64] { hot |a, b| a.smin(b) }
+    Umax  [u8 u16 u32 u64] { hot |a, b| a.umax(b) }
+    Umin  [u8 u16 u32 u64] { hot |a, b| a.umin(b) }
+    Sabd  [u8 u16 u32 u64] { |a, b| distance(a, b, true) }
+    Uabd  [u8 u16 u32 u64] { |a, b| distance(a, b, false) }
+    Smulh [u8 u16 u32 u64] { wide |a, b| product(a, b, true).extract(a.width(), a.width()) }
+    Umulh [u8 u16 u32 u64] { wide |a, b| product(a, b, false).extract(a.width(), a.width()) }
     /// Division by zero gives zero here, unlike IR's `sdiv`.
-    Sdiv  [i32 i64]        { |a, b| if b == 0 { 0 } else { a.wrapping_div(b) } }
-    Udiv  [u32 u64]        { |a, b| a.checked_div(b).unwrap_or(0) }
-    Lsl   [u8 u16 u32 u64] { hot |a, b| shift_left(a, b as _) }
-    Lsr   [u8 u16 u32 u64] { hot |a, b| shift_right(a, b as _) }
-    Asr   [i8 i16 i32 i64] { hot |a, b| shift_right(a, b.cast_unsigned() as _) }
-    Sqadd [i8 i16 i32 i64] { |a, b| a.saturating_add(b) }
-    Sqsub [i8 i16 i32 i64] { |a, b| a.saturating_sub(b) }
-    Uqadd [u8 u16 u32 u64] { |a, b| a.saturating_add(b) }
-    Uqsub [u8 u16 u32 u64] { |a, b| a.saturating_sub(b) }
+    Sdiv  [u32 u64]        { |a, b| a.sdiv(b) }
+    Udiv  [u32 u64]        { |a, b| a.udiv(b) }
+    Lsl   [u8 u16 u32 u64] { hot |a, b| a.shl(b) }
+    Lsr   [u8 u16 u32 u64] { hot |a, b| a.lshr(b) }
+    Asr   [u8 u16 u32 u64] { hot |a, b| a.ashr(b) }
+    Sqadd [u8 u16 u32 u64] { |a, b| a.saturating_add(b, true) }
+    Sqsub [u8 u16 u32 u64] { |a, b| a.saturating_sub(b, true) }
+    Uqadd [u8 u16 u32 u64] { |a, b| a.saturating_add(b, false) }
+    Uqsub [u8 u16 u32 u64] { |a, b| a.saturating_sub(b, false) }
     /// A signed `a` and an unsigned `b`.
-    Suqadd [i8 i16 i32 i64] { exact |t, a, b| t.saturate(a + t.as_unsigned(b)) }
-    Suqsub [i8 i16 i32 i64] { exact |t, a, b| t.saturate(a - t.as_unsigned(b)) }
+    Suqadd [u8 u16 u32 u64] { |a, b| flipped(flipped(a).saturating_add(b, false)) }
+    Suqsub [u8 u16 u32 u64] { |a, b| flipped(flipped(a).saturating_sub(b, false)) }
     /// An unsigned `a` and a signed `b`.
-    Usqadd [u8 u16 u32 u64] { exact |t, a, b| t.saturate(a + t.as_signed(b)) }
-    Shadd  [i8 i16 i32 i64] { |a, b| (a & b) + ((a ^ b) >> 1) }
-    Uhadd  [u8 u16 u32 u64] { |a, b| (a & b) + ((a ^ b) >> 1) }
-    Srhadd [i8 i16 i32 i64] { |a, b| (a | b) - ((a ^ b) >> 1) }
-    Urhadd [u8 u16 u32 u64] { |a, b| (a | b) - ((a ^ b) >> 1) }
-    Shsub  [i8 i16 i32 i64] { exact |_, a, b| (a - b) >> 1 }
-    Uhsub  [u8 u16 u32 u64] { exact |_, a, b| (a - b) >> 1 }
+    Usqadd [u8 u16 u32 u64] { |a, b| flipped(flipped(a).saturating_add(b, true)) }
+    Shadd  [u8 u16 u32 u64] { |a, b| (a & b) + (a ^ b).ashr(1) }
+    Uhadd  [u8 u16 u32 u64] { |a, b| (a & b) + (a ^ b).lshr(1) }
+    Srhadd [u8 u16 u32 u64] { |a, b| (a | b) - (a ^ b).ashr(1) }
+    Urhadd [u8 u16 u32 u64] { |a, b| (a | b) - (a ^ b).lshr(1) }
+    Shsub  [u8 u16 u32 u64] { |a, b| (a ^ b).ashr(1) - (!a & b) }
+    Uhsub  [u8 u16 u32 u64] { |a, b| (a ^ b).lshr(1) - (!a & b) }
     /// This and the eight below shift left by the whole signed lane `b`, or right if it is
     /// negative. NEON reads only the low byte of `b`, so it applies [`IntUnary::Sxtb`] first.
-    Sshl   [i8 i16 i32 i64] { hot |a, b| shift(a, signed(b), false) }
-    Ushl   [u8 u16 u32 u64] { hot |a, b| shift(a, signed(b), false) }
-    Srshl  [i8 i16 i32 i64] { hot |a, b| shift(a, signed(b), true) }
-    Urshl  [u8 u16 u32 u64] { hot |a, b| shift(a, signed(b), true) }
-    Sqshl  [i8 i16 i32 i64] { exact |t, a, b| t.saturate(t.shift(a, b, false)) }
-    Uqshl  [u8 u16 u32 u64] { exact |t, a, b| t.saturate(t.shift(a, b, false)) }
-    Sqrshl [i8 i16 i32 i64] { exact |t, a, b| t.saturate(t.shift(a, b, true)) }
-    Uqrshl [u8 u16 u32 u64] { exact |t, a, b| t.saturate(t.shift(a, b, true)) }
-    Sqshlu [i8 i16 i32 i64] { exact |t, a, b| saturate(t.shift(a, b, false), t.bits(), false) }
+    Sshl   [u8 u16 u32 u64] { hot |a, b| shift(a, b, true, false) }
+    Ushl   [u8 u16 u32 u64] { hot |a, b| shift(a, b, false, false) }
+    Srshl  [u8 u16 u32 u64] { hot |a, b| shift(a, b, true, true) }
+    Urshl  [u8 u16 u32 u64] { hot |a, b| shift(a, b, false, true) }
+    Sqshl  [u8 u16 u32 u64] { |a, b| saturating_shift(a, b, true, false) }
+    Uqshl  [u8 u16 u32 u64] { |a, b| saturating_shift(a, b, false, false) }
+    Sqrshl [u8 u16 u32 u64] { |a, b| saturating_shift(a, b, true, true) }
+    Uqrshl [u8 u16 u32 u64] { |a, b| saturating_shift(a, b, false, true) }
+    Sqshlu [u8 u16 u32 u64] { |a, b| saturating_shift(a.smax(0), b, false, false) }
     /// Divides by two to the power `b`, towards zero.
-    Asrd   [i8 i16 i32 i64] { exact |t, a, b| a.signum() * (a.abs() >> t.as_unsigned(b).min(64)) }
-    Sqdmulh  [i8 i16 i32 i64] { exact |t, a, b| t.doubled_high(0, a * b, false) }
-    Sqrdmulh [i8 i16 i32 i64] { exact |t, a, b| t.doubled_high(0, a * b, true) }
+    Asrd   [u8 u16 u32 u64] { |a, b| a.sign().choose(-(-a).lshr(b), a.lshr(b)) }
+    Sqdmulh  [u8 u16 u32 u64] { wide |a, b| doubled_high(a.like(0), product(a, b, true), false) }
+    Sqrdmulh [u8 u16 u32 u64] { wide |a, b| doubled_high(a.like(0), product(a, b, true), true) }
     /// `sqdmull`, of operands that are already extended.
-    Sqdmul [i16 i32 i64] { exact |t, a, b| t.saturate((a * b).saturating_mul(2)) }
+    Sqdmul [u16 u32 u64] { wide |a, b| twice_product(a, b) }
     /// The high half of the sum or difference, in the low half of the lane.
-    Addhn  [u16 u32 u64] { exact |t, a, b| t.as_unsigned(a + b) >> (t.bits() / 2) }
-    Subhn  [u16 u32 u64] { exact |t, a, b| t.as_unsigned(a - b) >> (t.bits() / 2) }
-    Raddhn [u16 u32 u64] { exact |t, a, b| t.as_unsigned(a + b + (1 << (t.bits() / 2 - 1))) >> (t.bits() / 2) }
-    Rsubhn [u16 u32 u64] { exact |t, a, b| t.as_unsigned(a - b + (1 << (t.bits() / 2 - 1))) >> (t.bits() / 2) }
+    Addhn  [u16 u32 u64] { |a, b| (a + b).lshr(half(a)) }
+    Subhn  [u16 u32 u64] { |a, b| (a - b).lshr(half(a)) }
+    Raddhn [u16 u32 u64] { |a, b| (a + b + (1 << (half(a) - 1))).lshr(half(a)) }
+    Rsubhn [u16 u32 u64] { |a, b| (a - b + (1 << (half(a) - 1))).lshr(half(a)) }
     /// `a` plus both halves of `b`.
-    Sadalp [i16 i32 i64] { |a, b| a.wrapping_add((b >> (width(b) / 2)) + (b << (width(b) / 2) >> (width(b) / 2))) }
-    Uadalp [u16 u32 u64] { |a, b| a.wrapping_add((b >> (width(b) / 2)) + (b << (width(b) / 2) >> (width(b) / 2))) }
-    Pmul [u8 u16 u32 u64] { exact |_, a, b| carryless_product(a as u64, b as u64) as i128 }
-    Bext [u8 u16 u32 u64] { exact |_, a, b| extract_bits(a, b) }
-    Bdep [u8 u16 u32 u64] { exact |_, a, b| deposit_bits(a, b) }
-    Bgrp [u8 u16 u32 u64] { exact |_, a, b| extract_bits(a, b) | extract_bits(a, !b) << b.count_ones() }
+    Sadalp [u16 u32 u64] { |a, b| a + b.ashr(half(b)) + low(b, half(b), true) }
+    Uadalp [u16 u32 u64] { |a, b| a + b.lshr(half(b)) + low(b, half(b), false) }
+    Pmul [u8 u16 u32 u64] { |a, b| polynomial_product(a, b) }
+    Bext [u8 u16 u32 u64] { |a, b| extract_bits(a, b) }
+    Bdep [u8 u16 u32 u64] { |a, b| deposit_bits(a, b) }
+    Bgrp [u8 u16 u32 u64] { |a, b| extract_bits(a, b) | extract_bits(a, !b).shl(b.count_ones()) }
+}
+
+/// Between a signed value and the unsigned one of the same rank.
+#[inline(always)]
+fn flipped<B: Bits>(a: B) -> B {
+    a ^ 1 << (a.width() - 1)
 }
 
 operations! {
     /// `d = f(accumulator, a, b)`.
-    IntTernary -> Ternary;
-    Mla [u8 u16 u32 u64] { hot |sum, a, b| sum.wrapping_add(a.wrapping_mul(b)) }
-    Mls [u8 u16 u32 u64] { hot |sum, a, b| sum.wrapping_sub(a.wrapping_mul(b)) }
-    Saba [i8 i16 i32 i64] { |sum, a, b| sum.wrapping_add_unsigned(a.abs_diff(b)) }
-    Uaba [u8 u16 u32 u64] { |sum, a, b| sum.wrapping_add(a.abs_diff(b)) }
-    Sqrdmlah [i8 i16 i32 i64] { exact |t, sum, a, b| t.doubled_high(sum, a * b, true) }
-    Sqrdmlsh [i8 i16 i32 i64] { exact |t, sum, a, b| t.doubled_high(sum, -a * b, true) }
+    IntTernary -> Ternary(a, b, c);
+    Mla [u8 u16 u32 u64] { hot |sum, a, b| sum + a * b }
+    Mls [u8 u16 u32 u64] { hot |sum, a, b| sum - a * b }
+    Saba [u8 u16 u32 u64] { |sum, a, b| sum + distance(a, b, true) }
+    Uaba [u8 u16 u32 u64] { |sum, a, b| sum + distance(a, b, false) }
+    Sqrdmlah [u8 u16 u32 u64] { wide |sum, a, b| doubled_high(sum, product(a, b, true), true) }
+    Sqrdmlsh [u8 u16 u32 u64] { wide |sum, a, b| doubled_high(sum, -product(a, b, true), true) }
     /// `sqdmlal` and `sqdmlsl`, of operands that are already extended.
-    Sqdmla [i16 i32 i64] { exact |t, sum, a, b| t.saturate(sum + t.saturate((a * b).saturating_mul(2))) }
-    Sqdmls [i16 i32 i64] { exact |t, sum, a, b| t.saturate(sum - t.saturate((a * b).saturating_mul(2))) }
-    Sclamp [i8 i16 i32 i64] { |value, low, high| value.max(low).min(high) }
-    Uclamp [u8 u16 u32 u64] { |value, low, high| value.max(low).min(high) }
+    Sqdmla [u16 u32 u64] { wide |sum, a, b| sum.saturating_add(twice_product(a, b), true) }
+    Sqdmls [u16 u32 u64] { wide |sum, a, b| sum.saturating_sub(twice_product(a, b), true) }
+    Sclamp [u8 u16 u32 u64] { |value, low, high| value.smax(low).smin(high) }
+    Uclamp [u8 u16 u32 u64] { |value, low, high| value.umax(low).umin(high) }
     /// Shifts `a` by `b`, and keeps the bits of `old` that it vacates.
-    Sli [u8 u16 u32 u64] { exact |_, old, a, b| a << b.min(64) | old & !(-1 << b.min(64)) }
-    Sri [u8 u16 u32 u64] { exact |t, old, a, b| a >> b.min(64) | old & !(t.as_unsigned(-1) >> b.min(64)) }
+    Sli [u8 u16 u32 u64] { |old, a, b| a.shl(b) | old & !a.like(-1).shl(b) }
+    Sri [u8 u16 u32 u64] { |old, a, b| a.lshr(b) | old & !a.like(-1).lshr(b) }
     /// Rotates `a ^ b` right.
-    Xar [u8 u16 u32 u64] { |a, b, amount| (a ^ b).rotate_right(amount as _) }
+    Xar [u8 u16 u32 u64] { |a, b, amount| (a ^ b).rotate_right(amount) }
     /// This and those below are bitwise, so they have one size.
     Eor3  [u64] { |a, b, c| a ^ b ^ c }
     Bcax  [u64] { |a, b, c| a ^ b & !c }
@@ -197,29 +251,29 @@ operations! {
     /// All ones in the lanes where the condition holds. [`Predicate::from_mask`] packs them.
     ///
     /// [`Predicate::from_mask`]: crate::Predicate::from_mask
-    IntCompare -> Binary;
-    Eq [u8 u16 u32 u64] { hot |a, b| mask(a == b) }
-    Ne [u8 u16 u32 u64] { hot |a, b| mask(a != b) }
-    Gt [i8 i16 i32 i64] { hot |a, b| mask(a > b) }
-    Ge [i8 i16 i32 i64] { hot |a, b| mask(a >= b) }
-    Hi [u8 u16 u32 u64] { hot |a, b| mask(a > b) }
-    Hs [u8 u16 u32 u64] { hot |a, b| mask(a >= b) }
+    IntCompare -> Binary(a, b);
+    Eq [u8 u16 u32 u64] { hot |a, b| all(a, a.equals(b)) }
+    Ne [u8 u16 u32 u64] { hot |a, b| all(a, a.differs(b)) }
+    Gt [u8 u16 u32 u64] { hot |a, b| all(a, a.sgt(b)) }
+    Ge [u8 u16 u32 u64] { hot |a, b| all(a, a.sge(b)) }
+    Hi [u8 u16 u32 u64] { hot |a, b| all(a, a.ugt(b)) }
+    Hs [u8 u16 u32 u64] { hot |a, b| all(a, a.uge(b)) }
 }
 
 operations! {
     /// Not zero in the lanes where an operation loses something: IR's poison conditions.
-    Overflow -> Binary;
-    AddUnsigned [u8 u16 u32 u64] { hot |a, b| mask(a > !b) }
-    AddSigned   [i8 i16 i32 i64] { hot |a, b| mask((a.wrapping_add(b) ^ a) & !(a ^ b) < 0) }
-    SubUnsigned [u8 u16 u32 u64] { hot |a, b| mask(a < b) }
-    SubSigned   [i8 i16 i32 i64] { hot |a, b| mask((a.wrapping_sub(b) ^ a) & (a ^ b) < 0) }
-    MulUnsigned [u8 u16 u32 u64] { hot |a, b| mask(a.checked_mul(b).is_none()) }
-    MulSigned   [i8 i16 i32 i64] { hot |a, b| mask(a.checked_mul(b).is_none()) }
-    ShiftAmount [u8 u16 u32 u64] { hot |a, b| mask(b >= width(a) as _) }
-    LslUnsigned [u8 u16 u32 u64] { hot |a, b| a ^ a.wrapping_shl(b as _).wrapping_shr(b as _) }
-    LslSigned   [i8 i16 i32 i64] { hot |a, b| a ^ a.wrapping_shl(b as _).wrapping_shr(b as _) }
+    Overflow -> Binary(a, b);
+    AddUnsigned [u8 u16 u32 u64] { hot |a, b| all(a, a.uadd_overflows(b)) }
+    AddSigned   [u8 u16 u32 u64] { hot |a, b| all(a, a.sadd_overflows(b)) }
+    SubUnsigned [u8 u16 u32 u64] { hot |a, b| all(a, a.ult(b)) }
+    SubSigned   [u8 u16 u32 u64] { hot |a, b| all(a, a.ssub_overflows(b)) }
+    MulUnsigned [u8 u16 u32 u64] { hot |a, b| all(a, a.mul_overflows(b, false)) }
+    MulSigned   [u8 u16 u32 u64] { hot |a, b| all(a, a.mul_overflows(b, true)) }
+    ShiftAmount [u8 u16 u32 u64] { hot |a, b| all(a, b.uge(a.width())) }
+    LslUnsigned [u8 u16 u32 u64] { hot |a, b| a ^ a.shl(b).lshr(b) }
+    LslSigned   [u8 u16 u32 u64] { hot |a, b| a ^ a.shl(b).ashr(b) }
     /// The signs differ, against `samesign`.
-    Signs       [i8 i16 i32 i64] { |a, b| mask(a ^ b < 0) }
+    Signs       [u8 u16 u32 u64] { |a, b| all(a, (a ^ b).sign()) }
     /// A right shift drops bits that are set.
-    Inexact     [u8 u16 u32 u64] { |a, b| a ^ a.wrapping_shr(b as _).wrapping_shl(b as _) }
+    Inexact     [u8 u16 u32 u64] { |a, b| a ^ a.lshr(b).shl(b) }
 }

@@ -129,26 +129,8 @@ macro_rules! kernel {
     }};
 }
 
-/// Makes a kernel from a scalar function of lanes of type `$lane`. One that is marked `exact` takes
-/// an [`exact::Lane`](crate::exact::Lane) and `i128`s, and goes lane by lane.
+/// Makes a kernel from a scalar function of lanes of type `$lane`.
 macro_rules! lanewise {
-    ($lane:ty; exact |$t:pat_param, $a:ident| $body:expr) => {
-        kernel!(Unary |d, x| lanewise!(@exact $lane).map(d, &[x], |$t, [$a, ..]| $body))
-    };
-    ($lane:ty; exact |$t:pat_param, $a:ident, $b:ident| $body:expr) => {
-        kernel!(Binary |d, x, y| lanewise!(@exact $lane).map(d, &[x, y], |$t, [$a, $b, _]| $body))
-    };
-    ($lane:ty; exact |$t:pat_param, $a:ident, $b:ident, $c:ident| $body:expr) => {
-        kernel!(Ternary |d, x, y, z| {
-            lanewise!(@exact $lane).map(d, &[x, y, z], |$t, [$a, $b, $c]| $body)
-        })
-    };
-    (@exact $lane:ty) => {
-        $crate::exact::Lane {
-            size: const { $crate::ElementSize::from_bits(<$lane>::BITS).unwrap() },
-            signed: <$lane>::MIN != 0,
-        }
-    };
     ($lane:ty; $($hot:ident)? |$a:ident| $body:expr) => {
         kernel!($($hot)? Unary |d, x| $crate::kernel::map(d, [x], |[$a]: [$lane; 1]| $body))
     };
@@ -164,10 +146,11 @@ macro_rules! lanewise {
     };
 }
 
-/// Declares an enum of lane-wise operations, with `kernel(size)` for the lane types of each row.
+/// Declares an enum of lane-wise operations. A row gives the lane types that have a kernel, and a
+/// function of [`Bits`](crate::Bits).
 macro_rules! operations {
     (
-        $(#[$doc:meta])* $enum:ident -> $kind:ident;
+        $(#[$doc:meta])* $enum:ident -> $kind:ident $operands:tt;
         $($(#[$row_doc:meta])* $name:ident [$($lane:ident)*] $function:tt)*
     ) => {
         $(#[$doc])*
@@ -177,21 +160,71 @@ macro_rules! operations {
         }
 
         impl $enum {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
             /// `None` for an element size that the operation lacks.
             pub fn kernel(self, size: $crate::ElementSize) -> Option<$crate::$kind> {
                 match self {
                     $(Self::$name => {
+                        operations!(@function $function);
                         $(if size.bytes() == size_of::<$lane>() {
-                            return Some(operations!(@row $lane $function));
+                            return Some(operations!(@kernel $lane $function));
                         })*
                     })*
                 }
                 None
             }
+
+            operations!(@of $operands $($name $function)*);
         }
     };
-    (@row $lane:ident {$($function:tt)*}) => { lanewise!($lane; $($function)*) };
+    (@of ($($operand:ident),*) $($rows:tt)*) => {
+        /// The operation on one lane.
+        #[inline]
+        pub fn of<B: $crate::Bits>(self, $($operand: B),*) -> B {
+            operations!(@match self ($($operand),*) $($rows)*)
+        }
+    };
+    (@match $self:ident $operands:tt $($name:ident $function:tt)*) => {
+        match $self {
+            $(Self::$name => {
+                operations!(@function $function);
+                function $operands
+            })*
+        }
+    };
+    (@function {$($mark:ident)? |$($operand:ident),*| $body:expr}) => {
+        #[inline(always)]
+        fn function<B: $crate::Bits>($($operand: B),*) -> B {
+            $body
+        }
+    };
+    (@kernel $lane:ident {wide |$($operand:ident),*| $body:expr}) => {
+        operations!(@in <$lane as $crate::kernel::Widen>::Wide, $lane; |$($operand),*|)
+    };
+    (@kernel $lane:ident {$($hot:ident)? |$($operand:ident),*| $body:expr}) => {
+        operations!(@in $lane, $lane; $($hot)? |$($operand),*|)
+    };
+    (@in $host:ty, $lane:ident; $($hot:ident)? |$($operand:ident),*|) => {
+        lanewise!($lane; $($hot)? |$($operand),*| {
+            function($($crate::Host::<$host>::new($lane::BITS, $operand as _)),*).value as _
+        })
+    };
 }
+
+/// A lane type, with one that has twice its bits.
+pub(crate) trait Widen {
+    type Wide;
+}
+
+macro_rules! widen {
+    ($($lane:ty, $wide:ty;)*) => {$(
+        impl Widen for $lane {
+            type Wide = $wide;
+        }
+    )*};
+}
+widen!(u8, u16; u16, u32; u32, u64; u64, u128;);
 
 /// `G` granules, aligned so that they can be seen as lanes of any type.
 #[derive(Clone, Copy)]

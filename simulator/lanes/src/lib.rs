@@ -7,6 +7,7 @@
 #[macro_use]
 mod kernel;
 
+pub mod bits;
 pub mod cast;
 pub mod complex;
 mod counter;
@@ -29,6 +30,7 @@ pub mod select;
 pub mod shuffle;
 pub mod vector;
 
+pub use bits::{Bits, Host, Primitive};
 pub use counter::Counter;
 pub use float::{Format, Fpcr, Rounding};
 pub use kernel::{Binary, Ternary, Unary};

@@ -5,6 +5,7 @@
 
 mod asm;
 mod cpu;
+mod definition;
 mod elf;
 mod encode;
 mod exceptions;

@@ -4,14 +4,19 @@
 
 use super::arithmetic::{is_infinity_times_zero, scale};
 use super::{Format, Fpcr, mul_add};
+use crate::Host;
 use crate::integer::{reciprocal_estimate, root_estimate};
+
+fn estimated(estimate: fn(Host<u32>) -> Host<u32>, from: u32) -> f64 {
+    f64::from(estimate(Host::<u32>::new(32, from)).value) / 256.0
+}
 
 /// Arm's `FPRecipEstimate`.
 pub(super) fn reciprocal(format: Format, a: u64, fpcr: Fpcr) -> u64 {
     let a = fpcr.flush(format, a);
     reciprocal_of_special(format, a, fpcr).unwrap_or_else(|| {
         let (fraction, exponent) = libm::frexp(format.to_f64(a).abs());
-        let estimate = reciprocal_estimate((fraction * 512.0) as i128) as f64 / 256.0;
+        let estimate = estimated(reciprocal_estimate, (fraction * 512.0) as u32);
         // Arm's cases for overflow and flushing are just those of an ordinary rounding.
         scale(format, format.nearest(estimate) | a & format.sign(), (-exponent).into(), fpcr)
     })
@@ -26,7 +31,7 @@ pub(super) fn reciprocal_root(format: Format, a: u64, fpcr: Fpcr) -> u64 {
     reciprocal_of_special(format, a, fpcr).unwrap_or_else(|| {
         let (fraction, exponent) = libm::frexp(format.to_f64(a));
         let odd = exponent & 1;
-        let estimate = root_estimate((fraction * 512.0) as i128 >> odd) as f64 / 256.0;
+        let estimate = estimated(root_estimate, (fraction * 512.0) as u32 >> odd);
         format.nearest(libm::ldexp(estimate, -(exponent + odd) / 2))
     })
 }

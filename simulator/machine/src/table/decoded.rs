@@ -3,7 +3,8 @@
 use std::fmt;
 
 use svesim_features::Requires;
-use svesim_lanes::ElementSize;
+use svesim_lanes::{ElementSize, VectorLength};
+use svesim_meaning::{Bits, Failure, Graph, Value};
 
 use super::extract;
 use super::operand::{Address, Condition, NamedRegister, Operand, Register, SystemRegister};
@@ -13,6 +14,7 @@ use super::row::{Movprfx, Row, Spelling, last_clause};
 use super::syntax::{Bank, Kind, Role, each_operand, name_of};
 use crate::LaneOperation;
 use crate::cpu::ZR;
+use crate::definition::Machine;
 use crate::op::{Exit, Op, Run, element_size, run};
 
 const ALLOCATED: &str = "an allocated word has no reserved operand";
@@ -41,6 +43,8 @@ pub struct Decoded {
     row: &'static Row,
     word: u32,
     pc: u64,
+    /// The length for which its meaning is being recorded.
+    recording: Option<VectorLength>,
 }
 
 /// An allocated instruction. It displays as llvm-mc prints it.
@@ -69,7 +73,7 @@ impl Row {
                     _ => true,
                 });
         });
-        let decoded = allocated.then_some(Decoded { row: self, word, pc })?;
+        let decoded = allocated.then_some(Decoded { row: self, word, pc, recording: None })?;
         let mut instruction = Instruction { decoded, op: (self.member.lower)(&decoded)? };
         if instruction.is_unpredictable() {
             instruction.op.run = run!(|_, _, _| {
@@ -115,6 +119,15 @@ impl Decoded {
         self.pc.wrapping_add_signed(self.get("imm"))
     }
 
+    /// Says what the instruction means. `define` runs only when that is asked for.
+    pub(crate) fn means(&self, define: impl FnOnce(&Machine)) {
+        if let Some(vl) = self.recording {
+            define(&Machine { vl, operands: self.op(run!(|_, _, _| Ok(()))) });
+            // So that one which does nothing has a meaning too.
+            Value::truth(true);
+        }
+    }
+
     /// An operation with the registers of the row's syntax, and with `imm`, `size` and `index` if
     /// the row has those names.
     pub(crate) fn op(&self, run: Run) -> Op {
@@ -155,6 +168,19 @@ impl Instruction {
 
     pub fn op(&self) -> &Op {
         &self.op
+    }
+
+    /// What it does at one vector length.
+    pub fn meaning(&self, vl: VectorLength) -> Graph {
+        let fail = |failure| Graph::record(|| Value::truth(true).fail(failure));
+        if self.is_unpredictable() {
+            return fail(Failure::Undefined("is unpredictable".into()));
+        }
+        let decoded = Decoded { recording: Some(vl), ..self.decoded };
+        match Graph::record(|| _ = (self.row().member.lower)(&decoded)) {
+            graph if graph.nodes.is_empty() => fail(Failure::Unmodelled(self.mnemonic().into())),
+            graph => graph,
+        }
     }
 
     /// The features and the modes in which this word is legal.
