@@ -8,6 +8,21 @@ use svesim_meaning::{Access, Bits, Failure, Place, Value};
 use crate::cpu::{SP, ZR};
 use crate::op::Op;
 
+/// The state beside the registers that meanings use.
+pub mod system {
+    use svesim_meaning::Place;
+
+    /// Floating point heeds it without reading it.
+    pub const FPCR: Place = Place::System("FPCR");
+    pub const SVCR: Place = Place::System("SVCR");
+    pub const TPIDR: Place = Place::System("TPIDR_EL0");
+    /// One bit: whether the instruction keys of pointer authentication are enabled.
+    pub const HAS_KEYS: Place = Place::System("has keys");
+    pub const KEYS: Place = Place::System("keys");
+    /// The address of the last exclusive load, and above it a bit that is set while it is held.
+    pub const MONITOR: Place = Place::System("exclusive monitor");
+}
+
 /// It derefs to the operands that the row's syntax names.
 pub(crate) struct Machine {
     pub vl: VectorLength,

@@ -4,6 +4,7 @@
 //! The rows in `isa` are the only description of an instruction; [`table`] reads them.
 
 mod asm;
+mod concrete;
 mod cpu;
 mod definition;
 mod elf;
@@ -13,6 +14,7 @@ mod executable;
 mod external;
 mod forms;
 mod fpsr;
+mod general;
 mod isa;
 mod lane_operation;
 mod layout;
@@ -25,7 +27,9 @@ mod unwind;
 mod veneer;
 
 pub use asm::{AsmError, AsmErrorKind, Included, inline_includes};
+pub use concrete::Concrete;
 pub use cpu::{Cpu, LR, SP, ZR};
+pub use definition::system;
 pub use elf::ElfError;
 pub use encode::{EncodeError, Resolver, Value, encode};
 pub use exceptions::Raising;

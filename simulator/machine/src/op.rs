@@ -14,6 +14,7 @@ use svesim_memory::{Fault, Memory, Stop};
 
 use crate::LaneOperation;
 use crate::cpu::{Cpu, SP};
+use crate::general::General;
 use crate::table::Decoded;
 
 /// Runs an operation, and then those after it. `run!` and `effect!` make one.
@@ -172,6 +173,7 @@ macro_rules! kernels {
 
 kernels! {
     Inner inner: Run;
+    General general: General;
     Unary unary: Unary;
     Binary binary: Binary;
     Ternary ternary: Ternary;

@@ -1,9 +1,11 @@
 //! Keeps memory told of the stack pointer.
 
-use crate::cpu::SP;
-use crate::op::{Kernel, Op, run};
+use svesim_memory::Memory;
+
+use crate::cpu::{Cpu, SP};
+use crate::op::{Kernel, Op, Step, run};
 use crate::operand::Address;
-use crate::{Instruction, Operand, Register};
+use crate::{Instruction, Operand, Register, general};
 
 /// The furthest that a pre-indexed store reaches below its base.
 const LONGEST_PUSH: i64 = 1024;
@@ -28,15 +30,30 @@ fn writes_sp(instruction: &Instruction) -> bool {
 /// pays for that.
 pub(crate) fn operation(instruction: &Instruction) -> Op {
     let op = *instruction.op();
-    if !writes_sp(instruction) || !matches!(op.kernel, Kernel::None) {
-        return op;
+    match op.kernel {
+        Kernel::None if writes_sp(instruction) => {
+            let run = run!(|cpu, memory, op| {
+                moving(cpu, memory, op, |cpu, memory, op| op.inner().chain(cpu, memory, op, &[]))
+            });
+            Op { run, ..op.with(op.run) }
+        }
+        Kernel::General(_) if writes_sp(instruction) => {
+            Op { run: run!(|cpu, memory, op| moving(cpu, memory, op, general::run)), ..op }
+        }
+        _ => op,
     }
-    let run = run!(|cpu, memory, op| {
-        // A push stores before it writes SP.
-        memory.move_stack(cpu.x(SP).wrapping_add_signed(op.imm.clamp(-LONGEST_PUSH, 0)));
-        let step = op.inner().chain(cpu, memory, op, &[]);
-        memory.move_stack(cpu.x(SP));
-        step
-    });
-    Op { run, ..op.with(op.run) }
+}
+
+#[inline(always)]
+fn moving(
+    cpu: &mut Cpu,
+    memory: &mut Memory,
+    op: &Op,
+    body: impl FnOnce(&mut Cpu, &mut Memory, &Op) -> Step,
+) -> Step {
+    // A push stores before it writes SP.
+    memory.move_stack(cpu.x(SP).wrapping_add_signed(op.imm.clamp(-LONGEST_PUSH, 0)));
+    let step = body(cpu, memory, op);
+    memory.move_stack(cpu.x(SP));
+    step
 }

@@ -15,6 +15,7 @@ use super::syntax::{Bank, Kind, Role, each_operand, name_of};
 use crate::LaneOperation;
 use crate::cpu::ZR;
 use crate::definition::Machine;
+use crate::general::{self, General};
 use crate::op::{Exit, Op, Run, element_size, run};
 
 const ALLOCATED: &str = "an allocated word has no reserved operand";
@@ -126,6 +127,12 @@ impl Decoded {
             // So that one which does nothing has a meaning too.
             Value::truth(true);
         }
+    }
+
+    /// The operation of a row that has only its meaning, and no short cut.
+    pub(crate) fn general(&self, define: impl FnOnce(&Machine)) -> Option<Op> {
+        self.means(define);
+        Some(self.op(run!(general::run)).with(General { word: self.word, pc: self.pc }))
     }
 
     /// An operation with the registers of the row's syntax, and with `imm`, `size` and `index` if

@@ -11,6 +11,7 @@ mod float_edges;
 mod forms;
 mod llvm;
 mod llvm_mc;
+mod meaning;
 mod qemu;
 mod refusals;
 mod state;

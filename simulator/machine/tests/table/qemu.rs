@@ -16,7 +16,7 @@ use crate::state::{Header, PC, State, WINDOW};
 use crate::{Bare, float_edges, key, name, report, selected};
 
 /// How many of a row's states its digest covers.
-const RECORDED_STATES: usize = 144;
+pub const RECORDED_STATES: usize = 144;
 const FORM_STATES: usize = 48;
 
 /// Pointer authentication does nothing in svesim, and so is turned off in QEMU. That makes its own
@@ -101,7 +101,7 @@ fn absorb(digest: u64, outcome: Option<&State>) -> u64 {
     outcome.map_or(digest.wrapping_add(1), |state| state.digest(digest))
 }
 
-fn ours(case: &Case) -> Option<State> {
+pub fn ours(case: &Case) -> Option<State> {
     case.after.clone().ok()?.observed(&case.instruction)
 }
 

@@ -102,6 +102,15 @@ impl State {
 
     /// The state after svesim has run the one instruction of `executable`.
     pub fn simulate(&self, executable: &Executable, features: Features) -> Result<State, Stop> {
+        let options = Options { features, ..Options::default() };
+        self.after(|cpu, memory| executable.step(cpu, memory, PC, &options))
+    }
+
+    /// The state after `step`, which gives the next pc.
+    pub fn after(
+        &self,
+        step: impl FnOnce(&mut Cpu, &mut Memory) -> Result<u64, Stop>,
+    ) -> Result<State, Stop> {
         let (header, mut cpu) = (&self.header, self.cpu());
         let mut memory = Memory::with_regions(vec![Region {
             name: "window".to_owned(),
@@ -111,12 +120,7 @@ impl State {
             writable: true,
         }]);
 
-        let pc = executable.step(
-            &mut cpu,
-            &mut memory,
-            PC,
-            &Options { features, ..Options::default() },
-        )?;
+        let pc = step(&mut cpu, &mut memory)?;
 
         let mut after = State::zeroed(Header {
             x: std::array::from_fn(|n| cpu.x(n as u8)),

@@ -1,0 +1,172 @@
+//! A processor and its memory, as the state that a meaning runs on.
+
+use svesim_lanes::{Fpcr, Host, Nzcv, Predicate};
+use svesim_meaning::{Access, Bits, Call, Choice, Failure, Lanes, Place, State, reinterpret};
+use svesim_memory::{Content, Ending, Memory, Stop};
+
+use crate::Cpu;
+use crate::definition::system;
+
+type Lane = Host<u128>;
+
+/// What [`Graph::expand`](svesim_meaning::Graph::expand) needs to run an instruction.
+pub struct Concrete<'a> {
+    pub cpu: &'a mut Cpu,
+    pub memory: &'a mut Memory,
+    /// Where the instruction has jumped to.
+    pub target: Option<u64>,
+}
+
+impl<'a> Concrete<'a> {
+    pub fn new(cpu: &'a mut Cpu, memory: &'a mut Memory) -> Self {
+        Concrete { cpu, memory, target: None }
+    }
+}
+
+impl Cpu {
+    pub(crate) fn predicate(&self, n: u8) -> &Predicate {
+        if n == Place::FFR { &self.ffr } else { self.p(n) }
+    }
+
+    pub(crate) fn set_predicate(&mut self, n: u8, value: Predicate) {
+        if n == Place::FFR { self.ffr = value } else { self.set_p(n, value) }
+    }
+
+    /// A place that is neither a vector nor a predicate.
+    pub(crate) fn scalar(&self, place: Place) -> u128 {
+        match place {
+            Place::X(n) => self.x(n).into(),
+            Place::Flag(flag) => (self.nzcv.bits() >> (3 - flag) & 1).into(),
+            system::FPCR => self.fpcr.0.into(),
+            system::SVCR => self.svcr().into(),
+            system::TPIDR => self.tpidr.into(),
+            system::HAS_KEYS => self.keys.is_some().into(),
+            system::KEYS => self.keys.unwrap_or(0).into(),
+            system::MONITOR => self.exclusive.map_or(0, |address| u128::from(address) | 1 << 64),
+            _ => unreachable!("no instruction reads {place:?}"),
+        }
+    }
+
+    pub(crate) fn set_scalar(&mut self, place: Place, value: u128) {
+        match place {
+            Place::X(n) => self.set_x(n, value as u64),
+            Place::Flag(flag) => {
+                let others = self.nzcv.bits() & !(8 >> flag);
+                self.nzcv = Nzcv::from_bits(others | (value as u8) << (3 - flag));
+            }
+            system::FPCR => self.fpcr = Fpcr(value as u32),
+            system::TPIDR => (self.tpidr, self.has_written_tpidr) = (value as u64, true),
+            system::MONITOR => self.exclusive = (value >> 64 == 1).then_some(value as u64),
+            _ => unreachable!("no instruction writes {place:?}"),
+        }
+    }
+}
+
+pub(crate) fn stop_for(failure: &Failure) -> Stop {
+    match failure {
+        Failure::Undefined(what) => Stop::Undefined(what.to_string()),
+        Failure::Trap => Stop::Ended(Ending::Trap),
+        Failure::Unmodelled(what) => Stop::Unsupported(what.to_string()),
+    }
+}
+
+pub(crate) fn content(bits: u32) -> Content {
+    Content::Integer(bits.min(64) as u8)
+}
+
+/// The active lanes, with their addresses.
+fn places(access: Access<&[Lane]>, bytes: usize) -> impl Iterator<Item = (usize, u64)> {
+    let address = move |lane: usize| match access.addresses {
+        [first] => (first.value as u64).wrapping_add((lane * bytes) as u64),
+        each => each[lane].value as u64,
+    };
+    let is_active = move |&lane: &usize| access.mask[lane.min(access.mask.len() - 1)].value == 1;
+    let lanes = access.mask.len().max(access.addresses.len());
+    (0..lanes).filter(is_active).map(move |lane| (lane, address(lane)))
+}
+
+impl State<Lane> for Concrete<'_> {
+    type Stop = Box<Stop>;
+
+    fn read(&mut self, place: Place, bits: u32, lanes: usize) -> Result<Lanes<Lane>, Box<Stop>> {
+        let whole: Vec<_> = match place {
+            Place::Z(n) => {
+                let granules = self.cpu.z(n).iter();
+                granules.map(|it| Lane::constant(128, u128::from_le_bytes(it.get()))).collect()
+            }
+            Place::P(n, size) => {
+                let lanes = 0..self.cpu.vl().lanes(size);
+                lanes.map(|lane| Lane::truth(self.cpu.predicate(n).get(size, lane))).collect()
+            }
+            _ => vec![Lane::constant(128, self.cpu.scalar(place))],
+        };
+        Ok(reinterpret(&whole, bits, lanes))
+    }
+
+    fn write(&mut self, place: Place, value: &[Lane]) -> Result<(), Box<Stop>> {
+        let vl = self.cpu.vl();
+        match place {
+            Place::Z(n) => {
+                let granules = reinterpret(value, 128, vl.granules());
+                let pairs = self.cpu.z(n).iter().zip(granules);
+                pairs.for_each(|(to, from)| to.set(from.value.to_le_bytes()));
+            }
+            Place::P(n, size) => {
+                let lanes = reinterpret(value, 1, vl.lanes(size));
+                self.cpu.set_predicate(n, Predicate::from_fn(size, vl, |at| lanes[at].value == 1));
+            }
+            _ => self.cpu.set_scalar(place, reinterpret(value, 128, 1)[0].value),
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: Call, operands: &[Lane]) -> Lane {
+        call.of(operands, self.cpu.fpcr)
+    }
+
+    fn load(&mut self, access: Access<&[Lane]>, bits: u32) -> Result<[Lanes<Lane>; 2], Box<Stop>> {
+        let (length, lanes) = (bits as usize / 8, access.mask.len().max(access.addresses.len()));
+        let mut loaded = vec![Lane::constant(bits, 0); lanes];
+        for (lane, address) in places(access, length) {
+            let mut bytes = [0; 16];
+            self.memory.read(address, &mut bytes[..length], content(bits))?;
+            loaded[lane] = Lane::constant(bits, u128::from_le_bytes(bytes));
+        }
+        Ok([loaded, vec![Lane::constant(2, 0); lanes]])
+    }
+
+    fn store(
+        &mut self,
+        access: Access<&[Lane]>,
+        value: &[Lane],
+        _: Option<&[Lane]>,
+    ) -> Result<(), Box<Stop>> {
+        let length = value[0].width() as usize / 8;
+        for (lane, address) in places(access, length) {
+            self.memory.write(address, &value[lane].value.to_le_bytes()[..length])?;
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, when: Lane, failure: &Failure) -> Result<(), Box<Stop>> {
+        if when.value == 1 { Err(stop_for(failure).into()) } else { Ok(()) }
+    }
+
+    fn jump(&mut self, condition: Lane, target: Lane) {
+        if condition.value == 1 {
+            self.target = Some(target.value as u64);
+        }
+    }
+
+    fn any(&mut self, _: Choice, usual: &[Lane]) -> Lanes<Lane> {
+        usual.to_vec()
+    }
+
+    fn in_bounds(&mut self, _: Lane, _: Lane) -> Lane {
+        unreachable!("only IR has objects")
+    }
+
+    fn allocate(&mut self, _: u64, _: u64) -> Result<Lane, Box<Stop>> {
+        unreachable!("only IR has objects")
+    }
+}

@@ -1,0 +1,42 @@
+//! Runs an instruction that has no short cut, from its meaning.
+//!
+//! A meaning depends on the vector length, and most decoded words never run. So it is made on first
+//! use, and each thread keeps its own.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use svesim_lanes::VectorLength;
+use svesim_meaning::Graph;
+use svesim_memory::Memory;
+
+use crate::concrete::Concrete;
+use crate::op::{Exit, Op, Step};
+use crate::{Cpu, decode};
+
+/// Enough to decode an instruction again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct General {
+    pub(crate) word: u32,
+    pub(crate) pc: u64,
+}
+
+/// A campaign meets new words without end.
+const MOST_KEPT: usize = 1 << 12;
+
+thread_local! {
+    static KEPT: RefCell<FxHashMap<(General, VectorLength), Graph>> = RefCell::default();
+}
+
+pub(crate) fn run(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
+    let (general, vl) = (*op.general(), cpu.vl());
+    KEPT.with_borrow_mut(|kept| {
+        if kept.len() > MOST_KEPT {
+            kept.clear();
+        }
+        let meaning = || decode(general.word, general.pc).expect("it has decoded").meaning(vl);
+        let mut state = Concrete::new(cpu, memory);
+        kept.entry((general, vl)).or_insert_with(meaning).expand(&mut state).map_err(Exit::Stop)?;
+        state.target.map_or(Ok(()), |target| Err(Exit::Jump(target)))
+    })
+}

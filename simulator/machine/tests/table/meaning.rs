@@ -1,0 +1,64 @@
+//! Every row's meaning does what the row does when it is run, on the cases whose results QEMU's
+//! record vouches for.
+
+use rayon::prelude::*;
+use svesim_machine::Concrete;
+use svesim_machine::table::Row;
+use svesim_meaning::Graph;
+use svesim_memory::Stop;
+
+use crate::cases::{Case, cases};
+use crate::qemu::{RECORDED_STATES, ours};
+use crate::state::PC;
+use crate::{name, report, selected};
+
+/// Parts of the names of the rows whose meaning may say that it is unmodelled.
+const UNMODELLED: &[&str] = &[
+    "base/", "fp/", "neon/", // Scalable vectors.
+    "sve/",
+];
+
+/// Runs a graph on a processor and its memory.
+type Runner = fn(&Graph, &mut Concrete) -> Result<(), Box<Stop>>;
+
+/// Whether the case is modelled. The error shows how its meaning goes wrong.
+fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
+    let Case { instruction, before, after } = case;
+    // Features and modes are no part of a meaning.
+    if matches!(after, Err(Stop::Illegal(_))) {
+        return Ok(true);
+    }
+    let graph = instruction.meaning(before.vl());
+    let meant = before.after(|cpu, memory| {
+        let mut state = Concrete::new(cpu, memory);
+        run(&graph, &mut state).map_err(|stop| *stop)?;
+        Ok(state.target.unwrap_or(PC + 4))
+    });
+    match (&meant, after) {
+        (Err(Stop::Unsupported(_)), _) => Ok(false),
+        _ if meant.clone().ok().and_then(|it| it.observed(instruction)) == ours(case) => Ok(true),
+        (_, Ok(after)) => Err(before.contrast(instruction, &meant, after)),
+        (_, Err(stop)) => Err(format!("{instruction:?} stops, and its meaning goes on: {stop:x?}")),
+    }
+}
+
+fn check(run: Runner) {
+    let check_row = |&row: &&'static Row| {
+        let mut all = cases(row.into()).take(RECORDED_STATES);
+        match all.try_fold(true, |so_far, case| try_case(&case, run).map(|it| it && so_far)) {
+            Ok(true) => None,
+            Ok(false) if UNMODELLED.iter().any(|part| name(row).contains(part)) => {
+                println!("unmodelled: {}", name(row));
+                None
+            }
+            Ok(false) => Some(format!("{}: has no meaning", name(row))),
+            Err(difference) => Some(format!("{}\n{difference}", name(row))),
+        }
+    };
+    report(selected().par_iter().filter_map(check_row).collect::<Vec<_>>());
+}
+
+#[test]
+fn meanings_match_the_record() {
+    check(|graph, state| graph.expand(state));
+}
