@@ -3,7 +3,7 @@
 //! Bits past the vector length are always clear, so that whole-predicate tests need no length.
 
 use std::cell::Cell;
-use std::ops::{BitAnd, BitOr, BitXor, Range};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
 use crate::vector::{low_mask, sign_extend};
 use crate::{ElementSize, Granule, Partition, Vector, VectorLength};
@@ -298,12 +298,6 @@ impl Predicate {
         }
     }
 
-    /// Whether this is set in the last lane that is active in `pg`.
-    #[inline]
-    pub fn is_last_set(&self, pg: &Self, size: ElementSize) -> bool {
-        pg.last_active(size).is_some_and(|lane| self.get(size, lane))
-    }
-
     /// `pnext`: only the first lane of `pg` that is past all of those that are set here.
     pub fn next_in(&self, pg: Self, size: ElementSize) -> Self {
         let passed = self.last_active(size).map_or(0, |lane| lane + 1);
@@ -340,6 +334,16 @@ macro_rules! bitwise {
 }
 
 bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+/// It sets the bits past the vector length too, so its result is only for masking another.
+impl Not for Predicate {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self([u64::MAX; 4])
+    }
+}
 
 /// How many of `lanes` lanes a five-bit pattern (`pow2`, `vl4`, `all`...) names.
 #[inline]

@@ -4,9 +4,12 @@
 //! it under [`Graph::record`] computes nothing, and gives a [`Graph`]. The general interpreter and
 //! the solver's terms are both made from that.
 
+pub mod complex;
 mod expand;
 mod function;
 mod graph;
+pub mod matrix;
+pub mod permute;
 pub mod predicate;
 mod value;
 pub mod vector;

@@ -28,6 +28,27 @@ pub fn while_count<B: Bits>(condition: While, a: B, b: B, lanes: usize) -> B {
     is_endless.choose(count.like(lanes), count)
 }
 
+/// `whilewr`, or `whilerw` if `either_order`: how many of `lanes` lanes can be handled at once by
+/// accesses at the addresses `a` and `b`.
+pub fn conflict_free<B: Bits>(
+    a: B,
+    b: B,
+    size: ElementSize,
+    lanes: usize,
+    either_order: bool,
+) -> B {
+    let apart =
+        b.ult(a).choose(if either_order { a - b } else { a.like(0) }, b - a).lshr(size.log2());
+    apart.differs(0).select(apart.umin(lanes), lanes).trunc(COUNT_BITS)
+}
+
+/// The flags of a `while` that makes `count` of `lanes` lanes active.
+pub fn while_flags(count: Value, lanes: usize, descends: bool) -> [Value; 4] {
+    let (any, all) = (count.differs(0), count.equals(lanes));
+    let (first, last) = if descends { (all, any) } else { (any, all) };
+    [first, !any, !last, Value::truth(false)]
+}
+
 /// The first `count` of `lanes` lanes.
 pub fn first(count: Value, lanes: usize) -> Value {
     Value::steps(count.width(), lanes).ult(count)

@@ -1,9 +1,13 @@
 //! What IR and machine code do across the lanes of a vector.
 
-use svesim_lanes::{Bits, Primitive};
+use svesim_lanes::float::FloatBinary;
+use svesim_lanes::integer::{IntBinary, Reduction};
+use svesim_lanes::permute::Permute;
+use svesim_lanes::{Bits, ElementSize, Format, Primitive};
 
+use crate::permute::{self, broadcast_in_segments, segment_lanes};
 use crate::predicate::{self, COUNT_BITS};
-use crate::{Function, Value};
+use crate::{Float, Function, Value};
 
 /// Arm's `Reduce`: a balanced tree, which `identity` pads to a power of two.
 pub fn reduce_as_tree(function: impl Into<Function>, a: Value, identity: Value) -> Value {
@@ -17,6 +21,63 @@ pub fn reduce_as_tree(function: impl Into<Function>, a: Value, identity: Value) 
         );
     }
     left
+}
+
+/// `smaxv` and its kin, of the active lanes. A sum has the width of a lane.
+pub fn reduce_integers(reduction: Reduction, mask: Value, a: Value) -> Value {
+    let size = ElementSize::from_bits(a.width()).expect("the lanes are a register's");
+    mask.select(a, reduction.identity(size)).reduce(match reduction {
+        Reduction::Uadd | Reduction::Sadd => IntBinary::Add,
+        Reduction::Mul => IntBinary::Mul,
+        Reduction::And => IntBinary::And,
+        Reduction::Orr => IntBinary::Orr,
+        Reduction::Eor => IntBinary::Eor,
+        Reduction::Smax => IntBinary::Smax,
+        Reduction::Smin => IntBinary::Smin,
+        Reduction::Umax => IntBinary::Umax,
+        Reduction::Umin => IntBinary::Umin,
+    })
+}
+
+/// `faddv` and its kin, of the active lanes.
+pub fn reduce_floats(operation: FloatBinary, format: Format, mask: Value, a: Value) -> Value {
+    let identity = a.like(match operation {
+        FloatBinary::Fmax => format.infinity() | format.sign(),
+        FloatBinary::Fmin => format.infinity(),
+        FloatBinary::Fmaxnm | FloatBinary::Fminnm => format.default_nan(),
+        _ => 0,
+    });
+    reduce_as_tree(Float::Binary(operation, format), mask.choose(a, identity), identity)
+}
+
+/// `fadda`: adds the active lanes to `start`, lowest first. No number can stand in for an inactive
+/// lane, since adding it would flush the sum or make it quiet.
+pub fn add_in_order(format: Format, start: Value, mask: Value, a: Value) -> Value {
+    let add = Float::Binary(FloatBinary::Fadd, format);
+    let step = |sum, lane| mask.lane(lane).choose(Value::apply(add, &[sum, a.lane(lane)]), sum);
+    (0..a.lanes()).fold(start, step)
+}
+
+/// One segment, in which each lane is `reduce` of the mask and the lanes at its place in all.
+pub fn reduce_segments(mask: Value, a: Value, reduce: impl Fn(Value, Value) -> Value) -> Value {
+    let [masks, places] = [mask, a].map(|it| deinterleave(it, segment_lanes(a)));
+    Value::concatenate(&Vec::from_iter(masks.into_iter().zip(places).map(|it| reduce(it.0, it.1))))
+}
+
+/// SVE2's pairwise form: even lanes combine a pair of `a`, and odd lanes a pair of `b`.
+pub fn pairwise(function: impl Into<Function>, a: Value, b: Value) -> Value {
+    Value::apply(function, &[Permute::Trn1, Permute::Trn2].map(|it| permute::whole(it, a, b)))
+}
+
+/// `tblq` and `tbxq`: [`Value::look_up`] within each segment.
+pub fn look_up_in_segments(table: Value, indices: Value, otherwise: Value) -> Value {
+    let (lanes, otherwise) = (segment_lanes(table), otherwise.splat(table.lanes()));
+    let segments = (0..table.lanes()).step_by(lanes).map(|start| {
+        let [table, indices, otherwise] =
+            [table, indices, otherwise].map(|it| it.slice(start..start + lanes));
+        table.look_up(indices, otherwise)
+    });
+    Value::concatenate(&Vec::from_iter(segments))
 }
 
 /// One lane of each field in turn, as memory holds records.
@@ -63,4 +124,19 @@ pub fn count_matches(mask: Value, a: Value, b: Value, bits: u32) -> Value {
         hits.zext(bits).reduce(Primitive::Add)
     });
     mask.select(Value::concatenate(&Vec::from_iter(counts)), 0)
+}
+
+/// For each place in a segment, whether the lanes of `a` equal the one there in their own of `b`.
+fn hits_in_segments(a: Value, b: Value) -> impl Iterator<Item = Value> {
+    (0..segment_lanes(b)).map(move |place| a.equals(broadcast_in_segments(b, place)))
+}
+
+/// `histseg`: how often each lane of `a` occurs in its segment of `b`.
+pub fn count_in_segments(a: Value, b: Value) -> Value {
+    hits_in_segments(a, b).fold(a.like(0), |count, hit| count + hit.zext(a.width()))
+}
+
+/// `match`: whether each lane of `a` occurs in its segment of `b`.
+pub fn occurs_in_segment(a: Value, b: Value) -> Value {
+    hits_in_segments(a, b).fold(Value::truth(false), |any, hit| any | hit)
 }

@@ -5,14 +5,40 @@
 //! inactive lanes are never touched.
 
 use svesim_lanes::{ElementSize, Granule, Predicate, VectorLength};
+use svesim_meaning::{Access, Bits, Value};
 use svesim_memory::{Content, Memory};
 
 use crate::cpu::{Cpu, ZR};
-use crate::op::{Exit, Op, Step};
+use crate::definition::Machine;
+use crate::op::{Exit, Op, Run, Step};
+use crate::table::Decoded;
 
-/// Makes an operation take its offset from `imm` alone.
-pub(super) fn immediate(op: Option<Op>) -> Option<Op> {
-    op.map(|op| Op { m: ZR, ..op })
+/// What a row adds to its base.
+#[derive(Clone, Copy)]
+pub(super) enum Offset {
+    /// `imm`, which counts vectors.
+    Immediate,
+    /// Xm, which counts lanes.
+    Scalar,
+}
+
+impl Offset {
+    /// Elements of size `stored` in a row, one for each lane of `mask`.
+    pub fn access(self, m: &Machine, stored: ElementSize, mask: Value) -> Access {
+        let addresses = match self {
+            Self::Immediate => m.base() + m.imm * (m.z_lanes() * stored.bytes()) as i64,
+            Self::Scalar => m.base() + m.x(m.m, 64).shl(stored.log2()),
+        };
+        Access { addresses, mask, align: 1 }
+    }
+
+    /// An operation that is fit for [`address`].
+    pub fn op(self, i: &Decoded, run: Run) -> Op {
+        match self {
+            Self::Immediate => Op { m: ZR, ..i.op(run) },
+            Self::Scalar => i.op(run),
+        }
+    }
 }
 
 /// The address of lane 0, for lanes of `size` that take `stored` bytes each in memory. Of Xm, which
@@ -143,7 +169,7 @@ macro_rules! by_sizes {
     };
     (@ $i:expr, $run:ident $rest:tt $($stored:literal $lane:literal),*) => {
         match ($i.size_of("msz").bytes(), $i.size().bytes()) {
-            $(($stored, $lane) => Some($i.op(by_sizes!(@one $run $stored $lane $rest))),)*
+            $(($stored, $lane) => Some(by_sizes!(@one $run $stored $lane $rest)),)*
             _ => None,
         }
     };

@@ -4,10 +4,13 @@
 //! forms differ only by a hint.
 
 use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize;
 use svesim_lanes::vector::{from_bytes, sign_extend, to_bytes};
+use svesim_meaning::{Bits, Value};
 use svesim_memory::{Content, Memory};
 
-use super::access::{Records, address, by_sizes, immediate, offset, sized, with_buffer};
+use super::access::Offset::{self, Immediate, Scalar};
+use super::access::{Records, address, by_sizes, offset, sized, with_buffer};
 use crate::cpu::Cpu;
 use crate::op::{Op, Run, Step, run};
 use crate::table::{Decoded, families};
@@ -21,13 +24,13 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld1<b|h|w|d msz>" "" => |i| immediate(load(i)),
+        "ld1<b|h|w|d msz>" "" => |i| load(i, Immediate),
             when("high <= low"), define("msz = high"), define("size = low");
-        "ld1s<b|h|w msz>" "" => |i| immediate(load_signed(i)),
+        "ld1s<b|h|w msz>" "" => |i| load_signed(i, Immediate),
             when("high > low"), define("msz = 3 - high"), define("size = 3 - low");
-        "ld1<-|-|w|d msz>" "" => |i| immediate(load(i)), define("size = 4"), needs(QUADWORDS),
+        "ld1<-|-|w|d msz>" "" => |i| load(i, Immediate), define("size = 4"), needs(QUADWORDS),
             bits("1010010 msz:2 00 1 imm4:4 001 pg:3 rn:5 zt:5");
-        "ldnt1<b|h|w|d msz>" "" => |i| immediate(load(i)), define("size = msz"),
+        "ldnt1<b|h|w|d msz>" "" => |i| load(i, Immediate), define("size = msz"),
             bits("1010010 msz:2 00 0 imm4:4 111 pg:3 rn:5 zt:5");
     }
     {
@@ -36,13 +39,13 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld1<b|h|w|d msz>" "" => load,
+        "ld1<b|h|w|d msz>" "" => |i| load(i, Scalar),
             when("high <= low"), define("msz = high"), define("size = low");
-        "ld1s<b|h|w msz>" "" => load_signed,
+        "ld1s<b|h|w msz>" "" => |i| load_signed(i, Scalar),
             when("high > low"), define("msz = 3 - high"), define("size = 3 - low");
-        "ld1<-|-|w|d msz>" "" => load, define("size = 4"), needs(QUADWORDS),
+        "ld1<-|-|w|d msz>" "" => |i| load(i, Scalar), define("size = 4"), needs(QUADWORDS),
             bits("1010010 msz:2 00 rm:5 100 pg:3 rn:5 zt:5");
-        "ldnt1<b|h|w|d msz>" "" => load, define("size = msz"),
+        "ldnt1<b|h|w|d msz>" "" => |i| load(i, Scalar), define("size = msz"),
             bits("1010010 msz:2 00 rm:5 110 pg:3 rn:5 zt:5");
     }
     {
@@ -51,10 +54,10 @@ families! {
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(Requires::SVE),
         is(Operation::Store);
-        "st1<b|h|w|d msz>" "nt=0" => |i| immediate(store(i));
-        "st1w" "nt=0 msz=10 size=00" => |i| immediate(store(i)), define("size = 4"), needs(QUADWORDS);
-        "st1d" "nt=0 msz=11 size=10" => |i| immediate(store(i)), define("size = 4"), needs(QUADWORDS);
-        "stnt1<b|h|w|d msz>" "nt=1 size=00" => |i| immediate(store(i)), define("size = msz");
+        "st1<b|h|w|d msz>" "nt=0" => |i| store(i, Immediate);
+        "st1w" "nt=0 msz=10 size=00" => |i| store(i, Immediate), define("size = 4"), needs(QUADWORDS);
+        "st1d" "nt=0 msz=11 size=10" => |i| store(i, Immediate), define("size = 4"), needs(QUADWORDS);
+        "stnt1<b|h|w|d msz>" "nt=1 size=00" => |i| store(i, Immediate), define("size = msz");
     }
     {
         bits("1110010 msz:2 size:2 rm:5 01 nt pg:3 rn:5 zt:5"),
@@ -62,31 +65,45 @@ families! {
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>, <x rm>(, lsl #<msz>)]"),
         needs(Requires::SVE),
         is(Operation::Store);
-        "st1<b|h|w|d msz>" "nt=0" => store;
-        "st1w" "nt=0 msz=10 size=00" => store, define("size = 4"), needs(QUADWORDS);
-        "st1d" "nt=0 msz=11 size=10" => store, define("size = 4"), needs(QUADWORDS);
-        "stnt1<b|h|w|d msz>" "nt=1 size=00" => store, define("size = msz");
+        "st1<b|h|w|d msz>" "nt=0" => |i| store(i, Scalar);
+        "st1w" "nt=0 msz=10 size=00" => |i| store(i, Scalar), define("size = 4"), needs(QUADWORDS);
+        "st1d" "nt=0 msz=11 size=10" => |i| store(i, Scalar), define("size = 4"), needs(QUADWORDS);
+        "stnt1<b|h|w|d msz>" "nt=1 size=00" => |i| store(i, Scalar), define("size = msz");
     }
 }
 
-fn load(i: &Decoded) -> Option<Op> {
-    packed(i, [load_packed::<1>(), load_packed::<2>(), load_packed::<4>(), load_packed::<8>()])
-        .or_else(|| by_sizes!(i, load_extending, false; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8, 4 16, 8 16))
+fn load(i: &Decoded, offset: Offset) -> Option<Op> {
+    let runs = [load_packed::<1>(), load_packed::<2>(), load_packed::<4>(), load_packed::<8>()];
+    let extending = || by_sizes!(i, load_extending, false; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8);
+    extended(i, offset, false, packed(i, runs).or_else(extending))
 }
 
-fn load_signed(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, load_extending, true; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8)
+fn load_signed(i: &Decoded, offset: Offset) -> Option<Op> {
+    extended(i, offset, true, by_sizes!(i, load_extending, true; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8))
 }
 
-fn store(i: &Decoded) -> Option<Op> {
-    packed(i, [store_packed::<1>(), store_packed::<2>(), store_packed::<4>(), store_packed::<8>()])
-        .or_else(|| by_sizes!(i, store_truncating; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8, 4 16, 8 16))
+fn extended(i: &Decoded, offset: Offset, signed: bool, run: Option<Run>) -> Option<Op> {
+    let stored = i.size_of("msz");
+    let general = i.general(|m| {
+        let lanes = Value::load(offset.access(m, stored, m.pg()), stored.bits());
+        m.set_zd(lanes.extend(m.size.bits(), signed));
+    });
+    if i.size() == ElementSize::Q { general } else { Some(offset.op(i, run?)) }
+}
+
+fn store(i: &Decoded, offset: Offset) -> Option<Op> {
+    let stored = i.size_of("msz");
+    let general =
+        i.general(|m| m.zd().trunc(stored.bits()).store(offset.access(m, stored, m.pg()), None));
+    let runs = [store_packed::<1>(), store_packed::<2>(), store_packed::<4>(), store_packed::<8>()];
+    let run =
+        packed(i, runs).or_else(|| by_sizes!(i, store_truncating; 1 2, 1 4, 1 8, 2 4, 2 8, 4 8));
+    if i.size() == ElementSize::Q { general } else { Some(offset.op(i, run?)) }
 }
 
 /// The one of `runs` for lanes that are as large in memory as in the register.
-fn packed(i: &Decoded, runs: [Run; 4]) -> Option<Op> {
-    let run = runs.get(i.size() as usize).filter(|_| i.size_of("msz") == i.size())?;
-    Some(i.op(*run))
+fn packed(i: &Decoded, runs: [Run; 4]) -> Option<Run> {
+    runs.get(i.size() as usize).filter(|_| i.size_of("msz") == i.size()).copied()
 }
 
 /// The address of a vector whose lanes are all active.
@@ -137,7 +154,7 @@ fn resize<const FROM: usize, const TO: usize, const SIGNED: bool>(to: &mut [u8],
     for (to, from) in to.as_chunks_mut::<TO>().0.iter_mut().zip(from.as_chunks::<FROM>().0) {
         let value = from_bytes(from);
         let value = if SIGNED { sign_extend(value, 8 * FROM as u32) as u64 } else { value };
-        to_bytes(&mut to[..TO.min(8)], value);
+        to_bytes(to, value);
     }
 }
 

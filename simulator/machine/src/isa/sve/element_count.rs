@@ -4,11 +4,13 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::integer::IntBinary;
-use svesim_lanes::vector::{low_mask, sign_extend};
+use svesim_lanes::vector::sign_extend;
 use svesim_lanes::{Counter, ElementSize, pattern_count, permute};
+use svesim_meaning::{Bits, Value, predicate};
 
-use super::integer_forms::{apply_scalar, apply_splat};
+use super::integer_forms::apply_scalar;
 use crate::cpu::{Cpu, ZR};
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -16,7 +18,7 @@ const PATTERN: bool = false;
 const PREDICATE: bool = true;
 
 /// The pattern that names every lane.
-const ALL: u8 = 31;
+const ALL: i64 = 31;
 
 families! {
     {
@@ -24,9 +26,9 @@ families! {
         define("imm = imm4 + 1"),
         syntax("<x rd>(, <pattern index ?31>(, mul #<imm ?1>))"),
         needs(Requires::SVE);
-        "cnt<b|h|w|d size>" "step=0 dec=0" => |i| Some(Op { n: ZR, ..step_by_pattern(i, 1)? });
-        "inc<b|h|w|d size>" "step=1 dec=0" => |i| step_by_pattern(i, 1);
-        "dec<b|h|w|d size>" "step=1 dec=1" => |i| step_by_pattern(i, -1);
+        "cnt<b|h|w|d size>" "step=0 dec=0" => |i| step_by_pattern(i, ZR, 1);
+        "inc<b|h|w|d size>" "step=1 dec=0" => |i| step_by_pattern(i, register(i), 1);
+        "dec<b|h|w|d size>" "step=1 dec=1" => |i| step_by_pattern(i, register(i), -1);
     }
     {
         bits("00000100 size:2 1 sf imm4:4 1111 dec u index:5 rdn:5"),
@@ -57,8 +59,8 @@ families! {
         define("imm = 1 - 2*dec"),
         syntax("<x rdn>, <pm>.<T>"),
         needs(Requires::SVE);
-        "incp" "dec=0" => |i| Some(step::<PREDICATE>(i));
-        "decp" "dec=1" => |i| Some(step::<PREDICATE>(i));
+        "incp" "dec=0" => step_by_predicate;
+        "decp" "dec=1" => step_by_predicate;
     }
     {
         bits("00100101 size:2 1010 dec u 10001 sf 0 pm:4 rdn:5"),
@@ -88,27 +90,22 @@ families! {
         bits("00100101 size:2 100000 10 pg:4 0 pn:4 rd:5"),
         syntax("<x rd>, <pg>, <pn>.<T>"),
         needs(Requires::SVE);
-        "cntp" "" => |i| Some(i.op(effect!(|cpu, op| {
-            cpu.set_x(op.d, (*cpu.p(op.g) & *cpu.p(op.n)).count(op.size) as u64);
-        })));
+        "cntp" "" => count_predicate;
     }
     {
         bits("00100101 size:2 100000 10000 index 1 pn:4 rd:5"),
         syntax("<x rd>, <counter pn>.<T>, <vlx2|vlx4 index>"),
         needs(svesim_features::Requires::COUNTER);
-        "cntp" "" => |i| Some(i.op(effect!(|cpu, op| {
-            let counter = Counter::from_register(cpu.p(op.n));
-            cpu.set_x(op.d, counter.count(cpu.vl(), op.size, 2 << op.index) as u64);
-        })));
+        "cntp" "" => count_counter;
     }
     {
         bits("00000100 opc:2 1 rn:5 01010 imm6:6 rd:5"),
         define("imm = signed(imm6)"),
         syntax("<xsp rd>, <xsp rn>, #<imm>"),
         needs(Requires::SVE);
-        "addvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B)), is(Operation::AddVectorLength);
-        "addpl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D)), is(Operation::AddVectorLength);
-        "rdvl"  "opc=10 rn=11111" => |i| Some(Op { n: ZR, ..step_by_lanes(i, ElementSize::B) }),
+        "addvl" "opc=00" => |i| add_length(i, ElementSize::B), is(Operation::AddVectorLength);
+        "addpl" "opc=01" => |i| add_length(i, ElementSize::D), is(Operation::AddVectorLength);
+        "rdvl"  "opc=10 rn=11111" => |i| step_by_lanes(i, ZR, 16 * i.get("imm")),
             syntax("<x rd>, #<imm>");
     }
     {
@@ -117,9 +114,9 @@ families! {
         define("imm = signed(imm6)"),
         syntax("<xsp rd>, <xsp rn>, #<imm>"),
         needs(Requires::BASE.and(Feature::Sme));
-        "addsvl" "opc=00" => |i| Some(step_by_lanes(i, ElementSize::B)), is(Operation::AddStreamingLength);
-        "addspl" "opc=01" => |i| Some(step_by_lanes(i, ElementSize::D)), is(Operation::AddStreamingLength);
-        "rdsvl"  "opc=10 rn=11111" => |i| Some(Op { n: ZR, ..step_by_lanes(i, ElementSize::B) }),
+        "addsvl" "opc=00" => |i| add_length(i, ElementSize::B), is(Operation::AddStreamingLength);
+        "addspl" "opc=01" => |i| add_length(i, ElementSize::D), is(Operation::AddStreamingLength);
+        "rdsvl"  "opc=10 rn=11111" => |i| step_by_lanes(i, ZR, 16 * i.get("imm")),
             syntax("<x rd>, #<imm>");
     }
     {
@@ -141,50 +138,86 @@ fn count<const COUNT: bool>(cpu: &Cpu, op: &Op) -> i64 {
     op.imm * lanes as i64
 }
 
-fn step<const COUNT: bool>(i: &Decoded) -> Op {
-    i.op(effect!(|cpu, op| {
-        cpu.set_x(op.d, cpu.x(op.n).wrapping_add_signed(count::<COUNT>(cpu, op)));
-    }))
+/// What [`count`] gives, in `bits` bits.
+fn counted<const COUNT: bool>(m: &Machine, bits: u32) -> Value {
+    match COUNT {
+        PATTERN => Value::constant(bits, (m.imm * patterned(m) as i64) as u128),
+        PREDICATE => predicate::count(m.p(m.m, m.size), bits),
+    }
 }
 
-/// Adds `imm` times the number of lanes of `size`.
-fn step_by_lanes(i: &Decoded, size: ElementSize) -> Op {
-    let op = i.op(effect!(|cpu, op| {
+pub(super) fn patterned(m: &Machine) -> usize {
+    pattern_count(m.index.into(), m.z_lanes())
+}
+
+fn register(i: &Decoded) -> u8 {
+    Some(i.get("rd") as u8).filter(|&rd| rd != 31).unwrap_or(ZR)
+}
+
+/// Xd is Xn, plus `imm` for each granule.
+fn step_by_lanes(i: &Decoded, n: u8, imm: i64) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, m.x(n, 64) + imm * i64::from(m.vl.vscale())));
+    let run = effect!(|cpu, op| {
         cpu.set_x(op.d, cpu.x(op.n).wrapping_add_signed(op.imm * cpu.vl().granules() as i64));
-    }));
-    Op { imm: op.imm * (16 >> size.log2()), ..op }
+    });
+    Some(Op { n, imm, ..i.op(run) })
 }
 
-fn step_by_pattern(i: &Decoded, sign: i64) -> Option<Op> {
-    let all = i.get("index") == i64::from(ALL);
-    let op = if all { step_by_lanes(i, i.size()) } else { step::<PATTERN>(i) };
-    Some(Op { n: op.d, imm: sign * op.imm, ..op })
+fn add_length(i: &Decoded, size: ElementSize) -> Option<Op> {
+    step_by_lanes(i, i.get("rn") as u8, i.get("imm") * (16 >> size.log2()))
 }
 
-/// `aux` is the register's width, and `imm2` is whether it is signed.
+fn step_by_pattern(i: &Decoded, n: u8, sign: i64) -> Option<Op> {
+    let times = sign * i.get("imm");
+    if i.get("index") == ALL {
+        return step_by_lanes(i, n, times * (16 >> i.size().log2()));
+    }
+    i.general(|m| m.set_x(m.d, m.x(n, 64) + times * patterned(m) as i64))
+}
+
+fn step_by_predicate(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        let (old, count) = (m.x(m.n, 64), counted::<PREDICATE>(m, 64));
+        m.set_x(m.d, if i.flag("dec") { old - count } else { old + count });
+    });
+    Some(i.op(effect!(|cpu, op| {
+        cpu.set_x(op.d, cpu.x(op.n).wrapping_add_signed(count::<PREDICATE>(cpu, op)));
+    })))
+}
+
+fn count_predicate(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, predicate::count(m.pg() & m.p(m.n, m.size), 64)));
+    Some(i.op(effect!(|cpu, op| {
+        cpu.set_x(op.d, (*cpu.p(op.g) & *cpu.p(op.n)).count(op.size) as u64);
+    })))
+}
+
+fn count_counter(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        let lanes = predicate::of_counter(m.counter(m.n), m.vl, m.size, 2 << m.index);
+        m.set_x(m.d, predicate::count(lanes, 64));
+    });
+    Some(i.op(effect!(|cpu, op| {
+        let counter = Counter::from_register(cpu.p(op.n));
+        cpu.set_x(op.d, counter.count(cpu.vl(), op.size, 2 << op.index) as u64);
+    })))
+}
+
 fn saturating<const COUNT: bool>(i: &Decoded) -> Option<Op> {
-    let op = i.op(effect!(|cpu, op| {
-        let (old, bits) = (cpu.x(op.n), u32::from(op.aux));
-        let (value, least) = match op.imm2 {
-            0 => (i128::from(old & low_mask(bits)), 0),
-            _ => (i128::from(sign_extend(old, bits)), -1 << (bits - 1)),
-        };
-        let sum = value + i128::from(count::<COUNT>(cpu, op));
-        cpu.set_x(op.d, sum.clamp(least, least + i128::from(low_mask(bits))) as u64);
-    }));
-    let imm = if i.flag("dec") { -op.imm } else { op.imm };
-    Some(Op { imm, aux: 32 << i.get("sf"), imm2: (!i.flag("u")).into(), ..op })
+    i.general(|m| {
+        let (bits, signed) = (32 << i.get("sf"), !i.flag("u"));
+        let step = if i.flag("dec") { Value::saturating_sub } else { Value::saturating_add };
+        m.set_x(m.d, step(m.x(m.n, bits), counted::<COUNT>(m, bits), signed).extend(64, signed));
+    })
 }
 
 fn vector<const COUNT: bool>(i: &Decoded, operation: IntBinary) -> Option<Op> {
-    let scalar =
-        effect!(|cpu, op| apply_scalar(cpu, op, cpu.z(op.d), count::<COUNT>(cpu, op) as u64));
-    let splat =
-        effect!(|cpu, op| apply_splat(cpu, op, cpu.z(op.d), count::<COUNT>(cpu, op) as u64));
-    Some(match operation.scalar_kernel(i.size()) {
-        Some(kernel) => i.op(scalar).with(kernel).named(operation),
-        None => i.op(splat).applying(operation, i.size())?,
-    })
+    let general = i.general(|m| {
+        m.set_zd(Value::apply(operation, &[m.zn(), counted::<COUNT>(m, m.size.bits())]))
+    });
+    let run = effect!(|cpu, op| apply_scalar(cpu, op, cpu.z(op.d), count::<COUNT>(cpu, op) as u64));
+    let short_cut = operation.scalar_kernel(i.size()).map(|kernel| i.op(run).with(kernel));
+    Some(short_cut.or(general)?.named(operation))
 }
 
 /// The start is Xn plus `imm`, and the step Xm plus `imm2`. Of each pair, one is zero.
@@ -197,5 +230,10 @@ fn index(i: &Decoded) -> Option<Op> {
         _ => (register, 0),
     };
     let ((n, start), (m, step)) = (operand(1, op.n, "rn"), operand(2, op.m, "rm"));
+    i.means(|it| {
+        let bits = it.size.bits();
+        let value = |n, imm| if n == ZR { it.lane_constant(imm) } else { it.x(n, bits) };
+        it.set_zd(value(n, start) + Value::steps(bits, it.z_lanes()) * value(m, step));
+    });
     Some(Op { n, m, imm: start, imm2: step as u64, ..op })
 }

@@ -1,26 +1,31 @@
 //! First-faulting and non-faulting loads, and the first-fault register.
 //!
 //! [`Cpu::first_fault`] decides where a load stops. From there on FFR is cleared, and lanes are zero
-//! or unchanged. Addresses are those of the plain loads. `aux` holds `msz`, and then [`SIGNED`].
+//! or unchanged. Addresses are those of the plain loads. The loads have no meaning as data, for where
+//! they stop is no function of the registers. Beside `sxtw`, `aux` holds [`SIGNED`] and `msz`.
 
 use svesim_features::Requires;
-use svesim_lanes::vector::{self, low_mask, sign_extend};
+use svesim_lanes::vector::{self, sign_extend};
 use svesim_lanes::{ElementSize, Predicate};
+use svesim_meaning::{Bits, Place, Value};
 use svesim_memory::first_fault::Load;
 use svesim_memory::first_fault::Speculation::{self, Contiguous, Gather, NonFaulting};
 use svesim_memory::{Content, Memory};
 
-use super::access::{address, immediate, sized};
-use crate::cpu::{Cpu, ZR};
-use crate::op::{Op, Run, Step, effect, run};
+use super::access::{Offset, address, sized};
+use super::gather_scatter::Addresses::{self, BasesAndImmediate, WholeOffsets, WordOffsets};
+use crate::cpu::Cpu;
+use crate::op::{Op, Step, effect, run};
 use crate::table::{Decoded, families};
 
 const SVE: Requires = Requires::SVE.not_streaming();
 
-/// The loaded value is sign-extended.
-const SIGNED: u8 = 4;
 /// A gather's offsets are sign-extended words.
-const SXTW: u8 = 8;
+const SXTW: u8 = 1;
+/// The loaded value is sign-extended.
+const SIGNED: u8 = 2;
+/// The lowest bit of `msz`.
+const MSZ: u8 = 4;
 
 const SHIFT: &str = "index = scaled * msz";
 const BYTES_ARE_UNSCALED: &str = "scaled == 0 || msz != 0";
@@ -30,22 +35,16 @@ families! {
         bits("00100101 0 s 01100 all 1111000 pg:4 0 pd:4"),
         syntax("<pd>.b, <pg>/z"),
         needs(SVE);
-        "rdffr" "s=0 all=1 pg=0000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr)))),
+        "rdffr" "s=0 all=1 pg=0000" => read,
             syntax("<pd>.b");
-        "rdffr" "s=0 all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr & *cpu.p(op.g)))));
-        "rdffrs" "s=1 all=0" => |i| Some(i.op(effect!(|cpu, op| {
-            let result = cpu.ffr & *cpu.p(op.g);
-            cpu.nzcv = result.test(cpu.p(op.g), ElementSize::B);
-            cpu.set_p(op.d, result);
-        }))), has(Property::SetsFlags);
+        "rdffr" "s=0 all=0" => read_active;
+        "rdffrs" "s=1 all=0" => read_tested, has(Property::SetsFlags);
     }
     {
         bits("00100101 00 101 all 00 1001000 pn:4 00000"),
         needs(SVE);
-        "wrffr" "all=0" => |i| Some(i.op(effect!(|cpu, op| cpu.ffr = *cpu.p(op.n)))), syntax("<pn>.b");
-        "setffr" "all=1 pn=0000" => |i| {
-            Some(i.op(effect!(|cpu, _| cpu.ffr = Predicate::all(ElementSize::B, cpu.vl()))))
-        };
+        "wrffr" "all=0" => write, syntax("<pn>.b");
+        "setffr" "all=1 pn=0000" => set;
     }
     {
         bits("1010010 high:2 low:2 rm:5 011 pg:3 rn:5 zt:5"),
@@ -76,8 +75,8 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
         needs(SVE),
         is(Operation::LoadFirstFault);
-        "ldff1<b|h|w|d msz>" "u=1" => word_offsets;
-        "ldff1s<b|h|w msz>"  "u=0" => word_offsets;
+        "ldff1<b|h|w|d msz>" "u=1" => |i| gathering(i, WordOffsets);
+        "ldff1s<b|h|w msz>"  "u=0" => |i| gathering(i, WordOffsets);
     }
     {
         bits("1100010 msz:2 1 scaled zm:5 1 u 1 pg:3 rn:5 zt:5"),
@@ -85,8 +84,8 @@ families! {
         syntax("{<zt>.d}, <pg>/z, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
         needs(SVE),
         is(Operation::LoadFirstFault);
-        "ldff1<b|h|w|d msz>" "u=1" => whole_offsets;
-        "ldff1s<b|h|w msz>"  "u=0" => whole_offsets;
+        "ldff1<b|h|w|d msz>" "u=1" => |i| gathering(i, WholeOffsets);
+        "ldff1s<b|h|w msz>"  "u=0" => |i| gathering(i, WholeOffsets);
     }
     {
         bits("1 wide 00010 msz:2 01 imm5:5 1 u 1 pg:3 zn:5 zt:5"),
@@ -94,42 +93,62 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<zn>.<T>(, #<imm>)]"),
         needs(SVE),
         is(Operation::LoadFirstFault);
-        "ldff1<b|h|w|d msz>" "u=1" => bases;
-        "ldff1s<b|h|w msz>"  "u=0" => bases;
+        "ldff1<b|h|w|d msz>" "u=1" => |i| gathering(i, BasesAndImmediate);
+        "ldff1s<b|h|w msz>"  "u=0" => |i| gathering(i, BasesAndImmediate);
     }
 }
 
+fn read(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_pd(m.p(Place::FFR, m.size)));
+    Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr))))
+}
+
+fn read_active(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_pd(m.p(Place::FFR, m.size) & m.pg()));
+    Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.ffr & *cpu.p(op.g)))))
+}
+
+fn read_tested(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.conclude(m.p(Place::FFR, m.size)));
+    Some(i.op(effect!(|cpu, op| {
+        let result = cpu.ffr & *cpu.p(op.g);
+        cpu.nzcv = result.test(cpu.p(op.g), ElementSize::B);
+        cpu.set_p(op.d, result);
+    })))
+}
+
+fn write(i: &Decoded) -> Option<Op> {
+    i.general(|m| m.set_p(Place::FFR, m.size, m.p(m.n, m.size)))
+}
+
+fn set(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_p(Place::FFR, m.size, Value::truth(true).splat(m.z_lanes())));
+    Some(i.op(effect!(|cpu, _| cpu.ffr = Predicate::all(ElementSize::B, cpu.vl()))))
+}
+
 /// A lane must hold what is loaded, and have room to extend it if it is signed.
-fn extending(i: &Decoded, run: Run) -> Option<Op> {
+fn extending(i: &Decoded, op: Op) -> Option<Op> {
     let (msz, signed) = (i.get("msz"), !i.flag("u"));
-    let aux = msz as u8 | if signed { SIGNED } else { 0 };
-    (msz + i64::from(signed) <= i.get("size")).then(|| Op { aux, ..i.op(run) })
+    let aux = op.aux | (msz as u8 * MSZ) | if signed { SIGNED } else { 0 };
+    (msz + i64::from(signed) <= i.get("size")).then_some(Op { aux, ..op })
 }
 
 fn first_faulting(i: &Decoded) -> Option<Op> {
-    extending(i, run!(|cpu, memory, op| consecutive(cpu, memory, op, Contiguous)))
+    let run = run!(|cpu, memory, op| consecutive(cpu, memory, op, Contiguous));
+    extending(i, Offset::Scalar.op(i, run))
 }
 
 fn non_faulting(i: &Decoded) -> Option<Op> {
-    immediate(extending(i, run!(|cpu, memory, op| consecutive(cpu, memory, op, NonFaulting))))
+    let run = run!(|cpu, memory, op| consecutive(cpu, memory, op, NonFaulting));
+    extending(i, Offset::Immediate.op(i, run))
 }
 
-fn word_offsets(i: &Decoded) -> Option<Op> {
-    let op = extending(i, run!(gather))?;
-    Some(Op { imm2: low_mask(32), aux: op.aux | if i.flag("xs") { SXTW } else { 0 }, ..op })
-}
-
-fn whole_offsets(i: &Decoded) -> Option<Op> {
-    Some(Op { imm2: u64::MAX, ..extending(i, run!(gather))? })
-}
-
-/// A vector of bases is a vector of offsets from zero.
-fn bases(i: &Decoded) -> Option<Op> {
-    whole_offsets(i).map(|op| Op { n: ZR, m: op.n, ..op })
+fn gathering(i: &Decoded, addresses: Addresses) -> Option<Op> {
+    extending(i, addresses.op(i, run!(gather)))
 }
 
 fn stored(op: &Op) -> ElementSize {
-    sized(1 << (op.aux % SIGNED))
+    sized(1 << (op.aux / MSZ))
 }
 
 fn consecutive(cpu: &mut Cpu, memory: &mut Memory, op: &Op, kind: Speculation) -> Step {

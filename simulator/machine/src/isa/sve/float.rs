@@ -29,14 +29,14 @@ pub(super) fn indexed<'a, const BYTES: usize>(cpu: &'a Cpu, op: &Op) -> &'a Vect
     repeated
 }
 
-/// A vector with `imm2` in every lane.
+/// A vector with `imm` in every lane.
 #[inline(always)]
 pub(super) fn constant<'a>(cpu: &'a Cpu, op: &Op) -> &'a Vector {
-    vector::splat(cpu.scratch(1), op.size, op.imm2);
+    vector::splat(cpu.scratch(1), op.size, op.imm as u64);
     cpu.scratch(1)
 }
 
-/// Puts the double that the row calls `value` in `imm2`, in the format of the lanes.
-pub(super) fn with_constant(i: &Decoded, op: Op) -> Option<Op> {
-    Some(Op { imm2: format(i)?.nearest(f64::from_bits(i.get("value") as u64)), ..op })
+/// The double that the row calls `value`, in the format of the lanes.
+pub(super) fn value(i: &Decoded) -> Option<i64> {
+    Some(format(i)?.nearest(f64::from_bits(i.get("value") as u64)) as i64)
 }

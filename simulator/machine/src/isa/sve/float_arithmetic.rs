@@ -1,10 +1,11 @@
 //! Floating-point arithmetic of two vectors, or of a vector and an immediate.
 
 use svesim_features::Requires;
-use svesim_lanes::float;
+use svesim_lanes::Format;
 use svesim_lanes::float::FloatBinary::{self, *};
+use svesim_meaning::{Float, Value, vector};
 
-use super::float::{SVE2P1, constant, format, with_constant};
+use super::float::{SVE2P1, constant, format, value};
 use super::predication::merge;
 use crate::op::{Op, Run, effect};
 use crate::table::{Decoded, families};
@@ -87,7 +88,7 @@ families! {
         needs(SVE2P1),
         destructive(),
         is(Operation::Float(Float::Arithmetic));
-        "fclamp" "" => clamp;
+        "fclamp" "" => |i| clamp(i, format(i)?);
     }
 }
 
@@ -95,51 +96,57 @@ pub(super) fn binary(i: &Decoded, operation: FloatBinary, run: Run) -> Option<Op
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 
-pub(super) fn unpredicated(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+fn function(i: &Decoded, operation: FloatBinary) -> Option<Float> {
+    Some(Float::Binary(operation, format(i)?))
+}
+
+fn unpredicated(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+    let f = function(i, operation)?;
+    i.means(|m| m.set_zd(Value::apply(f, &[m.zn(), m.zm()])));
     let run = effect!(|cpu, op| {
         op.float_binary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), cpu.fpcr);
     });
     binary(i, operation, run)
 }
 
-pub(super) fn merging(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        merge(cpu, op, |d| op.float_binary().run(d, cpu.z(op.n), cpu.z(op.m), cpu.fpcr));
-    });
-    binary(i, operation, run)
+const MERGING: Run = effect!(|cpu, op| {
+    merge(cpu, op, |d| op.float_binary().run(d, cpu.z(op.n), cpu.z(op.m), cpu.fpcr));
+});
+
+fn merging(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+    let f = function(i, operation)?;
+    i.means(|m| m.merge(Value::apply(f, &[m.zn(), m.zm()])));
+    binary(i, operation, MERGING)
 }
 
 fn reversed(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    merging(i, operation).map(|op| Op { n: op.m, m: op.n, ..op })
+    let f = function(i, operation)?;
+    i.means(|m| m.merge(Value::apply(f, &[m.zm(), m.zn()])));
+    binary(i, operation, MERGING).map(|op| Op { n: op.m, m: op.n, ..op })
 }
 
 fn immediate(i: &Decoded, operation: FloatBinary) -> Option<Op> {
+    let (f, imm) = (function(i, operation)?, value(i)?);
+    i.means(|m| m.merge(Value::apply(f, &[m.zn(), m.lane_constant(imm)])));
     let run = effect!(|cpu, op| {
         merge(cpu, op, |d| op.float_binary().run(d, cpu.z(op.n), constant(cpu, op), cpu.fpcr));
     });
-    with_constant(i, binary(i, operation, run)?)
+    Some(Op { imm, ..binary(i, operation, run)? })
 }
 
 fn from_immediate(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        merge(cpu, op, |d| op.float_binary().run(d, constant(cpu, op), cpu.z(op.n), cpu.fpcr));
-    });
-    with_constant(i, binary(i, Fsub, run)?)
+    let (f, imm) = (function(i, Fsub)?, value(i)?);
+    Some(i.general(|m| m.merge(Value::apply(f, &[m.lane_constant(imm), m.zn()])))?.named(Fsub))
 }
 
 fn pairwise(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (kernel, sources) = (op.float_binary(), [cpu.z(op.n), cpu.z(op.m)]);
-        merge(cpu, op, |d| float::pairwise(kernel.operation, kernel.format, d, sources, cpu.fpcr));
-    });
-    binary(i, operation, run)
+    let f = function(i, operation)?;
+    Some(i.general(|m| m.merge(vector::pairwise(f, m.zn(), m.zm())))?.named(operation))
 }
 
-pub(super) fn clamp(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (zd, raised, max) = (cpu.z(op.d), cpu.scratch(0), op.float_binary());
-        max.run(raised, cpu.z(op.n), zd, cpu.fpcr);
-        Fminnm.kernel(max.format).run(zd, raised, cpu.z(op.m), cpu.fpcr);
-    });
-    binary(i, Fmaxnm, run)
+pub(super) fn clamp(i: &Decoded, format: Format) -> Option<Op> {
+    i.general(|m| {
+        let raised = Value::apply(Float::Binary(Fmaxnm, format), &[m.zn(), m.zd()]);
+        m.set_zd(Value::apply(Float::Binary(Fminnm, format), &[raised, m.zm()]));
+    })
 }

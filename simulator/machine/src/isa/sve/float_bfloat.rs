@@ -2,14 +2,15 @@
 //! format, and takes the encoding that bytes would have.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::Format;
-use svesim_lanes::float::FloatBinary::*;
-use svesim_lanes::float::FloatTernary::{Fmla, Fmls};
+use svesim_lanes::Format::BFloat;
+use svesim_lanes::float::FloatBinary::{self, *};
+use svesim_lanes::float::FloatTernary::{self, Fmla, Fmls};
+use svesim_meaning::{Float, Value};
 
-use super::float_arithmetic::{binary, clamp, merging, unpredicated};
-use super::float_multiply::{self, multiply_add_element, multiply_element, ternary};
-use crate::op::{Kernel, Op, run};
-use crate::table::families;
+use super::float_arithmetic::clamp;
+use crate::definition::Machine;
+use crate::op::Op;
+use crate::table::{Decoded, families};
 
 const B16B16: Requires = Requires::either(Feature::Sve, Feature::Sme2).and(Feature::SveB16B16);
 
@@ -20,9 +21,9 @@ families! {
         syntax("<zd>.h, <zn>.h, <zm>.h"),
         needs(B16B16),
         is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
-        "bfadd" "opc=000" => |i| on_bfloats(unpredicated(i, Fadd)?);
-        "bfsub" "opc=001" => |i| on_bfloats(unpredicated(i, Fsub)?);
-        "bfmul" "opc=010" => |i| on_bfloats(unpredicated(i, Fmul)?);
+        "bfadd" "opc=000" => |i| binary(i, Fadd, Machine::zm, Machine::set_zd);
+        "bfsub" "opc=001" => |i| binary(i, Fsub, Machine::zm, Machine::set_zd);
+        "bfmul" "opc=010" => |i| binary(i, Fmul, Machine::zm, Machine::set_zd);
     }
     {
         bits("01100101 00 00 opc:4 100 pg:3 zm:5 zdn:5"),
@@ -31,13 +32,13 @@ families! {
         needs(B16B16),
         destructive(),
         is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
-        "bfadd"   "opc=0000" => |i| on_bfloats(merging(i, Fadd)?);
-        "bfsub"   "opc=0001" => |i| on_bfloats(merging(i, Fsub)?);
-        "bfmul"   "opc=0010" => |i| on_bfloats(merging(i, Fmul)?);
-        "bfmaxnm" "opc=0100" => |i| on_bfloats(merging(i, Fmaxnm)?);
-        "bfminnm" "opc=0101" => |i| on_bfloats(merging(i, Fminnm)?);
-        "bfmax"   "opc=0110" => |i| on_bfloats(merging(i, Fmax)?);
-        "bfmin"   "opc=0111" => |i| on_bfloats(merging(i, Fmin)?);
+        "bfadd"   "opc=0000" => |i| binary(i, Fadd, Machine::zm, Machine::merge);
+        "bfsub"   "opc=0001" => |i| binary(i, Fsub, Machine::zm, Machine::merge);
+        "bfmul"   "opc=0010" => |i| binary(i, Fmul, Machine::zm, Machine::merge);
+        "bfmaxnm" "opc=0100" => |i| binary(i, Fmaxnm, Machine::zm, Machine::merge);
+        "bfminnm" "opc=0101" => |i| binary(i, Fminnm, Machine::zm, Machine::merge);
+        "bfmax"   "opc=0110" => |i| binary(i, Fmax, Machine::zm, Machine::merge);
+        "bfmin"   "opc=0111" => |i| binary(i, Fmin, Machine::zm, Machine::merge);
     }
     {
         bits("01100100 00 1 zm:5 001001 zn:5 zd:5"),
@@ -46,7 +47,7 @@ families! {
         needs(B16B16),
         destructive(),
         is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
-        "bfclamp" "" => |i| on_bfloats(clamp(i)?);
+        "bfclamp" "" => |i| clamp(i, BFloat);
     }
     {
         bits("01100101 00 1 zm:5 0 opc:2 pg:3 zn:5 zda:5"),
@@ -55,8 +56,8 @@ families! {
         needs(B16B16),
         destructive(),
         is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
-        "bfmla" "opc=00" => |i| on_bfloats(float_multiply::merging(i, Fmla)?);
-        "bfmls" "opc=01" => |i| on_bfloats(float_multiply::merging(i, Fmls)?);
+        "bfmla" "opc=00" => |i| ternary(i, Fmla, Machine::zm, Machine::merge);
+        "bfmls" "opc=01" => |i| ternary(i, Fmls, Machine::zm, Machine::merge);
     }
     {
         bits("01100100 0 high 1 low:2 zm:3 opc:6 zn:5 zda:5"),
@@ -64,16 +65,25 @@ families! {
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
         needs(B16B16),
         is(Operation::Float(Float::Arithmetic)), has(Property::BFloat);
-        "bfmla" "opc=000010" => |i| on_bfloats(ternary(i, Fmla, run!(multiply_add_element::<2>))?), destructive();
-        "bfmls" "opc=000011" => |i| on_bfloats(ternary(i, Fmls, run!(multiply_add_element::<2>))?), destructive();
-        "bfmul" "opc=001010" => |i| on_bfloats(binary(i, Fmul, run!(multiply_element::<2>))?);
+        "bfmla" "opc=000010" => |i| ternary(i, Fmla, element, Machine::set_zd), destructive();
+        "bfmls" "opc=000011" => |i| ternary(i, Fmls, element, Machine::set_zd), destructive();
+        "bfmul" "opc=001010" => |i| binary(i, Fmul, element, Machine::set_zd);
     }
 }
 
-fn on_bfloats(op: Op) -> Option<Op> {
-    match op.kernel {
-        Kernel::FloatBinary(half) => Some(op.with(half.operation.kernel(Format::BFloat))),
-        Kernel::FloatTernary(half) => Some(op.with(half.operation.kernel(Format::BFloat))),
-        _ => None,
-    }
+type Read = fn(&Machine) -> Value;
+type Write = fn(&Machine, Value);
+
+fn element(m: &Machine) -> Value {
+    m.zm_indexed(m.size)
+}
+
+fn binary(i: &Decoded, operation: FloatBinary, zm: Read, write: Write) -> Option<Op> {
+    let f = Float::Binary(operation, BFloat);
+    Some(i.general(|m| write(m, Value::apply(f, &[m.zn(), zm(m)])))?.named(operation))
+}
+
+fn ternary(i: &Decoded, operation: FloatTernary, zm: Read, write: Write) -> Option<Op> {
+    let f = Float::Ternary(operation, BFloat);
+    Some(i.general(|m| write(m, Value::apply(f, &[m.za(), m.zn(), zm(m)])))?.named(operation))
 }

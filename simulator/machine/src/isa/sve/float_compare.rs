@@ -3,6 +3,7 @@
 use svesim_features::Requires;
 use svesim_lanes::float::FloatCompare;
 use svesim_lanes::{Predicate, Vector};
+use svesim_meaning::{Float, Value};
 
 use super::float::{constant, format};
 use crate::cpu::Cpu;
@@ -42,13 +43,17 @@ families! {
 }
 
 fn vectors(i: &Decoded, comparison: FloatCompare) -> Option<Op> {
+    let f = Float::Compare(comparison, format(i)?);
+    i.means(|m| m.set_pd(m.pg() & Value::apply(f, &[m.zn(), m.zm()])));
     let run = effect!(|cpu, op| cpu.set_p(op.d, compare(cpu, op, cpu.z(op.m))));
     Some(i.op(run).with(comparison.kernel(format(i)?)))
 }
 
 fn zero(i: &Decoded, comparison: FloatCompare) -> Option<Op> {
+    let f = Float::Compare(comparison, format(i)?);
+    i.means(|m| m.set_pd(m.pg() & Value::apply(f, &[m.zn(), m.lane_constant(0)])));
     let run = effect!(|cpu, op| cpu.set_p(op.d, compare(cpu, op, constant(cpu, op))));
-    Some(Op { imm2: 0, ..i.op(run) }.with(comparison.kernel(format(i)?)))
+    Some(Op { imm: 0, ..i.op(run) }.with(comparison.kernel(format(i)?)))
 }
 
 #[inline(always)]

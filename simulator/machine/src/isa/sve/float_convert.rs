@@ -5,12 +5,13 @@
 
 use svesim_features::Requires;
 use svesim_lanes::float::{Conversion, FloatUnary};
-use svesim_lanes::{ElementSize, Format, vector};
+use svesim_lanes::{Format, Rounding};
+use svesim_meaning::vector::interleave;
+use svesim_meaning::{Bits, Float, Value, permute};
 
-use super::float::{BF16, format};
-use super::float_unary::merging;
-use crate::cpu::Cpu;
-use crate::op::{Op, Run, effect};
+use super::float::BF16;
+use super::float_unary::merging_short_cut;
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 const TO_BFLOAT: Conversion = Conversion::Float { from: Format::Single, to: Format::BFloat };
@@ -89,8 +90,28 @@ fn between_formats(i: &Decoded) -> Option<Conversion> {
     Some(Conversion::Float { from: format_of(i, "from")?, to: format_of(i, "to")? })
 }
 
+/// The result for the low bits of each lane of `a`, in `bits` bits.
+fn converted(conversion: Conversion, a: Value, bits: u32) -> Value {
+    let (function, from, signed) = match conversion {
+        Conversion::Float { from, to } => (Float::Convert { from, to }, from.size(), false),
+        Conversion::ToOdd => {
+            let from = Format::Double;
+            (Float::Unary(FloatUnary::Convert(conversion), from), from.size(), false)
+        }
+        Conversion::ToInteger { from, signed, to } => {
+            let (bits, rounding) = (to.bits() as u8, Rounding::TowardZero);
+            (Float::ToInteger { from, signed, bits, fraction: 0, rounding }, from.size(), signed)
+        }
+        Conversion::FromInteger { from, signed, to } => {
+            (Float::FromInteger { to, signed, fraction: 0 }, from, false)
+        }
+    };
+    Value::apply(function, &[a.trunc(from.bits())]).resize(bits, signed)
+}
+
 fn convert(i: &Decoded, conversion: Conversion) -> Option<Op> {
-    merging(i, FloatUnary::Convert(conversion))
+    i.means(|m| m.merge(converted(conversion, m.zn(), m.size.bits())));
+    merging_short_cut(i, FloatUnary::Convert(conversion))
 }
 
 fn to_integer(i: &Decoded) -> Option<Op> {
@@ -103,31 +124,18 @@ fn from_integer(i: &Decoded) -> Option<Op> {
     convert(i, Conversion::FromInteger { from, signed: !i.flag("u"), to })
 }
 
-fn top(i: &Decoded, conversion: Conversion, run: Run) -> Option<Op> {
-    Some(i.op(run).with(FloatUnary::Convert(conversion).kernel(format(i)?)))
-}
-
 fn from_top(i: &Decoded, conversion: Conversion) -> Option<Op> {
-    let run = effect!(|cpu, op| for lane in cpu.p(op.g).active(op.size) {
-        let value = vector::get(cpu.z(op.n), half_of(op), 2 * lane + 1);
-        vector::set(cpu.z(op.d), op.size, lane, converted(cpu, op, value));
-    });
-    top(i, conversion, run)
+    i.general(|m| {
+        let tops = permute::half(m.z(m.n, m.narrow_size()), true);
+        m.merge(converted(conversion, tops, m.size.bits()));
+    })
 }
 
 fn to_top(i: &Decoded, conversion: Conversion) -> Option<Op> {
-    let run = effect!(|cpu, op| for lane in cpu.p(op.g).active(op.size) {
-        let value = vector::get(cpu.z(op.n), op.size, lane);
-        vector::set(cpu.z(op.d), half_of(op), 2 * lane + 1, converted(cpu, op, value));
-    });
-    top(i, conversion, run)
-}
-
-fn half_of(op: &Op) -> ElementSize {
-    if op.size == ElementSize::D { ElementSize::S } else { ElementSize::H }
-}
-
-fn converted(cpu: &Cpu, op: &Op, value: u64) -> u64 {
-    let kernel = op.float_unary();
-    kernel.operation.scalar(kernel.format, value, cpu.fpcr)
+    i.general(|m| {
+        let [bottoms, tops] =
+            [false, true].map(|top| permute::half(m.z(m.d, m.narrow_size()), top));
+        let tops = m.pg().choose(converted(conversion, m.zn(), tops.width()), tops);
+        m.set_zd(interleave(&[bottoms, tops]));
+    })
 }

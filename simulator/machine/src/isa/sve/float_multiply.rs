@@ -3,13 +3,13 @@
 use svesim_features::Requires;
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::float::FloatTernary::{self, *};
-use svesim_memory::Memory;
+use svesim_meaning::{Float, Value};
 
+use super::access::sized;
 use super::float::{format, indexed};
 use super::float_arithmetic::binary;
 use super::predication::merge;
-use crate::cpu::Cpu;
-use crate::op::{Op, Run, Step, effect, run};
+use crate::op::{Op, Run, effect};
 use crate::table::{Decoded, families};
 
 families! {
@@ -41,9 +41,9 @@ families! {
         syntax("<zda>.h, <zn>.h, <zm>.h[<index>]"),
         needs(Requires::SVE),
         is(Operation::Float(Float::Arithmetic));
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<2>)), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<2>)), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<2>));
+        "fmla" "opc=000000" => |i| multiply_add_element::<2>(i, Fmla), destructive();
+        "fmls" "opc=000001" => |i| multiply_add_element::<2>(i, Fmls), destructive();
+        "fmul" "opc=001000" => multiply_element::<2>;
     }
     {
         bits("01100100 10 1 index:2 zm:3 opc:6 zn:5 zda:5"),
@@ -51,9 +51,9 @@ families! {
         syntax("<zda>.s, <zn>.s, <zm>.s[<index>]"),
         needs(Requires::SVE),
         is(Operation::Float(Float::Arithmetic));
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<4>)), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<4>)), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<4>));
+        "fmla" "opc=000000" => |i| multiply_add_element::<4>(i, Fmla), destructive();
+        "fmls" "opc=000001" => |i| multiply_add_element::<4>(i, Fmls), destructive();
+        "fmul" "opc=001000" => multiply_element::<4>;
     }
     {
         bits("01100100 11 1 index zm:4 opc:6 zn:5 zda:5"),
@@ -61,17 +61,19 @@ families! {
         syntax("<zda>.d, <zn>.d, <zm>.d[<index>]"),
         needs(Requires::SVE),
         is(Operation::Float(Float::Arithmetic));
-        "fmla" "opc=000000" => |i| ternary(i, Fmla, run!(multiply_add_element::<8>)), destructive();
-        "fmls" "opc=000001" => |i| ternary(i, Fmls, run!(multiply_add_element::<8>)), destructive();
-        "fmul" "opc=001000" => |i| binary(i, FloatBinary::Fmul, run!(multiply_element::<8>));
+        "fmla" "opc=000000" => |i| multiply_add_element::<8>(i, Fmla), destructive();
+        "fmls" "opc=000001" => |i| multiply_add_element::<8>(i, Fmls), destructive();
+        "fmul" "opc=001000" => multiply_element::<8>;
     }
 }
 
-pub(super) fn ternary(i: &Decoded, operation: FloatTernary, run: Run) -> Option<Op> {
+fn ternary(i: &Decoded, operation: FloatTernary, run: Run) -> Option<Op> {
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 
-pub(super) fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
+fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
+    let f = Float::Ternary(operation, format(i)?);
+    i.means(|m| m.merge(Value::apply(f, &[m.za(), m.zn(), m.zm()])));
     let run = effect!(|cpu, op| {
         let (za, zn, zm) = (cpu.z(op.a), cpu.z(op.n), cpu.z(op.m));
         merge(cpu, op, |d| op.float_ternary().run(d, za, zn, zm, cpu.fpcr));
@@ -79,17 +81,28 @@ pub(super) fn merging(i: &Decoded, operation: FloatTernary) -> Option<Op> {
     ternary(i, operation, run)
 }
 
+/// The element has `BYTES` bytes, and may be narrower than a lane.
 pub(super) fn multiply_add_element<const BYTES: usize>(
-    cpu: &mut Cpu,
-    _: &mut Memory,
-    op: &Op,
-) -> Step {
-    let zda = cpu.z(op.d);
-    op.float_ternary().run(zda, zda, cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
-    Ok(())
+    i: &Decoded,
+    operation: FloatTernary,
+) -> Option<Op> {
+    let f = Float::Ternary(operation, format(i)?);
+    i.means(|m| {
+        let element = m.zm_indexed(sized(BYTES)).reinterpret(m.size.bits());
+        m.set_zd(Value::apply(f, &[m.zd(), m.zn(), element]));
+    });
+    let run = effect!(|cpu, op| {
+        let zda = cpu.z(op.d);
+        op.float_ternary().run(zda, zda, cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
+    });
+    ternary(i, operation, run)
 }
 
-pub(super) fn multiply_element<const BYTES: usize>(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    op.float_binary().run(cpu.z(op.d), cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
-    Ok(())
+fn multiply_element<const BYTES: usize>(i: &Decoded) -> Option<Op> {
+    let f = Float::Binary(FloatBinary::Fmul, format(i)?);
+    i.means(|m| m.set_zd(Value::apply(f, &[m.zn(), m.zm_indexed(m.size)])));
+    let run = effect!(|cpu, op| {
+        op.float_binary().run(cpu.z(op.d), cpu.z(op.n), indexed::<BYTES>(cpu, op), cpu.fpcr);
+    });
+    binary(i, FloatBinary::Fmul, run)
 }

@@ -4,9 +4,10 @@ use svesim_features::{Feature, Requires};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::{add_in_order, reduce};
 use svesim_lanes::vector;
+use svesim_meaning::vector::{self as across, reduce_floats, reduce_segments};
 
+use super::float::format;
 use super::float_arithmetic::binary;
-use crate::cpu::Cpu;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -43,6 +44,8 @@ families! {
 }
 
 fn in_order(i: &Decoded) -> Option<Op> {
+    let format = format(i)?;
+    i.means(|m| m.set_z(m.d, across::add_in_order(format, m.v(m.n, m.size, 1), m.pg(), m.zm())));
     let run = effect!(|cpu, op| {
         let (format, start) = (op.float_binary().format, vector::get(cpu.z(op.n), op.size, 0));
         cpu.set_v(op.d, add_in_order(format, start, cpu.p(op.g), cpu.z(op.m), cpu.fpcr).into());
@@ -50,21 +53,19 @@ fn in_order(i: &Decoded) -> Option<Op> {
     binary(i, Fadd, run)
 }
 
-/// Reduces every `step`th lane of Zn, from `first`.
-fn tree(cpu: &Cpu, op: &Op, first: usize, step: usize) -> u128 {
-    let (kernel, lanes) = (op.float_binary(), (first..cpu.vl().lanes(op.size)).step_by(step));
-    reduce(kernel.operation, kernel.format, cpu.p(op.g), cpu.z(op.n), lanes, cpu.fpcr).into()
-}
-
 fn to_scalar(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    binary(i, operation, effect!(|cpu, op| cpu.set_v(op.d, tree(cpu, op, 0, 1))))
+    let format = format(i)?;
+    i.means(|m| m.set_z(m.d, reduce_floats(operation, format, m.pg(), m.zn())));
+    let run = effect!(|cpu, op| {
+        let (it, lanes) = (op.float_binary(), 0..cpu.vl().lanes(op.size));
+        let result = reduce(it.operation, it.format, cpu.p(op.g), cpu.z(op.n), lanes, cpu.fpcr);
+        cpu.set_v(op.d, result.into());
+    });
+    binary(i, operation, run)
 }
 
 fn to_quadword(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let lanes = 16 / op.size.bytes();
-        let append = |high: u128, lane| high << op.size.bits() | tree(cpu, op, lane, lanes);
-        cpu.set_v(op.d, (0..lanes).rev().fold(0, append));
-    });
-    binary(i, operation, run)
+    let format = format(i)?;
+    let reduce = |mask, lanes| reduce_floats(operation, format, mask, lanes);
+    Some(i.general(|m| m.set_z(m.d, reduce_segments(m.pg(), m.zn(), reduce)))?.named(operation))
 }

@@ -1,10 +1,12 @@
 //! Floating-point operations on one vector, and moves of a floating-point immediate.
 
 use svesim_features::Requires;
+use svesim_lanes::Rounding;
 use svesim_lanes::float::FloatUnary::{self, *};
-use svesim_lanes::{Rounding, vector};
+use svesim_meaning::{Float, Value};
 
-use super::float::{format, with_constant};
+use super::broadcast::{duplicate, merge_constant};
+use super::float::{format, value};
 use super::predication::merge;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
@@ -43,30 +45,27 @@ families! {
         define("value = fpimm(imm8)"),
         needs(Requires::SVE),
         is(Operation::Float(Float::Move));
-        "fdup" "" => duplicate, bits("00100101 size:2 111 00 1 11 0 imm8:8 zd:5"),
+        "fdup" "" => |i| duplicate(i, value(i)?), bits("00100101 size:2 111 00 1 11 0 imm8:8 zd:5"),
             syntax("<zd>.<T>, #<float(8) value>"),
             alias("fmov <zd>.<T>, #<float(8) value>", "");
-        "fcpy" "" => copy, bits("00000101 size:2 01 pg:4 110 imm8:8 zd:5"), destructive(),
+        "fcpy" "" => |i| merge_constant(i, value(i)?), bits("00000101 size:2 01 pg:4 110 imm8:8 zd:5"), destructive(),
             syntax("<zd>.<T>, <pg>/m, #<float(8) value>"),
             alias("fmov <zd>.<T>, <pg>/m, #<float(8) value>", "");
     }
 }
 
-pub(super) fn merging(i: &Decoded, operation: FloatUnary) -> Option<Op> {
+fn merging(i: &Decoded, operation: FloatUnary) -> Option<Op> {
+    let f = Float::Unary(operation, format(i)?);
+    i.means(|m| m.merge(Value::apply(f, &[m.zn()])));
+    merging_short_cut(i, operation)
+}
+
+pub(super) fn merging_short_cut(i: &Decoded, operation: FloatUnary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.float_unary().run(d, cpu.z(op.n), cpu.fpcr)));
     Some(i.op(run).with(operation.kernel(format(i)?)))
 }
 
 fn unpredicated(i: &Decoded, operation: FloatUnary) -> Option<Op> {
-    let run = effect!(|cpu, op| op.float_unary().run(cpu.z(op.d), cpu.z(op.n), cpu.fpcr));
-    Some(i.op(run).with(operation.kernel(format(i)?)))
-}
-
-fn duplicate(i: &Decoded) -> Option<Op> {
-    with_constant(i, i.op(effect!(|cpu, op| vector::splat(cpu.z(op.d), op.size, op.imm2))))
-}
-
-fn copy(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| merge(cpu, op, |d| vector::splat(d, op.size, op.imm2)));
-    with_constant(i, i.op(run))
+    let f = Float::Unary(operation, format(i)?);
+    Some(i.general(|m| m.set_zd(Value::apply(f, &[m.zn()])))?.named(operation))
 }

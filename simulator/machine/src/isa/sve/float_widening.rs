@@ -3,13 +3,12 @@
 use svesim_features::{Feature, Requires};
 use svesim_lanes::Format;
 use svesim_lanes::float::FloatTernary::{self, Bfdot, Fdot};
-use svesim_lanes::float::{LongProduct, matrix_mul_add};
-use svesim_memory::Memory;
+use svesim_lanes::float::LongProduct;
+use svesim_meaning::{Bits, Failure, Float, Value, matrix};
 
 use super::float::{BF16, SVE2P1};
-use super::float_multiply::{multiply_add_element, ternary};
-use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step, effect, run};
+use super::float_multiply::multiply_add_element;
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 families! {
@@ -52,18 +51,18 @@ families! {
         syntax("<zda>.s, <zn>.h, <zm>.h[<index>]"),
         destructive(),
         is(Operation::Float(Float::Arithmetic));
-        "fdot"  "bf=0" => |i| ternary(i, Fdot, run!(multiply_add_element::<4>)),  needs(SVE2P1);
-        "bfdot" "bf=1" => |i| ternary(i, Bfdot, run!(multiply_add_element::<4>)), needs(BF16), has(Property::BFloat);
+        "fdot"  "bf=0" => |i| multiply_add_element::<4>(i, Fdot),  needs(SVE2P1);
+        "bfdot" "bf=1" => |i| multiply_add_element::<4>(i, Bfdot), needs(BF16), has(Property::BFloat);
     }
     {
         bits("01100100 opc:2 1 zm:5 111001 zn:5 zda:5"),
         destructive(),
         is(Operation::Float(Float::Arithmetic));
-        "bfmmla" "opc=01" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::BFloat)))),
+        "bfmmla" "opc=01" => |i| matrices(i, Format::BFloat),
             syntax("<zda>.s, <zn>.h, <zm>.h"), needs(BF16.not_streaming()), has(Property::BFloat);
-        "fmmla" "opc=10" => |i| Some(i.op(run!(|cpu, _, op| matrices(cpu, op, Format::Single)))),
+        "fmmla" "opc=10" => |i| matrices(i, Format::Single),
             syntax("<zda>.s, <zn>.s, <zm>.s"), needs(Requires::SVE.and(Feature::F32mm).not_streaming());
-        "fmmla" "opc=11" => |i| Some(i.op(run!(double_matrices))),
+        "fmmla" "opc=11" => |i| matrices(i, Format::Double),
             syntax("<zda>.d, <zn>.d, <zm>.d"), needs(Requires::SVE.and(Feature::F64mm).not_streaming());
     }
 }
@@ -74,24 +73,23 @@ fn long(i: &Decoded) -> FloatTernary {
 }
 
 fn long_element(i: &Decoded) -> Option<Op> {
-    ternary(i, long(i), run!(multiply_add_element::<2>))
+    multiply_add_element::<2>(i, long(i))
 }
 
 fn vectors(i: &Decoded, operation: FloatTernary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        op.float_ternary().run(cpu.z(op.d), cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), cpu.fpcr);
-    });
-    ternary(i, operation, run)
+    let f = Float::Ternary(operation, Format::Single);
+    Some(i.general(|m| m.set_zd(Value::apply(f, &[m.zd(), m.zn(), m.zm()])))?.named(operation))
 }
 
-fn matrices(cpu: &Cpu, op: &Op, format: Format) -> Step {
-    matrix_mul_add(format, cpu.z(op.d), [op.d, op.n, op.m].map(|n| cpu.z(n)), cpu.fpcr);
-    Ok(())
-}
-
-fn double_matrices(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    if cpu.vl().vscale() < 2 {
-        return Err(Exit::undefined("runs `fmmla` on doubles, which needs 256-bit vectors".into()));
-    }
-    matrices(cpu, op, Format::Double)
+/// Lanes past the last whole matrix become zero.
+fn matrices(i: &Decoded, format: Format) -> Option<Op> {
+    let size = format.size().max(Format::Single.size());
+    let what = "runs `fmmla` on doubles, which needs 256-bit vectors";
+    i.general(|m| match m.vl.lanes(size) / 4 * 4 {
+        0 => Value::truth(true).fail(Failure::Undefined(what.into())),
+        lanes => {
+            let [sum, a, b] = [m.d, m.n, m.m].map(|n| m.v(n, size, lanes));
+            m.set_z(m.d, matrix::of_floats(format, sum, a, b));
+        }
+    })
 }

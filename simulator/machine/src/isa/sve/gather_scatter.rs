@@ -1,16 +1,20 @@
 //! Gather loads and scatter stores. Lanes go lowest first, so the highest active lane's write wins.
 //!
-//! Every form becomes `Xn + imm + (extend(Zm[lane]) << index)`: a vector of bases is a vector of
-//! offsets from the scalar. `imm2` has the bits of an offset that count, and `aux` is 1 for `sxtw`.
+//! To the short cuts every form is `Xn + imm + (extend(Zm[lane]) << index)`: a vector of bases is
+//! one of offsets from the scalar. `imm2` has the bits of an offset that count, and `aux` is 1 for
+//! `sxtw`.
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::vector::{get, low_mask, set, sign_extend};
 use svesim_lanes::{ElementSize, Vector, select};
-use svesim_memory::{Content, Memory};
+use svesim_meaning::{Access, Bits, Value, permute};
+use svesim_memory::Memory;
 
+use self::Addresses::{BasesAndImmediate, BasesAndScalar, WholeOffsets, WordOffsets};
 use super::access::{by_sizes, sized};
 use crate::cpu::{Cpu, ZR};
-use crate::op::{Op, Step, run};
+use crate::definition::Machine;
+use crate::op::{Op, Run, Step};
 use crate::table::{Decoded, families};
 
 const SVE: Requires = Requires::SVE.not_streaming();
@@ -27,8 +31,8 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
         needs(SVE),
         is(Operation::Load);
-        "ld1<b|h|w|d msz>" "u=1" => |i| word_offsets(i, load(i));
-        "ld1s<b|h|w msz>"  "u=0" => |i| word_offsets(i, load_signed(i));
+        "ld1<b|h|w|d msz>" "u=1" => |i| load(i, WordOffsets);
+        "ld1s<b|h|w msz>"  "u=0" => |i| load_signed(i, WordOffsets);
     }
     {
         bits("1100010 msz:2 1 scaled zm:5 1 u 0 pg:3 rn:5 zt:5"),
@@ -36,8 +40,8 @@ families! {
         syntax("{<zt>.d}, <pg>/z, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
         needs(SVE),
         is(Operation::Load);
-        "ld1<b|h|w|d msz>" "u=1" => |i| whole_offsets(load(i));
-        "ld1s<b|h|w msz>"  "u=0" => |i| whole_offsets(load_signed(i));
+        "ld1<b|h|w|d msz>" "u=1" => |i| load(i, WholeOffsets);
+        "ld1s<b|h|w msz>"  "u=0" => |i| load_signed(i, WholeOffsets);
     }
     {
         bits("1 wide 00010 msz:2 01 imm5:5 1 u 0 pg:3 zn:5 zt:5"),
@@ -45,8 +49,8 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<zn>.<T>(, #<imm>)]"),
         needs(SVE),
         is(Operation::Load);
-        "ld1<b|h|w|d msz>" "u=1" => |i| bases_and_immediate(load(i));
-        "ld1s<b|h|w msz>"  "u=0" => |i| bases_and_immediate(load_signed(i));
+        "ld1<b|h|w|d msz>" "u=1" => |i| load(i, BasesAndImmediate);
+        "ld1s<b|h|w msz>"  "u=0" => |i| load_signed(i, BasesAndImmediate);
     }
     {
         bits("1000010 msz:2 00 rm:5 10 u pg:3 zn:5 zt:5"),
@@ -54,8 +58,8 @@ families! {
         syntax("{<zt>.s}, <pg>/z, [<zn>.s(, <x rm ?31>)]"),
         needs(SVE2),
         is(Operation::Load);
-        "ldnt1<b|h|w msz>" "u=1" => |i| bases_and_scalar(load(i));
-        "ldnt1s<b|h msz>"  "u=0" => |i| bases_and_scalar(load_signed(i));
+        "ldnt1<b|h|w msz>" "u=1" => |i| load(i, BasesAndScalar);
+        "ldnt1s<b|h msz>"  "u=0" => |i| load_signed(i, BasesAndScalar);
     }
     {
         bits("1100010 msz:2 00 rm:5 1 u 0 pg:3 zn:5 zt:5"),
@@ -63,8 +67,8 @@ families! {
         syntax("{<zt>.d}, <pg>/z, [<zn>.d(, <x rm ?31>)]"),
         needs(SVE2),
         is(Operation::Load);
-        "ldnt1<b|h|w|d msz>" "u=1" => |i| bases_and_scalar(load(i));
-        "ldnt1s<b|h|w msz>"  "u=0" => |i| bases_and_scalar(load_signed(i));
+        "ldnt1<b|h|w|d msz>" "u=1" => |i| load(i, BasesAndScalar);
+        "ldnt1s<b|h|w msz>"  "u=0" => |i| load_signed(i, BasesAndScalar);
     }
     {
         bits("1110010 msz:2 narrow scaled zm:5 1 xs 0 pg:3 rn:5 zt:5"),
@@ -72,7 +76,7 @@ families! {
         syntax("{<zt>.<T>}, <pg>, [<xsp rn>, <zm>.<T>, <uxtw|sxtw xs>( #<index>)]"),
         needs(SVE),
         is(Operation::Store);
-        "st1<b|h|w|d msz>" "" => |i| word_offsets(i, store(i));
+        "st1<b|h|w|d msz>" "" => |i| store(i, WordOffsets);
     }
     {
         bits("1110010 msz:2 0 scaled zm:5 101 pg:3 rn:5 zt:5"),
@@ -80,7 +84,7 @@ families! {
         syntax("{<zt>.d}, <pg>, [<xsp rn>, <zm>.d(, lsl #<index>)]"),
         needs(SVE),
         is(Operation::Store);
-        "st1<b|h|w|d msz>" "" => |i| whole_offsets(store(i));
+        "st1<b|h|w|d msz>" "" => |i| store(i, WholeOffsets);
     }
     {
         bits("1110010 msz:2 1 narrow imm5:5 101 pg:3 zn:5 zt:5"),
@@ -88,7 +92,7 @@ families! {
         syntax("{<zt>.<T>}, <pg>, [<zn>.<T>(, #<imm>)]"),
         needs(SVE),
         is(Operation::Store);
-        "st1<b|h|w|d msz>" "" => |i| bases_and_immediate(store(i));
+        "st1<b|h|w|d msz>" "" => |i| store(i, BasesAndImmediate);
     }
     {
         bits("1110010 msz:2 narrow 0 rm:5 001 pg:3 zn:5 zt:5"),
@@ -96,46 +100,74 @@ families! {
         syntax("{<zt>.<T>}, <pg>, [<zn>.<T>(, <x rm ?31>)]"),
         needs(SVE2),
         is(Operation::Store);
-        "stnt1<b|h|w|d msz>" "" => |i| bases_and_scalar(store(i));
+        "stnt1<b|h|w|d msz>" "" => |i| store(i, BasesAndScalar);
     }
     {
-        define("msz = 4"),
+        define("msz = 4"), define("size = 4"),
         needs(QUADWORDS);
-        "ld1q" "" => |i| bases_and_scalar(Some(i.op(run!(gather_quadwords)))),
+        "ld1q" "" => |i| i.general(|m| m.set_zd(Value::load(BasesAndScalar.access(i, m), 128))),
             bits("1100010 00 00 rm:5 101 pg:3 zn:5 zt:5"),
             syntax("{<zt>.q}, <pg>/z, [<zn>.d(, <x rm ?31>)]"), is(Operation::Load);
-        "st1q" "" => |i| bases_and_scalar(Some(i.op(run!(scatter_quadwords)))),
+        "st1q" "" => |i| i.general(|m| m.zd().store(BasesAndScalar.access(i, m), None)),
             bits("1110010 00 01 rm:5 001 pg:3 zn:5 zt:5"),
             syntax("{<zt>.q}, <pg>, [<zn>.d(, <x rm ?31>)]"), is(Operation::Store);
     }
 }
 
-fn load(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, gather, false; 1 4, 2 4, 4 4, 1 8, 2 8, 4 8, 8 8)
+#[derive(Clone, Copy)]
+pub(super) enum Addresses {
+    WordOffsets,
+    WholeOffsets,
+    BasesAndImmediate,
+    BasesAndScalar,
 }
 
-fn load_signed(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, gather, true; 1 4, 2 4, 1 8, 2 8, 4 8)
+impl Addresses {
+    fn access(self, i: &Decoded, m: &Machine) -> Access {
+        let bases = || match m.size {
+            ElementSize::Q => permute::half(m.z(m.n, ElementSize::D), false),
+            _ => m.zn().zext(64),
+        };
+        let addresses = match self {
+            WordOffsets => m.base() + m.zm().trunc(32).extend(64, i.flag("xs")).shl(m.index),
+            WholeOffsets => m.base() + m.zm().shl(m.index),
+            BasesAndImmediate => bases() + m.imm,
+            BasesAndScalar => bases() + m.x(m.m, 64),
+        };
+        Access { addresses, mask: m.pg(), align: 1 }
+    }
+
+    pub fn op(self, i: &Decoded, run: Run) -> Op {
+        let op = Op { imm2: u64::MAX, ..i.op(run) };
+        match self {
+            WordOffsets => Op { imm2: low_mask(32), aux: i.flag("xs").into(), ..op },
+            WholeOffsets => op,
+            BasesAndImmediate => Op { n: ZR, m: op.n, ..op },
+            BasesAndScalar => Op { n: op.m, m: op.n, ..op },
+        }
+    }
 }
 
-fn store(i: &Decoded) -> Option<Op> {
-    by_sizes!(i, scatter; 1 4, 2 4, 4 4, 1 8, 2 8, 4 8, 8 8)
+fn load(i: &Decoded, addresses: Addresses) -> Option<Op> {
+    let run = by_sizes!(i, gather, false; 1 4, 2 4, 4 4, 1 8, 2 8, 4 8, 8 8)?;
+    extended(i, addresses, false, run)
 }
 
-fn word_offsets(i: &Decoded, op: Option<Op>) -> Option<Op> {
-    op.map(|op| Op { imm2: low_mask(32), aux: i.flag("xs").into(), ..op })
+fn load_signed(i: &Decoded, addresses: Addresses) -> Option<Op> {
+    extended(i, addresses, true, by_sizes!(i, gather, true; 1 4, 2 4, 1 8, 2 8, 4 8)?)
 }
 
-fn whole_offsets(op: Option<Op>) -> Option<Op> {
-    op.map(|op| Op { imm2: u64::MAX, ..op })
+fn extended(i: &Decoded, addresses: Addresses, signed: bool, run: Run) -> Option<Op> {
+    i.means(|m| {
+        let lanes = Value::load(addresses.access(i, m), i.size_of("msz").bits());
+        m.set_zd(lanes.extend(m.size.bits(), signed));
+    });
+    Some(addresses.op(i, run))
 }
 
-fn bases_and_immediate(op: Option<Op>) -> Option<Op> {
-    whole_offsets(op).map(|op| Op { n: ZR, m: op.n, ..op })
-}
-
-fn bases_and_scalar(op: Option<Op>) -> Option<Op> {
-    whole_offsets(op).map(|op| Op { n: op.m, m: op.n, ..op })
+fn store(i: &Decoded, addresses: Addresses) -> Option<Op> {
+    i.means(|m| m.zd().trunc(i.size_of("msz").bits()).store(addresses.access(i, m), None));
+    Some(addresses.op(i, by_sizes!(i, scatter; 1 4, 2 4, 4 4, 1 8, 2 8, 4 8, 8 8)?))
 }
 
 /// Calls `access` with each active lane of Zt, as a granule and a place in it, and its address.
@@ -200,22 +232,4 @@ fn scatter<const STORED: usize, const LANE: usize>(
         #[inline(always)]
         |zt, lane, address| Ok(memory.store::<STORED>(address, get(zt, size, lane))?),
     )
-}
-
-fn gather_quadwords(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    let (zt, size) = (cpu.z(op.d), ElementSize::Q);
-    each_lane(cpu, op, size, |zt, lane, address| {
-        let mut quadword = [0; 16];
-        memory.read(address, &mut quadword, Content::of(size))?;
-        zt[lane].set(quadword);
-        Ok(())
-    })?;
-    select::zero_inactive(zt, cpu.p(op.g), size);
-    Ok(())
-}
-
-fn scatter_quadwords(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    each_lane(cpu, op, ElementSize::Q, |zt, lane, address| {
-        Ok(memory.write(address, &zt[lane].get())?)
-    })
 }

@@ -2,21 +2,14 @@
 
 use svesim_features::Requires;
 use svesim_lanes::integer::IntCompare::{self, Eq, Ge, Gt, Hi, Hs, Ne};
-use svesim_lanes::vector::{self, sign_extend};
-use svesim_lanes::{ElementSize, Predicate, Vector, VectorLength};
+use svesim_lanes::{Predicate, Vector, VectorLength};
+use svesim_meaning::{Bits, Value};
 
 use super::integer_forms::splat;
 use super::predicate::set_tested;
 use crate::cpu::Cpu;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
-
-/// `wide!(signed, <)`: compares each lane of Zn with the doubleword of Zm that it lies in.
-macro_rules! wide {
-    ($extend:ident, $operator:tt) => {
-        |i| Some(i.op(effect!(|cpu, op| wide(cpu, op, $extend, |a, b| a $operator b))))
-    };
-}
 
 families! {
     {
@@ -37,16 +30,16 @@ families! {
         syntax("<pd>.<T>, <pg>/z, <zn>.<T>, <zm>.d"),
         needs(Requires::SVE),
         has(Property::SetsFlags);
-        "cmpeq" "opc=001 ne=0" => wide!(signed, ==);
-        "cmpne" "opc=001 ne=1" => wide!(signed, !=);
-        "cmpge" "opc=010 ne=0" => wide!(signed, >=);
-        "cmpgt" "opc=010 ne=1" => wide!(signed, >);
-        "cmplt" "opc=011 ne=0" => wide!(signed, <);
-        "cmple" "opc=011 ne=1" => wide!(signed, <=);
-        "cmphs" "opc=110 ne=0" => wide!(unsigned, >=);
-        "cmphi" "opc=110 ne=1" => wide!(unsigned, >);
-        "cmplo" "opc=111 ne=0" => wide!(unsigned, <);
-        "cmpls" "opc=111 ne=1" => wide!(unsigned, <=);
+        "cmpeq" "opc=001 ne=0" => |i| wide::<false>(i, Eq);
+        "cmpne" "opc=001 ne=1" => |i| wide::<false>(i, Ne);
+        "cmpge" "opc=010 ne=0" => |i| wide::<false>(i, Ge);
+        "cmpgt" "opc=010 ne=1" => |i| wide::<false>(i, Gt);
+        "cmplt" "opc=011 ne=0" => |i| wide::<true>(i, Gt);
+        "cmple" "opc=011 ne=1" => |i| wide::<true>(i, Ge);
+        "cmphs" "opc=110 ne=0" => |i| wide::<false>(i, Hs);
+        "cmphi" "opc=110 ne=1" => |i| wide::<false>(i, Hi);
+        "cmplo" "opc=111 ne=0" => |i| wide::<true>(i, Hi);
+        "cmpls" "opc=111 ne=1" => |i| wide::<true>(i, Hs);
     }
     {
         bits("00100100 size:2 1 imm:7 lt pg:3 zn:5 ne pd:4"),
@@ -73,6 +66,18 @@ families! {
     }
 }
 
+fn holds(condition: IntCompare, a: Value, b: Value, reversed: bool) -> Value {
+    let (a, b) = if reversed { (b, a) } else { (a, b) };
+    match condition {
+        Eq => a.equals(b),
+        Ne => a.differs(b),
+        Gt => a.sgt(b),
+        Ge => a.sge(b),
+        Hi => a.ugt(b),
+        Hs => a.uge(b),
+    }
+}
+
 #[inline(always)]
 fn compare(cpu: &Cpu, op: &Op, a: &Vector, b: &Vector) -> Predicate {
     op.binary().run(cpu.scratch(0), a, b);
@@ -90,12 +95,14 @@ pub(super) fn conclude(cpu: &mut Cpu, op: &Op, holds: Predicate) {
 }
 
 fn vectors(i: &Decoded, condition: IntCompare) -> Option<Op> {
+    i.means(|m| m.conclude(holds(condition, m.zn(), m.zm(), false)));
     let run = effect!(|cpu, op| conclude(cpu, op, compare(cpu, op, cpu.z(op.n), cpu.z(op.m))));
     i.op(run).applying(condition, i.size())
 }
 
 /// The immediate is on the left of `condition` if `REVERSED`.
 fn immediate<const REVERSED: bool>(i: &Decoded, condition: IntCompare) -> Option<Op> {
+    i.means(|m| m.conclude(holds(condition, m.zn(), m.lane_constant(m.imm), REVERSED)));
     let run = effect!(|cpu, op| {
         let (zn, imm) = (cpu.z(op.n), splat(cpu, op.size, op.imm as u64));
         let (a, b) = if REVERSED { (imm, zn) } else { (zn, imm) };
@@ -104,19 +111,8 @@ fn immediate<const REVERSED: bool>(i: &Decoded, condition: IntCompare) -> Option
     i.op(run).applying(condition, i.size())
 }
 
-fn signed(lane: u64, size: ElementSize) -> i128 {
-    sign_extend(lane, size.bits()).into()
-}
-
-fn unsigned(lane: u64, _: ElementSize) -> i128 {
-    lane.into()
-}
-
-#[inline(never)]
-fn wide(cpu: &mut Cpu, op: &Op, extend: fn(u64, ElementSize) -> i128, f: fn(i128, i128) -> bool) {
-    let get = |z, size, lane| extend(vector::get(cpu.z(z), size, lane), size);
-    let holds = Predicate::from_fn(op.size, cpu.vl(), |lane| {
-        f(get(op.n, op.size, lane), get(op.m, ElementSize::D, lane * op.size.bytes() / 8))
-    });
-    conclude(cpu, op, holds);
+/// Compares each lane of Zn with the doubleword of Zm that it lies in.
+fn wide<const REVERSED: bool>(i: &Decoded, condition: IntCompare) -> Option<Op> {
+    let signed = !matches!(condition, Hi | Hs);
+    i.general(|m| m.conclude(holds(condition, m.zn().extend(64, signed), m.zm_wide(), REVERSED)))
 }

@@ -3,11 +3,11 @@
 //! `imm` is the rotation in quarter turns, or which lane of a pair is meant.
 
 use svesim_features::Requires;
-use svesim_lanes::{ElementSize, Vector, complex};
+use svesim_lanes::ElementSize;
+use svesim_meaning::{Bits, Value, complex};
 
-use super::integer_forms::indexed;
-use crate::cpu::Cpu;
-use crate::op::{Op, Run, effect};
+use crate::definition::Machine;
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 families! {
@@ -17,19 +17,17 @@ families! {
         syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<90*imm>"),
         needs(Requires::SVE2),
         destructive();
-        "cadd"   "op=0" => |i| variant(i, ADD);
-        "sqcadd" "op=1" => |i| variant(i, ADD);
+        "cadd"   "op=0" => add;
+        "sqcadd" "op=1" => add;
     }
     {
         bits("01000100 size:2 0 zm:5 00 multiply op imm:2 zn:5 zda:5"),
         syntax("<zda>.<T>, <zn>.<T>, <zm>.<T>, #<90*imm>"),
         needs(Requires::SVE2),
         destructive();
-        "cmla"      "multiply=1 op=0" => |i| variant(i, MULTIPLY_ADD);
-        "sqrdcmlah" "multiply=1 op=1" => |i| variant(i, MULTIPLY_ADD);
-        "cdot"      "multiply=0 op=1 size=1x" => |i| Some(i.op(effect!(|cpu, op| {
-                complex::dot(cpu.z(op.d), sources(cpu, op), op.size, op.imm as u8);
-            }))),
+        "cmla"      "multiply=1 op=0" => |i| multiply_add(i, Machine::zm);
+        "sqrdcmlah" "multiply=1 op=1" => |i| multiply_add(i, Machine::zm);
+        "cdot"      "multiply=0 op=1 size=1x" => |i| dot(i, Machine::zm),
             syntax("<zda>.<T>, <zn>.<t size-2>, <zm>.<t size-2>, #<90*imm>");
     }
     {
@@ -41,12 +39,9 @@ families! {
         syntax("<zda>.<T>, <zn>.<T>, <zm>.<T>[<index>], #<90*imm>"),
         needs(Requires::SVE2),
         destructive();
-        "cmla"      "multiply=1 op=0" => |i| variant(i, MULTIPLY_ADD_INDEXED);
-        "sqrdcmlah" "multiply=1 op=1" => |i| variant(i, MULTIPLY_ADD_INDEXED);
-        "cdot"      "multiply=0 op=0" => |i| Some(i.op(effect!(|cpu, op| {
-                let sources = [cpu.z(op.n), indexed(cpu, op, op.size)];
-                complex::dot(cpu.z(op.d), sources, op.size, op.imm as u8);
-            }))),
+        "cmla"      "multiply=1 op=0" => |i| multiply_add(i, indexed_pair);
+        "sqrdcmlah" "multiply=1 op=1" => |i| multiply_add(i, indexed_pair);
+        "cdot"      "multiply=0 op=0" => |i| dot(i, |m| m.zm_indexed(m.size)),
             syntax("<zda>.<T>, <zn>.<t size-2>, <zm>.<t size-2>[<index>], #<90*imm>");
     }
     {
@@ -55,43 +50,41 @@ families! {
         syntax("<zda>.<T>, <zn>.<T>, <zm>.<T>"),
         needs(Requires::SVE2),
         destructive();
-        "adcl<b|t imm>" "op=0" => |i| variant(i, ADD_WITH_CARRY);
-        "sbcl<b|t imm>" "op=1" => |i| variant(i, ADD_WITH_CARRY);
+        "adcl<b|t imm>" "op=0" => add_with_carry;
+        "sbcl<b|t imm>" "op=1" => add_with_carry;
     }
     {
         bits("01000101 size:2 0 zm:5 10010 imm zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
         needs(Requires::SVE2),
         destructive();
-        "eor<bt|tb imm>" "" => |i| Some(i.op(effect!(|cpu, op| {
-            complex::interleaved_eor(cpu.z(op.d), sources(cpu, op), op.size, op.imm as u8);
-        })));
+        "eor<bt|tb imm>" "" => |i| i.general(|m| m.set_zd(complex::interleaved_eor(m.zd(), m.zn(), m.zm(), m.imm == 1)));
     }
 }
 
-/// Keeps in `aux` the field `op`, which tells the two instructions of `run` apart.
-fn variant(i: &Decoded, run: Run) -> Option<Op> {
-    Some(Op { aux: i.get("op") as u8, ..i.op(run) })
+/// Zm, where the index picks a whole complex number.
+pub(super) fn indexed_pair(m: &Machine) -> Value {
+    let pair = if m.size == ElementSize::H { ElementSize::S } else { ElementSize::D };
+    m.zm_indexed(pair).reinterpret(m.size.bits())
 }
 
-fn sources<'a>(cpu: &'a Cpu, op: &Op) -> [&'a Vector; 2] {
-    [cpu.z(op.n), cpu.z(op.m)]
+fn add(i: &Decoded) -> Option<Op> {
+    i.general(|m| m.set_zd(complex::add(m.zn(), m.zm(), m.imm as u8, i.flag("op"))))
 }
 
-const ADD: Run = effect!(|cpu, op| {
-    complex::add(cpu.z(op.d), sources(cpu, op), op.size, op.imm as u8, op.aux == 1);
-});
+fn multiply_add(i: &Decoded, zm: fn(&Machine) -> Value) -> Option<Op> {
+    i.general(|m| m.set_zd(complex::multiply_add(m.zd(), m.zn(), zm(m), m.imm as u8, i.flag("op"))))
+}
 
-const MULTIPLY_ADD: Run = effect!(|cpu, op| {
-    complex::multiply_add(cpu.z(op.d), sources(cpu, op), op.size, op.imm as u8, op.aux == 1);
-});
+fn dot(i: &Decoded, zm: fn(&Machine) -> Value) -> Option<Op> {
+    i.general(|m| {
+        let [a, b] = [m.zn(), zm(m)].map(|it| it.reinterpret(it.width() / 4));
+        m.set_zd(complex::dot(m.zd(), a, b, m.imm as u8));
+    })
+}
 
-const MULTIPLY_ADD_INDEXED: Run = effect!(|cpu, op| {
-    let pair = if op.size == ElementSize::H { ElementSize::S } else { ElementSize::D };
-    let sources = [cpu.z(op.n), indexed(cpu, op, pair)];
-    complex::multiply_add(cpu.z(op.d), sources, op.size, op.imm as u8, op.aux == 1);
-});
-
-const ADD_WITH_CARRY: Run = effect!(|cpu, op| {
-    complex::add_with_carry(cpu.z(op.d), sources(cpu, op), op.size, op.imm as u8, op.aux == 1);
-});
+fn add_with_carry(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        m.set_zd(complex::add_with_carry(m.zd(), m.zn(), m.zm(), m.imm == 1, i.flag("op")))
+    })
+}

@@ -3,6 +3,7 @@
 use svesim_features::{Feature, Requires};
 use svesim_lanes::ElementSize::{self, B, H};
 use svesim_lanes::dot::Dot;
+use svesim_meaning::{Function, matrix};
 
 use super::integer_forms::{SVE2P1_OR_SME2, accumulating, accumulating_indexed};
 use crate::op::Op;
@@ -61,19 +62,30 @@ families! {
     }
     {
         bits("01000101 uns:2 0 zm:5 100110 zn:5 zda:5"),
+        define("size = 2"),
         syntax("<zda>.s, <zn>.b, <zm>.b"),
         needs(I8MM.not_streaming()),
         destructive();
-        "smmla"  "uns=00" => |i| accumulating(i, Some(Dot::Sdot.matrix_kernel()));
-        "usmmla" "uns=10" => |i| accumulating(i, Some(Dot::Usdot.matrix_kernel()));
-        "ummla"  "uns=11" => |i| accumulating(i, Some(Dot::Udot.matrix_kernel()));
+        "smmla"  "uns=00" => |i| matrices(i, Dot::Sdot);
+        "usmmla" "uns=10" => |i| matrices(i, Dot::Usdot);
+        "ummla"  "uns=11" => |i| matrices(i, Dot::Udot);
     }
 }
 
 fn vectors(i: &Decoded, dot: Dot, narrow: ElementSize) -> Option<Op> {
-    Some(accumulating(i, dot.kernel(i.size(), narrow))?.named(dot))
+    Some(
+        accumulating(i, Function::Dot(dot, narrow.bits()), dot.kernel(i.size(), narrow))?
+            .named(dot),
+    )
 }
 
 fn indexed(i: &Decoded, dot: Dot, narrow: ElementSize) -> Option<Op> {
-    Some(accumulating_indexed(i, dot.kernel(i.size(), narrow))?.named(dot))
+    Some(
+        accumulating_indexed(i, Function::Dot(dot, narrow.bits()), dot.kernel(i.size(), narrow))?
+            .named(dot),
+    )
+}
+
+fn matrices(i: &Decoded, dot: Dot) -> Option<Op> {
+    i.general(|m| m.set_zd(matrix::of_bytes(dot, m.zd(), m.zn(), m.zm())))
 }

@@ -1,10 +1,10 @@
 //! Integer arithmetic and logic with an immediate, unpredicated.
 
 use svesim_features::Requires;
-use svesim_lanes::ElementSize;
 use svesim_lanes::integer::IntBinary;
-use svesim_lanes::vector::{self, sign_extend};
+use svesim_lanes::vector::sign_extend;
 
+use super::broadcast::duplicate_immediate;
 use super::integer_forms::{immediate, splat};
 use crate::op::{Op, effect};
 use crate::table::codecs::bitmask;
@@ -61,6 +61,7 @@ families! {
     }
     {
         bits("00000101 11 0000 imm13:13 zd:5"),
+        define("size = 3"),
         define("imm = bitmask(imm13, 64)"),
         codec("beyond_dup", |a| Some(is_beyond_dup(bitmask(a[0] as u32, 64)?).into())),
         codec("fits_dup", |a| Some(fits_dup(bitmask(a[0] as u32, 64)?, a[1] as u32).into())),
@@ -79,13 +80,12 @@ families! {
         accepts("mov <zd>.s, #<hex(32) bitmask(imm13,32)>", "!fits_dup(imm13, 32)"),
         accepts("mov <zd>.d, #<hex(64) imm>", "!fits_dup(imm13, 64)"),
         needs(Requires::SVE);
-        "dupm" "" => |i| Some(i.op(effect!(|cpu, op| {
-            vector::splat(cpu.z(op.d), ElementSize::D, op.imm as u64);
-        })));
+        "dupm" "" => duplicate_immediate;
     }
 }
 
 fn subtract_from(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_zd(m.lane_constant(m.imm) - m.zn()));
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.z(op.d), splat(cpu, op.size, op.imm as u64), cpu.z(op.n));
     });

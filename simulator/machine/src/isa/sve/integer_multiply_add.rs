@@ -2,6 +2,7 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::integer::{IntBinary, IntTernary};
+use svesim_meaning::Value;
 
 use super::integer_forms::{SVE2P1_OR_SME, accumulating, accumulating_indexed, binary, indexed};
 use crate::op::{Op, effect};
@@ -48,14 +49,15 @@ families! {
 }
 
 fn accumulate(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    Some(accumulating(i, operation.kernel(i.size()))?.named(operation))
+    Some(accumulating(i, operation.into(), operation.kernel(i.size()))?.named(operation))
 }
 
 fn accumulate_indexed(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    Some(accumulating_indexed(i, operation.kernel(i.size()))?.named(operation))
+    Some(accumulating_indexed(i, operation.into(), operation.kernel(i.size()))?.named(operation))
 }
 
 fn multiply_indexed(i: &Decoded, operation: IntBinary) -> Option<Op> {
+    i.means(|m| m.set_zd(Value::apply(operation, &[m.zn(), m.zm_indexed(m.size)])));
     let run =
         effect!(|cpu, op| op.binary().run(cpu.z(op.d), cpu.z(op.n), indexed(cpu, op, op.size)));
     i.op(run).applying(operation, i.size())

@@ -2,11 +2,10 @@
 
 use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
-use svesim_lanes::permute::Permute;
+use svesim_meaning::vector;
 
 use super::integer_forms::{merging, merging_ternary, merging_unary, reversed};
-use super::predication::merge;
-use crate::op::{Op, effect};
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 families! {
@@ -136,14 +135,6 @@ families! {
     }
 }
 
-/// Even lanes combine a pair of Zn, and odd lanes a pair of Zm.
 fn pairwise(i: &Decoded, operation: IntBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        for (n, part) in [(1, Permute::Trn1), (2, Permute::Trn2)] {
-            let gather = part.kernel(op.size).expect("the row has no quadwords");
-            gather.run(cpu.scratch(n), cpu.z(op.n), cpu.z(op.m));
-        }
-        merge(cpu, op, |d| op.binary().run(d, cpu.scratch(1), cpu.scratch(2)));
-    });
-    i.op(run).applying(operation, i.size())
+    Some(i.general(|m| m.merge(vector::pairwise(operation, m.zn(), m.zm())))?.named(operation))
 }

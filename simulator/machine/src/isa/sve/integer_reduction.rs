@@ -3,6 +3,8 @@
 use svesim_features::Requires;
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::{select, vector};
+use svesim_meaning::Bits;
+use svesim_meaning::vector::{reduce_integers, reduce_segments};
 
 use super::integer_forms::{SVE2P1_OR_SME2P1, splat};
 use crate::op::{Op, effect};
@@ -40,6 +42,11 @@ families! {
 
 /// `imm2` stands in for the inactive lanes.
 fn scalar(i: &Decoded, reduction: Reduction) -> Option<Op> {
+    i.means(|m| {
+        let is_sum = matches!(reduction, Reduction::Uadd | Reduction::Sadd);
+        let lanes = if is_sum { m.zn().extend(64, reduction == Reduction::Sadd) } else { m.zn() };
+        m.set_z(m.d, reduce_integers(reduction, m.pg(), lanes));
+    });
     let run = effect!(|cpu, op| {
         let (pg, mut source) = (cpu.p(op.g), cpu.z(op.n));
         if !cpu.is_all(op.g, op.size) {
@@ -53,17 +60,7 @@ fn scalar(i: &Decoded, reduction: Reduction) -> Option<Op> {
     Op { imm2: reduction.identity(i.size()), ..i.op(run) }.applying(reduction, i.size())
 }
 
-/// Each lane of the result reduces the lanes at its place in every segment.
 fn quadword(i: &Decoded, reduction: Reduction) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (places, mut result) = (16 >> op.size.log2(), [[0; 16]]);
-        for place in 0..places {
-            let lanes = (place..cpu.vl().lanes(op.size)).step_by(places);
-            let active = lanes.filter(|&lane| cpu.p(op.g).get(op.size, lane));
-            let value = op.reduction().run(op.size, cpu.z(op.n), active);
-            vector::set(vector::cells(&mut result), op.size, place, value);
-        }
-        cpu.set_v(op.d, u128::from_le_bytes(result[0]));
-    });
-    Some(i.op(run).with(reduction))
+    let reduce = |mask, lanes| reduce_integers(reduction, mask, lanes);
+    Some(i.general(|m| m.set_z(m.d, reduce_segments(m.pg(), m.zn(), reduce)))?.named(reduction))
 }

@@ -2,11 +2,11 @@
 
 use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary};
-use svesim_lanes::vector;
+use svesim_meaning::{Bits, Value};
 
-use super::integer_forms::{accumulating, binary, splat};
-use crate::cpu::Cpu;
-use crate::op::{Op, effect};
+use super::integer_forms::{ACCUMULATING, binary};
+use super::movprfx::copy;
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 families! {
@@ -63,49 +63,41 @@ families! {
         syntax("<zdn>.<T>, <zdn>.<T>, <zm>.<T>, #<imm>"),
         needs(Requires::SVE2),
         destructive();
-        "xar" "" => |i| i.op(effect!(|cpu, op| {
-            let amount = splat(cpu, op.size, op.imm as u64);
-            op.ternary().run(cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), amount);
-        })).applying(IntTernary::Xar, i.size());
+        "xar" "" => rotate_difference;
     }
     {
         bits("00000100 packed sz 1 zm:5 1010 imm:2 zn:5 zd:5"),
         define("size = 3 - (packed & !sz)"),
         needs(Requires::SVE.not_streaming());
-        "adr" "packed=0 sz=0" => |i| Some(i.op(effect!(|cpu, op| address(cpu, op, |m| m as i32 as u64)))),
+        "adr" "packed=0 sz=0" => address,
             syntax("<zd>.d, [<zn>.d, <zm>.d, sxtw( #<imm>)]");
-        "adr" "packed=0 sz=1" => |i| Some(i.op(effect!(|cpu, op| address(cpu, op, |m| m & 0xffff_ffff)))),
+        "adr" "packed=0 sz=1" => address,
             syntax("<zd>.d, [<zn>.d, <zm>.d, uxtw( #<imm>)]");
-        "adr" "packed=1" => |i| Some(i.op(effect!(|cpu, op| address(cpu, op, |m| m)))),
+        "adr" "packed=1" => address,
             syntax("<zd>.<T>, [<zn>.<T>, <zm>.<T>(, lsl #<imm>)]");
     }
 }
 
 fn or(i: &Decoded) -> Option<Op> {
-    if i.get("zn") == i.get("zm") {
-        return Some(i.op(effect!(|cpu, op| vector::copy(cpu.z(op.d), cpu.z(op.n)))));
-    }
-    binary(i, IntBinary::Orr)
+    if i.get("zn") == i.get("zm") { copy(i) } else { binary(i, IntBinary::Orr) }
 }
 
 fn bitwise(i: &Decoded, operation: IntTernary) -> Option<Op> {
-    accumulating(i, operation.kernel(i.size())).map(|op| Op {
-        n: op.m,
-        m: op.a,
-        ..op.named(operation)
-    })
+    i.means(|m| m.set_zd(Value::apply(operation, &[m.zd(), m.zm(), m.za()])));
+    let op = i.op(ACCUMULATING);
+    Op { n: op.m, m: op.a, ..op }.applying(operation, i.size())
 }
 
-#[inline(always)]
-fn address(cpu: &Cpu, op: &Op, extend: impl Fn(u64) -> u64) {
-    use svesim_lanes::ElementSize::{D, S};
-    let (d, n, m) = (cpu.z(op.d), cpu.z(op.n), cpu.z(op.m));
-    let lane = |size, lane| {
-        let offset = extend(vector::get(m, size, lane)) << op.imm;
-        vector::set(d, size, lane, vector::get(n, size, lane).wrapping_add(offset));
-    };
-    match op.size {
-        S => (0..cpu.vl().lanes(S)).for_each(|at| lane(S, at)),
-        _ => (0..cpu.vl().lanes(D)).for_each(|at| lane(D, at)),
-    }
+fn rotate_difference(i: &Decoded) -> Option<Op> {
+    let xar = IntTernary::Xar;
+    let op = i.general(|m| m.set_zd(Value::apply(xar, &[m.zn(), m.zm(), m.lane_constant(m.imm)])));
+    Some(op?.named(xar))
+}
+
+fn address(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let offsets =
+            if i.flag("packed") { m.zm() } else { m.zm().trunc(32).extend(64, !i.flag("sz")) };
+        m.set_zd(m.zn() + offsets.shl(m.imm));
+    })
 }

@@ -7,9 +7,11 @@ use svesim_lanes::halves::{self, Half};
 use svesim_lanes::integer::IntBinary::{self, Add, Mul, Pmul, Sabd, Sqdmul, Sub};
 use svesim_lanes::integer::IntTernary::{self, Mla, Mls, Saba, Sqdmla, Sqdmls};
 use svesim_lanes::{ElementSize, Vector};
+use svesim_meaning::{Bits, Value, permute};
 
 use super::integer_forms::{indexed, splat};
 use crate::cpu::Cpu;
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -103,15 +105,15 @@ families! {
         define(ALIKE),
         syntax("<zd>.<T>, <zn>.<t size-1>, <zm>.<t size-1>[<index>]"),
         needs(Requires::SVE2);
-        "sqdmlal<b|t t>" "opc=001 u=0" => |i| by_element(accumulate(i, Sqdmla)), destructive();
-        "sqdmlsl<b|t t>" "opc=001 u=1" => |i| by_element(accumulate(i, Sqdmls)), destructive(), define(SIGNED);
-        "smlal<b|t t>"   "opc=100 u=0" => |i| by_element(accumulate(i, Mla)), destructive();
-        "umlal<b|t t>"   "opc=100 u=1" => |i| by_element(accumulate(i, Mla)), destructive();
-        "smlsl<b|t t>"   "opc=101 u=0" => |i| by_element(accumulate(i, Mls)), destructive();
-        "umlsl<b|t t>"   "opc=101 u=1" => |i| by_element(accumulate(i, Mls)), destructive();
-        "smull<b|t t>"   "opc=110 u=0" => |i| by_element(long(i, Mul));
-        "umull<b|t t>"   "opc=110 u=1" => |i| by_element(long(i, Mul));
-        "sqdmull<b|t t>" "opc=111 u=0" => |i| by_element(long(i, Sqdmul));
+        "sqdmlal<b|t t>" "opc=001 u=0" => |i| accumulate_with(i, Sqdmla, INDEXED), destructive();
+        "sqdmlsl<b|t t>" "opc=001 u=1" => |i| accumulate_with(i, Sqdmls, INDEXED), destructive(), define(SIGNED);
+        "smlal<b|t t>"   "opc=100 u=0" => |i| accumulate_with(i, Mla, INDEXED), destructive();
+        "umlal<b|t t>"   "opc=100 u=1" => |i| accumulate_with(i, Mla, INDEXED), destructive();
+        "smlsl<b|t t>"   "opc=101 u=0" => |i| accumulate_with(i, Mls, INDEXED), destructive();
+        "umlsl<b|t t>"   "opc=101 u=1" => |i| accumulate_with(i, Mls, INDEXED), destructive();
+        "smull<b|t t>"   "opc=110 u=0" => |i| long_with(i, Mul, INDEXED);
+        "umull<b|t t>"   "opc=110 u=1" => |i| long_with(i, Mul, INDEXED);
+        "sqdmull<b|t t>" "opc=111 u=0" => |i| long_with(i, Sqdmul, INDEXED);
     }
 }
 
@@ -119,8 +121,18 @@ fn extension(i: &Decoded) -> u8 {
     i.get("tops") as u8 | if i.flag("u") { UNSIGNED } else { 0 }
 }
 
-fn by_element(op: Option<Op>) -> Option<Op> {
-    op.map(|op| Op { aux: op.aux | INDEXED, ..op })
+/// Zn or Zm, as the row extends it. `how` has the bits of `aux`, and `top` the source's own.
+fn widened(narrow: Value, how: u8, top: u8) -> Value {
+    permute::half(narrow, how & top != 0).extend(2 * narrow.width(), how & UNSIGNED == 0)
+}
+
+fn wide_n(m: &Machine, how: u8) -> Value {
+    widened(m.z(m.n, m.narrow_size()), how, N_TOP)
+}
+
+fn wide_m(m: &Machine, how: u8) -> Value {
+    let narrow = m.narrow_size();
+    widened(if how & INDEXED == 0 { m.z(m.m, narrow) } else { m.zm_indexed(narrow) }, how, M_TOP)
 }
 
 #[inline(always)]
@@ -141,30 +153,44 @@ fn extended_m<'a>(cpu: &'a Cpu, op: &Op) -> &'a Vector {
 }
 
 fn long(i: &Decoded, operation: IntBinary) -> Option<Op> {
+    long_with(i, operation, 0)
+}
+
+fn long_with(i: &Decoded, operation: IntBinary, indexing: u8) -> Option<Op> {
+    let aux = extension(i) | indexing;
+    i.means(|m| m.set_zd(Value::apply(operation, &[wide_n(m, aux), wide_m(m, aux)])));
     let run =
         effect!(|cpu, op| op.binary().run(cpu.z(op.d), extended_n(cpu, op), extended_m(cpu, op)));
-    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
+    Op { aux, ..i.op(run) }.applying(operation, i.size())
 }
 
 fn wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
+    let aux = extension(i);
+    i.means(|m| m.set_zd(Value::apply(operation, &[m.zn(), wide_m(m, aux)])));
     let run = effect!(|cpu, op| op.binary().run(cpu.z(op.d), cpu.z(op.n), extended_m(cpu, op)));
-    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
+    Op { aux, ..i.op(run) }.applying(operation, i.size())
 }
 
 fn accumulate(i: &Decoded, operation: IntTernary) -> Option<Op> {
+    accumulate_with(i, operation, 0)
+}
+
+fn accumulate_with(i: &Decoded, operation: IntTernary, indexing: u8) -> Option<Op> {
+    let aux = extension(i) | indexing;
+    i.means(|m| m.set_zd(Value::apply(operation, &[m.zd(), wide_n(m, aux), wide_m(m, aux)])));
     let run = effect!(|cpu, op| {
         op.ternary().run(cpu.z(op.d), cpu.z(op.d), extended_n(cpu, op), extended_m(cpu, op));
     });
-    Op { aux: extension(i), ..i.op(run) }.applying(operation, i.size())
+    Op { aux, ..i.op(run) }.applying(operation, i.size())
 }
 
 fn shift(i: &Decoded) -> Option<Op> {
+    let aux = extension(i);
+    i.means(|m| m.set_zd(wide_n(m, aux).shl(m.imm)));
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.z(op.d), extended_n(cpu, op), splat(cpu, op.size, op.imm as u64));
     });
     Some(
-        Op { aux: extension(i), ..i.op(run) }
-            .with(IntBinary::Lsl.scalar_kernel(i.size())?)
-            .named(IntBinary::Lsl),
+        Op { aux, ..i.op(run) }.with(IntBinary::Lsl.scalar_kernel(i.size())?).named(IntBinary::Lsl),
     )
 }

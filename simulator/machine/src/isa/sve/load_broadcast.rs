@@ -2,11 +2,14 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::{Predicate, select, vector};
+use svesim_meaning::{Access, Bits, Failure, Value};
 use svesim_memory::{Content, Memory};
 
-use super::access::{Records, immediate, sized};
+use super::access::Offset::{self, Immediate, Scalar};
+use super::access::{Records, sized};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Run, Step, run};
+use crate::definition::Machine;
+use crate::op::{Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
 const OCTAWORDS: Requires = Requires::SVE.and(Feature::F64mm).not_streaming();
@@ -28,8 +31,8 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>(, #<imm>)]"),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld1rq<b|h|w|d size>" "o=0" => |i| immediate(Some(i.op(run!(load_granules::<1>))));
-        "ld1ro<b|h|w|d size>" "o=1" => |i| immediate(Some(i.op(run!(load_granules::<2>)))), needs(OCTAWORDS);
+        "ld1rq<b|h|w|d size>" "o=0" => |i| quadword(i, Immediate);
+        "ld1ro<b|h|w|d size>" "o=1" => |i| octaword(i, Immediate), needs(OCTAWORDS);
     }
     {
         bits("1010010 size:2 0 o rm:5 000 pg:3 rn:5 zt:5"),
@@ -37,12 +40,16 @@ families! {
         syntax("{<zt>.<T>}, <pg>/z, [<xsp rn>, <x rm>(, lsl #<size>)]"),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld1rq<b|h|w|d size>" "o=0" => |i| Some(i.op(run!(load_granules::<1>)));
-        "ld1ro<b|h|w|d size>" "o=1" => |i| Some(i.op(run!(load_granules::<2>))), needs(OCTAWORDS);
+        "ld1rq<b|h|w|d size>" "o=0" => |i| quadword(i, Scalar);
+        "ld1ro<b|h|w|d size>" "o=1" => |i| octaword(i, Scalar), needs(OCTAWORDS);
     }
 }
 
 fn element<const SIGNED: bool>(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        let access = Access { addresses: m.base() + m.imm, mask: m.pg().any(), align: 1 };
+        m.zero_others(Value::load(access, i.size_of("msz").bits()).extend(m.size.bits(), SIGNED));
+    });
     let runs: [Run; 4] = [
         run!(load_element::<1, SIGNED>),
         run!(load_element::<2, SIGNED>),
@@ -70,24 +77,42 @@ fn load_element<const STORED: usize, const SIGNED: bool>(
     Ok(())
 }
 
-/// Only the predicate's first `N` granules count. A part of the vector too short for a copy is zero.
-fn load_granules<const N: usize>(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    if cpu.vl().granules() < N {
-        return Err(Exit::undefined("loads an octaword into a vector of 128 bits".to_owned()));
-    }
+/// Only the predicate's first lanes count. A part of the vector too short for a copy is zero.
+fn repeat(m: &Machine, offset: Offset, bytes: usize) {
+    let lanes = bytes / m.size.bytes();
+    let mask = m.pg().slice(0..lanes);
+    let access = match offset {
+        Immediate => Access { addresses: m.base() + m.imm, mask, align: 1 },
+        Scalar => offset.access(m, m.size, mask),
+    };
+    let once = Value::load(access, m.size.bits());
+    m.set_z(m.d, once.pick(m.z_lanes() / lanes * lanes, |lane| lane % lanes));
+}
+
+fn quadword(i: &Decoded, offset: Offset) -> Option<Op> {
+    i.means(|m| repeat(m, offset, 16));
+    Some(offset.op(i, run!(load_quadword)))
+}
+
+fn octaword(i: &Decoded, offset: Offset) -> Option<Op> {
+    let what = "loads an octaword into a vector of 128 bits";
+    i.general(|m| match m.vl.vscale() {
+        1 => Value::truth(true).fail(Failure::Undefined(what.into())),
+        _ => repeat(m, offset, 32),
+    })
+}
+
+fn load_quadword(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let offset = (cpu.x(op.m) << op.size.log2()).wrapping_add_signed(op.imm);
-    let (address, mut granules) = (op.base(cpu)?.wrapping_add(offset), [[0; 16]; N]);
-    let all = Predicate::first(op.size, (16 * N) >> op.size.log2());
-    let (pg, bytes, content) =
-        (*cpu.p(op.g) & all, granules.as_flattened_mut(), Content::of(op.size));
+    let (address, mut granule) = (op.base(cpu)?.wrapping_add(offset), [0; 16]);
+    let all = Predicate::first(op.size, 16 >> op.size.log2());
+    let (pg, content) = (*cpu.p(op.g) & all, Content::of(op.size));
     if pg == all {
-        memory.read(address, bytes, content)?;
+        memory.read(address, &mut granule, content)?;
     } else {
         let records = Records { address, size: op.size, stride: op.size.bytes() };
-        records.read_runs(memory, &pg, bytes, content)?;
+        records.read_runs(memory, &pg, &mut granule, content)?;
     }
-    let (copies, rest) = cpu.z(op.d).as_chunks::<N>();
-    copies.iter().for_each(|copy| vector::copy(copy, vector::cells(&mut granules)));
-    vector::splat(rest, op.size, 0);
+    cpu.z(op.d).iter().for_each(|copy| copy.set(granule));
     Ok(())
 }

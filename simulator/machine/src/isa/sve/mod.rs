@@ -32,6 +32,7 @@ mod integer_widening;
 mod load_broadcast;
 mod movprfx;
 mod multi_vector;
+mod operands;
 mod permute_predicate;
 mod permute_predicated;
 mod permute_vector;

@@ -8,10 +8,13 @@ use std::ops::Range;
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::{Counter, vector};
+use svesim_meaning::{Access, Value, predicate};
 use svesim_memory::{Content, Memory};
 
-use super::access::{address, immediate, offset, with_buffer};
+use super::access::Offset::{self, Immediate, Scalar};
+use super::access::{address, offset, with_buffer};
 use crate::cpu::Cpu;
+use crate::definition::Machine;
 use crate::op::{Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
@@ -29,8 +32,8 @@ families! {
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(MULTI_VECTOR),
         is(Operation::Load);
-        "ld1<b|h|w|d size>"   "nt=0" => |i| immediate(load(i));
-        "ldnt1<b|h|w|d size>" "nt=1" => |i| immediate(load(i));
+        "ld1<b|h|w|d size>"   "nt=0" => |i| load(i, Immediate, 1);
+        "ldnt1<b|h|w|d size>" "nt=1" => |i| load(i, Immediate, 1);
     }
     {
         bits("10100000 00 0 rm:5 four size:2 pg:3 rn:5 zt:4 nt"),
@@ -38,8 +41,8 @@ families! {
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]"),
         needs(MULTI_VECTOR),
         is(Operation::Load);
-        "ld1<b|h|w|d size>"   "nt=0" => load;
-        "ldnt1<b|h|w|d size>" "nt=1" => load;
+        "ld1<b|h|w|d size>"   "nt=0" => |i| load(i, Scalar, 1);
+        "ldnt1<b|h|w|d size>" "nt=1" => |i| load(i, Scalar, 1);
     }
     {
         bits("10100000 01 1 0 imm4:4 four size:2 pg:3 rn:5 zt:4 nt"),
@@ -47,8 +50,8 @@ families! {
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]"),
         needs(MULTI_VECTOR),
         is(Operation::Store);
-        "st1<b|h|w|d size>"   "nt=0" => |i| immediate(store(i));
-        "stnt1<b|h|w|d size>" "nt=1" => |i| immediate(store(i));
+        "st1<b|h|w|d size>"   "nt=0" => |i| store(i, Immediate, 1);
+        "stnt1<b|h|w|d size>" "nt=1" => |i| store(i, Immediate, 1);
     }
     {
         bits("10100000 00 1 rm:5 four size:2 pg:3 rn:5 zt:4 nt"),
@@ -56,17 +59,17 @@ families! {
         syntax("{<z 2*zt>.<T> * count}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]"),
         needs(MULTI_VECTOR),
         is(Operation::Store);
-        "st1<b|h|w|d size>"   "nt=0" => store;
-        "stnt1<b|h|w|d size>" "nt=1" => store;
+        "st1<b|h|w|d size>"   "nt=0" => |i| store(i, Scalar, 1);
+        "stnt1<b|h|w|d size>" "nt=1" => |i| store(i, Scalar, 1);
     }
     {
         bits("10100001 01 0 0 imm4:4 four size:2 pg:3 rn:5 high nt low:3"),
         define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
         needs(STRIDED),
         is(Operation::Load);
-        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, load(i))),
+        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| load(i, Immediate, stride(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]");
-        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, load(i))),
+        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| load(i, Immediate, stride(i)),
             syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>/z, [<xsp rn>(, #<imm>, mul vl)]");
     }
     {
@@ -74,9 +77,9 @@ families! {
         define(COUNT), define(FIRST),
         needs(STRIDED),
         is(Operation::Load);
-        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, load(i)),
+        "ld<|nt nt>1<b|h|w|d size>" "four=0" => |i| load(i, Scalar, stride(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]");
-        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, load(i)),
+        "ld<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| load(i, Scalar, stride(i)),
             syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>/z, [<xsp rn>, <x rm>(, lsl #<size>)]");
     }
     {
@@ -84,9 +87,9 @@ families! {
         define(COUNT), define(FIRST), define("imm = signed(imm4) * count"),
         needs(STRIDED),
         is(Operation::Store);
-        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| immediate(strided(i, store(i))),
+        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| store(i, Immediate, stride(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]");
-        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| immediate(strided(i, store(i))),
+        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| store(i, Immediate, stride(i)),
             syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>, [<xsp rn>(, #<imm>, mul vl)]");
     }
     {
@@ -94,23 +97,44 @@ families! {
         define(COUNT), define(FIRST),
         needs(STRIDED),
         is(Operation::Store);
-        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| strided(i, store(i)),
+        "st<|nt nt>1<b|h|w|d size>" "four=0" => |i| store(i, Scalar, stride(i)),
             syntax("{<zt>.<T> * 2 by 8}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]");
-        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| strided(i, store(i)),
+        "st<|nt nt>1<b|h|w|d size>" "four=1 low=0xx" => |i| store(i, Scalar, stride(i)),
             syntax("{<zt>.<T> * 4 by 4}, <counter pg+8>, [<xsp rn>, <x rm>(, lsl #<size>)]");
     }
 }
 
-fn strided(i: &Decoded, op: Option<Op>) -> Option<Op> {
-    Some(Op { aux: 8 >> i.get("four"), ..op? })
+fn stride(i: &Decoded) -> u8 {
+    8 >> i.get("four")
 }
 
-fn load(i: &Decoded) -> Option<Op> {
-    Some(Op { aux: 1, ..i.op(if i.flag("four") { loader::<4>() } else { loader::<2>() }) })
+/// The access, and the numbers of the registers.
+fn transfer(i: &Decoded, m: &Machine, offset: Offset, stride: u8) -> (Access, Vec<u8>) {
+    let count = i.get("count") as usize;
+    let mask = predicate::of_counter(m.counter(m.g), m.vl, m.size, count);
+    (offset.access(m, m.size, mask), (m.d..).step_by(stride.into()).take(count).collect())
 }
 
-fn store(i: &Decoded) -> Option<Op> {
-    Some(Op { aux: 1, ..i.op(if i.flag("four") { storer::<4>() } else { storer::<2>() }) })
+fn load(i: &Decoded, offset: Offset, stride: u8) -> Option<Op> {
+    i.means(|m| {
+        let (access, registers) = transfer(i, m, offset, stride);
+        let (all, lanes) = (Value::load(access, m.size.bits()), m.z_lanes());
+        for (at, t) in registers.into_iter().enumerate() {
+            m.set_z(t, all.slice(at * lanes..(at + 1) * lanes));
+        }
+    });
+    let run = if i.flag("four") { loader::<4>() } else { loader::<2>() };
+    Some(Op { aux: stride, ..offset.op(i, run) })
+}
+
+fn store(i: &Decoded, offset: Offset, stride: u8) -> Option<Op> {
+    i.means(|m| {
+        let (access, registers) = transfer(i, m, offset, stride);
+        let vectors = Vec::from_iter(registers.into_iter().map(|t| m.z(t, m.size)));
+        Value::concatenate(&vectors).store(access, None);
+    });
+    let run = if i.flag("four") { storer::<4>() } else { storer::<2>() };
+    Some(Op { aux: stride, ..offset.op(i, run) })
 }
 
 fn loader<const N: usize>() -> Run {

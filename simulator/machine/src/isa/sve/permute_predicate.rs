@@ -1,16 +1,18 @@
 //! Permutes of predicates, and moves between predicates and vectors.
 //!
-//! A permute moves every bit of a lane, not only its lowest. With each bit spread to a byte, that
-//! is the permute of vectors.
+//! A permute moves every bit of a lane, not only its lowest. The short cut spreads each bit to a
+//! byte, and permutes vectors.
 
 use svesim_features::Requires;
-use svesim_lanes::ElementSize::{B, D};
-use svesim_lanes::permute::{self, Permute};
-use svesim_lanes::{Predicate, Vector, vector};
+use svesim_lanes::ElementSize::{B, H};
+use svesim_lanes::permute::Permute;
+use svesim_lanes::{Predicate, Vector};
+use svesim_meaning::{Bits, Value, permute};
 
 use super::integer_forms::SVE2P1_OR_SME2P1;
 use crate::cpu::Cpu;
-use crate::op::{Op, Run, effect};
+use crate::definition::Machine;
+use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
 families! {
@@ -28,11 +30,9 @@ families! {
     {
         bits("00000101 size:2 110 op 0 index 010000 0 pn:4 0 pd:4"),
         needs(Requires::SVE);
-        "rev" "op=1 index=0" => |i| Some(i.op(REVERSE).with(permute::reverse(i.size())?)),
+        "rev" "op=1 index=0" => |i| i.general(|m| move_lanes(m, |lane| (0, m.z_lanes() - 1 - lane))),
             syntax("<pd>.<T>, <pn>.<T>");
-        "punpk<lo|hi index>" "op=0 size=00" => |i| Some(i.op(effect!(|cpu, op| {
-                cpu.set_p(op.d, cpu.p(op.n).unpack(cpu.vl(), op.index == 1));
-            }))),
+        "punpk<lo|hi index>" "op=0 size=00" => unpack,
             syntax("<pd>.h, <pn>.b");
     }
     {
@@ -43,7 +43,7 @@ families! {
         alias("* <pd>.<T>, <zn>", "size == 0"),
         accepts("* <pd>.<T>, <zn>", "index == 0"),
         needs(SVE2P1_OR_SME2P1);
-        "pmov" "" => |i| Some(i.op(FROM_VECTOR));
+        "pmov" "" => from_vector;
     }
     {
         bits("00000101 high:2 101 low:2 1 001110 0 pn:4 zd:5"),
@@ -53,8 +53,18 @@ families! {
         alias("* <zd>, <pn>.<T>", "size == 0"),
         accepts("* <zd>, <pn>.<T>", "index == 0"),
         needs(SVE2P1_OR_SME2P1);
-        "pmov" "" => |i| Some(i.op(TO_VECTOR));
+        "pmov" "" => to_vector;
     }
+}
+
+/// For each lane of Pd, `source` names Pn or Pm and one of its lanes.
+fn move_lanes(m: &Machine, source: impl Fn(usize) -> (usize, usize)) {
+    let bits = m.size.bytes();
+    let moved = Value::permute(&[m.p(m.n, B), m.p(m.m, B)], m.vl.bytes(), |bit| {
+        let (operand, lane) = source(bit / bits);
+        (operand, lane * bits + bit % bits)
+    });
+    m.set_p(m.d, B, moved);
 }
 
 fn spread(cpu: &Cpu, p: u8, scratch: usize) -> &Vector {
@@ -63,6 +73,7 @@ fn spread(cpu: &Cpu, p: u8, scratch: usize) -> &Vector {
 }
 
 fn binary(i: &Decoded, permutation: Permute) -> Option<Op> {
+    i.means(|m| move_lanes(m, |lane| permute::source(permutation, m.z_lanes(), lane)));
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.scratch(0), spread(cpu, op.n, 1), spread(cpu, op.m, 2));
         cpu.set_p(op.d, Predicate::from_mask(B, cpu.scratch(0)));
@@ -70,34 +81,30 @@ fn binary(i: &Decoded, permutation: Permute) -> Option<Op> {
     i.op(run).applying(permutation, i.size())
 }
 
-const REVERSE: Run = effect!(|cpu, op| {
-    op.unary().run(cpu.scratch(0), spread(cpu, op.n, 1));
-    cpu.set_p(op.d, Predicate::from_mask(B, cpu.scratch(0)));
-});
-
-/// The doubleword of the vector, and the bit in it, that `pmov` pairs with a lane of the predicate.
-fn place(cpu: &Cpu, op: &Op, lane: usize) -> (usize, usize) {
-    let bit = usize::from(op.index) * cpu.vl().lanes(op.size) + lane;
-    (bit / 64, bit % 64)
+fn unpack(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        let (lanes, half) = (m.vl.lanes(H), usize::from(m.index));
+        m.set_p(m.d, H, m.p(m.n, B).slice(half * lanes..(half + 1) * lanes));
+    });
+    Some(i.op(effect!(|cpu, op| cpu.set_p(op.d, cpu.p(op.n).unpack(cpu.vl(), op.index == 1)))))
 }
 
-const FROM_VECTOR: Run = effect!(|cpu, op| {
-    let result = Predicate::from_fn(op.size, cpu.vl(), |lane| {
-        let (word, bit) = place(cpu, op, lane);
-        vector::get(cpu.z(op.n), D, word) >> bit & 1 == 1
-    });
-    cpu.set_p(op.d, result);
-});
+/// The bits of the vector that `pmov` pairs with the lanes of the predicate.
+fn portion(m: &Machine) -> std::ops::Range<usize> {
+    let start = usize::from(m.index) * m.z_lanes();
+    start..start + m.z_lanes()
+}
+
+fn from_vector(i: &Decoded) -> Option<Op> {
+    i.general(|m| m.set_pd(m.z(m.n, B).reinterpret(1).slice(portion(m))))
+}
 
 /// Only the first portion clears the rest of the vector.
-const TO_VECTOR: Run = effect!(|cpu, op| {
-    let zd = cpu.z(op.d);
-    if op.index == 0 {
-        vector::splat(zd, D, 0);
-    }
-    for lane in 0..cpu.vl().lanes(op.size) {
-        let (word, bit) = place(cpu, op, lane);
-        let active = u64::from(cpu.p(op.n).get(op.size, lane));
-        vector::set(zd, D, word, vector::get(zd, D, word) & !(1 << bit) | active << bit);
-    }
-});
+fn to_vector(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let (old, portion) = (m.z(m.d, B).reinterpret(1), portion(m));
+        let rest = if m.index == 0 { old.like(0).splat(old.lanes()) } else { old };
+        let source = |bit| if portion.contains(&bit) { (1, bit - portion.start) } else { (0, bit) };
+        m.set_zd(Value::permute(&[rest, m.p(m.n, m.size)], rest.lanes(), source).reinterpret(8));
+    })
+}

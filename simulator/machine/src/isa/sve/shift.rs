@@ -1,14 +1,11 @@
 //! Bitwise shifts by an immediate, a vector or wide elements, and those that accumulate or insert.
-//!
-//! The rounding kernels shift left, so a right shift gives them its amount negated.
 
 use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary};
-use svesim_lanes::{ElementSize, Vector, vector};
+use svesim_meaning::{Bits, Value};
 
-use super::integer_forms::{apply_splat, immediate, merging, reversed, splat};
-use super::predication::merge;
-use crate::cpu::Cpu;
+use super::integer_forms::{apply_splat, immediate, merging, reversed, second_operand, splat};
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -28,8 +25,8 @@ families! {
         "asrd"   "opc=0100" => |i| immediate::<true>(i, IntBinary::Asrd), define(RIGHT);
         "sqshl"  "opc=0110" => |i| immediate::<true>(i, IntBinary::Sqshl), define(LEFT), needs(Requires::SVE2);
         "uqshl"  "opc=0111" => |i| immediate::<true>(i, IntBinary::Uqshl), define(LEFT), needs(Requires::SVE2);
-        "srshr"  "opc=1100" => |i| negated(immediate::<true>(i, IntBinary::Srshl)), define(RIGHT), needs(Requires::SVE2);
-        "urshr"  "opc=1101" => |i| negated(immediate::<true>(i, IntBinary::Urshl)), define(RIGHT), needs(Requires::SVE2);
+        "srshr"  "opc=1100" => |i| immediate::<true>(i, IntBinary::Srshl), define(RIGHT), needs(Requires::SVE2);
+        "urshr"  "opc=1101" => |i| immediate::<true>(i, IntBinary::Urshl), define(RIGHT), needs(Requires::SVE2);
         "sqshlu" "opc=1111" => |i| immediate::<true>(i, IntBinary::Sqshlu), define(LEFT), needs(Requires::SVE2);
     }
     {
@@ -50,18 +47,18 @@ families! {
         syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, <zm>.d"),
         needs(Requires::SVE),
         destructive();
-        "asr" "opc=00" => |i| merging_wide(i, IntBinary::Asr);
-        "lsr" "opc=01" => |i| merging_wide(i, IntBinary::Lsr);
-        "lsl" "opc=11" => |i| merging_wide(i, IntBinary::Lsl);
+        "asr" "opc=00" => |i| wide(i, IntBinary::Asr, Machine::merge);
+        "lsr" "opc=01" => |i| wide(i, IntBinary::Lsr, Machine::merge);
+        "lsl" "opc=11" => |i| wide(i, IntBinary::Lsl, Machine::merge);
     }
     {
         bits("00000100 size:2 1 zm:5 1000 opc:2 zn:5 zd:5"),
         when("size != 3"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.d"),
         needs(Requires::SVE);
-        "asr" "opc=00" => |i| wide(i, IntBinary::Asr);
-        "lsr" "opc=01" => |i| wide(i, IntBinary::Lsr);
-        "lsl" "opc=11" => |i| wide(i, IntBinary::Lsl);
+        "asr" "opc=00" => |i| wide(i, IntBinary::Asr, Machine::set_zd);
+        "lsr" "opc=01" => |i| wide(i, IntBinary::Lsr, Machine::set_zd);
+        "lsl" "opc=11" => |i| wide(i, IntBinary::Lsl, Machine::set_zd);
     }
     {
         bits("00000100 tszh:2 1 tszl:2 imm3:3 1001 opc:2 zn:5 zd:5"),
@@ -81,8 +78,8 @@ families! {
         destructive();
         "ssra"  "opc=00" => |i| accumulate(i, IntBinary::Asr);
         "usra"  "opc=01" => |i| accumulate(i, IntBinary::Lsr);
-        "srsra" "opc=10" => |i| negated(accumulate(i, IntBinary::Srshl));
-        "ursra" "opc=11" => |i| negated(accumulate(i, IntBinary::Urshl));
+        "srsra" "opc=10" => |i| accumulate(i, IntBinary::Srshl);
+        "ursra" "opc=11" => |i| accumulate(i, IntBinary::Urshl);
     }
     {
         bits("01000101 tszh:2 0 tszl:2 imm3:3 11110 op zn:5 zd:5"),
@@ -94,39 +91,25 @@ families! {
     }
 }
 
-fn negated(op: Option<Op>) -> Option<Op> {
-    op.map(|op| Op { imm: -op.imm, ..op })
-}
-
 /// Shifts each lane of Zn by the doubleword of Zm that it lies in.
-fn shift_wide(cpu: &Cpu, op: &Op, d: &Vector) {
-    for lane in 0..cpu.vl().lanes(op.size) {
-        let amount = vector::get(cpu.z(op.m), ElementSize::D, lane * op.size.bytes() / 8);
-        vector::set(cpu.scratch(1), op.size, lane, amount.min(64));
-    }
-    op.binary().run(d, cpu.z(op.n), cpu.scratch(1));
-}
-
-fn wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| shift_wide(cpu, op, cpu.z(op.d)));
-    i.op(run).applying(operation, i.size())
-}
-
-fn merging_wide(i: &Decoded, operation: IntBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| merge(cpu, op, |d| shift_wide(cpu, op, d)));
-    i.op(run).applying(operation, i.size())
+fn wide(i: &Decoded, shift: IntBinary, write: fn(&Machine, Value)) -> Option<Op> {
+    let amounts = |m: &Machine| m.zm_wide().umin(m.size.bits()).trunc(m.size.bits());
+    Some(i.general(|m| write(m, Value::apply(shift, &[m.zn(), amounts(m)])))?.named(shift))
 }
 
 fn accumulate(i: &Decoded, shift: IntBinary) -> Option<Op> {
+    let imm = second_operand(i, shift);
+    i.means(|m| m.set_zd(m.zd() + Value::apply(shift, &[m.zn(), m.lane_constant(imm)])));
     let run = effect!(|cpu, op| {
         apply_splat(cpu, op, cpu.scratch(0), op.imm as u64);
         let add = IntBinary::Add.kernel(op.size).expect("the row has no quadwords");
         add.run(cpu.z(op.d), cpu.z(op.d), cpu.scratch(0));
     });
-    i.op(run).applying(shift, i.size())
+    Op { imm, ..i.op(run) }.applying(shift, i.size())
 }
 
 fn insert(i: &Decoded, operation: IntTernary) -> Option<Op> {
+    i.means(|m| m.set_zd(Value::apply(operation, &[m.zd(), m.zn(), m.lane_constant(m.imm)])));
     let run = effect!(|cpu, op| {
         let amount = splat(cpu, op.size, op.imm as u64);
         op.ternary().run(cpu.z(op.d), cpu.z(op.d), cpu.z(op.n), amount);

@@ -3,10 +3,14 @@
 use svesim_features::{Feature, Requires};
 use svesim_lanes::interleave::{deinterleave, interleave};
 use svesim_lanes::vector;
+use svesim_meaning::permute::repeat_lanes;
+use svesim_meaning::{Access, Value, vector as fields};
 use svesim_memory::{Content, Memory};
 
-use super::access::{Records, address, immediate, with_buffer};
+use super::access::Offset::{self, Immediate, Scalar};
+use super::access::{Records, address, with_buffer};
 use crate::cpu::Cpu;
+use crate::definition::Machine;
 use crate::op::{Exit, Op, Step, run};
 use crate::table::{Decoded, families};
 
@@ -25,9 +29,9 @@ families! {
         syntax(LOAD_IMMEDIATE),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld2<b|h|w|d size>" "num=01" => |i| immediate(load::<2>(i));
-        "ld3<b|h|w|d size>" "num=10" => |i| immediate(load::<3>(i));
-        "ld4<b|h|w|d size>" "num=11" => |i| immediate(load::<4>(i));
+        "ld2<b|h|w|d size>" "num=01" => |i| load::<2>(i, Immediate);
+        "ld3<b|h|w|d size>" "num=10" => |i| load::<3>(i, Immediate);
+        "ld4<b|h|w|d size>" "num=11" => |i| load::<4>(i, Immediate);
     }
     {
         bits("1010010 size:2 num:2 rm:5 110 pg:3 rn:5 zt:5"),
@@ -35,9 +39,9 @@ families! {
         syntax(LOAD_SCALAR),
         needs(Requires::SVE),
         is(Operation::Load);
-        "ld2<b|h|w|d size>" "num=01" => load::<2>;
-        "ld3<b|h|w|d size>" "num=10" => load::<3>;
-        "ld4<b|h|w|d size>" "num=11" => load::<4>;
+        "ld2<b|h|w|d size>" "num=01" => |i| load::<2>(i, Scalar);
+        "ld3<b|h|w|d size>" "num=10" => |i| load::<3>(i, Scalar);
+        "ld4<b|h|w|d size>" "num=11" => |i| load::<4>(i, Scalar);
     }
     {
         bits("1110010 size:2 num:2 1 imm4:4 111 pg:3 rn:5 zt:5"),
@@ -45,9 +49,9 @@ families! {
         syntax(STORE_IMMEDIATE),
         needs(Requires::SVE),
         is(Operation::Store);
-        "st2<b|h|w|d size>" "num=01" => |i| immediate(store::<2>(i));
-        "st3<b|h|w|d size>" "num=10" => |i| immediate(store::<3>(i));
-        "st4<b|h|w|d size>" "num=11" => |i| immediate(store::<4>(i));
+        "st2<b|h|w|d size>" "num=01" => |i| store::<2>(i, Immediate);
+        "st3<b|h|w|d size>" "num=10" => |i| store::<3>(i, Immediate);
+        "st4<b|h|w|d size>" "num=11" => |i| store::<4>(i, Immediate);
     }
     {
         bits("1110010 size:2 num:2 rm:5 011 pg:3 rn:5 zt:5"),
@@ -55,9 +59,9 @@ families! {
         syntax(STORE_SCALAR),
         needs(Requires::SVE),
         is(Operation::Store);
-        "st2<b|h|w|d size>" "num=01" => store::<2>;
-        "st3<b|h|w|d size>" "num=10" => store::<3>;
-        "st4<b|h|w|d size>" "num=11" => store::<4>;
+        "st2<b|h|w|d size>" "num=01" => |i| store::<2>(i, Scalar);
+        "st3<b|h|w|d size>" "num=10" => |i| store::<3>(i, Scalar);
+        "st4<b|h|w|d size>" "num=11" => |i| store::<4>(i, Scalar);
     }
     {
         bits("1010010 num:2 00 1 imm4:4 111 pg:3 rn:5 zt:5"),
@@ -65,9 +69,9 @@ families! {
         syntax(LOAD_IMMEDIATE),
         needs(QUADWORDS),
         is(Operation::Load);
-        "ld2q" "num=01" => |i| immediate(load::<2>(i));
-        "ld3q" "num=10" => |i| immediate(load::<3>(i));
-        "ld4q" "num=11" => |i| immediate(load::<4>(i));
+        "ld2q" "num=01" => |i| load::<2>(i, Immediate);
+        "ld3q" "num=10" => |i| load::<3>(i, Immediate);
+        "ld4q" "num=11" => |i| load::<4>(i, Immediate);
     }
     {
         bits("1010010 num:2 01 rm:5 100 pg:3 rn:5 zt:5"),
@@ -75,9 +79,9 @@ families! {
         syntax(LOAD_SCALAR),
         needs(QUADWORDS),
         is(Operation::Load);
-        "ld2q" "num=01" => load::<2>;
-        "ld3q" "num=10" => load::<3>;
-        "ld4q" "num=11" => load::<4>;
+        "ld2q" "num=01" => |i| load::<2>(i, Scalar);
+        "ld3q" "num=10" => |i| load::<3>(i, Scalar);
+        "ld4q" "num=11" => |i| load::<4>(i, Scalar);
     }
     {
         bits("1110010 0 num:2 0 0 imm4:4 000 pg:3 rn:5 zt:5"),
@@ -85,9 +89,9 @@ families! {
         syntax(STORE_IMMEDIATE),
         needs(QUADWORDS),
         is(Operation::Store);
-        "st2q" "num=01" => |i| immediate(store::<2>(i));
-        "st3q" "num=10" => |i| immediate(store::<3>(i));
-        "st4q" "num=11" => |i| immediate(store::<4>(i));
+        "st2q" "num=01" => |i| store::<2>(i, Immediate);
+        "st3q" "num=10" => |i| store::<3>(i, Immediate);
+        "st4q" "num=11" => |i| store::<4>(i, Immediate);
     }
     {
         bits("1110010 0 num:2 1 rm:5 000 pg:3 rn:5 zt:5"),
@@ -95,18 +99,31 @@ families! {
         syntax(STORE_SCALAR),
         needs(QUADWORDS),
         is(Operation::Store);
-        "st2q" "num=01" => store::<2>;
-        "st3q" "num=10" => store::<3>;
-        "st4q" "num=11" => store::<4>;
+        "st2q" "num=01" => |i| store::<2>(i, Scalar);
+        "st3q" "num=10" => |i| store::<3>(i, Scalar);
+        "st4q" "num=11" => |i| store::<4>(i, Scalar);
     }
 }
 
-fn load<const N: usize>(i: &Decoded) -> Option<Op> {
-    Some(i.op(run!(run_load::<N>)).with(deinterleave(i.size(), N)?))
+/// All the fields of a record are active together.
+fn access(m: &Machine, offset: Offset, fields: usize) -> Access {
+    offset.access(m, m.size, repeat_lanes(m.pg(), fields))
 }
 
-fn store<const N: usize>(i: &Decoded) -> Option<Op> {
-    Some(i.op(run!(run_store::<N>)).with(interleave(i.size(), N)?))
+fn load<const N: usize>(i: &Decoded, offset: Offset) -> Option<Op> {
+    i.means(|m| {
+        let records = Value::load(access(m, offset, N), m.size.bits());
+        (m.d..).zip(fields::deinterleave(records, N)).for_each(|(t, field)| m.set_z(t, field));
+    });
+    Some(offset.op(i, run!(run_load::<N>)).with(deinterleave(i.size(), N)?))
+}
+
+fn store<const N: usize>(i: &Decoded, offset: Offset) -> Option<Op> {
+    i.means(|m| {
+        let registers: [_; N] = std::array::from_fn(|n| m.z(m.d + n as u8, m.size));
+        fields::interleave(&registers).store(access(m, offset, N), None);
+    });
+    Some(offset.op(i, run!(run_store::<N>)).with(interleave(i.size(), N)?))
 }
 
 #[inline(always)]
