@@ -7,7 +7,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{ElementSize, Predicate, VectorLength};
+use crate::{Bits, ElementSize, Host, Predicate, VectorLength};
 
 /// The low 16 bits of a P register, read as a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +29,23 @@ impl Counter {
         (1..=1 << size.log2().min(3)).contains(&marker) && marker & (marker - 1) == 0
     }
 
+    /// The 16 bits for the first `count` of `lanes` lanes, or for the last if it `descends`.
+    #[inline(always)]
+    pub fn encode<B: Bits>(size: ElementSize, count: B, lanes: usize, descends: bool) -> B {
+        let field = |count: B| (count.shl(1) | 1).shl(size.log2());
+        let from = |start: B| field(start) | i128::from(INVERT);
+        let some = match descends {
+            true => from(count.like(lanes) - count),
+            false => count.equals(lanes).choose(from(count.like(0)), field(count)),
+        };
+        count.differs(0).select(some, 0)
+    }
+
     /// Encodes `active`, which is a prefix or a suffix of `lanes` lanes.
     #[inline]
     pub fn new(size: ElementSize, active: Range<usize>, lanes: usize) -> Self {
-        let field = |count: usize| ((2 * count + 1) << size.log2()) as u16;
-        match active {
-            _ if active.is_empty() => Self(0),
-            Range { start, end } if end == lanes => Self(INVERT | field(start)),
-            Range { end, .. } => Self(field(end)),
-        }
+        let count = Host::<u16>::new(16, active.len() as u16);
+        Self(Self::encode(size, count, lanes, active.start != 0).value)
     }
 
     #[inline]

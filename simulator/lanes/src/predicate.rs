@@ -5,8 +5,8 @@
 use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
-use crate::vector::{low_mask, sign_extend};
-use crate::{ElementSize, Granule, Partition, Vector, VectorLength};
+use crate::vector::low_mask;
+use crate::{Bits, ElementSize, Granule, Host, Partition, Vector, VectorLength};
 
 /// The condition flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -391,25 +391,33 @@ impl While {
         matches!(self, Self::Gt | Self::Ge | Self::Hi | Self::Hs)
     }
 
+    /// How many of `lanes` lanes are active, in `bits` bits.
+    #[inline(always)]
+    pub fn count<B: Bits>(self, a: B, b: B, lanes: usize, bits: u32) -> B {
+        let signed = matches!(self, Self::Lt | Self::Le | Self::Gt | Self::Ge);
+        let (from, to) = if self.descends() { (b, a) } else { (a, b) };
+        let distance = (to - from).zext(a.width().max(bits));
+        if matches!(self, Self::Lt | Self::Lo | Self::Gt | Self::Hi) {
+            return from.less(to, signed).select(distance.umin(lanes).trunc(bits), 0);
+        }
+        // The first operand wraps, so it can never pass the extreme value.
+        let greatest = if signed { b.signed_limit(B::truth(false)) } else { b.like(-1) };
+        let is_endless = b.equals(if self.descends() { !greatest } else { greatest });
+        let count = (!to.less(from, signed)).select(distance.umin(lanes - 1).trunc(bits) + 1, 0);
+        is_endless.choose(count.like(lanes), count)
+    }
+
     /// Which of `lanes` lanes are active, for operands of `bits` bits.
     #[inline(always)]
     pub fn active(self, a: u64, b: u64, bits: u32, lanes: usize) -> Range<usize> {
-        let signed = matches!(self, Self::Lt | Self::Le | Self::Gt | Self::Ge);
-        let ones = low_mask(bits);
-        // Maps each case onto an unsigned count upwards.
-        let rank = |value: u64| {
-            let value =
-                if signed { sign_extend(value, bits) as u64 ^ (ones ^ ones >> 1) } else { value };
-            (if self.descends() { !value } else { value }) & ones
+        let [wide, narrow] =
+            [u64::BITS, bits].map(|bits| [a, b].map(|it| Host::<u64>::new(bits, it)));
+        // The usual width gets code of its own, in which nothing is masked.
+        let count = match bits {
+            u64::BITS => self.count(wide[0], wide[1], lanes, u64::BITS),
+            _ => self.count(narrow[0], narrow[1], lanes, u64::BITS),
         };
-        let (from, to) = (rank(a), rank(b));
-        let count = match self {
-            Self::Lt | Self::Lo | Self::Gt | Self::Hi => to.saturating_sub(from),
-            // The first operand wraps, so it can never pass the extreme value.
-            _ if to == ones => u64::MAX,
-            _ => (to + 1).saturating_sub(from),
-        };
-        let count = count.min(lanes as u64) as usize;
+        let count = count.value as usize;
         if self.descends() { lanes - count..lanes } else { 0..count }
     }
 

@@ -1,6 +1,6 @@
 //! What IR and machine code do with predicates, which have a truth value for each lane.
 
-use svesim_lanes::{Bits, ElementSize, Primitive, VectorLength, While};
+use svesim_lanes::{Bits, Counter, ElementSize, Primitive, VectorLength, While};
 
 use crate::Value;
 
@@ -11,21 +11,7 @@ const INVERT: u32 = 15;
 
 /// How many of `lanes` lanes a `while` makes active.
 pub fn while_count<B: Bits>(condition: While, a: B, b: B, lanes: usize) -> B {
-    use While::{Ge, Gt, Hi, Le, Lo, Lt};
-    let signed = matches!(condition, Lt | Le | Gt | Ge);
-    let (from, to) = if condition.descends() { (b, a) } else { (a, b) };
-    let at_most = |count: B, most: usize| {
-        let count = count.zext(count.width().max(COUNT_BITS));
-        count.umin(most).trunc(COUNT_BITS)
-    };
-    if matches!(condition, Lt | Lo | Gt | Hi) {
-        return from.less(to, signed).select(at_most(to - from, lanes), 0);
-    }
-    // The first operand wraps, so it can never pass the extreme value.
-    let greatest = if signed { b.signed_limit(B::truth(false)) } else { b.like(-1) };
-    let is_endless = b.equals(if condition.descends() { !greatest } else { greatest });
-    let count = (!to.less(from, signed)).select(at_most(to - from, lanes - 1) + 1, 0);
-    is_endless.choose(count.like(lanes), count)
+    condition.count(a, b, lanes, COUNT_BITS)
 }
 
 /// `whilewr`, or `whilerw` if `either_order`: how many of `lanes` lanes can be handled at once by
@@ -62,13 +48,7 @@ pub fn while_mask(condition: While, a: Value, b: Value, lanes: usize) -> Value {
 
 /// The 16 bits of a counter for the first `count` of `lanes` lanes, or the last if it `descends`.
 pub fn counter<B: Bits>(size: ElementSize, count: B, lanes: usize, descends: bool) -> B {
-    let field = |count: B| (count.shl(1) | 1).shl(size.log2());
-    let from = |start: B| field(start) | 1 << INVERT;
-    let some = match descends {
-        true => from(count.like(lanes) - count),
-        false => count.equals(lanes).choose(from(count.like(0)), field(count)),
-    };
-    count.differs(0).select(some, 0)
+    Counter::encode(size, count, lanes, descends)
 }
 
 /// The lanes of `size` in the first `vectors` vectors that the 16 bits of a counter stand for.

@@ -30,7 +30,7 @@ families! {
     {
         bits("00000101 size:2 110 op 0 index 010000 0 pn:4 0 pd:4"),
         needs(Requires::SVE);
-        "rev" "op=1 index=0" => |i| i.general(|m| move_lanes(m, |lane| (0, m.z_lanes() - 1 - lane))),
+        "rev" "op=1 index=0" => |i| i.general(|m| move_lanes(m, &[m.n], |lane| (0, m.z_lanes() - 1 - lane))),
             syntax("<pd>.<T>, <pn>.<T>");
         "punpk<lo|hi index>" "op=0 size=00" => unpack,
             syntax("<pd>.h, <pn>.b");
@@ -57,10 +57,10 @@ families! {
     }
 }
 
-/// For each lane of Pd, `source` names Pn or Pm and one of its lanes.
-fn move_lanes(m: &Machine, source: impl Fn(usize) -> (usize, usize)) {
-    let bits = m.size.bytes();
-    let moved = Value::permute(&[m.p(m.n, B), m.p(m.m, B)], m.vl.bytes(), |bit| {
+/// For each lane of Pd, `source` names one of the `registers` and one of its lanes.
+fn move_lanes(m: &Machine, registers: &[u8], source: impl Fn(usize) -> (usize, usize)) {
+    let (bits, operands) = (m.size.bytes(), Vec::from_iter(registers.iter().map(|&n| m.p(n, B))));
+    let moved = Value::permute(&operands, m.vl.bytes(), |bit| {
         let (operand, lane) = source(bit / bits);
         (operand, lane * bits + bit % bits)
     });
@@ -73,7 +73,7 @@ fn spread(cpu: &Cpu, p: u8, scratch: usize) -> &Vector {
 }
 
 fn binary(i: &Decoded, permutation: Permute) -> Option<Op> {
-    i.means(|m| move_lanes(m, |lane| permute::source(permutation, m.z_lanes(), lane)));
+    i.means(|m| move_lanes(m, &[m.n, m.m], |lane| permute::source(permutation, m.z_lanes(), lane)));
     let run = effect!(|cpu, op| {
         op.binary().run(cpu.scratch(0), spread(cpu, op.n, 1), spread(cpu, op.m, 2));
         cpu.set_p(op.d, Predicate::from_mask(B, cpu.scratch(0)));

@@ -97,9 +97,8 @@ families! {
         "ptest" "" => test,
             bits("00100101 01 010000 11 pg:4 0 pn:4 00000"),
             syntax("<pg>, <pn>.b"), has(Property::SetsFlags);
-        "pfirst" "" => |i| rare(i, |g, n, _| n | only_first(g)),
+        "pfirst" "" => |i| i.general(|m| m.set_tested(m.p(m.n, B) | only_first(m.pg()), m.pg())),
             bits("00100101 01 011000 1100000 pg:4 0 pdn:4"),
-            define("s = 1"),
             syntax("<pdn>.b, <pg>, <pdn>.b"), has(Property::SetsFlags);
         "pnext" "" => |i| i.general(|m| m.set_tested(predicate::next(m.pg(), m.p(m.n, m.size)), m.pg())),
             bits("00100101 size:2 011001 1100010 pv:4 0 pdn:4"),

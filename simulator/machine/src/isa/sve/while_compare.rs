@@ -24,6 +24,15 @@ macro_rules! single {
     };
 }
 
+macro_rules! counter {
+    ($condition:expr) => {
+        |i| {
+            i.means(|m| set_counter(m, $condition));
+            Some(i.op(effect!(|cpu, op| counter(cpu, op, $condition))).named($condition))
+        }
+    };
+}
+
 families! {
     {
         bits("00100101 size:2 1 rm:5 000 sf u lt rn:5 eq pd:4"),
@@ -58,14 +67,14 @@ families! {
         syntax("<counter pd+8>.<T>, <x rn>, <x rm>, <vlx2|vlx4 index>"),
         needs(svesim_features::Requires::COUNTER),
         has(Property::SetsFlags);
-        "whilelt" "u=0 lt=1 eq=0" => |i| counter(i, While::Lt);
-        "whilele" "u=0 lt=1 eq=1" => |i| counter(i, While::Le);
-        "whilelo" "u=1 lt=1 eq=0" => |i| counter(i, While::Lo);
-        "whilels" "u=1 lt=1 eq=1" => |i| counter(i, While::Ls);
-        "whilege" "u=0 lt=0 eq=0" => |i| counter(i, While::Ge);
-        "whilegt" "u=0 lt=0 eq=1" => |i| counter(i, While::Gt);
-        "whilehs" "u=1 lt=0 eq=0" => |i| counter(i, While::Hs);
-        "whilehi" "u=1 lt=0 eq=1" => |i| counter(i, While::Hi);
+        "whilelt" "u=0 lt=1 eq=0" => counter!(While::Lt);
+        "whilele" "u=0 lt=1 eq=1" => counter!(While::Le);
+        "whilelo" "u=1 lt=1 eq=0" => counter!(While::Lo);
+        "whilels" "u=1 lt=1 eq=1" => counter!(While::Ls);
+        "whilege" "u=0 lt=0 eq=0" => counter!(While::Ge);
+        "whilegt" "u=0 lt=0 eq=1" => counter!(While::Gt);
+        "whilehs" "u=1 lt=0 eq=0" => counter!(While::Hs);
+        "whilehi" "u=1 lt=0 eq=1" => counter!(While::Hi);
     }
     {
         bits("00100101 size:2 1 rm:5 001100 rn:5 rw pd:4"),
@@ -122,20 +131,19 @@ fn pair(i: &Decoded, condition: While) -> Option<Op> {
     Some(i.op(run).with(condition))
 }
 
-fn counter(i: &Decoded, condition: While) -> Option<Op> {
-    i.means(|m| {
-        let lanes = (2 * m.z_lanes()) << m.index;
-        let count = while_count(condition, m.x(m.n, 64), m.x(m.m, 64), lanes);
-        m.set_flags(while_flags(count, lanes, condition.descends()));
-        m.set_counter(predicate::counter(m.size, count, lanes, condition.descends()));
-    });
-    let run = effect!(|cpu, op| {
-        let lanes = (2 * cpu.vl().lanes(op.size)) << op.index;
-        let active = op.condition().active(cpu.x(op.n), cpu.x(op.m), 64, lanes);
-        cpu.nzcv = While::flags(&active, lanes);
-        cpu.set_p(op.d, Counter::new(op.size, active, lanes).to_register());
-    });
-    Some(i.op(run).with(condition))
+fn set_counter(m: &Machine, condition: While) {
+    let lanes = (2 * m.z_lanes()) << m.index;
+    let count = while_count(condition, m.x(m.n, 64), m.x(m.m, 64), lanes);
+    m.set_flags(while_flags(count, lanes, condition.descends()));
+    m.set_counter(predicate::counter(m.size, count, lanes, condition.descends()));
+}
+
+#[inline(always)]
+fn counter(cpu: &mut Cpu, op: &Op, condition: While) {
+    let lanes = (2 * cpu.vl().lanes(op.size)) << op.index;
+    let active = condition.active(cpu.x(op.n), cpu.x(op.m), 64, lanes);
+    cpu.nzcv = While::flags(&active, lanes);
+    cpu.set_p(op.d, Counter::new(op.size, active, lanes).to_register());
 }
 
 fn conflict(i: &Decoded) -> Option<Op> {
