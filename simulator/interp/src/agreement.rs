@@ -149,7 +149,7 @@ fn truncations_and_extensions() {
 #[test]
 fn intrinsics() {
     let names = "umin umax smin smax uadd.sat usub.sat sadd.sat ssub.sat ucmp scmp abs ctlz cttz \
-                 ctpop bitreverse bswap fshl fshr";
+                 ctpop bitreverse bswap fshl fshr clmul pext pdep sshl.sat ushl.sat";
     for (name, bits) in names.split(' ').flat_map(|name| WIDTHS.map(|bits| (name, bits))) {
         let (signature, f) = definition(name).unwrap();
         let (forms, result): (&[_], _) = match signature {

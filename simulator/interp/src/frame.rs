@@ -260,6 +260,19 @@ impl Frame {
         vector::to_bytes(&mut bytes[..low], value);
     }
 
+    /// A lane of at most 128 bits.
+    pub fn get_double(&self, slot: Slot, lane: usize) -> u128 {
+        let mut bytes = [0; 16];
+        bytes[..slot.lane_bytes()]
+            .copy_from_slice(&self.data.as_flattened()[slot.span(lane..lane + 1)]);
+        u128::from_le_bytes(bytes)
+    }
+
+    pub fn set_double(&mut self, slot: Slot, lane: usize, value: u128) {
+        let bytes = &value.to_le_bytes()[..slot.lane_bytes()];
+        self.bytes_mut(slot, lane..lane + 1).copy_from_slice(bytes);
+    }
+
     pub fn get_wide(&self, slot: Slot, lane: usize) -> BigUint {
         BigUint::from_bytes_le(&self.data.as_flattened()[slot.span(lane..lane + 1)])
     }

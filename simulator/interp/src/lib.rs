@@ -19,6 +19,7 @@ mod fold;
 mod frame;
 mod globals;
 mod intrinsics;
+pub mod meaning;
 mod outside;
 pub mod platform;
 mod probe;

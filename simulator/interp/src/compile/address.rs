@@ -1,13 +1,14 @@
 //! `getelementptr`.
 
 use svesim_ir::{Flags, Type, Value};
-use svesim_lanes::vector::sign_extend;
+use svesim_lanes::Bits;
 use svesim_memory::Memory;
 
-use super::{Compiled, Compiler, Mark, unsupported};
+use super::{Compiled, Compiler, Mark, Word, unsupported};
 use crate::LaneType;
 use crate::frame::Slot;
 use crate::globals::{Stride, strides};
+use crate::meaning::{self, on_host};
 use crate::run::State;
 use crate::shadow::{self, OPEN, POISON};
 
@@ -15,43 +16,58 @@ use crate::shadow::{self, OPEN, POISON};
 type Term = (Slot, u64);
 
 /// An address being built, one index at a time.
-struct Walk {
-    address: u64,
-    offset: i64,
+struct Walk<B> {
+    address: B,
+    offset: B,
     flags: Flags,
-    poison: bool,
+    poison: B,
 }
 
-impl Walk {
+impl<B: Bits> Walk<B> {
     #[inline(always)]
-    fn from(address: u64, flags: Flags) -> Self {
-        Self { address, offset: 0, flags, poison: false }
+    fn from(address: B, flags: Flags) -> Self {
+        Self { address, offset: address.like(0), flags, poison: B::truth(false) }
+    }
+
+    /// `strays` is given whether its answer matters, and two addresses that should lie in one object.
+    #[inline(always)]
+    fn add(&mut self, index: B, stride: u64, strays: impl FnOnce(B, B, B) -> B) {
+        let index = index.sext(64);
+        let (stride, from) = (index.like(stride), self.address);
+        let step = index * stride;
+        let to = from + step;
+        if self.flags.contains(Flags::NUSW) {
+            let overflows = index.mul_overflows(stride, true) | self.offset.sadd_overflows(step);
+            self.poison = self.poison | overflows | (to.ult(from) ^ step.sign());
+            self.offset = self.offset + step;
+        }
+        if self.flags.contains(Flags::NUW) {
+            self.poison = self.poison | index.mul_overflows(stride, false) | to.ult(from);
+        }
+        if self.flags.contains(Flags::INBOUNDS) {
+            self.poison = self.poison | strays(step.differs(0) & !self.poison, from, to);
+        }
+        self.address = to;
+    }
+}
+
+impl Walk<Word> {
+    #[inline(always)]
+    fn start(address: u64, flags: Flags) -> Self {
+        Self::from(Word::new(64, address), flags)
+    }
+
+    /// Asking whether an address is in bounds may make it so, so nothing is asked in vain.
+    #[inline(always)]
+    fn step(&mut self, index: Word, stride: u64, memory: &mut Memory) {
+        self.add(index, stride, |matters, from, to| {
+            Word::truth(matters.value != 0 && !memory.in_bounds(from.value, to.value))
+        });
     }
 
     #[inline(always)]
     fn end(self) -> Option<u64> {
-        (!self.poison).then_some(self.address)
-    }
-
-    #[inline(always)]
-    fn add(&mut self, index: i64, stride: u64, memory: &mut Memory) {
-        let (step, wrapped) = index.overflowing_mul(stride as i64);
-        let (from, to) = (self.address, self.address.wrapping_add_signed(step));
-        if self.flags.contains(Flags::NUSW) {
-            let (offset, sum_wrapped) = self.offset.overflowing_add(step);
-            self.poison |= wrapped | sum_wrapped | from.checked_add_signed(step).is_none();
-            self.offset = offset;
-        }
-        if self.flags.contains(Flags::NUW) {
-            self.poison |= (index as u64)
-                .checked_mul(stride)
-                .and_then(|step| from.checked_add(step))
-                .is_none();
-        }
-        if self.flags.contains(Flags::INBOUNDS) && step != 0 && !self.poison {
-            self.poison = !memory.in_bounds(from, to);
-        }
-        self.address = to;
+        on_host((self.address, self.poison))
     }
 }
 
@@ -103,6 +119,17 @@ impl Compiler<'_> {
             }
             _ => {}
         }
+        if self.recorder.is_none() || self.is_null_valid() && flags.contains(Flags::INBOUNDS) {
+            return;
+        }
+        let operands = Vec::from_iter(std::iter::once(base).chain(terms.iter().map(|it| it.0)));
+        self.means_of_many(mark, (d, &operands), move |operands| {
+            let mut walk = Walk::from(operands[0].value, flags);
+            for (index, (_, stride)) in operands[1..].iter().zip(terms) {
+                walk.add(index.value, stride, |matters, from, to| matters & !from.in_bounds(to));
+            }
+            meaning::Term::computed(walk.address.splat(d.lanes()), operands).poisoned(walk.poison)
+        });
     }
 
     fn walk_once<const N: usize>(
@@ -115,9 +142,9 @@ impl Compiler<'_> {
         let (indices, bits) = (terms.map(|term| term.0), terms.map(|term| term.0.bits()));
         self.short_cut(mark, move |State { frame, memory, .. }| {
             let ([address], indices) = (frame.ordinary([base])?, frame.ordinary(indices)?);
-            let mut walk = Walk::from(address, flags);
+            let mut walk = Walk::start(address, flags);
             for at in 0..N {
-                walk.add(sign_extend(indices[at], bits[at]), terms[at].1, memory);
+                walk.step(Word::new(bits[at], indices[at]), terms[at].1, memory);
             }
             frame.put(d, walk.end()?)
         });
@@ -154,8 +181,8 @@ impl Compiler<'_> {
                 *to = address.wrapping_add(stride.wrapping_mul(index as u64)).to_le_bytes();
             }
             for index in [least, greatest] {
-                let mut walk = Walk::from(address, flags);
-                walk.add(index, stride, memory);
+                let mut walk = Walk::start(address, flags);
+                walk.step(Word::new(64, index as u64), stride, memory);
                 walk.end()?;
             }
             Some(())
@@ -168,8 +195,8 @@ impl Compiler<'_> {
             frame.clean(d);
             for lane in 0..d.lanes() {
                 let of = |slot: Slot| lane.min(slot.lanes() - 1);
-                let mut walk = Walk::from(frame.get(base, of(base)), flags);
-                if is_null_valid && walk.address < super::memory::NULL_BYTES {
+                let mut walk = Walk::start(frame.get(base, of(base)), flags);
+                if is_null_valid && walk.address.value < super::memory::NULL_BYTES {
                     walk.flags -= Flags::INBOUNDS;
                 }
                 let inputs = terms.iter().fold(frame.shadow(base, of(base)), |all, &(index, _)| {
@@ -181,14 +208,10 @@ impl Compiler<'_> {
                     continue;
                 }
                 for &(index, stride) in &terms {
-                    walk.add(
-                        sign_extend(frame.get(index, of(index)), index.bits()),
-                        stride,
-                        memory,
-                    );
+                    walk.step(Word::new(index.bits(), frame.get(index, of(index))), stride, memory);
                 }
-                frame.set(d, lane, walk.address);
-                if walk.poison {
+                frame.set(d, lane, walk.address.value);
+                if walk.end().is_none() {
                     frame.set_shadow(d, lane, POISON);
                 }
             }

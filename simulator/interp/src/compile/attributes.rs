@@ -2,12 +2,14 @@
 
 use num_bigint::{BigInt, BigUint};
 use svesim_ir::{Attributes, FpClass, Inst, Int};
-use svesim_lanes::vector::low_mask;
+use svesim_meaning::{Bits, Value};
+use svesim_memory::Stop;
 
-use super::Compiler;
-use super::float::class_of;
+use super::float::is_of_class;
+use super::{Compiler, Word, sized};
 use crate::LaneType;
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Flag, on_host};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{NAN, POISON, UNDEF};
 
@@ -82,19 +84,38 @@ impl Promises {
         }
     }
 
-    fn allows(&self, lane: LaneType, value: u64) -> bool {
-        match lane {
-            LaneType::Int(bits) => {
-                let offset = |value: u64, low| value.wrapping_sub(low) & low_mask(bits);
-                self.ranges.iter().any(|&(low, high)| offset(value, low) < offset(high, low))
-            }
-            LaneType::Float(format) => !self.excluded.intersects(class_of(format, value)),
+    /// The value, and whether it breaks a promise.
+    fn restrict<B: Bits>(&self, lane: LaneType, value: B) -> (B, B) {
+        let is_broken = match lane {
+            LaneType::Int(_) => self.ranges.iter().fold(B::truth(true), |so_far, &(low, high)| {
+                so_far & (value - value.like(low)).uge(high.wrapping_sub(low))
+            }),
+            LaneType::Float(format) => is_of_class(format, self.excluded, value),
             LaneType::Ptr => {
-                (value != 0 || !self.nonnull)
-                    && value.is_multiple_of(self.align.unwrap_or(1).max(1))
+                let is_null = if self.nonnull { value.equals(0) } else { B::truth(false) };
+                is_null | is_misaligned(value, self.align.unwrap_or(1).max(1))
             }
-        }
+        };
+        (value, is_broken)
     }
+}
+
+fn is_misaligned<B: Bits>(address: B, align: u64) -> B {
+    match align.is_power_of_two() {
+        true => (address & address.like(align - 1)).differs(0),
+        false => address.urem(align).differs(0),
+    }
+}
+
+/// Whether an `align` bundle holds.
+fn is_aligned_by_bundle<B: Bits>([pointer, align, offset]: [B; 3]) -> B {
+    let is_power = align.differs(0) & (align & (align - 1)).equals(0);
+    is_power.choose(((pointer - offset) & (align - 1)).equals(0), pointer.equals(0))
+}
+
+/// Whether `bytes` bytes exist at an address.
+pub(super) fn exist(address: Value, bytes: Value) -> Value {
+    !address.uadd_overflows(bytes) & address.in_bounds(address + bytes)
 }
 
 impl Compiler<'_> {
@@ -125,10 +146,10 @@ impl Compiler<'_> {
         if promises.restricts(value.lane) && self.relaxes(&[value]) {
             value = self.exclude(value, promises.excluded);
         } else if promises.restricts(value.lane) {
-            let (from, promises) = (value, promises.clone());
+            let (from, mark, kept) = (value, self.mark(), promises.clone());
             let nan_is_risky = promises.excluded.intersects(FpClass::SNAN | FpClass::QNAN);
             value = self.lanewise(from.lane, [from], Rule::MayPoison, move |[bits]| {
-                promises.allows(from.lane, bits).then_some(bits)
+                on_host(kept.restrict(from.lane, Word::new(from.bits(), bits)))
             });
             if matches!(from.lane, LaneType::Float(_)) {
                 self.emit(move |State { frame, .. }| {
@@ -140,6 +161,8 @@ impl Compiler<'_> {
                     }
                 });
             }
+            let kept = promises.clone();
+            self.means_lanewise(mark, (value, [from]), move |[it]| kept.restrict(from.lane, it));
         }
         if value.bits() > 64 && !promises.wide_ranges.is_empty() {
             let (ranges, bits) = (promises.wide_ranges.clone(), value.bits());
@@ -155,16 +178,17 @@ impl Compiler<'_> {
         }
         if promises.noundef && self.undefs.iter().any(|(slot, _)| *slot == value) {
             // The target reading would give undef a value, and carry on.
-            let what = format!("has `noundef` on {role} that is undef");
-            self.emit_fallible(move |_| Err(undefined(what.clone())));
+            self.emit_stop(Stop::Undefined(format!("has `noundef` on {role} that is undef")));
         } else if promises.noundef {
             let action = format!("has `noundef` on {role} that is");
+            let (mark, what) = (self.mark(), action.clone());
             self.emit_fallible(move |state| {
                 match state.frame.any_shadow(value) & (POISON | UNDEF) {
                     0 => Ok(()),
                     shadow => Err(not_concrete(shadow, &action)),
                 }
             });
+            self.means_effect(mark, [value], move |[it]| _ = it.concrete(&what));
         }
         if let (Some((bytes, or_null)), true) = (promises.dereferenceable, value.is_word()) {
             self.require_dereferenceable(value, bytes, or_null);
@@ -173,6 +197,7 @@ impl Compiler<'_> {
     }
 
     fn require_dereferenceable(&mut self, pointer: Slot, bytes: u64, or_null: bool) {
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             let address = state.concrete(pointer, "has `dereferenceable` on")?;
             if or_null && address == 0 || state.memory.dereferenceable(address, bytes) {
@@ -182,6 +207,12 @@ impl Compiler<'_> {
                 "takes {} to be dereferenceable({bytes})",
                 state.memory.place(address)
             )))
+        });
+        self.means_effect(mark, [pointer], move |[pointer]| {
+            let address = pointer.concrete("has `dereferenceable` on");
+            let is_excused = if or_null { address.equals(0) } else { Value::truth(false) };
+            Flag::from(!is_excused & !exist(address, address.like(bytes)))
+                .is_undefined(format!("breaks dereferenceable({bytes})"));
         });
     }
 
@@ -201,10 +232,7 @@ impl Compiler<'_> {
                 }
                 return Ok(());
             }
-            ("align", 2 | 3) => |_, [pointer, align, offset]| match align.is_power_of_two() {
-                true => pointer.wrapping_sub(offset).is_multiple_of(align),
-                false => pointer == 0,
-            },
+            ("align", 2 | 3) => |_, it| is_aligned_by_bundle(sized([64; 3], it)).value != 0,
             ("dereferenceable", 2) => {
                 |memory, [at, bytes, _]| bytes == 0 || memory.dereferenceable(at, bytes)
             }
@@ -217,6 +245,9 @@ impl Compiler<'_> {
             _ => return Err(super::unsupported(format!("this \"{tag}\" bundle of llvm.assume"))),
         };
         let what = format!("assumes \"{tag}\" where it does not hold");
+        let (mark, complaint, or_null) = (self.mark(), what.clone(), tag.ends_with("null"));
+        let zero = self.computed(crate::Shape::scalar(LaneType::I64), |_| 0);
+        let words = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(zero));
         self.emit_fallible(move |state| {
             let mut values = [0; 3];
             for (value, &operand) in values.iter_mut().zip(&operands) {
@@ -224,6 +255,20 @@ impl Compiler<'_> {
             }
             holds(state.memory, values).then_some(()).ok_or_else(|| undefined(what.clone()))
         });
+        if tag != "separate_storage" && words.iter().all(|it| it.is_word()) {
+            let aligns = tag == "align";
+            self.means_effect(mark, words, move |terms| {
+                let values @ [at, bytes, _] =
+                    terms.map(|it| it.concrete("assumes something of").zext(64));
+                let holds = match aligns {
+                    true => is_aligned_by_bundle(values),
+                    false => {
+                        at.equals(0) & Value::truth(or_null) | bytes.equals(0) | exist(at, bytes)
+                    }
+                };
+                Flag::from(!holds).is_undefined(complaint);
+            });
+        }
         Ok(())
     }
 }

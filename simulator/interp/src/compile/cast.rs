@@ -4,24 +4,31 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{FromPrimitive, ToPrimitive};
 use svesim_ir::{CastOp, Flags};
 use svesim_lanes::integer::{IntBinary, Overflow};
-use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{ElementSize, Format, Fpcr, cast, float};
+use svesim_lanes::{ElementSize, Format, Fpcr, Rounding, cast, float};
+use svesim_meaning::{Bits, Float, Value};
 
-use super::float::format_of;
-use super::integer::rule_for;
-use super::{Compiled, Compiler, unsupported, wide};
+use super::float::{call, format_of, to_integer};
+use super::integer::{breaks, rule_for};
+use super::{Compiled, Compiler, Word, unsupported, wide};
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Flag, Term, lane, on_host};
 use crate::run::State;
 use crate::{LaneType, Shape, shadow};
 
 #[inline(always)]
-fn resize(signed: bool, flags: Flags, from: u32, to: u32, value: u64) -> Option<u64> {
-    let exact = sign_extend(value, from);
-    let result = if signed { exact as u64 } else { value } & low_mask(to);
-    let lost = flags.contains(Flags::NUW) && result != value
-        || flags.contains(Flags::NSW) && sign_extend(result, to) != exact
-        || flags.contains(Flags::NNEG) && exact < 0;
-    (!lost).then_some(result)
+fn resize<B: Bits>(signed: bool, flags: Flags, to: u32, a: B) -> (B, B) {
+    let result = a.resize(to, signed);
+    let loses = |flag, signed| breaks(flags, flag, || result.resize(a.width(), signed).differs(a));
+    let is_negative = breaks(flags, Flags::NNEG, || a.sign());
+    (result, loses(Flags::NUW, false) | loses(Flags::NSW, true) | is_negative)
+}
+
+/// The least magnitudes of a positive and of a negative float whose integer part does not fit.
+fn limits(format: Format, signed: bool, bits: u32) -> [u64; 2] {
+    let limit = 2f64.powi(bits as i32 - i32::from(signed));
+    let lowest = if signed { limit } else { 0.0 };
+    let beyond = format.nearest(lowest + 1.0);
+    [format.nearest(limit), beyond + u64::from(format.to_f64(beyond) <= lowest)]
 }
 
 /// The float nearest to an integer of `bits` bits.
@@ -55,39 +62,36 @@ impl Compiler<'_> {
             (CastOp::AddrSpaceCast, _) => return Err(unsupported(op.name())),
             (CastOp::Bitcast, _) => self.bitcast(a, to),
             (CastOp::FpExt | CastOp::FpTrunc, LaneType::Float(format)) => {
-                let from = format_of(a)?;
-                self.float_lanewise(format, [a], move |[a]| {
-                    float::convert(from, format, a, Fpcr::DEFAULT)
-                })
+                self.convert(Float::Convert { from: format_of(a)?, to: format }, lane, a)
             }
-            (CastOp::UiToFp | CastOp::SiToFp, LaneType::Float(format)) => {
-                let rounded = move |value: i128| {
-                    let allowed =
-                        signed || !flags.contains(Flags::NNEG) || value >> (from - 1) == 0;
-                    allowed.then(|| float::from_integer(format, value, 0, Fpcr::DEFAULT))
-                };
-                if from > 64 {
-                    self.lanewise_wide(lane, [a], rule_for(flags), move |[a]| {
-                        let allowed = !flags.contains(Flags::NNEG) || a.bits() < from.into();
-                        allowed.then(|| wide_to_float(format, signed, from, &a).into())
-                    })
-                } else {
-                    self.lanewise(lane, [a], rule_for(flags), move |[a]| {
-                        rounded(if signed { sign_extend(a, from).into() } else { a.into() })
-                    })
-                }
+            (CastOp::UiToFp | CastOp::SiToFp, LaneType::Float(format)) if from > 64 => self
+                .lanewise_wide(lane, [a], rule_for(flags), move |[a]| {
+                    let allowed = !flags.contains(Flags::NNEG) || a.bits() < from.into();
+                    allowed.then(|| wide_to_float(format, signed, from, &a).into())
+                }),
+            (CastOp::UiToFp | CastOp::SiToFp, LaneType::Float(to)) => {
+                let function = Float::FromInteger { to, signed, fraction: 0 };
+                self.compute(
+                    lane,
+                    [a],
+                    rule_for(flags),
+                    lane!(|[a]| { (call(function, [a]), breaks(flags, Flags::NNEG, || a.sign())) }),
+                )
             }
             (CastOp::FpToUi | CastOp::FpToSi, _) => {
                 let (format, bits) = (format_of(a)?, lane.bits());
-                let limit = 2f64.powi(bits as i32 - i32::from(signed));
-                let fitting = move |a: u64| {
-                    Some(format.to_f64(a).trunc())
-                        .filter(|&v| v < limit && v >= if signed { -limit } else { 0.0 })
-                };
                 if bits <= 64 {
-                    self.lanewise(lane, [a], Rule::MayPoison, move |[a]| {
-                        Some(fitting(a)? as i128 as u64 & low_mask(bits))
-                    })
+                    let function = to_integer(format, signed, bits, Rounding::TowardZero, 0);
+                    let [above, below] = limits(format, signed, bits);
+                    self.compute(
+                        lane,
+                        [a],
+                        Rule::MayPoison,
+                        lane!(|[a]| {
+                            let limit = a.sign().choose(a.like(below), a.like(above));
+                            (call(function, [a]), (a & !format.sign()).uge(limit))
+                        }),
+                    )
                 } else {
                     self.lanewise_wide(lane, [a], Rule::MayPoison, move |[a]| {
                         float_to_wide(format.to_f64(a.to_u64()?), signed, bits)
@@ -100,17 +104,23 @@ impl Compiler<'_> {
 
     /// Truncates or extends integers or pointers.
     pub fn resize(&mut self, signed: bool, flags: Flags, a: Slot, lane: LaneType) -> Slot {
-        let (from, to, rule) = (a.bits(), lane.bits(), rule_for(flags));
-        if from == to {
+        if a.bits() == lane.bits() {
             return Slot::new(a.at, a.shape().with_lane(lane));
         }
+        let (mark, d) = (self.mark(), self.emit_resize(signed, flags, a, lane));
+        self.means_lanewise(mark, (d, [a]), move |[a]| resize(signed, flags, lane.bits(), a))
+    }
+
+    fn emit_resize(&mut self, signed: bool, flags: Flags, a: Slot, lane: LaneType) -> Slot {
+        let (from, to, rule) = (a.bits(), lane.bits(), rule_for(flags));
+        let on_word = move |[a]: [u64; 1]| on_host(resize(signed, flags, to, Word::new(from, a)));
         if from.max(to) > 64 {
             return self.lanewise_wide(lane, [a], rule, move |[a]| {
                 wide::resize(signed, flags, from, to, a)
             });
         }
         if a.is_word() {
-            return self.scalar(lane, [a], rule, move |[a]| resize(signed, flags, from, to, a));
+            return self.scalar(lane, [a], rule, on_word);
         }
         let kernel = match (a.lane.element_size(), lane.element_size()) {
             (Some(from), Some(to)) if to < from => cast::truncate(from, to),
@@ -141,7 +151,7 @@ impl Compiler<'_> {
                 }
                 d
             }
-            _ => self.lanewise(lane, [a], rule, move |[a]| resize(signed, flags, from, to, a)),
+            _ => self.lanewise(lane, [a], rule, on_word),
         }
     }
 
@@ -153,6 +163,7 @@ impl Compiler<'_> {
         let (a, d) = (self.revealed(a, false), self.slot(to));
         let mark = self.mark();
         let (from, bits) = (a.bits() as usize, d.bits() as usize);
+        let overlapped = move |lane: usize| lane * bits / from..((lane + 1) * bits).div_ceil(from);
         let whole_bytes = from == 8 * a.lane_bytes() && bits == 8 * d.lane_bytes();
         self.emit(move |State { frame, .. }| {
             let (source, start) = (a.span(0..a.lanes()), d.span(0..0).start);
@@ -172,8 +183,7 @@ impl Compiler<'_> {
             frame.clean(d);
             if frame.is_dirty(a) {
                 for lane in 0..d.lanes() {
-                    let overlapped = lane * bits / from..((lane + 1) * bits).div_ceil(from);
-                    let inputs = overlapped.fold(0, |all, lane| all | frame.shadow(a, lane));
+                    let inputs = overlapped(lane).fold(0, |all, lane| all | frame.shadow(a, lane));
                     frame.set_shadow(d, lane, shadow::derived(inputs));
                 }
             }
@@ -185,6 +195,15 @@ impl Compiler<'_> {
                 frame.all_clean(&[a]).map(|()| frame.copy(d, a))
             });
         }
-        d
+        self.means(mark, (d, [a]), move |[a]| {
+            if from == bits {
+                return a;
+            }
+            let reaches = |flag: Flag| flag.within(d.lanes(), overlapped);
+            let is_whole = |undef: Value| !reaches((!undef).into()).value(d.lanes());
+            let undef = a.undef.map(is_whole);
+            let poison = reaches(a.doubt()) & !undef.value(d.lanes());
+            Term { value: a.value.reinterpret(d.bits()), poison, undef }
+        })
     }
 }

@@ -16,6 +16,7 @@ impl Compiler<'_> {
             return Ok(leaves.clone());
         }
         let (leaves, undefs) = (self.slots(&constant.ty)?, self.undefs.len());
+        leaves.iter().for_each(|&leaf| self.note_constant(leaf));
         self.fill_leaves(constant, &mut leaves.iter().copied())?;
         // Each use of undef may differ, so uses do not share a slot.
         if self.undefs.len() == undefs {
@@ -74,13 +75,26 @@ impl Compiler<'_> {
         let ones = svesim_lanes::vector::low_mask(slot.bits().min(64));
         (0..shape.lanes).for_each(|at| self.frame.set(slot, at, lane(at) & ones));
         self.ordinary_constants.insert(slot.at);
+        self.note_constant(slot);
         slot
     }
 
     pub fn poison(&mut self, shape: Shape) -> Slot {
         let slot = self.slot(shape);
         self.frame.fill_shadow(slot, POISON);
+        self.note_constant(slot);
         slot
+    }
+
+    fn note_constant(&mut self, slot: Slot) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.constants.insert(slot.at);
+        }
+    }
+
+    /// The value of a word that is an ordinary constant.
+    pub fn known_word(&self, slot: Slot) -> Option<u64> {
+        (slot.is_word() && self.is_ordinary_constant(slot)).then(|| self.frame.word(slot))
     }
 
     /// Whether a slot holds a constant with no poison or undef in it.

@@ -9,6 +9,7 @@ use super::call::call_in;
 use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::fold::block_address;
 use crate::frame::{Rule, Slot};
+use crate::meaning::Recorder;
 use crate::program::{Code, Edge, Exit, Origin, Segment};
 use crate::unwind::{Pad, selector};
 use crate::{BlockInfo, LaneType, Shape, Site};
@@ -54,7 +55,7 @@ impl Compiler<'_> {
                 self.visit(id);
                 self.check_fast_math();
                 if fresh_starts.contains(&id) {
-                    self.emit(|state| state.log.declare_scope());
+                    self.emit_note(|state| state.log.declare_scope());
                 }
                 if let (Op::Other { opcode: "invoke", .. }, false) = (&inst.op, leaves_block) {
                     let to = *inst.op.blocks()[1];
@@ -106,18 +107,17 @@ impl Compiler<'_> {
                 let (steps, origins) =
                     (std::mem::take(&mut self.steps), std::mem::take(&mut origins));
                 segments.push(Segment { steps, exit, origins, block: infos[block.index()] });
+                self.recorder.iter_mut().for_each(Recorder::end_segment);
                 if let (Some(call), Some(results)) = (call, returned) {
                     if call.attributes.has("noreturn") {
-                        self.emit_fallible(|_| {
-                            Err(crate::run::undefined("returns from a `noreturn` call"))
-                        });
+                        self.emit_stop(Stop::Undefined("returns from a `noreturn` call".into()));
                     }
                     let results = self.flagged(results);
                     self.values[index] = Some(self.constrain_result(results, call));
                 }
             }
         }
-        Ok(Code {
+        let code = Code {
             function: self.site.function,
             segments,
             frame: self.frame,
@@ -128,7 +128,11 @@ impl Compiler<'_> {
                 .collect(),
             pads,
             undefs: self.undefs,
-        })
+        };
+        if let Some((meanings, recorder)) = self.unit.meanings.as_mut().zip(self.recorder) {
+            meanings.push(recorder.link(&code));
+        }
+        Ok(code)
     }
 
     /// Turns a stop into a step.
@@ -137,8 +141,7 @@ impl Compiler<'_> {
         result: Result<Option<T>, Result<Stop, E>>,
     ) -> Result<Option<T>, E> {
         result.or_else(|stop| {
-            let stop = stop?;
-            self.emit_fallible(move |_| Err(Box::new(stop.clone())));
+            self.emit_stop(stop?);
             Ok(None)
         })
     }

@@ -4,10 +4,12 @@
 use std::ops::Range;
 
 use svesim_ir::{Attributes, ConstExpr, ConstKind, Op, Value};
+use svesim_meaning::Bits;
 
 use super::{Compiled, Compiler};
 use crate::alias::Permission;
 use crate::frame::Slot;
+use crate::meaning::{Flag, is_source};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{POISON, UNDEF};
 
@@ -80,19 +82,31 @@ impl Compiler<'_> {
         for (index, param) in (0..).zip(&self.function.params) {
             if let ([result], true) = (leaves, param.attributes.has("returned")) {
                 let (result, given) = (*result, self.operand(&Value::Param(index))?);
+                let mark = self.mark();
+                // A NaN may have been quieted on its way.
+                let is_float = matches!(result.lane, crate::LaneType::Float(_));
                 self.emit_fallible(move |State { frame, .. }| {
                     let doubt = frame.any_shadow(result) | frame.any_shadow(given);
                     if doubt & UNDEF != 0 && result != given {
                         return Err(not_concrete(UNDEF, "has `returned` on"));
                     }
                     let ordinary = doubt == 0;
-                    // A NaN may have been quieted on its way.
-                    let is_float = matches!(result.lane, crate::LaneType::Float(_));
                     match ordinary && !is_float && frame.bytes(result) != frame.bytes(given) {
                         true => Err(undefined("does not return its `returned` argument")),
                         false => Ok(()),
                     }
                 });
+                if result == given || is_float {
+                    self.means_nothing(mark);
+                } else if result.shape() == given.shape() {
+                    self.means_effect(mark, [result, given], |[result, given]| {
+                        // A target's poison may stand for a value that undef went into.
+                        let doubt = (result.shadowed() | given.shadowed()).any().value(1);
+                        let differs = result.value.differs(given.value).any();
+                        Flag::from(doubt.choose(!is_source(), differs))
+                            .is_undefined("does not return its `returned` argument");
+                    });
+                }
             }
             for range in initialised(&param.attributes) {
                 let pointer = self.operand(&Value::Param(index))?;

@@ -3,11 +3,13 @@
 use svesim_builtins::Math;
 use svesim_ir::{BinaryOp, FloatPredicate, FpClass};
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
-use svesim_lanes::{Format, Fpcr, Granule, Vector, cast};
+use svesim_lanes::{Format, Fpcr, Granule, Host, Rounding, Vector, cast};
+use svesim_meaning::{Bits, Call, Choice, Float, Value};
 
-use super::{Compiled, Compiler, Mark, Refusal, unsupported};
+use super::{Compiled, Compiler, Mark, Refusal, Word, sized, unsupported};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
+use crate::meaning::{Term, is_source, lane, total};
 use crate::run::State;
 use crate::shadow::{NAN, OPEN, OR_NAN};
 use crate::{Fusing, LaneType};
@@ -27,16 +29,70 @@ pub(crate) fn outcomes(predicate: FloatPredicate) -> FloatCompare {
     chosen.fold(FloatCompare::NEVER, |set, (_, outcome)| set.or(outcome))
 }
 
-pub(crate) fn class_of(format: Format, value: u64) -> FpClass {
-    let (positive, negative) = match value {
-        _ if format.is_signalling(value) => return FpClass::SNAN,
-        _ if format.is_nan(value) => return FpClass::QNAN,
-        _ if format.is_infinite(value) => (FpClass::PINF, FpClass::NINF),
-        _ if format.is_zero(value) => (FpClass::PZERO, FpClass::NZERO),
-        _ if format.is_tiny(value) => (FpClass::PSUB, FpClass::NSUB),
-        _ => (FpClass::PNORM, FpClass::NNORM),
-    };
-    if value & format.sign() == 0 { positive } else { negative }
+/// Whether a float is of any of these classes.
+pub(crate) fn is_of_class<B: Bits>(format: Format, classes: FpClass, a: B) -> B {
+    let (normal, infinity) = (1 << format.fraction_bits(), format.infinity());
+    let magnitudes = [
+        (FpClass::PZERO, FpClass::NZERO, 0..1),
+        (FpClass::PSUB, FpClass::NSUB, 1..normal),
+        (FpClass::PNORM, FpClass::NNORM, normal..infinity),
+        (FpClass::PINF, FpClass::NINF, infinity..infinity + 1),
+        (FpClass::SNAN, FpClass::SNAN, infinity + 1..format.default_nan()),
+        (FpClass::QNAN, FpClass::QNAN, format.default_nan()..format.sign()),
+    ];
+    let mut found = B::truth(false);
+    for (positive, negative, range) in magnitudes {
+        let (bits, start) = match [positive, negative].map(|it| classes.contains(it)) {
+            [true, true] => (a & a.like(!format.sign()), range.start),
+            [true, false] => (a, range.start),
+            [false, true] => (a, range.start | format.sign()),
+            [false, false] => continue,
+        };
+        found = found | (bits - a.like(start)).ult(range.end - range.start);
+    }
+    found
+}
+
+/// What a lane function can do floating point on.
+pub(crate) trait Floats: Bits {
+    fn call<const N: usize>(function: Call, operands: [Self; N]) -> Self;
+}
+
+impl Floats for Word {
+    #[inline]
+    fn call<const N: usize>(function: Call, operands: [Self; N]) -> Self {
+        let operands = operands.map(|it| Host::constant(it.width(), it.value.into()));
+        Self::constant(function.bits(), function.of(&operands, FPCR).value)
+    }
+}
+
+impl Floats for Value {
+    fn call<const N: usize>(function: Call, operands: [Self; N]) -> Self {
+        Self::apply(function, &operands)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn call<B: Floats, const N: usize>(function: Float, operands: [B; N]) -> B {
+    B::call(Call::Float(function), operands)
+}
+
+/// The conversion to at most 64 bits that saturates.
+pub(crate) fn to_integer(
+    from: Format,
+    signed: bool,
+    bits: u32,
+    rounding: Rounding,
+    fraction: u32,
+) -> Float {
+    Float::ToInteger { from, signed, bits: bits as u8, fraction: fraction as u8, rounding }
+}
+
+/// `minnum` or `maxnum`, whose source may take a signalling NaN as quiet, and so drop it.
+fn or_other_operand(format: Format, result: Value, [a, b]: [Value; 2]) -> Value {
+    let drops = Value::truth(false).splat(a.lanes()).or_any(Choice::Freeze) & is_source();
+    let is_dropped = |it| drops & is_of_class(format, FpClass::SNAN, it);
+    is_dropped(a).choose(b, is_dropped(b).choose(a, result))
 }
 
 /// The junk past the last lane counts too, so that whole granules can be tested at once.
@@ -69,6 +125,11 @@ pub(crate) fn open_nans(state: &mut State, d: Slot, format: Format) {
     }
 }
 
+/// Lets a NaN be any, if the lanes are floats.
+pub(crate) fn any_nan(lane: LaneType, value: Value) -> Value {
+    if let LaneType::Float(format) = lane { value.or_any(Choice::Nan(format)) } else { value }
+}
+
 /// Whether `minnum` and `maxnum` have two answers for this operand: any operation may take a
 /// signalling NaN as quiet.
 pub(crate) fn may_signal(frame: &Frame, slot: Slot, lane: usize, format: Format) -> bool {
@@ -94,7 +155,40 @@ macro_rules! on_host {
 }
 
 impl Compiler<'_> {
-    /// An operation on numbers that has no kernel.
+    /// A function of numbers, with a result of any type, that has no kernel.
+    pub fn compute_numbers<const N: usize>(
+        &mut self,
+        lane: LaneType,
+        operands: [Slot; N],
+        (host, graph): (
+            impl Fn([Word; N]) -> Word + Send + Sync + 'static,
+            impl FnOnce([Value; N]) -> Value + 'static,
+        ),
+    ) -> Slot {
+        let (mark, widths) = (self.mark(), operands.map(Slot::bits));
+        let f = move |it| host(sized(widths, it)).value;
+        let d = match lane {
+            LaneType::Float(format) => self.float_lanewise(format, operands, f),
+            _ => self.lanewise(lane, operands, Rule::Numbers, move |it| Some(f(it))),
+        };
+        self.means_numbers(mark, (d, operands), graph)
+    }
+
+    pub fn convert(&mut self, function: Float, lane: LaneType, a: Slot) -> Slot {
+        self.compute_numbers(lane, [a], lane!(|it| call(function, it)))
+    }
+
+    /// As [`Self::means_lanewise`], where a NaN that `f` gives may be any.
+    pub fn means_numbers<const N: usize>(
+        &mut self,
+        mark: Mark,
+        (d, operands): (Slot, [Slot; N]),
+        f: impl FnOnce([Value; N]) -> Value + 'static,
+    ) -> Slot {
+        self.means_lanewise(mark, (d, operands), move |it| total(any_nan(d.lane, f(it))))
+    }
+
+    /// The steps of [`Self::compute_numbers`], with no meaning.
     pub fn float_lanewise<const N: usize>(
         &mut self,
         format: Format,
@@ -159,7 +253,7 @@ impl Compiler<'_> {
             let strict = move |[a]: [u64; 1]| Some(op.scalar(format, a, FPCR));
             return Ok(self.relaxed(Kind::of_unary(op), a.lane, [a], Box::new(strict)));
         }
-        let d = self.slot(a.shape());
+        let (d, mark) = (self.slot(a.shape()), self.mark());
         let (kernel, only_sign) =
             (op.kernel(format), matches!(op, FloatUnary::Fabs | FloatUnary::Fneg));
         self.emit(move |state| {
@@ -177,7 +271,11 @@ impl Compiler<'_> {
                 open_nans(state, d, format);
             }
         });
-        Ok(d)
+        let function = Float::Unary(op, format);
+        Ok(match only_sign {
+            true => self.means_function(mark, (d, [a]), function),
+            false => self.means_numbers(mark, (d, [a]), move |it| call(function, it)),
+        })
     }
 
     pub fn float_binary(&mut self, op: FloatBinary, a: Slot, b: Slot) -> Compiled<Slot> {
@@ -208,7 +306,8 @@ impl Compiler<'_> {
             FloatBinary::Fdiv => on_host!(self, mark, format, d, |a, b| a / b),
             _ => {}
         }
-        if matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm) {
+        let drops_nans = matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm);
+        if drops_nans {
             self.emit(move |State { frame, choices, .. }| {
                 for lane in (0..d.lanes()).take_while(|_| choices.unordered_zeros) {
                     let [x, y] = [a, b].map(|it| frame.get(it, lane));
@@ -233,7 +332,10 @@ impl Compiler<'_> {
                 }
             });
         }
-        Ok(d)
+        Ok(self.means_numbers(mark, (d, [a, b]), move |it| {
+            let result = call(Float::Binary(op, format), it);
+            if drops_nans { or_other_operand(format, result, it) } else { result }
+        }))
     }
 
     pub fn float_ternary(
@@ -267,7 +369,7 @@ impl Compiler<'_> {
         } else if op == FloatTernary::Fmla {
             on_host!(self, mark, format, d, |addend, a, b| a.mul_add(b, addend));
         }
-        Ok(d)
+        Ok(self.means_numbers(mark, (d, operands), move |it| call(Float::Ternary(op, format), it)))
     }
 
     fn relaxed_ternary(
@@ -294,6 +396,7 @@ impl Compiler<'_> {
         let product = self.float_binary(FloatBinary::Fmul, a, b)?;
         let unfused = self.float_binary(FloatBinary::Fadd, product, addend)?;
         let d = self.float_ternary(FloatTernary::Fmla, [addend, a, b])?;
+        let mark = self.mark();
         self.emit(move |State { frame, choices, .. }| match choices.fusing {
             Fusing::Fused => {}
             Fusing::Unfused => frame.copy(d, unfused),
@@ -309,31 +412,33 @@ impl Compiler<'_> {
                 }
             }
         });
-        Ok(d)
+        Ok(self.means(mark, (d, [d, unfused]), move |[fused, unfused]| {
+            let fuses = Value::truth(true).splat(d.lanes()).or_any(Choice::Freeze);
+            Term::either(fuses, fused, unfused)
+        }))
     }
 
-    pub fn copysign(&mut self, a: Slot, sign: Slot) -> Compiled<Slot> {
-        let format = format_of(a)?;
-        let d = self.lanewise(a.lane, [a, sign], Rule::Bits, move |[a, sign]| {
-            Some(format.magnitude(a) | sign & format.sign())
-        });
-        Ok(d)
+    pub fn copysign(&mut self, a: Slot, b: Slot) -> Compiled<Slot> {
+        let sign = format_of(a)?.sign();
+        Ok(self.compute(a.lane, [a, b], Rule::Bits, lane!(|[a, b]| total(a & !sign | b & sign))))
     }
 
     pub fn fcmp(&mut self, condition: FloatCompare, a: Slot, b: Slot) -> Compiled<Slot> {
-        let format = format_of(a)?;
+        let (format, mark) = (format_of(a)?, self.mark());
+        let d = self.emit_fcmp(condition, format, a, b);
+        Ok(self.means_function(mark, (d, [a, b]), Float::Compare(condition, format)))
+    }
+
+    fn emit_fcmp(&mut self, condition: FloatCompare, format: Format, a: Slot, b: Slot) -> Slot {
+        let holds = move |[a, b]: [u64; 2]| Some(condition.holds(format, a, b, FPCR).into());
         if self.relaxes(&[a]) {
-            return Ok(self.lanewise(LaneType::BOOL, [a, b], Rule::Numbers, move |[a, b]| {
-                Some(condition.holds(format, a, b, FPCR).into())
-            }));
+            return self.lanewise(LaneType::BOOL, [a, b], Rule::Numbers, holds);
         }
         let Some(pack) = cast::to_bools(format.size()).filter(|_| !a.is_word()) else {
-            return Ok(self.scalar(LaneType::BOOL, [a, b], Rule::Numbers, move |[a, b]| {
-                Some(condition.holds(format, a, b, FPCR).into())
-            }));
+            return self.scalar(LaneType::BOOL, [a, b], Rule::Numbers, holds);
         };
         let (kernel, mask) = (condition.kernel(format), self.slot(a.shape()));
         self.emit_kernel(mask, [a, b], Rule::Numbers, move |d, [a, b]| kernel.run(d, a, b, FPCR));
-        Ok(self.unary_kernel(pack, LaneType::BOOL, mask))
+        self.unary_kernel(pack, LaneType::BOOL, mask)
     }
 }

@@ -1,66 +1,89 @@
 //! Integer arithmetic and comparison.
 //!
-//! [`arithmetic`] defines each operation up to 64 bits, and `wide` beyond. Vectors of the usual
-//! widths run kernels instead, which the tests hold to the definition.
+//! [`arithmetic`] defines each operation. The host runs that up to 64 bits, and `wide` beyond.
+//! Vectors of the usual widths run kernels instead. The tests hold both to the definition.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
-use svesim_lanes::integer::{IntBinary, IntCompare, Overflow};
-use svesim_lanes::vector::{low_mask, sign_extend};
+use svesim_lanes::integer::{IntBinary, IntCompare, IntUnary, Overflow};
+use svesim_lanes::vector::low_mask;
 use svesim_lanes::{Binary, ElementSize, Ternary, Unary, Vector, cast};
+use svesim_meaning::{Bits, Function};
 
-use super::{Compiler, wide};
+use super::{Compiler, InGraph, OnHost, Word, sized, wide};
 use crate::LaneType;
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Flag, on_host, total};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{OPEN, POISON};
 
-/// The result, or `None` for poison. Division that is undefined has been ruled out.
+/// Whether `flag` is among `flags`, and `is_broken`.
 #[inline(always)]
-pub(crate) fn arithmetic(op: BinaryOp, flags: Flags, bits: u32, a: u64, b: u64) -> Option<u64> {
-    let ones = low_mask(bits);
-    let signed = |value| sign_extend(value, bits);
-    let keeps = |flag, holds: &dyn Fn() -> bool| !flags.contains(flag) || holds();
-    let wrapping =
-        |result: u64, unsigned: &dyn Fn() -> Option<u64>, exact: &dyn Fn() -> Option<i64>| {
-            let result = result & ones;
-            let fits = keeps(Flags::NUW, &|| unsigned() == Some(result))
-                && keeps(Flags::NSW, &|| exact() == Some(signed(result)));
-            fits.then_some(result)
-        };
-    let exact =
-        |result: u64, holds: &dyn Fn() -> bool| keeps(Flags::EXACT, holds).then_some(result & ones);
+pub(super) fn breaks<B: Bits>(flags: Flags, flag: Flags, is_broken: impl FnOnce() -> B) -> B {
+    if flags.contains(flag) { is_broken() } else { B::truth(false) }
+}
+
+/// The result, and whether it is poison. Division that is undefined has been ruled out.
+#[inline(always)]
+fn arithmetic<B: Bits>(op: BinaryOp, flags: Flags, a: B, b: B) -> (B, B) {
+    macro_rules! unless {
+        ($($flag:ident: $broken:expr),*) => { $(breaks(flags, Flags::$flag, || $broken))|* };
+    }
+    let too_far = || b.uge(a.width());
+    let shifted_right = |result| (result, too_far() | unless!(EXACT: a.lshr(b).shl(b).differs(a)));
     match op {
-        BinaryOp::Add => {
-            wrapping(a.wrapping_add(b), &|| a.checked_add(b), &|| signed(a).checked_add(signed(b)))
-        }
-        BinaryOp::Sub => {
-            wrapping(a.wrapping_sub(b), &|| a.checked_sub(b), &|| signed(a).checked_sub(signed(b)))
-        }
+        BinaryOp::Add => (a + b, unless!(NUW: a.uadd_overflows(b), NSW: a.sadd_overflows(b))),
+        BinaryOp::Sub => (a - b, unless!(NUW: a.ult(b), NSW: a.ssub_overflows(b))),
         BinaryOp::Mul => {
-            wrapping(a.wrapping_mul(b), &|| a.checked_mul(b), &|| signed(a).checked_mul(signed(b)))
+            (a * b, unless!(NUW: a.mul_overflows(b, false), NSW: a.mul_overflows(b, true)))
         }
-        BinaryOp::UDiv => exact(a.checked_div(b)?, &|| a.is_multiple_of(b)),
-        BinaryOp::SDiv => {
-            exact(signed(a).checked_div(signed(b))? as u64, &|| signed(a) % signed(b) == 0)
-        }
-        BinaryOp::URem => a.checked_rem(b),
-        BinaryOp::SRem => Some(signed(a).checked_rem(signed(b))? as u64 & ones),
-        BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr if b >= bits.into() => None,
+        BinaryOp::UDiv => (a.udiv(b), unless!(EXACT: a.urem(b).differs(0))),
+        BinaryOp::SDiv => (a.sdiv(b), unless!(EXACT: a.srem(b).differs(0))),
+        BinaryOp::URem => total(a.urem(b)),
+        BinaryOp::SRem => total(a.srem(b)),
         BinaryOp::Shl => {
-            let result = a << b & ones;
-            let fits = keeps(Flags::NUW, &|| result >> b == a)
-                && keeps(Flags::NSW, &|| signed(result) >> b == signed(a));
-            fits.then_some(result)
+            let result = a.shl(b);
+            let loses = unless!(NUW: result.lshr(b).differs(a), NSW: result.ashr(b).differs(a));
+            (result, too_far() | loses)
         }
-        BinaryOp::LShr => exact(a >> b, &|| a >> b << b == a),
-        BinaryOp::AShr => exact((signed(a) >> b) as u64, &|| a >> b << b == a),
-        BinaryOp::And => Some(a & b),
-        BinaryOp::Or => keeps(Flags::DISJOINT, &|| a & b == 0).then_some(a | b),
-        BinaryOp::Xor => Some(a ^ b),
-        BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => None,
+        BinaryOp::LShr => shifted_right(a.lshr(b)),
+        BinaryOp::AShr => shifted_right(a.ashr(b)),
+        BinaryOp::And => total(a & b),
+        BinaryOp::Or => (a | b, unless!(DISJOINT: (a & b).differs(0))),
+        BinaryOp::Xor => total(a ^ b),
+        BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => {
+            (a, B::truth(true))
+        }
     }
 }
 
+#[inline(always)]
+fn comparison<B: Bits>(predicate: IntPredicate, flags: Flags, a: B, b: B) -> (B, B) {
+    let holds = match predicate {
+        IntPredicate::Eq => a.equals(b),
+        IntPredicate::Ne => a.differs(b),
+        IntPredicate::Ugt => a.ugt(b),
+        IntPredicate::Uge => a.uge(b),
+        IntPredicate::Ult => a.ult(b),
+        IntPredicate::Ule => a.ule(b),
+        IntPredicate::Sgt => a.sgt(b),
+        IntPredicate::Sge => a.sge(b),
+        IntPredicate::Slt => a.slt(b),
+        IntPredicate::Sle => a.sle(b),
+    };
+    (holds, breaks(flags, Flags::SAMESIGN, || (a ^ b).sign()))
+}
+
+/// [`arithmetic`] on the host. `None` is poison, or a division that the host cannot make.
+#[inline(always)]
+pub(crate) fn calculate(op: BinaryOp, flags: Flags, bits: u32, a: u64, b: u64) -> Option<u64> {
+    match op {
+        BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem if b == 0 => None,
+        BinaryOp::SDiv | BinaryOp::SRem if (a, b) == (1 << 63, u64::MAX) => None,
+        _ => on_host(arithmetic(op, flags, Word::new(bits, a), Word::new(bits, b))),
+    }
+}
+
+/// [`comparison`] on the host.
 #[inline(always)]
 pub(crate) fn compare(
     predicate: IntPredicate,
@@ -69,30 +92,7 @@ pub(crate) fn compare(
     a: u64,
     b: u64,
 ) -> Option<u64> {
-    if flags.contains(Flags::SAMESIGN) && (a ^ b) >> (bits - 1) != 0 {
-        return None;
-    }
-    Some(holds(predicate, || a.cmp(&b), || sign_extend(a, bits).cmp(&sign_extend(b, bits))).into())
-}
-
-#[inline(always)]
-pub(super) fn holds(
-    predicate: IntPredicate,
-    unsigned: impl Fn() -> std::cmp::Ordering,
-    signed: impl Fn() -> std::cmp::Ordering,
-) -> bool {
-    match predicate {
-        IntPredicate::Eq => unsigned().is_eq(),
-        IntPredicate::Ne => unsigned().is_ne(),
-        IntPredicate::Ugt => unsigned().is_gt(),
-        IntPredicate::Uge => unsigned().is_ge(),
-        IntPredicate::Ult => unsigned().is_lt(),
-        IntPredicate::Ule => unsigned().is_le(),
-        IntPredicate::Sgt => signed().is_gt(),
-        IntPredicate::Sge => signed().is_ge(),
-        IntPredicate::Slt => signed().is_lt(),
-        IntPredicate::Sle => signed().is_le(),
-    }
+    on_host(comparison(predicate, flags, Word::new(bits, a), Word::new(bits, b)))
 }
 
 /// The kernel of an operation, then those that are not zero where its flags give poison.
@@ -142,6 +142,18 @@ macro_rules! specialise {
 }
 
 impl Compiler<'_> {
+    /// As [`Self::compute`] for words, with the function compiled into the step.
+    pub fn compute_word<const N: usize>(
+        &mut self,
+        lane: LaneType,
+        operands: [Slot; N],
+        (host, graph): (impl OnHost<N>, impl InGraph<N>),
+    ) -> Slot {
+        let (mark, widths) = (self.mark(), operands.map(Slot::bits));
+        let d = self.scalar(lane, operands, Rule::Bits, move |it| on_host(host(sized(widths, it))));
+        self.means_lanewise(mark, (d, operands), graph)
+    }
+
     /// As [`Self::lanewise`] for words, with `f` compiled into the step.
     pub fn scalar<const N: usize>(
         &mut self,
@@ -173,19 +185,36 @@ impl Compiler<'_> {
         });
     }
 
+    /// `op`, by its `kernel`.
+    pub fn apply_unary(&mut self, op: IntUnary, kernel: Unary, lane: LaneType, a: Slot) -> Slot {
+        let (mark, d) = (self.mark(), self.unary_kernel(kernel, lane, a));
+        self.means_function(mark, (d, [a]), op)
+    }
+
+    pub fn apply_binary(&mut self, op: IntBinary, kernel: Binary, a: Slot, b: Slot) -> Slot {
+        let (mark, d) = (self.mark(), self.binary_kernel(kernel, Rule::Bits, a, b));
+        self.means_function(mark, (d, [a, b]), op)
+    }
+
+    pub fn apply_ternary(
+        &mut self,
+        op: impl Into<Function>,
+        kernel: Ternary,
+        operands: [Slot; 3],
+    ) -> Slot {
+        let (mark, d) = (self.mark(), self.slot(operands[0].shape()));
+        self.emit_kernel(d, operands, Rule::Bits, move |d, [a, b, c]| kernel.run(d, a, b, c));
+        self.means_function(mark, (d, operands), op)
+    }
+
     pub fn unary_kernel(&mut self, kernel: Unary, lane: LaneType, a: Slot) -> Slot {
         let d = self.slot(a.shape().with_lane(lane));
         self.emit_kernel(d, [a], Rule::Bits, move |d, [a]| kernel.run(d, a))
     }
 
-    pub fn binary_kernel(&mut self, kernel: Binary, rule: Rule, a: Slot, b: Slot) -> Slot {
+    fn binary_kernel(&mut self, kernel: Binary, rule: Rule, a: Slot, b: Slot) -> Slot {
         let d = self.slot(a.shape());
         self.emit_kernel(d, [a, b], rule, move |d, [a, b]| kernel.run(d, a, b))
-    }
-
-    pub fn ternary_kernel(&mut self, kernel: Ternary, operands: [Slot; 3]) -> Slot {
-        let d = self.slot(operands[0].shape());
-        self.emit_kernel(d, operands, Rule::Bits, move |d, [a, b, c]| kernel.run(d, a, b, c))
     }
 
     pub(super) fn emit_kernel<const N: usize>(
@@ -230,14 +259,15 @@ impl Compiler<'_> {
         if matches!(op, BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem) {
             self.check_division(matches!(op, BinaryOp::SDiv | BinaryOp::SRem), a, b);
         }
+        let mark = self.mark();
         // Bitwise operations keep a byte that is 0 or 1 so.
         let bitwise =
             matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && bits < 8 && !a.is_word();
         let size = if bitwise { Some(ElementSize::B) } else { a.kernel_size() };
         let scalar = a.is_word().then(|| {
             specialise!(op, BinaryOp [Add Sub Mul UDiv SDiv URem SRem Shl LShr AShr And Or Xor], OP => match flags.is_empty() {
-                true => self.scalar(a.lane, [a, b], rule, move |[a, b]| arithmetic(OP, Flags::empty(), bits, a, b)),
-                false => self.scalar(a.lane, [a, b], rule, move |[a, b]| arithmetic(OP, flags, bits, a, b)),
+                true => self.scalar(a.lane, [a, b], rule, move |[a, b]| calculate(OP, Flags::empty(), bits, a, b)),
+                false => self.scalar(a.lane, [a, b], rule, move |[a, b]| calculate(OP, flags, bits, a, b)),
             })
         });
         let d = if let Some(Some(d)) = scalar {
@@ -251,7 +281,7 @@ impl Compiler<'_> {
             checks.for_each(|check| self.poison_where(d, check, a, b));
             d
         } else if bits <= 64 {
-            self.lanewise(a.lane, [a, b], rule, move |[a, b]| arithmetic(op, flags, bits, a, b))
+            self.lanewise(a.lane, [a, b], rule, move |[a, b]| calculate(op, flags, bits, a, b))
         } else {
             self.lanewise_wide(a.lane, [a, b], rule, move |[a, b]| {
                 wide::arithmetic(op, flags, bits, a, b)
@@ -277,7 +307,7 @@ impl Compiler<'_> {
                 }
             });
         }
-        d
+        self.means_lanewise(mark, (d, [a, b]), move |[a, b]| arithmetic(op, flags, a, b))
     }
 
     fn check_division(&mut self, signed: bool, a: Slot, b: Slot) {
@@ -315,6 +345,14 @@ impl Compiler<'_> {
                     .then_some(())
             });
         }
+        self.means_effect(mark, [a, b], move |[a, b]| {
+            let divisor = b.concrete("divides by");
+            Flag::from(divisor.equals(0)).is_undefined("divides by zero");
+            if signed {
+                let may_be_least = a.shadowed() | a.value.equals(1u128 << (bits - 1));
+                (may_be_least & divisor.equals(-1)).is_undefined("divides the least integer by -1");
+            }
+        });
     }
 
     /// A comparison such as `uge %x, 0` has one answer even where `%x` is open.
@@ -340,7 +378,7 @@ impl Compiler<'_> {
         else {
             return;
         };
-        self.emit(move |State { frame, .. }| {
+        self.emit_note(move |State { frame, .. }| {
             for lane in 0..d.lanes() {
                 if frame.shadow(d, lane) & crate::shadow::OPEN != 0 {
                     frame.set(d, lane, answer);
@@ -351,6 +389,11 @@ impl Compiler<'_> {
     }
 
     pub fn icmp(&mut self, predicate: IntPredicate, flags: Flags, a: Slot, b: Slot) -> Slot {
+        let (mark, d) = (self.mark(), self.emit_icmp(predicate, flags, a, b));
+        self.means_lanewise(mark, (d, [a, b]), move |[a, b]| comparison(predicate, flags, a, b))
+    }
+
+    fn emit_icmp(&mut self, predicate: IntPredicate, flags: Flags, a: Slot, b: Slot) -> Slot {
         use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
         let (bits, rule, lane) = (a.bits(), rule_for(flags), LaneType::BOOL);
         let scalar = a.is_word().then(|| {

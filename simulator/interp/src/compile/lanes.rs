@@ -5,9 +5,12 @@ use svesim_lanes::origins::{self, Origin};
 use svesim_lanes::permute::Permute;
 use svesim_lanes::shuffle::Plan;
 use svesim_lanes::{ElementSize, cast, interleave, select, vector};
+use svesim_meaning::predicate::COUNT_BITS;
+use svesim_meaning::{Bits, Choice, Value};
 
 use super::Compiler;
 use crate::frame::{Frame, Slot};
+use crate::meaning::{Flag, Term};
 use crate::run::State;
 use crate::shadow::{self, BOXED, EITHER_SIGN, OPEN, OR_NAN, POISON};
 use crate::{Choices, Form, Shape};
@@ -17,6 +20,12 @@ fn lane_at(frame: &Frame, index: Slot, lanes: usize) -> Option<usize> {
     let fits = index.is_word() || frame.get_wide(index, 0).bits() <= 64;
     let lane = frame.get(index, 0);
     (frame.shadow(index, 0) == 0 && fits && lane < lanes as u64).then_some(lane as usize)
+}
+
+/// The lane of `a` that an index names, and whether the result is poison.
+fn lane_named(index: Term, a: Term) -> (Value, Flag) {
+    let at = index.value.zext(index.value.width().max(COUNT_BITS));
+    (at, index.doubt() | at.uge(a.value.lanes()))
 }
 
 #[inline(always)]
@@ -65,6 +74,10 @@ impl Compiler<'_> {
         let plan = Some(bytes).filter(|_| !d.is_word() && d.granules().len() <= 64);
         let (plan, mark) = (plan.and_then(|it| Plan::new(&Vec::from_iter(it))), self.mark());
         let sources = used.clone();
+        let table = self.recorder.is_some().then(|| {
+            let source = |slot: Slot| used.partition_point(|it| it.at < slot.at);
+            (used.clone(), Vec::from_iter(picks.iter().map(|&(slot, lane)| (source(slot), lane))))
+        });
         self.emit(move |State { frame, .. }| {
             let bytes = frame.data.as_flattened_mut();
             match size {
@@ -95,6 +108,11 @@ impl Compiler<'_> {
                 plan.run(&cells[d], cells.all());
                 frame.clean(d);
                 Some(())
+            });
+        }
+        if let Some((sources, table)) = table {
+            self.means_of_many(mark, (d, &sources), move |sources| {
+                Term::moved(sources, |it| Value::permute(it, table.len(), |lane| table[lane]))
             });
         }
         d
@@ -139,13 +157,13 @@ impl Compiler<'_> {
         else {
             return self.permute(shape, &[a], |_| Some((0, 0)));
         };
-        let d = self.slot(shape);
+        let (d, mark) = (self.slot(shape), self.mark());
         self.emit(move |State { frame, .. }| {
             let value = frame.get(a, 0);
             vector::splat(&frame.cells()[d], size, value);
             frame.fill_shadow(d, frame.shadow(a, 0));
         });
-        d
+        self.means(mark, (d, [a]), move |it| Term::moved(&it, |it| it[0].pick(lanes, |_| 0)))
     }
 
     pub(super) fn shuffle(&mut self, shape: Shape, a: Slot, b: Slot, mask: &Constant) -> Slot {
@@ -217,7 +235,7 @@ impl Compiler<'_> {
     }
 
     pub fn extract_element(&mut self, a: Slot, index: Slot) -> Slot {
-        let d = self.slot(Shape::scalar(a.lane));
+        let (d, mark) = (self.slot(Shape::scalar(a.lane)), self.mark());
         self.emit(move |State { frame, .. }| match lane_at(frame, index, a.lanes()) {
             Some(lane) => {
                 frame.clean(d);
@@ -225,11 +243,14 @@ impl Compiler<'_> {
             }
             None => frame.fill_shadow(d, POISON),
         });
-        d
+        self.means(mark, (d, [a, index]), |[a, index]| {
+            let (at, poison) = lane_named(index, a);
+            Term::moved(&[a], |it| it[0].look_up(at, it[0].like(0))).poisoned(poison)
+        })
     }
 
     pub(super) fn insert_element(&mut self, a: Slot, element: Slot, index: Slot) -> Slot {
-        let d = self.slot(a.shape());
+        let (d, mark) = (self.slot(a.shape()), self.mark());
         self.emit(move |State { frame, .. }| match lane_at(frame, index, a.lanes()) {
             Some(lane) => {
                 frame.copy(d, a);
@@ -238,7 +259,11 @@ impl Compiler<'_> {
             }
             None => frame.fill_shadow(d, POISON),
         });
-        d
+        self.means(mark, (d, [a, element, index]), |[a, element, index]| {
+            let (at, poison) = lane_named(index, a);
+            let is_named = Value::steps(at.width(), a.value.lanes()).equals(at);
+            Term::either(is_named, element, a).poisoned(poison)
+        })
     }
 
     pub fn select(&mut self, condition: Slot, a: Slot, b: Slot) -> Slot {
@@ -297,11 +322,13 @@ impl Compiler<'_> {
                 Some(())
             });
         }
-        d
+        self.means(mark, (d, [condition, a, b]), |[condition, a, b]| {
+            Term::either(condition.value, a, b).poisoned(condition.doubt())
+        })
     }
 
     pub fn freeze(&mut self, a: Slot) -> Slot {
-        let d = self.slot(a.shape());
+        let (d, mark) = (self.slot(a.shape()), self.mark());
         self.emit(move |state| {
             state.frame.copy(d, a);
             if !state.frame.is_dirty(a) {
@@ -316,6 +343,9 @@ impl Compiler<'_> {
             }
             state.frame.tidy(d);
         });
-        d
+        self.means(mark, (d, [a]), |[a]| {
+            let is_free = a.shadowed().value(a.value.lanes());
+            is_free.choose(a.value.or_any(Choice::Freeze), a.value).into()
+        })
     }
 }

@@ -10,7 +10,7 @@ use crate::{LaneType, Site};
 impl Compiler<'_> {
     /// See [`Choices::refills`](crate::Choices::refills).
     pub(super) fn allow_refill(&mut self, pointer: Slot) {
-        let site = self.site;
+        let (site, mark) = (self.site, self.mark());
         self.emit_fallible(move |state| {
             for (_, bytes, value) in state.choices.refills.iter().filter(|it| it.0 == site) {
                 let start = state.frame.word(pointer).wrapping_add(bytes.start);
@@ -18,13 +18,14 @@ impl Compiler<'_> {
             }
             Ok(())
         });
+        self.means_nothing(mark);
     }
 
     /// See [`Choices::open_calls`](crate::Choices::open_calls).
     pub(super) fn allow_opening(&mut self, result: Slot) -> Slot {
         let site = self.site;
         if matches!(self.inst().op, Op::Call(_)) {
-            self.emit(move |state| {
+            self.emit_note(move |state| {
                 if state.choices.open_calls.contains(&site) {
                     state.frame.fill_shadow(result, OPEN);
                 }
@@ -57,7 +58,7 @@ impl Compiler<'_> {
     ) {
         let LaneType::Int(bits @ (16 | 24 | 32 | 40 | 48 | 56 | 64)) = d.lane else { return };
         let Some(site) = (d.lanes() == 1).then(|| self.returner()).flatten() else { return };
-        self.emit(move |state| {
+        self.emit_note(move |state| {
             let defined = &mut state.choices.usage.defined_bits;
             defined.retain(|it| (it.0, it.1) != (site, leaf));
             if state.frame.shadow(d, 0) & (OPEN | POISON) == OPEN {

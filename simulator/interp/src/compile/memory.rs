@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use svesim_builtins::Builtin;
 use svesim_ir::{Call, Flags, MemoryAccess, Type, Value};
+use svesim_meaning::{Bits, Failure, Value as Lanes};
 pub(super) use svesim_memory::NULL_BYTES;
 use svesim_memory::{Access, Stop};
 
-use super::attributes::Promises;
+use super::attributes::{Promises, exist};
 use super::plain::Plain;
-use super::{Compiled, Compiler, Refusal, unsupported};
+use super::{Compiled, Compiler, Mark, Refusal, unsupported};
 use crate::alias::{ClassId, Log};
-use crate::frame::{Rule, Slot};
+use crate::frame::Slot;
 use crate::globals::member_offset;
+use crate::meaning::{Flag, Term, is_source, lane, total};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{self, OPEN, POISON, UNDEF};
 use crate::{LaneType, Shape};
@@ -24,6 +26,8 @@ const STACK_SIZE: u64 = 1 << 32;
 const CROSSING: u64 = svesim_memory::STACK_TOP - (1 << 32);
 /// Fresh stack bytes in the target reading: neither zero nor what was there, which may be poison.
 const UNINITIALISED: u8 = 0xa5;
+/// The most bytes that a graph copies or fills, one by one.
+const MOST_BULK: u64 = 1024;
 
 /// What one instruction knows of the accesses that it makes.
 #[derive(Clone, Copy)]
@@ -43,6 +47,27 @@ impl Accessor {
     pub fn note(self, log: &mut Log, access: Access, address: u64, len: usize) {
         log.note(self.class, access, address, len);
     }
+
+    /// An access `offset` bytes past some pointers, in the lanes that are active in `mask`.
+    pub fn access(self, pointers: Term, offset: u64, mask: Lanes) -> svesim_meaning::Access {
+        if self.is_null_valid {
+            Lanes::truth(true).fail(Failure::Unmodelled("null_pointer_is_valid".into()));
+        }
+        (pointers.shadowed() & mask).is_undefined("addresses memory with poison or undef");
+        let addresses = if offset == 0 { pointers.value } else { pointers.value + offset };
+        let align = 1 << (self.align | offset).trailing_zeros();
+        svesim_meaning::Access { addresses, mask, align }
+    }
+
+    /// Likewise for `lanes` consecutive lanes, all active.
+    fn whole(self, pointer: Term, offset: u64, lanes: usize) -> svesim_meaning::Access {
+        self.access(pointer, offset, Lanes::truth(true).splat(lanes))
+    }
+}
+
+pub(crate) fn loaded(access: svesim_meaning::Access, bits: u32) -> Term {
+    let value = Lanes::load(access, bits);
+    Term::with_shadow(value, value.loaded_shadow())
 }
 
 /// The bytes of a lane in memory, which for `i24` and the like are fewer than in a slot.
@@ -290,11 +315,18 @@ impl Compiler<'_> {
         let promises = Promises::of_metadata(self.environment.module, inst);
         if inst.ty.is_aggregate() {
             // Padding is not read, but it must exist.
-            let size = self.size_of(&inst.ty)?;
+            let (size, mark) = (self.size_of(&inst.ty)?, self.mark());
             self.emit_fallible(move |state| {
                 let address = state.address(pointer, 0, accessor)?;
                 state.memory.dereferenceable(address, size);
                 Ok(())
+            });
+            // The run lets it pass if the padding is missing, and so may a source.
+            self.means_effect(mark, [pointer], move |[pointer]| {
+                let address = accessor.whole(pointer, 0, 1).addresses;
+                let is_missing = !exist(address, address.like(size)) & !is_source();
+                Flag::from(is_missing | (address & (accessor.align - 1)).differs(0))
+                    .is_undefined("loads an aggregate that is misaligned or out of bounds");
             });
         }
         let mut leaves = Vec::new();
@@ -307,10 +339,19 @@ impl Compiler<'_> {
             });
             let plain = Plain { access: Access::Read, pointers: pointer, accessor };
             self.plain_access(mark, plain, d, offset);
-            self.poison_unwritten(ptr, d, (pointer, offset))?;
             if !d.bits().is_multiple_of(8) {
                 self.check_padding(d);
             }
+            self.means(mark, (d, [pointer]), move |[pointer]| {
+                let access = accessor.whole(pointer, offset, d.lanes());
+                let whole = loaded(access, 8 * stored_bytes(d) as u32);
+                let term = Term { value: whole.value.trunc(d.bits()), ..whole };
+                match d.bits() % 8 {
+                    0 => term,
+                    _ => term.poisoned(whole.value.lshr(d.bits()).differs(0) & is_source()),
+                }
+            });
+            self.poison_unwritten(ptr, d, (pointer, offset))?;
             if packed == shape {
                 self.note_defined_bits(leaves.len(), d, (pointer, offset));
             }
@@ -347,11 +388,18 @@ impl Compiler<'_> {
         }
         if ty.is_aggregate() {
             // Padding is filled with undef.
-            let size = self.size_of(ty)?;
+            let (size, mark) = (self.size_of(ty)?, self.mark());
             self.emit_fallible(move |state| {
                 let address = state.address(pointer, 0, accessor)?;
                 state.forget(address, size, true)
             });
+            if (1..=MOST_BULK).contains(&size) {
+                self.means_effect(mark, [pointer], move |[pointer]| {
+                    let [bytes, undef] = [(8, 0), (2, 2)]
+                        .map(|(bits, it)| Lanes::from_fn(bits, size as usize, |_| it));
+                    bytes.store(accessor.whole(pointer, 0, size as usize), Some(undef));
+                });
+            }
         }
         let leaves = self.leaves(value)?;
         if access.atomic.is_some() {
@@ -381,6 +429,10 @@ impl Compiler<'_> {
             });
             let plain = Plain { access: Access::Write, pointers: pointer, accessor };
             self.plain_access(mark, plain, value, offset);
+            self.means_effect(mark, [pointer, value], move |[pointer, term]| {
+                let access = accessor.whole(pointer, offset, value.lanes());
+                term.value.zext(8 * stored_bytes(value) as u32).store(access, Some(term.shadow()));
+            });
         }
         Ok(())
     }
@@ -402,17 +454,27 @@ impl Compiler<'_> {
         // With none stated LLVM takes the type's preferred alignment, which may be more than ours.
         let is_stated = align.is_some();
         let (each, align) = (self.size_of(ty)?, align.or(ty.abi_align()).unwrap_or(1));
+        let known = count.map_or(Some(1), |it| it.as_constant()?.as_int()?.to_u64());
         let count = match count {
             Some(count) => self
                 .operand(count)
                 .map(|count| self.resize(false, Flags::empty(), count, LaneType::I64))?,
             None => self.computed(Shape::scalar(LaneType::I64), |_| 1),
         };
-        let size = self.scalar(LaneType::I64, [count], Rule::Bits, move |[count]| {
-            Some(count.saturating_mul(each))
-        });
+        let size = self.compute_word(
+            LaneType::I64,
+            [count],
+            lane!(|[count]| {
+                total(
+                    count
+                        .mul_overflows(count.like(each), false)
+                        .choose(count.like(-1), count * each),
+                )
+            }),
+        );
         let d = self.shape(&self.inst().ty).map(|shape| self.slot(shape))?;
         let is_alive = self.start_lifetimes(d, size);
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             let size = state.concrete(size, "sizes an `alloca` by")?;
             state.go_to_crossing(size, align);
@@ -422,6 +484,11 @@ impl Compiler<'_> {
             state.frame.set_word(d, address);
             state.forget(address, size, is_alive)
         });
+        if let Some(bytes) =
+            known.and_then(|it| it.checked_mul(each)).filter(|&it| it < STACK_SIZE / 2)
+        {
+            self.means(mark, (d, []), move |[]| Lanes::allocate(bytes, align).into());
+        }
         Ok(d)
     }
 
@@ -444,7 +511,7 @@ impl Compiler<'_> {
         align: Option<u64>,
     ) -> Compiled<Slot> {
         let (size, align) = (self.size_of(ty)?, align.or(ty.abi_align()).unwrap_or(1));
-        let d = self.slot(pointer.shape());
+        let (d, mark) = (self.slot(pointer.shape()), self.mark());
         self.emit_fallible(move |state| {
             state.spend(size / 64)?;
             let (from, to) = (
@@ -456,7 +523,24 @@ impl Compiler<'_> {
             state.ledger.copy(to, from, size);
             Ok(())
         });
-        Ok(d)
+        if !(1..=MOST_BULK).contains(&size) {
+            self.means_failure(mark, Failure::Unmodelled("a large `byval` argument".into()));
+            return Ok(d);
+        }
+        Ok(self.means(mark, (d, [pointer]), move |[from]| {
+            let (addresses, to) =
+                (from.concrete("copies a `byval` argument from"), Lanes::allocate(size, align));
+            let access = svesim_meaning::Access {
+                addresses,
+                mask: Lanes::truth(true).splat(size as usize),
+                align: 1,
+            };
+            let bytes = loaded(access, 8);
+            bytes
+                .value
+                .store(svesim_meaning::Access { addresses: to, ..access }, Some(bytes.shadow()));
+            to.into()
+        }))
     }
 
     /// A library function, or the intrinsic that stands for it.
@@ -518,6 +602,7 @@ impl Compiler<'_> {
         [writer, reader]: [Accessor; 2],
         may_overlap: bool,
     ) {
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             let len = state.concrete(len, "copies a length of")?;
             state.spend(len)?;
@@ -533,9 +618,36 @@ impl Compiler<'_> {
             }
             Ok(())
         });
+        self.means_in_bulk(mark, [to, from, len], move |[to, from], len| {
+            let (write, read) = (writer.whole(to, 0, len), reader.whole(from, 0, len));
+            if !may_overlap {
+                let distance = (to.value - from.value).abs();
+                Flag::from(distance.differs(0) & distance.ult(len))
+                    .is_undefined("calls memcpy on ranges that overlap");
+            }
+            let bytes = loaded(read, 8);
+            bytes.value.store(write, Some(bytes.shadow()));
+        });
+    }
+
+    /// Gives a meaning to a copy or a fill, if its length is a small constant.
+    fn means_in_bulk(
+        &mut self,
+        mark: Mark,
+        [to, from, len]: [Slot; 3],
+        define: impl FnOnce([Term; 2], usize) + 'static,
+    ) {
+        match self.known_word(len) {
+            Some(0) => self.means_nothing(mark),
+            Some(len @ ..=MOST_BULK) => {
+                self.means_effect(mark, [to, from], move |terms| define(terms, len as usize))
+            }
+            _ => {}
+        }
     }
 
     fn fill_memory(&mut self, [to, byte, len]: [Slot; 3], writer: Accessor) {
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             let len = state.concrete(len, "fills a length of")?;
             state.spend(len)?;
@@ -550,6 +662,10 @@ impl Compiler<'_> {
                 state.log.note(writer.class, Access::Write, to, len as usize);
             }
             Ok(())
+        });
+        self.means_in_bulk(mark, [to, byte, len], move |[to, byte], len| {
+            let bytes = byte.value.resize(8, false).splat(len);
+            bytes.store(writer.whole(to, 0, len), Some(byte.shadow().splat(len)));
         });
     }
 }

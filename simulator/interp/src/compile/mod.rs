@@ -1,8 +1,10 @@
 //! From instructions to steps.
 //!
 //! Types, flags, kernels and intrinsic names are all resolved here. Each instruction becomes a few
-//! closures over slots; one that only renames leaves, such as `extractvalue`, becomes none.
+//! closures over slots; one that only renames leaves, such as `extractvalue`, becomes none. The
+//! operations that emit those also say what they [mean](crate::meaning).
 
+pub(crate) mod across;
 mod address;
 mod atomic;
 mod attributes;
@@ -12,6 +14,7 @@ mod constant;
 mod control;
 pub(crate) mod effects;
 pub(crate) mod float;
+mod formula;
 pub(crate) mod integer;
 pub(crate) mod lanes;
 mod latitude;
@@ -27,11 +30,13 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_ir::{Constant, Function, Inst, InstId, Op, Type, Value};
+use svesim_meaning::Value as Lanes;
 use svesim_memory::Stop;
 
 use crate::alias::{Classes, Provenance};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
+use crate::meaning::{self, Recorder, on_host};
 use crate::run::State;
 use crate::shadow::{OPEN, POISON};
 use crate::step::Step;
@@ -46,7 +51,36 @@ static SHORT_CUTS: LazyLock<bool> =
 
 /// A place among the steps of the current instruction.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark(usize);
+pub(crate) struct Mark {
+    steps: usize,
+    pub operations: usize,
+}
+
+/// The two halves of a [`lane!`](meaning::lane) function that gives a value and its poison.
+pub(crate) trait OnHost<const N: usize>:
+    Fn([Word; N]) -> (Word, Word) + Clone + Send + Sync + 'static
+{
+}
+impl<const N: usize, F> OnHost<N> for F where
+    F: Fn([Word; N]) -> (Word, Word) + Clone + Send + Sync + 'static
+{
+}
+pub(crate) trait InGraph<const N: usize>:
+    FnOnce([Lanes; N]) -> (Lanes, Lanes) + 'static
+{
+}
+impl<const N: usize, F: FnOnce([Lanes; N]) -> (Lanes, Lanes) + 'static> InGraph<N> for F {}
+
+pub(crate) type Word = svesim_lanes::Host<u64>;
+
+#[inline(always)]
+pub(crate) fn sized<const N: usize>(widths: [u32; N], values: [u64; N]) -> [Word; N] {
+    let mut words = [Word::new(64, 0); N];
+    for at in 0..N {
+        words[at] = Word::new(widths[at], values[at]);
+    }
+    words
+}
 
 /// Why an instruction has no steps.
 pub(crate) enum Refusal {
@@ -74,6 +108,48 @@ pub(crate) struct Unit {
     codes: FxHashMap<usize, usize>,
     /// The functions that an indirect call may enter, once one has asked.
     address_taken: Option<Vec<usize>>,
+    /// One for each code, if they are asked for.
+    meanings: Option<Vec<meaning::Function>>,
+}
+
+impl Unit {
+    fn new(environment: Environment, entry: usize) -> Self {
+        let program = Program {
+            codes: Vec::new(),
+            classes: Classes::default(),
+            blocks: Vec::new(),
+            fast_math: None,
+            alignments: vec![1; environment.module.functions[entry].params.len()],
+            judges_overlap: true,
+        };
+        Self {
+            program,
+            relaxation: Relaxation::default(),
+            reassociable: FxHashSet::default(),
+            meets_fast_math: false,
+            functions: vec![entry],
+            codes: FxHashMap::from_iter([(entry, 0)]),
+            address_taken: None,
+            meanings: None,
+        }
+    }
+
+    fn compile(&mut self, environment: Environment) -> Result<(), svesim_ir::Error> {
+        while let Some(&index) = self.functions.get(self.program.codes.len()) {
+            let code = Compiler::new(environment, index, self).code()?;
+            self.program.codes.push(code);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn meanings(
+    environment: Environment,
+    entry: usize,
+) -> Result<Vec<meaning::Function>, svesim_ir::Error> {
+    let mut unit = Unit { meanings: Some(Vec::new()), ..Unit::new(environment, entry) };
+    unit.compile(environment)?;
+    Ok(unit.meanings.unwrap_or_default())
 }
 
 /// A program that turns out to have fast-math is compiled again, with `fast_math` to fill.
@@ -83,27 +159,10 @@ pub(crate) fn program(
     (relaxation, reassociable): (Relaxation, &FxHashSet<Site>),
     fast_math: Option<FastMath>,
 ) -> Result<Program, svesim_ir::Error> {
-    let program = Program {
-        codes: Vec::new(),
-        classes: Classes::default(),
-        blocks: Vec::new(),
-        fast_math,
-        alignments: vec![1; environment.module.functions[entry].params.len()],
-        judges_overlap: true,
-    };
-    let mut unit = Unit {
-        program,
-        relaxation,
-        reassociable: reassociable.clone(),
-        meets_fast_math: false,
-        functions: vec![entry],
-        codes: FxHashMap::from_iter([(entry, 0)]),
-        address_taken: None,
-    };
-    while let Some(&index) = unit.functions.get(unit.program.codes.len()) {
-        let code = Compiler::new(environment, index, &mut unit).code()?;
-        unit.program.codes.push(code);
-    }
+    let reassociated = reassociable.clone();
+    let mut unit = Unit { relaxation, reassociable: reassociated, ..Unit::new(environment, entry) };
+    unit.program.fast_math = fast_math;
+    unit.compile(environment)?;
     if unit.meets_fast_math && unit.program.fast_math.is_none() {
         return self::program(
             environment,
@@ -124,6 +183,8 @@ pub(crate) struct Compiler<'a> {
     pub unit: &'a mut Unit,
     frame: Frame,
     steps: Vec<Step>,
+    /// `Some` if meanings are asked for.
+    pub recorder: Option<Recorder>,
     /// The leaves of each parameter, then of each instruction; `None` if it cannot be run.
     values: Vec<Option<Vec<Slot>>>,
     constants: FxHashMap<Arc<Constant>, Vec<Slot>>,
@@ -152,6 +213,7 @@ impl<'a> Compiler<'a> {
         };
         Self {
             integer_sums,
+            recorder: unit.meanings.is_some().then(Recorder::default),
             environment,
             function,
             site: Site { function: index, inst: InstId(0) },
@@ -195,6 +257,7 @@ impl<'a> Compiler<'a> {
         self.unit.program.codes.is_empty()
     }
 
+    /// Adds a step, which is unmodelled unless [`Self::means`] or its like goes on to cover it.
     pub fn emit(&mut self, step: impl Fn(&mut State) + Send + Sync + 'static) {
         self.emit_fallible(move |state| {
             step(state);
@@ -206,12 +269,34 @@ impl<'a> Compiler<'a> {
         &mut self,
         step: impl Fn(&mut State) -> Result<(), Box<Stop>> + Send + Sync + 'static,
     ) {
-        self.steps.push(Step::new(step));
+        self.push(Step::new(step));
     }
 
-    /// Where the next step will be, for [`Self::short_cut`].
+    fn push(&mut self, step: Step) {
+        self.is_unmodelled();
+        self.steps.push(step);
+    }
+
+    /// Adds a step that only keeps a log, or serves a latitude of the trials.
+    pub fn emit_note(&mut self, step: impl Fn(&mut State) + Send + Sync + 'static) {
+        let mark = self.mark();
+        self.emit(step);
+        self.means_nothing(mark);
+    }
+
+    /// Adds a step that ends the run.
+    pub fn emit_stop(&mut self, stop: Stop) {
+        let (mark, failure) = (self.mark(), meaning::failure(&stop));
+        self.emit_fallible(move |_| Err(Box::new(stop.clone())));
+        self.means_failure(mark, failure);
+    }
+
+    /// Where the next step will be, for [`Self::short_cut`] and [`Self::means`].
     pub fn mark(&self) -> Mark {
-        Mark(self.steps.len())
+        Mark {
+            steps: self.steps.len(),
+            operations: self.recorder.as_ref().map_or(0, Recorder::recorded),
+        }
     }
 
     /// Lets `quick` stand for the steps since `mark`, which run only if it gives `None`. They stay
@@ -224,7 +309,7 @@ impl<'a> Compiler<'a> {
         if !*SHORT_CUTS {
             return;
         }
-        let general = self.steps.split_off(mark.0);
+        let general = self.steps.split_off(mark.steps);
         self.steps.push(Step::short_cut(quick, general));
     }
 
@@ -241,7 +326,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn slot(&mut self, shape: Shape) -> Slot {
-        self.frame.allocate(shape)
+        let slot = self.frame.allocate(shape);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.slots.insert(slot.at, slot);
+        }
+        slot
     }
 
     pub fn shapes(&self, ty: &Type) -> Compiled<Vec<Shape>> {
@@ -283,8 +372,22 @@ impl<'a> Compiler<'a> {
         only(self.leaves(value)?, self.function.type_of(value))
     }
 
-    /// A result made lane by lane from at most 64 bits of each operand; `None` is poison. This
-    /// one loop serves every operation and width that has no kernel.
+    /// A result made lane by lane from operands of at most 64 bits, by a [`lane!`](meaning::lane)
+    /// function that gives a value and whether it is poison.
+    pub fn compute<const N: usize>(
+        &mut self,
+        lane: LaneType,
+        operands: [Slot; N],
+        rule: Rule,
+        (host, graph): (impl OnHost<N>, impl InGraph<N>),
+    ) -> Slot {
+        let (mark, widths) = (self.mark(), operands.map(Slot::bits));
+        let d = self.lanewise(lane, operands, rule, move |it| on_host(host(sized(widths, it))));
+        self.means_lanewise(mark, (d, operands), graph)
+    }
+
+    /// The steps of [`Self::compute`], with no meaning; `None` is poison. This one loop serves
+    /// every operation and width that has no kernel.
     pub fn lanewise<const N: usize>(
         &mut self,
         lane: LaneType,
@@ -416,7 +519,10 @@ impl<'a> Compiler<'a> {
             }
             Op::Other { opcode: "atomicrmw", .. } => self.atomicrmw()?,
             Op::Other { opcode: "cmpxchg", .. } => return self.cmpxchg(),
-            Op::Other { opcode: "fence", .. } => return Ok(Vec::new()),
+            Op::Other { opcode: "fence", .. } => {
+                self.is_unmodelled();
+                return Ok(Vec::new());
+            }
             Op::Other { opcode: svesim_ir::mir::UNMODELLED, pieces, .. } => {
                 let Some(svesim_ir::Piece::Text(what)) = pieces.first() else {
                     return Err(unsupported("MIR"));

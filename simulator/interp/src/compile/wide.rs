@@ -5,7 +5,6 @@ use num_traits::{One, ToPrimitive, Zero};
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 
 use super::Compiler;
-use super::integer::holds;
 use crate::LaneType;
 use crate::frame::{Rule, Slot};
 use crate::run::State;
@@ -79,6 +78,25 @@ pub(crate) fn arithmetic(
         }
     };
     Some(wrap(&result, bits))
+}
+
+fn holds(
+    predicate: IntPredicate,
+    unsigned: impl Fn() -> std::cmp::Ordering,
+    signed: impl Fn() -> std::cmp::Ordering,
+) -> bool {
+    match predicate {
+        IntPredicate::Eq => unsigned().is_eq(),
+        IntPredicate::Ne => unsigned().is_ne(),
+        IntPredicate::Ugt => unsigned().is_gt(),
+        IntPredicate::Uge => unsigned().is_ge(),
+        IntPredicate::Ult => unsigned().is_lt(),
+        IntPredicate::Ule => unsigned().is_le(),
+        IntPredicate::Sgt => signed().is_gt(),
+        IntPredicate::Sge => signed().is_ge(),
+        IntPredicate::Slt => signed().is_lt(),
+        IntPredicate::Sle => signed().is_le(),
+    }
 }
 
 pub(crate) fn compare(

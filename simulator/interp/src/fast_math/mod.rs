@@ -17,7 +17,7 @@ mod steps;
 
 pub(crate) use integer_sums::IntegerSums;
 pub(crate) use ledger::Ledger;
-pub(crate) use operation::Kind;
+pub(crate) use operation::{Kind, forbidden};
 use svesim_ir::{Flags, Function};
 
 use crate::Site;

@@ -6,7 +6,8 @@ use svesim_lanes::{Format, Fpcr};
 
 use super::extent::{Extent, is_power_of_two, is_square};
 use super::hostile::times_reciprocal;
-use crate::compile::float::class_of;
+use crate::compile::Word;
+use crate::compile::float::is_of_class;
 use crate::frame::Rule;
 use crate::run::State;
 use crate::shadow::{self, EITHER_SIGN, NAN, OPEN, OR_NAN, POISON};
@@ -47,7 +48,10 @@ impl Number {
     /// Whether it may be of one of these classes, given that it is known.
     #[inline]
     pub fn may_be(self, format: Format, classes: FpClass) -> bool {
-        let is = |bits| classes.intersects(class_of(format, bits));
+        let is = |bits| {
+            !classes.is_empty()
+                && is_of_class(format, classes, Word::new(format.size().bits(), bits)).value != 0
+        };
         match self.shadow {
             _ if classes.is_empty() => false,
             NAN => classes.intersects(FpClass::SNAN | FpClass::QNAN),
@@ -57,7 +61,7 @@ impl Number {
 }
 
 /// The classes that flags make poison.
-pub(super) fn forbidden(flags: Flags) -> FpClass {
+pub(crate) fn forbidden(flags: Flags) -> FpClass {
     let mut classes = FpClass::empty();
     classes.set(FpClass::SNAN | FpClass::QNAN, flags.contains(Flags::NNAN));
     classes.set(FpClass::PINF | FpClass::NINF, flags.contains(Flags::NINF));

@@ -3,12 +3,14 @@
 use svesim_ir::{CastOp, Flags, FpClass, Op, Type};
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::{Format, Fpcr};
+use svesim_meaning::Failure;
 
 use super::operation::{Definition, Kind, Number, Operation, Past, Readings, forbidden};
 use super::{FastMath, Relaxation};
 use crate::compile::float::format_of;
 use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
+use crate::meaning::total;
 use crate::run::State;
 use crate::shadow::{EITHER_SIGN, OPEN, OR_NAN, POISON};
 use crate::{LaneType, Shape};
@@ -78,6 +80,9 @@ impl Compiler<'_> {
         if relaxed || inst.flags.intersects(Flags::FAST) {
             let flags = inst.flags & Flags::FAST | self.relaxation.flags;
             self.unit.meets_fast_math = true;
+            if relaxed || !(Flags::NNAN | Flags::NINF).contains(flags) {
+                self.means_failure(self.mark(), Failure::Unmodelled("fast-math".into()));
+            }
             if let Some(fast_math) = self.fast_math() {
                 fast_math.anywhere |= flags;
             }
@@ -359,6 +364,14 @@ impl Compiler<'_> {
     /// Applies the flags of a phi, a `select`, a call or a conversion from integers to its results.
     pub fn flagged(&mut self, results: Vec<Slot>) -> Vec<Slot> {
         let (op, readings) = (&self.inst().op, self.readings(false));
+        if self.recorder.is_some() && !forbidden(self.inst().flags).is_empty() {
+            let is_phi = matches!(op, Op::Phi(_));
+            let restricted = |a: Slot| {
+                let d = if is_phi { a } else { self.slot(a.shape()) };
+                self.means_lanewise(self.mark(), (d, [a]), |[a]| total(a))
+            };
+            return results.into_iter().map(restricted).collect();
+        }
         let from_integer = matches!(op, Op::Cast { op: CastOp::SiToFp | CastOp::UiToFp, .. });
         if !(from_integer || matches!(op, Op::Phi(_) | Op::Select { .. } | Op::Call(_)))
             || !self.relaxes(&results)

@@ -3,6 +3,7 @@
 
 use svesim_builtins::Builtin;
 use svesim_ir::{Call, ConstKind, Type, Value};
+use svesim_meaning::{Bits, Choice};
 use svesim_memory::{Ending, STACK_TOP, Stop};
 
 use super::signature::require;
@@ -10,9 +11,14 @@ use super::{Intrinsic, Lowered, one};
 use crate::compile::variadic::VA_LIST_BYTES;
 use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Term, is_source, lane, total};
 use crate::run::undefined;
 use crate::shadow::OPEN;
 use crate::{LaneType, Shape};
+
+fn open_in_source(usual: svesim_meaning::Value) -> Term {
+    is_source().choose(usual.or_any(Choice::Freeze), usual).into()
+}
 
 impl Compiler<'_> {
     pub(super) fn marker(&mut self, name: &str, call: &Call) -> Lowered {
@@ -69,7 +75,7 @@ impl Compiler<'_> {
                 let accessors = [to, from].map(|list| self.accessor(list, 1));
                 self.copy_memory(operands, accessors, true);
             }
-            "noalias.scope.decl" => self.emit(|state| state.log.declare_scope()),
+            "noalias.scope.decl" => self.emit_note(|state| state.log.declare_scope()),
             "dbg.value"
             | "dbg.declare"
             | "dbg.label"
@@ -95,14 +101,14 @@ impl Compiler<'_> {
 
     /// A bit that the compiler picks. The target reading takes what llc would: `lowered`.
     fn either_bit(&mut self, lowered: bool) -> Slot {
-        let d = self.slot(Shape::scalar(LaneType::BOOL));
+        let (d, mark) = (self.slot(Shape::scalar(LaneType::BOOL)), self.mark());
         self.emit(move |state| {
             state.frame.set_word(d, lowered.into());
             if state.choices.marks_open() {
                 state.choose_lanes(d, 0..1, OPEN, crate::Choices::freeze);
             }
         });
-        d
+        self.means(mark, (d, []), move |[]| open_in_source(Bits::truth(lowered)))
     }
 
     /// Optimisation may yet make a constant of anything but the entry's arguments.
@@ -122,17 +128,25 @@ impl Compiler<'_> {
                 let [pointer, mask] = call.take("TI>T")?;
                 let fits = pointer.lane == LaneType::Ptr && mask.bits() == 64;
                 require(fits, "it takes pointers and masks of 64 bits")?;
-                self.lanewise(LaneType::Ptr, [pointer, mask], Rule::Bits, |[a, b]| Some(a & b))
+                self.compute(
+                    LaneType::Ptr,
+                    [pointer, mask],
+                    Rule::Bits,
+                    lane!(|[a, b]| total(a & b)),
+                )
             }
             "objectsize" => {
                 call.check(if call.args.len() == 4 { "pbbb>i" } else { "pbb>i" })?;
                 let (d, least) = (self.slot(call.results[0]), call.immediate(1)? != 0);
                 let unknown = if least { 0 } else { svesim_lanes::vector::low_mask(d.bits()) };
+                let mark = self.mark();
                 self.emit(move |state| {
                     state.frame.set_word(d, unknown);
                     state.frame.fill_shadow(d, if state.choices.marks_open() { OPEN } else { 0 });
                 });
-                d
+                self.means(mark, (d, []), move |[]| {
+                    svesim_meaning::Value::constant(d.bits(), unknown.into()).into()
+                })
             }
             "load.relative" => self.load_relative(call)?,
             "memset.pattern" => return self.memset_pattern(call).map(|()| Some(Vec::new())),

@@ -1,14 +1,19 @@
 //! Masked memory: contiguous, gathered and histogram. Only active lanes check their pointer.
 
 use svesim_ir::{BinaryOp, Flags};
+use svesim_lanes::Primitive;
+use svesim_meaning::{Bits, vector};
 use svesim_memory::{Access, Stop};
 
+use super::integer::binary_named;
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::compile::memory::Accessor;
+use crate::compile::across::{Definition, Depends};
+use crate::compile::memory::{Accessor, loaded};
 use crate::compile::plain::Plain;
 use crate::compile::{Compiled, Compiler, unsupported};
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Term, is_source, lane, total};
 use crate::run::{State, not_concrete};
 use crate::shadow::POISON;
 use crate::{Form, LaneType, Shape};
@@ -56,6 +61,12 @@ impl Masked {
         }
         Ok(())
     }
+}
+
+/// The lane of `mask` for each of `data`.
+fn governing(mask: Term, data: Slot) -> Term {
+    let fields = data.lanes() / mask.value.lanes();
+    Term::moved(&[mask], |it| it[0].pick(data.lanes(), |lane| lane / fields))
 }
 
 fn check_lanes(data: Slot) -> Compiled<()> {
@@ -163,7 +174,18 @@ impl Compiler<'_> {
             Ok(())
         });
         self.plain_masked(mark, access.plain(Access::Read), mask, d);
-        Ok(d)
+        Ok(self.means(
+            mark,
+            (d, [access.pointers, mask, passthru]),
+            move |[pointers, mask, rest]| {
+                (mask.poison & is_source()).is_undefined("masks a load with poison");
+                let mask = governing(mask, d);
+                // A target's poison may stand for a value that undef went into, which may be true.
+                let touched = (mask.doubt() | mask.value).value(d.lanes());
+                let lanes = loaded(access.accessor.access(pointers, 0, touched), d.bits());
+                Term::either(mask.value, lanes, rest).poisoned(mask.doubt())
+            },
+        ))
     }
 
     pub(super) fn zeroing_load(&mut self, access: Masked, shape: Shape) -> Compiled<Slot> {
@@ -207,6 +229,15 @@ impl Compiler<'_> {
             doubt => Err(not_concrete(doubt, "masks a store with")),
         });
         self.plain_masked(mark, access.plain(Access::Write), access.mask, value);
+        self.means_effect(
+            mark,
+            [access.pointers, access.mask, value],
+            move |[pointers, mask, it]| {
+                mask.doubt().is_undefined("masks a store with poison");
+                let access = access.accessor.access(pointers, 0, governing(mask, value).value);
+                it.value.store(access, Some(it.shadow()));
+            },
+        );
         Ok(Some(Vec::new()))
     }
 
@@ -229,18 +260,20 @@ impl Compiler<'_> {
         let new = match operation {
             "add" => {
                 let counts = self.resize(false, Flags::empty(), counts, step.lane);
-                let total = self.binary(BinaryOp::Mul, Flags::empty(), counts, steps);
-                Some(self.binary(BinaryOp::Add, Flags::empty(), old, total))
+                let added = self.binary(BinaryOp::Mul, Flags::empty(), counts, steps);
+                Some(self.binary(BinaryOp::Add, Flags::empty(), old, added))
             }
-            "uadd.sat" => Some(self.lanewise(
+            "uadd.sat" => Some(self.compute(
                 step.lane,
                 [old, counts, steps],
                 Rule::Bits,
-                move |[old, count, step]| {
-                    Some(old.saturating_add(count.saturating_mul(step)).min(ones))
-                },
+                lane!(|[old, count, step]| {
+                    let wraps = count.mul_overflows(step.zext(64), false);
+                    let all = wraps.choose(count.like(ones), (count * step.zext(64)).umin(ones));
+                    total(old.saturating_add(all.trunc(old.width()), false))
+                }),
             )),
-            _ => self.two_operands(operation, old, steps),
+            _ => binary_named(operation).map(|op| self.two_operands(op, old, steps)),
         };
         new.map_or(Ok(None), |new| self.masked_store(access, new))
     }
@@ -248,26 +281,16 @@ impl Compiler<'_> {
     /// `histcnt` of lanes of 32 or 64 bits, as lanes of type `lane` with that width.
     pub(super) fn count_matches(&mut self, mask: Slot, a: Slot, b: Slot, lane: LaneType) -> Slot {
         let active = self.resize(true, Flags::empty(), mask, lane);
-        let d = self.slot(active.shape());
         let kernel = lane.element_size().and_then(svesim_lanes::histogram::histcnt);
-        self.emit(move |State { frame, .. }| {
-            let cells = frame.cells();
-            kernel.inspect(|kernel| kernel.run(&cells[d], &cells[active], &cells[a], &cells[b]));
-            frame.clean(d);
-            if frame.is_dirty(mask) || frame.is_dirty(a) || frame.is_dirty(b) {
-                let mut earlier = 0;
-                for lane in 0..d.lanes() {
-                    if frame.get(mask, lane) != 0 || frame.shadow(mask, lane) != 0 {
-                        earlier |= frame.shadow(mask, lane) | frame.shadow(b, lane);
-                        frame.set_shadow(
-                            d,
-                            lane,
-                            crate::shadow::derived(earlier | frame.shadow(a, lane)),
-                        );
-                    }
-                }
-            }
+        let depends = Depends::By(|[mask, _, _, _], [doubt, _, a, b]| {
+            let counts = mask | doubt.differs(0);
+            counts.select(counts.select(doubt | b, 0).scan(Primitive::Or) | a, 0)
         });
-        d
+        let definition =
+            Definition::new(move |[mask, _, a, b]| vector::count_matches(mask, a, b, lane.bits()))
+                .or_kernel(move |d, [_, active, a, b]| {
+                    _ = kernel.inspect(|it| it.run(d, active, a, b))
+                });
+        self.across((active.shape(), [mask, active, a, b]), Rule::Bits, depends, definition)
     }
 }

@@ -7,6 +7,7 @@ mod compact;
 pub(crate) mod constrained;
 mod exclusive;
 mod forms;
+mod integer;
 mod markers;
 mod masked;
 mod neon;

@@ -3,17 +3,18 @@
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, ToPrimitive, Zero};
 use svesim_builtins::numbers;
-use svesim_ir::{BinaryOp, CastOp, Flags, FloatPredicate};
+use svesim_ir::{BinaryOp, CastOp, Flags, FloatPredicate, FpClass};
 use svesim_lanes::vector::sign_extend;
-use svesim_lanes::{Format, Fpcr, float};
+use svesim_lanes::{Bits, Format, Fpcr, float};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
 use crate::compile::cast::float_to_wide;
-use crate::compile::float::{format_of, open_nans, outcomes};
+use crate::compile::float::{format_of, is_of_class, open_nans, outcomes};
 use crate::compile::wide::{signed, wrap};
 use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
+use crate::meaning::lane;
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{self, OPEN};
 use crate::{LaneType, Shape};
@@ -37,15 +38,20 @@ fn power_is_fixed(format: Format, x: u64, n: i64) -> bool {
 impl Compiler<'_> {
     pub(super) fn numeric_intrinsic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         if let Some(name) = name.strip_prefix("constrained.") {
+            self.is_unmodelled();
             return self.constrained(name, call);
         }
         let float = |signature| call.take(signature).and_then(|[a]| Ok((a, format_of(a)?)));
         one(match name {
             "canonicalize" => {
                 let (a, format) = float("F>F")?;
-                self.float_lanewise(format, [a], move |[a]| {
-                    if format.is_nan(a) { a | format.quiet() } else { a }
-                })
+                self.compute_numbers(
+                    a.lane,
+                    [a],
+                    lane!(|[a]| {
+                        is_of_class(format, FpClass::SNAN, a).choose(a | format.quiet(), a)
+                    }),
+                )
             }
             "minimumnum" | "maximumnum" => call
                 .take("FF>F")

@@ -2,14 +2,15 @@
 //! The other lanes of the result are poison.
 
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
+use svesim_meaning::{Bits, Value};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
 use crate::compile::Compiler;
 use crate::compile::float::format_of;
 use crate::frame::Slot;
+use crate::meaning::{Flag, Term, lane};
 use crate::run::{State, undefined};
-use crate::shadow::{self, POISON};
 use crate::{Form, LaneType, Shape};
 
 const NONE: Flags = Flags::empty();
@@ -22,11 +23,16 @@ const LANEWISE: &str = "abs smin smax umin umax bswap bitreverse ctpop ctlz cttz
 impl Compiler<'_> {
     /// The lanes below an explicit vector length.
     fn below(&mut self, evl: Slot, lanes: usize) -> Slot {
+        let mark = self.mark();
         self.emit_fallible(move |state| match state.concrete(evl, "has a vector length of")? {
             evl if evl > lanes as u64 => Err(undefined("has a vector length above its lanes")),
             _ => Ok(()),
         });
-        self.range_mask(Shape::vector(LaneType::BOOL, lanes), [evl], |[evl]| 0..evl as usize)
+        self.means_effect(mark, [evl], move |[evl]| {
+            Flag::from(evl.concrete("has a vector length of").ugt(lanes))
+                .is_undefined("has a vector length above its lanes");
+        });
+        self.range_mask(Shape::vector(LaneType::BOOL, lanes), [evl], false, lane!(|[evl]| evl))
     }
 
     fn enabled(&mut self, mask: Slot, evl: Slot) -> Slot {
@@ -67,9 +73,10 @@ impl Compiler<'_> {
             ("cttz.elts", _) => return self.predicated_trailing_zeros(&plain, enabled, evl),
             ("reverse", _) => {
                 let [a] = plain.take("V>V")?;
-                Some(vec![self.permute_at_run_time(a.shape(), &[], move |frame, lane| {
-                    Some((a, (frame.word(evl) as usize).checked_sub(lane + 1)?))
-                })])
+                let poison = self.poison(Shape::scalar(a.lane));
+                Some(vec![self.move_lanes(a.shape(), (evl, [a, poison]), |evl, [a, poison]| {
+                    a.look_up(evl - 1 - Value::steps(32, a.lanes()), poison)
+                })?])
             }
             (_, Some(op)) if !op.is_float() => {
                 let [a, b] = plain.take("NN>N")?;
@@ -140,17 +147,22 @@ impl Compiler<'_> {
         let [a, b, _, mask, first, second] = call.take("VVwPww>V")?;
         let offset = i64::from(call.immediate(2)? as i32);
         self.below(first, a.lanes());
+        let mark = self.mark();
         self.emit_fallible(move |State { frame, .. }| {
             let first = frame.word(first) as i64;
             let inside = (-first..first).contains(&offset);
             inside.then_some(()).ok_or_else(|| undefined("splices outside its first vector"))
         });
-        let enabled = self.enabled(mask, second);
-        let spliced = self.permute_at_run_time(a.shape(), &[], move |frame, lane| {
-            let first = frame.word(first) as i64;
-            let at = (offset.rem_euclid(first) + lane as i64) as usize;
-            Some(at.checked_sub(first as usize).map_or((a, at), |at| (b, at)))
+        self.means_effect(mark, [first], move |[Term { value: first, .. }]| {
+            let is_outside = if offset < 0 { first.ult(-offset) } else { first.ule(offset) };
+            Flag::from(is_outside).is_undefined("splices outside its first vector");
         });
+        let enabled = self.enabled(mask, second);
+        let spliced = self.move_lanes(a.shape(), (first, [a, b]), move |first, [a, b]| {
+            let at = Value::steps(32, a.lanes())
+                + if offset < 0 { first + offset } else { first.like(offset) };
+            b.look_up(at - first, a.look_up(at, a))
+        })?;
         one(self.only_where(enabled, spliced))
     }
 
@@ -159,19 +171,7 @@ impl Compiler<'_> {
         let zeros = self.computed(a.shape(), |_| 0);
         let kept = self.select(enabled, a, zeros);
         let found = self.icmp(IntPredicate::Ne, NONE, kept, zeros);
-        let d = self.slot(call.results[0]);
-        self.emit(move |State { frame, choices, .. }| {
-            let first = frame.bytes(found).iter().position(|&lane| lane != 0);
-            // As for `llvm.experimental.cttz.elts`, neither side may rely on later lanes.
-            let seen = first.filter(|_| !choices.marks_open()).map_or(a.lanes(), |at| at + 1);
-            let inputs = (0..seen).fold(0, |all, lane| all | frame.shadow(found, lane));
-            let most = svesim_lanes::vector::low_mask(d.bits());
-            let poison = a.lanes() as u64 > most && choices.marks_open()
-                || zero_is_poison && (first.is_none() || inputs != 0);
-            frame.set_word(d, first.map_or(frame.word(evl), |at| at as u64) & most);
-            frame.fill_shadow(d, if poison { POISON } else { shadow::derived(inputs) });
-        });
-        one(d)
+        one(self.first_true(found, evl, call.results[0], zero_is_poison))
     }
 
     /// `llvm.masked.udiv` and its kin, of LLVM 23.

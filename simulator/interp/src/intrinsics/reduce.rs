@@ -1,15 +1,18 @@
 //! Reductions, whole and partial.
 
+use svesim_ir::{Flags, IntPredicate};
 use svesim_lanes::float::FloatBinary;
-use svesim_lanes::integer::Reduction;
+use svesim_lanes::integer::{IntBinary, Reduction};
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{ElementSize, Fpcr};
+use svesim_lanes::{ElementSize, Fpcr, Primitive};
+use svesim_meaning::{Bits, Choice, Float, Function, Value, predicate, vector};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::compile::float::{format_of, may_signal, open_nans};
+use crate::compile::float::{any_nan, format_of, may_signal, open_nans};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Frame, Slot};
+use crate::meaning::{Flag, Term, is_source};
 use crate::run::State;
 use crate::shadow::{self, NAN, OPEN, POISON};
 use crate::{LaneType, Shape};
@@ -28,6 +31,51 @@ fn inputs(frame: &Frame, mask: Option<Slot>, a: Slot) -> u8 {
         }
         _ => frame.any_shadow(a),
     }
+}
+
+/// Whether a mask or a lane that it selects gives poison.
+pub(super) fn any_doubt(mask: Option<Term>, a: Term) -> Flag {
+    mask.map_or(a.doubt(), |mask| a.doubt() & mask.value | mask.doubt()).any()
+}
+
+/// An integer reduction, to `bits` bits.
+fn reduced(op: Reduction, mask: Option<Term>, a: Term, bits: u32) -> Term {
+    let (all, least) = (u128::MAX, 1 << (a.value.width() - 1));
+    let (function, identity): (Function, u128) = match op {
+        Reduction::Uadd | Reduction::Sadd => (Primitive::Add.into(), 0),
+        Reduction::Mul => (Primitive::Mul.into(), 1),
+        Reduction::And => (Primitive::And.into(), all),
+        Reduction::Orr => (Primitive::Or.into(), 0),
+        Reduction::Eor => (Primitive::Xor.into(), 0),
+        Reduction::Smax => (IntBinary::Smax.into(), least),
+        Reduction::Smin => (IntBinary::Smin.into(), !least),
+        Reduction::Umax => (IntBinary::Umax.into(), 0),
+        Reduction::Umin => (IntBinary::Umin.into(), all),
+    };
+    let lanes = match mask {
+        Some(mask) if a.value.width() == 1 && identity == 0 => mask.value & a.value,
+        Some(mask) => mask.value.select(a.value, identity),
+        None => a.value,
+    };
+    let value = match op {
+        Reduction::Uadd if lanes.width() == 1 && bits > 1 => predicate::count(lanes, bits),
+        Reduction::Uadd | Reduction::Sadd => {
+            lanes.resize(bits, op == Reduction::Sadd).reduce(function)
+        }
+        _ => lanes.reduce(function).resize(bits, false),
+    };
+    Term::from(value).poisoned(any_doubt(mask, a))
+}
+
+/// How many lanes lie before the first true one, or else `otherwise`, and whether that is poison.
+fn first_true([found, otherwise]: [Term; 2], bits: u32, zero_is_poison: bool) -> Term {
+    let (lanes, is_found) = (found.value.lanes(), found.value.any());
+    let count = predicate::leading_inactive(found.value).resize(bits, false);
+    let is_seen = is_source() | !predicate::any_before(found.value);
+    let is_too_narrow = is_source() & Value::truth(lanes as u64 > low_mask(bits));
+    let poison =
+        (found.doubt() & is_seen).any() | is_too_narrow | !is_found & Value::truth(zero_is_poison);
+    Term::from(is_found.choose(count, otherwise.value.resize(bits, false))).poisoned(poison)
 }
 
 impl Compiler<'_> {
@@ -58,7 +106,8 @@ impl Compiler<'_> {
         };
         let [a] = call.take("N>E")?;
         one(if a.bits() > 64 {
-            self.reduce_wide(name, a)
+            let (mark, d) = (self.mark(), self.reduce_wide(name, a));
+            self.means(mark, (d, [a]), move |[a]| reduced(op, None, a, d.bits()))
         } else {
             self.reduce_integers(op, None, a, a.lane)
         })
@@ -91,7 +140,9 @@ impl Compiler<'_> {
                 frame.put(d, frame.word(result) & low_mask(d.bits()))
             });
         }
-        d
+        self.means(mark, (d, [a, mask.unwrap_or(a)]), move |[a, active]| {
+            reduced(op, mask.map(|_| active), a, d.bits())
+        })
     }
 
     /// Folds in lane order, from `start` or else from the first lane, which must then be active.
@@ -106,7 +157,8 @@ impl Compiler<'_> {
             return self.relaxed_reduction(op, mask, start, a);
         }
         let (format, d) = (format_of(a)?, self.slot(Shape::scalar(a.lane)));
-        let drops_nans = matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm);
+        let (drops_nans, mark) =
+            (matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm), self.mark());
         self.emit(move |state| {
             let frame = &mut state.frame;
             let values = start
@@ -126,7 +178,20 @@ impl Compiler<'_> {
             frame.fill_shadow(d, shadow::derived(inputs & !NAN));
             open_nans(state, d, format);
         });
-        Ok(d)
+        let (function, breaks) = (Float::Binary(op, format), self.breaks_flags());
+        let operands = [a, mask.unwrap_or(a), start.unwrap_or(a)];
+        Ok(self.means(mark, (d, operands), move |[a, active, first]| {
+            let (mask, start) = (mask.map(|_| active), start.map(|_| first));
+            let [a, first] = [a, first].map(|it| it.poisoned(breaks(d.lane, it.value)));
+            let mut poison = any_doubt(mask, a) | start.map_or(Flag::NONE, |_| first.doubt());
+            let mut sum = first.value.lane(0);
+            for lane in usize::from(start.is_none())..a.value.lanes() {
+                let next = Value::apply(function, &[sum, a.value.lane(lane)]);
+                sum = mask.map_or(next, |it| it.value.lane(lane).choose(next, sum));
+                poison = poison | breaks(d.lane, sum);
+            }
+            Term::from(any_nan(d.lane, sum)).poisoned(poison)
+        }))
     }
 
     /// Runs the grouping that the choices name. The harness tries others where that matters.
@@ -140,6 +205,7 @@ impl Compiler<'_> {
         if d.bits() > 64 {
             return Ok(None);
         }
+        let mark = self.mark();
         self.emit(move |State { frame, choices, .. }| {
             choices.usage.grouped_lanes = choices.usage.grouped_lanes.max(lanes);
             frame.bytes_mut(d, 0..lanes).fill(0);
@@ -166,7 +232,12 @@ impl Compiler<'_> {
                 );
             }
         });
-        one(d)
+        one(self.means(mark, (d, [accumulator, a]), move |[accumulator, a]| {
+            let parts = vector::deinterleave(a.value, a.value.lanes() / lanes);
+            let sum = parts.into_iter().fold(accumulator.value, |sum, part| sum + part);
+            Term::from(sum.or_any(Choice::Grouping))
+                .poisoned(accumulator.doubt().any() | a.doubt().any())
+        }))
     }
 
     /// `llvm.experimental.cttz.elts`.
@@ -175,17 +246,34 @@ impl Compiler<'_> {
         if a.bits() > 64 {
             return Ok(None);
         }
-        let d = self.slot(call.results[0]);
+        let (zeros, all) =
+            (self.computed(a.shape(), |_| 0), self.computed(call.results[0], |_| a.lanes() as u64));
+        let found =
+            if a.bits() == 1 { a } else { self.icmp(IntPredicate::Ne, Flags::empty(), a, zeros) };
+        one(self.first_true(found, all, call.results[0], zero_is_poison))
+    }
+
+    /// The index of the first true lane, or `otherwise`, which is an ordinary word.
+    pub(super) fn first_true(
+        &mut self,
+        found: Slot,
+        otherwise: Slot,
+        shape: Shape,
+        zero_is_poison: bool,
+    ) -> Slot {
+        let (d, mark, most) = (self.slot(shape), self.mark(), low_mask(shape.lane.bits()));
         self.emit(move |State { frame, choices, .. }| {
-            let count = (0..a.lanes()).take_while(|&lane| frame.get(a, lane) == 0).count();
+            let first = frame.bytes(found).iter().position(|&lane| lane != 0);
             // The LangRef does not say whether later lanes matter, so neither side may rely on it.
-            let seen = if choices.marks_open() { a.lanes() } else { a.lanes().min(count + 1) };
-            let inputs = (0..seen).fold(0, |all, lane| all | frame.shadow(a, lane));
-            let too_narrow = a.lanes() as u64 > low_mask(d.bits()) && choices.marks_open();
-            let poison = too_narrow || zero_is_poison && (count == a.lanes() || inputs != 0);
-            frame.set_word(d, count as u64 & low_mask(d.bits()));
+            let seen = first.filter(|_| !choices.marks_open()).map_or(found.lanes(), |at| at + 1);
+            let inputs = (0..seen).fold(0, |all, lane| all | frame.shadow(found, lane));
+            let poison = found.lanes() as u64 > most && choices.marks_open()
+                || zero_is_poison && (first.is_none() || inputs != 0);
+            frame.set_word(d, first.map_or(frame.word(otherwise), |at| at as u64) & most);
             frame.fill_shadow(d, if poison { POISON } else { shadow::derived(inputs) });
         });
-        one(d)
+        self.means(mark, (d, [found, otherwise]), move |it| {
+            first_true(it, d.bits(), zero_is_poison)
+        })
     }
 }

@@ -1,9 +1,11 @@
 //! `tbl` and `tbx`, for SVE and NEON. A lane takes its shadow with it.
 
 use svesim_lanes::{Binary, vector};
+use svesim_meaning::Value;
 
 use crate::compile::Compiler;
 use crate::frame::{Frame, Slot};
+use crate::meaning::Term;
 use crate::run::State;
 use crate::shadow;
 
@@ -16,7 +18,7 @@ impl Compiler<'_> {
         in_segments: bool,
     ) -> Slot {
         let [otherwise, table, indices] = operands;
-        let d = self.slot(otherwise.shape());
+        let (d, mark) = (self.slot(otherwise.shape()), self.mark());
         let span = if in_segments { 16 / table.lane_bytes() } else { table.lanes() };
         self.emit(move |State { frame, .. }| {
             let cells = frame.cells();
@@ -37,7 +39,16 @@ impl Compiler<'_> {
                 look_up_shadows(frame, d, operands, span);
             }
         });
-        d
+        self.means(mark, (d, operands), move |[otherwise, table, indices]| {
+            let parts = if in_segments { d.lanes() / span } else { 1 };
+            let part =
+                |of: Value, at| of.slice(of.lanes() / parts * at..of.lanes() / parts * (at + 1));
+            let look_up = |it: &[Value]| {
+                let each = |at| part(it[0], at).look_up(part(indices.value, at), part(it[1], at));
+                Value::concatenate(&Vec::from_iter((0..parts).map(each)))
+            };
+            Term::moved(&[table, otherwise], look_up).poisoned(indices.doubt())
+        })
     }
 }
 

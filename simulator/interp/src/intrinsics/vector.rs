@@ -1,27 +1,34 @@
 //! `llvm.vector.*`, and masks that are a range of lanes.
 
-use std::ops::Range;
-
 use svesim_lanes::Partition;
+use svesim_meaning::{Bits, Value, predicate, vector};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::compile::Compiler;
+use crate::compile::{Compiled, Compiler, Word, sized};
 use crate::frame::Slot;
+use crate::meaning::total;
 use crate::run::State;
 use crate::{Shape, shadow};
 
 impl Compiler<'_> {
-    /// A mask whose true lanes follow from some words.
+    /// A mask whose first lanes are true, or if it `descends` its last. A [`lane!`](crate::meaning::lane)
+    /// function of some words says how many.
     pub(super) fn range_mask<const N: usize>(
         &mut self,
         shape: Shape,
         operands: [Slot; N],
-        active: impl Fn([u64; N]) -> Range<usize> + Clone + Send + Sync + 'static,
+        descends: bool,
+        (host, graph): (
+            impl Fn([Word; N]) -> Word + Copy + Send + Sync + 'static,
+            impl FnOnce([Value; N]) -> Value + 'static,
+        ),
     ) -> Slot {
-        let (d, mark, quick) = (self.slot(shape), self.mark(), active.clone());
+        let (d, mark, widths) = (self.slot(shape), self.mark(), operands.map(Slot::bits));
+        let count = move |words| host(sized(widths, words)).value as usize;
         self.emit(move |State { frame, .. }| {
-            let active = active(operands.map(|operand| frame.word(operand)));
+            let count = count(operands.map(|operand| frame.word(operand)));
+            let active = if descends { d.lanes() - count..d.lanes() } else { 0..count };
             let lanes = frame.bytes_mut(d, 0..d.lanes());
             lanes.fill(0);
             lanes[active].fill(1);
@@ -29,14 +36,17 @@ impl Compiler<'_> {
             frame.fill_shadow(d, shadow::derived(inputs));
         });
         self.short_cut(mark, move |State { frame, .. }| {
-            (quick(frame.ordinary(operands)?) == (0..d.lanes())).then_some(())?;
+            (count(frame.ordinary(operands)?) == d.lanes()).then_some(())?;
             match frame.lend(d, [])?.0 {
                 [only] => only.set([1; 16]),
                 all => all.iter().for_each(|granule| granule.set([1; 16])),
             }
             Some(())
         });
-        d
+        self.means_lanewise(mark, (d, operands), move |words| {
+            let mask = predicate::first(graph(words), d.lanes());
+            total(if descends { mask.reverse() } else { mask })
+        })
     }
 
     pub(super) fn vector_intrinsic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
@@ -106,7 +116,7 @@ impl Compiler<'_> {
                 // LLVM 23 lets the offset vary.
                 let Ok(offset) = call.immediate(2) else {
                     require(name != "splice", "argument 3 must be a constant")?;
-                    return one(self.splice_by(name == "splice.right", [a, b, call.args[2]]));
+                    return one(self.splice_by(name == "splice.right", [a, b, call.args[2]])?);
                 };
                 let (lanes, offset) = (a.lanes() as i64, i64::from(offset as i32));
                 let start = match name {
@@ -123,18 +133,18 @@ impl Compiler<'_> {
             "match" => return self.vector_match(call),
             "extract.last.active" => {
                 let [a, mask, otherwise] = call.take("VPE>E")?;
-                self.last_active(mask, a, Some(otherwise), 0)
+                self.last_active(mask, a, Some(otherwise), 0)?
             }
             _ => return Ok(None),
         })
     }
 
-    fn splice_by(&mut self, right: bool, [a, b, offset]: [Slot; 3]) -> Slot {
-        self.permute_at_run_time(a.shape(), &[offset], move |frame, lane| {
-            let offset = frame.word(offset) as usize;
-            let rest = a.lanes().checked_sub(offset)?;
-            let at = lane + if right { rest } else { offset };
-            Some(at.checked_sub(a.lanes()).map_or((a, at), |at| (b, at)))
+    fn splice_by(&mut self, right: bool, [a, b, offset]: [Slot; 3]) -> Compiled<Slot> {
+        let (lanes, poison) = (a.lanes(), self.poison(Shape::scalar(a.lane)));
+        self.move_lanes(a.shape(), (offset, [a, b, poison]), move |offset, [a, b, poison]| {
+            let start = if right { offset.like(lanes) - offset } else { offset };
+            let indices = offset.ule(lanes).select(Value::steps(32, lanes) + start, -1);
+            Value::concatenate(&[a, b]).look_up(indices, poison)
         })
     }
 
@@ -146,25 +156,22 @@ impl Compiler<'_> {
         a: Slot,
         otherwise: Option<Slot>,
         after: usize,
-    ) -> Slot {
-        let d = self.slot(Shape::scalar(a.lane));
-        self.emit(move |State { frame, .. }| {
-            let last = frame.bools(mask).last();
-            let from = match (last, otherwise) {
+    ) -> Compiled<Slot> {
+        let (mark, data) = (self.mark(), [a, otherwise.unwrap_or(a)]);
+        let d = self.move_lanes(Shape::scalar(a.lane), (mask, data), move |mask, [a, other]| {
+            let last = vector::last_active(mask, a, after);
+            if otherwise.is_some() { mask.any().choose(last, other) } else { last }
+        })?;
+        self.short_cut(mark, move |State { frame, .. }| {
+            frame.all_clean(&[mask])?;
+            let from = match (frame.bools(mask).last(), otherwise) {
                 (None, Some(otherwise)) => (otherwise, 0),
-                _ => (a, (last.unwrap_or(a.lanes() - 1) + after) % a.lanes()),
+                (last, _) => (a, (last.unwrap_or(a.lanes() - 1) + after) % a.lanes()),
             };
             frame.clean(d);
             frame.copy_lane((d, 0), from);
-            if frame.is_dirty(mask) {
-                frame.fill_shadow(
-                    d,
-                    shadow::derived(
-                        frame.any_shadow(mask) | frame.any_shadow(a) | frame.shadow(d, 0),
-                    ),
-                );
-            }
+            Some(())
         });
-        d
+        Ok(d)
     }
 }

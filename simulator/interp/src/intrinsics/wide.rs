@@ -4,13 +4,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 use svesim_ir::{BinaryOp, Flags};
 
-use super::signature::require;
-use super::{Intrinsic, Lowered, one};
 use crate::compile::Compiler;
 use crate::compile::wide::{arithmetic, signed, wrap};
 use crate::frame::{Rule, Slot};
 use crate::run::State;
-use crate::{Shape, shadow};
+use crate::{LaneType, Shape, shadow};
 
 /// A function of a width and the operands, with the last repeated. `None` is poison.
 type Definition = fn(u32, [BigUint; 3]) -> Option<BigInt>;
@@ -81,18 +79,20 @@ pub(crate) fn definition(name: &str) -> Option<(&'static str, Definition)> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn wide_intrinsic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let Some((signature, f)) = definition(name) else { return Ok(None) };
-        let ([a], lane) = (call.take(signature)?, call.results[0].lane);
-        require(signature != "NN>I" || lane.bits() > 1, "the result must have at least 2 bits")?;
-        let mut operands = std::array::from_fn(|at| call.args[at.min(call.args.len() - 1)]);
-        let mut may_poison = name.ends_with("shl.sat");
+    /// The steps of an intrinsic, with no meaning. `strict` is its flag, if it takes one.
+    pub(super) fn wide_intrinsic(
+        &mut self,
+        name: &str,
+        strict: bool,
+        lane: LaneType,
+        mut operands: [Slot; 3],
+    ) -> Option<Slot> {
+        let ((signature, f), a) = (definition(name)?, operands[0]);
         if signature == "Nb>N" {
-            may_poison = call.immediate(1)? != 0;
-            operands[1..].fill(self.computed(a.shape(), |_| may_poison.into()));
+            operands[1..].fill(self.computed(a.shape(), |_| strict.into()));
         }
-        let rule = if may_poison { Rule::MayPoison } else { Rule::Bits };
-        one(self.lanewise_wide::<3>(lane, operands, rule, move |operands| {
+        let rule = if strict || name.ends_with("shl.sat") { Rule::MayPoison } else { Rule::Bits };
+        Some(self.lanewise_wide(lane, operands, rule, move |operands| {
             Some(wrap(&f(a.bits(), operands)?, lane.bits()))
         }))
     }

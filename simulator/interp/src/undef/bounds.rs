@@ -4,7 +4,7 @@ use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Format, Fpcr, float};
 
-use crate::compile::integer::{arithmetic, compare};
+use crate::compile::integer::{calculate, compare};
 
 /// Up to this many pairs of operands are tried one by one.
 const MOST_PAIRS: i128 = 256;
@@ -152,7 +152,7 @@ impl Bounds {
         let join = |all: Option<Self>, one: Option<Self>| Some(all?.join(one?));
         if a.count().saturating_mul(b.count()) <= MOST_PAIRS {
             let pairs = a.values().flat_map(|a| b.values().map(move |b| (a, b)));
-            let result = |(a, b)| Some(Self::exactly(bits, arithmetic(op, flags, bits, a, b)?));
+            let result = |(a, b)| Some(Self::exactly(bits, calculate(op, flags, bits, a, b)?));
             return pairs.map(result).reduce(join)?;
         }
         let with_bits = |zeros, ones| Self::with_bits(bits, zeros, ones);
@@ -194,7 +194,7 @@ impl Bounds {
         // The low bits of a result depend on those of its operands alone.
         let below = |known: u64| known & !known.wrapping_add(1);
         let known = below((self.zeros | self.ones) & (other.zeros | other.ones));
-        let low = arithmetic(op, Flags::empty(), self.bits, self.ones, other.ones)?;
+        let low = calculate(op, Flags::empty(), self.bits, self.ones, other.ones)?;
         let factors = self.zeros.trailing_ones() + other.zeros.trailing_ones();
         let even = if op == BinaryOp::Mul && factors > 0 { low_mask(factors.min(64)) } else { 0 };
         let result = Self::with_bits(self.bits, !low & known | even, low & known);
@@ -321,7 +321,7 @@ mod tests {
                 let Some(bounds) = a.binary(op, flags, b) else { continue };
                 narrowed += u32::from(!bounds.is_any());
                 for &(x, y) in &pairs {
-                    let result = arithmetic(op, flags, 12, x, y);
+                    let result = calculate(op, flags, 12, x, y);
                     assert!(result.is_some_and(|it| bounds.contains(it)), "{op:?} {x} {y}");
                 }
             }

@@ -6,13 +6,13 @@ use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Fpcr, float};
 
 use super::{Bounds, Lanes, Possible, Walk};
-use crate::compile::integer::{arithmetic, compare};
+use crate::compile::integer::{calculate, compare};
 use crate::globals::{Stride, member_offset, strides};
 use crate::{LaneType, Leaf, Shape};
 
 fn binary(op: BinaryOp, flags: Flags, bits: u32, [a, b]: [&Possible; 2]) -> Possible {
     let bounds = |a: Bounds, b| a.binary(op, flags, b);
-    let result = Possible::combine([a, b], bounds, |a, b| arithmetic(op, flags, bits, a, b));
+    let result = Possible::combine([a, b], bounds, |a, b| calculate(op, flags, bits, a, b));
     let is_onto = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor);
     Possible {
         is_undef: is_onto && result.bounds.is_some() && (a.is_undef || b.is_undef),

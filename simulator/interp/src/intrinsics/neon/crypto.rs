@@ -111,7 +111,7 @@ impl Compiler<'_> {
                 let amount = call.immediate_among(2, &Vec::from_iter(0..64))?;
                 let amounts = self.computed(a.shape(), |_| amount as u64);
                 let Some(kernel) = IntTernary::Xar.kernel(ElementSize::D) else { return Ok(None) };
-                self.ternary_kernel(kernel, [a, b, amounts])
+                self.apply_ternary(IntTernary::Xar, kernel, [a, b, amounts])
             }
             Row::Pmull => self.mix_two(crypto::PMULL_LOW, take(call, "xx>V", 8)?, call),
             Row::Crc(polynomial, size) => {

@@ -11,7 +11,7 @@ use svesim_lanes::{ElementSize, permute};
 
 use super::{NEON, Rows, require_registers, subdivided};
 use crate::compile::{Compiled, Compiler, unsupported};
-use crate::frame::{Rule, Slot};
+use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 use crate::{Form, LaneType, Shape};
@@ -200,16 +200,16 @@ impl Compiler<'_> {
     }
 
     fn on_one(&mut self, op: IntUnary, a: Slot) -> Compiled<Slot> {
-        Ok(self.unary_kernel(kernel_for(a, |size| op.kernel(size))?, a.lane, as_vector(a)))
+        Ok(self.apply_unary(op, kernel_for(a, |size| op.kernel(size))?, a.lane, as_vector(a)))
     }
 
     fn on_two(&mut self, op: IntBinary, a: Slot, b: Slot) -> Compiled<Slot> {
-        Ok(self.binary_kernel(kernel_for(a, |size| op.kernel(size))?, Rule::Bits, as_vector(a), b))
+        Ok(self.apply_binary(op, kernel_for(a, |size| op.kernel(size))?, as_vector(a), b))
     }
 
     fn on_three(&mut self, op: IntTernary, operands: [Slot; 3]) -> Compiled<Slot> {
         let kernel = kernel_for(operands[0], |size| op.kernel(size))?;
-        Ok(self.ternary_kernel(kernel, operands.map(as_vector)))
+        Ok(self.apply_ternary(op, kernel, operands.map(as_vector)))
     }
 
     fn integer_row(&mut self, row: Row, call: &Intrinsic) -> Compiled<Slot> {
@@ -219,9 +219,11 @@ impl Compiler<'_> {
             Row::Ternary(op) => return self.on_three(op, call.take("NNN>N")?),
             Row::Bitwise(op) => {
                 let operands @ [a, _, _] = call.take("VVV>N")?;
-                return Ok(
-                    self.ternary_kernel(kernel_for(a, |_| op.kernel(ElementSize::D))?, operands)
-                );
+                return Ok(self.apply_ternary(
+                    op,
+                    kernel_for(a, |_| op.kernel(ElementSize::D))?,
+                    operands,
+                ));
             }
             Row::Shift(op) => {
                 let [a, amounts] = call.take("NN>N")?;

@@ -200,7 +200,7 @@ impl Compiler<'_> {
                 let fits = (a.bits(), a.lanes()) == (inactive.bits(), inactive.lanes());
                 require(fits, "argument 3 has the wrong type")?;
                 let kernel = resolved(IntUnary::Cnt.kernel(self.packed(a)?))?;
-                (pg, inactive, self.unary_kernel(kernel, inactive.lane, a))
+                (pg, inactive, self.apply_unary(IntUnary::Cnt, kernel, inactive.lane, a))
             }
             Row::Unpredicated(op) => {
                 let [a, b] = call.take("NN>N")?;
@@ -220,7 +220,7 @@ impl Compiler<'_> {
             Row::Bitwise(op) => {
                 let operands = call.take("NNN>N")?;
                 self.packed(operands[0])?;
-                return one(self.ternary_kernel(resolved(op.kernel(ElementSize::D))?, operands));
+                return one(self.apply_ternary(op, resolved(op.kernel(ElementSize::D))?, operands));
             }
             Row::Address(size) => {
                 let [bases, indices] = call.take("NN>N")?;

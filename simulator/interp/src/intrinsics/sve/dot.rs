@@ -3,6 +3,7 @@
 use svesim_features::{Feature, Requires};
 use svesim_lanes::ElementSize;
 use svesim_lanes::dot::Dot::{self, Sdot, Sudot, Udot, Usdot};
+use svesim_meaning::Function;
 
 use super::operands::{Rows, require_subdivided};
 use super::{SVE, SVE2P1, resolved};
@@ -86,7 +87,7 @@ impl Compiler<'_> {
             let groups = 16 / sum.lane_bytes();
             b = self.permute(b.shape(), &[b], |lane| Some((0, lane / groups * groups + index)));
         }
-        let d = self.ternary_kernel(kernel, [sum, a, b]);
+        let d = self.apply_ternary(Function::Dot(op, narrow[1].bits()), kernel, [sum, a, b]);
         if index.is_none() {
             self.short_cut(mark, move |state| {
                 state.frame.lend(d, narrow).map(|(d, [sum, a, b])| kernel.run(d, sum, a, b))

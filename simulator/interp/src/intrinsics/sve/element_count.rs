@@ -5,7 +5,6 @@ use svesim_lanes::{ElementSize, pattern_count};
 
 use super::{SVE, resolved};
 use crate::compile::{Compiled, Compiler};
-use crate::frame::Rule;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 
@@ -72,6 +71,6 @@ impl Compiler<'_> {
         };
         // A scalar's slot is one granule, with zeros after it, which these kernels keep.
         let kernel = resolved(a.lane.element_size().and_then(|size| op.kernel(size)))?;
-        one(self.binary_kernel(kernel, Rule::Bits, a, count))
+        one(self.apply_binary(op, kernel, a, count))
     }
 }

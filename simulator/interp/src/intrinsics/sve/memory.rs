@@ -101,7 +101,7 @@ impl Compiler<'_> {
             let results = self.contiguous(name.starts_with("ld"), layout, call)?;
             if let ("ld1" | "st1", Some(&pointer)) = (name, call.args.last()) {
                 let size = self.environment.vl.bytes() as u64;
-                self.emit(move |state| {
+                self.emit_note(move |state| {
                     let start = state.frame.word(pointer);
                     crate::choices::cover(&mut state.choices.usage.contiguous, start, size);
                 });

@@ -5,12 +5,14 @@ use std::ops::{Range, RangeInclusive};
 use svesim_features::Requires;
 use svesim_lanes::ElementSize;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
+use svesim_meaning::Choice;
 
 use super::resolved;
 use crate::compile::{Compiled, Compiler};
-use crate::frame::{Rule, Slot};
+use crate::frame::Slot;
 use crate::intrinsics::Intrinsic;
 use crate::intrinsics::signature::require;
+use crate::meaning::Term;
 use crate::shadow::{self, OPEN};
 use crate::{Choices, LaneType, Shape};
 
@@ -53,15 +55,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn int_unary(&mut self, op: IntUnary, a: Slot) -> Compiled<Slot> {
-        Ok(self.unary_kernel(resolved(op.kernel(self.packed(a)?))?, a.lane, a))
+        Ok(self.apply_unary(op, resolved(op.kernel(self.packed(a)?))?, a.lane, a))
     }
 
     pub(super) fn int_binary(&mut self, op: IntBinary, a: Slot, b: Slot) -> Compiled<Slot> {
-        Ok(self.binary_kernel(resolved(op.kernel(self.packed(a)?))?, Rule::Bits, a, b))
+        Ok(self.apply_binary(op, resolved(op.kernel(self.packed(a)?))?, a, b))
     }
 
     pub(super) fn int_ternary(&mut self, op: IntTernary, operands: [Slot; 3]) -> Compiled<Slot> {
-        Ok(self.ternary_kernel(resolved(op.kernel(self.packed(operands[0])?))?, operands))
+        Ok(self.apply_ternary(op, resolved(op.kernel(self.packed(operands[0])?))?, operands))
     }
 
     pub(super) fn zeros(&mut self, shape: Shape) -> Slot {
@@ -112,6 +114,10 @@ impl Compiler<'_> {
                 }
             });
             self.short_cut(mark, move |state| state.frame.all_true(pg).then_some(()));
+            self.means(mark, (d, [pg, d]), |[pg, computed]| {
+                let any = computed.value.or_any(Choice::Freeze).into();
+                Term::either(pg.value, computed, any).poisoned(pg.doubt())
+            });
         }
         d
     }

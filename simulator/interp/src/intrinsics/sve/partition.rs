@@ -1,13 +1,15 @@
 //! Breaking and walking a predicate, and moving one to or from the bits of a vector.
 
-use svesim_lanes::{ElementSize, Partition, Predicate, Vector, vector};
+use svesim_lanes::{ElementSize, Partition, Predicate, Primitive, vector};
+use svesim_meaning::Bits;
+use svesim_meaning::predicate::{self, any_before};
 
 use super::operands::Rows;
 use super::{SVE, SVE2P1_OR_SME2P1};
 use crate::Shape;
+use crate::compile::across::{Definition, Depends};
 use crate::compile::{Compiled, Compiler};
-use crate::frame::{Frame, Rule, Slot};
-use crate::intrinsics::forms::only;
+use crate::frame::{Rule, Slot};
 use crate::intrinsics::{Intrinsic, Lowered, one};
 use crate::run::State;
 
@@ -70,7 +72,7 @@ impl Compiler<'_> {
             Row::Propagate(breaks) => {
                 let [pg, previous, a] = call.take("BBB>B")?;
                 let (no, none) = (self.zeros(Shape::scalar(a.lane)), self.zeros(a.shape()));
-                let unbroken = self.last_active(pg, previous, Some(no), 0);
+                let unbroken = self.last_active(pg, previous, Some(no), 0)?;
                 let next = breaks.map_or(a, |inclusive| self.break_at_first(pg, a, inclusive));
                 let result = self.select(unbroken, next, none);
                 if breaks.is_some() { self.select(pg, result, none) } else { result }
@@ -103,94 +105,55 @@ impl Compiler<'_> {
 
     /// `brkb`, or `brka` if `inclusive`: the lanes of `pg` before the first that is set in `a`.
     fn break_at_first(&mut self, pg: Slot, a: Slot, inclusive: bool) -> Slot {
-        let d = self.slot(pg.shape());
-        self.emit(move |State { frame, .. }| {
+        // Even past the break: LLVM takes the result to be false wherever `pg` may be.
+        let depends = Depends::By(|[pg, a], [of_pg, of_a]| {
+            let counts = pg | of_pg.differs(0);
+            let doubt = counts.select(of_pg | of_a, 0);
+            let matters = !any_before(pg & a & doubt.scan(Primitive::Or).equals(0));
+            counts.select(matters.select(doubt, 0).scan(Primitive::Or) | of_pg, 0)
+        });
+        let mark = self.mark();
+        let definition =
+            Definition::new(move |[pg, a]| predicate::break_at_first(pg, a, inclusive));
+        let d = self.across((pg.shape(), [pg, a]), Rule::Bits, depends, definition);
+        self.short_cut(mark, move |State { frame, .. }| {
+            frame.all_clean(&[pg, a])?;
             let end = frame.bools(a).break_point(frame.bools(pg), inclusive);
             frame.copy(d, pg);
             if let Some(end) = end.filter(|&end| end < d.lanes()) {
                 frame.bytes_mut(d, end..d.lanes()).fill(0);
             }
-            if frame.all_clean(&[pg, a]).is_none() {
-                break_shadows(frame, d, pg, a);
-            }
+            Some(())
         });
         d
     }
 
     fn next_active(&mut self, [pg, a]: [Slot; 2]) -> Compiled<Slot> {
         let (size, vl, lanes) = (self.container(a.shape())?, self.environment.vl, a.lanes());
-        let next = move |d: &Vector, operands: [&Vector; 2]| {
-            let [pg, a] = operands
-                .map(|p| Predicate::from_fn(size, vl, |lane| vector::get(p, BOOL, lane) != 0));
-            let next = a.next_in(pg, size);
-            (0..lanes).for_each(|lane| vector::set(d, BOOL, lane, next.get(size, lane).into()));
-        };
-        Ok(self.across_lanes(a.shape(), [pg, a], Rule::Bits, |lane| [0..lane + 1, 0..lanes], next))
+        let definition =
+            Definition::new(|[pg, a]| predicate::next(pg, a)).or_kernel(move |d, operands| {
+                let [pg, a] = operands
+                    .map(|p| Predicate::from_fn(size, vl, |lane| vector::get(p, BOOL, lane) != 0));
+                let next = a.next_in(pg, size);
+                (0..lanes).for_each(|lane| vector::set(d, BOOL, lane, next.get(size, lane).into()));
+            });
+        let depends = Depends::on(a.shape(), |lane| [0..lane + 1, 0..lanes]);
+        Ok(self.across((a.shape(), [pg, a]), Rule::Bits, depends, definition))
     }
 
     /// The bits of `a` from `first` on, one for each lane of `shape`.
     fn bits_to_lanes(&mut self, a: Slot, first: usize, shape: Shape) -> Slot {
-        let spread = move |d: &Vector, [a]: [&Vector; 1]| {
-            for (lane, bit) in (first..first + shape.lanes).enumerate() {
-                vector::set(
-                    d,
-                    BOOL,
-                    lane,
-                    vector::get(a, ElementSize::B, bit / 8) >> (bit % 8) & 1,
-                );
-            }
-        };
-        self.across_lanes(
-            shape,
-            [a],
-            Rule::Bits,
-            |lane| [only((first + lane) / a.bits() as usize)],
-            spread,
-        )
+        let bits = self.bitcast(a, Shape::vector(shape.lane, a.lanes() * a.bits() as usize));
+        self.pick_lanes(bits, shape.lanes, |lane| first + lane)
     }
 
     /// `a`, with the lanes of `p` as its bits from `first` on.
     fn lanes_to_bits(&mut self, a: Slot, p: Slot, first: usize) -> Slot {
-        let (lanes, bits) = (p.lanes(), a.bits() as usize);
-        let pack = move |d: &Vector, [a, p]: [&Vector; 2]| {
-            vector::copy(d, a);
-            for (lane, bit) in (first..first + lanes).enumerate() {
-                let others = vector::get(d, ElementSize::B, bit / 8) & !(1 << (bit % 8));
-                vector::set(
-                    d,
-                    ElementSize::B,
-                    bit / 8,
-                    others | vector::get(p, BOOL, lane) << (bit % 8),
-                );
-            }
-        };
-        self.across_lanes(
-            a.shape(),
-            [a, p],
-            Rule::Bits,
-            |lane| {
-                let at = |lane: usize| (lane * bits).saturating_sub(first).min(lanes);
-                let written = at(lane)..at(lane + 1);
-                [if written.len() == bits { 0..0 } else { only(lane) }, written]
-            },
-            pack,
-        )
-    }
-}
-
-/// A lane is in doubt if one that may come before the break is.
-#[inline(never)]
-fn break_shadows(frame: &mut Frame, d: Slot, pg: Slot, a: Slot) {
-    let unbroken = frame.bools(a).break_point(frame.bools(pg), AFTER).unwrap_or(d.lanes());
-    frame.clean(d);
-    let mut doubt = 0;
-    for lane in 0..d.lanes() {
-        if frame.get(pg, lane) != 0 || frame.shadow(pg, lane) != 0 {
-            if lane < unbroken || doubt != 0 {
-                doubt |= frame.shadow(pg, lane) | frame.shadow(a, lane);
-            }
-            // Even past the break: LLVM takes the result to be false wherever `pg` may be.
-            frame.set_shadow(d, lane, crate::shadow::derived(doubt | frame.shadow(pg, lane)));
-        }
+        let old = self.bitcast(a, Shape::vector(p.lane, a.lanes() * a.bits() as usize));
+        let written = first..first + p.lanes();
+        let new = self.permute(old.shape(), &[old, p], |bit| {
+            Some(if written.contains(&bit) { (1, bit - first) } else { (0, bit) })
+        });
+        self.bitcast(new, a.shape())
     }
 }

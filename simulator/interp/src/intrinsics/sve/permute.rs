@@ -11,6 +11,7 @@ use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::{Flag, is_source};
 use crate::run::undefined;
 use crate::{LaneType, Shape};
 
@@ -226,9 +227,14 @@ impl Compiler<'_> {
             Unit::InSegments => (1, 16 / self.packed(a)?.bytes()),
             Unit::Segments if self.environment.vl == VectorLength::MIN => {
                 // The instruction is undefined, but LLVM lets a target speculate the intrinsic.
+                let mark = self.mark();
                 self.emit_fallible(|state| match state.choices.marks_open() {
                     true => Err(undefined("permutes quadwords in a vector of 128 bits")),
                     false => Ok(()),
+                });
+                self.means_effect(mark, [], |[]| {
+                    Flag::from(is_source())
+                        .is_undefined("permutes quadwords in a vector of 128 bits");
                 });
                 return Ok(self.poison(a.shape()));
             }

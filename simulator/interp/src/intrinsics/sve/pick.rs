@@ -2,6 +2,7 @@
 
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::{Partition, permute};
+use svesim_meaning::{Bits, Value, vector};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2, SVE2P1_OR_SME2P1, resolved};
@@ -9,6 +10,7 @@ use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::{Term, is_source};
 use crate::run::State;
 use crate::{LaneType, shadow};
 
@@ -60,24 +62,24 @@ impl Compiler<'_> {
         let Some(row) = self.find_row(ROWS, name)? else { return Ok(None) };
         one(match row {
             Row::Last(after) => {
-                call.take("PV>E").map(|[pg, a]| self.last_active(pg, a, None, after))?
+                call.take("PV>E").and_then(|[pg, a]| self.last_active(pg, a, None, after))?
             }
             Row::LastOr(after) => {
                 let [pg, otherwise, a] = call.take("PEV>E")?;
-                self.last_active(pg, a, Some(otherwise), after)
+                self.last_active(pg, a, Some(otherwise), after)?
             }
             Row::SplatLastOr(after) => {
                 let [pg, otherwise, a] = call.take("PVV>V")?;
                 let any = self.reduce_integers(Reduction::Orr, None, pg, LaneType::BOOL);
-                let last = self.last_active(pg, a, None, after);
+                let last = self.last_active(pg, a, None, after)?;
                 let all = self.splat(last, a.lanes());
                 self.select(any, all, otherwise)
             }
-            Row::Splice => self.splice_active(call.take("PVV>V")?),
+            Row::Splice => self.splice_active(call.take("PVV>V")?)?,
             Row::Compact => {
                 let [pg, a] = call.take("PV>V")?;
                 let (zeros, mark) = (self.zeros(a.shape()), self.mark());
-                let (d, vl) = (self.compact(a, pg, zeros, false), self.environment.vl);
+                let (d, vl) = (self.compact(a, pg, zeros, false)?, self.environment.vl);
                 if let Ok(size) = self.packed(a) {
                     self.short_cut(mark, move |State { frame, .. }| {
                         frame.all_clean(&[pg, a])?;
@@ -108,20 +110,19 @@ impl Compiler<'_> {
     }
 
     /// The lanes of `a` from the first active one to the last, and then the first lanes of `b`.
-    fn splice_active(&mut self, [pg, a, b]: [Slot; 3]) -> Slot {
-        let d = self.slot(a.shape());
-        self.emit(move |State { frame, .. }| {
+    fn splice_active(&mut self, [pg, a, b]: [Slot; 3]) -> Compiled<Slot> {
+        let mark = self.mark();
+        let d = self.move_lanes(a.shape(), (pg, [a, b]), |pg, [a, b]| vector::splice(pg, a, b))?;
+        self.short_cut(mark, move |State { frame, .. }| {
+            frame.all_clean(&[pg])?;
             frame.clean(d);
             let kept = frame.bools(pg).span();
             let filled = kept.len();
             kept.enumerate().for_each(|(lane, from)| frame.copy_lane((d, lane), (a, from)));
             (filled..d.lanes()).for_each(|lane| frame.copy_lane((d, lane), (b, lane - filled)));
-            if frame.any_shadow(pg) != 0 {
-                let inputs = frame.any_shadow(pg) | frame.any_shadow(a) | frame.any_shadow(b);
-                frame.fill_shadow(d, shadow::derived(inputs));
-            }
+            Some(())
         });
-        d
+        Ok(d)
     }
 
     fn sve_look_up(&mut self, operands: [Slot; 3], in_segments: bool) -> Compiled<Slot> {
@@ -134,7 +135,7 @@ impl Compiler<'_> {
     /// The ACLE defines this by `tbl` of doublewords, so the index loses its top bit, and one past
     /// the end gives zeros. LLVM too moves whole doublewords, so in a source poison spreads within one.
     fn splat_segment(&mut self, [a, index]: [Slot; 2]) -> Compiled<Slot> {
-        let (lanes, d) = (16 / self.packed(a)?.bytes(), self.slot(a.shape()));
+        let (lanes, d, mark) = (16 / self.packed(a)?.bytes(), self.slot(a.shape()), self.mark());
         self.emit(move |State { frame, choices, .. }| {
             let segment = (frame.word(index) << 1 >> 1) as usize;
             let chosen = frame.data[a.granules()].get(segment).copied();
@@ -151,6 +152,13 @@ impl Compiler<'_> {
                 }
             }
         });
-        Ok(d)
+        Ok(self.means(mark, (d, [a, index]), move |[a, index]| {
+            let segment = (index.value & u64::MAX >> 1).umin(d.lanes());
+            let indices =
+                Value::from_fn(64, d.lanes(), |lane| (lane % lanes) as u128) + segment * lanes;
+            let spread = a.poison.within(d.lanes(), |lane| group_of(lane, lanes / 2)) & is_source();
+            Term::moved(&[a.poisoned(spread)], |it| it[0].look_up(indices, it[0].like(0)))
+                .poisoned(index.doubt())
+        }))
     }
 }

@@ -1,15 +1,20 @@
 //! Predicates and predicate-as-counter.
 
 use svesim_ir::{BinaryOp, Flags};
-use svesim_lanes::integer::Reduction;
-use svesim_lanes::{Counter, ElementSize, While, conflict_free};
+use svesim_lanes::bits::ones;
+use svesim_lanes::integer::{IntBinary, Reduction};
+use svesim_lanes::{Counter, ElementSize, Vector, While};
+use svesim_meaning::predicate::{self, of_counter, while_count};
+use svesim_meaning::{Bits, Value};
 
 use super::element_count::patterned;
 use super::{SVE, SVE2, SVE2P1, SVE2P1_OR_SME};
+use crate::compile::across::{Definition, Depends};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::{lane, total};
 use crate::run::State;
 use crate::{Form, LaneType, Shape};
 
@@ -22,6 +27,18 @@ pub(super) fn counter_lanes(bits: u16) -> svesim_lanes::Granule {
         |byte: u8| (((u64::from(byte) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7 & ONES;
     let [low, high] = bits.to_le_bytes().map(spread);
     (u128::from(high) << 64 | u128::from(low)).to_le_bytes()
+}
+
+/// Sixteen lanes of `i1`, with the first of every 1, 2, 4 or 8 true.
+const FIRSTS: [u128; 4] =
+    [u128::MAX / ones(8), u128::MAX / ones(16), u128::MAX / ones(32), u128::MAX / ones(64)];
+
+fn bits_of(counter: Value) -> Value {
+    counter.slice(0..16).reinterpret(16)
+}
+
+fn read_counter(lanes: &Vector) -> Counter {
+    Counter(lanes[0].get().iter().rev().fold(0, |bits, &bit| bits << 1 | u16::from(bit)))
 }
 
 fn condition(name: &str) -> Option<While> {
@@ -62,9 +79,12 @@ impl Compiler<'_> {
             let [a, b] = call.take(if pair { "xx>BB" } else { "ii>B" })?;
             require(a.lane == b.lane, "the operands must have one type")?;
             let whole = Shape::vector(LaneType::BOOL, call.results.len() * call.results[0].lanes);
-            let mask = self.range_mask(whole, [a, b], move |[x, y]| {
-                condition.active(x, y, a.bits(), whole.lanes)
-            });
+            let mask = self.range_mask(
+                whole,
+                [a, b],
+                condition.descends(),
+                lane!(|[a, b]| while_count(condition, a, b, whole.lanes)),
+            );
             return if pair { Ok(Some(self.split(mask, 2))) } else { one(mask) };
         }
         let result = match (stem, suffix) {
@@ -94,9 +114,11 @@ impl Compiler<'_> {
                 self.needs(SVE2P1_OR_SME)?;
                 let [a, lanes, index] = call.take("Bvw>B")?;
                 require(lanes.lane == LaneType::BOOL, "argument 2 has the wrong type")?;
-                let index = self.scalar(index.lane, [index], Rule::Bits, move |[index]| {
-                    Some(index % lanes.lanes() as u64)
-                });
+                let index = self.compute_word(
+                    index.lane,
+                    [index],
+                    lane!(|[index]| total(index.urem(lanes.lanes()))),
+                );
                 let (chosen, none) =
                     (self.extract_element(lanes, index), self.computed(a.shape(), |_| 0));
                 self.select(chosen, a, none)
@@ -106,9 +128,17 @@ impl Compiler<'_> {
                 let (pointers, shape) = (call.take::<2>("pp>B")?, call.results[0]);
                 let (size, either_order) = (self.container(shape)?, stem == "whilerw");
                 require(suffix.starts_with(size.suffix()), "the result has the wrong type")?;
-                self.range_mask(shape, pointers, move |[a, b]| {
-                    0..conflict_free(a, b, size, shape.lanes, either_order)
-                })
+                self.range_mask(
+                    shape,
+                    pointers,
+                    false,
+                    lane!(|[a, b]| {
+                        let distance =
+                            if either_order { IntBinary::Uabd } else { IntBinary::Uqsub }.of(b, a);
+                        let apart = distance.lshr(size.log2());
+                        apart.differs(0).select(apart.umin(shape.lanes), shape.lanes)
+                    }),
+                )
             }
             ("cntp", "") => {
                 let [pg, a] = call.take("BB>x")?;
@@ -124,7 +154,7 @@ impl Compiler<'_> {
                     operands = operands.map(|a| self.reverse(a, 1));
                 }
                 let none = self.computed(call.results[0], |_| 0);
-                self.last_active(operands[0], operands[1], Some(none), 0)
+                self.last_active(operands[0], operands[1], Some(none), 0)?
             }
             ("and" | "orr" | "eor" | "bic" | "orn" | "nand" | "nor", "z") => {
                 let [pg, a, b] = call.take("BBB>B")?;
@@ -180,49 +210,50 @@ impl Compiler<'_> {
             ("cntp", _) => {
                 self.needs(svesim_features::Requires::COUNTER)?;
                 let ([counter], vectors) = (call.take("cw>x")?, call.immediate_among(1, &[2, 4])?);
-                let bits = self.counter_bits(counter);
-                return one(self.scalar(LaneType::I64, [bits], Rule::Bits, move |[bits]| {
-                    Some(Counter(bits as u16).count(vl, size, vectors) as u64)
-                }));
+                let definition = Definition::new(move |[counter]| {
+                    predicate::count(of_counter(bits_of(counter), vl, size, vectors), 64)
+                })
+                .or_kernel(move |d, [counter]| {
+                    d[0].set((read_counter(counter).count(vl, size, vectors) as u128).to_le_bytes())
+                });
+                return one(self.of_counter(call.results[0], counter, definition));
             }
             (_, Some(condition)) => {
                 let (operands, lanes) =
                     (call.take::<2>("xxw>c")?, call.immediate_among(2, &[2, 4])? * vl.lanes(size));
-                self.scalar(COUNTER_BITS, operands, Rule::Bits, move |[a, b]| {
-                    Some(Counter::new(size, condition.active(a, b, 64, lanes), lanes).0.into())
-                })
+                self.compute_word(
+                    COUNTER_BITS,
+                    operands,
+                    lane!(|[a, b]| {
+                        let count = while_count(condition, a, b, lanes);
+                        total(predicate::counter(size, count, lanes, condition.descends()))
+                    }),
+                )
             }
             _ => return Ok(None),
         };
         self.needs(svesim_features::Requires::COUNTER)?;
         let d = self.slot(Shape { lane: LaneType::BOOL, lanes: vl.bytes(), form: Form::Counter });
+        let mark = self.mark();
         self.emit(move |State { frame, .. }| {
             let value = frame.word(bits);
             frame.data[d.at as usize] = counter_lanes(value as u16);
             frame.fill_shadow(d, frame.shadow(bits, 0));
         });
-        one(d)
+        one(self.means_lanewise(mark, (d, [bits]), move |[bits]| {
+            let sources = [bits.reinterpret(1), Value::truth(false)];
+            total(Value::permute(
+                &sources,
+                d.lanes(),
+                |lane| if lane < 16 { (0, lane) } else { (1, 0) },
+            ))
+        }))
     }
 
-    /// The sixteen bits of an `svcount` that its readers look at.
-    fn counter_bits(&mut self, counter: Slot) -> Slot {
-        let d = self.slot(Shape::scalar(COUNTER_BITS));
-        self.emit(move |State { frame, .. }| {
-            let value = frame.data[counter.at as usize]
-                .iter()
-                .rev()
-                .fold(0, |value, &bit| value << 1 | u64::from(bit));
-            frame.set_word(d, value);
-            if frame.is_dirty(counter) {
-                frame.fill_shadow(
-                    d,
-                    crate::shadow::derived(
-                        (0..16).fold(0, |all, bit| all | frame.shadow(counter, bit)),
-                    ),
-                );
-            }
-        });
-        d
+    /// A function of the sixteen bits of an `svcount` that its readers look at.
+    fn of_counter(&mut self, shape: Shape, counter: Slot, definition: Definition<1>) -> Slot {
+        let depends = Depends::on(shape, |_| std::array::from_fn(|_| 0..16));
+        self.across((shape, [counter]), Rule::Bits, depends, definition)
     }
 
     /// The mask that a counter gives to lanes of `size`, over some of its four vectors.
@@ -232,23 +263,23 @@ impl Compiler<'_> {
         size: ElementSize,
         vectors: std::ops::Range<usize>,
     ) -> Slot {
-        let (vl, bits) = (self.environment.vl, self.counter_bits(counter));
+        let vl = self.environment.vl;
         let (first, lanes) = (vectors.start * vl.lanes(size), vectors.len() * vl.lanes(size));
-        let d = self.range_mask(Shape::vector(LaneType::BOOL, lanes), [bits], move |[bits]| {
-            let bytes = Counter(bits as u16).span(vl).1;
-            let lane = |byte: usize| byte.div_ceil(size.bytes()).saturating_sub(first).min(lanes);
-            lane(bytes.start)..lane(bytes.end)
-        });
-        // A counter of wider elements is active only at the first lane within each.
-        self.emit(move |State { frame, .. }| {
-            let step = Counter(frame.word(bits) as u16).span(vl).0.bytes() / size.bytes();
-            if step > 1 {
-                frame
-                    .bytes_mut(d, 0..lanes)
-                    .chunks_mut(step)
-                    .for_each(|element| element[1..].fill(0));
+        let definition = Definition::new(move |[counter]| {
+            of_counter(bits_of(counter), vl, size, vectors.end).slice(first..first + lanes)
+        })
+        .or_kernel(move |d, [counter]| {
+            let (own, bytes) = read_counter(counter).span(vl);
+            let [start, end] =
+                [bytes.start, bytes.end].map(|it| (it + size.bytes() - 1) >> size.log2());
+            // A counter of wider elements is active only at the first lane within each.
+            let pattern = FIRSTS[own.log2().saturating_sub(size.log2()) as usize];
+            for (at, granule) in d.iter().enumerate() {
+                let below =
+                    |lane: usize| ones(8 * lane.saturating_sub(first + 16 * at).min(16) as u32);
+                granule.set((pattern & below(end) & !below(start)).to_le_bytes());
             }
         });
-        d
+        self.of_counter(Shape::vector(LaneType::BOOL, lanes), counter, definition)
     }
 }
