@@ -1,7 +1,9 @@
 //! A processor and its memory, as the state that a meaning runs on.
 
-use svesim_lanes::{Fpcr, Host, Nzcv, Predicate};
-use svesim_meaning::{Access, Bits, Call, Choice, Failure, Lanes, Place, State, reinterpret};
+use svesim_lanes::{Fpcr, Granule, Host, Nzcv, Predicate, Vector, vector};
+use svesim_meaning::{
+    Access, Bits, Call, Choice, Failure, Lanes, Packed, Place, Shape, State, reinterpret,
+};
 use svesim_memory::{Content, Ending, Memory, Stop};
 
 use crate::Cpu;
@@ -9,7 +11,7 @@ use crate::definition::system;
 
 type Lane = Host<u128>;
 
-/// What [`Graph::expand`](svesim_meaning::Graph::expand) needs to run an instruction.
+/// What an instruction runs on, whether its graph is expanded or compiled.
 pub struct Concrete<'a> {
     pub cpu: &'a mut Cpu,
     pub memory: &'a mut Memory,
@@ -24,16 +26,16 @@ impl<'a> Concrete<'a> {
 }
 
 impl Cpu {
-    pub(crate) fn predicate(&self, n: u8) -> &Predicate {
+    fn predicate(&self, n: u8) -> &Predicate {
         if n == Place::FFR { &self.ffr } else { self.p(n) }
     }
 
-    pub(crate) fn set_predicate(&mut self, n: u8, value: Predicate) {
+    fn set_predicate(&mut self, n: u8, value: Predicate) {
         if n == Place::FFR { self.ffr = value } else { self.set_p(n, value) }
     }
 
     /// A place that is neither a vector nor a predicate.
-    pub(crate) fn scalar(&self, place: Place) -> u128 {
+    fn scalar(&self, place: Place) -> u128 {
         match place {
             Place::X(n) => self.x(n).into(),
             Place::Flag(flag) => (self.nzcv.bits() >> (3 - flag) & 1).into(),
@@ -47,7 +49,7 @@ impl Cpu {
         }
     }
 
-    pub(crate) fn set_scalar(&mut self, place: Place, value: u128) {
+    fn set_scalar(&mut self, place: Place, value: u128) {
         match place {
             Place::X(n) => self.set_x(n, value as u64),
             Place::Flag(flag) => {
@@ -62,7 +64,7 @@ impl Cpu {
     }
 }
 
-pub(crate) fn stop_for(failure: &Failure) -> Stop {
+fn stop_for(failure: &Failure) -> Stop {
     match failure {
         Failure::Undefined(what) => Stop::Undefined(what.to_string()),
         Failure::Trap => Stop::Ended(Ending::Trap),
@@ -70,7 +72,7 @@ pub(crate) fn stop_for(failure: &Failure) -> Stop {
     }
 }
 
-pub(crate) fn content(bits: u32) -> Content {
+fn content(bits: u32) -> Content {
     Content::Integer(bits.min(64) as u8)
 }
 
@@ -168,5 +170,57 @@ impl State<Lane> for Concrete<'_> {
 
     fn allocate(&mut self, _: u64, _: u64) -> Result<Lane, Box<Stop>> {
         unreachable!("only IR has objects")
+    }
+}
+
+/// Meanings read and write a vector in lanes that fill their elements, a predicate in truth values,
+/// and any other place as one lane.
+impl Packed for Concrete<'_> {
+    #[inline]
+    fn fpcr(&self) -> Fpcr {
+        self.cpu.fpcr
+    }
+
+    #[inline]
+    fn read_packed(
+        &mut self,
+        place: Place,
+        shape: Shape,
+        to: &mut [Granule],
+    ) -> Result<(), Box<Stop>> {
+        let to = vector::cells(to);
+        match place {
+            Place::Z(n) => vector::copy(to, self.cpu.z(n)),
+            Place::P(n, size) => self.cpu.predicate(n).to_mask(size, to),
+            _ => shape.set(to, 0, Lane::constant(shape.bits, self.cpu.scalar(place)).value),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write_packed(&mut self, place: Place, shape: Shape, from: &Vector) -> Result<(), Box<Stop>> {
+        match place {
+            Place::Z(n) if shape.lanes == 1 => self.cpu.set_v(n, shape.get(from, 0).value),
+            Place::Z(n) if from.len() == 1 => self.cpu.set_granule(n, from[0].get()),
+            Place::Z(n) => {
+                vector::copy(self.cpu.z(n), from);
+                self.cpu.z(n)[from.len()..].iter().for_each(|granule| granule.set([0; 16]));
+            }
+            Place::P(n, size) => {
+                let written = Predicate::first(size, shape.lanes);
+                self.cpu.set_predicate(n, Predicate::from_mask(size, from) & written);
+            }
+            _ => self.cpu.set_scalar(place, shape.get(from, 0).value),
+        }
+        Ok(())
+    }
+
+    fn load_bytes(&mut self, address: u64, bits: u32, to: &mut [u8]) -> Result<(), Box<Stop>> {
+        self.memory.read(address, to, content(bits))?;
+        Ok(())
+    }
+
+    fn store_bytes(&mut self, address: u64, _: u32, from: &[u8]) -> Result<(), Box<Stop>> {
+        Ok(self.memory.write(address, from)?)
     }
 }

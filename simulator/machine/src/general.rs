@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use svesim_lanes::VectorLength;
-use svesim_meaning::Graph;
+use svesim_meaning::Program;
 use svesim_memory::Memory;
 
 use crate::concrete::Concrete;
@@ -25,7 +25,7 @@ pub struct General {
 const MOST_KEPT: usize = 1 << 12;
 
 thread_local! {
-    static KEPT: RefCell<FxHashMap<(General, VectorLength), Graph>> = RefCell::default();
+    static KEPT: RefCell<FxHashMap<(General, VectorLength), Program>> = RefCell::default();
 }
 
 pub(crate) fn run(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
@@ -34,9 +34,11 @@ pub(crate) fn run(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
         if kept.len() > MOST_KEPT {
             kept.clear();
         }
-        let meaning = || decode(general.word, general.pc).expect("it has decoded").meaning(vl);
+        let instruction = || decode(general.word, general.pc).expect("it has decoded");
+        let program =
+            kept.entry((general, vl)).or_insert_with(|| Program::new(&instruction().meaning(vl)));
         let mut state = Concrete::new(cpu, memory);
-        kept.entry((general, vl)).or_insert_with(meaning).expand(&mut state).map_err(Exit::Stop)?;
+        program.run(&mut state).map_err(Exit::Stop)?;
         state.target.map_or(Ok(()), |target| Err(Exit::Jump(target)))
     })
 }

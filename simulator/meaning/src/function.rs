@@ -77,6 +77,10 @@ pub struct Opaque {
     pub of: fn(&[u128], Fpcr) -> u128,
 }
 
+impl Opaque {
+    pub const MOST_OPERANDS: usize = 8;
+}
+
 impl PartialEq for Opaque {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
@@ -166,8 +170,10 @@ impl Call {
         let float = match self {
             Self::Float(float) => float,
             Self::Opaque(opaque) => {
-                let values = Vec::from_iter(operands.iter().map(|it| it.value));
-                return Host::constant(opaque.bits, (opaque.of)(&values, fpcr));
+                let mut all = [0; Opaque::MOST_OPERANDS];
+                let values = &mut all[..operands.len()];
+                values.iter_mut().zip(operands).for_each(|(value, it)| *value = it.value);
+                return Host::constant(opaque.bits, (opaque.of)(values, fpcr));
             }
         };
         let result = match float {

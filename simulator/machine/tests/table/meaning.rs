@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 use svesim_machine::Concrete;
 use svesim_machine::table::Row;
-use svesim_meaning::Graph;
+use svesim_meaning::{Graph, Program};
 use svesim_memory::Stop;
 
 use crate::cases::{Case, cases};
@@ -61,4 +61,10 @@ fn check(run: Runner) {
 #[test]
 fn meanings_match_the_record() {
     check(|graph, state| graph.expand(state));
+}
+
+/// This covers the rows that have a short cut too, which the general interpreter never runs.
+#[test]
+fn compiled_meanings_match_the_record() {
+    check(|graph, state| Program::new(graph).run(state));
 }
