@@ -82,9 +82,35 @@ impl Machine {
         mask.write(Place::P(n, size));
     }
 
-    /// N, Z, C and V.
+    /// N, Z, C or V, from 0 to 3.
+    pub fn flag(&self, flag: u8) -> Value {
+        Value::read(Place::Flag(flag), 1, 1)
+    }
+
     pub fn flags(&self) -> [Value; 4] {
-        [0, 1, 2, 3].map(|flag| Value::read(Place::Flag(flag), 1, 1))
+        [0, 1, 2, 3].map(|flag| self.flag(flag))
+    }
+
+    /// Arm's `ConditionHolds`. It reads only the flags that it needs.
+    pub fn holds(&self, cond: i64) -> Value {
+        let [n, z, c, v] = [0, 1, 2, 3].map(|flag| move || self.flag(flag));
+        let holds = match cond / 2 {
+            0 => z(),
+            1 => c(),
+            2 => n(),
+            3 => v(),
+            4 => c() & !z(),
+            5 => n().equals(v()),
+            6 => n().equals(v()) & !z(),
+            _ => return Value::truth(true),
+        };
+        if cond % 2 == 1 { !holds } else { holds }
+    }
+
+    /// Sets `flags` if the condition holds, and otherwise the bits of `nzcv`.
+    pub fn set_flags_if(&self, cond: i64, flags: [Value; 4], nzcv: i64) {
+        let holds = self.holds(cond);
+        self.set_flags([0, 1, 2, 3].map(|at| holds.select(flags[at], nzcv >> (3 - at) & 1)));
     }
 
     pub fn set_flags(&self, flags: [Value; 4]) {

@@ -275,6 +275,7 @@ pub(crate) use effect;
 
 /// The meaning of a hint, a prefetch or a barrier.
 pub(crate) fn nothing(i: &Decoded) -> Option<Op> {
+    i.means(|_| ());
     Some(i.op(effect!(|_, _| ())))
 }
 

@@ -97,6 +97,9 @@ impl Value {
     }
 
     pub fn concatenate(parts: &[Self]) -> Self {
+        if let &[only] = parts {
+            return only;
+        }
         let each =
             parts.iter().enumerate().flat_map(|(at, it)| (0..it.lanes()).map(move |n| (at, n)));
         let each = Vec::from_iter(each);

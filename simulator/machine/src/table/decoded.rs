@@ -123,7 +123,7 @@ impl Decoded {
     /// Says what the instruction means. `define` runs only when that is asked for.
     pub(crate) fn means(&self, define: impl FnOnce(&Machine)) {
         if let Some(vl) = self.recording {
-            define(&Machine { vl, operands: self.op(run!(|_, _, _| Ok(()))) });
+            define(&Machine { vl, operands: self.operands() });
             // So that one which does nothing has a meaning too.
             Value::truth(true);
         }
@@ -133,6 +133,11 @@ impl Decoded {
     pub(crate) fn general(&self, define: impl FnOnce(&Machine)) -> Option<Op> {
         self.means(define);
         Some(self.op(run!(general::run)).with(General { word: self.word, pc: self.pc }))
+    }
+
+    /// What [`op`](Self::op) fills in.
+    pub(crate) fn operands(&self) -> Op {
+        self.op(run!(|_, _, _| Ok(())))
     }
 
     /// An operation with the registers of the row's syntax, and with `imm`, `size` and `index` if

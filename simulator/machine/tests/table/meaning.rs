@@ -14,8 +14,17 @@ use crate::{name, report, selected};
 
 /// Parts of the names of the rows whose meaning may say that it is unmodelled.
 const UNMODELLED: &[&str] = &[
-    "base/", "fp/", "neon/", // Scalable vectors.
-    "sve/",
+    "neon/",
+    // No graph keeps the cumulative flags.
+    "mrs <x rt>, FPSR",
+    "msr FPSR",
+    // A change of mode changes which instructions are legal.
+    "msr SVCR",
+    "smstart",
+    "smstop",
+    // Where these stop depends on what memory refuses.
+    "ldff1",
+    "ldnf1",
 ];
 
 /// Runs a graph on a processor and its memory.

@@ -2,8 +2,11 @@
 
 use svesim_features::Requires;
 use svesim_lanes::vector::low_mask;
+use svesim_meaning::{Bits, Value};
 
+use super::integer::width;
 use crate::cpu::LR;
+use crate::definition::Machine;
 use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Branch, Decoded, families};
 
@@ -13,7 +16,7 @@ families! {
         define("imm = 4*signed(imm26)"),
         syntax("<label imm>"),
         needs(Requires::BASE);
-        "b" "op=0" => |i| direct(i, run!(|_, _, op| jump_if(true, op))), branch(|i| Branch::Always(i.target()));
+        "b" "op=0" => always, branch(|i| Branch::Always(i.target()));
         "bl" "op=1" => call, branch(|i| Branch::Call(Some(i.target())));
     }
     {
@@ -23,7 +26,7 @@ families! {
         accepts("b<eq|ne|hs/cs|lo/cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al|nv cond> <label imm>", ""),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "b.<cond cond>" "" => |i| Some(direct(i, run!(|cpu, _, op| jump_if(op.passes(cpu.nzcv), op)))?.conditional(i.get("cond")));
+        "b.<cond cond>" "" => conditional;
     }
     {
         bits("sf 011010 op imm19:19 rt:5"),
@@ -31,8 +34,8 @@ families! {
         syntax("<r rt>, <label imm>"),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "cbz"  "op=0" => |i| test(i, low_mask(32 << i.get("sf"))), is(Operation::BranchIfZero);
-        "cbnz" "op=1" => |i| test(i, low_mask(32 << i.get("sf"))), is(Operation::BranchIfNonzero);
+        "cbz"  "op=0" => |i| test(i, 0, width(i)), is(Operation::BranchIfZero);
+        "cbnz" "op=1" => |i| test(i, 0, width(i)), is(Operation::BranchIfNonzero);
     }
     {
         bits("sf 011011 op low:5 imm14:14 rt:5"),
@@ -42,8 +45,8 @@ families! {
         accepts("* <x rt>, #<bit>, <label imm>", ""),
         branch(|i| Branch::Conditional { target: i.target() }),
         needs(Requires::BASE);
-        "tbz"  "op=0" => |i| test(i, 1 << i.get("bit")), is(Operation::BranchIfBitClear);
-        "tbnz" "op=1" => |i| test(i, 1 << i.get("bit")), is(Operation::BranchIfBitSet);
+        "tbz"  "op=0" => |i| test(i, i.get("bit") as u32, 1), is(Operation::BranchIfBitClear);
+        "tbnz" "op=1" => |i| test(i, i.get("bit") as u32, 1), is(Operation::BranchIfBitSet);
     }
     {
         bits("1101011 00 op:2 11111 000000 rn:5 00000"),
@@ -64,16 +67,45 @@ fn direct(i: &Decoded, run: Run) -> Option<Op> {
     Some(Op { imm: i.target() as i64, ..i.op(run) })
 }
 
-/// Branches on whether any bit of Rt in `mask` is set.
-fn test(i: &Decoded, mask: u64) -> Option<Op> {
+fn target(i: &Decoded) -> Value {
+    Value::constant(64, i.target().into())
+}
+
+/// Puts the address of the next instruction in the link register.
+pub(super) fn link(i: &Decoded, m: &Machine) {
+    m.set_x(LR, Value::constant(64, i.pc().wrapping_add(4).into()));
+}
+
+fn always(i: &Decoded) -> Option<Op> {
+    i.means(|_| Value::truth(true).jump(target(i)));
+    direct(i, run!(|_, _, op| jump_if(true, op)))
+}
+
+fn conditional(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.holds(i.get("cond")).jump(target(i)));
+    let op = direct(i, run!(|cpu, _, op| jump_if(op.passes(cpu.nzcv), op)));
+    Some(op?.conditional(i.get("cond")))
+}
+
+/// Branches on whether any of `bits` bits of Rt is set, from bit `low` up.
+fn test(i: &Decoded, low: u32, bits: u32) -> Option<Op> {
+    i.means(|m| {
+        let tested = m.x(m.d, width(i)).extract(low, bits);
+        let any = if bits == 1 { tested } else { tested.differs(0) };
+        if i.flag("op") { any } else { !any }.jump(target(i));
+    });
     let op = match i.flag("op") {
         false => direct(i, run!(|cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 == 0, op))),
         true => direct(i, run!(|cpu, _, op| jump_if(cpu.x(op.d) & op.imm2 != 0, op))),
     };
-    Some(Op { imm2: mask, ..op? })
+    Some(Op { imm2: low_mask(bits) << low, ..op? })
 }
 
 fn call(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        link(i, m);
+        Value::truth(true).jump(target(i));
+    });
     let op = direct(
         i,
         run!(|cpu, _, op| {
@@ -85,10 +117,15 @@ fn call(i: &Decoded) -> Option<Op> {
 }
 
 fn indirect(i: &Decoded) -> Option<Op> {
+    i.means(|m| Value::truth(true).jump(m.x(m.n, 64)));
     Some(i.op(run!(|cpu, _, op| Err(Exit::Jump(cpu.x(op.n))))))
 }
 
 fn indirect_call(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        Value::truth(true).jump(m.x(m.n, 64));
+        link(i, m);
+    });
     let op = i.op(run!(|cpu, _, op| {
         let target = cpu.x(op.n);
         cpu.set_x(LR, op.imm2);

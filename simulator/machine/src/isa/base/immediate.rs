@@ -2,8 +2,10 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::vector::low_mask;
+use svesim_meaning::{Bits, Value};
 
-use super::integer::{Field, Word, sized};
+use super::field::{Field, Word};
+use super::integer::*;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -22,10 +24,10 @@ families! {
         syntax("<rsp rd>, <rsp rn>, #<imm12>(, lsl #<12*sh>)"),
         accepts("* <rsp rd>, <rsp rn>, #<imm>", ""),
         needs(Requires::BASE);
-        "add" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).wrapping_add(op.imm as U)),
+        "add" "op=0" => |i| compute!(i, |n, imm| n + imm),
             alias("mov <rsp rd>, <rsp rn>", "sh:imm12 == 0 && (rd == 31 || rn == 31)"),
             accepts("sub <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0"), is(Operation::Add);
-        "sub" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).wrapping_sub(op.imm as U)),
+        "sub" "op=1" => |i| compute!(i, |n, imm| n - imm),
             accepts("add <rsp rd>, <rsp rn>, #<-imm>", "imm12 != 0"), is(Operation::Subtract);
     }
     {
@@ -39,19 +41,19 @@ families! {
         accepts("<subs|adds op> <r rd>, <rsp rn>, #<-imm>", "imm12 != 0"),
         needs(Requires::BASE),
         has(Property::SetsFlags);
-        "adds" "op=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).add_with_carry(op.imm as U, false, &mut cpu.nzcv)),
+        "adds" "op=0" => |i| compute!(i, |n, imm| adds(n, imm)),
             is(Operation::Add);
-        "subs" "op=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).subtract(op.imm as U, &mut cpu.nzcv)), is(Operation::Subtract);
+        "subs" "op=1" => |i| compute!(i, |n, imm| subs(n, imm)), is(Operation::Subtract);
     }
     {
         bits("sf 00 1000111 00 min u imm8:8 rn:5 rd:5"),
         define("imm = pick(u, signed(imm8), imm8)"),
         syntax("<r rd>, <r rn>, #<imm>"),
         needs(Requires::BASE.and(Feature::Cssc));
-        "smax" "min=0 u=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).cast_signed().max(op.imm as _) as U);
-        "umax" "min=0 u=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).max(op.imm as U));
-        "smin" "min=1 u=0" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).cast_signed().min(op.imm as _) as U);
-        "umin" "min=1 u=1" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).min(op.imm as U));
+        "smax" "min=0 u=0" => |i| compute!(i, |n, imm| n.smax(imm));
+        "umax" "min=0 u=1" => |i| compute!(i, |n, imm| n.umax(imm));
+        "smin" "min=1 u=0" => |i| compute!(i, |n, imm| n.smin(imm));
+        "umin" "min=1 u=1" => |i| compute!(i, |n, imm| n.umin(imm));
     }
     {
         bits("sf opc:2 100100 imm13:13 rn:5 rd:5"),
@@ -60,15 +62,15 @@ families! {
         syntax("<rsp rd>, <r rn>, #<hex(width) imm>"),
         codec("one_move", |a| Some(is_one_move(a[0] as u64, a[1] as u32).into())),
         needs(Requires::BASE);
-        "and" "opc=00" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U & op.imm as U),
+        "and" "opc=00" => |i| compute!(i, |n, imm| n & imm),
             accepts("bic <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::And);
-        "orr" "opc=01" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U | op.imm as U),
+        "orr" "opc=01" => |i| compute!(i, |n, imm| n | imm),
             alias("mov <rsp rd>, #<int(width) imm>", "rn == 31 && !one_move(imm, width)"),
             accepts("mov <rsp rd>, #<int(width) imm>", "rn == 31 && rd == 31"),
             accepts("orn <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::Or);
-        "eor" "opc=10" => |i| sized!(i, |cpu, op| cpu.x(op.n) as U ^ op.imm as U),
+        "eor" "opc=10" => |i| compute!(i, |n, imm| n ^ imm),
             accepts("eon <rsp rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::ExclusiveOr);
-        "ands" "opc=11" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U & op.imm as U).test(&mut cpu.nzcv)),
+        "ands" "opc=11" => |i| compute!(i, |n, imm| ands(n, imm)),
             syntax("<r rd>, <r rn>, #<hex(width) imm>"),
             alias("tst <r rn>, #<hex(width) imm>", "rd == 31"),
             accepts("bics <r rd>, <r rn>, #<hex(width) imm^ones(width)>", ""), is(Operation::And), has(Property::SetsFlags);
@@ -85,7 +87,7 @@ families! {
             alias("mov <r rd>, #<int(width) imm^ones(width)>", "(imm16 != 0 || hw == 0) && (sf || imm16 != 0xffff)");
         "movz" "opc=10" => |i| constant(i, i.get("imm") as u64),
             alias("mov <r rd>, #<int(width) imm>", "imm16 != 0 || hw == 0");
-        "movk" "opc=11" => |i| sized!(i, |cpu, op| (cpu.x(op.d) & !(0xffff << op.index) | op.imm as u64) as U), is(Operation::MoveKeep);
+        "movk" "opc=11" => |i| compute!(i, |d, index, imm| d & !d.like(0xffff).shl(index) | imm), is(Operation::MoveKeep);
     }
     {
         bits("sf opc:2 100110 n immr:6 imms:6 rn:5 rd:5"),
@@ -93,7 +95,7 @@ families! {
         when("n == sf && immr <= top && imms <= top"),
         syntax("<r rd>, <r rn>, #<immr>, #<imms>"),
         needs(Requires::BASE);
-        "sbfm" "opc=00" => |i| bitfield(i, true).on(sized!(i, |cpu, op| (cpu.x(op.n) as U).field(op))),
+        "sbfm" "opc=00" => |i| move_field(i, true),
             alias("asr <r rd>, <r rn>, #<immr>", "imms == top"),
             alias("sxtb <r rd>, <w rn>", "immr == 0 && imms == 7"),
             alias("sxth <r rd>, <w rn>", "immr == 0 && imms == 15"),
@@ -101,12 +103,12 @@ families! {
             alias("sbfiz <r rd>, <r rn>, #<top+1-immr>, #<imms+1>", "imms < immr"),
             alias("sbfx <r rd>, <r rn>, #<immr>, #<imms+1-immr>", "imms >= immr"),
             accepts("sbfiz <r rd>, <r rn>, #<immr>, #<imms+1>", "immr == 0");
-        "bfm" "opc=01" => |i| bitfield(i, false).on(sized!(i, |cpu, op| cpu.x(op.d) as U & !op.imm as U | (cpu.x(op.n) as U).field(op))),
+        "bfm" "opc=01" => insert_field,
             alias("bfc <r rd>, #<-immr&top>, #<imms+1>", "rn == 31 && (imms < immr || immr == 0)"),
             alias("bfi <r rd>, <r rn>, #<top+1-immr>, #<imms+1>", "imms < immr"),
             alias("bfxil <r rd>, <r rn>, #<immr>, #<imms+1-immr>", "imms >= immr"),
             accepts("bfi <r rd>, <r rn>, #<immr>, #<imms+1>", "immr == 0");
-        "ubfm" "opc=10" => |i| bitfield(i, false).on(sized!(i, |cpu, op| (cpu.x(op.n) as U).unsigned_field(op))),
+        "ubfm" "opc=10" => |i| move_field(i, false),
             alias("lsr <r rd>, <r rn>, #<immr>", "imms == top"),
             alias("lsl <r rd>, <r rn>, #<top-imms>", "immr == (imms + 1 & top)"),
             alias("uxtb <w rd>, <w rn>", "sf == 0 && immr == 0 && imms == 7"),
@@ -124,24 +126,43 @@ families! {
         syntax("<r rd>, <r rn>, <r rm>, #<index>"),
         alias("ror <r rd>, <r rn>, #<index>", "rm == rn"),
         needs(Requires::BASE);
-        "extr" "" => |i| sized!(i, |cpu, op| {
-            let pair = u128::from(cpu.x(op.n)) << U::BITS | u128::from(cpu.x(op.m) as U);
-            (pair >> (op.index & 63)) as U
-        });
+        "extr" "" => |i| compute!(i, |n, m, index| m.lshr(index) | n.shl(n.like(n.width()) - index));
     }
 }
 
-fn constant(i: &Decoded, value: u64) -> Option<Op> {
+pub(super) fn constant(i: &Decoded, value: u64) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, Value::constant(64, value.into())));
     Some(Op { imm: value as i64, ..i.op(effect!(|cpu, op| cpu.set_x(op.d, op.imm as u64))) })
 }
 
 fn bitfield(i: &Decoded, signed: bool) -> Field {
-    let (width, immr, imms) = (i.get("top") + 1, i.get("immr"), i.get("imms"));
+    let (width, immr, imms) = (width(i), i.get("immr") as u32, i.get("imms") as u32);
     if imms >= immr {
-        Field::moved(width, immr, imms - immr + 1, 0, signed)
+        Field { width, from: immr, bits: imms - immr + 1, to: 0, signed }
     } else {
-        Field::moved(width, 0, imms + 1, width - immr, signed)
+        Field { width, from: 0, bits: imms + 1, to: width - immr, signed }
     }
+}
+
+fn move_field(i: &Decoded, signed: bool) -> Option<Op> {
+    let field = bitfield(i, signed);
+    i.means(|m| m.set_x(m.d, field.of(m.x(m.n, field.width))));
+    field.on(match signed {
+        true => sized!(i, |cpu, op| cpu.set_x(op.d, (cpu.x(op.n) as U).field(op) as _)),
+        false => sized!(i, |cpu, op| cpu.set_x(op.d, (cpu.x(op.n) as U).unsigned_field(op) as _)),
+    })
+}
+
+fn insert_field(i: &Decoded) -> Option<Op> {
+    let field = bitfield(i, false);
+    i.means(|m| {
+        let [d, n] = [m.d, m.n].map(|it| m.x(it, field.width));
+        m.set_x(m.d, d & !field.mask() | field.of(n));
+    });
+    field.on(sized!(i, |cpu, op| {
+        let kept = cpu.x(op.d) as U & !op.imm as U;
+        cpu.set_x(op.d, (kept | (cpu.x(op.n) as U).unsigned_field(op)) as _);
+    }))
 }
 
 /// Whether `movz` or `movn` can make `value`, in which case `mov` stands for that instead.

@@ -2,7 +2,6 @@
 
 use svesim_features::Requires;
 
-use super::integer::Field;
 use super::transfer::*;
 use crate::cpu::ZR;
 use crate::op::{Op, nothing};
@@ -131,12 +130,12 @@ families! {
         bits("opc:2 011 v 00 imm19:19 rt:5"),
         define("imm = 4*signed(imm19)"),
         needs(Requires::BASE);
-        "ldr" "v=0 opc=0x" => |i| literal(i, load::<Offset>(i)),
+        "ldr" "v=0 opc=0x" => |i| literal(i, load::<Literal>(i)),
             define("size = 2 + opc"), syntax("<r(opc) rt>, <label imm>"), is(Operation::Load);
-        "ldrsw" "v=0 opc=10" => |i| literal(i, load_signed::<Offset>(i)),
+        "ldrsw" "v=0 opc=10" => |i| literal(i, load_signed::<Literal>(i)),
             define("size = 2"), define("wide = 1"), syntax("<x rt>, <label imm>"), is(Operation::Load);
         "prfm" "v=0 opc=11" => nothing, names("prfop", PREFETCH), syntax("<prfop rt>, <label imm>"), is(Operation::Prefetch);
-        "ldr" "v=1" => |i| literal(i, load_simd::<Offset>(i)),
+        "ldr" "v=1" => |i| literal(i, load_simd::<Literal>(i)),
             define("size = 2 + opc"), syntax("<f rt>, <label imm>"), needs(Requires::FP), is(Operation::Load);
     }
     {
@@ -182,10 +181,10 @@ type Transfer = fn(&Decoded) -> Option<Op>;
 
 /// Most indices are X registers, which need no extension.
 fn indexed(i: &Decoded, scaled: Transfer, extended: Transfer) -> Option<Op> {
-    let (option, amount) = (i.get("option"), i.get("s") * i.get("size"));
-    match option & 3 {
-        3 => Some(Op { imm: 1 << amount, ..scaled(i)? }),
-        _ => Field::extended(64, option, amount).on(extended(i)),
+    let field = index(i);
+    match i.get("option") & 3 {
+        3 => Some(Op { imm: 1 << field.to, ..scaled(i)? }),
+        _ => field.on(extended(i)),
     }
 }
 

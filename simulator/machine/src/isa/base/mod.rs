@@ -2,6 +2,7 @@
 
 mod atomic;
 mod branch;
+mod field;
 mod flags;
 mod immediate;
 mod integer;

@@ -1,15 +1,17 @@
 //! Pointer authentication. The data keys are always disabled, and the instruction keys are unless
-//! [`Cpu::keys`] has them. A code lies in the top byte, and a wrong one traps, as with FEAT_FPAC.
+//! [`Cpu::keys`](crate::Cpu::keys) has them. A code lies in the top byte, and a wrong one traps, as with FEAT_FPAC.
 //!
-//! An operation has its pointer in `d`, its modifier in `m`, and 1 in `aux` for key B.
+//! An operation tells of its pointer in `d`, of its modifier in `m`, and of key B by 1 in `aux`.
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::junk;
-use svesim_memory::Memory;
+use svesim_meaning::{Bits, Failure, Opaque, Value};
 
+use super::branch::link;
 use super::transfer::{Offset, PreIndex, load};
-use crate::cpu::{Cpu, LR, SP, ZR};
-use crate::op::{Exit, Op, Run, Step, effect, nothing, run};
+use crate::cpu::{LR, SP, ZR};
+use crate::definition::system::{HAS_KEYS, KEYS};
+use crate::op::{Op, nothing};
 use crate::table::{Branch, Decoded, families};
 
 const PAUTH: Requires = Requires::BASE.and(Feature::PAuth);
@@ -19,22 +21,22 @@ families! {
         bits("110 11010110 00001 0 opc:3 data key rn:5 rd:5"),
         syntax("<x rd>, <xsp rn>"),
         needs(PAUTH);
-        "pac<i|d data><a|b key>"  "opc=000" => |i| keyed(i, run!(sign), None), is(Operation::SignPointer);
-        "aut<i|d data><a|b key>"  "opc=001" => |i| keyed(i, run!(authenticate), None), is(Operation::AuthenticatePointer);
-        "pac<i|d data>z<a|b key>" "opc=010 rn=11111" => |i| keyed(i, run!(sign), Some(ZR)), syntax("<x rd>"), is(Operation::SignPointer);
-        "aut<i|d data>z<a|b key>" "opc=011 rn=11111" => |i| keyed(i, run!(authenticate), Some(ZR)), syntax("<x rd>"), is(Operation::AuthenticatePointer);
-        "xpac<i|d key>" "opc=100 data=0 rn=11111" => |i| if i.flag("key") { nothing(i) } else { Some(i.op(run!(strip))) }, syntax("<x rd>"), is(Operation::StripPointer);
+        "pac<i|d data><a|b key>"  "opc=000" => |i| keyed(i, signed, None), is(Operation::SignPointer);
+        "aut<i|d data><a|b key>"  "opc=001" => |i| keyed(i, authenticated, None), is(Operation::AuthenticatePointer);
+        "pac<i|d data>z<a|b key>" "opc=010 rn=11111" => |i| keyed(i, signed, Some(ZR)), syntax("<x rd>"), is(Operation::SignPointer);
+        "aut<i|d data>z<a|b key>" "opc=011 rn=11111" => |i| keyed(i, authenticated, Some(ZR)), syntax("<x rd>"), is(Operation::AuthenticatePointer);
+        "xpac<i|d key>" "opc=100 data=0 rn=11111" => |i| if i.flag("key") { nothing(i) } else { strip(i, None) }, syntax("<x rd>"), is(Operation::StripPointer);
     }
     {
         bits("1101011 op:4 11111 00001 key rn:5 rm:5"),
         syntax("<x rn>, <xsp rm>"),
         needs(PAUTH),
         has(Property::Authenticates);
-        "bra<a|b key>"   "op=1000" => |i| jump(i, None), branch(|_| Branch::Indirect);
-        "blra<a|b key>"  "op=1001" => |i| jump(i, None), branch(|_| Branch::Call(None));
-        "bra<a|b key>z"  "op=0000 rm=11111" => |i| jump(i, Some(ZR)), branch(|_| Branch::Indirect), syntax("<x rn>");
-        "blra<a|b key>z" "op=0001 rm=11111" => |i| jump(i, Some(ZR)), branch(|_| Branch::Call(None)), syntax("<x rn>");
-        "reta<a|b key>"  "op=0010 rn=11111 rm=11111" => |i| Some(Op { n: LR, ..jump(i, Some(SP))? }),
+        "bra<a|b key>"   "op=1000" => |i| jump(i, None, None), branch(|_| Branch::Indirect);
+        "blra<a|b key>"  "op=1001" => |i| jump(i, None, None), branch(|_| Branch::Call(None));
+        "bra<a|b key>z"  "op=0000 rm=11111" => |i| jump(i, None, Some(ZR)), branch(|_| Branch::Indirect), syntax("<x rn>");
+        "blra<a|b key>z" "op=0001 rm=11111" => |i| jump(i, None, Some(ZR)), branch(|_| Branch::Call(None)), syntax("<x rn>");
+        "reta<a|b key>"  "op=0010 rn=11111 rm=11111" => |i| jump(i, Some(LR), Some(SP)),
             branch(|_| Branch::Return), syntax("");
     }
     {
@@ -43,7 +45,7 @@ families! {
         syntax("<x rd>, <x rn>, <xsp rm>"),
         needs(PAUTH),
         is(Operation::SignData);
-        "pacga" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, 0))));
+        "pacga" "" => |i| i.general(|m| m.set_x(m.d, Value::constant(64, 0)));
     }
     {
         bits("11 111 0 00 key s 1 imm9:9 back 1 rn:5 rt:5"),
@@ -57,79 +59,93 @@ families! {
 }
 
 const CODE_SHIFT: u32 = 56;
+const ADDRESS: u64 = !(u64::MAX << CODE_SHIFT);
 
 pub(crate) fn stripped(pointer: u64) -> u64 {
-    pointer & !(u64::MAX << CODE_SHIFT)
+    pointer & ADDRESS
 }
 
-/// Never zero, so that a signed pointer is never usable as it is.
-fn code(keys: u64, cpu: &Cpu, op: &Op, pointer: u64) -> u64 {
-    let salt = junk::word(junk::word(keys, op.aux.into()), cpu.x(op.m));
-    (junk::word(salt, stripped(pointer)) % 255 + 1) << CODE_SHIFT
+/// Of the keys' seed, the choice of key, a modifier and an address. It is never zero, so that a
+/// signed pointer is never usable as it is.
+static CODE: Opaque = Opaque {
+    name: "pointer authentication code",
+    bits: 64,
+    of: |it, _| {
+        let mixed = it[1..].iter().fold(it[0] as u64, |seed, &next| junk::word(seed, next as u64));
+        u128::from(mixed % 255 + 1) << CODE_SHIFT
+    },
+};
+
+/// What becomes of a pointer that has this code.
+type Change = fn(Value, Value) -> Value;
+
+fn has_keys() -> Value {
+    Value::read(HAS_KEYS, 1, 1)
 }
 
-fn sign(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    if let Some(keys) = cpu.keys {
-        let pointer = cpu.x(op.d);
-        cpu.set_x(op.d, pointer.wrapping_add(code(keys, cpu, op, pointer)));
-    }
-    Ok(())
+fn code(pointer: Value, modifier: Value, key_b: bool) -> Value {
+    let keys = Value::read(KEYS, 64, 1);
+    Value::apply(&CODE, &[keys, Value::truth(key_b), modifier, pointer & ADDRESS])
 }
 
-fn authentic(cpu: &Cpu, op: &Op, pointer: u64) -> Result<u64, Exit> {
-    let Some(keys) = cpu.keys else { return Ok(pointer) };
-    if pointer == stripped(pointer) | code(keys, cpu, op, pointer) {
-        return Ok(stripped(pointer));
-    }
-    Err(Exit::undefined(
-        "authenticates an address that was not signed with that key and modifier".into(),
-    ))
+fn signed(pointer: Value, code: Value) -> Value {
+    has_keys().choose(pointer + code, pointer)
 }
 
-fn authenticate(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    cpu.set_x(op.d, authentic(cpu, op, cpu.x(op.d))?);
-    Ok(())
+fn without_code(pointer: Value) -> Value {
+    has_keys().choose(pointer & ADDRESS, pointer)
 }
 
-fn strip(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    if cpu.keys.is_some() {
-        cpu.set_x(op.d, stripped(cpu.x(op.d)));
-    }
-    Ok(())
+fn authenticated(pointer: Value, code: Value) -> Value {
+    let what = "authenticates an address that was not signed with that key and modifier";
+    (has_keys() & pointer.differs(pointer & ADDRESS | code)).fail(Failure::Undefined(what.into()));
+    without_code(pointer)
 }
 
-fn keyed(i: &Decoded, run: Run, modifier: Option<u8>) -> Option<Op> {
-    let op = i.op(run);
+fn strip(i: &Decoded, register: Option<u8>) -> Option<Op> {
+    let d = register.unwrap_or(i.operands().d);
+    Some(Op { d, ..i.general(|m| m.set_x(d, without_code(m.x(d, 64))))? })
+}
+
+fn in_place(i: &Decoded, change: Change, d: u8, modifier: u8, key_b: bool) -> Option<Op> {
+    let op = i.general(|m| {
+        let pointer = m.x(d, 64);
+        m.set_x(d, change(pointer, code(pointer, m.x(modifier, 64), key_b)));
+    });
+    Some(Op { d, m: modifier, aux: key_b.into(), ..op? })
+}
+
+fn keyed(i: &Decoded, change: Change, modifier: Option<u8>) -> Option<Op> {
     if i.flag("data") {
         return nothing(i);
     }
-    Some(Op { m: modifier.unwrap_or(op.n), aux: i.flag("key").into(), ..op })
+    let Op { d, n, .. } = i.operands();
+    in_place(i, change, d, modifier.unwrap_or(n), i.flag("key"))
 }
 
-/// A call has its link in `imm2`, and anything else zero.
-fn jump(i: &Decoded, modifier: Option<u8>) -> Option<Op> {
-    let op = i.op(run!(|cpu, _, op| {
-        let target = authentic(cpu, op, cpu.x(op.n))?;
-        if op.imm2 != 0 {
-            cpu.set_x(LR, op.imm2);
+fn jump(i: &Decoded, register: Option<u8>, modifier: Option<u8>) -> Option<Op> {
+    let (named, key_b) = (i.operands(), i.flag("key"));
+    let (n, modifier) = (register.unwrap_or(named.n), modifier.unwrap_or(named.m));
+    let op = i.general(|m| {
+        let pointer = m.x(n, 64);
+        Value::truth(true).jump(authenticated(pointer, code(pointer, m.x(modifier, 64), key_b)));
+        if i.get("op") & 1 == 1 {
+            link(i, m);
         }
-        Err(Exit::Jump(target))
-    }));
-    let link = if i.get("op") & 1 == 1 { i.pc().wrapping_add(4) } else { 0 };
-    Some(Op { m: modifier.unwrap_or(op.m), aux: i.flag("key").into(), imm2: link, ..op })
+    });
+    Some(Op { n, m: modifier, aux: key_b.into(), ..op? })
 }
 
 /// The hints that are pointer authentication do that, and the others nothing.
 pub(super) fn hint(i: &Decoded) -> Option<Op> {
     let imm = i.get("imm");
-    let (d, m) = match imm {
-        7 => return Some(Op { d: LR, ..i.op(run!(strip)) }),
+    let (d, modifier) = match imm {
+        7 => return strip(i, Some(LR)),
         8 | 10 | 12 | 14 => (17, 16),
         24..32 => (LR, if imm & 1 == 1 { SP } else { ZR }),
         _ => return nothing(i),
     };
-    let run = if imm & 4 == 0 { run!(sign) } else { run!(authenticate) };
-    Some(Op { d, m, aux: (imm >> 1 & 1) as u8, ..i.op(run) })
+    in_place(i, if imm & 4 == 0 { signed } else { authenticated }, d, modifier, imm & 2 != 0)
 }
 
 impl crate::Instruction {

@@ -1,62 +1,55 @@
 //! Data processing on registers.
 
 use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize;
 use svesim_lanes::Nzcv;
 use svesim_lanes::crypto::{CRC32, CRC32C, crc32};
+use svesim_lanes::integer::{IntBinary, IntUnary};
+use svesim_meaning::{Bits, Opaque, Value};
 
-use super::integer::{Field, Word, sized};
-use crate::cpu::{Cpu, ZR};
+use super::field::{Field, Word};
+use super::integer::*;
+use crate::cpu::ZR;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
-/// Sets Rd to `value` of `a`, which is Rn, and `b`, which is Rm.
-macro_rules! binary {
-    ($i:expr, |$a:ident, $b:ident| $value:expr) => {
-        sized!($i, |cpu, op| {
-            let ($a, $b) = (cpu.x(op.n) as U, cpu.x(op.m) as U);
-            $value
-        })
-    };
-}
-
-/// Like [`binary`], with Rm shifted or extended as `field` says, and with the flags at hand.
+/// Like [`compute`] of Rn and Rm, where Rm is shifted or extended as `field` says.
 macro_rules! modified {
-    ($field:ident($i:expr), $($function:tt)*) => {
-        match $field($i) {
-            field if field.is_whole(32 << $i.get("sf")) => modified!(@ $i, |b, _| b, $($function)*),
-            field if field.is_signed() => field.on(modified!(@ $i, U::field, $($function)*)),
-            field => field.on(modified!(@ $i, U::unsigned_field, $($function)*)),
+    ($field:ident($i:expr), |$a:ident, $b:ident| $body:expr) => {{
+        let field = $field($i);
+        $i.means(|m| {
+            let ($a, $b) = (m.x(m.n, field.width), field.of(m.x(m.m, field.width)));
+            Outcome::from($body).record(m);
+        });
+        match field {
+            _ if field.is_whole() => modified!(@ $i, |b, _| b, |$a, $b| $body),
+            _ if field.signed => field.on(modified!(@ $i, U::field, |$a, $b| $body)),
+            _ => field.on(modified!(@ $i, U::unsigned_field, |$a, $b| $body)),
         }
-    };
-    (@ $i:expr, $modify:expr, |$a:ident, $b:ident $(, $nzcv:ident)?| $value:expr) => {
+    }};
+    (@ $i:expr, $modify:expr, |$a:ident, $b:ident| $body:expr) => {
         sized!($i, |cpu, op| {
             let modify: fn(U, &Op) -> U = $modify;
-            let ($a, $b) = (cpu.x(op.n) as U, modify(cpu.x(op.m) as U, op));
-            $(let $nzcv = &mut cpu.nzcv;)?
-            $value
+            let ($a, $b) = (host(cpu.x(op.n) as U), host(modify(cpu.x(op.m) as U, op)));
+            Outcome::from($body).write(cpu, op.d);
         })
     };
 }
 
 /// Sets Rd to Rn if the condition holds, and otherwise to `value` of Rm.
 macro_rules! select {
-    ($i:expr, |$b:ident| $value:expr) => {
-        sized!($i, |cpu, op| {
-            let (a, $b) = (cpu.x(op.n) as U, cpu.x(op.m) as U);
-            std::hint::select_unpredictable(op.passes(cpu.nzcv), a, $value)
-        })
-        .map(|op| op.conditional($i.get("cond")))
-    };
-}
-
-/// Sets Rd to `value` of the product of Rn and Rm, taken as `factor`s, and of Ra.
-macro_rules! multiply {
-    ($i:expr, $factor:ty, $accumulate:ident) => {
-        sized!($i, |cpu, op| {
-            let product = (cpu.x(op.n) as $factor as U).wrapping_mul(cpu.x(op.m) as $factor as U);
-            (cpu.x(op.a) as U).$accumulate(product)
-        })
-    };
+    ($i:expr, |$b:ident| $value:expr) => {{
+        $i.means(|m| {
+            let [a, $b] = [m.n, m.m].map(|it| m.x(it, width($i)));
+            m.set_x(m.d, m.holds($i.get("cond")).choose(a, $value));
+        });
+        let op = sized!($i, |cpu, op| {
+            let (a, $b) = (cpu.x(op.n) as U, host(cpu.x(op.m) as U));
+            let chosen = std::hint::select_unpredictable(op.passes(cpu.nzcv), a, $value.value);
+            cpu.set_x(op.d, chosen as _);
+        });
+        Some(op?.conditional($i.get("cond")))
+    }};
 }
 
 families! {
@@ -73,21 +66,21 @@ families! {
             alias("mvn <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31");
         "eor" "opc=10 n=0" => |i| modified!(shifted(i), |a, b| a ^ b), is(Operation::ExclusiveOr);
         "eon" "opc=10 n=1" => |i| modified!(shifted(i), |a, b| a ^ !b);
-        "ands" "opc=11 n=0" => |i| modified!(shifted(i), |a, b, nzcv| (a & b).test(nzcv)),
+        "ands" "opc=11 n=0" => |i| modified!(shifted(i), |a, b| ands(a, b)),
             alias("tst <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"), is(Operation::And), has(Property::SetsFlags);
-        "bics" "opc=11 n=1" => |i| modified!(shifted(i), |a, b, nzcv| (a & !b).test(nzcv)), has(Property::SetsFlags);
+        "bics" "opc=11 n=1" => |i| modified!(shifted(i), |a, b| ands(a, !b)), has(Property::SetsFlags);
     }
     {
         bits("sf op:2 01011 shift:2 0 rm:5 amount:6 rn:5 rd:5"),
         when("shift != 3 && amount < 32 << sf"),
         syntax("<r rd>, <r rn>, <r rm>(, <shift shift> #<amount>)"),
         needs(Requires::BASE);
-        "add" "op=00" => |i| modified!(shifted(i), |a, b| a.wrapping_add(b)), is(Operation::Add);
-        "adds" "op=01" => |i| modified!(shifted(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv)),
+        "add" "op=00" => |i| modified!(shifted(i), |a, b| a + b), is(Operation::Add);
+        "adds" "op=01" => |i| modified!(shifted(i), |a, b| adds(a, b)),
             alias("cmn <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"), is(Operation::Add), has(Property::SetsFlags);
-        "sub" "op=10" => |i| modified!(shifted(i), |a, b| a.wrapping_sub(b)),
+        "sub" "op=10" => |i| modified!(shifted(i), |a, b| a - b),
             alias("neg <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31"), is(Operation::Subtract);
-        "subs" "op=11" => |i| modified!(shifted(i), |a, b, nzcv| a.subtract(b, nzcv)),
+        "subs" "op=11" => |i| modified!(shifted(i), |a, b| subs(a, b)),
             alias("cmp <r rn>, <r rm>(, <shift shift> #<amount>)", "rd == 31"),
             alias("negs <r rd>, <r rm>(, <shift shift> #<amount>)", "rn == 31"), is(Operation::Subtract), has(Property::SetsFlags);
     }
@@ -98,8 +91,8 @@ families! {
         syntax("<rsp rd>, <rsp rn>, <r(wide) rm>, <extend option>( #<amount>)"),
         alias("* <rsp rd>, <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "option == 2 + sf && (rd == 31 || rn == 31)"),
         needs(Requires::BASE);
-        "add" "op=0" => |i| modified!(extended(i), |a, b| a.wrapping_add(b)), is(Operation::Add);
-        "sub" "op=1" => |i| modified!(extended(i), |a, b| a.wrapping_sub(b)), is(Operation::Subtract);
+        "add" "op=0" => |i| modified!(extended(i), |a, b| a + b), is(Operation::Add);
+        "sub" "op=1" => |i| modified!(extended(i), |a, b| a - b), is(Operation::Subtract);
     }
     {
         bits("sf op 1 01011 001 rm:5 option:3 amount:3 rn:5 rd:5"),
@@ -111,46 +104,46 @@ families! {
         alias("* <r rd>, <rsp rn>, <r(wide) rm>(, lsl #<amount>)", "option == 2 + sf && rn == 31"),
         needs(Requires::BASE),
         has(Property::SetsFlags);
-        "adds" "op=0" => |i| modified!(extended(i), |a, b, nzcv| a.add_with_carry(b, false, nzcv)), is(Operation::Add);
-        "subs" "op=1" => |i| modified!(extended(i), |a, b, nzcv| a.subtract(b, nzcv)), is(Operation::Subtract);
+        "adds" "op=0" => |i| modified!(extended(i), |a, b| adds(a, b)), is(Operation::Add);
+        "subs" "op=1" => |i| modified!(extended(i), |a, b| subs(a, b)), is(Operation::Subtract);
     }
     {
         bits("sf op s 11010000 rm:5 000000 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>"),
         needs(Requires::BASE);
-        "adc"  "op=0 s=0" => with_carry::<false, false>;
-        "adcs" "op=0 s=1" => with_carry::<false, true>, has(Property::SetsFlags);
-        "sbc"  "op=1 s=0" => with_carry::<true, false>, alias("ngc <r rd>, <r rm>", "rn == 31");
-        "sbcs" "op=1 s=1" => with_carry::<true, true>, alias("ngcs <r rd>, <r rm>", "rn == 31"), has(Property::SetsFlags);
+        "adc"  "op=0 s=0" => |i| compute!(i, |n, m, carry| adcs(n, m, carry).value);
+        "adcs" "op=0 s=1" => |i| compute!(i, |n, m, carry| adcs(n, m, carry)), has(Property::SetsFlags);
+        "sbc"  "op=1 s=0" => |i| compute!(i, |n, m, carry| adcs(n, !m, carry).value), alias("ngc <r rd>, <r rm>", "rn == 31");
+        "sbcs" "op=1 s=1" => |i| compute!(i, |n, m, carry| adcs(n, !m, carry)), alias("ngcs <r rd>, <r rm>", "rn == 31"), has(Property::SetsFlags);
     }
     {
         bits("sf op 1 11010010 rm:5 cond:4 00 rn:5 0 nzcv:4"),
         syntax("<r rn>, <r rm>, #<nzcv>, <cond cond>"),
         needs(Requires::BASE),
         has(Property::SetsFlags);
-        "ccmn" "op=0" => compare_if::<false>, is(Operation::ConditionalCompareNegative);
-        "ccmp" "op=1" => compare_if::<true>, is(Operation::ConditionalCompare);
+        "ccmn" "op=0" => |i| compare_if::<false>(i, false), is(Operation::ConditionalCompareNegative);
+        "ccmp" "op=1" => |i| compare_if::<true>(i, false), is(Operation::ConditionalCompare);
     }
     {
         bits("sf op 1 11010010 imm:5 cond:4 10 rn:5 0 nzcv:4"),
         syntax("<r rn>, #<imm>, #<nzcv>, <cond cond>"),
         needs(Requires::BASE),
         has(Property::SetsFlags);
-        "ccmn" "op=0" => |i| Some(Op { m: ZR, ..compare_if::<false>(i)? }), is(Operation::ConditionalCompareNegative);
-        "ccmp" "op=1" => |i| Some(Op { m: ZR, ..compare_if::<true>(i)? }), is(Operation::ConditionalCompare);
+        "ccmn" "op=0" => |i| compare_if::<false>(i, true), is(Operation::ConditionalCompareNegative);
+        "ccmp" "op=1" => |i| compare_if::<true>(i, true), is(Operation::ConditionalCompare);
     }
     {
         bits("sf op 0 11010100 rm:5 cond:4 0 o2 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>, <cond cond>"),
         needs(Requires::BASE);
         "csel" "op=0 o2=0" => |i| select!(i, |b| b);
-        "csinc" "op=0 o2=1" => |i| select!(i, |b| b.wrapping_add(1)),
+        "csinc" "op=0 o2=1" => |i| select!(i, |b| b + 1),
             alias("cset <r rd>, <cond cond^1>", "rn == 31 && rm == 31 && cond < 14"),
             alias("cinc <r rd>, <r rn>, <cond cond^1>", "rm == rn && cond < 14");
         "csinv" "op=1 o2=0" => |i| select!(i, |b| !b),
             alias("csetm <r rd>, <cond cond^1>", "rn == 31 && rm == 31 && cond < 14"),
             alias("cinv <r rd>, <r rn>, <cond cond^1>", "rm == rn && cond < 14");
-        "csneg" "op=1 o2=1" => |i| select!(i, |b| b.wrapping_neg()),
+        "csneg" "op=1 o2=1" => |i| select!(i, |b| -b),
             alias("cneg <r rd>, <r rn>, <cond cond^1>", "rm == rn && cond < 14");
     }
     {
@@ -158,42 +151,42 @@ families! {
         syntax("<r rd>, <r rn>, <r rm>, <r ra>"),
         alias("<mul|mneg o0> <r rd>, <r rn>, <r rm>", "ra == 31"),
         needs(Requires::BASE);
-        "madd" "o0=0" => |i| multiply!(i, U, wrapping_add);
-        "msub" "o0=1" => |i| multiply!(i, U, wrapping_sub);
+        "madd" "o0=0" => |i| compute!(i, |a, n, m| a + n * m);
+        "msub" "o0=1" => |i| compute!(i, |a, n, m| a - n * m);
     }
     {
         bits("sf 00 11011 u 01 rm:5 o0 ra:5 rn:5 rd:5"),
         syntax("<x rd>, <w rn>, <w rm>, <x ra>"),
         alias("<smull|smnegl|umull|umnegl u:o0> <x rd>, <w rn>, <w rm>", "ra == 31"),
         needs(Requires::BASE);
-        "smaddl" "sf=1 u=0 o0=0" => |i| multiply!(i, i32, wrapping_add);
-        "smsubl" "sf=1 u=0 o0=1" => |i| multiply!(i, i32, wrapping_sub);
-        "umaddl" "sf=1 u=1 o0=0" => |i| multiply!(i, u32, wrapping_add);
-        "umsubl" "sf=1 u=1 o0=1" => |i| multiply!(i, u32, wrapping_sub);
+        "smaddl" "sf=1 u=0 o0=0" => |i| compute!(i, |a, n, m| a + long_product(n, m, true));
+        "smsubl" "sf=1 u=0 o0=1" => |i| compute!(i, |a, n, m| a - long_product(n, m, true));
+        "umaddl" "sf=1 u=1 o0=0" => |i| compute!(i, |a, n, m| a + long_product(n, m, false));
+        "umsubl" "sf=1 u=1 o0=1" => |i| compute!(i, |a, n, m| a - long_product(n, m, false));
     }
     {
         bits("sf 00 11011 u 10 rm:5 0 11111 rn:5 rd:5"),
         syntax("<x rd>, <x rn>, <x rm>"),
         needs(Requires::BASE);
-        "smulh" "sf=1 u=0" => |i| binary!(i, |a, b| ((i128::from(a.cast_signed()) * i128::from(b.cast_signed())) >> 64) as U);
-        "umulh" "sf=1 u=1" => |i| binary!(i, |a, b| ((u128::from(a) * u128::from(b)) >> 64) as U);
+        "smulh" "sf=1 u=0" => high_product::<true>;
+        "umulh" "sf=1 u=1" => high_product::<false>;
     }
     {
         bits("sf 00 11010110 rm:5 00001 o1 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>"),
         needs(Requires::BASE);
-        "udiv" "o1=0" => |i| binary!(i, |a, b| a.checked_div(b).unwrap_or(0));
-        "sdiv" "o1=1" => |i| binary!(i, |a, b| if b == 0 { 0 } else { a.cast_signed().wrapping_div(b.cast_signed()) as U });
+        "udiv" "o1=0" => |i| compute!(i, |n, m| n.udiv(m));
+        "sdiv" "o1=1" => |i| compute!(i, |n, m| n.sdiv(m));
     }
     {
         bits("sf 00 11010110 rm:5 0010 op2:2 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>"),
         accepts("<shift op2>v <r rd>, <r rn>, <r rm>", ""),
         needs(Requires::BASE);
-        "lsl" "op2=00" => |i| binary!(i, |a, b| a.wrapping_shl(b as u32));
-        "lsr" "op2=01" => |i| binary!(i, |a, b| a.wrapping_shr(b as u32));
-        "asr" "op2=10" => |i| binary!(i, |a, b| a.cast_signed().wrapping_shr(b as u32) as U);
-        "ror" "op2=11" => |i| binary!(i, |a, b| a.rotate_right(b as u32));
+        "lsl" "op2=00" => |i| compute!(i, |n, m| n.shl(m & (n.width() - 1)));
+        "lsr" "op2=01" => |i| compute!(i, |n, m| n.lshr(m & (n.width() - 1)));
+        "asr" "op2=10" => |i| compute!(i, |n, m| n.ashr(m & (n.width() - 1)));
+        "ror" "op2=11" => |i| compute!(i, |n, m| n.rotate_right(m));
     }
     {
         bits("sf 00 11010110 rm:5 010 c size:2 rn:5 rd:5"),
@@ -207,31 +200,31 @@ families! {
         bits("sf 10 11010110 00000 000 opc:3 rn:5 rd:5"),
         syntax("<r rd>, <r rn>"),
         needs(Requires::BASE);
-        "rbit" "opc=000" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).reverse_bits());
-        "rev16" "opc=001" => |i| sized!(i, |cpu, op| ((cpu.x(op.n) & EVEN_BYTES) << 8 | cpu.x(op.n) >> 8 & EVEN_BYTES) as U);
-        "rev32" "opc=010 sf=1" => |i| sized!(i, |cpu, op| cpu.x(op.n).swap_bytes().rotate_right(32) as U);
-        "rev" "opc=01x" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).swap_bytes()),
+        "rbit" "opc=000" => |i| compute!(i, |n| n.reverse_bits());
+        "rev16" "opc=001" => |i| compute!(i, |n| (n & EVEN_BYTES).shl(8) | n.lshr(8) & EVEN_BYTES);
+        "rev32" "opc=010 sf=1" => |i| compute!(i, |n| n.swap_bytes().rotate_right(32));
+        "rev" "opc=01x" => |i| compute!(i, |n| n.swap_bytes()),
             when("opc[0] == sf"),
             accepts("rev64 <x rd>, <x rn>", "sf == 1");
-        "clz" "opc=100" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).leading_zeros() as U);
-        "cls" "opc=101" => |i| sized!(i, |cpu, op| ((cpu.x(op.n) ^ cpu.x(op.n) << 1 | 1) as U).leading_zeros() as U);
+        "clz" "opc=100" => |i| compute!(i, |n| n.leading_zeros());
+        "cls" "opc=101" => |i| compute!(i, |n| IntUnary::Cls.of(n));
     }
     {
         bits("sf 10 11010110 00000 00 opc:4 rn:5 rd:5"),
         syntax("<r rd>, <r rn>"),
         needs(CSSC);
-        "ctz" "opc=0110" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).trailing_zeros() as U);
-        "cnt" "opc=0111" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).count_ones() as U);
-        "abs" "opc=1000" => |i| sized!(i, |cpu, op| (cpu.x(op.n) as U).cast_signed().unsigned_abs());
+        "ctz" "opc=0110" => |i| compute!(i, |n| n.trailing_zeros());
+        "cnt" "opc=0111" => |i| compute!(i, |n| n.count_ones());
+        "abs" "opc=1000" => |i| compute!(i, |n| n.abs());
     }
     {
         bits("sf 00 11010110 rm:5 0110 opc:2 rn:5 rd:5"),
         syntax("<r rd>, <r rn>, <r rm>"),
         needs(CSSC);
-        "smax" "opc=00" => |i| binary!(i, |a, b| a.cast_signed().max(b.cast_signed()) as U);
-        "umax" "opc=01" => |i| binary!(i, |a, b| a.max(b));
-        "smin" "opc=10" => |i| binary!(i, |a, b| a.cast_signed().min(b.cast_signed()) as U);
-        "umin" "opc=11" => |i| binary!(i, |a, b| a.min(b));
+        "smax" "opc=00" => |i| compute!(i, |n, m| n.smax(m));
+        "umax" "opc=01" => |i| compute!(i, |n, m| n.umax(m));
+        "smin" "opc=10" => |i| compute!(i, |n, m| n.smin(m));
+        "umin" "opc=11" => |i| compute!(i, |n, m| n.umin(m));
     }
 }
 
@@ -239,43 +232,63 @@ const CSSC: Requires = Requires::BASE.and(Feature::Cssc);
 const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
 
 fn shifted(i: &Decoded) -> Field {
-    Field::shifted(32 << i.get("sf"), i.get("shift"), i.get("amount"))
+    Field::shifted(width(i), i.get("shift"), i.get("amount") as u32)
 }
 
 fn extended(i: &Decoded) -> Field {
-    Field::extended(32 << i.get("sf"), i.get("option"), i.get("amount"))
+    Field::extended(width(i), i.get("option"), i.get("amount") as u32)
 }
 
-fn with_carry<const SUBTRACT: bool, const FLAGS: bool>(i: &Decoded) -> Option<Op> {
-    sized!(i, |cpu, op| {
-        let b = if SUBTRACT { !cpu.x(op.m) } else { cpu.x(op.m) };
-        let mut nzcv = cpu.nzcv;
-        let sum = (cpu.x(op.n) as U).add_with_carry(b as U, nzcv.bits() & 2 != 0, &mut nzcv);
-        if FLAGS {
-            cpu.nzcv = nzcv;
-        }
-        sum
-    })
+#[inline(always)]
+fn long_product<B: Bits>(a: B, b: B, signed: bool) -> B {
+    a.trunc(32).extend(a.width(), signed) * b.trunc(32).extend(a.width(), signed)
 }
 
-/// The second operand is Rm plus `imm`, of which each form has only one.
-fn compare_if<const SUBTRACT: bool>(i: &Decoded) -> Option<Op> {
+fn high_product<const SIGNED: bool>(i: &Decoded) -> Option<Op> {
+    let operation = if SIGNED { IntBinary::Smulh } else { IntBinary::Umulh };
+    i.means(|m| m.set_x(m.d, Value::apply(operation, &[m.x(m.n, 64), m.x(m.m, 64)])));
+    Some(i.op(effect!(|cpu, op| {
+        let wide = |n| if SIGNED { cpu.x(n) as i64 as u128 } else { cpu.x(n).into() };
+        cpu.set_x(op.d, (wide(op.n).wrapping_mul(wide(op.m)) >> 64) as u64);
+    })))
+}
+
+/// In the short cut the second operand is Rm plus `imm`, of which each form has only one.
+fn compare_if<const SUBTRACT: bool>(i: &Decoded, is_immediate: bool) -> Option<Op> {
+    i.means(|m| {
+        let a = m.x(m.n, width(i));
+        let b = if is_immediate { a.like(m.imm) } else { m.x(m.m, width(i)) };
+        let flags = if SUBTRACT { subs(a, b) } else { adds(a, b) }.flags.expect("both set them");
+        m.set_flags_if(i.get("cond"), flags, i.get("nzcv"));
+    });
     let op = sized!(i, |cpu, op| {
-        let (b, passed) = (cpu.x(op.m) | op.imm as u64, op.passes(cpu.nzcv));
-        let b = if SUBTRACT { !b } else { b };
-        let sum = (cpu.x(op.n) as U).add_with_carry(b as U, SUBTRACT, &mut cpu.nzcv);
+        let (a, b) = (host(cpu.x(op.n) as U), host((cpu.x(op.m) | op.imm as u64) as U));
+        let passed = op.passes(cpu.nzcv);
+        if SUBTRACT { subs(a, b) } else { adds(a, b) }.write(cpu, ZR);
         if !passed {
             cpu.nzcv = Nzcv::from_bits(op.aux);
         }
-        sum
     })?;
-    Some(Op { d: ZR, aux: i.get("nzcv") as u8, ..op.conditional(i.get("cond")) })
+    let m = if is_immediate { ZR } else { op.m };
+    Some(Op { m, aux: i.get("nzcv") as u8, ..op.conditional(i.get("cond")) })
 }
 
+/// Of a polynomial, a checksum, data and the bits of that.
+static CRC: Opaque = Opaque {
+    name: "crc32",
+    bits: 32,
+    of: |it, _| {
+        let size = ElementSize::from_bits(it[3] as u32).expect("the data is an element");
+        crc32(it[0] as u32, it[1] as u32, it[2] as u64, size).into()
+    },
+};
+
 fn crc(i: &Decoded, polynomial: u32) -> Option<Op> {
-    fn accumulate(cpu: &Cpu, op: &Op) -> u64 {
-        crc32(op.imm2 as u32, cpu.x(op.n) as u32, cpu.x(op.m), op.size).into()
-    }
-    let op = i.op(effect!(|cpu, op| cpu.set_x(op.d, accumulate(cpu, op))));
-    Some(Op { imm2: polynomial.into(), ..op })
+    i.general(|m| {
+        let (sum, data) = (m.x(m.n, 32), m.x(m.m, m.size.bits()));
+        m.set_x(
+            m.d,
+            Value::apply(&CRC, &[sum.like(polynomial), sum, data, sum.like(data.width())]),
+        );
+    })
 }

@@ -1,13 +1,17 @@
 //! Hints, barriers, traps, cache operations, the system registers and the switch to streaming mode.
 //!
 //! One thread needs no barrier. Branch target identification is off, which leaves `bti` a hint.
+//! FPSR and changes of mode have no meaning: no graph keeps the cumulative flags, or says which
+//! instructions are legal.
 
 use svesim_features::{Mode, Requires};
-use svesim_lanes::{Fpcr, Nzcv};
-use svesim_memory::{Ending, Memory, Stop};
+use svesim_meaning::{Bits, Failure, Place, Value};
+use svesim_memory::{Memory, Stop};
 
+use super::immediate::constant;
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Step, effect, nothing, run};
+use crate::definition::system::{FPCR, MONITOR, SVCR, TPIDR};
+use crate::op::{Exit, Op, Step, nothing, run};
 use crate::table::{Branch, Decoded, families};
 
 families! {
@@ -34,7 +38,7 @@ families! {
         syntax("<domain option>"),
         needs(Requires::BASE),
         is(Operation::Barrier);
-        "clrex" "op2=010" => |i| Some(i.op(effect!(|cpu, _| cpu.exclusive = None))), syntax("(#<option ?15>)"),
+        "clrex" "op2=010" => |i| i.general(|_| Value::truth(false).write(MONITOR)), syntax("(#<option ?15>)"),
             is(Operation::ClearExclusive);
         "dsb" "op2=100" => nothing, alias("ssbb", "option == 0"), alias("pssbb", "option == 4");
         "dmb" "op2=101" => nothing;
@@ -44,7 +48,7 @@ families! {
     {
         bits("1101010100 0 01 011 0111 crm:4 001 rt:5"),
         needs(Requires::BASE);
-        "dc" "crm=0100" => |i| Some(i.op(run!(zero_block))), syntax("zva, <x rt>"), is(Operation::ZeroBlock);
+        "dc" "crm=0100" => zero_block, syntax("zva, <x rt>"), is(Operation::ZeroBlock);
         "ic" "crm=0101" => nothing, syntax("ivau, <x rt>"), is(Operation::CacheMaintenance);
         "dc" "crm=1xxx" => nothing, syntax("<-|-|cvac|cvau|-|-|civac crm[2:0]>, <x rt>"), is(Operation::CacheMaintenance);
     }
@@ -52,30 +56,30 @@ families! {
         syntax("#<hex imm>"),
         branch(|_| Branch::Trap),
         needs(Requires::BASE);
-        "udf" "" => |i| Some(i.op(run!(trap))), bits("0000000000000000 imm:16"), syntax("#<imm>"),
+        "udf" "" => trap, bits("0000000000000000 imm:16"), syntax("#<imm>"),
             is(Operation::Undefined);
-        "brk" "" => |i| Some(i.op(run!(trap))), bits("11010100 001 imm:16 000 00"), is(Operation::Breakpoint);
+        "brk" "" => trap, bits("11010100 001 imm:16 000 00"), is(Operation::Breakpoint);
     }
     {
         bits("1101010100 1 11 011 0100 register:7 rt:5"),
         needs(Requires::BASE),
         is(Operation::ReadSystemRegister);
-        "mrs" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, u64::from(cpu.nzcv.bits()) << 28)))),
+        "mrs" "register=0010000" => read_flags,
             syntax("<x rt>, NZCV");
-        "mrs" "register=0100000" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.fpcr.0.into())))),
+        "mrs" "register=0100000" => |i| read(i, FPCR),
             syntax("<x rt>, FPCR");
         "mrs" "register=0100001" => |i| Some(i.op(run!(read_fpsr))),
             syntax("<x rt>, FPSR");
-        "mrs" "register=0010010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.svcr())))),
+        "mrs" "register=0010010" => |i| read(i, SVCR),
             syntax("<x rt>, SVCR");
     }
     {
         bits("1101010100 0 11 011 0100 register:7 rt:5"),
         needs(Requires::BASE),
         is(Operation::WriteSystemRegister);
-        "msr" "register=0010000" => |i| Some(i.op(effect!(|cpu, op| cpu.nzcv = Nzcv::from_bits((cpu.x(op.d) >> 28) as u8)))),
+        "msr" "register=0010000" => |i| i.general(|m| m.set_flags([31, 30, 29, 28].map(|bit| m.x(m.d, 32).bit(bit)))),
             syntax("NZCV, <x rt>"), has(Property::SetsFlags);
-        "msr" "register=0100000" => |i| Some(i.op(run!(set_fpcr))), syntax("FPCR, <x rt>");
+        "msr" "register=0100000" => set_fpcr, syntax("FPCR, <x rt>");
         "msr" "register=0100001" => |i| Some(i.op(run!(set_fpsr))),
             syntax("FPSR, <x rt>");
         "msr" "register=0010010" => |i| Some(i.op(run!(|cpu, _, op| set_svcr(cpu, cpu.x(op.d))))), syntax("SVCR, <x rt>");
@@ -87,9 +91,9 @@ families! {
         "mrs" "l=1 crn=0000 op2=001" => |i| constant(i, CTR), syntax("<x rt>, CTR_EL0");
         "mrs" "l=1 crn=0000 op2=111" => |i| constant(i, (ZVA_BYTES / 4).ilog2().into()), syntax("<x rt>, DCZID_EL0");
         "mrs" "l=1 crn=1101 op2=011" => |i| constant(i, 0), syntax("<x rt>, TPIDRRO_EL0");
-        "mrs" "l=1 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, cpu.tpidr)))),
+        "mrs" "l=1 crn=1101 op2=010" => |i| read(i, TPIDR),
             syntax("<x rt>, TPIDR_EL0");
-        "msr" "l=0 crn=1101 op2=010" => |i| Some(i.op(effect!(|cpu, op| (cpu.tpidr, cpu.has_written_tpidr) = (cpu.x(op.d), true)))),
+        "msr" "l=0 crn=1101 op2=010" => |i| i.general(|m| m.x(m.d, 64).write(TPIDR)),
             syntax("TPIDR_EL0, <x rt>"), is(Operation::WriteSystemRegister);
     }
     {
@@ -124,14 +128,23 @@ const FPCR_STORED: u32 = 0x03ff_0000;
 /// AHP, EBF, NEP, AH and FIZ, each of which changes results.
 const FPCR_LACKING: u32 = 0x0400_2007;
 
-fn set_fpcr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
-    let value = cpu.x(op.d) as u32;
-    if value & FPCR_LACKING != 0 {
-        let name = "FPCR.AHP, EBF, NEP, AH or FIZ".to_owned();
-        return Err(Exit::Stop(Box::new(Stop::Unsupported(name))));
-    }
-    cpu.fpcr = Fpcr(value & FPCR_STORED);
-    Ok(())
+fn read(i: &Decoded, place: Place) -> Option<Op> {
+    i.general(|m| m.set_x(m.d, Value::read(place, 64, 1)))
+}
+
+fn read_flags(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let [n, z, c, v] = m.flags();
+        m.set_x(m.d, n.above(z).above(c).above(v).zext(32).shl(28));
+    })
+}
+
+fn set_fpcr(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let (value, name) = (m.x(m.d, 32), "FPCR.AHP, EBF, NEP, AH or FIZ");
+        (value & FPCR_LACKING).differs(0).fail(Failure::Unmodelled(name.into()));
+        (value & FPCR_STORED).write(FPCR);
+    })
 }
 
 fn read_fpsr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
@@ -148,8 +161,8 @@ fn set_fpsr(cpu: &mut Cpu, _: &mut Memory, op: &Op) -> Step {
     Ok(())
 }
 
-fn trap(_: &mut Cpu, _: &mut Memory, _: &Op) -> Step {
-    Err(Exit::Stop(Box::new(Stop::Ended(Ending::Trap))))
+fn trap(i: &Decoded) -> Option<Op> {
+    i.general(|_| Value::truth(true).fail(Failure::Trap))
 }
 
 fn switch(cpu: &mut Cpu, mode: Mode) -> Step {
@@ -162,10 +175,9 @@ fn set_svcr(cpu: &mut Cpu, value: u64) -> Step {
     switch(cpu, if value & 1 == 0 { Mode::Normal } else { Mode::Streaming })
 }
 
-fn constant(i: &Decoded, value: u64) -> Option<Op> {
-    Some(Op { imm2: value, ..i.op(effect!(|cpu, op| cpu.set_x(op.d, op.imm2))) })
-}
-
-fn zero_block(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    Ok(memory.write(cpu.x(op.d) & !(ZVA_BYTES - 1), &[0; ZVA_BYTES as usize])?)
+fn zero_block(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let (start, lanes) = (m.x(m.d, 64) & !(ZVA_BYTES - 1), ZVA_BYTES as usize / 8);
+        Value::from_fn(64, lanes, |_| 0).store(m.at(start, lanes), None);
+    })
 }

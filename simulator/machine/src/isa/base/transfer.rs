@@ -4,40 +4,34 @@
 //! combination is straight-line code with a constant length.
 
 use svesim_lanes::vector::sign_extend;
+use svesim_meaning::{Bits, Value};
 use svesim_memory::{Content, Memory};
 
-use super::integer::Word;
+use super::field::{Field, Word};
 use crate::cpu::Cpu;
-use crate::op::{Exit, Op, Run, run};
+use crate::definition::Machine;
+use crate::op::{Op, Run, run};
 use crate::table::Decoded;
 
 pub(super) trait Addressing {
-    /// Whether the access must be a single one.
-    const ATOMIC: bool;
-
     /// The address to access, and what the base becomes if it is written back.
+    fn address(i: &Decoded, m: &Machine) -> (Value, Option<Value>);
+
+    /// The short cut of that.
     fn place(base: u64, cpu: &Cpu, op: &Op) -> (u64, Option<u64>);
-
-    #[inline(always)]
-    fn locate(cpu: &Cpu, op: &Op, bytes: usize) -> Result<(u64, Option<u64>), Exit> {
-        let (address, updated) = Self::place(op.base(cpu)?, cpu, op);
-        Ok((if Self::ATOMIC { single_copy(address, bytes)? } else { address }, updated))
-    }
-
-    /// Likewise, where nothing can be wrong.
-    #[inline(always)]
-    fn locate_plainly(cpu: &Cpu, op: &Op) -> Option<(u64, Option<u64>)> {
-        op.fit_base(cpu).filter(|_| !Self::ATOMIC).map(|base| Self::place(base, cpu, op))
-    }
 }
 
 macro_rules! addressing {
-    ($($(#[$doc:meta])* $mode:ident $atomic:literal |$base:ident, $cpu:pat_param, $op:ident| $body:expr;)*) => {$(
+    ($($(#[$doc:meta])* $mode:ident
+        |$i:pat_param, $m:pat_param| $meaning:expr,
+        |$base:pat_param, $cpu:pat_param, $op:ident| $body:expr;)*) => {$(
         $(#[$doc])*
         pub(super) struct $mode;
 
         impl Addressing for $mode {
-            const ATOMIC: bool = $atomic;
+            fn address($i: &Decoded, $m: &Machine) -> (Value, Option<Value>) {
+                $meaning
+            }
 
             #[inline(always)]
             fn place($base: u64, $cpu: &Cpu, $op: &Op) -> (u64, Option<u64>) {
@@ -48,36 +42,56 @@ macro_rules! addressing {
 }
 
 addressing! {
-    Offset false |base, _, op| (base.wrapping_add_signed(op.imm), None);
-    PreIndex false |base, _, op| (base.wrapping_add_signed(op.imm), Some(base.wrapping_add_signed(op.imm)));
-    PostIndex false |base, _, op| (base, Some(base.wrapping_add_signed(op.imm)));
+    Literal
+        |i, _| (Value::constant(64, i.target().into()), None),
+        |_, _, op| (op.imm as u64, None);
+    Offset
+        |_, m| (m.base() + m.imm, None),
+        |base, _, op| (base.wrapping_add_signed(op.imm), None);
+    PreIndex
+        |_, m| { let address = m.base() + m.imm; (address, Some(address)) },
+        |base, _, op| (base.wrapping_add_signed(op.imm), Some(base.wrapping_add_signed(op.imm)));
+    PostIndex
+        |_, m| { let base = m.base(); (base, Some(base + m.imm)) },
+        |base, _, op| (base, Some(base.wrapping_add_signed(op.imm)));
     /// Adds Rm, as the operation's `Field` extends and scales it.
-    Indexed false |base, cpu, op| (base.wrapping_add(cpu.x(op.m).field(op)), None);
+    Indexed
+        |i, m| (m.base() + index(i).of(m.x(m.m, 64)), None),
+        |base, cpu, op| (base.wrapping_add(cpu.x(op.m).field(op)), None);
     /// Adds the whole of Xm, times `imm`.
-    Scaled false |base, cpu, op| (base.wrapping_add(cpu.x(op.m).wrapping_mul(op.imm as u64)), None);
-    /// An offset, for an access that must be a single one.
-    Atomic true |base, _, op| (base.wrapping_add_signed(op.imm), None);
+    Scaled
+        |i, m| Indexed::address(i, m),
+        |base, cpu, op| (base.wrapping_add(cpu.x(op.m).wrapping_mul(op.imm as u64)), None);
 }
 
-/// With FEAT_LSE2, an ordered or atomic access may be misaligned within a 16-byte block.
-fn single_copy(address: u64, bytes: usize) -> Result<u64, Exit> {
-    if address as usize % 16 + bytes <= 16 {
-        return Ok(address);
-    }
-    Err(Exit::undefined(format!("makes a misaligned atomic access of {bytes} bytes")))
+/// How a row with a register offset extends and scales it.
+pub(super) fn index(i: &Decoded) -> Field {
+    Field::extended(64, i.get("option"), (i.get("s") * i.get("size")) as u32)
 }
 
-trait Bank {
+pub(super) trait Bank {
+    fn value(m: &Machine, n: u8) -> Value;
+    fn set_value(m: &Machine, n: u8, value: Value);
+
+    /// The short cuts of those.
     fn get(cpu: &Cpu, n: u8) -> u128;
     /// `value` is zero-extended from `bytes` bytes.
     fn set(cpu: &mut Cpu, n: u8, value: u128, bytes: usize);
 }
 
 /// A general register, into which a load extends the sign as far as bit `SIGNED_TO`.
-struct General<const SIGNED_TO: u32>;
-struct Simd;
+pub(super) struct General<const SIGNED_TO: u32>;
+pub(super) struct Simd;
 
 impl<const SIGNED_TO: u32> Bank for General<SIGNED_TO> {
+    fn value(m: &Machine, n: u8) -> Value {
+        m.x(n, m.size.bits())
+    }
+
+    fn set_value(m: &Machine, n: u8, value: Value) {
+        m.set_x(n, if SIGNED_TO == 0 { value } else { value.sext(SIGNED_TO) });
+    }
+
     #[inline(always)]
     fn get(cpu: &Cpu, n: u8) -> u128 {
         cpu.x(n).into()
@@ -96,6 +110,14 @@ impl<const SIGNED_TO: u32> Bank for General<SIGNED_TO> {
 }
 
 impl Bank for Simd {
+    fn value(m: &Machine, n: u8) -> Value {
+        m.v(n, m.size, 1)
+    }
+
+    fn set_value(m: &Machine, n: u8, value: Value) {
+        m.set_z(n, value);
+    }
+
     #[inline(always)]
     fn get(cpu: &Cpu, n: u8) -> u128 {
         cpu.v(n)
@@ -105,6 +127,17 @@ impl Bank for Simd {
     fn set(cpu: &mut Cpu, n: u8, value: u128, _: usize) {
         cpu.set_v(n, value);
     }
+}
+
+/// The meaning of a load of `count` registers.
+pub(super) fn load_from<B: Bank>(m: &Machine, address: Value, count: usize) {
+    let loaded = Value::load(m.at(address, count), m.size.bits());
+    (0..count).for_each(|lane| B::set_value(m, [m.d, m.a][lane], loaded.lane(lane)));
+}
+
+pub(super) fn store_to<B: Bank>(m: &Machine, address: Value, count: usize) {
+    let values = Vec::from_iter([m.d, m.a][..count].iter().map(|&n| B::value(m, n)));
+    Value::concatenate(&values).store(m.at(address, count), None);
 }
 
 /// Sets the registers to `bytes`, and the base to `updated`.
@@ -135,13 +168,13 @@ fn write_back(cpu: &mut Cpu, op: &Op, updated: Option<u64>) {
 /// Loads `COUNT` registers of `BYTES` bytes each, in one access.
 fn read<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Run {
     run!(
-        |cpu: &mut Cpu, memory: &Memory, op| {
-            let (address, updated) = A::locate_plainly(cpu, op)?;
+        |cpu: &mut Cpu, memory: &Memory, op: &Op| {
+            let (address, updated) = A::place(op.fit_base(cpu)?, cpu, op);
             unpack::<B, BYTES>(cpu, op, memory.settled(address, BYTES * COUNT)?, updated);
             Some(())
         },
         else |cpu, memory, op| {
-            let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
+            let (address, updated) = A::place(op.base(cpu)?, cpu, op);
             let (mut values, bits) = ([[0; BYTES]; COUNT], 8 * BYTES.min(8) as u8);
             memory.read(address, values.as_flattened_mut(), Content::Integer(bits))?;
             unpack::<B, BYTES>(cpu, op, values.as_flattened(), updated);
@@ -152,14 +185,14 @@ fn read<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Run
 
 fn write<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Run {
     run!(
-        |cpu: &mut Cpu, memory: &mut Memory, op| {
-            let (address, updated) = A::locate_plainly(cpu, op)?;
+        |cpu: &mut Cpu, memory: &mut Memory, op: &Op| {
+            let (address, updated) = A::place(op.fit_base(cpu)?, cpu, op);
             pack::<B, BYTES>(cpu, op, memory.private_mut(address, BYTES * COUNT)?);
             write_back(cpu, op, updated);
             Some(())
         },
         else |cpu, memory, op| {
-            let (address, updated) = A::locate(cpu, op, BYTES * COUNT)?;
+            let (address, updated) = A::place(op.base(cpu)?, cpu, op);
             let mut values = [[0; BYTES]; COUNT];
             pack::<B, BYTES>(cpu, op, values.as_flattened_mut());
             memory.write(address, values.as_flattened())?;
@@ -169,56 +202,61 @@ fn write<A: Addressing, B: Bank, const BYTES: usize, const COUNT: usize>() -> Ru
     )
 }
 
-/// The operation that runs `$run` at the row's `size`, which must be among those listed.
+/// A row that does `$meaning` by `$run`, at its `size`, which must be among those listed.
 macro_rules! by_size {
-    ($i:expr, $run:ident::<$mode:ty, $bank:ty, _, $count:tt>, [$($bytes:literal)*]) => {
+    ($i:expr, $meaning:ident, $run:ident::<$mode:ty, $bank:ty, _, $count:tt>, [$($bytes:literal)*]) => {{
+        $i.means(|m| {
+            let (address, updated) = <$mode>::address($i, m);
+            $meaning::<$bank>(m, address, $count);
+            updated.into_iter().for_each(|base| m.set_x(m.n, base));
+        });
         match $i.size().bytes() {
             $($bytes => Some($i.op($run::<$mode, $bank, $bytes, $count>())),)*
             _ => None,
         }
-    };
+    }};
 }
 
 pub(super) fn load<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, read::<A, General<0>, _, 1>, [1 2 4 8])
+    by_size!(i, load_from, read::<A, General<0>, _, 1>, [1 2 4 8])
 }
 
 /// Extends to X if the row's `wide` is set, and otherwise to W.
 pub(super) fn load_signed<A: Addressing>(i: &Decoded) -> Option<Op> {
     match i.flag("wide") {
-        false => by_size!(i, read::<A, General<32>, _, 1>, [1 2]),
-        true => by_size!(i, read::<A, General<64>, _, 1>, [1 2 4]),
+        false => by_size!(i, load_from, read::<A, General<32>, _, 1>, [1 2]),
+        true => by_size!(i, load_from, read::<A, General<64>, _, 1>, [1 2 4]),
     }
 }
 
 pub(super) fn store<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, write::<A, General<0>, _, 1>, [1 2 4 8])
+    by_size!(i, store_to, write::<A, General<0>, _, 1>, [1 2 4 8])
 }
 
 pub(super) fn load_simd<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, read::<A, Simd, _, 1>, [1 2 4 8 16])
+    by_size!(i, load_from, read::<A, Simd, _, 1>, [1 2 4 8 16])
 }
 
 pub(super) fn store_simd<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, write::<A, Simd, _, 1>, [1 2 4 8 16])
+    by_size!(i, store_to, write::<A, Simd, _, 1>, [1 2 4 8 16])
 }
 
 pub(super) fn load_pair<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, read::<A, General<0>, _, 2>, [4 8])
+    by_size!(i, load_from, read::<A, General<0>, _, 2>, [4 8])
 }
 
 pub(super) fn load_signed_pair<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, read::<A, General<64>, _, 2>, [4])
+    by_size!(i, load_from, read::<A, General<64>, _, 2>, [4])
 }
 
 pub(super) fn store_pair<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, write::<A, General<0>, _, 2>, [4 8])
+    by_size!(i, store_to, write::<A, General<0>, _, 2>, [4 8])
 }
 
 pub(super) fn load_simd_pair<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, read::<A, Simd, _, 2>, [4 8 16])
+    by_size!(i, load_from, read::<A, Simd, _, 2>, [4 8 16])
 }
 
 pub(super) fn store_simd_pair<A: Addressing>(i: &Decoded) -> Option<Op> {
-    by_size!(i, write::<A, Simd, _, 2>, [4 8 16])
+    by_size!(i, store_to, write::<A, Simd, _, 2>, [4 8 16])
 }

@@ -6,7 +6,8 @@ use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositiv
 use svesim_lanes::float::FloatBinary::{Fadd, Fdiv, Fmax, Fmaxnm, Fmin, Fminnm, Fmul, Fsub};
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls, Fnmla, Fnmls};
 use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frint, Fsqrt};
-use svesim_lanes::float::{convert, round_to_bounded};
+use svesim_lanes::float::{FloatCompare, convert};
+use svesim_meaning::{Bits, Float, Value};
 
 use super::{by_format, scalar};
 use crate::op::{Op, effect};
@@ -15,20 +16,24 @@ use crate::table::{Decoded, families};
 
 /// Applies `$operation` to the named source registers.
 macro_rules! compute {
-    ($i:expr, $operation:expr, $($source:ident)*) => {
+    ($i:expr, $arity:ident($operation:expr), $($source:ident)*) => {{
+        let function = svesim_meaning::Float::$arity($operation, Format::of($i.size())?);
+        $i.means(|m| m.set_z(m.d, Value::apply(function, &[$(m.scalar(m.$source)),*])));
         by_format!($i, |cpu, op, format| {
             let result = $operation.scalar(format, $(scalar(cpu, op.$source, format),)* cpu.fpcr);
             cpu.set_v(op.d, result.into())
         })
-    };
+    }};
 }
 
 macro_rules! change_format {
-    ($i:expr, $to:expr) => {
+    ($i:expr, $to:expr) => {{
+        let function = svesim_meaning::Float::Convert { from: Format::of($i.size())?, to: $to };
+        $i.means(|m| m.set_z(m.d, Value::apply(function, &[m.scalar(m.n)])));
         by_format!($i, |cpu, op, from| {
             cpu.set_v(op.d, convert(from, $to, scalar(cpu, op.n, from), cpu.fpcr).into())
         })
-    };
+    }};
 }
 
 families! {
@@ -40,16 +45,16 @@ families! {
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::Arithmetic));
         "fmov"   "opc=000000" => copy, is(Operation::Float(Float::Move));
-        "fabs"   "opc=000001" => |i| compute!(i, Fabs, n), is(Operation::Float(Float::Bitwise));
-        "fneg"   "opc=000010" => |i| compute!(i, Fneg, n), is(Operation::Float(Float::Bitwise));
-        "fsqrt"  "opc=000011" => |i| compute!(i, Fsqrt, n), is(Operation::Float(Float::SquareRoot));
-        "frintn" "opc=001000" => |i| compute!(i, Frint(Some(TiesToEven)), n);
-        "frintp" "opc=001001" => |i| compute!(i, Frint(Some(TowardPositive)), n);
-        "frintm" "opc=001010" => |i| compute!(i, Frint(Some(TowardNegative)), n);
-        "frintz" "opc=001011" => |i| compute!(i, Frint(Some(TowardZero)), n);
-        "frinta" "opc=001100" => |i| compute!(i, Frint(Some(TiesAway)), n);
-        "frintx" "opc=001110" => |i| compute!(i, Frint(None), n);
-        "frinti" "opc=001111" => |i| compute!(i, Frint(None), n);
+        "fabs"   "opc=000001" => |i| compute!(i, Unary(Fabs), n), is(Operation::Float(Float::Bitwise));
+        "fneg"   "opc=000010" => |i| compute!(i, Unary(Fneg), n), is(Operation::Float(Float::Bitwise));
+        "fsqrt"  "opc=000011" => |i| compute!(i, Unary(Fsqrt), n), is(Operation::Float(Float::SquareRoot));
+        "frintn" "opc=001000" => |i| compute!(i, Unary(Frint(Some(TiesToEven))), n);
+        "frintp" "opc=001001" => |i| compute!(i, Unary(Frint(Some(TowardPositive))), n);
+        "frintm" "opc=001010" => |i| compute!(i, Unary(Frint(Some(TowardNegative))), n);
+        "frintz" "opc=001011" => |i| compute!(i, Unary(Frint(Some(TowardZero))), n);
+        "frinta" "opc=001100" => |i| compute!(i, Unary(Frint(Some(TiesAway))), n);
+        "frintx" "opc=001110" => |i| compute!(i, Unary(Frint(None)), n);
+        "frinti" "opc=001111" => |i| compute!(i, Unary(Frint(None)), n);
     }
     {
         bits("00011110 0 sz 1 0100 wide x 10000 vn:5 vd:5"),
@@ -97,14 +102,14 @@ families! {
         needs(Requires::FP),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::Arithmetic));
-        "fmul"   "opc=0000" => |i| compute!(i, Fmul, n m);
-        "fdiv"   "opc=0001" => |i| compute!(i, Fdiv, n m);
-        "fadd"   "opc=0010" => |i| compute!(i, Fadd, n m);
-        "fsub"   "opc=0011" => |i| compute!(i, Fsub, n m);
-        "fmax"   "opc=0100" => |i| compute!(i, Fmax, n m);
-        "fmin"   "opc=0101" => |i| compute!(i, Fmin, n m);
-        "fmaxnm" "opc=0110" => |i| compute!(i, Fmaxnm, n m);
-        "fminnm" "opc=0111" => |i| compute!(i, Fminnm, n m);
+        "fmul"   "opc=0000" => |i| compute!(i, Binary(Fmul), n m);
+        "fdiv"   "opc=0001" => |i| compute!(i, Binary(Fdiv), n m);
+        "fadd"   "opc=0010" => |i| compute!(i, Binary(Fadd), n m);
+        "fsub"   "opc=0011" => |i| compute!(i, Binary(Fsub), n m);
+        "fmax"   "opc=0100" => |i| compute!(i, Binary(Fmax), n m);
+        "fmin"   "opc=0101" => |i| compute!(i, Binary(Fmin), n m);
+        "fmaxnm" "opc=0110" => |i| compute!(i, Binary(Fmaxnm), n m);
+        "fminnm" "opc=0111" => |i| compute!(i, Binary(Fminnm), n m);
         "fnmul"  "opc=1000" => negated_product;
     }
     {
@@ -114,42 +119,56 @@ families! {
         needs(Requires::FP),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::Arithmetic));
-        "fmadd"  "o1=0 o0=0" => |i| compute!(i, Fmla, a n m);
-        "fmsub"  "o1=0 o0=1" => |i| compute!(i, Fmls, a n m);
-        "fnmadd" "o1=1 o0=0" => |i| compute!(i, Fnmla, a n m);
-        "fnmsub" "o1=1 o0=1" => |i| compute!(i, Fnmls, a n m);
+        "fmadd"  "o1=0 o0=0" => |i| compute!(i, Ternary(Fmla), a n m);
+        "fmsub"  "o1=0 o0=1" => |i| compute!(i, Ternary(Fmls), a n m);
+        "fnmadd" "o1=1 o0=0" => |i| compute!(i, Ternary(Fnmla), a n m);
+        "fnmsub" "o1=1 o0=1" => |i| compute!(i, Ternary(Fnmls), a n m);
     }
 }
 
 fn copy(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, m.scalar(m.n)));
     by_format!(i, |cpu, op, format| cpu.set_v(op.d, scalar(cpu, op.n, format).into()))
 }
 
 fn immediate(i: &Decoded) -> Option<Op> {
     let imm2 = Format::of(i.size())?.nearest(float_immediate(i.get("imm8") as u8));
+    i.means(|m| m.set_z(m.d, Value::constant(m.size.bits(), imm2.into())));
     Some(Op { imm2, ..i.op(effect!(|cpu, op| cpu.set_v(op.d, op.imm2.into()))) })
 }
 
 fn negated_product(i: &Decoded) -> Option<Op> {
-    by_format!(i, |cpu, op, format| {
-        let (a, b) = (scalar(cpu, op.n, format), scalar(cpu, op.m, format));
-        cpu.set_v(op.d, (Fmul.scalar(format, a, b, cpu.fpcr) ^ format.sign()).into())
+    let format = Format::of(i.size())?;
+    i.general(|m| {
+        let product = Value::apply(Float::Binary(Fmul, format), &[m.scalar(m.n), m.scalar(m.m)]);
+        m.set_z(m.d, Value::apply(Float::Unary(Fneg, format), &[product]));
     })
 }
 
-/// `aux` says whether FPCR gives the rounding.
+/// Arm's `FPRoundIntN`. What a signed integer of `bits` bits cannot hold gives its lowest value.
+pub(in crate::isa) fn round_to_bounded(
+    format: Format,
+    a: Value,
+    bits: u32,
+    by_fpcr: bool,
+) -> Value {
+    let rounded = Value::apply(Float::Unary(Frint((!by_fpcr).then_some(TowardZero)), format), &[a]);
+    let [lowest, limit] =
+        [-1.0, 1.0].map(|sign| a.like(format.nearest(sign * 2f64.powi(bits as i32 - 1))));
+    let compare = |condition, a, b| Value::apply(Float::Compare(condition, format), &[a, b]);
+    let fits =
+        compare(FloatCompare::GE, rounded, lowest) & compare(FloatCompare::LT, rounded, limit);
+    fits.choose(rounded, lowest)
+}
+
 fn round_bounded(i: &Decoded) -> Option<Op> {
-    let op = by_format!(i, |cpu, op, format| {
-        let rounding = if op.aux == 1 { cpu.fpcr.rounding() } else { TowardZero };
-        let value = scalar(cpu, op.n, format);
-        cpu.set_v(op.d, round_to_bounded(format, value, op.imm as u32, rounding, cpu.fpcr).into())
-    });
-    Some(Op { aux: i.flag("x").into(), ..op? })
+    let format = Format::of(i.size())?;
+    i.general(|m| m.set_z(m.d, round_to_bounded(format, m.scalar(m.n), m.imm as u32, i.flag("x"))))
 }
 
 fn to_bfloat(i: &Decoded) -> Option<Op> {
-    Some(i.op(effect!(|cpu, op| {
-        let value = scalar(cpu, op.n, Format::Single);
-        cpu.set_v(op.d, convert(Format::Single, Format::BFloat, value, cpu.fpcr).into())
-    })))
+    let (from, to) = (Format::Single, Format::BFloat);
+    i.general(|m| {
+        m.set_z(m.d, Value::apply(Float::Convert { from, to }, &[m.v(m.n, from.size(), 1)]))
+    })
 }

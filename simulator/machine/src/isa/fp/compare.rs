@@ -5,7 +5,9 @@
 use std::cmp::Ordering;
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::{Format, Nzcv, float};
+use svesim_lanes::float::{self, FloatCompare};
+use svesim_lanes::{Format, Nzcv};
+use svesim_meaning::{Bits, Float, Value};
 
 use super::{by_format, scalar};
 use crate::cpu::Cpu;
@@ -54,7 +56,14 @@ families! {
     }
 }
 
-/// The flags from comparing Vn with `other`.
+/// Arm's `FPCompare`.
+fn compared(format: Format, a: Value, b: Value) -> [Value; 4] {
+    let holds = |condition| Value::apply(Float::Compare(condition, format), &[a, b]);
+    let is_less = holds(FloatCompare::LT);
+    [is_less, holds(FloatCompare::EQ), !is_less, holds(FloatCompare::UNORDERED)]
+}
+
+/// The short cut of that, for Vn and `other`.
 #[inline(always)]
 fn flags(cpu: &Cpu, op: &Op, format: Format, other: u64) -> Nzcv {
     Nzcv::from_bits(match float::compare(format, scalar(cpu, op.n, format), other, cpu.fpcr) {
@@ -66,25 +75,26 @@ fn flags(cpu: &Cpu, op: &Op, format: Format, other: u64) -> Nzcv {
 }
 
 fn compare(i: &Decoded) -> Option<Op> {
+    let format = Format::of(i.size())?;
+    i.means(|m| m.set_flags(compared(format, m.scalar(m.n), m.scalar(m.m))));
     by_format!(i, |cpu, op, format| cpu.nzcv = flags(cpu, op, format, scalar(cpu, op.m, format)))
 }
 
 fn compare_with_zero(i: &Decoded) -> Option<Op> {
+    let format = Format::of(i.size())?;
+    i.means(|m| m.set_flags(compared(format, m.scalar(m.n), Value::constant(m.size.bits(), 0))));
     by_format!(i, |cpu, op, format| cpu.nzcv = flags(cpu, op, format, 0))
 }
 
 fn conditional_compare(i: &Decoded) -> Option<Op> {
-    let op = by_format!(i, |cpu, op, format| {
-        cpu.nzcv = if op.passes(cpu.nzcv) {
-            flags(cpu, op, format, scalar(cpu, op.m, format))
-        } else {
-            Nzcv::from_bits(op.imm as u8)
-        }
-    });
-    Some(op?.conditional(i.get("cond")))
+    let (format, cond) = (Format::of(i.size())?, i.get("cond"));
+    let op =
+        i.general(|m| m.set_flags_if(cond, compared(format, m.scalar(m.n), m.scalar(m.m)), m.imm));
+    Some(op?.conditional(cond))
 }
 
 fn select(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, m.holds(i.get("cond")).choose(m.scalar(m.n), m.scalar(m.m))));
     let op = by_format!(i, |cpu, op, format| {
         let chosen = if op.passes(cpu.nzcv) { op.n } else { op.m };
         cpu.set_v(op.d, scalar(cpu, chosen, format).into())

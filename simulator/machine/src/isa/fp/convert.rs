@@ -3,27 +3,20 @@
 //! `imm` is the number of fraction bits, and `aux` is the width of the general register.
 
 use svesim_features::{Feature, Requires};
+use svesim_lanes::ElementSize::D;
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::{from_integer, to_integer};
 use svesim_lanes::vector::{low_mask, sign_extend};
-use svesim_lanes::{Format, Nzcv};
+use svesim_lanes::{Format, Rounding};
+use svesim_meaning::{Bits, Float, Opaque, Value};
 
 use super::{by_format, scalar};
-use crate::op::{Op, effect};
+use crate::definition::Machine;
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 const SIGNED: bool = true;
 const UNSIGNED: bool = false;
-
-macro_rules! to_general {
-    ($i:expr, $signed:expr, $rounding:expr) => {
-        by_format!($i, |cpu, op, format| {
-            let (value, to) = (scalar(cpu, op.n, format), ($signed, op.aux.into(), op.imm as u32));
-            cpu.set_x(op.d, to_integer(format, value, to, $rounding, cpu.fpcr))
-        })
-        .map(|op| with_width($i, op))
-    };
-}
 
 families! {
     {
@@ -33,14 +26,14 @@ families! {
         needs(Requires::FP),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::ToInteger));
-        "fcvtns" "rmode=00 opc=000" => |i| to_general!(i, SIGNED, TiesToEven);
-        "fcvtnu" "rmode=00 opc=001" => |i| to_general!(i, UNSIGNED, TiesToEven);
-        "fcvtas" "rmode=00 opc=100" => |i| to_general!(i, SIGNED, TiesAway);
-        "fcvtau" "rmode=00 opc=101" => |i| to_general!(i, UNSIGNED, TiesAway);
-        "fcvtps" "rmode=01 opc=000" => |i| to_general!(i, SIGNED, TowardPositive);
-        "fcvtpu" "rmode=01 opc=001" => |i| to_general!(i, UNSIGNED, TowardPositive);
-        "fcvtms" "rmode=10 opc=000" => |i| to_general!(i, SIGNED, TowardNegative);
-        "fcvtmu" "rmode=10 opc=001" => |i| to_general!(i, UNSIGNED, TowardNegative);
+        "fcvtns" "rmode=00 opc=000" => |i| to_general(i, SIGNED, TiesToEven);
+        "fcvtnu" "rmode=00 opc=001" => |i| to_general(i, UNSIGNED, TiesToEven);
+        "fcvtas" "rmode=00 opc=100" => |i| to_general(i, SIGNED, TiesAway);
+        "fcvtau" "rmode=00 opc=101" => |i| to_general(i, UNSIGNED, TiesAway);
+        "fcvtps" "rmode=01 opc=000" => |i| to_general(i, SIGNED, TowardPositive);
+        "fcvtpu" "rmode=01 opc=001" => |i| to_general(i, UNSIGNED, TowardPositive);
+        "fcvtms" "rmode=10 opc=000" => |i| to_general(i, SIGNED, TowardNegative);
+        "fcvtmu" "rmode=10 opc=001" => |i| to_general(i, UNSIGNED, TowardNegative);
         "fcvtzs" "rmode=11 opc=000" => truncate::<SIGNED>;
         "fcvtzu" "rmode=11 opc=001" => truncate::<UNSIGNED>;
         "fmov"   "rmode=00 opc=110" => move_to_general, when("size == 1 || size == 2 + sf"), is(Operation::Float(Float::Move));
@@ -83,7 +76,7 @@ families! {
     }
     {
         needs(Requires::FP);
-        "fmov" "" => |i| Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, (cpu.v(op.n) >> 64) as u64)))),
+        "fmov" "" => |i| i.general(|m| m.set_x(m.d, m.v(m.n, D, 2).lane(1))),
             bits("1 0011110 10 1 01 110 000000 vn:5 rd:5"), syntax("<x rd>, <vn>.d[1]"), is(Operation::Float(Float::Move));
         "fmov" "" => move_to_top,
             bits("1 0011110 10 1 01 111 000000 rn:5 vd:5"), syntax("<vd>.d[1], <x rn>"), is(Operation::Float(Float::Move));
@@ -97,11 +90,33 @@ fn with_width(i: &Decoded, op: Op) -> Op {
     Op { aux: 32 << i.get("sf"), ..op }
 }
 
+fn convert(i: &Decoded, m: &Machine, from: Format, signed: bool, rounding: Rounding) {
+    let (bits, fraction) = (32 << i.get("sf"), m.imm as u8);
+    let function = Float::ToInteger { from, signed, bits, fraction, rounding };
+    m.set_x(m.d, Value::apply(function, &[m.scalar(m.n)]));
+}
+
+fn to_general(i: &Decoded, signed: bool, rounding: Rounding) -> Option<Op> {
+    let format = Format::of(i.size())?;
+    i.general(|m| convert(i, m, format, signed, rounding))
+}
+
 fn truncate<const IS_SIGNED: bool>(i: &Decoded) -> Option<Op> {
-    to_general!(i, IS_SIGNED, TowardZero)
+    let format = Format::of(i.size())?;
+    i.means(|m| convert(i, m, format, IS_SIGNED, TowardZero));
+    let op = by_format!(i, |cpu, op, format| {
+        let (value, to) = (scalar(cpu, op.n, format), (IS_SIGNED, op.aux.into(), op.imm as u32));
+        cpu.set_x(op.d, to_integer(format, value, to, TowardZero, cpu.fpcr))
+    });
+    Some(with_width(i, op?))
 }
 
 fn from_general<const IS_SIGNED: bool>(i: &Decoded) -> Option<Op> {
+    let to = Format::of(i.size())?;
+    i.means(|m| {
+        let function = Float::FromInteger { to, signed: IS_SIGNED, fraction: m.imm as u8 };
+        m.set_z(m.d, Value::apply(function, &[m.x(m.n, 32 << i.get("sf"))]));
+    });
     let op = by_format!(i, |cpu, op, format| {
         let (x, bits) = (cpu.x(op.n), op.aux.into());
         let value =
@@ -112,27 +127,34 @@ fn from_general<const IS_SIGNED: bool>(i: &Decoded) -> Option<Op> {
 }
 
 fn move_to_general(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, m.scalar(m.n)));
     by_format!(i, |cpu, op, format| cpu.set_x(op.d, scalar(cpu, op.n, format)))
 }
 
 fn move_from_general(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, m.x(m.n, m.size.bits())));
     by_format!(i, |cpu, op, format| {
         cpu.set_v(op.d, (cpu.x(op.n) & low_mask(format.size().bits())).into())
     })
 }
 
 fn move_to_top(i: &Decoded) -> Option<Op> {
-    Some(i.op(effect!(|cpu, op| {
-        cpu.set_v(op.d, u128::from(cpu.x(op.n)) << 64 | u128::from(cpu.v(op.d) as u64))
-    })))
+    i.general(|m| m.set_z(m.d, Value::concatenate(&[m.v(m.d, D, 1), m.x(m.n, 64)])))
 }
+
+static TRUNCATE_MODULO: Opaque = Opaque {
+    name: "fjcvtzs",
+    bits: 32,
+    of: |it, _| (f64::from_bits(it[0] as u64) % 2f64.powi(32)) as i64 as u128,
+};
 
 /// Truncates modulo 2^32, and sets Z if the result converts back to the very same bits.
 fn javascript(i: &Decoded) -> Option<Op> {
-    Some(i.op(effect!(|cpu, op| {
-        let bits = scalar(cpu, op.n, Format::Double);
-        let result = (f64::from_bits(bits) % 2f64.powi(32)) as i64 as i32;
-        cpu.nzcv = Nzcv::new(false, f64::from(result).to_bits() == bits, false, false);
-        cpu.set_x(op.d, result.cast_unsigned().into())
-    })))
+    i.general(|m| {
+        let (value, clear) = (m.v(m.n, D, 1), Value::truth(false));
+        let result = Value::apply(&TRUNCATE_MODULO, &[value]);
+        let back = Float::FromInteger { to: Format::Double, signed: true, fraction: 0 };
+        m.set_flags([clear, Value::apply(back, &[result]).equals(value), clear, clear]);
+        m.set_x(m.d, result);
+    })
 }

@@ -2,14 +2,16 @@
 //!
 //! `ftype ^ 2` is the element size. The reserved `ftype` gives bytes, which have no format.
 
-mod arithmetic;
+pub(super) mod arithmetic;
 mod compare;
 mod convert;
 
 use svesim_lanes::Format;
 use svesim_lanes::vector::low_mask;
+use svesim_meaning::Value;
 
 use crate::cpu::Cpu;
+use crate::definition::Machine;
 use crate::table::Group;
 
 pub(super) static GROUPS: &[&Group] = &[&arithmetic::GROUP, &compare::GROUP, &convert::GROUP];
@@ -35,4 +37,11 @@ use by_format;
 #[inline(always)]
 fn scalar(cpu: &Cpu, n: u8, format: Format) -> u64 {
     cpu.v(n) as u64 & low_mask(format.size().bits())
+}
+
+impl Machine {
+    /// The H, S or D register `n`, at the row's `size`.
+    fn scalar(&self, n: u8) -> Value {
+        self.v(n, self.size, 1)
+    }
 }
