@@ -117,8 +117,10 @@ fn only_data_is_imported() {
 }
 
 #[test]
-fn a_program_must_fit_below_4_gib() {
-    for base in [0xffff_0000, u64::MAX] {
+fn a_program_may_lie_across_4_gib_but_not_anywhere() {
+    let across = Program::assemble("ret", 0xffff_0000, &mut |_| None).unwrap();
+    assert_eq!(across.code.address, 0xffff_0000);
+    for base in [1 << 40, u64::MAX] {
         let error = Program::assemble("ret", base, &mut |_| None).unwrap_err();
         assert_eq!(error.kind.to_string(), "unsupported program that does not fit in 3.75 GiB");
     }
