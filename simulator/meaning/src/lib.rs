@@ -5,7 +5,9 @@
 //! the solver's terms are both made from that.
 
 pub mod complex;
+pub mod crypto;
 mod expand;
+pub mod float;
 mod function;
 mod graph;
 pub mod matrix;

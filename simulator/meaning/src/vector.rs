@@ -26,7 +26,12 @@ pub fn reduce_as_tree(function: impl Into<Function>, a: Value, identity: Value) 
 /// `smaxv` and its kin, of the active lanes. A sum has the width of a lane.
 pub fn reduce_integers(reduction: Reduction, mask: Value, a: Value) -> Value {
     let size = ElementSize::from_bits(a.width()).expect("the lanes are a register's");
-    mask.select(a, reduction.identity(size)).reduce(match reduction {
+    mask.select(a, reduction.identity(size)).reduce(step_of(reduction))
+}
+
+/// What a reduction does with two lanes.
+pub fn step_of(reduction: Reduction) -> IntBinary {
+    match reduction {
         Reduction::Uadd | Reduction::Sadd => IntBinary::Add,
         Reduction::Mul => IntBinary::Mul,
         Reduction::And => IntBinary::And,
@@ -36,7 +41,7 @@ pub fn reduce_integers(reduction: Reduction, mask: Value, a: Value) -> Value {
         Reduction::Smin => IntBinary::Smin,
         Reduction::Umax => IntBinary::Umax,
         Reduction::Umin => IntBinary::Umin,
-    })
+    }
 }
 
 /// `faddv` and its kin, of the active lanes.

@@ -14,7 +14,6 @@ use crate::{name, report, selected};
 
 /// Parts of the names of the rows whose meaning may say that it is unmodelled.
 const UNMODELLED: &[&str] = &[
-    "neon/",
     // No graph keeps the cumulative flags.
     "mrs <x rt>, FPSR",
     "msr FPSR",

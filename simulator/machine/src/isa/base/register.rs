@@ -1,11 +1,10 @@
 //! Data processing on registers.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::ElementSize;
 use svesim_lanes::Nzcv;
-use svesim_lanes::crypto::{CRC32, CRC32C, crc32};
+use svesim_lanes::crypto::{CRC32, CRC32C};
 use svesim_lanes::integer::{IntBinary, IntUnary};
-use svesim_meaning::{Bits, Opaque, Value};
+use svesim_meaning::{Bits, Value, crypto};
 
 use super::field::{Field, Word};
 use super::integer::*;
@@ -273,22 +272,6 @@ fn compare_if<const SUBTRACT: bool>(i: &Decoded, is_immediate: bool) -> Option<O
     Some(Op { m, aux: i.get("nzcv") as u8, ..op.conditional(i.get("cond")) })
 }
 
-/// Of a polynomial, a checksum, data and the bits of that.
-static CRC: Opaque = Opaque {
-    name: "crc32",
-    bits: 32,
-    of: |it, _| {
-        let size = ElementSize::from_bits(it[3] as u32).expect("the data is an element");
-        crc32(it[0] as u32, it[1] as u32, it[2] as u64, size).into()
-    },
-};
-
 fn crc(i: &Decoded, polynomial: u32) -> Option<Op> {
-    i.general(|m| {
-        let (sum, data) = (m.x(m.n, 32), m.x(m.m, m.size.bits()));
-        m.set_x(
-            m.d,
-            Value::apply(&CRC, &[sum.like(polynomial), sum, data, sum.like(data.width())]),
-        );
-    })
+    i.general(|m| m.set_x(m.d, crypto::crc32(polynomial, m.x(m.n, 32), m.x(m.m, m.size.bits()))))
 }

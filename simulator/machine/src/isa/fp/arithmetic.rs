@@ -6,7 +6,8 @@ use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositiv
 use svesim_lanes::float::FloatBinary::{Fadd, Fdiv, Fmax, Fmaxnm, Fmin, Fminnm, Fmul, Fsub};
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls, Fnmla, Fnmls};
 use svesim_lanes::float::FloatUnary::{Fabs, Fneg, Frint, Fsqrt};
-use svesim_lanes::float::{FloatCompare, convert};
+use svesim_lanes::float::convert;
+use svesim_meaning::float::round_to_bounded;
 use svesim_meaning::{Bits, Float, Value};
 
 use super::{by_format, scalar};
@@ -143,22 +144,6 @@ fn negated_product(i: &Decoded) -> Option<Op> {
         let product = Value::apply(Float::Binary(Fmul, format), &[m.scalar(m.n), m.scalar(m.m)]);
         m.set_z(m.d, Value::apply(Float::Unary(Fneg, format), &[product]));
     })
-}
-
-/// Arm's `FPRoundIntN`. What a signed integer of `bits` bits cannot hold gives its lowest value.
-pub(in crate::isa) fn round_to_bounded(
-    format: Format,
-    a: Value,
-    bits: u32,
-    by_fpcr: bool,
-) -> Value {
-    let rounded = Value::apply(Float::Unary(Frint((!by_fpcr).then_some(TowardZero)), format), &[a]);
-    let [lowest, limit] =
-        [-1.0, 1.0].map(|sign| a.like(format.nearest(sign * 2f64.powi(bits as i32 - 1))));
-    let compare = |condition, a, b| Value::apply(Float::Compare(condition, format), &[a, b]);
-    let fits =
-        compare(FloatCompare::GE, rounded, lowest) & compare(FloatCompare::LT, rounded, limit);
-    fits.choose(rounded, lowest)
 }
 
 fn round_bounded(i: &Decoded) -> Option<Op> {

@@ -2,7 +2,7 @@
 //!
 //! `ftype ^ 2` is the element size. The reserved `ftype` gives bytes, which have no format.
 
-pub(super) mod arithmetic;
+mod arithmetic;
 mod compare;
 mod convert;
 

@@ -1,19 +1,21 @@
 //! Advanced SIMD across lanes, and scalar pairwise, which is the same with two lanes.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::float;
+use svesim_lanes::Format;
 use svesim_lanes::float::FloatBinary::{self, Fadd, Fmax, Fmaxnm, Fmin, Fminnm};
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::vector::low_mask;
-use svesim_lanes::{ElementSize, Format, Predicate};
+use svesim_meaning::{Bits, Float, vector};
 
 use super::form::sized;
+use super::source::{Arrangement, Source, Vn};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
 /// Reduces to an element of the size that `result` gives, whose mask is kept in `imm2`.
 macro_rules! reduce {
     ($i:expr, $reduction:ident) => {{
+        means($i, Reduction::$reduction);
         let run = effect!(|cpu, op| {
             let result = Reduction::$reduction.run(op.size, cpu.z(op.n), lanes(op));
             cpu.set_v(op.d, (result & op.imm2).into())
@@ -78,17 +80,25 @@ families! {
     }
 }
 
+fn means(i: &Decoded, reduction: Reduction) {
+    i.means(|m| {
+        let (bits, signed) = (i.size_of("result").bits(), reduction == Reduction::Sadd);
+        let lanes = Vn.value(m, Arrangement::of(i)).extend(bits, signed);
+        m.set_z(m.d, lanes.reduce(vector::step_of(reduction)));
+    });
+}
+
 #[inline(always)]
 fn lanes(op: &Op) -> std::ops::Range<usize> {
     0..usize::from(op.aux) >> op.size.log2()
 }
 
 fn reduce_floats(i: &Decoded, operation: FloatBinary) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (kernel, all) = (op.float_binary(), Predicate::first(ElementSize::B, 16));
-        let result =
-            float::reduce(kernel.operation, kernel.format, &all, cpu.z(op.n), lanes(op), cpu.fpcr);
-        cpu.set_v(op.d, result.into())
+    let function = Float::Binary(operation, Format::of(i.size())?);
+    let op = i.general(|m| {
+        // There is a power of two of them, so nothing pads the tree.
+        let lanes = Vn.value(m, Arrangement::of(i));
+        m.set_z(m.d, vector::reduce_as_tree(function, lanes, lanes.like(0)));
     });
-    Some(sized(i, run).with(operation.kernel(Format::of(i.size())?)))
+    Some(op?.named(operation))
 }

@@ -1,13 +1,14 @@
 //! Advanced SIMD sums of products of bfloats, of vectors and by element.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::Format;
 use svesim_lanes::float::FloatTernary::{self, Bfdot};
-use svesim_lanes::float::{LongProduct, matrix_mul_add};
+use svesim_lanes::float::LongProduct;
+use svesim_lanes::{ElementSize, Format};
+use svesim_meaning::matrix;
 
-use super::form::{long, same, write};
-use super::source::{Element, Vd, Vm, Vn, register};
-use crate::op::{Op, effect};
+use super::form::{long, same};
+use super::source::{Element, Vd, Vm, Vn};
+use crate::op::Op;
 use crate::table::{Decoded, families};
 
 const BF16: Requires = Requires::NEON.and(Feature::Bf16);
@@ -45,9 +46,8 @@ fn product(i: &Decoded) -> FloatTernary {
 }
 
 fn matrices(i: &Decoded) -> Option<Op> {
-    Some(i.op(effect!(|cpu, op| {
-        let [sum, n, m] = [op.d, op.n, op.m].map(|n| register(cpu, n));
-        matrix_mul_add(Format::BFloat, &sum, [&sum, &n, &m], cpu.fpcr);
-        write(cpu, op.d, &sum, 16)
-    })))
+    i.general(|m| {
+        let [sum, a, b] = [m.d, m.n, m.m].map(|n| m.v(n, ElementSize::S, 4));
+        m.set_z(m.d, matrix::of_floats(Format::BFloat, sum, a, b));
+    })
 }

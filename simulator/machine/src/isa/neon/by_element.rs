@@ -148,6 +148,6 @@ families! {
         needs(Requires::NEON.and(Feature::ComplxNum)),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::Arithmetic));
-        "fcmla" "" => |i| mul_add_complex(i, Element);
+        "fcmla" "" => |i| mul_add_complex(i, true);
     }
 }

@@ -2,11 +2,13 @@
 
 use svesim_features::Requires;
 use svesim_lanes::vector::{self, low_mask, sign_extend};
+use svesim_meaning::{Bits, Value};
 
 use super::ALSO_STREAMING;
 use super::form::{sized, write};
-use super::source::{register, splat};
+use super::source::{Arrangement, register, splat};
 use crate::cpu::Cpu;
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -56,6 +58,19 @@ families! {
     }
 }
 
+impl Machine {
+    /// Lane `index` of register `n`.
+    pub(super) fn element(&self, n: u8) -> Value {
+        self.whole(n).lane(self.index.into())
+    }
+
+    pub(super) fn set_element(&self, n: u8, value: Value) {
+        let (old, index) = (self.whole(n), usize::from(self.index));
+        let source = |lane| if lane == index { (1, 0) } else { (0, lane) };
+        self.set_z(n, Value::permute(&[old, value], old.lanes(), source));
+    }
+}
+
 /// Lane `index` of Vn.
 #[inline(always)]
 fn lane(cpu: &Cpu, op: &Op) -> u64 {
@@ -63,10 +78,12 @@ fn lane(cpu: &Cpu, op: &Op) -> u64 {
 }
 
 fn duplicate_lane(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, m.element(m.n).splat(Arrangement::of(i).lanes)));
     Some(sized(i, effect!(|cpu, op| write(cpu, op.d, &splat(op.size, lane(cpu, op)), op.aux))))
 }
 
 fn duplicate_general(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, m.x(m.n, m.size.bits()).splat(Arrangement::of(i).lanes)));
     Some(sized(i, effect!(|cpu, op| write(cpu, op.d, &splat(op.size, cpu.x(op.n)), op.aux))))
 }
 
@@ -79,20 +96,24 @@ pub(super) fn insert(cpu: &Cpu, op: &Op, n: u8, value: u64) {
 }
 
 fn insert_general(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_element(m.d, m.x(m.n, m.size.bits())));
     Some(i.op(effect!(|cpu, op| insert(cpu, op, op.d, cpu.x(op.n)))))
 }
 
 fn insert_lane(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_element(m.d, m.whole(m.n).lane(m.imm as usize)));
     Some(i.op(effect!(|cpu, op| {
         insert(cpu, op, op.d, vector::get(cpu.z(op.n), op.size, op.imm as usize))
     })))
 }
 
 fn extract(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, m.element(m.n)));
     Some(i.op(effect!(|cpu, op| cpu.set_x(op.d, lane(cpu, op)))))
 }
 
 fn extract_signed(i: &Decoded) -> Option<Op> {
+    i.means(|m| m.set_x(m.d, m.element(m.n).sext(32 << i.get("sf"))));
     let run = effect!(|cpu, op| {
         cpu.set_x(op.d, sign_extend(lane(cpu, op), op.size.bits()) as u64 & op.imm2)
     });

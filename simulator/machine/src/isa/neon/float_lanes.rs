@@ -1,155 +1,107 @@
-//! Floating-point operations that have no kernel, and so go a lane at a time.
+//! Floating-point operations that are not one kernel: conversions, and long and complex products.
 
-use svesim_lanes::float::{self, Conversion, FloatUnary};
-use svesim_lanes::vector::{self, sign_extend};
-use svesim_lanes::{ElementSize, Format, Rounding};
+use svesim_lanes::ElementSize::{H, S};
+use svesim_lanes::float::{Conversion, FloatTernary, FloatUnary, LongProduct};
+use svesim_lanes::{Format, Rounding};
+use svesim_meaning::{Bits, Float, Value, complex, float};
 
-use super::form::{doubled, same, sized, write, write_narrow};
-use super::source::{Source, V, Vn, from_halves, halves, narrow_half, register};
-use crate::cpu::Cpu;
-use crate::op::{Op, effect};
+use super::form::same;
+use super::source::{Arrangement, Source, Vd, Vm, Vn, doubled};
+use crate::op::Op;
 use crate::table::Decoded;
 
-/// The format of an operation whose row allows only sizes that have one.
-pub(super) fn format(size: ElementSize) -> Format {
-    Format::of(size).expect("a floating-point row has half, single or double lanes")
+fn each_lane(i: &Decoded, function: impl Fn(Value) -> Value) -> Option<Op> {
+    i.general(|m| m.set_z(m.d, function(Vn.value(m, Arrangement::of(i)))))
 }
 
-/// The lanes of `value` that both sizes have room for, each through `f`.
-#[inline(never)]
-fn map(value: &V, from: ElementSize, to: ElementSize, f: &dyn Fn(u64) -> u64) -> V {
-    let result = V::default();
-    for lane in 0..16 / from.max(to).bytes() {
-        vector::set(&result, to, lane, f(vector::get(value, from, lane)));
-    }
-    result
+/// The bits of a fixed-point number that lie below the point.
+fn fraction(i: &Decoded) -> u8 {
+    i.operands().imm as u8
 }
 
-fn each_lane(cpu: &Cpu, op: &Op, f: &dyn Fn(Format, u64) -> u64) {
-    let format = format(op.size);
-    let result = map(&register(cpu, op.n), op.size, op.size, &|lane| f(format, lane));
-    write(cpu, op.d, &result, op.aux);
-}
-
-/// An operation keeps its rounding as a place in this list, in `index`.
-const ROUNDINGS: [Rounding; 5] = [
-    Rounding::TiesToEven,
-    Rounding::TowardPositive,
-    Rounding::TowardNegative,
-    Rounding::TowardZero,
-    Rounding::TiesAway,
-];
-
-/// To integers that are unsigned if `u` is set, with `imm` fraction bits.
+/// To integers that are unsigned if `u` is set.
 pub(super) fn to_integer(i: &Decoded, rounding: Rounding) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let to = (op.imm2 == 1, op.size.bits(), op.imm as u32);
-        let rounding = ROUNDINGS[usize::from(op.index)];
-        each_lane(cpu, op, &|format, lane| float::to_integer(format, lane, to, rounding, cpu.fpcr))
-    });
-    let (op, from, signed) = (sized(i, run), Format::of(i.size())?, !i.flag("u"));
-    if op.imm == 0 && rounding == Rounding::TowardZero {
-        let conversion = Conversion::ToInteger { from, signed, to: i.size() };
-        return same(i, FloatUnary::Convert(conversion), Vn);
+    let (from, to, signed, fraction) = (Format::of(i.size())?, i.size(), !i.flag("u"), fraction(i));
+    if fraction == 0 && rounding == Rounding::TowardZero {
+        return same(i, FloatUnary::Convert(Conversion::ToInteger { from, signed, to }), Vn);
     }
-    let index = ROUNDINGS.iter().position(|&it| it == rounding)? as u8;
-    Some(Op { imm2: signed.into(), index, ..op })
+    let function = Float::ToInteger { from, signed, bits: to.bits() as u8, fraction, rounding };
+    each_lane(i, |a| Value::apply(function, &[a]))
 }
 
-/// From integers that are unsigned if `u` is set, with `imm` fraction bits.
+/// From integers that are unsigned if `u` is set.
 pub(super) fn from_integer(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| each_lane(cpu, op, &|format, lane| {
-        let value =
-            if op.imm2 == 1 { sign_extend(lane, op.size.bits()).into() } else { lane.into() };
-        float::from_integer(format, value, op.imm as u32, cpu.fpcr)
-    }));
-    let (op, to, signed) = (sized(i, run), Format::of(i.size())?, !i.flag("u"));
-    if op.imm == 0 {
-        let conversion = Conversion::FromInteger { from: i.size(), signed, to };
-        return same(i, FloatUnary::Convert(conversion), Vn);
+    let (from, to, signed, fraction) = (i.size(), Format::of(i.size())?, !i.flag("u"), fraction(i));
+    if fraction == 0 {
+        return same(i, FloatUnary::Convert(Conversion::FromInteger { from, signed, to }), Vn);
     }
-    Some(Op { imm2: signed.into(), ..op })
+    each_lane(i, |a| Value::apply(Float::FromInteger { to, signed, fraction }, &[a]))
 }
 
 /// To an integral value that fits in `imm` bits: as FPCR says if `u` is set, else toward zero.
 pub(super) fn round_bounded(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let rounding = if op.imm2 == 1 { cpu.fpcr.rounding() } else { Rounding::TowardZero };
-        each_lane(cpu, op, &|format, lane| {
-            float::round_to_bounded(format, lane, op.imm as u32, rounding, cpu.fpcr)
-        })
-    });
-    Some(Op { imm2: i.flag("u").into(), ..sized(i, run) })
+    let format = Format::of(i.size())?;
+    each_lane(i, |a| float::round_to_bounded(format, a, i.get("imm") as u32, i.flag("u")))
 }
 
 pub(super) fn convert_long(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (from, to) = (format(op.size), format(doubled(op.size)));
-        let half = from_halves([narrow_half(&register(cpu, op.n), op), 0]);
-        let convert = |lane| float::convert(from, to, lane, cpu.fpcr);
-        write(cpu, op.d, &map(&half, from.size(), to.size(), &convert), 16)
-    });
-    Some(sized(i, run))
+    let (from, to) = (Format::of(i.size())?, Format::of(doubled(i.size()))?);
+    i.general(|m| {
+        let half = Arrangement::wide(i).narrow_half(m, Vn);
+        m.set_z(m.d, Value::apply(Float::Convert { from, to }, &[half]));
+    })
 }
 
-fn narrow_each(cpu: &Cpu, op: &Op, conversion: Conversion) {
-    let convert = |lane| conversion.scalar(lane, cpu.fpcr);
-    let result = map(&register(cpu, op.n), doubled(op.size), op.size, &convert);
-    write_narrow(cpu, op, halves(&result)[0]);
+fn narrow_each(i: &Decoded, conversion: Conversion) -> Option<Op> {
+    i.general(|m| {
+        let wide = Arrangement::wide(i);
+        wide.set_narrow(m, float::convert(conversion, Vn.value(m, wide), m.size.bits()));
+    })
 }
 
 pub(super) fn convert_narrow(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (from, to) = (format(doubled(op.size)), format(op.size));
-        narrow_each(cpu, op, Conversion::Float { from, to })
-    });
-    Some(sized(i, run))
+    let (from, to) = (Format::of(doubled(i.size()))?, Format::of(i.size())?);
+    narrow_each(i, Conversion::Float { from, to })
 }
 
 pub(super) fn convert_to_bfloat(i: &Decoded) -> Option<Op> {
-    const CONVERSION: Conversion = Conversion::Float { from: Format::Single, to: Format::BFloat };
-    Some(sized(i, effect!(|cpu, op| narrow_each(cpu, op, CONVERSION))))
+    narrow_each(i, Conversion::Float { from: Format::Single, to: Format::BFloat })
 }
 
 pub(super) fn convert_to_odd(i: &Decoded) -> Option<Op> {
-    Some(sized(i, effect!(|cpu, op| narrow_each(cpu, op, Conversion::ToOdd))))
+    narrow_each(i, Conversion::ToOdd)
 }
 
 /// `fmlal` and `fmlsl`, which is the one with `s` set. `u` picks the upper halves.
-pub(super) fn mul_add_long<M: Source>(i: &Decoded, _: M) -> Option<Op> {
-    use ElementSize::{H, S};
-    let run = effect!(|cpu, op| {
-        let (sum, n, m) = (register(cpu, op.d), register(cpu, op.n), M::read(cpu, op));
-        for lane in 0..usize::from(op.aux) / S.bytes() {
-            let [a, b] = [&n, &m].map(|source| vector::get(source, H, op.imm as usize + lane));
-            let addend = vector::get(&sum, S, lane);
-            vector::set(&sum, S, lane, float::mul_add_long(addend, a ^ op.imm2, b, cpu.fpcr));
-        }
-        write(cpu, op.d, &sum, op.aux)
-    });
-    let negation = if i.flag("s") { Format::Half.sign() } else { 0 };
-    let first_lane = i.get("u") * i.get("bytes") / 4;
-    Some(Op { imm: first_lane, imm2: negation, ..sized(i, run) })
+pub(super) fn mul_add_long(i: &Decoded, second: impl Source) -> Option<Op> {
+    i.general(|m| {
+        let halves = Arrangement::of(i);
+        let lanes = halves.lanes / 2;
+        let first = usize::from(i.flag("u")) * lanes;
+        let [a, b] = [m.v(m.n, H, halves.lanes), second.value(m, halves)]
+            .map(|it| it.slice(first..first + lanes).zext(32));
+        let product = LongProduct { from: Format::Half, top: false, subtract: i.flag("s") };
+        let function = Float::Ternary(FloatTernary::Long(product), Format::Single);
+        m.set_z(m.d, Value::apply(function, &[m.v(m.d, S, lanes), a, b]));
+    })
 }
 
 /// `fcadd`, rotating by `imm` degrees.
 pub(super) fn add_complex(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (n, m) = (register(cpu, op.n), register(cpu, op.m));
-        float::add_complex(format(op.size), (op.imm / 90) as u8, &n, [&n, &m], cpu.fpcr);
-        write(cpu, op.d, &n, op.aux)
-    });
-    Some(sized(i, run))
+    let (format, lanes) = (Format::of(i.size())?, Arrangement::of(i));
+    i.general(|m| {
+        let (a, b) = (Vn.value(m, lanes), Vm.value(m, lanes));
+        m.set_z(m.d, complex::add_floats(format, a, b, (m.imm / 90) as u8));
+    })
 }
 
-/// `fcmla`, rotating by `imm` degrees.
-pub(super) fn mul_add_complex<M: Source>(i: &Decoded, _: M) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        // An element of Vm is a whole complex number.
-        let m = M::read(cpu, &Op { size: doubled(op.size), ..*op });
-        let (sum, n, turns) = (register(cpu, op.d), register(cpu, op.n), (op.imm / 90) as u8);
-        float::mul_add_complex(format(op.size), turns, &sum, [&sum, &n, &m], cpu.fpcr);
-        write(cpu, op.d, &sum, op.aux)
-    });
-    Some(sized(i, run))
+/// `fcmla`, rotating by `imm` degrees. An element of Vm is a whole complex number.
+pub(super) fn mul_add_complex(i: &Decoded, is_indexed: bool) -> Option<Op> {
+    let (format, lanes) = (Format::of(i.size())?, Arrangement::of(i));
+    i.general(|m| {
+        let part = |lane| if is_indexed { 2 * usize::from(m.index) + lane % 2 } else { lane };
+        let (sum, a, b) =
+            (Vd.value(m, lanes), Vn.value(m, lanes), m.whole(m.m).pick(lanes.lanes, part));
+        m.set_z(m.d, complex::multiply_add_floats(format, sum, a, b, (m.imm / 90) as u8));
+    })
 }

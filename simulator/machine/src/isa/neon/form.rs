@@ -1,16 +1,16 @@
-//! Joins a lane operation, its sources and the form of its result into one `run`.
+//! Joins a lane operation, its sources and the form of its result into a meaning and a `run`.
 //!
 //! `aux` holds the row's `bytes`. Every write clears the Z register above the result.
-
-use std::cell::Cell;
 
 use svesim_lanes::dot::Dot;
 use svesim_lanes::float::{FloatBinary, FloatCompare, FloatTernary, FloatUnary};
 use svesim_lanes::integer::{IntBinary, IntCompare, IntTernary, IntUnary};
-use svesim_lanes::vector::{self, low_mask, sign_extend};
 use svesim_lanes::{ElementSize, Format, Fpcr, Granule};
+use svesim_meaning::{Bits, Float, Function, Value, float};
 
-use super::source::{Sources, V, from_halves, halves, register, splat, truncate};
+use super::source::{
+    Arrangement, Source, Sources, V, Vd, from_halves, halves, register, splat, truncate,
+};
 use crate::LaneOperation;
 use crate::cpu::Cpu;
 use crate::op::{Kernel, Op, Run, effect};
@@ -40,20 +40,23 @@ pub(super) fn write_narrow(cpu: &Cpu, op: &Op, lanes: u64) {
     write(cpu, op.d, &from_halves(result), op.aux);
 }
 
-pub(super) fn doubled(size: ElementSize) -> ElementSize {
-    ElementSize::from_log2(size.log2() + 1).unwrap_or(size)
-}
-
 /// A lane operation of `N` operands.
 pub(super) trait Operation<const N: usize>: Copy + Into<LaneOperation> {
+    /// `size` is one that it has a kernel for.
+    fn meaning(self, size: ElementSize, sources: [Value; N]) -> Value;
     fn resolve(self, size: ElementSize) -> Option<Kernel>;
     fn apply(op: &Op, d: &V, sources: &[V; N], fpcr: Fpcr);
 }
 
 macro_rules! operations {
     ($($type:ident<$count:literal> |$this:ident, $size:ident| $kernel:expr
-        => $getter:ident($($source:ident),* $(; $fpcr:ident)?);)*) => {$(
+        => $getter:ident($($source:ident),* $(; $fpcr:ident)?), $meaning:expr;)*) => {$(
         impl Operation<$count> for $type {
+            fn meaning(self, $size: ElementSize, [$($source),*]: [Value; $count]) -> Value {
+                let ($this, _) = (self, $size);
+                $meaning
+            }
+
             fn resolve(self, $size: ElementSize) -> Option<Kernel> {
                 let $this = self;
                 Some($kernel.into())
@@ -69,33 +72,51 @@ macro_rules! operations {
 }
 
 operations! {
-    IntUnary<1>     |it, size| it.kernel(size)? => unary(a);
-    IntBinary<2>    |it, size| it.kernel(size)? => binary(a, b);
-    IntCompare<2>   |it, size| it.kernel(size)? => binary(a, b);
-    IntTernary<3>   |it, size| it.kernel(size)? => ternary(a, b, c);
-    Dot<3>          |it, size| it.kernel(size, ElementSize::B)? => ternary(a, b, c);
-    FloatUnary<1>   |it, size| it.kernel(Format::of(size)?) => float_unary(a; fpcr);
-    FloatBinary<2>  |it, size| it.kernel(Format::of(size)?) => float_binary(a, b; fpcr);
-    FloatCompare<2> |it, size| it.kernel(Format::of(size)?) => float_compare(a, b; fpcr);
-    FloatTernary<3> |it, size| it.kernel(Format::of(size)?) => float_ternary(a, b, c; fpcr);
+    IntUnary<1>     |it, size| it.kernel(size)? => unary(a), Value::apply(it, &[a]);
+    IntBinary<2>    |it, size| it.kernel(size)? => binary(a, b), Value::apply(it, &[a, b]);
+    IntCompare<2>   |it, size| it.kernel(size)? => binary(a, b), Value::apply(it, &[a, b]);
+    IntTernary<3>   |it, size| it.kernel(size)? => ternary(a, b, c), Value::apply(it, &[a, b, c]);
+    Dot<3>          |it, size| it.kernel(size, ElementSize::B)? => ternary(a, b, c),
+        Value::apply(Function::Dot(it, 8), &[a, b, c]);
+    FloatUnary<1>   |it, size| it.kernel(Format::of(size)?) => float_unary(a; fpcr), match it {
+        FloatUnary::Convert(conversion) => float::convert(conversion, a, size.bits()),
+        _ => Value::apply(Float::Unary(it, format(size)), &[a]),
+    };
+    FloatBinary<2>  |it, size| it.kernel(Format::of(size)?) => float_binary(a, b; fpcr),
+        Value::apply(Float::Binary(it, format(size)), &[a, b]);
+    FloatCompare<2> |it, size| it.kernel(Format::of(size)?) => float_compare(a, b; fpcr),
+        Value::apply(Float::Compare(it, format(size)), &[a, b]).sext(size.bits());
+    FloatTernary<3> |it, size| it.kernel(Format::of(size)?) => float_ternary(a, b, c; fpcr),
+        Value::apply(Float::Ternary(it, format(size)), &[a, b, c]);
+}
+
+fn format(size: ElementSize) -> Format {
+    Format::of(size).expect("it has a floating-point kernel")
 }
 
 macro_rules! forms {
-    ($($(#[$doc:meta])* $name:ident $lanes:path, |$cpu:ident, $op:ident, $result:ident| $write:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident $arrangement:ident,
+        |$m:ident, $lanes:pat_param, $value:ident| $meaning:expr,
+        |$cpu:ident, $op:ident, $result:ident| $write:expr;)*) => {$(
         $(#[$doc])*
         pub(super) fn $name<const N: usize, O: Operation<N>, S: Sources<N>>(
             i: &Decoded,
             operation: O,
             sources: S,
         ) -> Option<Op> {
+            let lanes = Arrangement::$arrangement(i);
+            let kernel = operation.resolve(lanes.size)?;
+            i.means(|$m| {
+                let ($lanes, $value) = (lanes, operation.meaning(lanes.size, sources.values($m, lanes)));
+                $meaning
+            });
             let run = effect!(|$cpu, $op| {
                 let $result = V::default();
                 O::apply($op, &$result, &S::read($cpu, $op), $cpu.fpcr);
                 $write
             });
-            let size = $lanes(i.size());
-            let mut op = sized(i, run).with(operation.resolve(size)?).named(operation);
-            sources.prepare(&mut op, size);
+            let mut op = sized(i, run).with(kernel).named(operation);
+            sources.prepare(&mut op, lanes.size);
             Some(op)
         }
     )*};
@@ -103,19 +124,21 @@ macro_rules! forms {
 
 forms! {
     /// The result has `size` elements.
-    same std::convert::identity, |cpu, op, result| write(cpu, op.d, &result, op.aux);
+    same of,
+        |m, _, result| m.set_z(m.d, result),
+        |cpu, op, result| write(cpu, op.d, &result, op.aux);
     /// The result is added to Vd.
-    accumulate std::convert::identity, |cpu, op, result| {
-        write(cpu, op.d, &add(&register(cpu, op.d), &result, op.size), op.aux)
-    };
+    accumulate of,
+        |m, lanes, result| m.set_z(m.d, Vd.value(m, lanes) + result),
+        |cpu, op, result| write(cpu, op.d, &add(&register(cpu, op.d), &result, op.size), op.aux);
     /// The kernel and the result have elements of twice `size`.
-    long doubled, |cpu, op, result| write(cpu, op.d, &result, 2 * op.aux);
+    long wide,
+        |m, _, result| m.set_z(m.d, result),
+        |cpu, op, result| write(cpu, op.d, &result, 2 * op.aux);
     /// The kernel has elements of twice `size`, and the result is their low halves.
-    narrow doubled, |cpu, op, result| write_narrow(cpu, op, truncate(&result, op.size));
-    /// As [`narrow`], but saturating.
-    narrow_signed doubled, |cpu, op, result| saturate(cpu, op, &result, true, true);
-    narrow_unsigned doubled, |cpu, op, result| saturate(cpu, op, &result, false, false);
-    narrow_to_unsigned doubled, |cpu, op, result| saturate(cpu, op, &result, true, false);
+    narrow wide,
+        |m, lanes, result| lanes.set_narrow(m, result.trunc(m.size.bits())),
+        |cpu, op, result| write_narrow(cpu, op, truncate(&result, op.size));
 }
 
 /// Adds lanes within whole words. Leaving out their top bits keeps carries from crossing.
@@ -124,20 +147,4 @@ fn add(a: &V, b: &V, size: ElementSize) -> V {
     let ([top, _], a, b) = (halves(&splat(size, 1 << (size.bits() - 1))), halves(a), halves(b));
     let sum = |half: usize| ((a[half] & !top) + (b[half] & !top)) ^ (a[half] ^ b[half]) & top;
     from_halves([sum(0), sum(1)])
-}
-
-fn saturate(cpu: &Cpu, op: &Op, wide: &V, from_signed: bool, to_signed: bool) {
-    let (from, result) = (doubled(op.size), [Cell::new([0; 16])]);
-    let most = low_mask(op.size.bits() - u32::from(to_signed));
-    let least = if to_signed { !most as i64 } else { 0 };
-    for lane in 0..16 / from.bytes() {
-        let value = match vector::get(wide, from, lane) {
-            value if from_signed => {
-                sign_extend(value, from.bits()).clamp(least, most as i64) as u64
-            }
-            value => value.min(most),
-        };
-        vector::set(&result, op.size, lane, value);
-    }
-    write_narrow(cpu, op, halves(&result)[0]);
 }

@@ -2,9 +2,10 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::Format;
+use svesim_meaning::Value;
 
 use super::form::{sized, write};
-use super::source::{from_halves, halves, register, splat};
+use super::source::{Arrangement, Source, Vd, from_halves, halves, register, splat};
 use crate::op::{Op, effect};
 use crate::table::codecs::float_immediate;
 use crate::table::{Decoded, families};
@@ -103,12 +104,16 @@ fn repeated(i: &Decoded, lane: u64) -> u64 {
 }
 
 fn set(i: &Decoded, lane: u64) -> Option<Op> {
+    i.means(|m| {
+        m.set_z(m.d, Value::from_fn(m.size.bits(), Arrangement::of(i).lanes, |_| lane.into()))
+    });
     let run = effect!(|cpu, op| write(cpu, op.d, &from_halves([op.imm2; 2]), op.aux));
     Some(Op { imm2: repeated(i, lane), ..sized(i, run) })
 }
 
 /// Keeps some bits of each lane of Vd, and sets others.
 fn modify(i: &Decoded, keep: u64, set: u64) -> Option<Op> {
+    i.means(|m| m.set_z(m.d, Vd.value(m, Arrangement::of(i)) & keep | set));
     let run = effect!(|cpu, op| {
         let result = halves(&register(cpu, op.d)).map(|half| half & op.imm as u64 | op.imm2);
         write(cpu, op.d, &from_halves(result), op.aux)

@@ -4,15 +4,17 @@
 //! base gains `imm` and Xm, which are zero in the forms that lack them.
 
 use svesim_features::Requires;
+use svesim_lanes::Granule;
 use svesim_lanes::interleave::{deinterleave, interleave};
 use svesim_lanes::vector::{self, cells, from_bytes, to_bytes};
-use svesim_lanes::{Granule, Unary};
+use svesim_meaning::Value;
 use svesim_memory::{Content, Memory};
 
 use super::copy::insert;
 use super::form::{sized, write};
-use super::source::{from_halves, splat};
+use super::source::{Arrangement, from_halves, splat};
 use crate::cpu::{Cpu, ZR};
+use crate::definition::Machine;
 use crate::op::{Exit, Op, Run, Step, run};
 use crate::table::{Decoded, families};
 
@@ -62,8 +64,8 @@ addressed! {
         define("count = pick(opc, 4, 3, 2) - 2*one"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld1" "l=1" => |i| Some(transfer(i, run!(load_whole))), is(Operation::Load);
-        "st1" "l=0" => |i| Some(transfer(i, run!(store_whole))), is(Operation::Store);
+        "ld1" "l=1" => load_registers, is(Operation::Load);
+        "st1" "l=0" => store_registers, is(Operation::Store);
     }
     {
         around("0 q 001100", "l 0", "opc:2 00 size:2 rn:5 vt:5"),
@@ -72,12 +74,12 @@ addressed! {
         define("count = 4 - opc"),
         define("bytes = 8 << q"),
         define("span = count * bytes");
-        "ld2" "l=1 opc=10" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
-        "ld3" "l=1 opc=01" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
-        "ld4" "l=1 opc=00" => |i| Some(transfer(i, run!(load_fields)).with(splitter(i)?)), is(Operation::Load);
-        "st2" "l=0 opc=10" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
-        "st3" "l=0 opc=01" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
-        "st4" "l=0 opc=00" => |i| Some(transfer(i, run!(store_fields)).with(joiner(i)?)), is(Operation::Store);
+        "ld2" "l=1 opc=10" => load_structures, is(Operation::Load);
+        "ld3" "l=1 opc=01" => load_structures, is(Operation::Load);
+        "ld4" "l=1 opc=00" => load_structures, is(Operation::Load);
+        "st2" "l=0 opc=10" => store_structures, is(Operation::Store);
+        "st3" "l=0 opc=01" => store_structures, is(Operation::Store);
+        "st4" "l=0 opc=00" => store_structures, is(Operation::Store);
     }
     {
         around("0 q 001101", "l r", "scale:2 more s sz:2 rn:5 vt:5"),
@@ -88,14 +90,14 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 16"),
         define("span = count << size");
-        "ld1" "l=1 more=0 r=0" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
-        "ld2" "l=1 more=0 r=1" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
-        "ld3" "l=1 more=1 r=0" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
-        "ld4" "l=1 more=1 r=1" => |i| Some(transfer(i, run!(load_lane))), is(Operation::Load);
-        "st1" "l=0 more=0 r=0" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
-        "st2" "l=0 more=0 r=1" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
-        "st3" "l=0 more=1 r=0" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
-        "st4" "l=0 more=1 r=1" => |i| Some(transfer(i, run!(store_lane))), is(Operation::Store);
+        "ld1" "l=1 more=0 r=0" => load_structure, is(Operation::Load);
+        "ld2" "l=1 more=0 r=1" => load_structure, is(Operation::Load);
+        "ld3" "l=1 more=1 r=0" => load_structure, is(Operation::Load);
+        "ld4" "l=1 more=1 r=1" => load_structure, is(Operation::Load);
+        "st1" "l=0 more=0 r=0" => store_structure, is(Operation::Store);
+        "st2" "l=0 more=0 r=1" => store_structure, is(Operation::Store);
+        "st3" "l=0 more=1 r=0" => store_structure, is(Operation::Store);
+        "st4" "l=0 more=1 r=1" => store_structure, is(Operation::Store);
     }
     {
         around("0 q 001101", "1 r", "11 more 0 size:2 rn:5 vt:5"),
@@ -103,10 +105,10 @@ addressed! {
         define("count = more:r + 1"),
         define("bytes = 8 << q"),
         define("span = count << size");
-        "ld1r" "more=0 r=0" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
-        "ld2r" "more=0 r=1" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
-        "ld3r" "more=1 r=0" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
-        "ld4r" "more=1 r=1" => |i| Some(transfer(i, run!(load_replicated))), is(Operation::Load);
+        "ld1r" "more=0 r=0" => replicate, is(Operation::Load);
+        "ld2r" "more=0 r=1" => replicate, is(Operation::Load);
+        "ld3r" "more=1 r=0" => replicate, is(Operation::Load);
+        "ld4r" "more=1 r=1" => replicate, is(Operation::Load);
     }
 }
 
@@ -115,12 +117,72 @@ fn transfer(i: &Decoded, run: Run) -> Op {
     Op { m: if i.flag("indexed") { op.m } else { ZR }, imm2: i.get("count") as u64, ..op }
 }
 
-fn splitter(i: &Decoded) -> Option<Unary> {
-    deinterleave(i.size(), i.get("count") as usize)
+fn registers(i: &Decoded, m: &Machine) -> std::ops::Range<u8> {
+    m.d..m.d + i.get("count") as u8
 }
 
-fn joiner(i: &Decoded) -> Option<Unary> {
-    interleave(i.size(), i.get("count") as usize)
+fn write_back(i: &Decoded, m: &Machine, base: Value) {
+    if i.flag("indexed") {
+        m.set_x(m.n, base + m.x(m.m, 64));
+    } else if m.imm != 0 {
+        m.set_x(m.n, base + m.imm);
+    }
+}
+
+/// The meaning of a load. `set` is given a register, all that was loaded, and its place in the list.
+fn loads(i: &Decoded, set: impl Fn(&Machine, u8, Value, usize)) {
+    i.means(|m| {
+        let (base, lanes) = (m.base(), i.get("span") as usize / m.size.bytes());
+        let loaded = Value::load(m.at(base, lanes), m.size.bits());
+        registers(i, m).enumerate().for_each(|(place, n)| set(m, n, loaded, place));
+        write_back(i, m, base);
+    });
+}
+
+/// The meaning of a store, which joins a part of each register.
+fn stores(i: &Decoded, part: impl Fn(&Machine, u8) -> Value, join: fn(&[Value]) -> Value) {
+    i.means(|m| {
+        let (base, value) = (m.base(), join(&Vec::from_iter(registers(i, m).map(|n| part(m, n)))));
+        value.store(m.at(base, value.lanes()), None);
+        write_back(i, m, base);
+    });
+}
+
+fn load_registers(i: &Decoded) -> Option<Op> {
+    let lanes = Arrangement::of(i).lanes;
+    loads(i, |m, n, all, place| m.set_z(n, all.slice(place * lanes..(place + 1) * lanes)));
+    Some(transfer(i, run!(load_whole)))
+}
+
+fn store_registers(i: &Decoded) -> Option<Op> {
+    stores(i, |m, n| m.v(n, m.size, Arrangement::of(i).lanes), Value::concatenate);
+    Some(transfer(i, run!(store_whole)))
+}
+
+fn load_structures(i: &Decoded) -> Option<Op> {
+    let count = i.get("count") as usize;
+    loads(i, |m, n, all, place| m.set_z(n, all.pick(all.lanes() / count, |it| it * count + place)));
+    Some(transfer(i, run!(load_fields)).with(deinterleave(i.size(), count)?))
+}
+
+fn store_structures(i: &Decoded) -> Option<Op> {
+    stores(i, |m, n| m.v(n, m.size, Arrangement::of(i).lanes), svesim_meaning::vector::interleave);
+    Some(transfer(i, run!(store_fields)).with(interleave(i.size(), i.get("count") as usize)?))
+}
+
+fn load_structure(i: &Decoded) -> Option<Op> {
+    loads(i, |m, n, all, place| m.set_element(n, all.lane(place)));
+    Some(transfer(i, run!(load_lane)))
+}
+
+fn store_structure(i: &Decoded) -> Option<Op> {
+    stores(i, Machine::element, Value::concatenate);
+    Some(transfer(i, run!(store_lane)))
+}
+
+fn replicate(i: &Decoded) -> Option<Op> {
+    loads(i, |m, n, all, place| m.set_z(n, all.lane(place).splat(Arrangement::of(i).lanes)));
+    Some(transfer(i, run!(load_replicated)))
 }
 
 /// As much as one instruction moves.

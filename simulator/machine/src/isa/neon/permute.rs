@@ -4,9 +4,11 @@ use std::cell::Cell;
 
 use svesim_features::Requires;
 use svesim_lanes::Granule;
+use svesim_lanes::permute::Permute;
+use svesim_meaning::{Bits, Value, permute};
 
 use super::form::{sized, write};
-use crate::cpu::Cpu;
+use super::source::{Arrangement, Source, Vd, Vm, both};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -17,12 +19,12 @@ families! {
         when("size < 3 || q"),
         syntax("<vd>.<A>, <vn>.<A>, <vm>.<A>"),
         needs(Requires::NEON);
-        "uzp1" "part=0 opc=01" => |i| Some(shuffle(i, &|lane, _| 2 * lane));
-        "uzp2" "part=1 opc=01" => |i| Some(shuffle(i, &|lane, _| 2 * lane + 1));
-        "trn1" "part=0 opc=10" => |i| Some(shuffle(i, &|lane, n| lane % 2 * n + (lane & !1)));
-        "trn2" "part=1 opc=10" => |i| Some(shuffle(i, &|lane, n| lane % 2 * n + (lane | 1)));
-        "zip1" "part=0 opc=11" => |i| Some(shuffle(i, &|lane, n| lane % 2 * n + lane / 2));
-        "zip2" "part=1 opc=11" => |i| Some(shuffle(i, &|lane, n| lane % 2 * n + (n + lane) / 2));
+        "uzp1" "part=0 opc=01" => |i| Some(permuted(i, Permute::Uzp1));
+        "uzp2" "part=1 opc=01" => |i| Some(permuted(i, Permute::Uzp2));
+        "trn1" "part=0 opc=10" => |i| Some(permuted(i, Permute::Trn1));
+        "trn2" "part=1 opc=10" => |i| Some(permuted(i, Permute::Trn2));
+        "zip1" "part=0 opc=11" => |i| Some(permuted(i, Permute::Zip1));
+        "zip2" "part=1 opc=11" => |i| Some(permuted(i, Permute::Zip2));
     }
     {
         bits("0 q 101110 000 vm:5 0 imm:4 0 vn:5 vd:5"),
@@ -35,18 +37,30 @@ families! {
     }
     {
         bits("0 q 001110 000 vm:5 0 len:2 keep 00 vn:5 vd:5"),
+        define("size = 0"),
         define("imm = len + 1"),
         define("bytes = 8 << q"),
         syntax("<vd>.<8b|16b q>, {<vn>.16b * imm}, <vm>.<8b|16b q>"),
         needs(Requires::NEON);
-        "tbl" "keep=0" => |i| Some(sized(i, effect!(|cpu, op| look_up(cpu, op, [0; 16]))));
-        "tbx" "keep=1" => |i| Some(sized(i, effect!(|cpu, op| look_up(cpu, op, cpu.z(op.d)[0].get()))));
+        "tbl" "keep=0" => look_up;
+        "tbx" "keep=1" => look_up;
     }
+}
+
+fn permuted(i: &Decoded, permutation: Permute) -> Op {
+    shuffle(i, &|lane, lanes| {
+        let (operand, lane) = permute::source(permutation, lanes, lane);
+        operand * lanes + lane
+    })
 }
 
 /// A fixed permutation. From a lane of the result and the number of lanes, `source` gives the lane
 /// of Vn and then Vm to take. The bytes to take are worked out here, and kept in the immediates.
 pub(super) fn shuffle(i: &Decoded, source: &dyn Fn(usize, usize) -> usize) -> Op {
+    i.means(|m| {
+        let it = Arrangement::of(i);
+        m.set_z(m.d, both(m, it).pick(it.lanes, |lane| source(lane, it.lanes)));
+    });
     let (size, bytes) = (i.size().bytes(), i.get("bytes") as usize);
     let indices: Granule = std::array::from_fn(|at| {
         let byte = source(at % bytes / size, bytes / size) * size + at % size;
@@ -62,13 +76,13 @@ pub(super) fn shuffle(i: &Decoded, source: &dyn Fn(usize, usize) -> usize) -> Op
     Op { imm: low as i64, imm2: high, ..sized(i, run) }
 }
 
-/// The table is `imm` registers. An index past its end leaves that byte of `result`.
-#[inline(always)]
-fn look_up(cpu: &Cpu, op: &Op, mut result: Granule) {
-    let table = [0, 1, 2, 3].map(|at| cpu.z(op.n + at)[0].get());
-    let table = table[..op.imm as usize].as_flattened();
-    for (byte, index) in result.iter_mut().zip(cpu.z(op.m)[0].get()) {
-        *byte = *table.get(usize::from(index)).unwrap_or(byte);
-    }
-    write(cpu, op.d, &[Cell::new(result)], op.aux);
+/// The table is `imm` registers.
+fn look_up(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let table =
+            Value::concatenate(&Vec::from_iter((0..m.imm as u8).map(|at| m.whole(m.n + at))));
+        let lanes = Arrangement::of(i);
+        let otherwise = if i.flag("keep") { Vd.value(m, lanes) } else { table.like(0) };
+        m.set_z(m.d, table.look_up(Vm.value(m, lanes), otherwise));
+    })
 }

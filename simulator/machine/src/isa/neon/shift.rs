@@ -2,15 +2,14 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::Rounding::TowardZero;
-use svesim_lanes::integer::IntBinary::{Asr, Lsl, Lsr, Sqshl, Sqshlu, Srshl, Uqshl, Urshl};
+use svesim_lanes::integer::IntBinary::{self, Asr, Lsl, Lsr, Sqshl, Sqshlu, Srshl, Uqshl, Urshl};
 use svesim_lanes::integer::IntTernary::{Sli, Sri};
+use svesim_lanes::integer::IntUnary::{self, Sqxtn, Sqxtun, Uqxtn};
+use svesim_meaning::{Bits, Value};
 
 use super::float_lanes::{from_integer, to_integer};
-use super::form::{
-    accumulate, long, narrow, narrow_signed, narrow_to_unsigned, narrow_unsigned, same, sized,
-    write,
-};
-use super::source::{Imm, Signed, Source, Unsigned, Vd, Vn};
+use super::form::{accumulate, long, narrow, same, sized, write};
+use super::source::{Arrangement, Imm, Signed, Source, Sources, Unsigned, Vd, Vn};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -90,12 +89,12 @@ families! {
         needs(Requires::NEON);
         "shrn<|2 q>"     "u=0 opc=10000" => |i| narrow(i, Lsr, (Vn, by(i)));
         "rshrn<|2 q>"    "u=0 opc=10001" => |i| narrow(i, Urshl, (Vn, back(i)));
-        "sqshrun<|2 q>"  "u=1 opc=10000" => |i| narrow_to_unsigned(i, Asr, (Vn, by(i))), has(Property::SetsQc);
-        "sqrshrun<|2 q>" "u=1 opc=10001" => |i| narrow_to_unsigned(i, Srshl, (Vn, back(i))), has(Property::SetsQc);
-        "sqshrn<|2 q>"   "u=0 opc=10010" => |i| narrow_signed(i, Asr, (Vn, by(i))), has(Property::SetsQc);
-        "uqshrn<|2 q>"   "u=1 opc=10010" => |i| narrow_unsigned(i, Lsr, (Vn, by(i))), has(Property::SetsQc);
-        "sqrshrn<|2 q>"  "u=0 opc=10011" => |i| narrow_signed(i, Srshl, (Vn, back(i))), has(Property::SetsQc);
-        "uqrshrn<|2 q>"  "u=1 opc=10011" => |i| narrow_unsigned(i, Urshl, (Vn, back(i))), has(Property::SetsQc);
+        "sqshrun<|2 q>"  "u=1 opc=10000" => |i| saturating(i, Asr, by(i), Sqxtun), has(Property::SetsQc);
+        "sqrshrun<|2 q>" "u=1 opc=10001" => |i| saturating(i, Srshl, back(i), Sqxtun), has(Property::SetsQc);
+        "sqshrn<|2 q>"   "u=0 opc=10010" => |i| saturating(i, Asr, by(i), Sqxtn), has(Property::SetsQc);
+        "uqshrn<|2 q>"   "u=1 opc=10010" => |i| saturating(i, Lsr, by(i), Uqxtn), has(Property::SetsQc);
+        "sqrshrn<|2 q>"  "u=0 opc=10011" => |i| saturating(i, Srshl, back(i), Sqxtn), has(Property::SetsQc);
+        "uqrshrn<|2 q>"  "u=1 opc=10011" => |i| saturating(i, Urshl, back(i), Uqxtn), has(Property::SetsQc);
     }
     {
         bits("01 u 111110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -106,12 +105,12 @@ families! {
         syntax("<f vd>, <f(size+1) vn>, #<imm>"),
         needs(Requires::NEON),
         has(Property::SetsQc);
-        "sqshrun"  "u=1 opc=10000" => |i| narrow_to_unsigned(i, Asr, (Vn, by(i)));
-        "sqrshrun" "u=1 opc=10001" => |i| narrow_to_unsigned(i, Srshl, (Vn, back(i)));
-        "sqshrn"   "u=0 opc=10010" => |i| narrow_signed(i, Asr, (Vn, by(i)));
-        "uqshrn"   "u=1 opc=10010" => |i| narrow_unsigned(i, Lsr, (Vn, by(i)));
-        "sqrshrn"  "u=0 opc=10011" => |i| narrow_signed(i, Srshl, (Vn, back(i)));
-        "uqrshrn"  "u=1 opc=10011" => |i| narrow_unsigned(i, Urshl, (Vn, back(i)));
+        "sqshrun"  "u=1 opc=10000" => |i| saturating(i, Asr, by(i), Sqxtun);
+        "sqrshrun" "u=1 opc=10001" => |i| saturating(i, Srshl, back(i), Sqxtun);
+        "sqshrn"   "u=0 opc=10010" => |i| saturating(i, Asr, by(i), Sqxtn);
+        "uqshrn"   "u=1 opc=10010" => |i| saturating(i, Lsr, by(i), Uqxtn);
+        "sqrshrn"  "u=0 opc=10011" => |i| saturating(i, Srshl, back(i), Sqxtn);
+        "uqrshrn"  "u=1 opc=10011" => |i| saturating(i, Urshl, back(i), Uqxtn);
     }
     {
         bits("0 q u 011110 immh:4 immb:3 opc:5 1 vn:5 vd:5"),
@@ -168,7 +167,18 @@ fn back(i: &Decoded) -> Imm {
 /// Most of these only extend, and need no kernel.
 fn shift_long<S: Source>(i: &Decoded, extended: S) -> Option<Op> {
     if i.get("imm") == 0 {
+        i.means(|m| m.set_z(m.d, extended.value(m, Arrangement::wide(i))));
         return Some(sized(i, effect!(|cpu, op| write(cpu, op.d, &S::read(cpu, op), 16))));
     }
     long(i, Lsl, (extended, by(i)))
+}
+
+/// Shifts the wide lanes, and then narrows them as `saturate` does.
+fn saturating(i: &Decoded, shift: IntBinary, amount: Imm, saturate: IntUnary) -> Option<Op> {
+    let op = i.general(|m| {
+        let wide = Arrangement::wide(i);
+        let shifted = Value::apply(shift, &(Vn, amount).values(m, wide));
+        wide.set_narrow(m, Value::apply(saturate, &[shifted]).trunc(m.size.bits()));
+    });
+    Some(op?.named(shift))
 }

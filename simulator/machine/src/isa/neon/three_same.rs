@@ -6,7 +6,7 @@ use svesim_lanes::integer::IntCompare::{Eq, Ge, Gt, Hi, Hs, Ne};
 use svesim_lanes::integer::IntTernary::{Bsl, Mla, Mls, Saba, Uaba};
 
 use super::form::{same, sized, write};
-use super::source::{Amount, Common, Even, Imm, Odd, Vd, Vm, Vn, from_halves, halves, register};
+use super::source::{Amount, Arrangement, Common, Even, Imm, Odd, Source, Vd, Vm, Vn, register};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -133,15 +133,13 @@ families! {
 /// A move is far more common than any other `orr`, and needs no kernel.
 fn or(i: &Decoded) -> Option<Op> {
     if i.get("vn") == i.get("vm") {
+        i.means(|m| m.set_z(m.d, Vn.value(m, Arrangement::of(i))));
         return Some(sized(i, effect!(|cpu, op| write(cpu, op.d, &register(cpu, op.n), op.aux))));
     }
     same(i, Orr, (Vn, Vm))
 }
 
 fn or_not(i: &Decoded) -> Option<Op> {
-    let run = effect!(|cpu, op| {
-        let (n, m) = (halves(&register(cpu, op.n)), halves(&register(cpu, op.m)));
-        write(cpu, op.d, &from_halves([n[0] | !m[0], n[1] | !m[1]]), op.aux)
-    });
-    Some(sized(i, run))
+    let lanes = Arrangement::of(i);
+    i.general(|m| m.set_z(m.d, Vn.value(m, lanes) | !Vm.value(m, lanes)))
 }

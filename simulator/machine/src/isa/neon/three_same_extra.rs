@@ -50,7 +50,7 @@ families! {
         needs(Requires::NEON.and(Feature::ComplxNum)),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::Arithmetic));
-        "fcmla" "add=0"        => |i| mul_add_complex(i, Vm), define("imm = 90*rot");
+        "fcmla" "add=0"        => |i| mul_add_complex(i, false), define("imm = 90*rot");
         "fcadd" "add=1 rot=x0" => add_complex, define("imm = 90 + 90*rot");
     }
 }

@@ -4,10 +4,11 @@ use svesim_features::Requires;
 use svesim_lanes::integer::IntBinary::{Lsl, Sadalp, Suqadd, Uadalp, Usqadd};
 use svesim_lanes::integer::IntCompare::{Eq, Ge, Gt};
 use svesim_lanes::integer::IntUnary::*;
+use svesim_meaning::Bits;
 
 use super::form::{long, narrow, same, sized, write_narrow};
 use super::permute::shuffle;
-use super::source::{Imm, Unsigned, Vd, Vn, register, truncate};
+use super::source::{Arrangement, Imm, Source, Unsigned, Vd, Vn, register, truncate};
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -127,6 +128,10 @@ fn reverse(i: &Decoded, container: usize) -> Option<Op> {
 }
 
 fn extract_narrow(i: &Decoded) -> Option<Op> {
+    i.means(|m| {
+        let wide = Arrangement::wide(i);
+        wide.set_narrow(m, Vn.value(m, wide).trunc(m.size.bits()));
+    });
     let run = effect!(|cpu, op| write_narrow(cpu, op, truncate(&register(cpu, op.n), op.size)));
     Some(sized(i, run))
 }

@@ -3,7 +3,7 @@
 use svesim_features::{Feature, Requires};
 use svesim_lanes::ElementSize::{D, Q};
 use svesim_lanes::integer::IntBinary;
-use svesim_lanes::{crypto, vector};
+use svesim_meaning::crypto::{self, AESD, AESE, AESIMC, AESMC, SM4E, SM4EKEY};
 use svesim_meaning::{Bits, Opaque, Value, permute};
 
 use crate::op::Op;
@@ -43,25 +43,6 @@ families! {
     }
 }
 
-macro_rules! rounds {
-    ($($kernel:ident $name:literal $($operand:literal)*;)*) => {$(
-        static $kernel: Opaque = Opaque { name: $name, bits: 128, of: |operands, _| {
-            let mut result = [[0; 16]];
-            let d = vector::cells(&mut result);
-            crypto::$kernel.run(d, $(vector::cells(&mut [operands[$operand].to_le_bytes()])),*);
-            u128::from_le_bytes(result[0])
-        }};
-    )*};
-}
-rounds! {
-    AESMC "aesmc" 0;
-    AESIMC "aesimc" 0;
-    AESE "aese" 0 1;
-    AESD "aesd" 0 1;
-    SM4E "sm4e" 0 1;
-    SM4EKEY "sm4ekey" 0 1;
-}
-
 fn unary(i: &Decoded, round: &'static Opaque) -> Option<Op> {
     i.general(|m| m.set_zd(Value::apply(round, &[m.z(m.n, Q)])))
 }
@@ -71,7 +52,7 @@ fn binary(i: &Decoded, round: &'static Opaque) -> Option<Op> {
 }
 
 fn rotate_and_eor(i: &Decoded) -> Option<Op> {
-    i.general(|m| m.set_zd(m.z(m.n, D) ^ m.z(m.m, D).rotate_right(63)))
+    i.general(|m| m.set_zd(crypto::rotate_and_eor(m.z(m.n, D), m.z(m.m, D))))
 }
 
 fn polynomial_product(i: &Decoded) -> Option<Op> {

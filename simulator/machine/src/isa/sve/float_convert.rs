@@ -4,10 +4,10 @@
 //! and holds the smaller in its low bits, but for the "top" forms, which use its high half.
 
 use svesim_features::Requires;
+use svesim_lanes::Format;
 use svesim_lanes::float::{Conversion, FloatUnary};
-use svesim_lanes::{Format, Rounding};
 use svesim_meaning::vector::interleave;
-use svesim_meaning::{Bits, Float, Value, permute};
+use svesim_meaning::{Bits, float, permute};
 
 use super::float::BF16;
 use super::float_unary::merging_short_cut;
@@ -90,27 +90,8 @@ fn between_formats(i: &Decoded) -> Option<Conversion> {
     Some(Conversion::Float { from: format_of(i, "from")?, to: format_of(i, "to")? })
 }
 
-/// The result for the low bits of each lane of `a`, in `bits` bits.
-fn converted(conversion: Conversion, a: Value, bits: u32) -> Value {
-    let (function, from, signed) = match conversion {
-        Conversion::Float { from, to } => (Float::Convert { from, to }, from.size(), false),
-        Conversion::ToOdd => {
-            let from = Format::Double;
-            (Float::Unary(FloatUnary::Convert(conversion), from), from.size(), false)
-        }
-        Conversion::ToInteger { from, signed, to } => {
-            let (bits, rounding) = (to.bits() as u8, Rounding::TowardZero);
-            (Float::ToInteger { from, signed, bits, fraction: 0, rounding }, from.size(), signed)
-        }
-        Conversion::FromInteger { from, signed, to } => {
-            (Float::FromInteger { to, signed, fraction: 0 }, from, false)
-        }
-    };
-    Value::apply(function, &[a.trunc(from.bits())]).resize(bits, signed)
-}
-
 fn convert(i: &Decoded, conversion: Conversion) -> Option<Op> {
-    i.means(|m| m.merge(converted(conversion, m.zn(), m.size.bits())));
+    i.means(|m| m.merge(float::convert(conversion, m.zn(), m.size.bits())));
     merging_short_cut(i, FloatUnary::Convert(conversion))
 }
 
@@ -127,7 +108,7 @@ fn from_integer(i: &Decoded) -> Option<Op> {
 fn from_top(i: &Decoded, conversion: Conversion) -> Option<Op> {
     i.general(|m| {
         let tops = permute::half(m.z(m.n, m.narrow_size()), true);
-        m.merge(converted(conversion, tops, m.size.bits()));
+        m.merge(float::convert(conversion, tops, m.size.bits()));
     })
 }
 
@@ -135,7 +116,7 @@ fn to_top(i: &Decoded, conversion: Conversion) -> Option<Op> {
     i.general(|m| {
         let [bottoms, tops] =
             [false, true].map(|top| permute::half(m.z(m.d, m.narrow_size()), top));
-        let tops = m.pg().choose(converted(conversion, m.zn(), tops.width()), tops);
+        let tops = m.pg().choose(float::convert(conversion, m.zn(), tops.width()), tops);
         m.set_zd(interleave(&[bottoms, tops]));
     })
 }
