@@ -1,5 +1,7 @@
 //! Every row's meaning does what the row does when it is run, on the cases whose results QEMU's
-//! record vouches for.
+//! record vouches for. `SVESIM_STATES` tries more.
+
+use std::mem::discriminant;
 
 use rayon::prelude::*;
 use svesim_machine::Concrete;
@@ -8,11 +10,11 @@ use svesim_meaning::{Graph, Program};
 use svesim_memory::Stop;
 
 use crate::cases::{Case, cases};
-use crate::qemu::{RECORDED_STATES, ours};
+use crate::qemu::{RECORDED_STATES, ours, states};
 use crate::state::PC;
 use crate::{name, report, selected};
 
-/// Parts of the names of the rows whose meaning may say that it is unmodelled.
+/// Parts of the names of the rows that have no meaning.
 const UNMODELLED: &[&str] = &[
     // No graph keeps the cumulative flags.
     "mrs <x rt>, FPSR",
@@ -44,6 +46,9 @@ fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
     });
     match (&meant, after) {
         (Err(Stop::Unsupported(_)), _) => Ok(false),
+        (Err(meant), Err(stop)) if discriminant(meant) != discriminant(stop) => {
+            Err(format!("{instruction:?} stops with {stop:x?}, and its meaning with {meant:x?}"))
+        }
         _ if meant.clone().ok().and_then(|it| it.observed(instruction)) == ours(case) => Ok(true),
         (_, Ok(after)) => Err(before.contrast(instruction, &meant, after)),
         (_, Err(stop)) => Err(format!("{instruction:?} stops, and its meaning goes on: {stop:x?}")),
@@ -52,13 +57,11 @@ fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
 
 fn check(run: Runner) {
     let check_row = |&row: &&'static Row| {
-        let mut all = cases(row.into()).take(RECORDED_STATES);
+        let mut all = cases(row.into()).take(states().unwrap_or(0).max(RECORDED_STATES));
+        let is_listed = UNMODELLED.iter().any(|part| name(row).contains(part));
         match all.try_fold(true, |so_far, case| try_case(&case, run).map(|it| it && so_far)) {
-            Ok(true) => None,
-            Ok(false) if UNMODELLED.iter().any(|part| name(row).contains(part)) => {
-                println!("unmodelled: {}", name(row));
-                None
-            }
+            Ok(is_modelled) if is_modelled != is_listed => None,
+            Ok(true) => Some(format!("{}: has a meaning, and is listed as unmodelled", name(row))),
             Ok(false) => Some(format!("{}: has no meaning", name(row))),
             Err(difference) => Some(format!("{}\n{difference}", name(row))),
         }

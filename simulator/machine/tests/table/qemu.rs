@@ -120,7 +120,7 @@ fn results_match_the_record() {
     report(selected().par_iter().filter_map(check).collect::<Vec<_>>());
 }
 
-fn states() -> Option<usize> {
+pub fn states() -> Option<usize> {
     std::env::var("SVESIM_STATES").ok().map(|count| count.parse().unwrap())
 }
 
