@@ -7,18 +7,26 @@ use svesim_memory::Access;
 
 use super::provenance::Roots;
 
-/// What is allowed, as bits.
-const READ: u8 = 1;
-const WRITE: u8 = 2;
+/// Kinds of access, as bits.
+pub(crate) type Kinds = u8;
+pub(crate) const READ: Kinds = 1;
+pub(crate) const WRITE: Kinds = 2;
 
-fn allowed_by_word(attributes: &Attributes) -> u8 {
+/// What a function may do to the memory that its caller can see.
+pub(crate) struct Allowed {
+    pub arguments: Kinds,
+    /// With the other places that have names of their own.
+    errno: Kinds,
+    pub others: Kinds,
+}
+
+pub(crate) fn allowed_by_word(attributes: &Attributes) -> Kinds {
     let words = [("readnone", 0), ("readonly", READ), ("writeonly", WRITE)];
     let present = words.iter().filter(|(word, _)| attributes.has(word));
     present.fold(READ | WRITE, |all, (_, allowed)| all & allowed)
 }
 
-/// What a function may do through its arguments, and to the rest of what its caller can see.
-fn allowed_by_function(attributes: &Attributes) -> [u8; 2] {
+pub(crate) fn allowed_by_function(attributes: &Attributes) -> Allowed {
     let kinds = |word: &str| match word.trim() {
         "none" => 0,
         "read" => READ,
@@ -37,8 +45,10 @@ fn allowed_by_function(attributes: &Attributes) -> [u8; 2] {
     // The spellings before LLVM 16.
     let only_arguments =
         attributes.has("argmemonly") || attributes.has("inaccessiblemem_or_argmemonly");
-    let others = if only_arguments { 0 } else { default | errno };
-    [arguments.unwrap_or(default), others].map(|it| it & allowed_by_word(attributes))
+    let (others, errno) = if only_arguments { (0, 0) } else { (default, errno) };
+    let [arguments, errno, others] =
+        [arguments.unwrap_or(default), errno, others].map(|it| it & allowed_by_word(attributes));
+    Allowed { arguments, errno, others }
 }
 
 /// The promises of a function, for accesses through one pointer.
@@ -52,7 +62,8 @@ pub(crate) struct Permission {
 impl Permission {
     /// `is_variable` says that the pointer leads to a global that is not constant.
     pub fn new(function: &Function, roots: Roots, is_variable: bool) -> Self {
-        let [arguments, others] = allowed_by_function(&function.attributes);
+        let Allowed { arguments, errno, others } = allowed_by_function(&function.attributes);
+        let others = others | errno;
         let param = function.params.get(roots.only_param().trailing_zeros() as usize);
         let param = param.filter(|_| roots.only_param() != 0);
         let allowed = match param {

@@ -12,7 +12,7 @@ mod versioned;
 use std::ops::Range;
 
 pub(crate) use classes::{ClassId, Classes};
-pub(crate) use effects::Permission;
+pub(crate) use effects::{Kinds, Permission, READ, WRITE, allowed_by_function, allowed_by_word};
 pub(crate) use provenance::Provenance;
 use svesim_memory::{Access, Memory, STACK_TOP};
 

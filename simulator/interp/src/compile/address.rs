@@ -86,7 +86,14 @@ impl Compiler<'_> {
                 Stride::Field(offset) => {
                     (self.computed(crate::Shape::scalar(LaneType::I64), |_| 1), offset)
                 }
-                Stride::Elements(size) => (self.index(index, flags)?, size),
+                Stride::Elements(size) => {
+                    let index = self.index(index, flags)?;
+                    // The base must then be in bounds, though the step is none.
+                    if size == 0 && flags.contains(Flags::INBOUNDS) && !self.is_below(index, 1) {
+                        self.is_unmodelled_in_target("`inbounds` over elements of no size");
+                    }
+                    (index, size)
+                }
             });
         }
         let (base, shape) = (self.operand(base)?, self.shape(&self.inst().ty)?);

@@ -5,6 +5,7 @@ use svesim_lanes::float::FloatBinary;
 
 use super::memory::Accessor;
 use super::{Compiled, Compiler, Refusal, unsupported};
+use crate::alias::{READ, WRITE};
 use crate::frame::Slot;
 use crate::shadow::{POISON, UNDEF};
 
@@ -28,7 +29,7 @@ impl Compiler<'_> {
         let stated = op.words().skip_while(|word| *word != "align").nth(1);
         let align = stated.and_then(|it| it.parse().ok());
         let natural = old.shape().bytes().next_power_of_two() as u64;
-        let accessor = self.accessor(values[0], align.unwrap_or(natural));
+        let accessor = self.accessor(values[0], align.unwrap_or(natural), READ | WRITE);
         self.emit_fallible(move |state| {
             state.frame.clean(old);
             state.read_lanes(old, 0..old.lanes(), state.address(pointer, 0, accessor)?, accessor)

@@ -1,7 +1,8 @@
 //! Attributes and metadata that make a value poison, or its use undefined.
 
 use num_bigint::{BigInt, BigUint};
-use svesim_ir::{Attributes, FpClass, Inst, Int};
+use num_traits::ToPrimitive;
+use svesim_ir::{Arg, Attributes, Call, FpClass, Inst, Int};
 use svesim_meaning::{Bits, Value};
 use svesim_memory::Stop;
 
@@ -9,7 +10,7 @@ use super::float::is_of_class;
 use super::{Compiler, Word, sized};
 use crate::LaneType;
 use crate::frame::{Rule, Slot};
-use crate::meaning::{Flag, on_host};
+use crate::meaning::{Flag, Term, on_host};
 use crate::run::{State, not_concrete, undefined};
 use crate::shadow::{NAN, POISON, UNDEF};
 
@@ -24,14 +25,13 @@ pub(super) struct Promises {
     align: Option<u64>,
     excluded: FpClass,
     noundef: bool,
-    /// This many bytes exist, and whether null is allowed instead.
-    dereferenceable: Option<(u64, bool)>,
+    /// This many bytes exist, and this many unless it is null.
+    dereferenceable: [Option<u64>; 2],
 }
 
 impl Promises {
     fn of_attributes(attributes: &Attributes) -> Self {
         let range = attributes.range().and_then(|(low, high)| low.to_u64().zip(high.to_u64()));
-        let or_null = attributes.dereferenceable_or_null().map(|bytes| (bytes, true));
         Self {
             ranges: range.into_iter().collect(),
             wide_ranges: attributes
@@ -43,7 +43,7 @@ impl Promises {
             align: attributes.align().filter(|_| !attributes.has("byval")),
             excluded: attributes.nofpclass(),
             noundef: attributes.has("noundef"),
-            dereferenceable: attributes.dereferenceable().map(|bytes| (bytes, false)).or(or_null),
+            dereferenceable: [attributes.dereferenceable(), attributes.dereferenceable_or_null()],
         }
     }
 
@@ -56,7 +56,6 @@ impl Promises {
                 items.iter().map(|item| item.as_constant()?.as_int().and_then(Int::to_u64));
             numbers.collect::<Option<_>>().unwrap_or_default()
         };
-        let bytes = |kind, or_null| numbers(kind).first().map(|&bytes| (bytes, or_null));
         let bounds =
             inst.attachment("range").and_then(|node| module.tuple(node)).unwrap_or_default();
         let bounds =
@@ -70,8 +69,8 @@ impl Promises {
                 numbers("nofpclass").first().map_or(0, |&bits| bits as u16),
             ),
             noundef: inst.attachment("noundef").is_some(),
-            dereferenceable: bytes("dereferenceable", false)
-                .or(bytes("dereferenceable_or_null", true)),
+            dereferenceable: ["dereferenceable", "dereferenceable_or_null"]
+                .map(|kind| numbers(kind).first().copied()),
         }
     }
 
@@ -87,9 +86,9 @@ impl Promises {
     /// The value, and whether it breaks a promise.
     fn restrict<B: Bits>(&self, lane: LaneType, value: B) -> (B, B) {
         let is_broken = match lane {
-            LaneType::Int(_) => self.ranges.iter().fold(B::truth(true), |so_far, &(low, high)| {
-                so_far & (value - value.like(low)).uge(high.wrapping_sub(low))
-            }),
+            LaneType::Int(_) => {
+                is_outside(value, self.ranges.iter().map(|it| [it.0, it.1].map(u128::from)))
+            }
             LaneType::Float(format) => is_of_class(format, self.excluded, value),
             LaneType::Ptr => {
                 let is_null = if self.nonnull { value.equals(0) } else { B::truth(false) };
@@ -98,6 +97,12 @@ impl Promises {
         };
         (value, is_broken)
     }
+}
+
+fn is_outside<B: Bits>(value: B, ranges: impl Iterator<Item = [u128; 2]>) -> B {
+    ranges.fold(B::truth(true), |so_far, [low, high]| {
+        so_far & (value - value.like(low)).uge(high.wrapping_sub(low))
+    })
 }
 
 fn is_misaligned<B: Bits>(address: B, align: u64) -> B {
@@ -130,12 +135,32 @@ impl Compiler<'_> {
         leaves.into_iter().map(|leaf| self.constrain(leaf, &promises, role)).collect()
     }
 
+    /// An argument of a masked access, on which `align` speaks of active lanes alone. A run pays
+    /// nothing for its other attributes.
+    pub fn masked_argument(&mut self, arg: &Arg) -> super::Compiled<Vec<Slot>> {
+        let leaves = self.leaves(&arg.value)?;
+        if self.recorder.is_none() {
+            return Ok(leaves);
+        }
+        let promises = Promises { align: None, ..Promises::of_attributes(&arg.attributes) };
+        Ok(leaves
+            .into_iter()
+            .map(|it| self.constrain(it, &promises, "a call's argument"))
+            .collect())
+    }
+
+    /// Gives graphs the undefined behaviour of arguments that a run has no need to work out.
+    pub fn means_unused_arguments(&mut self, call: &Call) {
+        let is_recorded = self.recorder.is_some();
+        for arg in call.args.iter().filter(|arg| is_recorded && !arg.attributes.is_empty()) {
+            if self.argument(arg).is_err() {
+                self.is_unmodelled();
+            }
+        }
+    }
+
     /// Applies what a call's attributes and metadata promise of its result.
-    pub(super) fn constrain_result(
-        &mut self,
-        leaves: Vec<Slot>,
-        call: &svesim_ir::Call,
-    ) -> Vec<Slot> {
+    pub(super) fn constrain_result(&mut self, leaves: Vec<Slot>, call: &Call) -> Vec<Slot> {
         const ROLE: &str = "a call's result";
         let leaves = self.constrain_all(leaves, &call.return_attributes, ROLE);
         let promises = Promises::of_metadata(self.environment.module, self.inst());
@@ -162,10 +187,13 @@ impl Compiler<'_> {
                 });
             }
             let kept = promises.clone();
-            self.means_lanewise(mark, (value, [from]), move |[it]| kept.restrict(from.lane, it));
+            self.means(mark, (value, [from]), move |[it]| {
+                Term::computed(it.value, &[it]).poisoned(kept.restrict(from.lane, it.value).1)
+            });
         }
         if value.bits() > 64 && !promises.wide_ranges.is_empty() {
             let (ranges, bits) = (promises.wide_ranges.clone(), value.bits());
+            let (from, mark, kept) = (value, self.mark(), ranges.clone());
             let offset = move |value: &BigUint, low: &BigUint| {
                 super::wide::wrap(&(BigInt::from(value.clone()) - BigInt::from(low.clone())), bits)
             };
@@ -174,6 +202,11 @@ impl Compiler<'_> {
                     .iter()
                     .any(|[low, high]| offset(&value, low) < offset(high, low))
                     .then_some(value)
+            });
+            self.means_lanewise(mark, (value, [from]), move |[it]| {
+                let narrow =
+                    |bound: BigUint| bound.to_u128().expect("a graph's lanes are no wider");
+                (it, is_outside(it, kept.into_iter().map(|range| range.map(narrow))))
             });
         }
         if promises.noundef && self.undefs.iter().any(|(slot, _)| *slot == value) {
@@ -190,8 +223,10 @@ impl Compiler<'_> {
             });
             self.means_effect(mark, [value], move |[it]| _ = it.concrete(&what));
         }
-        if let (Some((bytes, or_null)), true) = (promises.dereferenceable, value.is_word()) {
-            self.require_dereferenceable(value, bytes, or_null);
+        for (bytes, or_null) in promises.dereferenceable.into_iter().zip([false, true]) {
+            if let Some(bytes) = bytes.filter(|_| value.is_word()) {
+                self.require_dereferenceable(value, bytes, or_null);
+            }
         }
         value
     }

@@ -13,7 +13,7 @@ use crate::frame::Slot;
 use crate::program::{Exit, Target};
 
 /// The call in a `call` or an `invoke`.
-pub(super) fn call_in(op: &Op) -> Option<&Call> {
+pub(crate) fn call_in(op: &Op) -> Option<&Call> {
     match op {
         Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => Some(call),
         _ => None,
@@ -61,9 +61,15 @@ fn same_convention(call: &Call, callee: &Function) -> Compiled<()> {
     Err(Refusal::Stop(Stop::Latent(what)))
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    /// The definition that a call names, or else the declaration.
+    pub fn callee_of(&self, call: &Call) -> Option<&'a Function> {
+        let (module, name) = (self.environment.module, call.name()?);
+        definition(module, name).map(|at| &module.functions[at]).or(module.function(name))
+    }
+
     /// Whether a call may enter a function with a body, and so ends its segment.
-    pub(super) fn enters(&self, call: &Call) -> bool {
+    pub fn enters(&self, call: &Call) -> bool {
         match &call.callee {
             Callee::Direct(name) if name.starts_with("llvm.") => false,
             Callee::Direct(name) => definition(self.environment.module, name).is_some(),

@@ -7,7 +7,7 @@ use svesim_lanes::integer::{IntBinary, Overflow};
 use svesim_lanes::{ElementSize, Format, Fpcr, Rounding, cast, float};
 use svesim_meaning::{Bits, Float, Value};
 
-use super::float::{call, format_of, to_integer};
+use super::float::{Floats, call, format_of, to_integer};
 use super::integer::{breaks, rule_for};
 use super::{Compiled, Compiler, Word, unsupported, wide};
 use crate::frame::{Rule, Slot};
@@ -21,6 +21,28 @@ fn resize<B: Bits>(signed: bool, flags: Flags, to: u32, a: B) -> (B, B) {
     let loses = |flag, signed| breaks(flags, flag, || result.resize(a.width(), signed).differs(a));
     let is_negative = breaks(flags, Flags::NNEG, || a.sign());
     (result, loses(Flags::NUW, false) | loses(Flags::NSW, true) | is_negative)
+}
+
+/// `fptosi` or `fptoui`, to at most 64 bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Truncation {
+    format: Format,
+    function: Float,
+    limits: [u64; 2],
+}
+
+impl Truncation {
+    pub fn new(format: Format, signed: bool, bits: u32) -> Self {
+        let function = to_integer(format, signed, bits, Rounding::TowardZero, 0);
+        Self { format, function, limits: limits(format, signed, bits) }
+    }
+
+    /// The result, and whether it is poison.
+    #[inline(always)]
+    pub fn of<B: Floats>(self, a: B) -> (B, B) {
+        let limit = a.sign().choose(a.like(self.limits[1]), a.like(self.limits[0]));
+        (call(self.function, [a]), (a & a.like(!self.format.sign())).uge(limit))
+    }
 }
 
 /// The least magnitudes of a positive and of a negative float whose integer part does not fit.
@@ -81,17 +103,8 @@ impl Compiler<'_> {
             (CastOp::FpToUi | CastOp::FpToSi, _) => {
                 let (format, bits) = (format_of(a)?, lane.bits());
                 if bits <= 64 {
-                    let function = to_integer(format, signed, bits, Rounding::TowardZero, 0);
-                    let [above, below] = limits(format, signed, bits);
-                    self.compute(
-                        lane,
-                        [a],
-                        Rule::MayPoison,
-                        lane!(|[a]| {
-                            let limit = a.sign().choose(a.like(below), a.like(above));
-                            (call(function, [a]), (a & !format.sign()).uge(limit))
-                        }),
-                    )
+                    let truncation = Truncation::new(format, signed, bits);
+                    self.compute(lane, [a], Rule::MayPoison, lane!(|[a]| truncation.of(a)))
                 } else {
                     self.lanewise_wide(lane, [a], Rule::MayPoison, move |[a]| {
                         float_to_wide(format.to_f64(a.to_u64()?), signed, bits)

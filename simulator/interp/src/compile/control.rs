@@ -1,15 +1,17 @@
 //! Blocks, phis, terminators and calls: how a function becomes segments.
 
+use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
 use svesim_ir::{BlockId, Call, Callee, Cfg, Int, Op, Value};
+use svesim_meaning::Bits;
 use svesim_memory::Stop;
 
 use super::call::call_in;
 use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::fold::block_address;
 use crate::frame::{Rule, Slot};
-use crate::meaning::Recorder;
+use crate::meaning::{Recorder, total};
 use crate::program::{Code, Edge, Exit, Origin, Segment};
 use crate::unwind::{Pad, selector};
 use crate::{BlockInfo, LaneType, Shape, Site};
@@ -38,6 +40,7 @@ impl Compiler<'_> {
 
         self.site.inst = function[BlockId::ENTRY].insts[0];
         let given = self.parameters();
+        self.doubt_entry();
         let params = given.iter().flatten().copied().chain(self.variadic).collect();
         let mut pads = FxHashMap::default();
         let fresh_starts = crate::alias::fresh_starts(self.environment.module, function);
@@ -54,6 +57,7 @@ impl Compiler<'_> {
             for (id, inst, leaves_block) in insts {
                 self.visit(id);
                 self.check_fast_math();
+                self.doubt_instruction();
                 if fresh_starts.contains(&id) {
                     self.emit_note(|state| state.log.declare_scope());
                 }
@@ -216,11 +220,11 @@ impl Compiler<'_> {
             constraints.split(',').filter(|one| !one.is_empty() && !one.starts_with('~'));
         let (outputs, inputs): (Vec<_>, Vec<_>) =
             constraints.partition(|one| one.starts_with('=') && !one.contains('*'));
+        self.means_unused_arguments(call);
         let mut results = Vec::new();
         for output in 0..outputs.len() {
             let tied = inputs.iter().zip(&call.args).find(|(input, _)| input.parse() == Ok(output));
-            results
-                .extend(self.leaves(&tied.ok_or_else(|| unsupported("inline assembly"))?.1.value)?);
+            results.extend(self.argument(tied.ok_or_else(|| unsupported("inline assembly"))?.1)?);
         }
         let fits = results.iter().map(|slot| slot.shape()).eq(self.shapes(&self.inst().ty)?);
         fits.then_some(results).ok_or_else(|| unsupported("inline assembly"))
@@ -272,11 +276,19 @@ impl Compiler<'_> {
                     let wide = cases.iter().map(|(case, _)| case.as_int().map(Int::unsigned));
                     let wide: Vec<_> = wide.collect();
                     keys = (0..wide.len() as u64).collect();
+                    let (mark, from, cases) = (self.mark(), value, wide.clone());
                     value =
                         self.lanewise_wide(LaneType::I64, [value], Rule::Bits, move |[value]| {
                             let at = wide.iter().position(|case| case.as_ref() == Some(&value));
                             Some(at.unwrap_or(wide.len()).into())
                         });
+                    self.means_lanewise(mark, (value, [from]), move |[from]| {
+                        let none = Bits::constant(64, cases.len() as u128);
+                        let keys = cases.iter().map(|it| it.as_ref()?.to_u128()).enumerate();
+                        total(keys.fold(none, |rest: svesim_meaning::Value, (at, key)| {
+                            key.map_or(rest, |key| from.equals(key).choose(rest.like(at), rest))
+                        }))
+                    });
                 }
                 let cases =
                     keys.into_iter().zip(cases).map(|(key, (_, to))| Ok((key, edge(self, to)?)));

@@ -64,7 +64,7 @@ impl Compiler<'_> {
         }
         let base = param.map_or(Ok(pointer), |at| self.operand(&Value::Param(at)))?;
         let size = u64::from(d.bits().div_ceil(8));
-        self.emit(move |state| {
+        self.emit_note(move |state| {
             let (start, base) = (state.frame.word(pointer) + offset, state.frame.word(base));
             for at in 0..size * d.lanes() as u64 {
                 let distance = (start + at).wrapping_sub(base) as i64;
@@ -96,8 +96,11 @@ impl Compiler<'_> {
                         false => Ok(()),
                     }
                 });
-                if result == given || is_float {
+                if result == given {
                     self.means_nothing(mark);
+                } else if is_float {
+                    self.means_nothing(mark);
+                    self.is_unmodelled_in_target("`returned` on a float");
                 } else if result.shape() == given.shape() {
                     self.means_effect(mark, [result, given], |[result, given]| {
                         // A target's poison may stand for a value that undef went into.
@@ -109,7 +112,7 @@ impl Compiler<'_> {
                 }
             }
             for range in initialised(&param.attributes) {
-                let pointer = self.operand(&Value::Param(index))?;
+                let (pointer, mark) = (self.operand(&Value::Param(index))?, self.mark());
                 self.emit_fallible(move |state| {
                     let base = state.concrete(pointer, "has `initializes` on")?;
                     state.spend(range.end.abs_diff(range.start) / 64)?;
@@ -120,6 +123,7 @@ impl Compiler<'_> {
                     }
                     Ok(())
                 });
+                self.means_nothing(mark);
             }
         }
         Ok(())

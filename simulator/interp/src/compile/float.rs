@@ -9,6 +9,7 @@ use svesim_meaning::{Bits, Call, Choice, Float, Value};
 use super::{Compiled, Compiler, Mark, Refusal, Word, sized, unsupported};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
+use crate::intrinsics::opaque::libm;
 use crate::meaning::{Term, is_source, lane, total};
 use crate::run::State;
 use crate::shadow::{NAN, OPEN, OR_NAN};
@@ -189,7 +190,7 @@ impl Compiler<'_> {
     }
 
     /// The steps of [`Self::compute_numbers`], with no meaning.
-    pub fn float_lanewise<const N: usize>(
+    fn float_lanewise<const N: usize>(
         &mut self,
         format: Format,
         operands: [Slot; N],
@@ -234,17 +235,25 @@ impl Compiler<'_> {
     pub fn math(&mut self, name: &str, operands: &[Slot]) -> Compiled<Slot> {
         let format = format_of(operands[0])?;
         let name = if format == Format::Double { name.to_owned() } else { format!("{name}f") };
-        let math = Math::named(&name).ok_or_else(|| unsupported(name))?;
+        let math = Math::named(&name).ok_or_else(|| unsupported(&name))?;
+        Ok(self.libm(name, math, format, operands))
+    }
+
+    /// The function `math`, which has this name, on floats of any format.
+    pub fn libm(&mut self, name: String, math: Math, format: Format, operands: &[Slot]) -> Slot {
+        fn convert<B: Floats>(from: Format, to: Format, a: B) -> B {
+            if from == to { a } else { call(Float::Convert { from, to }, [a]) }
+        }
         let operands = std::array::from_fn(|at| operands[at.min(operands.len() - 1)]);
-        let result = self.float_lanewise::<3>(format, operands, move |lanes| {
-            let convert = |from, to, value| svesim_lanes::float::convert(from, to, value, FPCR);
-            convert(
-                math.format,
-                format,
-                math.call(lanes.map(|lane| convert(format, math.format, lane))),
-            )
-        });
-        Ok(self.allow_opening(result))
+        let host = move |it: [Word; 3]| {
+            let result = math.call(it.map(|it| convert(format, math.format, it).value));
+            convert(math.format, format, Word::new(math.format.size().bits(), result))
+        };
+        let graph = move |it: [Value; 3]| {
+            convert(math.format, format, libm(&name, it.map(|it| convert(format, math.format, it))))
+        };
+        let result = self.compute_numbers(LaneType::Float(format), operands, (host, graph));
+        self.allow_opening(result)
     }
 
     pub fn float_unary(&mut self, op: FloatUnary, a: Slot) -> Compiled<Slot> {

@@ -8,6 +8,7 @@ use svesim_memory::{Access, Content, Stop};
 use super::float::open_nans;
 use super::memory::Accessor;
 use super::{Compiled, Compiler, Refusal};
+use crate::alias::{READ, WRITE};
 use crate::frame::Slot;
 use crate::run::{State, not_concrete};
 use crate::shadow::{self, NAN, OPEN, UNDEF};
@@ -106,10 +107,9 @@ impl Compiler<'_> {
         {
             return Err(Refusal::Malformed("the arguments do not fit the function".into()));
         }
-        let accessors = args
-            .iter()
-            .zip(&call.args)
-            .map(|(slot, arg)| (slot.lane == LaneType::Ptr).then(|| self.accessor(&arg.value, 1)));
+        let accessors = args.iter().zip(&call.args).map(|(slot, arg)| {
+            (slot.lane == LaneType::Ptr).then(|| self.accessor(&arg.value, 1, READ | WRITE))
+        });
         let accessors: Vec<_> = accessors.collect();
         let args: Vec<_> = args.into_iter().map(|arg| self.library_argument(arg)).collect();
         let touches_memory = accessors.iter().any(Option::is_some);

@@ -2,14 +2,18 @@
 //!
 //! A dead object holds poison, which a load may read. A store to it is undefined. That is found from
 //! the poison that it displaces, when the object next starts to live or its function returns, so
-//! stores themselves pay nothing.
+//! stores themselves pay nothing. A graph keeps only whether each object is dead: a source goes on
+//! as if it were not, and a target that may then access it is unmodelled.
 
 use rustc_hash::FxHashSet;
 use svesim_ir::{BlockId, CastOp, Function, InstId, Op, Value};
+use svesim_meaning::{Bits, Failure};
 use svesim_memory::Stop;
 
 use super::Compiler;
+use super::memory::{MOST_BULK, forget};
 use crate::frame::Slot;
+use crate::meaning::is_source;
 use crate::run::{State, undefined};
 use crate::shadow::POISON;
 use crate::{LaneType, Shape};
@@ -20,6 +24,10 @@ struct Object {
     pointer: Slot,
     size: Slot,
     is_dead: Slot,
+    /// Its size, if it has a meaning: that is a constant, and it is made in the entry block.
+    modelled: Option<u64>,
+    /// No marker has named it yet.
+    is_new: bool,
 }
 
 pub(crate) struct Lifetimes {
@@ -85,31 +93,85 @@ impl State<'_> {
 
 impl Compiler<'_> {
     /// Takes note of the current `alloca`, and says whether it is alive from the start.
-    pub(super) fn start_lifetimes(&mut self, pointer: Slot, size: Slot) -> bool {
+    pub(super) fn start_lifetimes(
+        &mut self,
+        pointer: Slot,
+        size: Slot,
+        bytes: Option<u64>,
+    ) -> bool {
         let alloca = self.site.inst;
         if !self.lifetimes.marked.contains(&alloca) {
             return true;
         }
         let starts_dead = self.lifetimes.is_started(alloca);
-        let is_dead = self.slot(Shape::scalar(LaneType::BOOL));
+        let (is_dead, mark) = (self.slot(Shape::scalar(LaneType::BOOL)), self.mark());
         self.emit(move |state| state.frame.set_word(is_dead, starts_dead.into()));
-        self.lifetimes.objects.push(Object { alloca, pointer, size, is_dead });
+        let modelled = bytes.filter(|_| self.is_in_entry_block());
+        if modelled.is_some() {
+            self.means_truth(mark, is_dead, starts_dead);
+        }
+        self.lifetimes.objects.push(Object {
+            alloca,
+            pointer,
+            size,
+            is_dead,
+            modelled,
+            is_new: true,
+        });
         !starts_dead
     }
 
     /// After `llvm.lifetime.start` the object's contents are undef, and after `.end` poison.
     pub fn lifetime_marker(&mut self, pointer: &Value, starts: bool) {
         let alloca = alloca_of(self.function, pointer);
-        let Some(&object) = self.lifetimes.objects.iter().find(|it| Some(it.alloca) == alloca)
+        let is_uncertain = !self.lifetimes.is_certain;
+        let Some(known) = self.lifetimes.objects.iter_mut().find(|it| Some(it.alloca) == alloca)
         else {
+            if is_uncertain {
+                self.is_unmodelled();
+            }
             return;
         };
+        let object = std::mem::replace(known, Object { is_new: false, ..*known });
+        let mark = self.mark();
         let (complaint, dies) = (self.complaint(object), !starts && self.lifetimes.is_certain);
         self.emit_fallible(move |state| {
             state.check_unwritten(object, &complaint)?;
             state.frame.set_word(object.is_dead, dies.into());
             state.forget(state.frame.word(object.pointer), state.frame.word(object.size), starts)
         });
+        let Some(bytes) = object.modelled.filter(|_| !is_uncertain) else { return };
+        let is_undef = object.is_new && self.is_in_entry_block() || bytes == 0;
+        if !starts || is_undef {
+            self.means_truth(mark, object.is_dead, dies);
+        } else if bytes <= MOST_BULK {
+            self.means(mark, (object.is_dead, [object.pointer]), move |[pointer]| {
+                let mask = svesim_meaning::Value::truth(true).splat(bytes as usize);
+                forget(svesim_meaning::Access { addresses: pointer.value, mask, align: 1 });
+                svesim_meaning::Value::truth(false).into()
+            });
+        }
+    }
+
+    fn means_truth(&mut self, mark: super::Mark, d: Slot, holds: bool) {
+        self.means(mark, (d, []), move |[]| svesim_meaning::Value::truth(holds).into());
+    }
+
+    /// That block runs once, and before any other.
+    fn is_in_entry_block(&self) -> bool {
+        self.function[BlockId::ENTRY].insts.contains(&self.site.inst)
+    }
+
+    /// Leaves a target unmodelled if one of the objects that an access `reaches` is dead.
+    pub fn doubt_lifetimes(&mut self, reaches: impl Fn(InstId) -> bool) {
+        for object in self.lifetimes.objects.clone() {
+            if object.modelled.is_some() && reaches(object.alloca) {
+                self.means_effect(self.mark(), [object.is_dead], |[is_dead]| {
+                    let what = "an access that may be outside a lifetime in the target";
+                    (is_dead.value & !is_source()).fail(Failure::Unmodelled(what.into()));
+                });
+            }
+        }
     }
 
     /// At a return. An object of another block may never have been made, or be gone.
@@ -122,9 +184,11 @@ impl Compiler<'_> {
         let objects = self.lifetimes.objects.iter().filter(|it| lasting.contains(&it.alloca));
         let objects: Vec<_> = objects.map(|&it| (it, self.complaint(it))).collect();
         if !objects.is_empty() {
+            let mark = self.mark();
             self.emit_fallible(move |state| {
                 objects.iter().try_for_each(|(it, complaint)| state.check_unwritten(*it, complaint))
             });
+            self.means_nothing(mark);
         }
     }
 

@@ -11,7 +11,7 @@ use svesim_memory::{Access, Stop};
 use super::attributes::{Promises, exist};
 use super::plain::Plain;
 use super::{Compiled, Compiler, Mark, Refusal, unsupported};
-use crate::alias::{ClassId, Log};
+use crate::alias::{ClassId, Kinds, Log, READ, WRITE};
 use crate::frame::Slot;
 use crate::globals::member_offset;
 use crate::meaning::{Flag, Term, is_source, lane, total};
@@ -27,7 +27,7 @@ const CROSSING: u64 = svesim_memory::STACK_TOP - (1 << 32);
 /// Fresh stack bytes in the target reading: neither zero nor what was there, which may be poison.
 const UNINITIALISED: u8 = 0xa5;
 /// The most bytes that a graph copies or fills, one by one.
-const MOST_BULK: u64 = 1024;
+pub(super) const MOST_BULK: u64 = 1024;
 
 /// What one instruction knows of the accesses that it makes.
 #[derive(Clone, Copy)]
@@ -68,6 +68,13 @@ impl Accessor {
 pub(crate) fn loaded(access: svesim_meaning::Access, bits: u32) -> Term {
     let value = Lanes::load(access, bits);
     Term::with_shadow(value, value.loaded_shadow())
+}
+
+/// Makes bytes undef.
+pub(super) fn forget(access: svesim_meaning::Access) {
+    let [bytes, undef] =
+        [(8, 0), (2, 2)].map(|(bits, it)| Lanes::from_fn(bits, access.mask.lanes(), |_| it));
+    bytes.store(access, Some(undef));
 }
 
 /// The bytes of a lane in memory, which for `i24` and the like are fewer than in a slot.
@@ -232,7 +239,8 @@ impl State<'_> {
 
 impl Compiler<'_> {
     /// Describes the current instruction's accesses through `pointer`.
-    pub fn accessor(&mut self, pointer: &Value, align: u64) -> Accessor {
+    pub fn accessor(&mut self, pointer: &Value, align: u64, kinds: Kinds) -> Accessor {
+        self.doubt_access(Some(pointer), kinds);
         let (roots, in_entry) = (self.provenance.of(pointer), self.unit.program.codes.is_empty());
         let permission = self.permission(pointer);
         let (inst, program) = (self.inst(), &mut self.unit.program);
@@ -297,18 +305,19 @@ impl Compiler<'_> {
         ptr: &Value,
         ty: &Type,
         access: &MemoryAccess,
+        kinds: Kinds,
     ) -> Compiled<(Slot, Accessor)> {
         let align = access.align.or(self.layout().abi_align(ty)).unwrap_or(1);
         let pointer = self.operand(ptr)?;
         if access.atomic.is_some() {
             self.note_atomic(pointer, self.size_of(ty)?);
         }
-        Ok((pointer, self.accessor(ptr, align)))
+        Ok((pointer, self.accessor(ptr, align, kinds)))
     }
 
     pub(super) fn load(&mut self, ptr: &Value, access: &MemoryAccess) -> Compiled<Vec<Slot>> {
         let inst = self.inst();
-        let (pointer, accessor) = self.plain_accessor(ptr, &inst.ty, access)?;
+        let (pointer, accessor) = self.plain_accessor(ptr, &inst.ty, access, READ)?;
         if access.volatile {
             self.tally_volatile(pointer, &inst.ty, access, None);
         }
@@ -348,7 +357,7 @@ impl Compiler<'_> {
                 let term = Term { value: whole.value.trunc(d.bits()), ..whole };
                 match d.bits() % 8 {
                     0 => term,
-                    _ => term.poisoned(whole.value.lshr(d.bits()).differs(0) & is_source()),
+                    _ => term.poisoned(whole.value.lshr(d.bits()).differs(0)),
                 }
             });
             self.poison_unwritten(ptr, d, (pointer, offset))?;
@@ -382,7 +391,7 @@ impl Compiler<'_> {
         access: &MemoryAccess,
     ) -> Compiled<()> {
         let ty = self.function.type_of(value);
-        let (pointer, accessor) = self.plain_accessor(ptr, ty, access)?;
+        let (pointer, accessor) = self.plain_accessor(ptr, ty, access, WRITE)?;
         if access.volatile {
             self.tally_volatile(pointer, ty, access, Some(value));
         }
@@ -395,9 +404,7 @@ impl Compiler<'_> {
             });
             if (1..=MOST_BULK).contains(&size) {
                 self.means_effect(mark, [pointer], move |[pointer]| {
-                    let [bytes, undef] = [(8, 0), (2, 2)]
-                        .map(|(bits, it)| Lanes::from_fn(bits, size as usize, |_| it));
-                    bytes.store(accessor.whole(pointer, 0, size as usize), Some(undef));
+                    forget(accessor.whole(pointer, 0, size as usize));
                 });
             }
         }
@@ -473,7 +480,8 @@ impl Compiler<'_> {
             }),
         );
         let d = self.shape(&self.inst().ty).map(|shape| self.slot(shape))?;
-        let is_alive = self.start_lifetimes(d, size);
+        let bytes = known.and_then(|it| it.checked_mul(each)).filter(|&it| it < STACK_SIZE / 2);
+        let is_alive = self.start_lifetimes(d, size, bytes);
         let mark = self.mark();
         self.emit_fallible(move |state| {
             let size = state.concrete(size, "sizes an `alloca` by")?;
@@ -484,9 +492,7 @@ impl Compiler<'_> {
             state.frame.set_word(d, address);
             state.forget(address, size, is_alive)
         });
-        if let Some(bytes) =
-            known.and_then(|it| it.checked_mul(each)).filter(|&it| it < STACK_SIZE / 2)
-        {
+        if let Some(bytes) = bytes {
             self.means(mark, (d, []), move |[]| Lanes::allocate(bytes, align).into());
         }
         Ok(d)
@@ -562,10 +568,8 @@ impl Compiler<'_> {
                 {
                     return malformed;
                 }
-                let operands = std::array::from_fn(|at| args[at.min(args.len() - 1)]);
-                let result =
-                    self.float_lanewise::<3>(math.format, operands, move |lanes| math.call(lanes));
-                return Ok(vec![self.allow_opening(result)]);
+                let name = call.name().unwrap_or_default().to_owned();
+                return Ok(vec![self.libm(name, math, math.format, &args)]);
             }
             _ if results.iter().any(|&shape| shape != Shape::scalar(LaneType::Ptr))
                 || results.len() > 1 =>
@@ -575,10 +579,11 @@ impl Compiler<'_> {
             (Builtin::Copy { may_overlap }, [to, from, len, ..])
                 if is(to, LaneType::Ptr) && is(from, LaneType::Ptr) && is_int(len) =>
             {
-                let accessors = [0, 1].map(|at| {
+                let accessors = [(0, WRITE), (1, READ)].map(|(at, kinds)| {
                     self.accessor(
                         &call.args[at].value,
                         call.args[at].attributes.align().unwrap_or(1),
+                        kinds,
                     )
                 });
                 self.copy_memory([*to, *from, *len], accessors, may_overlap);
@@ -586,8 +591,11 @@ impl Compiler<'_> {
             (Builtin::Fill, [to, byte, len, ..])
                 if is(to, LaneType::Ptr) && is_int(byte) && is_int(len) =>
             {
-                let accessor = self
-                    .accessor(&call.args[0].value, call.args[0].attributes.align().unwrap_or(1));
+                let accessor = self.accessor(
+                    &call.args[0].value,
+                    call.args[0].attributes.align().unwrap_or(1),
+                    WRITE,
+                );
                 self.fill_memory([*to, *byte, *len], accessor);
             }
             _ => return malformed,

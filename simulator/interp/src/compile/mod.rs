@@ -8,7 +8,7 @@ pub(crate) mod across;
 mod address;
 mod atomic;
 mod attributes;
-mod call;
+pub(crate) mod call;
 pub(crate) mod cast;
 mod constant;
 mod control;
@@ -193,7 +193,7 @@ pub(crate) struct Compiler<'a> {
     lifetimes: lifetime::Lifetimes,
     /// The address of a variadic callee's extra arguments.
     variadic: Option<Slot>,
-    provenance: Provenance,
+    pub provenance: Provenance,
     /// Filled only under fast-math.
     pub integer_sums: crate::fast_math::IntegerSums,
     /// The `noalias` parameters, as bits.

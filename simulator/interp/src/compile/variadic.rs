@@ -7,6 +7,7 @@
 use svesim_ir::{Arg, Type, Value};
 
 use super::{Compiled, Compiler, unsupported};
+use crate::alias::WRITE;
 use crate::frame::Slot;
 use crate::{LaneType, Shape};
 
@@ -28,7 +29,7 @@ impl Compiler<'_> {
             places.push((ty, start));
         }
         let area = self.alloca_bytes(end, 16);
-        let accessor = self.accessor(&Value::Const(svesim_ir::Constant::zero(Type::PTR)), 1);
+        let accessor = self.accessor(&Value::Const(svesim_ir::Constant::zero(Type::PTR)), 1, WRITE);
         for ((ty, start), leaves) in places.into_iter().zip(leaves) {
             self.store_leaves(ty, leaves, (area, start), accessor)?;
         }
@@ -37,7 +38,7 @@ impl Compiler<'_> {
 
     pub fn va_start(&mut self, list: &Value) -> Compiled<()> {
         let area = self.variadic.ok_or_else(|| unsupported("variadic arguments of the entry"))?;
-        let (pointer, accessor) = (self.operand(list)?, self.accessor(list, 8));
+        let (pointer, accessor) = (self.operand(list)?, self.accessor(list, 8, WRITE));
         let no_offsets = self.computed(Shape::scalar(LaneType::I64), |_| 0);
         let ty = Type::structure(vec![Type::PTR, Type::PTR, Type::PTR, Type::I64]);
         self.store_leaves(&ty, vec![area, area, area, no_offsets], (pointer, 0), accessor)

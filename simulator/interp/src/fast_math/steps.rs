@@ -7,10 +7,11 @@ use svesim_meaning::Failure;
 
 use super::operation::{Definition, Kind, Number, Operation, Past, Readings, forbidden};
 use super::{FastMath, Relaxation};
+use crate::compile::call::call_in;
 use crate::compile::float::format_of;
 use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
-use crate::meaning::total;
+use crate::meaning::Term;
 use crate::run::State;
 use crate::shadow::{EITHER_SIGN, OPEN, OR_NAN, POISON};
 use crate::{LaneType, Shape};
@@ -80,8 +81,11 @@ impl Compiler<'_> {
         if relaxed || inst.flags.intersects(Flags::FAST) {
             let flags = inst.flags & Flags::FAST | self.relaxation.flags;
             self.unit.meets_fast_math = true;
-            if relaxed || !(Flags::NNAN | Flags::NINF).contains(flags) {
-                self.means_failure(self.mark(), Failure::Unmodelled("fast-math".into()));
+            // A source may leave out any rewrite, but it must flush if it is told to.
+            if self.relaxation.flushes {
+                self.means_failure(self.mark(), Failure::Unmodelled("flushing to zero".into()));
+            } else if relaxed || !(Flags::NNAN | Flags::NINF).contains(flags) {
+                self.is_unmodelled_in_target("fast-math");
             }
             if let Some(fast_math) = self.fast_math() {
                 fast_math.anywhere |= flags;
@@ -361,16 +365,29 @@ impl Compiler<'_> {
         leaves.into_iter().map(unsigned).collect()
     }
 
+    /// Gives graphs the poison of `nnan` and `ninf`, for a result and for the arguments of a call.
+    fn means_flagged(&mut self, result: Slot) -> Slot {
+        let (op, breaks) = (&self.inst().op, self.breaks_flags());
+        let d = if matches!(op, Op::Phi(_)) { result } else { self.slot(result.shape()) };
+        let args = call_in(op).into_iter().flat_map(|call| &call.args);
+        let args = args.flat_map(|arg| self.leaves_as_made(&arg.value).unwrap_or_default());
+        let slots = Vec::from_iter([result].into_iter().chain(args.filter(is_float)));
+        self.means_of_many(self.mark(), (d, &slots.clone()), move |terms| {
+            let each = slots.iter().zip(terms).map(|(slot, term)| {
+                // The bits of poison mean nothing.
+                let is_ordinary = !term.shadowed().value(slot.lanes());
+                let is_broken = breaks(slot.lane, term.value) & is_ordinary;
+                if slot.lanes() == d.lanes() { is_broken } else { is_broken.any() }
+            });
+            each.fold(Term::computed(terms[0].value, &terms[..1]), Term::poisoned)
+        })
+    }
+
     /// Applies the flags of a phi, a `select`, a call or a conversion from integers to its results.
     pub fn flagged(&mut self, results: Vec<Slot>) -> Vec<Slot> {
         let (op, readings) = (&self.inst().op, self.readings(false));
         if self.recorder.is_some() && !forbidden(self.inst().flags).is_empty() {
-            let is_phi = matches!(op, Op::Phi(_));
-            let restricted = |a: Slot| {
-                let d = if is_phi { a } else { self.slot(a.shape()) };
-                self.means_lanewise(self.mark(), (d, [a]), |[a]| total(a))
-            };
-            return results.into_iter().map(restricted).collect();
+            return results.into_iter().map(|it| self.means_flagged(it)).collect();
         }
         let from_integer = matches!(op, Op::Cast { op: CastOp::SiToFp | CastOp::UiToFp, .. });
         if !(from_integer || matches!(op, Op::Phi(_) | Op::Select { .. } | Op::Call(_)))

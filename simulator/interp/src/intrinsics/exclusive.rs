@@ -7,6 +7,7 @@ use svesim_ir::{Attribute, Flags};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
+use crate::alias::{READ, WRITE};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
 use crate::{LaneType, Shape};
@@ -60,7 +61,8 @@ impl Compiler<'_> {
 
     fn load_exclusive(&mut self, call: &Intrinsic, parts: Vec<Slot>) {
         let (pointer, size) = (call.args[0], (parts.len() * parts[0].lane_bytes()) as u64);
-        let (accessor, loaded) = (self.accessor(&call.call.args[0].value, size), parts.clone());
+        let (accessor, loaded) =
+            (self.accessor(&call.call.args[0].value, size, READ), parts.clone());
         self.emit_fallible(move |state| {
             let address = state.address(pointer, 0, accessor)?;
             state.choices.usage.observed.reservation = Some(address);
@@ -77,7 +79,7 @@ impl Compiler<'_> {
     fn store_exclusive(&mut self, call: &Intrinsic, parts: Vec<Slot>) -> Slot {
         let (pointer, size) =
             (call.args[parts.len()], (parts.len() * parts[0].lane_bytes()) as u64);
-        let accessor = self.accessor(&call.call.args[parts.len()].value, size);
+        let accessor = self.accessor(&call.call.args[parts.len()].value, size, WRITE);
         let status = self.slot(call.results[0]);
         parts.iter().for_each(|&it| self.note_atomic_value(it));
         self.emit_fallible(move |state| {

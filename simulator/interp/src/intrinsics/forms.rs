@@ -3,13 +3,18 @@
 
 use std::ops::Range;
 
-use svesim_lanes::float::{self, FloatBinary, FloatTernary, LongProduct, add_complex};
-use svesim_lanes::{ElementSize, Format, Fpcr, Predicate, Vector};
+use svesim_lanes::dot::Dot;
+use svesim_lanes::float::{self, Conversion, FloatBinary, FloatTernary, FloatUnary, LongProduct};
+use svesim_lanes::{ElementSize, Format, Fpcr, Predicate, Rounding};
+use svesim_meaning::{Bits, Float, Value, complex, matrix, vector};
 
+use super::reduce::any_doubt;
 use super::signature::require;
-use crate::compile::float::{format_of, may_signal, open_nans};
+use crate::compile::across::{Definition, Depends};
+use crate::compile::float::{Floats, any_nan, call, format_of, may_signal, open_nans, to_integer};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
+use crate::meaning::{Term, lane};
 use crate::run::State;
 use crate::shadow::{self, NAN, OPEN};
 use crate::{LaneType, Shape};
@@ -30,41 +35,35 @@ pub(super) fn require_pairs([sum, a, b]: [Slot; 3], from: Format) -> Compiled<()
     )
 }
 
+/// One of SVE's conversions, with a result of `bits` bits.
+#[inline]
+pub(super) fn converted<B: Floats>(conversion: Conversion, a: B, bits: u32) -> B {
+    let function = match conversion {
+        Conversion::Float { from, to } => Float::Convert { from, to },
+        Conversion::ToOdd => Float::Unary(FloatUnary::Convert(conversion), Format::Double),
+        Conversion::ToInteger { from, signed, to } => {
+            to_integer(from, signed, to.bits(), Rounding::TowardZero, 0)
+        }
+        Conversion::FromInteger { signed, to, .. } => {
+            Float::FromInteger { to, signed, fraction: 0 }
+        }
+    };
+    call(function, [a])
+        .resize(bits, matches!(conversion, Conversion::ToInteger { signed: true, .. }))
+}
+
 impl Compiler<'_> {
-    /// Runs a kernel on whole vectors. `reads` gives the lanes of each operand that a result lane
-    /// depends on. Under [`Rule::Numbers`] a NaN that it makes is open.
+    /// A function of whole vectors. `reads` gives the lanes of each operand that a result lane
+    /// depends on.
     pub(super) fn across_lanes<const N: usize>(
         &mut self,
         shape: Shape,
         operands: [Slot; N],
         rule: Rule,
         reads: impl Fn(usize) -> [Range<usize>; N],
-        kernel: impl Fn(&Vector, [&Vector; N]) + Send + Sync + 'static,
+        definition: Definition<N>,
     ) -> Slot {
-        let operands = operands.map(|operand| self.revealed(operand, rule == Rule::Numbers));
-        let (d, reads) = (self.slot(shape), Vec::from_iter((0..shape.lanes).map(reads)));
-        let ignored = if rule == Rule::Numbers { NAN } else { 0 };
-        self.emit(move |state| {
-            let frame = &mut state.frame;
-            let cells = frame.cells();
-            let mut sources = [&cells[d]; N];
-            sources.iter_mut().zip(&operands).for_each(|(source, &it)| *source = &cells[it]);
-            kernel(&cells[d], sources);
-            frame.clean(d);
-            if operands.iter().any(|&operand| frame.is_dirty(operand)) {
-                for (lane, reads) in reads.iter().enumerate() {
-                    let mut inputs = 0;
-                    for (&operand, lanes) in operands.iter().zip(reads) {
-                        lanes.clone().for_each(|lane| inputs |= frame.shadow(operand, lane));
-                    }
-                    frame.set_shadow(d, lane, shadow::derived(inputs & !ignored));
-                }
-            }
-            if let (LaneType::Float(format), Rule::Numbers) = (d.lane, rule) {
-                open_nans(state, d, format);
-            }
-        });
-        d
+        self.across((shape, operands), rule, Depends::on(shape, reads), definition)
     }
 
     /// `count` lanes of `a`, each the one that `from` names.
@@ -80,18 +79,13 @@ impl Compiler<'_> {
         self.permute(Shape::vector(a.lane, count), &[a], |lane| Some((0, from(lane))))
     }
 
-    /// A function of each lane's value as a number, with a result of any type.
     pub(super) fn convert_lanes(
         &mut self,
-        a: Slot,
+        conversion: Conversion,
         lane: LaneType,
-        f: impl Fn(u64) -> u64 + Send + Sync + 'static,
+        a: Slot,
     ) -> Slot {
-        let ones = svesim_lanes::vector::low_mask(lane.bits());
-        match lane {
-            LaneType::Float(format) => self.float_lanewise(format, [a], move |[a]| f(a)),
-            _ => self.lanewise(lane, [a], Rule::Numbers, move |[a]| Some(f(a) & ones)),
-        }
+        self.compute_numbers(lane, [a], lane!(|[a]| converted(conversion, a, lane.bits())))
     }
 
     /// Arm's `Reduce`, a balanced tree. Each of the result's `n` lanes takes every `n`th of `a`.
@@ -106,7 +100,8 @@ impl Compiler<'_> {
             return self.relaxed_tree(pg, a, shape);
         }
         let (format, a, d) = (format_of(a)?, self.revealed(a, true), self.slot(shape));
-        let drops_nans = matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm);
+        let (drops_nans, mark) =
+            (matches!(op, FloatBinary::Fmaxnm | FloatBinary::Fminnm), self.mark());
         self.emit(move |state| {
             let State { frame, choices, .. } = state;
             let mut active = Predicate::first(format.size(), a.lanes());
@@ -130,7 +125,17 @@ impl Compiler<'_> {
             }
             open_nans(state, d, format);
         });
-        Ok(d)
+        Ok(self.means(mark, (d, [pg.unwrap_or(a), a]), move |[mask, a]| {
+            let mask =
+                pg.map_or_else(|| Value::truth(true).splat(a.value.lanes()).into(), |_| mask);
+            let column = |at| {
+                let [mask, a] = [mask, a]
+                    .map(|it| Term::moved(&[it], |it| vector::deinterleave(it[0], d.lanes())[at]));
+                let value = vector::reduce_floats(op, format, mask.value, a.value);
+                Term::from(any_nan(d.lane, value)).poisoned(any_doubt(Some(mask), a))
+            };
+            Term::moved(&Vec::from_iter((0..d.lanes()).map(column)), Value::concatenate)
+        }))
     }
 
     /// `fcadd`, with a rotation of one or three quarter turns.
@@ -138,9 +143,8 @@ impl Compiler<'_> {
         let (format, shape) = (format_of(operands[0])?, operands[0].shape());
         require(shape.lanes.is_multiple_of(2), "it needs an even number of lanes")?;
         let reads = |lane| [only(lane), only(lane ^ 1)];
-        Ok(self.across_lanes(shape, operands, Rule::Numbers, reads, move |d, sources| {
-            add_complex(format, turns, d, sources, FPCR)
-        }))
+        let definition = Definition::new(move |[a, b]| complex::add_floats(format, a, b, turns));
+        Ok(self.across_lanes(shape, operands, Rule::Numbers, reads, definition))
     }
 
     /// `fcmla`.
@@ -149,9 +153,11 @@ impl Compiler<'_> {
             (format_of(operands[0])?, operands[0].shape(), turns as usize % 2);
         require(shape.lanes.is_multiple_of(2), "it needs an even number of lanes")?;
         let reads = |lane| [only(lane), only(lane & !1 | odd), only(lane ^ odd)];
-        Ok(self.across_lanes(shape, operands, Rule::Numbers, reads, move |d, sources| {
-            float::mul_add_complex(format, turns, d, sources, FPCR)
-        }))
+        let definition = Definition::new(move |[sum, a, b]| {
+            complex::multiply_add_floats(format, sum, a, b, turns)
+        })
+        .or_kernel(move |d, sources| float::mul_add_complex(format, turns, d, sources, FPCR));
+        Ok(self.across_lanes(shape, operands, Rule::Numbers, reads, definition))
     }
 
     /// Adds to each single of `sum` a product of the narrow lanes that `from` names for it.
@@ -163,10 +169,12 @@ impl Compiler<'_> {
     ) -> Compiled<Slot> {
         require_pairs(operands, product.from)?;
         let [a, b] = [a, b].map(|operand| self.pick_lanes(operand, sum.lanes(), &from));
-        let op = FloatTernary::Long(LongProduct { top: false, ..product });
-        Ok(self.float_lanewise(SINGLE, [sum, a, b], move |[sum, a, b]| {
-            op.scalar(SINGLE, sum, a, b, FPCR)
-        }))
+        let op = Float::Ternary(FloatTernary::Long(LongProduct { top: false, ..product }), SINGLE);
+        Ok(self.compute_numbers(
+            sum.lane,
+            [sum, a, b],
+            lane!(|[sum, a, b]| call(op, [sum, a.zext(32), b.zext(32)])),
+        ))
     }
 
     /// `fdot` or `bfdot`, of pairs of format `from`.
@@ -175,38 +183,51 @@ impl Compiler<'_> {
         let op = if from == Format::BFloat { FloatTernary::Bfdot } else { FloatTernary::Fdot };
         let reads = |lane| [only(lane), 2 * lane..2 * lane + 2, 2 * lane..2 * lane + 2];
         let kernel = op.kernel(SINGLE);
-        Ok(self.across_lanes(
-            operands[0].shape(),
-            operands,
-            Rule::Numbers,
-            reads,
-            move |d, [sum, a, b]| kernel.run(d, sum, a, b, FPCR),
-        ))
+        let definition = Definition::new(move |it: [Value; 3]| {
+            call(Float::Ternary(op, SINGLE), it.map(|it| it.reinterpret(32)))
+        })
+        .or_kernel(move |d, [sum, a, b]| kernel.run(d, sum, a, b, FPCR));
+        Ok(self.across_lanes(operands[0].shape(), operands, Rule::Numbers, reads, definition))
     }
 
-    /// A kernel that adds to each 2x2 matrix of the first operand a product of rows of the others.
-    pub(super) fn multiply_matrices(
-        &mut self,
-        operands @ [sum, a, _]: [Slot; 3],
-        kernel: impl Fn(&Vector, [&Vector; 3]) + Send + Sync + 'static,
-    ) -> Slot {
+    /// Adds to each 2x2 matrix of the first operand a product of rows of the others.
+    fn multiply_matrices(&mut self, operands: [Slot; 3], definition: Definition<3>) -> Slot {
+        let [sum, a, _] = operands;
         let width = 2 * a.lanes() / sum.lanes();
         let row = |row: usize| row * width..(row + 1) * width;
         let reads = |lane: usize| match lane < sum.lanes() / 4 * 4 {
             true => [only(lane), row(lane / 2), row(lane / 4 * 2 + lane % 2)],
             false => [0..0, 0..0, 0..0],
         };
-        self.across_lanes(sum.shape(), operands, Rule::Numbers, reads, kernel)
+        self.across_lanes(sum.shape(), operands, Rule::Numbers, reads, definition)
     }
 
-    /// `fmmla`, or `bfmmla` if the multiplicands are bfloats.
+    /// `smmla` and its kin.
+    pub(super) fn multiply_byte_matrices(&mut self, op: Dot, operands: [Slot; 3]) -> Slot {
+        let kernel = op.matrix_kernel();
+        let definition = Definition::new(move |[sum, a, b]| {
+            matrix::of_bytes(op, sum, a.reinterpret(32), b.reinterpret(32))
+        })
+        .or_kernel(move |d, [sum, a, b]| kernel.run(d, sum, a, b));
+        self.multiply_matrices(operands, definition)
+    }
+
+    /// `fmmla`, or `bfmmla` if the multiplicands are bfloats. Lanes too few for a matrix are zero.
     pub(super) fn multiply_float_matrices(&mut self, operands: [Slot; 3]) -> Compiled<Slot> {
-        let format = format_of(operands[1])?;
+        let (format, bits, lanes) =
+            (format_of(operands[1])?, operands[0].bits(), operands[0].lanes());
         if format.size() == ElementSize::H {
             require_pairs(operands, Format::BFloat)?;
         }
-        Ok(self.multiply_matrices(operands, move |d, sources| {
-            float::matrix_mul_add(format, d, sources, FPCR)
-        }))
+        let definition = Definition::new(move |it: [Value; 3]| {
+            let [sum, a, b] = it.map(|it| it.reinterpret(bits).slice(0..lanes / 4 * 4));
+            let parts = [matrix::of_floats(format, sum, a, b), sum.like(0)];
+            Value::permute(
+                &parts,
+                lanes,
+                |lane| if lane < sum.lanes() { (0, lane) } else { (1, 0) },
+            )
+        });
+        Ok(self.multiply_matrices(operands, definition))
     }
 }

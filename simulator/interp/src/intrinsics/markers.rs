@@ -3,22 +3,20 @@
 
 use svesim_builtins::Builtin;
 use svesim_ir::{Call, ConstKind, Type, Value};
-use svesim_meaning::{Bits, Choice};
+use svesim_meaning::{Bits, Choice, Value as Lanes};
 use svesim_memory::{Ending, STACK_TOP, Stop};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
+use crate::alias::{READ, WRITE};
+use crate::compile::memory::loaded;
 use crate::compile::variadic::VA_LIST_BYTES;
 use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
-use crate::meaning::{Term, is_source, lane, total};
+use crate::meaning::{is_source, lane, total};
 use crate::run::undefined;
 use crate::shadow::OPEN;
 use crate::{LaneType, Shape};
-
-fn open_in_source(usual: svesim_meaning::Value) -> Term {
-    is_source().choose(usual.or_any(Choice::Freeze), usual).into()
-}
 
 impl Compiler<'_> {
     pub(super) fn marker(&mut self, name: &str, call: &Call) -> Lowered {
@@ -49,15 +47,18 @@ impl Compiler<'_> {
             | "ssa.copy" => {
                 let first = call.args.first().map(|arg| function.type_of(&arg.value));
                 require(first == Some(&self.inst().ty), "the result has the wrong type")?;
-                return self.leaves(&call.args[0].value).map(Some);
+                self.means_unused_arguments(call);
+                return self.argument(&call.args[0]).map(Some);
             }
             "invariant.start" => {
                 require(self.inst().ty == Type::PTR, "the result has the wrong type")?;
+                self.is_unmodelled_in_target("llvm.invariant.start");
                 return one(self.computed(Shape::scalar(LaneType::Ptr), |_| 0));
             }
             "is.constant" | "allow.ubsan.check" | "allow.runtime.check" => {
                 let fits = self.inst().ty == Type::I1 && call.args.len() == 1;
                 require(fits, "it maps one value to an i1")?;
+                self.means_unused_arguments(call);
                 return one(match name {
                     "is.constant" => self.is_constant(&call.args[0].value),
                     _ => self.either_bit(true),
@@ -72,7 +73,7 @@ impl Compiler<'_> {
                 let (to, from) = (pointer(0)?, pointer(1)?);
                 let len = self.computed(Shape::scalar(LaneType::I64), |_| VA_LIST_BYTES);
                 let operands = [self.operand(to)?, self.operand(from)?, len];
-                let accessors = [to, from].map(|list| self.accessor(list, 1));
+                let accessors = [self.accessor(to, 1, WRITE), self.accessor(from, 1, READ)];
                 self.copy_memory(operands, accessors, true);
             }
             "noalias.scope.decl" => self.emit_note(|state| state.log.declare_scope()),
@@ -96,6 +97,7 @@ impl Compiler<'_> {
             _ => return Ok(None),
         }
         require(self.inst().ty == Type::Void, "it has no result")?;
+        self.means_unused_arguments(call);
         Ok(Some(Vec::new()))
     }
 
@@ -108,7 +110,7 @@ impl Compiler<'_> {
                 state.choose_lanes(d, 0..1, OPEN, crate::Choices::freeze);
             }
         });
-        self.means(mark, (d, []), move |[]| open_in_source(Bits::truth(lowered)))
+        self.means(mark, (d, []), move |[]| Lanes::truth(lowered).or_any(Choice::Freeze).into())
     }
 
     /// Optimisation may yet make a constant of anything but the entry's arguments.
@@ -145,7 +147,8 @@ impl Compiler<'_> {
                     state.frame.fill_shadow(d, if state.choices.marks_open() { OPEN } else { 0 });
                 });
                 self.means(mark, (d, []), move |[]| {
-                    svesim_meaning::Value::constant(d.bits(), unknown.into()).into()
+                    let unknown = Lanes::constant(d.bits(), unknown.into());
+                    is_source().choose(unknown, unknown.or_any(Choice::Freeze)).into()
                 })
             }
             "load.relative" => self.load_relative(call)?,
@@ -179,10 +182,14 @@ impl Compiler<'_> {
         let ([table, offset], none) = (call.take("pi>p")?, svesim_ir::Flags::empty());
         let [entry, d] = [(); 2].map(|()| self.slot(table.shape()));
         let distance = self.slot(Shape::scalar(LaneType::Int(32)));
-        let accessor = self.accessor(&call.call.args[0].value, 1);
+        let accessor = self.accessor(&call.call.args[0].value, 1, READ);
         self.offset_pointers(entry, table, vec![(offset, 1)], none);
+        let mark = self.mark();
         self.emit_fallible(move |state| {
             state.read_lanes(distance, 0..1, state.address(entry, 0, accessor)?, accessor)
+        });
+        self.means(mark, (distance, [entry]), move |[entry]| {
+            loaded(accessor.access(entry, 0, Lanes::truth(true)), 32)
         });
         self.offset_pointers(d, table, vec![(distance, 1)], none);
         Ok(d)
@@ -194,7 +201,8 @@ impl Compiler<'_> {
             return Err(unsupported(format!("a pattern of lanes of i{}", value.bits())));
         }
         let stride = self.size_of(self.function.type_of(&args[1].value))?;
-        let accessor = self.accessor(&args[0].value, args[0].attributes.align().unwrap_or(1));
+        let accessor =
+            self.accessor(&args[0].value, args[0].attributes.align().unwrap_or(1), WRITE);
         self.emit_fallible(move |state| {
             let count = state.concrete(count, "fills a length of")?;
             state.spend(count)?;

@@ -8,12 +8,13 @@ use svesim_memory::{Access, Stop};
 use super::integer::binary_named;
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
+use crate::alias::{READ, WRITE};
 use crate::compile::across::{Definition, Depends};
 use crate::compile::memory::{Accessor, loaded};
 use crate::compile::plain::Plain;
 use crate::compile::{Compiled, Compiler, unsupported};
 use crate::frame::{Rule, Slot};
-use crate::meaning::{Term, is_source, lane, total};
+use crate::meaning::{Term, lane, total};
 use crate::run::{State, not_concrete};
 use crate::shadow::POISON;
 use crate::{Form, LaneType, Shape};
@@ -123,10 +124,11 @@ impl Compiler<'_> {
         mask: Slot,
         align: u64,
     ) -> Masked {
+        let kinds = if call.results.is_empty() { WRITE } else { READ };
         Masked {
             pointers: call.args[pointer],
             mask,
-            accessor: self.accessor(&call.call.args[pointer].value, align),
+            accessor: self.accessor(&call.call.args[pointer].value, align, kinds),
         }
     }
 
@@ -178,12 +180,10 @@ impl Compiler<'_> {
             mark,
             (d, [access.pointers, mask, passthru]),
             move |[pointers, mask, rest]| {
-                (mask.poison & is_source()).is_undefined("masks a load with poison");
-                let mask = governing(mask, d);
-                // A target's poison may stand for a value that undef went into, which may be true.
-                let touched = (mask.doubt() | mask.value).value(d.lanes());
-                let lanes = loaded(access.accessor.access(pointers, 0, touched), d.bits());
-                Term::either(mask.value, lanes, rest).poisoned(mask.doubt())
+                mask.doubt().is_undefined("masks a load with poison");
+                let mask = governing(mask, d).value;
+                let lanes = loaded(access.accessor.access(pointers, 0, mask), d.bits());
+                Term::either(mask, lanes, rest)
             },
         ))
     }
@@ -253,6 +253,7 @@ impl Compiler<'_> {
         let [pointers, step, mask] = call.take("ViP>")?;
         require(pointers.lane == LaneType::Ptr, "argument 1 must hold pointers")?;
         let access = self.masked_access(call, 0, mask, step.lane_bytes() as u64);
+        self.doubt_access(Some(&call.call.args[0].value), READ);
         let shape = Shape::vector(step.lane, mask.lanes());
         let (old, steps) = (self.zeroing_load(access, shape)?, self.splat(step, shape.lanes));
         let counts = self.count_matches(mask, pointers, pointers, LaneType::I64);

@@ -5,13 +5,16 @@
 
 mod compact;
 pub(crate) mod constrained;
+mod crypto;
 mod exclusive;
+mod fixed_point;
 mod forms;
 mod integer;
 mod markers;
 mod masked;
 mod neon;
 mod numeric;
+pub(crate) mod opaque;
 mod predicated;
 mod reduce;
 mod scalar;
@@ -61,7 +64,6 @@ impl Compiler<'_> {
         if let Some(results) = self.marker(name, call)? {
             return Ok(Some(results));
         }
-        // On a masked access `align` speaks of active lanes alone, so it makes no poison.
         let is_access = |name| matches!(name, "load" | "store" | "gather" | "scatter");
         let lanes_only = name.starts_with("masked.")
             || name.starts_with("vp.") && name.rsplit('.').next().is_some_and(is_access);
@@ -71,7 +73,7 @@ impl Compiler<'_> {
         let values = (call.args.iter())
             .filter(|arg| !(takes_words && matches!(arg.value, svesim_ir::Value::Metadata(_))));
         let args: Compiled<Vec<_>> = values
-            .map(|arg| if lanes_only { self.leaves(&arg.value) } else { self.argument(arg) })
+            .map(|arg| if lanes_only { self.masked_argument(arg) } else { self.argument(arg) })
             .collect();
         // What takes aggregates, metadata or types that we lack is an intrinsic that we lack.
         let (Ok(args), Ok(results)) = (args, self.shapes(&self.inst().ty)) else { return Ok(None) };

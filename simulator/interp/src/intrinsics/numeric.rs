@@ -1,21 +1,22 @@
-//! Floating-point intrinsics that have no kernel, and fixed point.
+//! Floating-point intrinsics that have no kernel.
 
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, ToPrimitive, Zero};
 use svesim_builtins::numbers;
 use svesim_ir::{BinaryOp, CastOp, Flags, FloatPredicate, FpClass};
+use svesim_lanes::float::FloatBinary;
 use svesim_lanes::vector::sign_extend;
-use svesim_lanes::{Bits, Format, Fpcr, float};
+use svesim_lanes::{Bits, Format, Fpcr, Rounding, float};
+use svesim_meaning::{Float, Opaque};
 
 use super::signature::require;
-use super::{Intrinsic, Lowered, one};
-use crate::compile::cast::float_to_wide;
-use crate::compile::float::{format_of, is_of_class, open_nans, outcomes};
-use crate::compile::wide::{signed, wrap};
-use crate::compile::{Compiled, Compiler, Refusal, unsupported};
+use super::{Intrinsic, Lowered, one, opaque};
+use crate::compile::cast::{Truncation, float_to_wide};
+use crate::compile::float::{call as apply, format_of, is_of_class, open_nans, outcomes};
+use crate::compile::wide::wrap;
+use crate::compile::{Compiled, Compiler, Refusal, Word, unsupported};
 use crate::frame::{Rule, Slot};
-use crate::meaning::lane;
-use crate::run::{State, not_concrete, undefined};
+use crate::meaning::{Term, lane};
 use crate::shadow::{self, OPEN};
 use crate::{LaneType, Shape};
 
@@ -35,6 +36,10 @@ fn power_is_fixed(format: Format, x: u64, n: i64) -> bool {
     }
 }
 
+fn quieted<B: Bits>(format: Format, a: B) -> B {
+    is_of_class(format, FpClass::SNAN, a).choose(a | a.like(format.quiet()), a)
+}
+
 impl Compiler<'_> {
     pub(super) fn numeric_intrinsic(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         if let Some(name) = name.strip_prefix("constrained.") {
@@ -45,13 +50,7 @@ impl Compiler<'_> {
         one(match name {
             "canonicalize" => {
                 let (a, format) = float("F>F")?;
-                self.compute_numbers(
-                    a.lane,
-                    [a],
-                    lane!(|[a]| {
-                        is_of_class(format, FpClass::SNAN, a).choose(a | format.quiet(), a)
-                    }),
-                )
+                self.compute_numbers(a.lane, [a], lane!(|[a]| quieted(format, a)))
             }
             "minimumnum" | "maximumnum" => call
                 .take("FF>F")
@@ -61,27 +60,34 @@ impl Compiler<'_> {
                 if n.bits() > 64 {
                     return Ok(None);
                 }
-                self.float_lanewise(format, [a, n], move |[a, by]| {
-                    numbers::ldexp(format, a, sign_extend(by, n.bits()))
-                })
+                self.compute_numbers(
+                    a.lane,
+                    [a, n],
+                    lane!(|[a, n]| opaque::apply(&opaque::LDEXP, format, a, n).trunc(a.width())),
+                )
             }
             "powi" => self.powi(call)?,
             "frexp" => {
                 let ((a, format), lane) = (float("F>FI")?, call.results[1].lane);
-                let fraction =
-                    self.float_lanewise(format, [a], move |[a]| numbers::frexp(format, a).0);
+                let fraction = self.opaque((&opaque::FRACTION, 0), a, a.lane)?;
+                let mark = self.mark();
                 let exponent = self.lanewise_wide(lane, [a], Rule::Numbers, move |[a]| {
                     let a = a.to_u64().filter(|&a| format.to_f64(a).is_finite())?;
                     Some(wrap(&numbers::frexp(format, a).1.into(), lane.bits()))
                 });
-                return Ok(Some(vec![fraction, self.unspecified(exponent, &[a])]));
+                self.means_lanewise(mark, (exponent, [a]), move |[a]| {
+                    let exponent = opaque::apply(&opaque::EXPONENT, format, a, a.like(0));
+                    (
+                        exponent.resize(lane.bits(), true),
+                        (a & !format.sign()).uge(format.infinity()),
+                    )
+                });
+                return Ok(Some(vec![fraction, self.unspecified(exponent, a)]));
             }
             "modf" => {
-                let (a, format) = float("F>FF")?;
-                let part = |at: usize| move |[a]: [u64; 1]| numbers::modf(format, a)[at];
-                return Ok(Some(
-                    [0, 1].map(|at| self.float_lanewise(format, [a], part(at))).into(),
-                ));
+                let (a, _) = float("F>FF")?;
+                let mut part = |at| self.opaque((&opaque::MODF, at), a, a.lane);
+                return Ok(Some(vec![part(0)?, part(1)?]));
             }
             "sincos" => {
                 let (a, _) = float("F>FF")?;
@@ -89,22 +95,34 @@ impl Compiler<'_> {
             }
             "lrint" | "llrint" | "lround" | "llround" => {
                 let ((a, format), lane) = (float("F>I")?, call.results[0].lane);
-                let round = if name.ends_with("rint") { f64::round_ties_even } else { f64::round };
-                let d = self.lanewise_wide(lane, [a], Rule::Numbers, move |[a]| {
-                    float_to_wide(round(format.to_f64(a.to_u64()?)), true, lane.bits())
-                });
-                self.unspecified(d, &[a])
+                let rounding =
+                    if name.ends_with("rint") { Rounding::TiesToEven } else { Rounding::TiesAway };
+                let round = Float::Unary(float::FloatUnary::Frint(Some(rounding)), format);
+                let d = if lane.bits() <= 64 {
+                    let truncation = Truncation::new(format, true, lane.bits());
+                    self.compute(
+                        lane,
+                        [a],
+                        Rule::Numbers,
+                        lane!(|it| truncation.of(apply(round, it))),
+                    )
+                } else {
+                    self.lanewise_wide(lane, [a], Rule::Numbers, move |[a]| {
+                        let whole = apply(round, [Word::new(format.size().bits(), a.to_u64()?)]);
+                        float_to_wide(format.to_f64(whole.value), true, lane.bits())
+                    })
+                };
+                self.unspecified(d, a)
             }
             "fptrunc.round" => {
-                let ((a, from), to) = (float("F>R")?, format_of(Slot::new(0, call.results[0]))?);
+                let ((a, _), to) = (float("F>R")?, format_of(Slot::new(0, call.results[0]))?);
                 let modes =
                     ["round.tonearest", "round.upward", "round.downward", "round.towardzero"];
                 let word = call.words().next().unwrap_or_default();
                 let Some(mode) = modes.iter().position(|mode| *mode == word) else {
                     return Err(unsupported(format!("llvm.fptrunc.round with {word}")));
                 };
-                let fpcr = Fpcr::with_mode(mode as u32);
-                self.float_lanewise(to, [a], move |[a]| float::convert(from, to, a, fpcr))
+                self.opaque((&opaque::ROUND, opaque::rounding(to, mode)), a, LaneType::Float(to))?
             }
             "convert.to.fp16" | "convert.from.fp16" => {
                 let to_half = name == "convert.to.fp16";
@@ -150,19 +168,36 @@ impl Compiler<'_> {
 
     pub fn extreme_number(&mut self, greater: bool, a: Slot, b: Slot) -> Compiled<Slot> {
         let format = format_of(a)?;
-        Ok(self.float_lanewise(format, [a, b], move |[a, b]| {
-            numbers::extreme_number(format, greater, a, b)
-        }))
+        let op =
+            Float::Binary(if greater { FloatBinary::Fmaxnm } else { FloatBinary::Fminnm }, format);
+        Ok(self.compute_numbers(
+            a.lane,
+            [a, b],
+            lane!(|[a, b]| apply(op, [quieted(format, a), quieted(format, b)])),
+        ))
     }
 
-    /// `d`, with any value in the lanes where it is poison and its operands are not.
-    fn unspecified(&mut self, d: Slot, operands: &[Slot]) -> Slot {
-        let frozen = self.freeze(d);
-        for &operand in operands {
-            let operand = self.revealed(operand, true);
-            self.emit(move |state| state.frame.add_shadows(frozen, operand, Rule::Numbers));
-        }
-        frozen
+    /// One of [`opaque`]'s functions, with a constant as its number.
+    fn opaque(
+        &mut self,
+        (function, n): (&'static Opaque, u128),
+        a: Slot,
+        lane: LaneType,
+    ) -> Compiled<Slot> {
+        let format = format_of(a)?;
+        Ok(self.compute_numbers(
+            lane,
+            [a],
+            lane!(|[a]| opaque::apply(function, format, a, a.like(n)).trunc(lane.bits())),
+        ))
+    }
+
+    /// `d`, with any value in the lanes where it is poison and its operand is not.
+    fn unspecified(&mut self, d: Slot, operand: Slot) -> Slot {
+        let (frozen, operand) = (self.freeze(d), self.revealed(operand, true));
+        let mark = self.mark();
+        self.emit(move |state| state.frame.add_shadows(frozen, operand, Rule::Numbers));
+        self.means(mark, (frozen, [frozen, operand]), |it| Term::computed(it[0].value, &it))
     }
 
     /// Beyond 64 bits, `llvm.fptosi.sat` and `llvm.fptoui.sat`.
@@ -249,52 +284,5 @@ impl Compiler<'_> {
             }
             _ => return Ok(None),
         })
-    }
-
-    /// `llvm.smul.fix` and its kin. An inexact result may round either way, which is one frozen
-    /// bit. One that does not fit is poison: the LangRef says undefined, but LLVM speculates it.
-    fn fixed_point(&mut self, name: &str, call: &Intrinsic) -> Lowered {
-        let (is_signed, divides) = match name.strip_suffix(".sat").unwrap_or(name) {
-            "smul.fix" => (true, false),
-            "umul.fix" => (false, false),
-            "sdiv.fix" => (true, true),
-            "udiv.fix" => (false, true),
-            _ => return Ok(None),
-        };
-        let ([a, b], scale, saturates) =
-            (call.take("NNw>N")?, call.immediate(2)?, name.ends_with(".sat"));
-        let bits = a.bits();
-        require(scale <= u64::from(bits), "the scale is larger than the width")?;
-        if divides {
-            self.emit_fallible(move |State { frame, .. }| {
-                let zero = (0..b.lanes()).any(|lane| frame.get_wide(b, lane).is_zero());
-                match frame.any_shadow(b) {
-                    0 if zero => Err(undefined("divides by zero")),
-                    0 => Ok(()),
-                    doubt => Err(not_concrete(doubt, "divides by")),
-                }
-            });
-        }
-        let rule = if saturates { Rule::Bits } else { Rule::MayPoison };
-        let [down, up] = [false, true].map(|upward| {
-            self.lanewise_wide(a.lane, [a, b], rule, move |operands| {
-                let [a, b] =
-                    operands.map(|it| if is_signed { signed(&it, bits) } else { it.into() });
-                let (top, bottom) =
-                    if divides { (a << scale, b) } else { (a * b, BigInt::one() << scale) };
-                // Division rounds towards zero.
-                let away = !(&top % &bottom).is_zero() && upward == (top.sign() == bottom.sign());
-                let rounded = top / bottom + i8::from(away) * if upward { 1 } else { -1 };
-                let limit = BigInt::one() << (bits - u32::from(is_signed));
-                let least = if is_signed { -&limit } else { BigInt::zero() };
-                let kept = rounded.clone().clamp(least, limit - 1u8);
-                (saturates || kept == rounded).then(|| wrap(&kept, bits))
-            })
-        });
-        let exact = self.lanewise_wide(LaneType::BOOL, [down, up], Rule::Bits, |[down, up]| {
-            (down == up).then(Zero::zero)
-        });
-        let upward = self.freeze(exact);
-        one(self.select(upward, up, down))
     }
 }

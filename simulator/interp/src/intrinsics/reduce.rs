@@ -1,6 +1,6 @@
 //! Reductions, whole and partial.
 
-use svesim_ir::{Flags, IntPredicate};
+use svesim_ir::{Flags, FpClass, IntPredicate};
 use svesim_lanes::float::FloatBinary;
 use svesim_lanes::integer::{IntBinary, Reduction};
 use svesim_lanes::vector::low_mask;
@@ -9,7 +9,7 @@ use svesim_meaning::{Bits, Choice, Float, Function, Value, predicate, vector};
 
 use super::signature::require;
 use super::{Intrinsic, Lowered, one};
-use crate::compile::float::{any_nan, format_of, may_signal, open_nans};
+use crate::compile::float::{any_nan, format_of, is_of_class, may_signal, open_nans};
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Frame, Slot};
 use crate::meaning::{Flag, Term, is_source};
@@ -71,10 +71,8 @@ fn reduced(op: Reduction, mask: Option<Term>, a: Term, bits: u32) -> Term {
 fn first_true([found, otherwise]: [Term; 2], bits: u32, zero_is_poison: bool) -> Term {
     let (lanes, is_found) = (found.value.lanes(), found.value.any());
     let count = predicate::leading_inactive(found.value).resize(bits, false);
-    let is_seen = is_source() | !predicate::any_before(found.value);
-    let is_too_narrow = is_source() & Value::truth(lanes as u64 > low_mask(bits));
-    let poison =
-        (found.doubt() & is_seen).any() | is_too_narrow | !is_found & Value::truth(zero_is_poison);
+    let is_too_narrow = Value::truth(lanes as u64 > low_mask(bits));
+    let poison = found.doubt().any() | is_too_narrow | !is_found & Value::truth(zero_is_poison);
     Term::from(is_found.choose(count, otherwise.value.resize(bits, false))).poisoned(poison)
 }
 
@@ -190,6 +188,11 @@ impl Compiler<'_> {
                 sum = mask.map_or(next, |it| it.value.lane(lane).choose(next, sum));
                 poison = poison | breaks(d.lane, sum);
             }
+            if drops_nans {
+                // The order is open, and decides which lanes a signalling NaN swallows.
+                let signals = is_of_class(format, FpClass::SNAN, a.value).any();
+                sum = (signals & !is_source()).choose(sum.or_any(Choice::Freeze), sum);
+            }
             Term::from(any_nan(d.lane, sum)).poisoned(poison)
         }))
     }
@@ -261,7 +264,11 @@ impl Compiler<'_> {
         shape: Shape,
         zero_is_poison: bool,
     ) -> Slot {
-        let (d, mark, most) = (self.slot(shape), self.mark(), low_mask(shape.lane.bits()));
+        let most = low_mask(shape.lane.bits());
+        if found.lanes() as u64 > most {
+            self.is_unmodelled_in_target("a count of lanes that its type may not hold");
+        }
+        let (d, mark) = (self.slot(shape), self.mark());
         self.emit(move |State { frame, choices, .. }| {
             let first = frame.bytes(found).iter().position(|&lane| lane != 0);
             // The LangRef does not say whether later lanes matter, so neither side may rely on it.

@@ -5,9 +5,12 @@
 //! is one legal choice, and gives poison in the target's, which covers them all. So in the source's
 //! reading a graph does only what is legal, and in the target's all that a run of the target may.
 //!
-//! Promises about aliasing, and those of a function's own attributes, are not in the graphs.
+//! A target is [unmodelled](Failure::Unmodelled) where it may break a promise that no graph states.
+//! These alone are passed over, and are the prover's to judge: aliasing and provenance (`noalias`,
+//! `captures`, `!tbaa`, scopes, parallel accesses), progress, and `norecurse`.
 
 mod link;
+mod promises;
 mod record;
 mod term;
 

@@ -1,15 +1,18 @@
-//! `llvm.aarch64.crypto.*` and `llvm.aarch64.crc32*`. A result depends on all of every operand.
+//! `llvm.aarch64.crypto.*` and `llvm.aarch64.crc32*`. A round depends on all of every operand.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::crypto::{self, CRC32, CRC32C};
+use svesim_lanes::ElementSize;
+use svesim_lanes::crypto::{CRC32, CRC32C};
 use svesim_lanes::integer::IntTernary;
-use svesim_lanes::{Binary, ElementSize, Ternary, Unary, Vector};
+use svesim_meaning::{Bits, Call, Opaque, crypto};
 
 use super::{NEON, Rows};
+use crate::compile::float::Floats;
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::{lane, total};
 use crate::{LaneType, Shape};
 
 const AES: Requires = NEON.and(Feature::Aes);
@@ -21,15 +24,17 @@ const CRC: Requires = Requires::BASE.and(Feature::Crc);
 /// The number is the width of the lanes, of which a vector has 128 bits.
 #[derive(Clone, Copy)]
 enum Row {
-    One(u32, Unary),
-    Two(u32, Binary),
-    Three(u32, Ternary),
+    One(u32, &'static Opaque),
+    Two(u32, &'static Opaque),
+    Three(u32, &'static Opaque),
     /// `(words, word, words)`.
-    Sha1Rounds(Ternary),
+    Sha1Rounds(&'static Opaque),
     /// `(word)`.
     Sha1Rotate,
     /// `(a, b, c, index)`, with one word of `c`.
-    Sm3Round(Ternary),
+    Sm3Round(&'static Opaque),
+    /// `(a, b)`.
+    RotateAndEor,
     /// `(a, b, amount)`.
     Xar,
     /// `(doubleword, doubleword)`.
@@ -39,36 +44,36 @@ enum Row {
 }
 
 const ROWS: Rows<Row> = &[
-    ("crypto.aese", AES, Row::Two(8, crypto::AESE)),
-    ("crypto.aesd", AES, Row::Two(8, crypto::AESD)),
-    ("crypto.aesmc", AES, Row::One(8, crypto::AESMC)),
-    ("crypto.aesimc", AES, Row::One(8, crypto::AESIMC)),
+    ("crypto.aese", AES, Row::Two(8, &crypto::AESE)),
+    ("crypto.aesd", AES, Row::Two(8, &crypto::AESD)),
+    ("crypto.aesmc", AES, Row::One(8, &crypto::AESMC)),
+    ("crypto.aesimc", AES, Row::One(8, &crypto::AESIMC)),
     ("pmull64", AES, Row::Pmull),
-    ("crypto.sha1c", SHA2, Row::Sha1Rounds(crypto::SHA1C)),
-    ("crypto.sha1p", SHA2, Row::Sha1Rounds(crypto::SHA1P)),
-    ("crypto.sha1m", SHA2, Row::Sha1Rounds(crypto::SHA1M)),
+    ("crypto.sha1c", SHA2, Row::Sha1Rounds(&crypto::SHA1C)),
+    ("crypto.sha1p", SHA2, Row::Sha1Rounds(&crypto::SHA1P)),
+    ("crypto.sha1m", SHA2, Row::Sha1Rounds(&crypto::SHA1M)),
     ("crypto.sha1h", SHA2, Row::Sha1Rotate),
-    ("crypto.sha1su0", SHA2, Row::Three(32, crypto::SHA1SU0)),
-    ("crypto.sha1su1", SHA2, Row::Two(32, crypto::SHA1SU1)),
-    ("crypto.sha256h", SHA2, Row::Three(32, crypto::SHA256H)),
-    ("crypto.sha256h2", SHA2, Row::Three(32, crypto::SHA256H2)),
-    ("crypto.sha256su0", SHA2, Row::Two(32, crypto::SHA256SU0)),
-    ("crypto.sha256su1", SHA2, Row::Three(32, crypto::SHA256SU1)),
-    ("crypto.sha512h", SHA3, Row::Three(64, crypto::SHA512H)),
-    ("crypto.sha512h2", SHA3, Row::Three(64, crypto::SHA512H2)),
-    ("crypto.sha512su0", SHA3, Row::Two(64, crypto::SHA512SU0)),
-    ("crypto.sha512su1", SHA3, Row::Three(64, crypto::SHA512SU1)),
-    ("crypto.rax1", SHA3, Row::Two(64, crypto::RAX1)),
+    ("crypto.sha1su0", SHA2, Row::Three(32, &crypto::SHA1SU0)),
+    ("crypto.sha1su1", SHA2, Row::Two(32, &crypto::SHA1SU1)),
+    ("crypto.sha256h", SHA2, Row::Three(32, &crypto::SHA256H)),
+    ("crypto.sha256h2", SHA2, Row::Three(32, &crypto::SHA256H2)),
+    ("crypto.sha256su0", SHA2, Row::Two(32, &crypto::SHA256SU0)),
+    ("crypto.sha256su1", SHA2, Row::Three(32, &crypto::SHA256SU1)),
+    ("crypto.sha512h", SHA3, Row::Three(64, &crypto::SHA512H)),
+    ("crypto.sha512h2", SHA3, Row::Three(64, &crypto::SHA512H2)),
+    ("crypto.sha512su0", SHA3, Row::Two(64, &crypto::SHA512SU0)),
+    ("crypto.sha512su1", SHA3, Row::Three(64, &crypto::SHA512SU1)),
+    ("crypto.rax1", SHA3, Row::RotateAndEor),
     ("crypto.xar", SHA3, Row::Xar),
-    ("crypto.sm3partw1", SM4, Row::Three(32, crypto::SM3PARTW1)),
-    ("crypto.sm3partw2", SM4, Row::Three(32, crypto::SM3PARTW2)),
-    ("crypto.sm3ss1", SM4, Row::Three(32, crypto::SM3SS1)),
-    ("crypto.sm3tt1a", SM4, Row::Sm3Round(crypto::SM3TT1A)),
-    ("crypto.sm3tt1b", SM4, Row::Sm3Round(crypto::SM3TT1B)),
-    ("crypto.sm3tt2a", SM4, Row::Sm3Round(crypto::SM3TT2A)),
-    ("crypto.sm3tt2b", SM4, Row::Sm3Round(crypto::SM3TT2B)),
-    ("crypto.sm4e", SM4, Row::Two(32, crypto::SM4E)),
-    ("crypto.sm4ekey", SM4, Row::Two(32, crypto::SM4EKEY)),
+    ("crypto.sm3partw1", SM4, Row::Three(32, &crypto::SM3PARTW1)),
+    ("crypto.sm3partw2", SM4, Row::Three(32, &crypto::SM3PARTW2)),
+    ("crypto.sm3ss1", SM4, Row::Three(32, &crypto::SM3SS1)),
+    ("crypto.sm3tt1a", SM4, Row::Sm3Round(&crypto::SM3TT1A)),
+    ("crypto.sm3tt1b", SM4, Row::Sm3Round(&crypto::SM3TT1B)),
+    ("crypto.sm3tt2a", SM4, Row::Sm3Round(&crypto::SM3TT2A)),
+    ("crypto.sm3tt2b", SM4, Row::Sm3Round(&crypto::SM3TT2B)),
+    ("crypto.sm4e", SM4, Row::Two(32, &crypto::SM4E)),
+    ("crypto.sm4ekey", SM4, Row::Two(32, &crypto::SM4EKEY)),
     ("crc32b", CRC, Row::Crc(CRC32, ElementSize::B)),
     ("crc32h", CRC, Row::Crc(CRC32, ElementSize::H)),
     ("crc32w", CRC, Row::Crc(CRC32, ElementSize::S)),
@@ -93,18 +98,20 @@ impl Compiler<'_> {
         };
         self.needs(requires)?;
         one(match row {
-            Row::One(bits, kernel) => {
-                self.mix(take(call, "V>V", bits)?, call, move |d, [a]| kernel.run(d, a))
+            Row::One(bits, round) => self.mix::<1>(round, take(call, "V>V", bits)?),
+            Row::Two(bits, round) => self.mix::<2>(round, take(call, "VV>V", bits)?),
+            Row::Three(bits, round) => self.mix::<3>(round, take(call, "VVV>V", bits)?),
+            Row::Sha1Rounds(round) => self.mix::<3>(round, take(call, "VwV>V", 32)?),
+            Row::Sha1Rotate => {
+                let [a] = call.take("w>w")?;
+                self.compute(a.lane, [a], Rule::Bits, lane!(|[a]| total(a.rotate_right(2))))
             }
-            Row::Two(bits, kernel) => self.mix_two(kernel, take(call, "VV>V", bits)?, call),
-            Row::Three(bits, kernel) => self.mix_three(kernel, take(call, "VVV>V", bits)?, call),
-            Row::Sha1Rounds(kernel) => self.mix_three(kernel, take(call, "VwV>V", 32)?, call),
-            Row::Sha1Rotate => self.mix(call.take("w>w")?, call, |d, [a]| crypto::SHA1H.run(d, a)),
-            Row::Sm3Round(kernel) => {
+            Row::RotateAndEor => self.rotate_and_eor(take(call, "VV>V", 64)?),
+            Row::Sm3Round(round) => {
                 let [a, b, c] = take(call, "VVVx>V", 32)?;
                 let index = call.immediate_among(3, &[0, 1, 2, 3])?;
                 let word = self.pick_lanes(c, 4, |_| index);
-                self.mix_three(kernel, [a, b, word], call)
+                self.mix(round, [a, b, word])
             }
             Row::Xar => {
                 let [a, b] = take(call, "VVx>V", 64)?;
@@ -113,31 +120,28 @@ impl Compiler<'_> {
                 let Some(kernel) = IntTernary::Xar.kernel(ElementSize::D) else { return Ok(None) };
                 self.apply_ternary(IntTernary::Xar, kernel, [a, b, amounts])
             }
-            Row::Pmull => self.mix_two(crypto::PMULL_LOW, take(call, "xx>V", 8)?, call),
+            Row::Pmull => {
+                let factors = take(call, "xx>V", 8)?;
+                self.long_polynomial_product(call.results[0], factors)
+            }
             Row::Crc(polynomial, size) => {
                 let operands = call.take(if size == ElementSize::D { "wx>w" } else { "ww>w" })?;
-                self.scalar(LaneType::Int(32), operands, Rule::Bits, move |[checksum, data]| {
-                    Some(crypto::crc32(polynomial, checksum as u32, data, size).into())
-                })
+                self.compute_word(
+                    LaneType::Int(32),
+                    operands,
+                    lane!(|[sum, data]| {
+                        let (data, bits) = (data.trunc(size.bits()), sum.like(size.bits()));
+                        total(Floats::call(
+                            Call::Opaque(&crypto::CRC),
+                            [sum.like(polynomial), sum, data, bits],
+                        ))
+                    }),
+                )
             }
         })
     }
 
-    fn mix<const N: usize>(
-        &mut self,
-        operands: [Slot; N],
-        call: &Intrinsic,
-        kernel: impl Fn(&Vector, [&Vector; N]) + Send + Sync + 'static,
-    ) -> Slot {
-        let all = |_| operands.map(|operand| 0..operand.lanes());
-        self.across_lanes(call.results[0], operands, Rule::Bits, all, kernel)
-    }
-
-    fn mix_two(&mut self, kernel: Binary, operands: [Slot; 2], call: &Intrinsic) -> Slot {
-        self.mix(operands, call, move |d, [a, b]| kernel.run(d, a, b))
-    }
-
-    fn mix_three(&mut self, kernel: Ternary, operands: [Slot; 3], call: &Intrinsic) -> Slot {
-        self.mix(operands, call, move |d, [a, b, c]| kernel.run(d, a, b, c))
+    fn mix<const N: usize>(&mut self, round: &'static Opaque, operands: [Slot; N]) -> Slot {
+        self.round(round, operands, operands[0].lanes())
     }
 }

@@ -6,16 +6,16 @@ use svesim_lanes::Format;
 use svesim_lanes::Rounding::{self, *};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::FloatUnary::{self, Frecpe, Frecpx, Frsqrte};
-use svesim_lanes::float::{self, FloatCompare, LongProduct};
-use svesim_lanes::vector::sign_extend;
+use svesim_lanes::float::{Conversion, FloatCompare, LongProduct};
+use svesim_meaning::{Bits, Float};
 
 use super::{NEON, Rows, require_registers};
-use crate::compile::float::format_of;
+use crate::compile::float::{self, format_of, to_integer};
 use crate::compile::{Compiled, Compiler, unsupported};
 use crate::frame::Slot;
-use crate::intrinsics::forms::FPCR;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::lane;
 use crate::{Form, LaneType, Shape};
 
 const BF16: Requires = NEON.and(Feature::Bf16);
@@ -142,9 +142,7 @@ const ROWS: Rows<Row> = &[
     ("bfmmla", BF16, Row::BFloatMatrices),
 ];
 
-fn to_bfloat(single: u64) -> u64 {
-    float::convert(Format::Single, Format::BFloat, single, FPCR)
-}
+const TO_BFLOAT: Float = Float::Convert { from: Format::Single, to: Format::BFloat };
 
 /// The fraction bits of a conversion between lanes of one width.
 fn fraction_bits(call: &Intrinsic) -> Compiled<u32> {
@@ -201,8 +199,18 @@ impl Compiler<'_> {
                 let [a] = call.take("F>F")?;
                 require(a.bits() > 16, "its lanes must be singles or doubles")?;
                 let format = format_of(a)?;
-                let round = move |a| float::round_to_bounded(format, a, bits, rounding, FPCR);
-                Ok(self.convert_lanes(a, a.lane, round))
+                let (round, limit) = (
+                    Float::Unary(FloatUnary::Frint(Some(rounding)), format),
+                    format.nearest(2f64.powi(bits as i32 - 1)),
+                );
+                Ok(self.compute_numbers(
+                    a.lane,
+                    [a],
+                    lane!(|[a]| {
+                        let whole = float::call(round, [a]);
+                        (whole & !format.sign()).ult(limit).select(whole, limit | format.sign())
+                    }),
+                ))
             }
             Row::ToInteger(rounding, signed) => {
                 call.check("F>I")?;
@@ -214,12 +222,9 @@ impl Compiler<'_> {
             }
             Row::FromFixed(signed) => {
                 let ([a], shape) = (call.take("Iw>F")?, call.results[0]);
-                let (format, fraction) = (format_of(Slot::new(a.at, shape))?, fraction_bits(call)?);
-                Ok(self.convert_lanes(a, shape.lane, move |bits| {
-                    let value =
-                        if signed { sign_extend(bits, a.bits()).into() } else { bits.into() };
-                    float::from_integer(format, value, fraction, FPCR)
-                }))
+                let (to, fraction) =
+                    (format_of(Slot::new(a.at, shape))?, fraction_bits(call)? as u8);
+                Ok(self.convert(Float::FromInteger { to, signed, fraction }, shape.lane, a))
             }
             Row::ToOdd => {
                 let scalar = call.args.first().is_some_and(|a| a.form == Form::Scalar);
@@ -228,7 +233,7 @@ impl Compiler<'_> {
                 let fits =
                     call.args.iter().map(|a| a.shape()).eq([from]) && call.results == [shape];
                 require(fits, "it converts doubles to singles")?;
-                Ok(self.convert_lanes(call.args[0], SINGLE, |a| float::convert_to_odd(a, FPCR)))
+                Ok(self.convert_lanes(Conversion::ToOdd, SINGLE, call.args[0]))
             }
             Row::ToHalves => {
                 let ([a], bits) = (call.take("F>I")?, call.results[0]);
@@ -236,8 +241,8 @@ impl Compiler<'_> {
                     a.lane == SINGLE && bits.lane.bits() == 16,
                     "it converts singles to halves",
                 )?;
-                let narrow = |a| float::convert(Format::Single, Format::Half, a, FPCR);
-                let halves = self.convert_lanes(a, HALF, narrow);
+                let narrow = Float::Convert { from: Format::Single, to: Format::Half };
+                let halves = self.convert(narrow, HALF, a);
                 Ok(self.bitcast(halves, bits))
             }
             Row::FromHalves => {
@@ -246,9 +251,11 @@ impl Compiler<'_> {
                     a.bits() == 16 && call.results[0].lane == SINGLE,
                     "it converts halves to singles",
                 )?;
-                Ok(self.convert_lanes(a, SINGLE, |a| {
-                    float::convert(Format::Half, Format::Single, a, FPCR)
-                }))
+                Ok(self.convert(
+                    Float::Convert { from: Format::Half, to: Format::Single },
+                    SINGLE,
+                    a,
+                ))
             }
             Row::ToBFloat => {
                 let fits = call.args.iter().map(|a| a.shape()).eq([Shape::scalar(SINGLE)]);
@@ -256,7 +263,7 @@ impl Compiler<'_> {
                     fits && call.results == [Shape::scalar(BFLOAT)],
                     "it converts a single to a bfloat",
                 )?;
-                Ok(self.convert_lanes(call.args[0], BFLOAT, to_bfloat))
+                Ok(self.convert(TO_BFLOAT, BFLOAT, call.args[0]))
             }
             Row::ToBFloats { high } => {
                 call.check(if high { "Fv>F" } else { "v>F" })?;
@@ -264,7 +271,7 @@ impl Compiler<'_> {
                 let fits =
                     (a.shape(), shape) == (Shape::vector(SINGLE, 4), Shape::vector(BFLOAT, 8));
                 require(fits, "it converts 4 singles to half of 8 bfloats")?;
-                let narrow = self.convert_lanes(a, BFLOAT, to_bfloat);
+                let narrow = self.convert(TO_BFLOAT, BFLOAT, a);
                 let halves = if high {
                     [call.args[0], narrow]
                 } else {
@@ -300,7 +307,10 @@ impl Compiler<'_> {
         fraction: u32,
     ) -> Compiled<Slot> {
         let (a, lane) = (call.args[0], call.results[0].lane);
-        let (format, to) = (format_of(a)?, (signed, lane.bits(), fraction));
-        Ok(self.convert_lanes(a, lane, move |a| float::to_integer(format, a, to, rounding, FPCR)))
+        Ok(self.convert(
+            to_integer(format_of(a)?, signed, lane.bits(), rounding, fraction),
+            lane,
+            a,
+        ))
     }
 }

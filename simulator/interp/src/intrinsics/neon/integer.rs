@@ -280,9 +280,7 @@ impl Compiler<'_> {
                 let fits = sum.shape() == Shape::vector(LaneType::Int(32), 4)
                     && [a.shape(), b.shape()] == [bytes; 2];
                 require(fits, "it adds products of 16 bytes to 4 words")?;
-                let kernel = op.matrix_kernel();
-                return Ok(self
-                    .multiply_matrices(operands, move |d, [sum, a, b]| kernel.run(d, sum, a, b)));
+                return Ok(self.multiply_byte_matrices(op, operands));
             }
             Row::Table(tables) => {
                 call.check(&format!("{}V>N", "v".repeat(tables)))?;

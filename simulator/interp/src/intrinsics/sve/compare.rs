@@ -4,10 +4,12 @@ use svesim_features::Requires;
 use svesim_ir::Flags;
 use svesim_ir::IntPredicate::{self, Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
 use svesim_lanes::{Binary, ElementSize, histogram};
+use svesim_meaning::{Bits, Value, vector};
 
 use super::operands::{Rows, group_of};
 use super::{SVE, SVE2, resolved};
 use crate::compile::Compiler;
+use crate::compile::across::Definition;
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::forms::only;
 use crate::intrinsics::{Intrinsic, Lowered, one};
@@ -64,7 +66,12 @@ impl Compiler<'_> {
             }
             Row::Match(predicate) => {
                 let [pg, a, b] = call.take("PNN>P")?;
-                let found = self.search(resolved(histogram::matches(self.packed(a)?))?, a, b);
+                let kernel = resolved(histogram::matches(self.packed(a)?))?;
+                let found = self.search(
+                    |a, b| vector::occurs_in_segment(a, b).sext(a.width()),
+                    kernel,
+                    [a, b],
+                );
                 (predicate, [pg, found, self.zeros(a.shape())])
             }
             Row::Count => {
@@ -75,7 +82,7 @@ impl Compiler<'_> {
             Row::CountInSegments => {
                 let [a, b] = call.take("NN>N")?;
                 let kernel = (self.packed(a)? == ElementSize::B).then(histogram::histseg);
-                return one(self.search(resolved(kernel)?, a, b));
+                return one(self.search(vector::count_in_segments, resolved(kernel)?, [a, b]));
             }
         };
         let (holds, none) = (self.icmp(predicate, Flags::empty(), a, b), self.zeros(pg.shape()));
@@ -83,13 +90,10 @@ impl Compiler<'_> {
     }
 
     /// Looks for each lane of `a` in its segment of `b`.
-    fn search(&mut self, kernel: Binary, a: Slot, b: Slot) -> Slot {
-        self.across_lanes(
-            a.shape(),
-            [a, b],
-            Rule::Bits,
-            |lane| [only(lane), group_of(lane, 16 / a.lane_bytes())],
-            move |d, [a, b]| kernel.run(d, a, b),
-        )
+    fn search(&mut self, f: fn(Value, Value) -> Value, kernel: Binary, [a, b]: [Slot; 2]) -> Slot {
+        let reads = |lane| [only(lane), group_of(lane, 16 / a.lane_bytes())];
+        let definition =
+            Definition::new(move |[a, b]| f(a, b)).or_kernel(move |d, [a, b]| kernel.run(d, a, b));
+        self.across_lanes(a.shape(), [a, b], Rule::Bits, reads, definition)
     }
 }

@@ -1,14 +1,14 @@
 //! Integer operations on pairs of lanes: complex arithmetic, carries and interleaved `eor`.
 
-use std::ops::Range;
-
+use svesim_lanes::ElementSize;
 use svesim_lanes::halves::Half::{self, Bottom, Top};
-use svesim_lanes::{ElementSize, Vector, complex, vector};
+use svesim_meaning::complex;
 
 use super::operands::{Rows, group_of, require_subdivided};
 use super::{SVE2, resolved};
+use crate::compile::across::Definition;
 use crate::compile::{Compiled, Compiler};
-use crate::frame::{Rule, Slot};
+use crate::frame::Rule;
 use crate::intrinsics::forms::only;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 
@@ -53,84 +53,59 @@ const ANY_ROTATION: &[u64] = &[0, 90, 180, 270];
 impl Compiler<'_> {
     pub(super) fn sve_complex(&mut self, name: &str, call: &Intrinsic) -> Lowered {
         let Some(row) = self.find_row(ROWS, name)? else { return Ok(None) };
-        one(match row {
+        let ([sum, a, b], reads, definition): (_, &dyn Fn(usize) -> _, _) = match row {
             Row::Add { saturating } => {
-                let [a, b] = call.take("NNw>N")?;
-                let (size, turns) = (self.packed(a)?, rotation(call, &[90, 270])?);
-                self.across_lanes(
-                    a.shape(),
-                    [a, b],
-                    Rule::Bits,
-                    |lane| [lane, lane ^ 1].map(only),
-                    move |d, sources| complex::add(d, sources, size, turns, saturating),
-                )
+                let ([a, b], turns) = (call.take("NNw>N")?, rotation(call, &[90, 270])?);
+                self.packed(a)?;
+                let reads = |lane| [lane, lane ^ 1].map(only);
+                let definition =
+                    Definition::new(move |[a, b]| complex::add(a, b, turns, saturating));
+                return one(self.across_lanes(a.shape(), [a, b], Rule::Bits, reads, definition));
             }
             Row::MultiplyAdd { high, indexed } => {
-                let [sum, a, mut b] = call.take(if indexed { "NNNww>N" } else { "NNNw>N" })?;
-                let (size, turns) = (self.packed(sum)?, rotation(call, ANY_ROTATION)?);
-                if indexed {
-                    b = self.segment_group(b, 2, call, 3)?;
-                }
+                let [sum, a, b] = call.take(if indexed { "NNNww>N" } else { "NNNw>N" })?;
+                let turns = rotation(call, ANY_ROTATION)?;
+                let b = if indexed { self.segment_group(b, 2, call, 3)? } else { b };
                 let part = usize::from(turns % 2);
-                self.updating(
+                (
                     [sum, a, b],
-                    move |d, sources| complex::multiply_add(d, sources, size, turns, high),
-                    |lane| [lane, lane & !1 | part, lane ^ part].map(only),
+                    &move |lane| [lane, lane & !1 | part, lane ^ part].map(only),
+                    Definition::new(move |[sum, a, b]| {
+                        complex::multiply_add(sum, a, b, turns, high)
+                    }),
                 )
             }
             Row::Dot { indexed } => {
-                let [sum, a, mut b] = call.take(if indexed { "Nvvww>N" } else { "Nvvw>N" })?;
+                let [sum, a, b] = call.take(if indexed { "Nvvww>N" } else { "Nvvw>N" })?;
                 require_subdivided(a.shape(), sum.shape(), 4)?;
                 require_subdivided(b.shape(), sum.shape(), 4)?;
-                let size =
-                    resolved(Some(self.packed(sum)?).filter(|&size| size >= ElementSize::S))?;
+                resolved(Some(self.packed(sum)?).filter(|&size| size >= ElementSize::S))?;
                 let turns = rotation(call, ANY_ROTATION)?;
-                if indexed {
-                    b = self.segment_group(b, 4, call, 3)?;
-                }
-                self.updating(
-                    [sum, a, b],
-                    move |d, sources| complex::dot(d, sources, size, turns),
-                    |lane| [only(lane), group_of(4 * lane, 4), group_of(4 * lane, 4)],
+                (
+                    [sum, a, if indexed { self.segment_group(b, 4, call, 3)? } else { b }],
+                    &|lane| [only(lane), group_of(4 * lane, 4), group_of(4 * lane, 4)],
+                    Definition::new(move |[sum, a, b]| complex::dot(sum, a, b, turns)),
                 )
             }
-            Row::Carry { part, subtract } => {
-                let operands = call.take("NNN>N")?;
-                let size = self.packed(operands[0])?;
-                self.updating(
-                    operands,
-                    move |d, sources| {
-                        complex::add_with_carry(d, sources, size, part as u8, subtract)
-                    },
-                    |lane| [lane & !1, lane & !1 | part as usize, lane | 1].map(only),
-                )
-            }
-            Row::Eor(part) => {
-                let operands = call.take("NNN>N")?;
-                let size = self.packed(operands[0])?;
-                self.updating(
-                    operands,
-                    move |d, sources| complex::interleaved_eor(d, sources, size, part as u8),
-                    |lane| match lane % 2 == part as usize {
-                        true => [0..0, only(lane), only(lane ^ 1)],
-                        false => [only(lane), 0..0, 0..0],
-                    },
-                )
-            }
-        })
-    }
-
-    /// As [`Self::across_lanes`], for a kernel that finds its first operand in its destination.
-    fn updating(
-        &mut self,
-        operands: [Slot; 3],
-        kernel: impl Fn(&Vector, [&Vector; 2]) + Send + Sync + 'static,
-        depends: impl Fn(usize) -> [Range<usize>; 3],
-    ) -> Slot {
-        let run = move |d: &Vector, [old, a, b]: [&Vector; 3]| {
-            vector::copy(d, old);
-            kernel(d, [a, b]);
+            Row::Carry { part, subtract } => (
+                call.take("NNN>N")?,
+                &move |lane| [lane & !1, lane & !1 | part as usize, lane | 1].map(only),
+                Definition::new(move |[sum, a, b]| {
+                    complex::add_with_carry(sum, a, b, part == Top, subtract)
+                }),
+            ),
+            Row::Eor(part) => (
+                call.take("NNN>N")?,
+                &move |lane| match lane % 2 == part as usize {
+                    true => [0..0, only(lane), only(lane ^ 1)],
+                    false => [only(lane), 0..0, 0..0],
+                },
+                Definition::new(move |[old, a, b]| {
+                    complex::interleaved_eor(old, a, b, part == Top)
+                }),
+            ),
         };
-        self.across_lanes(operands[0].shape(), operands, Rule::Bits, depends, run)
+        self.packed(sum)?;
+        one(self.across_lanes(sum.shape(), [sum, a, b], Rule::Bits, reads, definition))
     }
 }

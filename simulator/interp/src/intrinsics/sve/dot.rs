@@ -60,8 +60,8 @@ impl Compiler<'_> {
                 self.dot(op, operands, Some(index))?
             }
             Row::Matrix(op) => {
-                let kernel = resolved((size == ElementSize::S).then(|| op.matrix_kernel()))?;
-                self.multiply_matrices(operands, move |d, [sum, a, b]| kernel.run(d, sum, a, b))
+                resolved((size == ElementSize::S).then_some(()))?;
+                self.multiply_byte_matrices(op, operands)
             }
         })
     }

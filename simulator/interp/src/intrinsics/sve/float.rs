@@ -7,15 +7,16 @@ use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::FloatTernary::{self, Fmla, Fmls, Fnmla, Fnmls};
 use svesim_lanes::float::FloatUnary::{self, *};
 use svesim_lanes::float::{FloatCompare, LongProduct};
+use svesim_meaning::Float;
 use svesim_memory::Stop;
 
 use super::{SVE, SVE2, SVE2P1};
-use crate::compile::float::format_of;
+use crate::compile::float::{self, format_of};
 use crate::compile::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::{Rule, Slot};
-use crate::intrinsics::forms::FPCR;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
+use crate::meaning::{lane, total};
 use crate::{LaneType, Shape};
 
 pub(super) const BF16: Requires = SVE.and(Feature::Bf16);
@@ -273,9 +274,7 @@ impl Compiler<'_> {
                 let [inactive, pg, a] = call.take("IPF>I")?;
                 require_width(inactive, a.shape())?;
                 require(call.results[0] == inactive.shape(), "the result has the wrong type")?;
-                let format = format_of(a)?;
-                let logarithm = move |a| Flogb.scalar(format, a, FPCR);
-                (pg, inactive, self.convert_lanes(a, inactive.lane, logarithm))
+                (pg, inactive, self.convert(Float::Unary(Flogb, format_of(a)?), inactive.lane, a))
             }
             Row::Compare(condition) => {
                 let [pg, a, b] = call.take("PFF>P")?;
@@ -306,8 +305,13 @@ impl Compiler<'_> {
                 let ([a], shape) = (call.take("I>F")?, call.results[0]);
                 require_width(a, shape)?;
                 let format = format_of(Slot::new(a.at, shape))?;
-                let power = move |[a]: [u64; 1]| Some(Fexpa.scalar(format, a, FPCR));
-                Ok(self.lanewise(shape.lane, [a], Rule::Bits, power))
+                let power = Float::Unary(Fexpa, format);
+                Ok(self.compute(
+                    shape.lane,
+                    [a],
+                    Rule::Bits,
+                    lane!(|it| total(float::call(power, it))),
+                ))
             }
             Row::Quadrant(op) => {
                 let [a, b] = call.take("FI>F")?;

@@ -10,8 +10,9 @@ use super::float::BF16;
 use super::{SVE, SVE2};
 use crate::LaneType::{self, Float, Int};
 use crate::compile::Compiler;
+use crate::compile::across::Definition;
 use crate::frame::{Rule, Slot};
-use crate::intrinsics::forms::FPCR;
+use crate::intrinsics::forms::{FPCR, converted};
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 
@@ -105,11 +106,13 @@ impl Compiler<'_> {
     fn converted(&mut self, conversion: Conversion, a: Slot, to: LaneType) -> Slot {
         let alike = a.kernel_size().and_then(Format::of).filter(|_| a.bits() == to.bits());
         let Some(format) = alike else {
-            return self.convert_lanes(a, to, move |a| conversion.scalar(a, FPCR));
+            return self.convert_lanes(conversion, to, a);
         };
         let kernel = FloatUnary::Convert(conversion).kernel(format);
         let (shape, reads) =
             (a.shape().with_lane(to), |lane| std::array::from_fn(|_| lane..lane + 1));
-        self.across_lanes(shape, [a], Rule::Numbers, reads, move |d, [a]| kernel.run(d, a, FPCR))
+        let definition = Definition::new(move |[a]| converted(conversion, a, to.bits()))
+            .or_kernel(move |d, [a]| kernel.run(d, a, FPCR));
+        self.across_lanes(shape, [a], Rule::Numbers, reads, definition)
     }
 }

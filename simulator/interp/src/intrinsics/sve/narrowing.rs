@@ -6,11 +6,15 @@ use svesim_lanes::integer::IntBinary::{
 };
 use svesim_lanes::integer::IntUnary::{self, Sqxtn, Sqxtun, Uqxtn};
 use svesim_lanes::{ElementSize, halves, vector};
+use svesim_meaning::permute::half;
+use svesim_meaning::vector::interleave;
+use svesim_meaning::{Bits, Value};
 
 use self::Compute::{Combine, Keep, Shift};
 use super::operands::{Rows, require_subdivided};
 use super::{SVE2, SVE2P1, resolved};
 use crate::Shape;
+use crate::compile::across::Definition;
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::forms::only;
@@ -127,13 +131,17 @@ impl Compiler<'_> {
     /// Truncates `wide` into the top halves of `bottom`, or else into the bottom halves of zeros.
     fn insert_half(&mut self, bottom: Option<Slot>, wide: Slot, shape: Shape) -> Compiled<Slot> {
         let size = resolved(Some(self.packed(wide)?).filter(|&size| size > ElementSize::B))?;
+        let bits = shape.lane.bits();
         let Some(bottom) = bottom else {
             return Ok(self.across_lanes(
                 shape,
                 [wide],
                 Rule::Bits,
                 |lane| [if lane % 2 == 0 { only(lane / 2) } else { 0..0 }],
-                move |d, [wide]| halves::insert(d, wide, size, Bottom),
+                Definition::new(move |[wide]: [Value; 1]| {
+                    interleave(&[wide.trunc(bits), Value::from_fn(bits, wide.lanes(), |_| 0)])
+                })
+                .or_kernel(move |d, [wide]| halves::insert(d, wide, size, Bottom)),
             ));
         };
         require(bottom.shape() == shape, "argument 1 has the wrong type")?;
@@ -142,10 +150,13 @@ impl Compiler<'_> {
             [bottom, wide],
             Rule::Bits,
             |lane| if lane % 2 == 0 { [only(lane), 0..0] } else { [0..0, only(lane / 2)] },
-            move |d, [bottom, wide]| {
+            Definition::new(move |[bottom, wide]: [Value; 2]| {
+                interleave(&[half(bottom, false), wide.trunc(bits)])
+            })
+            .or_kernel(move |d, [bottom, wide]| {
                 vector::copy(d, bottom);
                 halves::insert(d, wide, size, Top);
-            },
+            }),
         ))
     }
 }

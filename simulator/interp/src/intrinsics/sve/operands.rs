@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use svesim_features::Requires;
 use svesim_lanes::ElementSize;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
-use svesim_meaning::Choice;
+use svesim_meaning::{Bits, Choice};
 
 use super::resolved;
 use crate::compile::{Compiled, Compiler};
@@ -115,8 +115,8 @@ impl Compiler<'_> {
             });
             self.short_cut(mark, move |state| state.frame.all_true(pg).then_some(()));
             self.means(mark, (d, [pg, d]), |[pg, computed]| {
-                let any = computed.value.or_any(Choice::Freeze).into();
-                Term::either(pg.value, computed, any).poisoned(pg.doubt())
+                let value = pg.value.choose(computed.value, computed.value.or_any(Choice::Freeze));
+                Term::computed(value, &[pg, computed])
             });
         }
         d

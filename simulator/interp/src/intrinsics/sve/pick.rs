@@ -10,7 +10,7 @@ use crate::compile::{Compiled, Compiler};
 use crate::frame::Slot;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
-use crate::meaning::{Term, is_source};
+use crate::meaning::Term;
 use crate::run::State;
 use crate::{LaneType, shadow};
 
@@ -156,7 +156,7 @@ impl Compiler<'_> {
             let segment = (index.value & u64::MAX >> 1).umin(d.lanes());
             let indices =
                 Value::from_fn(64, d.lanes(), |lane| (lane % lanes) as u128) + segment * lanes;
-            let spread = a.poison.within(d.lanes(), |lane| group_of(lane, lanes / 2)) & is_source();
+            let spread = a.poison.within(d.lanes(), |lane| group_of(lane, lanes / 2));
             Term::moved(&[a.poisoned(spread)], |it| it[0].look_up(indices, it[0].like(0)))
                 .poisoned(index.doubt())
         }))

@@ -5,11 +5,13 @@ use svesim_lanes::integer::IntBinary::{
     self, Add, Lsl, Mul, Pmul, Sabd, Sadalp, Sqdmul, Sub, Uadalp,
 };
 use svesim_lanes::integer::IntTernary::{self, Mla, Mls, Saba, Sqdmla, Sqdmls};
-use svesim_lanes::{ElementSize, crypto, halves};
+use svesim_lanes::{ElementSize, halves};
+use svesim_meaning::{Bits, permute};
 
 use self::Extension::{Signed, Unsigned};
 use super::operands::{Rows, require_subdivided};
 use super::{SVE_AES, SVE2, resolved};
+use crate::compile::across::Definition;
 use crate::compile::{Compiled, Compiler};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::forms::only;
@@ -187,7 +189,10 @@ impl Compiler<'_> {
             [a],
             Rule::Bits,
             |lane| [only(2 * lane + half as usize)],
-            move |d, [a]| halves::extend(d, a, size, half, extension == Signed),
+            Definition::new(move |[a]| {
+                permute::half(a, half == Top).extend(size.bits(), extension == Signed)
+            })
+            .or_kernel(move |d, [a]| halves::extend(d, a, size, half, extension == Signed)),
         ))
     }
 
@@ -205,14 +210,9 @@ impl Compiler<'_> {
     fn polynomial_product(&mut self, half: Half, [a, b]: [Slot; 2]) -> Compiled<Slot> {
         if self.packed(a)? == ElementSize::D {
             self.needs(SVE_AES)?;
-            let kernel = if half == Bottom { crypto::PMULL_LOW } else { crypto::PMULL_HIGH };
-            return Ok(self.across_lanes(
-                a.shape(),
-                [a, b],
-                Rule::Bits,
-                |lane| [lane / 2 * 2 + half as usize; 2].map(only),
-                move |d, [a, b]| kernel.run(d, a, b),
-            ));
+            let factors =
+                [a, b].map(|it| self.pick_lanes(it, a.lanes() / 2, |at| 2 * at + half as usize));
+            return Ok(self.long_polynomial_product(a.shape(), factors));
         }
         let wide = Shape::vector(LaneType::Int(2 * a.bits()), a.lanes() / 2);
         let (x, y) = (
