@@ -18,6 +18,7 @@ mod layers;
 mod legalize;
 mod limits;
 mod lit;
+mod meanings;
 mod mir;
 mod mutants;
 mod objects;

@@ -71,9 +71,7 @@ impl Compiler<'_> {
                 sources.iter_mut().zip(&operands).for_each(|(source, &it)| *source = &cells[it]);
                 kernel(&cells[d], sources);
             } else {
-                for (lane, value) in formula.run(frame).into_iter().enumerate() {
-                    frame.set_double(d, lane, value);
-                }
+                formula.run_into(frame, d);
             }
             frame.clean(d);
             if frame.all_clean(&operands).is_none() {
@@ -118,9 +116,9 @@ impl Compiler<'_> {
         let formula = Formula::new(move || pick(value_of(control), std::array::from_fn(names)));
         self.emit(move |State { frame, .. }| {
             frame.clean(d);
-            for (lane, name) in formula.run(frame).into_iter().enumerate() {
+            formula.run(frame, |frame, lane, name| {
                 frame.copy_lane((d, lane), (data[name as usize % N], name as usize / N));
-            }
+            });
             let doubt = frame.any_shadow(control);
             if doubt != 0 {
                 let inputs = data.iter().fold(doubt, |all, &it| all | frame.any_shadow(it));
@@ -148,8 +146,7 @@ fn spreader<const N: usize>(
     if let Depends::By(f) = *depends {
         let formula = Formula::new(move || f(operands.map(value_of), operands.map(shadow_of)));
         return Box::new(move |frame| {
-            let inputs = formula.run(frame).into_iter();
-            inputs.enumerate().for_each(|(lane, inputs)| set(frame, lane, inputs as u8));
+            formula.run(frame, |frame, lane, inputs| set(frame, lane, inputs as u8))
         });
     }
     Box::new(move |frame| {

@@ -1,17 +1,23 @@
 //! A pure graph, as a step runs it.
 
 use std::convert::Infallible;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-use svesim_lanes::{Fpcr, Host};
-use svesim_meaning::{Access, Call, Choice, Failure, Graph, Lanes, Place, State, Value};
+use svesim_lanes::{Fpcr, Granule, Host, Vector, vector};
+use svesim_meaning::{
+    Access, Call, Choice, Failure, Graph, Lanes, Packed, Place, Program, Shape, State, Value,
+};
 
 use crate::frame::{Frame, Slot};
 
 type Lane = Host<u128>;
 
-/// It is recorded when it is first run, since a short cut usually serves instead.
-pub(super) struct Formula(LazyLock<Graph, Box<dyn FnOnce() -> Graph + Send>>);
+pub(super) struct Formula {
+    /// It is recorded when it is first run, since a short cut usually serves instead.
+    graph: LazyLock<Graph, Box<dyn FnOnce() -> Graph + Send>>,
+    /// A program holds the room that it runs in, so each thread takes one.
+    idle: Mutex<Vec<Program>>,
+}
 
 pub(super) fn value_of(slot: Slot) -> Value {
     Value::read(Place::Value(slot.at), slot.bits(), slot.lanes())
@@ -25,37 +31,90 @@ pub(super) fn shadow_of(slot: Slot) -> Value {
 impl Formula {
     /// `define` reads slots by [`value_of`] and [`shadow_of`], and has no effects.
     pub fn new(define: impl FnOnce() -> Value + Send + 'static) -> Self {
-        Self(LazyLock::new(Box::new(|| Graph::record(|| define().write(Place::Value(0))))))
+        let record = || Graph::record(|| define().write(Place::Value(0)));
+        Self { graph: LazyLock::new(Box::new(record)), idle: Mutex::default() }
     }
 
-    pub fn run(&self, frame: &Frame) -> Vec<u128> {
-        let mut reader = Reader { frame, result: Vec::new() };
-        let Ok(()) = self.0.expand(&mut reader);
-        reader.result
+    /// Gives `each` the lanes of the result, by their numbers.
+    pub fn run(&self, frame: &mut Frame, mut each: impl FnMut(&mut Frame, usize, u128)) {
+        self.run_packed(frame, &mut |frame, shape, result| {
+            (0..shape.lanes).for_each(|lane| each(frame, lane, shape.get(result, lane).value));
+        });
+    }
+
+    /// Puts the result in `d`, and leaves its shadows alone.
+    pub fn run_into(&self, frame: &mut Frame, d: Slot) {
+        self.run_packed(frame, &mut |frame, shape, result| match lies_as_in_slot(shape) {
+            true => vector::copy(&frame.cells()[d], result),
+            false => {
+                (0..d.lanes()).for_each(|at| frame.set_double(d, at, shape.get(result, at).value))
+            }
+        });
+    }
+
+    fn run_packed(&self, frame: &mut Frame, sink: &mut Sink) {
+        let idle = || self.idle.lock().expect("nothing panics while it is held");
+        let taken = idle().pop();
+        let mut program = taken.unwrap_or_else(|| Program::new(&self.graph));
+        let Ok(()) = program.run(&mut Reader { frame, sink });
+        idle().push(program);
     }
 }
 
-struct Reader<'a> {
-    frame: &'a Frame,
-    result: Vec<u128>,
+/// A word must also have zeros above it.
+fn lies_as_in_slot(shape: Shape) -> bool {
+    shape.bits == shape.size.bits() && shape.lanes > 1
 }
 
-impl State<Lane> for Reader<'_> {
+type Sink<'a> = dyn FnMut(&mut Frame, Shape, &Vector) + 'a;
+
+struct Reader<'a, 's> {
+    frame: &'a mut Frame,
+    sink: &'a mut Sink<'s>,
+}
+
+impl Packed for Reader<'_, '_> {
+    fn fpcr(&self) -> Fpcr {
+        Fpcr::DEFAULT
+    }
+
+    fn read_packed(
+        &mut self,
+        place: Place,
+        shape: Shape,
+        to: &mut [Granule],
+    ) -> Result<(), Infallible> {
+        let slot =
+            |at| Slot::new(at, crate::Shape::vector(crate::LaneType::Int(shape.bits), shape.lanes));
+        let mut fill = |lane: &dyn Fn(usize) -> u128| {
+            (0..shape.lanes).for_each(|at| shape.set(vector::cells(to), at, lane(at)));
+        };
+        match place {
+            Place::Value(at) if lies_as_in_slot(shape) => {
+                to.copy_from_slice(&self.frame.data[slot(at).granules()])
+            }
+            Place::Value(at) => fill(&|lane| self.frame.get_double(slot(at), lane)),
+            Place::Shadow(at) => fill(&|lane| self.frame.shadow(slot(at), lane).into()),
+            _ => unreachable!("a formula reads only slots"),
+        }
+        Ok(())
+    }
+
+    fn write_packed(&mut self, _: Place, shape: Shape, from: &Vector) -> Result<(), Infallible> {
+        (self.sink)(self.frame, shape, from);
+        Ok(())
+    }
+}
+
+impl State<Lane> for Reader<'_, '_> {
     type Stop = Infallible;
 
-    fn read(&mut self, place: Place, bits: u32, lanes: usize) -> Result<Lanes<Lane>, Infallible> {
-        let shape = crate::Shape::vector(crate::LaneType::Int(bits), lanes);
-        let lane = |lane| match place {
-            Place::Value(at) => self.frame.get_double(Slot::new(at, shape), lane),
-            Place::Shadow(at) => self.frame.shadow(Slot::new(at, shape), lane).into(),
-            _ => unreachable!("a formula reads only slots"),
-        };
-        Ok((0..lanes).map(|at| Lane::new(bits, lane(at))).collect())
+    fn read(&mut self, _: Place, _: u32, _: usize) -> Result<Lanes<Lane>, Infallible> {
+        unreachable!("a formula is packed")
     }
 
-    fn write(&mut self, _: Place, value: &[Lane]) -> Result<(), Infallible> {
-        self.result = value.iter().map(|it| it.value).collect();
-        Ok(())
+    fn write(&mut self, _: Place, _: &[Lane]) -> Result<(), Infallible> {
+        unreachable!("a formula is packed")
     }
 
     fn call(&mut self, call: Call, operands: &[Lane]) -> Lane {

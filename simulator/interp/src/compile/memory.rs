@@ -309,6 +309,10 @@ impl Compiler<'_> {
     ) -> Compiled<(Slot, Accessor)> {
         let align = access.align.or(self.layout().abi_align(ty)).unwrap_or(1);
         let pointer = self.operand(ptr)?;
+        if access.volatile || access.atomic.is_some() {
+            let what = if access.volatile { "a volatile access" } else { "an atomic access" };
+            self.means_failure(self.mark(), Failure::Unmodelled(what.into()));
+        }
         if access.atomic.is_some() {
             self.note_atomic(pointer, self.size_of(ty)?);
         }
@@ -494,6 +498,8 @@ impl Compiler<'_> {
         });
         if let Some(bytes) = bytes {
             self.means(mark, (d, []), move |[]| Lanes::allocate(bytes, align).into());
+        } else {
+            self.means_failure(mark, Failure::Unmodelled("an `alloca` whose size varies".into()));
         }
         Ok(d)
     }
@@ -650,7 +656,10 @@ impl Compiler<'_> {
             Some(len @ ..=MOST_BULK) => {
                 self.means_effect(mark, [to, from], move |terms| define(terms, len as usize))
             }
-            _ => {}
+            _ => {
+                let what = format!("a copy or a fill whose length varies or is over {MOST_BULK}");
+                self.means_failure(mark, Failure::Unmodelled(what.into()));
+            }
         }
     }
 

@@ -3,14 +3,13 @@
 use std::array::from_fn;
 
 use svesim_lanes::integer::IntBinary;
-use svesim_meaning::{Bits, Opaque, Value};
+use svesim_meaning::{Bits, Opaque, Value, crypto};
 
 use super::forms::{FPCR, only};
 use crate::Shape;
 use crate::compile::Compiler;
 use crate::compile::across::Definition;
 use crate::frame::{Rule, Slot};
-use crate::meaning::{lane, total};
 
 impl Compiler<'_> {
     /// A round that mixes groups of `mixed` lanes. A scalar has zeros above it.
@@ -41,7 +40,8 @@ impl Compiler<'_> {
 
     /// `rax1`.
     pub(super) fn rotate_and_eor(&mut self, [a, b]: [Slot; 2]) -> Slot {
-        self.compute(a.lane, [a, b], Rule::Bits, lane!(|[a, b]| total(a ^ b.rotate_right(63))))
+        let definition = Definition::new(|[a, b]| crypto::rotate_and_eor(a, b));
+        self.across_lanes(a.shape(), [a, b], Rule::Bits, |lane| [lane; 2].map(only), definition)
     }
 
     /// `pmull` of doublewords, with the products cut into the lanes of `shape`.

@@ -4,15 +4,16 @@
 use std::ops::Range;
 
 use svesim_lanes::dot::Dot;
-use svesim_lanes::float::{self, Conversion, FloatBinary, FloatTernary, FloatUnary, LongProduct};
-use svesim_lanes::{ElementSize, Format, Fpcr, Predicate, Rounding};
+use svesim_lanes::float::{self, Conversion, FloatBinary, FloatTernary, LongProduct};
+use svesim_lanes::{ElementSize, Format, Fpcr, Predicate};
+use svesim_meaning::float::convert;
 use svesim_meaning::{Bits, Float, Value, complex, matrix, vector};
 
 use super::reduce::any_doubt;
 use super::signature::require;
 use crate::compile::across::{Definition, Depends};
-use crate::compile::float::{Floats, any_nan, call, format_of, may_signal, open_nans, to_integer};
-use crate::compile::{Compiled, Compiler};
+use crate::compile::float::{any_nan, call, format_of, may_signal, open_nans};
+use crate::compile::{Compiled, Compiler, Word};
 use crate::frame::{Rule, Slot};
 use crate::meaning::{Term, lane};
 use crate::run::State;
@@ -33,23 +34,6 @@ pub(super) fn require_pairs([sum, a, b]: [Slot; 3], from: Format) -> Compiled<()
         sum.lane == LaneType::Float(SINGLE) && a.shape() == narrow && b.shape() == narrow,
         "it adds products of 16-bit floats to a vector of singles of the same length",
     )
-}
-
-/// One of SVE's conversions, with a result of `bits` bits.
-#[inline]
-pub(super) fn converted<B: Floats>(conversion: Conversion, a: B, bits: u32) -> B {
-    let function = match conversion {
-        Conversion::Float { from, to } => Float::Convert { from, to },
-        Conversion::ToOdd => Float::Unary(FloatUnary::Convert(conversion), Format::Double),
-        Conversion::ToInteger { from, signed, to } => {
-            to_integer(from, signed, to.bits(), Rounding::TowardZero, 0)
-        }
-        Conversion::FromInteger { signed, to, .. } => {
-            Float::FromInteger { to, signed, fraction: 0 }
-        }
-    };
-    call(function, [a])
-        .resize(bits, matches!(conversion, Conversion::ToInteger { signed: true, .. }))
 }
 
 impl Compiler<'_> {
@@ -85,7 +69,10 @@ impl Compiler<'_> {
         lane: LaneType,
         a: Slot,
     ) -> Slot {
-        self.compute_numbers(lane, [a], lane!(|[a]| converted(conversion, a, lane.bits())))
+        let host = move |[a]: [Word; 1]| {
+            Word::new(64, conversion.scalar(a.value, FPCR)).trunc(lane.bits())
+        };
+        self.compute_numbers(lane, [a], (host, move |[a]| convert(conversion, a, lane.bits())))
     }
 
     /// Arm's `Reduce`, a balanced tree. Each of the result's `n` lanes takes every `n`th of `a`.
@@ -177,17 +164,38 @@ impl Compiler<'_> {
         ))
     }
 
+    /// Likewise, of the even or the odd narrow lanes.
+    pub(super) fn mul_add_half(
+        &mut self,
+        operands: [Slot; 3],
+        product: LongProduct,
+    ) -> Compiled<Slot> {
+        require_pairs(operands, product.from)?;
+        let top = usize::from(product.top);
+        let reads = |lane| [lane, 2 * lane + top, 2 * lane + top].map(only);
+        Ok(self.on_pairs(FloatTernary::Long(product), operands, reads))
+    }
+
     /// `fdot` or `bfdot`, of pairs of format `from`.
     pub(super) fn float_dot(&mut self, operands: [Slot; 3], from: Format) -> Compiled<Slot> {
         require_pairs(operands, from)?;
         let op = if from == Format::BFloat { FloatTernary::Bfdot } else { FloatTernary::Fdot };
         let reads = |lane| [only(lane), 2 * lane..2 * lane + 2, 2 * lane..2 * lane + 2];
+        Ok(self.on_pairs(op, operands, reads))
+    }
+
+    fn on_pairs(
+        &mut self,
+        op: FloatTernary,
+        operands: [Slot; 3],
+        reads: impl Fn(usize) -> [Range<usize>; 3],
+    ) -> Slot {
         let kernel = op.kernel(SINGLE);
         let definition = Definition::new(move |it: [Value; 3]| {
             call(Float::Ternary(op, SINGLE), it.map(|it| it.reinterpret(32)))
         })
         .or_kernel(move |d, [sum, a, b]| kernel.run(d, sum, a, b, FPCR));
-        Ok(self.across_lanes(operands[0].shape(), operands, Rule::Numbers, reads, definition))
+        self.across_lanes(operands[0].shape(), operands, Rule::Numbers, reads, definition)
     }
 
     /// Adds to each 2x2 matrix of the first operand a product of rows of the others.

@@ -1,17 +1,23 @@
-//! docs/coverage.md is made from the table. `SVESIM_RECORD=1` writes it again.
+//! The start of docs/coverage.md is made from the table. `SVESIM_RECORD=1` writes it again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use svesim_lanes::VectorLength;
 use svesim_machine::table::{Row, rows};
 
 use crate::samples;
 
-const OPENING: &str = "# Instruction coverage
+const OPENING: &str = "# Coverage
 
-This page is made from the instruction table, by `SVESIM_RECORD=1 cargo test -p svesim-machine --test table coverage`.
+This page lists the instructions that run, and then [what can be proved](#proofs) of them and of LLVM IR.
+
+The lists of instructions are made from their table, by `SVESIM_RECORD=1 cargo test -p svesim-machine --test table coverage`.
 [instructions.md](instructions.md) says how the table is checked, and what it lacks.
 ";
+
+/// What follows it is not made here.
+const PROOFS: &str = "\n## Proofs\n";
 
 fn joined(names: BTreeSet<String>) -> String {
     names.into_iter().collect::<Vec<_>>().join(" ")
@@ -25,8 +31,11 @@ fn group_line(group: &str, rows: &[&'static Row]) -> String {
         instructions.iter().filter_map(|it| it.requires().normal.or(it.requires().streaming));
     let features = joined(needs.flat_map(|it| it.iter()).map(|it| it.name().to_owned()).collect());
     let streaming = rows.iter().filter(|row| row.requires().streaming.is_some()).count();
+    let vl = VectorLength::from_vscale(2).unwrap();
+    let has_meaning = |row| samples(row, 8).iter().any(|it| it.meaning(vl).unmodelled().is_none());
+    let modelled = rows.iter().filter(|&&row| has_meaning(row)).count();
     format!(
-        "| {} | {} | {streaming} | {features} | {mnemonics} |",
+        "| {} | {} | {modelled} | {streaming} | {features} | {mnemonics} |",
         group.replace('_', " "),
         rows.len()
     )
@@ -50,7 +59,7 @@ fn page() -> Result<String, std::fmt::Error> {
     for (class, groups) in classes {
         writeln!(
             page,
-            "\n## `{class}`\n\n| Group | Rows | Legal while streaming | Features | Mnemonics |\n|---|--:|--:|---|---|"
+            "\n## `{class}`\n\n| Group | Rows | With a meaning | Legal while streaming | Features | Mnemonics |\n|---|--:|--:|--:|---|---|"
         )?;
         groups
             .iter()
@@ -61,7 +70,9 @@ fn page() -> Result<String, std::fmt::Error> {
 
 #[test]
 fn the_page_is_current() {
-    let (path, page) = (svesim_oracle::corpus().join("../docs/coverage.md"), page().unwrap());
+    let path = svesim_oracle::corpus().join("../docs/coverage.md");
+    let old = std::fs::read_to_string(&path).unwrap();
+    let page = page().unwrap() + &old[old.find(PROOFS).unwrap()..];
     if std::env::var_os("SVESIM_RECORD").is_some() {
         std::fs::write(&path, &page).unwrap();
     }

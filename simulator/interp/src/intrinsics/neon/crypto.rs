@@ -2,13 +2,12 @@
 
 use svesim_features::{Feature, Requires};
 use svesim_lanes::ElementSize;
-use svesim_lanes::crypto::{CRC32, CRC32C};
+use svesim_lanes::crypto::{CRC32, CRC32C, crc32};
 use svesim_lanes::integer::IntTernary;
-use svesim_meaning::{Bits, Call, Opaque, crypto};
+use svesim_meaning::{Bits, Opaque, Value, crypto};
 
 use super::{NEON, Rows};
-use crate::compile::float::Floats;
-use crate::compile::{Compiled, Compiler};
+use crate::compile::{Compiled, Compiler, Word};
 use crate::frame::{Rule, Slot};
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
@@ -110,7 +109,7 @@ impl Compiler<'_> {
             Row::Sm3Round(round) => {
                 let [a, b, c] = take(call, "VVVx>V", 32)?;
                 let index = call.immediate_among(3, &[0, 1, 2, 3])?;
-                let word = self.pick_lanes(c, 4, |_| index);
+                let word = self.permute(Shape::scalar(c.lane), &[c], |_| Some((0, index)));
                 self.mix(round, [a, b, word])
             }
             Row::Xar => {
@@ -126,17 +125,13 @@ impl Compiler<'_> {
             }
             Row::Crc(polynomial, size) => {
                 let operands = call.take(if size == ElementSize::D { "wx>w" } else { "ww>w" })?;
-                self.compute_word(
-                    LaneType::Int(32),
-                    operands,
-                    lane!(|[sum, data]| {
-                        let (data, bits) = (data.trunc(size.bits()), sum.like(size.bits()));
-                        total(Floats::call(
-                            Call::Opaque(&crypto::CRC),
-                            [sum.like(polynomial), sum, data, bits],
-                        ))
-                    }),
-                )
+                let host = move |[sum, data]: [Word; 2]| {
+                    total(sum.like(crc32(polynomial, sum.value as u32, data.value, size)))
+                };
+                let graph = move |[sum, data]: [Value; 2]| {
+                    total(crypto::crc32(polynomial, sum, data.trunc(size.bits())))
+                };
+                self.compute_word(LaneType::Int(32), operands, (host, graph))
             }
         })
     }

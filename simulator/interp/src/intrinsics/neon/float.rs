@@ -7,15 +7,17 @@ use svesim_lanes::Rounding::{self, *};
 use svesim_lanes::float::FloatBinary::{self, *};
 use svesim_lanes::float::FloatUnary::{self, Frecpe, Frecpx, Frsqrte};
 use svesim_lanes::float::{Conversion, FloatCompare, LongProduct};
-use svesim_meaning::{Bits, Float};
+use svesim_meaning::Float;
+use svesim_meaning::float::round_to_bounded;
 
 use super::{NEON, Rows, require_registers};
-use crate::compile::float::{self, format_of, to_integer};
+use crate::compile::across::Definition;
+use crate::compile::float::{format_of, to_integer};
 use crate::compile::{Compiled, Compiler, unsupported};
-use crate::frame::Slot;
+use crate::frame::{Rule, Slot};
+use crate::intrinsics::forms::only;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
-use crate::meaning::lane;
 use crate::{Form, LaneType, Shape};
 
 const BF16: Requires = NEON.and(Feature::Bf16);
@@ -199,17 +201,15 @@ impl Compiler<'_> {
                 let [a] = call.take("F>F")?;
                 require(a.bits() > 16, "its lanes must be singles or doubles")?;
                 let format = format_of(a)?;
-                let (round, limit) = (
-                    Float::Unary(FloatUnary::Frint(Some(rounding)), format),
-                    format.nearest(2f64.powi(bits as i32 - 1)),
-                );
-                Ok(self.compute_numbers(
-                    a.lane,
+                let definition = Definition::new(move |[a]| {
+                    round_to_bounded(format, a, bits, rounding != TowardZero)
+                });
+                Ok(self.across_lanes(
+                    a.shape(),
                     [a],
-                    lane!(|[a]| {
-                        let whole = float::call(round, [a]);
-                        (whole & !format.sign()).ult(limit).select(whole, limit | format.sign())
-                    }),
+                    Rule::Numbers,
+                    |lane| [only(lane)],
+                    definition,
                 ))
             }
             Row::ToInteger(rounding, signed) => {
@@ -288,7 +288,7 @@ impl Compiler<'_> {
             }
             Row::BFloatLong { odd } => {
                 let product = LongProduct { from: Format::BFloat, top: odd, subtract: false };
-                self.mul_add_long(call.take("Fvv>F")?, product, |lane| 2 * lane + usize::from(odd))
+                self.mul_add_half(call.take("Fvv>F")?, product)
             }
             Row::BFloatDot => self.float_dot(call.take("Fvv>F")?, Format::BFloat),
             Row::BFloatMatrices => {

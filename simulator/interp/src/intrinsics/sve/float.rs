@@ -357,7 +357,7 @@ impl Compiler<'_> {
             }
             Row::Long(product) => {
                 let operands = self.narrow_multiplicands(variant, 1, call)?;
-                self.mul_add_long(operands, product, |lane| 2 * lane + usize::from(product.top))
+                self.mul_add_half(operands, product)
             }
             Row::Dot(from) => {
                 let operands = self.narrow_multiplicands(variant, 2, call)?;

@@ -5,6 +5,7 @@
 
 use svesim_lanes::float::{Conversion, FloatUnary};
 use svesim_lanes::{ElementSize, Format};
+use svesim_meaning::float::convert;
 
 use super::float::BF16;
 use super::{SVE, SVE2};
@@ -12,7 +13,7 @@ use crate::LaneType::{self, Float, Int};
 use crate::compile::Compiler;
 use crate::compile::across::Definition;
 use crate::frame::{Rule, Slot};
-use crate::intrinsics::forms::{FPCR, converted};
+use crate::intrinsics::forms::FPCR;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 
@@ -111,7 +112,7 @@ impl Compiler<'_> {
         let kernel = FloatUnary::Convert(conversion).kernel(format);
         let (shape, reads) =
             (a.shape().with_lane(to), |lane| std::array::from_fn(|_| lane..lane + 1));
-        let definition = Definition::new(move |[a]| converted(conversion, a, to.bits()))
+        let definition = Definition::new(move |[a]| convert(conversion, a, to.bits()))
             .or_kernel(move |d, [a]| kernel.run(d, a, FPCR));
         self.across_lanes(shape, [a], Rule::Numbers, reads, definition)
     }
