@@ -48,6 +48,17 @@ impl Values {
         self.known.len() as u64
     }
 
+    /// Gives a term a value, whatever its operands come to.
+    pub fn assume(&mut self, term: Term, value: u128) {
+        self.known.insert(term, value);
+    }
+
+    /// What the operands of a term make it, whatever has been assumed of it.
+    pub fn implied(&mut self, term: Term) -> u128 {
+        term.node().operands.iter().for_each(|&it| _ = self.of(it));
+        self.work_out(term)
+    }
+
     pub fn holds(&mut self, term: Term) -> bool {
         self.of(term) == 1
     }

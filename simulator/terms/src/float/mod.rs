@@ -51,17 +51,32 @@ pub(crate) fn on_host(call: Call, operands: &[Host<u128>]) -> Host<u128> {
     made(call).map_or(result, |it| is_nan(it, result).choose(result.like(it.default_nan()), result))
 }
 
+fn commutes_from(call: Call) -> Option<usize> {
+    match call {
+        Call::Float(Float::Binary(FloatBinary::Fadd | FloatBinary::Fmul, _)) => Some(0),
+        Call::Float(Float::Ternary(FloatTernary::Fmla, _)) => Some(1),
+        _ => None,
+    }
+}
+
+impl Term {
+    /// If it is a product or a core whose last two operands commute, the first of those.
+    pub fn commutes_from(self) -> Option<usize> {
+        self.with(|node| match node.op {
+            Op::Call(call) => commutes_from(call),
+            Op::Binary(svesim_lanes::Primitive::Mul) => Some(0),
+            _ => None,
+        })
+    }
+}
+
 pub(crate) fn core(call: Call, operands: &[Term]) -> Term {
     let known = operands.iter().map(|it| Some(Host::constant(it.width(), it.known()?)));
     if let Some(known) = known.collect::<Option<Vec<_>>>() {
         return Term::number(call.bits(), on_host(call, &known).value);
     }
     let mut operands = operands.to_vec();
-    match call {
-        Call::Float(Float::Binary(FloatBinary::Fadd | FloatBinary::Fmul, _)) => operands.sort(),
-        Call::Float(Float::Ternary(FloatTernary::Fmla, _)) => operands[1..].sort(),
-        _ => {}
-    }
+    commutes_from(call).inspect(|&first| operands[first..].sort());
     Term::raw(Op::Call(call), &operands, call.bits())
 }
 

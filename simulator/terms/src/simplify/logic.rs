@@ -56,6 +56,8 @@ pub(super) fn bitwise(operation: Primitive, a: Term, b: Term) -> Term {
         (Or, _) if bits == 1 => Some(!(!a & !b)),
         (And, _) if bits == 1 => absorbed(a, b).or_else(|| absorbed(b, a)),
         (And, Some(mask)) => spliced(mask, a, a.like(0)),
+        // So compilers add to an aligned address.
+        (Or | Xor, Some(low)) if low >> ours.trailing_zeros().min(127) == 0 => Some(a + b),
         (Or | Xor, _) if ours & theirs == 0 => spliced(ours, a, b).or_else(|| spliced(theirs, b, a)),
         (Xor, _) => cancelled(a, b).or_else(|| cancelled(b, a)),
         (And, _) => masked(a, b).or_else(|| masked(b, a)),

@@ -62,7 +62,8 @@ fn without_top(term: Term, spare: u32) -> Option<Term> {
         _ => term.of::<1>(&Op::SignExtend)?[0],
     };
     let is_cut = low.with(|node| matches!(node.op, Op::Extract(0) | Op::Sum(..)));
-    (is_cut && low.width() + spare >= term.width()).then(|| widened(low, term.width()))
+    let is_spare = is_cut && low.width() + spare >= term.width();
+    is_spare.then(|| widened(low, term.width())).filter(|&it| it != term)
 }
 
 /// Some term of `bits` bits whose low bits these are.
