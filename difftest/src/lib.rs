@@ -55,14 +55,14 @@ pub use export::{Export, Exported, export};
 pub use findings::{replay, replay_with};
 pub use fuzz::{Campaign, Counts, Summary, fuzz, merge};
 pub use lit::{Lit, lit};
-pub use options::{Options, StepLimit};
+pub use options::{Options, Proving, StepLimit};
 pub use program::Program;
 pub use progress::Progress;
 pub use reduce::{Reduced, reduce};
 pub use report::{
     Blame, Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, LitCommand, LitReport,
-    LitTest, LitVerdict, Location, NamedValue, Outcome, Remark, Report, Run, RunReport, Stage,
-    Verdict, VscaleReport,
+    LitTest, LitVerdict, Location, NamedValue, Outcome, Proof, Remark, Report, Run, RunReport,
+    Stage, Verdict, VscaleReport,
 };
 pub use run::{run, trace};
 pub use svesim_tools::{Destination, Error, ErrorKind};

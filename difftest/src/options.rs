@@ -1,5 +1,6 @@
 //! What the user may say about a check or a run.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -36,6 +37,22 @@ impl StepLimit {
     }
 }
 
+/// How hard a check tries for a proof, once its trials have found no difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proving {
+    /// Trials alone.
+    Off,
+    /// With a budget like that of the trials.
+    #[default]
+    Brief,
+    /// With one of up to a minute or so for each function.
+    Thorough,
+    /// Briefly, and with no trials or verdict to overrule it. It is there to test the prover.
+    #[doc(hidden)]
+    Alone,
+}
+
 /// Start from `Options::default()`, and set the fields that you need.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -50,6 +67,12 @@ pub struct Options {
     pub trials: u32,
     /// The same seed gives the same report, on any host and with any number of jobs.
     pub seed: u64,
+    /// Whether a check also tries for a proof.
+    pub proving: Proving,
+    /// A command that reads SMT-LIB on its standard input, in place of the embedded solver.
+    pub solver: Option<String>,
+    /// A folder for the solver's queries, as SMT-LIB.
+    pub dump_smt: Option<PathBuf>,
     /// Threads. `None` means one for each core.
     pub jobs: Option<usize>,
     /// How long a run may go on.
@@ -86,6 +109,9 @@ impl Default for Options {
             vscales: Vec::new(),
             trials: 256,
             seed: 0,
+            proving: Proving::Brief,
+            solver: None,
+            dump_smt: None,
             jobs: None,
             max_steps: StepLimit::Automatic,
             timeout: None,
@@ -121,7 +147,23 @@ impl Options {
         if self.trials == 0 {
             return Err(Error::usage("a check needs at least one trial"));
         }
+        self.solver_words()?;
+        if let Some(folder) = &self.dump_smt {
+            let refusal = |error| format!("cannot make the folder {}: {error}", folder.display());
+            std::fs::create_dir_all(folder)
+                .map_err(|it| Error::new(svesim_tools::ErrorKind::Io, refusal(it)))?;
+        }
         self.vector_lengths()
+    }
+
+    /// Empty for the embedded solver.
+    pub(crate) fn solver_words(&self) -> Result<Vec<String>, Error> {
+        match self.solver.as_deref().map(shell_words::split) {
+            None => Ok(Vec::new()),
+            Some(Ok(words)) if !words.is_empty() => Ok(words),
+            Some(Ok(_)) => Err(Error::usage("--solver names no program")),
+            Some(Err(error)) => Err(Error::usage(format!("--solver: {error}"))),
+        }
     }
 
     pub(crate) fn given_signature(&self) -> Result<Option<Function>, Error> {
@@ -219,7 +261,9 @@ impl Options {
         words.extend(self.assumptions.iter().map(|bound| ("--assume", bound.clone())));
         words.extend(self.mask_vectors.map(|count| ("--mask-vectors", count.to_string())));
         words.extend(self.vector_registers.map(|count| ("--vector-registers", count.to_string())));
+        words.extend(self.solver.iter().map(|command| ("--solver", command.clone())));
+        let proves = (self.proving == Proving::Thorough).then_some("--prove");
         let words = words.iter().flat_map(|(flag, value)| [*flag, value]);
-        shell_words::join(words.chain(self.red_zone.then_some("--red-zone")))
+        shell_words::join(words.chain(self.red_zone.then_some("--red-zone")).chain(proves))
     }
 }

@@ -1,6 +1,6 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
-use svesim_features::Mode;
+use svesim_features::{Features, Mode};
 use svesim_interp::{Environment, FastMath, Site, Stance};
 use svesim_ir::Op;
 use svesim_lanes::{ElementSize, VectorLength};
@@ -26,6 +26,8 @@ pub struct Engine<'a> {
     pub(crate) companions: Vec<Engine<'a>>,
     pub(crate) kind: Kind<'a>,
     pub reliance: Reliance,
+    pub(crate) features: Features,
+    pub(crate) mode: Mode,
 }
 
 pub(crate) enum Kind<'a> {
@@ -106,6 +108,8 @@ impl<'a> Engine<'a> {
             companions: Vec::new(),
             kind,
             reliance: Reliance::default(),
+            features,
+            mode,
         };
         let reliance = match (&engine.kind, &file.code) {
             (Kind::Machine(function), Code::Machine(_, executable)) => {

@@ -6,6 +6,7 @@
 mod audit;
 mod blocks;
 mod border;
+mod body;
 mod calls;
 mod companions;
 mod compare;
@@ -35,6 +36,7 @@ mod world;
 pub use audit::CROSSES;
 pub use blocks::Block;
 pub use border::{Border, Escapes, Outlet};
+pub use body::{Body, MachineBody};
 pub use calls::Stage;
 pub use compare::{Compared, Flaw, Leeway, Tally, compare, final_byte, word_at};
 pub use conduct::{Secrecy, hides, new_secrecy};

@@ -40,7 +40,10 @@ impl Blaster {
     }
 
     pub fn value(&self, term: Term) -> u128 {
-        self.words[&term].iter().rev().fold(0, |high, &it| high << 1 | u128::from(self.gates.value(it)))
+        self.words[&term]
+            .iter()
+            .rev()
+            .fold(0, |high, &it| high << 1 | u128::from(self.gates.value(it)))
     }
 
     pub fn require(&mut self, term: Term) {
@@ -73,7 +76,13 @@ impl Blaster {
         self.gates.require(holds);
     }
 
-    fn multiply_add(&mut self, a: &[Literal], b: &[Literal], addend: &[Literal], bits: usize) -> Word {
+    fn multiply_add(
+        &mut self,
+        a: &[Literal],
+        b: &[Literal],
+        addend: &[Literal],
+        bits: usize,
+    ) -> Word {
         let mut columns = vec![VecDeque::new(); bits];
         columns.iter_mut().zip(addend).for_each(|(column, &bit)| column.push_back(bit));
         for (at, &by) in b.iter().enumerate() {
@@ -113,7 +122,9 @@ impl Blaster {
         };
         match &node.op {
             Op::Constant(value) => constant(bits, *value),
-            Op::Sum(factors, constant) => sum(gates, it.into_iter().zip(factors.iter().copied()), *constant, bits),
+            Op::Sum(factors, constant) => {
+                sum(gates, it.into_iter().zip(factors.iter().copied()), *constant, bits)
+            }
             Op::Binary(operation) => binary(gates, *operation, it[0], it[1]),
             Op::Not => it[0].iter().map(|it| -it).collect(),
             Op::Choose => gates.choose_word(it[0][0], it[1], it[2]),
@@ -135,7 +146,12 @@ impl Blaster {
     }
 }
 
-fn sum<'a>(gates: &mut Gates, parts: impl Iterator<Item = (&'a [Literal], u128)>, mut rest: u128, bits: usize) -> Word {
+fn sum<'a>(
+    gates: &mut Gates,
+    parts: impl Iterator<Item = (&'a [Literal], u128)>,
+    mut rest: u128,
+    bits: usize,
+) -> Word {
     let mut columns = vec![VecDeque::new(); bits];
     for (word, factor) in parts {
         for (shift, subtracts) in digits(factor, bits) {
@@ -149,7 +165,10 @@ fn sum<'a>(gates: &mut Gates, parts: impl Iterator<Item = (&'a [Literal], u128)>
             }
         }
     }
-    columns.iter_mut().zip(constant(bits, rest & ones(bits as u32))).for_each(|(all, bit)| all.push_back(bit));
+    columns
+        .iter_mut()
+        .zip(constant(bits, rest & ones(bits as u32)))
+        .for_each(|(all, bit)| all.push_back(bit));
     gates.add(columns)
 }
 

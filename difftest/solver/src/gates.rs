@@ -140,13 +140,22 @@ impl Gates {
             [TRUE, b, c] => self.or(b, c),
             [FALSE, b, c] => self.and(b, c),
             [a, b, c] | [c, a, b] if a.abs() == b.abs() => {
-                if a == b { a } else { c }
+                if a == b {
+                    a
+                } else {
+                    c
+                }
             }
             [a, ..] => a.signum() * self.gate(Gate::Majority(inputs.map(|it| it * a.signum()))),
         }
     }
 
-    pub fn choose_word(&mut self, condition: Literal, a: &[Literal], b: &[Literal]) -> Vec<Literal> {
+    pub fn choose_word(
+        &mut self,
+        condition: Literal,
+        a: &[Literal],
+        b: &[Literal],
+    ) -> Vec<Literal> {
         a.iter().zip(b).map(|(&a, &b)| self.choose(condition, a, b)).collect()
     }
 

@@ -97,7 +97,12 @@ impl Solver {
     }
 
     /// Looks for values under which `wanted` and all the hypotheses hold, for up to `conflicts`.
-    pub fn solve(&mut self, wanted: Term, hypotheses: &[Term], conflicts: u64) -> Result<Answer, Halt> {
+    pub fn solve(
+        &mut self,
+        wanted: Term,
+        hypotheses: &[Term],
+        conflicts: u64,
+    ) -> Result<Answer, Halt> {
         let is_given = |needed: &Vec<Term>| {
             needed.is_empty() || {
                 let given = FxHashSet::from_iter(hypotheses);
@@ -122,7 +127,9 @@ impl Solver {
                 self.impossible.insert(wanted, query.hypotheses);
             }
             Answer::Impossible => _ = self.shapes.insert(shape, None),
-            Answer::Unknown if !query.needs_context() => _ = self.shapes.insert(shape, Some(conflicts)),
+            Answer::Unknown if !query.needs_context() => {
+                _ = self.shapes.insert(shape, Some(conflicts))
+            }
             _ => {}
         }
         Ok(answer)
@@ -154,7 +161,9 @@ fn shape(root: Term) -> Shape {
             shape.len() as u32 - 1
         })
     };
-    for term in cone([root], is_inner).into_iter().filter(|&it| is_inner(it) && it.known().is_none()) {
+    for term in
+        cone([root], is_inner).into_iter().filter(|&it| is_inner(it) && it.known().is_none())
+    {
         let operands = term.node().operands.iter().map(|&it| number(it, Box::default())).collect();
         number(term, operands);
     }

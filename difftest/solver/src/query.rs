@@ -56,9 +56,18 @@ struct Flaws {
 impl Query {
     pub fn new(solver: &Solver, wanted: Term) -> Self {
         let is_embedded = solver.settings.command.is_empty();
-        let blaster = is_embedded.then(|| Blaster::new(Gates::new(solver.settings.is_over.clone())));
+        let blaster =
+            is_embedded.then(|| Blaster::new(Gates::new(solver.settings.is_over.clone())));
         let (formula, hypotheses, defined) = Default::default();
-        let mut query = Self { formula, wanted, hypotheses, has_read_memory: false, defined, blaster, gates_paid: 0 };
+        let mut query = Self {
+            formula,
+            wanted,
+            hypotheses,
+            has_read_memory: false,
+            defined,
+            blaster,
+            gates_paid: 0,
+        };
         query.require(wanted);
         query
     }
@@ -105,7 +114,10 @@ impl Query {
         let (ours, mut theirs) = (a.node(), b.node().operands.to_vec());
         self.has_read_memory |= ours.op == Op::Read;
         let same = |theirs: &[Term]| {
-            ours.operands.iter().zip(theirs).fold(Term::truth(true), |all, (&x, &y)| all & x.equals(y))
+            ours.operands
+                .iter()
+                .zip(theirs)
+                .fold(Term::truth(true), |all, (&x, &y)| all & x.equals(y))
         };
         let mut are_same = same(&theirs);
         if let Some(first) = a.commutes_from() {
@@ -116,9 +128,14 @@ impl Query {
     }
 
     /// The values of the leaves if the formula can hold, or else whether it surely cannot.
-    fn ask(&mut self, solver: &mut Solver, conflicts: &mut u64) -> Result<Result<Vec<(Term, u128)>, bool>, Halt> {
+    fn ask(
+        &mut self,
+        solver: &mut Solver,
+        conflicts: &mut u64,
+    ) -> Result<Result<Vec<(Term, u128)>, bool>, Halt> {
         let leaves = |formula: &Formula| {
-            let mut leaves = Vec::from_iter(formula.terms.iter().copied().filter(|&it| is_leaf(it)));
+            let mut leaves =
+                Vec::from_iter(formula.terms.iter().copied().filter(|&it| is_leaf(it)));
             leaves.sort_unstable();
             leaves
         };
@@ -127,11 +144,18 @@ impl Query {
             Some(blaster) => {
                 let gates = blaster.gates.count();
                 // Each model is a pass over all of them.
-                solver.spend(GATE * (gates - std::mem::replace(&mut self.gates_paid, gates)) + gates)?;
+                solver.spend(
+                    GATE * (gates - std::mem::replace(&mut self.gates_paid, gates)) + gates,
+                )?;
                 let weight = 1 + gates / GATES_PER_WEIGHT;
                 let (answer, taken) = blaster.gates.solve(*conflicts / weight);
-                let values = || leaves(&self.formula).into_iter().map(|it| (it, blaster.value(it))).collect();
-                (if answer == Some(true) { Ok(values()) } else { Err(answer.is_some()) }, taken * weight)
+                let values = || {
+                    leaves(&self.formula).into_iter().map(|it| (it, blaster.value(it))).collect()
+                };
+                (
+                    if answer == Some(true) { Ok(values()) } else { Err(answer.is_some()) },
+                    taken * weight,
+                )
             }
         };
         solver.spent.conflicts += taken;
@@ -139,17 +163,25 @@ impl Query {
         solver.spend(0).map(|()| answer)
     }
 
-    pub fn decide(&mut self, solver: &mut Solver, hypotheses: &[Term], mut conflicts: u64) -> Result<Answer, Halt> {
+    pub fn decide(
+        &mut self,
+        solver: &mut Solver,
+        hypotheses: &[Term],
+        mut conflicts: u64,
+    ) -> Result<Answer, Halt> {
         solver.spend(START)?;
         for round in 0.. {
             let leaves = match self.ask(solver, &mut conflicts)? {
                 Ok(leaves) => leaves,
-                Err(is_sure) => return Ok(if is_sure { Answer::Impossible } else { Answer::Unknown }),
+                Err(is_sure) => {
+                    return Ok(if is_sure { Answer::Impossible } else { Answer::Unknown });
+                }
             };
             let (taken, flaws) = self.inspect(solver.preferred.clone(), &leaves);
             let work = taken.work() + taken.model.variables.len() as u64;
             let mut real = Values::new(taken.model);
-            let is_real = real.holds(self.wanted) && self.hypotheses.iter().all(|&it| real.holds(it));
+            let is_real =
+                real.holds(self.wanted) && self.hypotheses.iter().all(|&it| real.holds(it));
             if is_real {
                 let broken = hypotheses.iter().copied().filter(|&it| !real.holds(it));
                 let broken = Vec::from_iter(broken.take(1 + self.hypotheses.len()));
@@ -177,7 +209,8 @@ impl Query {
             if !is_leaf(leaf) || node.operands.is_empty() {
                 continue;
             }
-            let mut operands = Vec::from_iter(node.operands.iter().map(|&it| (it.width(), values.of(it))));
+            let mut operands =
+                Vec::from_iter(node.operands.iter().map(|&it| (it.width(), values.of(it))));
             leaf.commutes_from().inspect(|&at| operands[at..].sort_unstable());
             let memory = (node.op == Op::Read).then(|| node.operands[0]);
             let (value, address) = (values.of(leaf), operands[operands.len() - 1].1 as u64);
@@ -197,20 +230,30 @@ impl Query {
     /// Tells the solver the cheapest thing that rules out a model. Gives whether there was any.
     fn mend(&mut self, flaws: Flaws, is_patient: bool) -> bool {
         let is_read = |it: Term| it.node().op == Op::Read;
-        let (reads, others): (Vec<_>, Vec<_>) = flaws.wrong.into_iter().partition(|&it| is_read(it));
-        let define = |this: &mut Self, leaves: Vec<Term>| leaves.into_iter().fold(false, |any, it| this.define(it) | any);
+        let (reads, others): (Vec<_>, Vec<_>) =
+            flaws.wrong.into_iter().partition(|&it| is_read(it));
+        let define = |this: &mut Self, leaves: Vec<Term>| {
+            leaves.into_iter().fold(false, |any, it| this.define(it) | any)
+        };
         let relate = |this: &mut Self, all: bool| {
             let pairs = flaws.unequal.iter().filter(|it| all || is_read(it[0]));
             pairs.map(|&it| this.relate(it)).count() > 0
         };
         // A read that the solver has not been shown may have taken another's byte.
         let hidden = |this: &Self| {
-            Vec::from_iter(cone(this.formula.required.iter().copied(), |_| true).into_iter().filter(|&it| is_read(it)))
+            Vec::from_iter(
+                cone(this.formula.required.iter().copied(), |_| true)
+                    .into_iter()
+                    .filter(|&it| is_read(it)),
+            )
         };
         let told = self.formula.required.len();
-        let is_news = |this: &Self| this.formula.required[told..].iter().any(|it| !this.formula.required[..told].contains(it));
-        (relate(self, is_patient) && is_news(self))
-            | define(self, reads)
+        let is_news = |this: &Self| {
+            this.formula.required[told..]
+                .iter()
+                .any(|it| !this.formula.required[..told].contains(it))
+        };
+        (relate(self, is_patient) && is_news(self)) | define(self, reads)
             || define(self, others)
             || relate(self, true) && is_news(self)
             || {

@@ -43,7 +43,9 @@ fn expression(term: Term) -> String {
                 _ => format!(" (bvmul {} {it})", number(bits, by)),
             };
             let parts = it.iter().zip(factors.iter()).map(part);
-            "(bvadd ".repeat(it.len()) + &number(bits, *constant) + &parts.map(|it| it + ")").collect::<String>()
+            "(bvadd ".repeat(it.len())
+                + &number(bits, *constant)
+                + &parts.map(|it| it + ")").collect::<String>()
         }
         Op::Binary(operation) => {
             let word = format!("bv{operation:?}").to_lowercase().replace("bveq", "=");
@@ -57,8 +59,12 @@ fn expression(term: Term) -> String {
         Op::Not => format!("(bvnot {})", it[0]),
         Op::Choose => format!("(ite (= {} #b1) {} {})", it[0], it[1], it[2]),
         Op::Extract(low) => format!("((_ extract {} {low}) {})", low + bits - 1, it[0]),
-        Op::Concat => it[1..].iter().fold(it[0].clone(), |low, high| format!("(concat {high} {low})")),
-        Op::SignExtend => format!("((_ sign_extend {}) {})", bits - node.operands[0].width(), it[0]),
+        Op::Concat => {
+            it[1..].iter().fold(it[0].clone(), |low, high| format!("(concat {high} {low})"))
+        }
+        Op::SignExtend => {
+            format!("((_ sign_extend {}) {})", bits - node.operands[0].width(), it[0])
+        }
         Op::Nan(format) => if_nan(*format, &it[1]),
         Op::Canonical(format) => if_nan(*format, &number(bits, format.default_nan().into())),
         _ => unreachable!("{term:?} has no expression"),
@@ -80,11 +86,17 @@ pub fn script(formula: &Formula, status: Option<&str>) -> String {
         }
         line(format!("(declare-fun {name} () (_ BitVec {bits}))"));
         if bounds != svesim_terms::Bounds::all(bits) {
-            let [least, most, mask] = [bounds.least, bounds.most, bounds.mask].map(|it| number(bits, it));
-            line(format!("(assert (and (bvule {least} {name}) (bvule {name} {most}) (= (bvand {name} {mask}) {name})))"));
+            let [least, most, mask] =
+                [bounds.least, bounds.most, bounds.mask].map(|it| number(bits, it));
+            line(format!(
+                "(assert (and (bvule {least} {name}) (bvule {name} {most}) (= (bvand {name} {mask}) {name})))"
+            ));
         }
     }
-    formula.opened.iter().for_each(|&it| line(format!("(assert (= {} {}))", name(it), expression(it))));
+    formula
+        .opened
+        .iter()
+        .for_each(|&it| line(format!("(assert (= {} {}))", name(it), expression(it))));
     formula.required.iter().for_each(|&it| line(format!("(assert (= {} #b1))", name(it))));
     text + "(check-sat)\n"
 }
@@ -92,7 +104,8 @@ pub fn script(formula: &Formula, status: Option<&str>) -> String {
 /// The values in the answer to `get-value`, in order.
 fn values(text: &str) -> impl Iterator<Item = u128> {
     text.split(|it: char| it.is_whitespace() || "()".contains(it)).filter_map(|word| {
-        let radix = [("#b", 2), ("#x", 16), ("bv", 10)].into_iter().find(|it| word.starts_with(it.0))?.1;
+        let radix =
+            [("#b", 2), ("#x", 16), ("bv", 10)].into_iter().find(|it| word.starts_with(it.0))?.1;
         u128::from_str_radix(&word[2..], radix).ok()
     })
 }
@@ -100,19 +113,32 @@ fn values(text: &str) -> impl Iterator<Item = u128> {
 /// The values of the leaves, or else whether there are surely none; and the conflicts to count.
 type Reply = (Result<Vec<(Term, u128)>, bool>, u64);
 
-pub fn ask(settings: &Settings, formula: &Formula, leaves: &[Term], conflicts: u64) -> Result<Reply, Halt> {
+pub fn ask(
+    settings: &Settings,
+    formula: &Formula,
+    leaves: &[Term],
+    conflicts: u64,
+) -> Result<Reply, Halt> {
     if conflicts == 0 {
         return Ok((Err(false), 0));
     }
     let mut script = script(formula, None);
     if !leaves.is_empty() {
-        _ = writeln!(script, "(get-value ({}))", Vec::from_iter(leaves.iter().copied().map(name)).join(" "));
+        _ = writeln!(
+            script,
+            "(get-value ({}))",
+            Vec::from_iter(leaves.iter().copied().map(name)).join(" ")
+        );
     }
     let (tool, arguments) = (&settings.command[0], &settings.command[1..]);
-    let failed = |how: String| Halt::Failed(format!("the solver `{}` {how}", settings.command.join(" ")));
+    let failed =
+        |how: String| Halt::Failed(format!("the solver `{}` {how}", settings.command.join(" ")));
     let limit = START + Duration::from_secs(conflicts / CONFLICTS_PER_SECOND);
-    let ending = process::run((tool, arguments), script.as_bytes(), Some(limit), &AtomicBool::new(false));
-    let Ending::Exited { status, stdout, stderr } = ending.map_err(|it| failed(format!("cannot be run: {it}")))? else {
+    let ending =
+        process::run((tool, arguments), script.as_bytes(), Some(limit), &AtomicBool::new(false));
+    let Ending::Exited { status, stdout, stderr } =
+        ending.map_err(|it| failed(format!("cannot be run: {it}")))?
+    else {
         return Ok((Err(false), conflicts));
     };
     let [stdout, stderr] = [&stdout, &stderr].map(|it| String::from_utf8_lossy(it));

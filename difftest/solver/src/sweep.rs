@@ -16,20 +16,27 @@ impl Solver {
         let is_inner = |it: Term| it.node().op != Op::Read;
         let random = |seed| Values::new(Model { seed: Some(seed), ..Model::default() });
         let mut samples = Vec::from_iter((0..SAMPLES).map(random));
-        let (mut merged, mut classes) = (FxHashMap::default(), FxHashMap::<_, Vec<Term>>::default());
+        let (mut merged, mut classes) =
+            (FxHashMap::default(), FxHashMap::<_, Vec<Term>>::default());
         for old in cone([root], is_inner) {
-            let operands = Vec::from_iter(old.node().operands.iter().map(|it| *merged.get(it).unwrap_or(it)));
+            let operands =
+                Vec::from_iter(old.node().operands.iter().map(|it| *merged.get(it).unwrap_or(it)));
             let mut term = if is_inner(old) { old.with_operands(&operands) } else { old };
-            let signature = Vec::from_iter(samples[..SAMPLES as usize].iter_mut().map(|it| it.of(term)));
+            let signature =
+                Vec::from_iter(samples[..SAMPLES as usize].iter_mut().map(|it| it.of(term)));
             let class = classes.entry((term.width(), signature)).or_default();
             self.spend(2 * SAMPLES + class.len() as u64)?;
-            let mut is_alike = |other: &&Term| samples[SAMPLES as usize..].iter_mut().all(|it| it.of(**other) == it.of(term));
-            let other = class.iter().find(|it| **it == term).or_else(|| class.iter().find(&mut is_alike));
+            let mut is_alike = |other: &&Term| {
+                samples[SAMPLES as usize..].iter_mut().all(|it| it.of(**other) == it.of(term))
+            };
+            let other =
+                class.iter().find(|it| **it == term).or_else(|| class.iter().find(&mut is_alike));
             match other.copied().filter(|_| old != root && samples.len() < MOST_MODELS) {
                 Some(other) => match self.solve(other.differs(term), &[], conflicts)? {
                     Answer::Impossible => term = other,
                     Answer::Model(model) => {
-                        samples.push(Values::new(Model { seed: Some(samples.len() as u64), ..model }));
+                        samples
+                            .push(Values::new(Model { seed: Some(samples.len() as u64), ..model }));
                         class.push(term);
                     }
                     Answer::Unknown => {}

@@ -16,6 +16,7 @@ use svesim_trials::{Evidence, Trials, search, shrink};
 use super::plan::{Obstacle, Plan, inconclusive};
 use super::{explain, verdict};
 use crate::compiler::Compiler;
+use crate::options::Proving;
 use crate::report::finding::{Failure, Finding, Head};
 use crate::report::input::Input;
 use crate::report::{Counterexample, FunctionReport, Verdict};
@@ -34,11 +35,23 @@ impl Plan<'_> {
         let prepared: Vec<_> = lengths.par_iter().map(|&it| self.prepare(&pairing, it)).collect();
         let mut prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
         prepared.iter_mut().for_each(|it| it.0.pace = self.pace.clone());
-        let (count, limit) = (self.options.trials.into(), self.options.max_steps.steps());
+        let is_alone = self.options.proving == Proving::Alone;
+        let count = if is_alone { 0 } else { self.options.trials.into() };
+        let limit = self.options.max_steps.steps();
         let mut all: Vec<_> = (prepared.par_iter())
             .map(|(pair, known)| Trials::run(pair, self.sampler(pair, known), count, limit))
             .collect();
-        let needles = search(&mut all, is_scalable(&header), !self.is_brief);
+        let mut needles = if is_alone {
+            Vec::new()
+        } else {
+            search(&mut all, is_scalable(&header), !self.is_brief)
+        };
+        let proofs = self.prove(&mut all);
+        // A proof speaks for the blocks that no trial has entered.
+        needles.retain(|&(side, block)| {
+            !(proofs.are_whole() || side == 1 && proofs.dead.contains(&block))
+        });
+        all[0].evidence.excluded.extend(&proofs.dead);
         for Trials { pair, evidence, .. } in &mut all {
             if let Some(doubt) = evidence.difference.as_ref().and_then(|_| pair.doubt()) {
                 (evidence.difference, evidence.obstacle) = (None, Some(doubt.to_owned()));
@@ -54,7 +67,7 @@ impl Plan<'_> {
         let agrees = rows.iter().all(|it| it.verdict == Verdict::Agree);
         // What is the same on both sides is not in question.
         let is_copy = self.are_copies && self.partner(name) == name;
-        let unrun = (agrees && !pinned && !is_copy && !self.is_brief)
+        let unrun = (agrees && !pinned && !is_copy && !self.is_brief && !proofs.are_whole())
             .then(|| {
                 verdict::unrun_doubt(&all, |it| {
                     it != name && self.options.functions.is_empty() && self.partner(name) == name
@@ -74,7 +87,10 @@ impl Plan<'_> {
                 (row.verdict, row.reason) = (Verdict::Inconclusive, Some(doubt.clone()));
             }
         }
-        Ok(FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample))
+        let mut report =
+            FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample);
+        self.record(proofs, pair, &mut report, notes);
+        Ok(report)
     }
 
     /// Those of the lengths that were `asked` for that the function may run at.

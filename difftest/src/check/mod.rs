@@ -8,6 +8,7 @@ mod functions;
 mod pairs;
 mod placements;
 mod plan;
+mod proofs;
 mod reach;
 mod refinement;
 mod stages;
@@ -23,9 +24,9 @@ pub use stages::check_passes;
 
 use svesim_tools::Error;
 
-use crate::options::Options;
+use crate::options::{Options, Proving};
 use crate::program::Program;
-use crate::report::Report;
+use crate::report::{FunctionReport, Report, Verdict};
 
 /// Does `target` refine `source`? Functions are paired by name.
 pub fn check(source: &Program, target: &Program, options: &Options) -> Result<Report, Error> {
@@ -42,7 +43,11 @@ const UNCHANGED: &str = "the command changed no instruction";
 
 impl Plan<'_> {
     fn report(&self) -> Result<Report, Error> {
-        let (functions, mut notes) = self.entries()?;
+        let (mut functions, mut notes) = self.entries()?;
+        let is_overruled = |it: &&mut FunctionReport| {
+            it.verdict != Verdict::Agree && self.options.proving != Proving::Alone
+        };
+        functions.iter_mut().filter(is_overruled).for_each(FunctionReport::withdraw_proofs);
         let (source, target) = (&self.sides.source, &self.sides.target);
         let unchanged = target.origin.command().is_some()
             && source.instructions().is_some_and(|it| Some(it) == target.instructions());

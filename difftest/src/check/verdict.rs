@@ -9,7 +9,7 @@ use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
 use svesim_trials::{Evidence, Trials};
 
-use crate::report::{Blocks, Coverage, Verdict, VscaleReport};
+use crate::report::{Blocks, Coverage, Proof, Verdict, VscaleReport};
 
 /// Less than one part in this many is too little: of valid trials, and of compared output.
 const TRIAL_SHARE: u64 = 10;
@@ -21,7 +21,18 @@ const MOST_PLACES: usize = 8;
 pub(crate) fn row(vl: VectorLength, evidence: &Evidence) -> VscaleReport {
     let (verdict, reason) = at_one_vscale(evidence);
     let Evidence { trials, valid, extra, exhaustive, .. } = *evidence;
-    VscaleReport { vscale: vl.vscale(), verdict, trials, valid, extra, exhaustive, reason }
+    VscaleReport {
+        vscale: vl.vscale(),
+        verdict,
+        trials,
+        valid,
+        extra,
+        exhaustive,
+        proof: Proof::None,
+        bound: None,
+        proof_reason: None,
+        reason,
+    }
 }
 
 /// The verdict at one vscale, and the reason if it is neither `agree` nor `differ`.

@@ -69,6 +69,8 @@ pub struct Campaign {
     pub vscales: Vec<u32>,
     /// As in [`Options`].
     pub max_steps: StepLimit,
+    /// Whether programs get trials alone.
+    pub no_prove: bool,
     /// The target features of every program, such as `+sve2`. `None` varies them.
     pub features: Option<String>,
 }

@@ -9,7 +9,7 @@ use svesim_tools::{Error, files};
 
 use crate::compiler::{Compiler, Tool};
 use crate::fuzz::Campaign;
-use crate::options::{Options, StepLimit};
+use crate::options::{Options, Proving, StepLimit};
 use crate::transform::find_passes;
 
 /// Fewer than a check's: a fault that few inputs show is sooner met in another program.
@@ -29,6 +29,9 @@ pub(super) struct Plan {
     /// 0 is no limit.
     #[serde(default)]
     pub max_steps: Option<u64>,
+    /// A campaign that does not say goes on with trials alone, as it was started.
+    #[serde(default)]
+    pub proves: bool,
 }
 
 /// A file to mutate. On another machine it may have another path.
@@ -110,6 +113,7 @@ impl Plan {
                 .or(saved.map(|it| it.vscales.clone()))
                 .unwrap_or_default(),
             features: campaign.features.clone().or(saved.and_then(|it| it.features.clone())),
+            proves: !campaign.no_prove && saved.is_none_or(|it| it.proves),
             max_steps: match campaign.max_steps {
                 StepLimit::Automatic => saved.and_then(|it| it.max_steps),
                 StepLimit::None => Some(0),
@@ -141,6 +145,7 @@ impl Plan {
             ("--trials", self.trials == other.trials),
             ("--vscale", self.vscales == other.vscales),
             ("--features", self.features == other.features),
+            ("--no-prove", self.proves == other.proves),
             ("--max-steps", self.max_steps == other.max_steps),
         ];
         same.into_iter().find_map(|(option, same)| (!same).then_some(option))
@@ -157,6 +162,7 @@ impl Plan {
             trials: self.trials,
             vscales: self.vscales.clone(),
             max_steps,
+            proving: if self.proves { Proving::Brief } else { Proving::Off },
             ..Options::default()
         }
     }

@@ -5,4 +5,5 @@ mod html_listing;
 mod junit;
 mod lit;
 pub(crate) mod paint;
+mod proof;
 mod text;

@@ -16,12 +16,7 @@ const MOST_LINES: usize = 8;
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        f.pad(match self {
-            Self::Agree => "agree",
-            Self::Differ => "differ",
-            Self::Inconclusive => "inconclusive",
-            Self::Unsupported => "unsupported",
-        })
+        f.pad(self.word())
     }
 }
 
@@ -170,7 +165,8 @@ impl Display for FunctionReport {
                         write!(f, ", {bytes} {what}")?;
                     }
                 }
-                writeln!(f)
+                writeln!(f)?;
+                self.proof_lines().iter().try_for_each(|line| writeln!(f, "  {}", one_line(line)))
             }
         }
     }
@@ -198,7 +194,9 @@ impl Display for Report {
         if self.nothing_rewritten {
             writeln!(f, "nothing was rewritten, so the source was only compared with itself")?;
         }
-        if self.verdict() == Verdict::Agree {
+        if self.is_proved() {
+            writeln!(f, "no difference found (proved)")
+        } else if self.verdict() == Verdict::Agree {
             writeln!(f, "no difference found (tested, not proved)")
         } else {
             Ok(())

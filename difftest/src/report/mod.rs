@@ -4,12 +4,14 @@ pub(crate) mod finding;
 mod hex_number;
 pub(crate) mod input;
 pub(crate) mod lit;
+mod proof;
 mod world;
 
 use std::sync::Arc;
 
 use finding::Finding;
 pub use lit::{LitCommand, LitReport, LitTest, LitVerdict};
+pub use proof::Proof;
 use serde::Serialize;
 use svesim_lanes::VectorLength;
 
@@ -33,6 +35,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Agree => "agree",
+            Self::Differ => "differ",
+            Self::Inconclusive => "inconclusive",
+            Self::Unsupported => "unsupported",
+        }
+    }
+
     /// Of several verdicts, the gravest stands for all.
     pub(crate) fn gravity(self) -> u8 {
         match self {
@@ -79,6 +90,11 @@ pub struct FunctionReport {
     pub unchanged: bool,
     /// The gravest of its vscales'.
     pub verdict: Verdict,
+    /// Only a function that agrees has one.
+    pub proof: Proof,
+    /// What that proof takes for granted, beside the source's being defined.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
     /// Empty if no trial could be made.
     pub vscales: Vec<VscaleReport>,
     /// Over all vscales.
@@ -170,6 +186,14 @@ pub struct VscaleReport {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub exhaustive: bool,
 
+    /// How much has been proved at this vscale.
+    pub proof: Proof,
+    /// For a bounded proof, how many trips round each loop it covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<u32>,
+    /// Why there is no proof, if one was wanted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof_reason: Option<String>,
     /// Why the verdict is `inconclusive` or `unsupported`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -372,6 +396,8 @@ impl FunctionReport {
             symbol: false,
             unchanged: false,
             verdict,
+            proof: Proof::None,
+            assumptions: Vec::new(),
             vscales,
             coverage,
             reason,

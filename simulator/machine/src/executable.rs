@@ -113,6 +113,11 @@ impl Executable {
         decode(self.words[self.index(address)?], address)
     }
 
+    /// Whether a run that comes to `address` runs an instruction there.
+    pub fn runs_at(&self, address: u64) -> bool {
+        self.index(address).is_some() && !self.vacancies.contains_key(&address)
+    }
+
     /// A bit for each X register that its instructions name.
     pub fn named_registers(&self) -> u32 {
         *self.named.get_or_init(|| {

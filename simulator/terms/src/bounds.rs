@@ -88,20 +88,22 @@ impl Bounds {
             &Op::Constant(value) => Self { least: value, most: value, mask: value },
             Op::Sum(factors, constant) => {
                 let parts = || operands.iter().copied().zip(factors.iter().copied());
-                let zeros = parts().map(|(it, by)| it.bounds().mask.trailing_zeros() + by.trailing_zeros());
+                let zeros =
+                    parts().map(|(it, by)| it.bounds().mask.trailing_zeros() + by.trailing_zeros());
                 let zeros = zeros.fold(constant.trailing_zeros(), u32::min).min(bits);
                 let span = span_of_sum(parts(), *constant, bits, Term::unsigned_span);
                 let span = span.filter(|it| it.0 >= 0 && it.1 as u128 <= all.most);
                 let span = span.map_or(all, |it| Self::between(it.0 as u128, it.1 as u128));
                 let shifted = match factors[..] {
-                    [by] if by.is_power_of_two() && *constant < by => of(0).mask << by.ilog2() | constant,
+                    [by] if by.is_power_of_two() && *constant < by => {
+                        of(0).mask << by.ilog2() | constant
+                    }
                     _ => all.mask,
                 };
                 span.meet(Self::masked(shifted & !ones(zeros)))
             }
-            Op::Binary(Primitive::And) => {
-                Self::masked(of(0).mask & of(1).mask).meet(Self::between(0, of(0).most.min(of(1).most)))
-            }
+            Op::Binary(Primitive::And) => Self::masked(of(0).mask & of(1).mask)
+                .meet(Self::between(0, of(0).most.min(of(1).most))),
             Op::Binary(Primitive::Or | Primitive::Xor) => Self::masked(of(0).mask | of(1).mask),
             Op::Binary(Primitive::Mul) => match of(0).most.checked_mul(of(1).most) {
                 Some(most) if most <= all.most => Self::between(of(0).least * of(1).least, most),

@@ -28,7 +28,11 @@ impl Term {
         let ahead = match (&a.op, &b.op) {
             _ if self == other => 0,
             (Op::Constant(x), Op::Constant(y)) => x.wrapping_sub(*y),
-            (Op::Sum(ours, x), Op::Sum(theirs, y)) if a.operands == b.operands && ours == theirs => x.wrapping_sub(*y),
+            (Op::Sum(ours, x), Op::Sum(theirs, y))
+                if a.operands == b.operands && ours == theirs =>
+            {
+                x.wrapping_sub(*y)
+            }
             (Op::Sum(by, x), _) if *a.operands == [other] && by[0] == 1 => *x,
             (_, Op::Sum(by, y)) if *b.operands == [self] && by[0] == 1 => y.wrapping_neg(),
             _ => return None,
@@ -56,7 +60,9 @@ impl Term {
     /// The same read, which compares its address with that of every store.
     pub fn read_through(self, address: Term) -> Self {
         let (oldest, stores) = self.stores_since(None);
-        let read = |old, &[condition, at, new]: &[Term; 3]| (condition & at.equals(address)).choose(new, old);
+        let read = |old, &[condition, at, new]: &[Term; 3]| {
+            (condition & at.equals(address)).choose(new, old)
+        };
         stores.iter().fold(oldest.read(address), read)
     }
 
@@ -64,7 +70,9 @@ impl Term {
     /// before them.
     pub fn stores_since(mut self, start: Option<Term>) -> (Term, Vec<[Term; 3]>) {
         let mut stores = Vec::new();
-        while let Some([older, condition, at, value]) = self.of(&Op::Store).filter(|_| Some(self) != start) {
+        while let Some([older, condition, at, value]) =
+            self.of(&Op::Store).filter(|_| Some(self) != start)
+        {
             stores.push([condition, at, value]);
             self = older;
         }
@@ -85,8 +93,14 @@ impl Term {
     pub fn choose_memory(self, a: Term, b: Term) -> Option<Term> {
         let start = a.ancestor(b)?;
         let stores = [(self, a), (!self, b)].into_iter().flat_map(|(holds, memory)| {
-            memory.stores_since(Some(start)).1.into_iter().map(move |[condition, at, value]| [holds & condition, at, value])
+            memory
+                .stores_since(Some(start))
+                .1
+                .into_iter()
+                .map(move |[condition, at, value]| [holds & condition, at, value])
         });
-        Some(stores.fold(start, |memory, [condition, at, value]| memory.store(condition, at, value)))
+        Some(
+            stores.fold(start, |memory, [condition, at, value]| memory.store(condition, at, value)),
+        )
     }
 }

@@ -79,7 +79,12 @@ impl Values {
     fn work_out(&mut self, term: Term) -> u128 {
         let node = term.node();
         match node.op {
-            Op::Variable(_) => self.model.variables.get(&term).copied().unwrap_or_else(|| self.model.drawn(term, 0)),
+            Op::Variable(_) => self
+                .model
+                .variables
+                .get(&term)
+                .copied()
+                .unwrap_or_else(|| self.model.drawn(term, 0)),
             Op::Memory(_) | Op::Zeros | Op::Store => 0,
             Op::Read => {
                 let (mut memory, address) = (node.operands[0], self.known[&node.operands[1]]);
@@ -105,7 +110,9 @@ impl Term {
         let each = 0..node.operands.len();
         let result = match &node.op {
             Op::Constant(value) => return *value,
-            Op::Sum(by, constant) => each.fold(Host::constant(node.bits, *constant), |sum, at| sum + it(at) * by[at]),
+            Op::Sum(by, constant) => {
+                each.fold(Host::constant(node.bits, *constant), |sum, at| sum + it(at) * by[at])
+            }
             Op::Binary(operation) => it(0).primitive(*operation, it(1)),
             Op::Not => !it(0),
             Op::Choose => it(0).choose(it(1), it(2)),
@@ -114,8 +121,12 @@ impl Term {
             Op::SignExtend => it(0).sext(node.bits),
             Op::Call(call) => float::on_host(*call, &Vec::from_iter(each.map(it))),
             Op::Nan(format) => float::is_nan(*format, it(0)).choose(it(1), it(0)),
-            Op::Canonical(format) => float::is_nan(*format, it(0)).choose(it(0).like(format.default_nan()), it(0)),
-            Op::Variable(_) | Op::Memory(_) | Op::Zeros | Op::Store | Op::Read => unreachable!("a model gives these"),
+            Op::Canonical(format) => {
+                float::is_nan(*format, it(0)).choose(it(0).like(format.default_nan()), it(0))
+            }
+            Op::Variable(_) | Op::Memory(_) | Op::Zeros | Op::Store | Op::Read => {
+                unreachable!("a model gives these")
+            }
         };
         result.value
     }

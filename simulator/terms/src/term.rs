@@ -148,7 +148,13 @@ impl Term {
             let depth = operands.iter().map(|it| it.with(|node| node.depth + 1)).max().unwrap_or(0);
             TABLE.with_borrow_mut(|table| {
                 let term = Term(table.nodes.len() as u32, PhantomData);
-                table.nodes.push(Rc::new(Node { op, operands, bits, depth, bounds: bounds.into() }));
+                table.nodes.push(Rc::new(Node {
+                    op,
+                    operands,
+                    bits,
+                    depth,
+                    bounds: bounds.into(),
+                }));
                 table.known.insert(key, term);
                 term
             })

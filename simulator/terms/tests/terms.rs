@@ -27,13 +27,17 @@ impl Dice {
     fn number(&mut self, bits: u32) -> u128 {
         let random = u128::from(self.word()) << 64 | u128::from(self.word());
         let (a, b) = (ones(self.below(bits + 1)), ones(self.below(bits + 1)));
-        self.pick(&[0, 1, a, !a, a.wrapping_add(1), a ^ b, random & a, random & !a, random]) & ones(bits)
+        self.pick(&[0, 1, a, !a, a.wrapping_add(1), a ^ b, random & a, random & !a, random])
+            & ones(bits)
     }
 }
 
 const PRIMITIVES: [Primitive; 22] = {
     use Primitive::*;
-    [Add, Add, Add, Sub, Sub, Mul, Mul, And, And, Or, Or, Xor, Shl, Lshr, Ashr, Udiv, Sdiv, Urem, Srem, Eq, Ult, Slt]
+    [
+        Add, Add, Add, Sub, Sub, Mul, Mul, And, And, Or, Or, Xor, Shl, Lshr, Ashr, Udiv, Sdiv,
+        Urem, Srem, Eq, Ult, Slt,
+    ]
 };
 
 /// The same dice give the same expressions, over any kind of integer.
@@ -75,13 +79,20 @@ fn every_rule_keeps_the_value() {
             let mut dice = Dice(!seed, 0);
             for _ in 0..6 {
                 let inputs = widths.map(|bits| Word::new(bits, dice.number(bits)));
-                let variables = variables.iter().zip(inputs).map(|(&it, input)| (it, input.value)).collect();
+                let variables =
+                    variables.iter().zip(inputs).map(|(&it, input)| (it, input.value)).collect();
                 let mut values = Values::new(Model { variables, ..Model::default() });
-                for (term, expected) in terms.iter().zip(expressions(&mut Dice(seed, 0), inputs.to_vec())) {
+                for (term, expected) in
+                    terms.iter().zip(expressions(&mut Dice(seed, 0), inputs.to_vec()))
+                {
                     assert_eq!(values.of(*term), expected.value, "seed {seed}: {term:?}");
                 }
                 for term in cone(terms.iter().copied(), |_| true) {
-                    assert!(term.bounds().holds(values.of(term)), "seed {seed}: {term:?} {:x?}", term.bounds());
+                    assert!(
+                        term.bounds().holds(values.of(term)),
+                        "seed {seed}: {term:?} {:x?}",
+                        term.bounds()
+                    );
                 }
             }
         });
@@ -92,8 +103,11 @@ fn every_rule_keeps_the_value() {
 fn groupings_of_a_dot_product_are_one_term() {
     scope(|| {
         let lanes = Vec::from_iter((0..16).map(|_| [1, 8, 8].map(Term::variable)));
-        let wide = lanes.iter().fold(Term::constant(32, 0), |sum, &[m, a, b]| m.choose(sum + a.zext(32) * b.zext(32), sum));
-        let products = lanes.iter().rev().map(|&[m, a, b]| (m.select(b, 0).zext(16) * a.zext(16)).zext(64));
+        let wide = lanes.iter().fold(Term::constant(32, 0), |sum, &[m, a, b]| {
+            m.choose(sum + a.zext(32) * b.zext(32), sum)
+        });
+        let products =
+            lanes.iter().rev().map(|&[m, a, b]| (m.select(b, 0).zext(16) * a.zext(16)).zext(64));
         assert_eq!(products.reduce(|a, b| a + b).unwrap().trunc(32), wide);
     });
 }
@@ -103,11 +117,18 @@ fn a_read_gives_the_last_store() {
     scope(|| {
         let [p, q] = [64; 2].map(Term::variable);
         let (byte, always) = (|value| Term::constant(8, value), Term::truth(true));
-        let memory = Term::memory(8, Bounds::all(8)).store(always, q, byte(1)).store(always, p + 1, byte(2));
+        let memory =
+            Term::memory(8, Bounds::all(8)).store(always, q, byte(1)).store(always, p + 1, byte(2));
         assert_eq!(memory.read(p + 1), byte(2));
         for (at, expected) in [(7, 1), (8, 0)] {
-            let mut values = Values::new(Model { variables: [(p, 7), (q, at)].into_iter().collect(), ..Model::default() });
-            assert_eq!([memory.read(p), memory.read_through(p)].map(|it| values.of(it)), [expected; 2]);
+            let mut values = Values::new(Model {
+                variables: [(p, 7), (q, at)].into_iter().collect(),
+                ..Model::default()
+            });
+            assert_eq!(
+                [memory.read(p), memory.read_through(p)].map(|it| values.of(it)),
+                [expected; 2]
+            );
         }
     });
 }
@@ -116,26 +137,49 @@ fn float_value(dice: &mut Dice, format: Format, near: u128) -> u128 {
     let (bits, fraction) = (format.size().bits(), format.fraction_bits());
     let one = u128::from(format.nearest(1.0)) >> fraction;
     let (small, any) = (u128::from(dice.below(70)), dice.number(bits - fraction - 1));
-    let exponent = dice.pick(&[any, any, one + small % 14, one + small, one - small % 3, (near >> fraction) + small % 3]);
+    let exponent = dice.pick(&[
+        any,
+        any,
+        one + small % 14,
+        one + small,
+        one - small % 3,
+        (near >> fraction) + small % 3,
+    ]);
     let made = exponent << fraction | dice.number(fraction);
-    (dice.pick(&[made, made, made, near, near + 1]) ^ u128::from(dice.below(2)) << (bits - 1)) & ones(bits)
+    (dice.pick(&[made, made, made, near, near + 1]) ^ u128::from(dice.below(2)) << (bits - 1))
+        & ones(bits)
 }
 
 fn float_functions(format: Format) -> Vec<(Float, Vec<u32>)> {
     use FloatBinary::*;
     use Rounding::*;
     let (bits, mut all) = (format.size().bits(), Vec::new());
-    all.extend([Fadd, Fsub, Fmul, Fdiv, Fabd, Fmax, Fmin, Fmaxnm, Fminnm].map(|it| (Float::Binary(it, format), vec![bits; 2])));
-    all.extend([FloatTernary::Fmla, FloatTernary::Fnmls].map(|it| (Float::Ternary(it, format), vec![bits; 3])));
-    all.extend([FloatCompare::GE, FloatCompare::NE, FloatCompare::GT.absolute()].map(|it| (Float::Compare(it, format), vec![bits; 2])));
+    all.extend(
+        [Fadd, Fsub, Fmul, Fdiv, Fabd, Fmax, Fmin, Fmaxnm, Fminnm]
+            .map(|it| (Float::Binary(it, format), vec![bits; 2])),
+    );
+    all.extend(
+        [FloatTernary::Fmla, FloatTernary::Fnmls]
+            .map(|it| (Float::Ternary(it, format), vec![bits; 3])),
+    );
+    all.extend(
+        [FloatCompare::GE, FloatCompare::NE, FloatCompare::GT.absolute()]
+            .map(|it| (Float::Compare(it, format), vec![bits; 2])),
+    );
     all.push((Float::Unary(FloatUnary::Fsqrt, format), vec![bits]));
     for rounding in [TiesToEven, TowardPositive, TowardNegative, TowardZero, TiesAway] {
         all.push((Float::Unary(FloatUnary::Frint(Some(rounding)), format), vec![bits]));
-        for (signed, to, fraction) in [(true, 8, 0), (false, 32, 0), (true, 64, 0), (true, 32, 20), (false, 64, 64)] {
-            all.push((Float::ToInteger { from: format, signed, bits: to, fraction, rounding }, vec![bits]));
+        for (signed, to, fraction) in
+            [(true, 8, 0), (false, 32, 0), (true, 64, 0), (true, 32, 20), (false, 64, 64)]
+        {
+            all.push((
+                Float::ToInteger { from: format, signed, bits: to, fraction, rounding },
+                vec![bits],
+            ));
         }
     }
-    for (signed, from, fraction) in [(true, 64, 0), (false, 64, 0), (true, 16, 0), (false, 32, 32)] {
+    for (signed, from, fraction) in [(true, 64, 0), (false, 64, 0), (true, 16, 0), (false, 32, 32)]
+    {
         all.push((Float::FromInteger { to: format, signed, fraction }, vec![from]));
     }
     let others = FORMATS.into_iter().filter(|&it| it != format);
@@ -147,15 +191,20 @@ const FORMATS: [Format; 4] = [Format::Half, Format::BFloat, Format::Single, Form
 
 #[test]
 fn floats_match_their_scalar_definitions() {
-    for (format, (function, widths)) in FORMATS.into_iter().flat_map(|it| float_functions(it).into_iter().map(move |f| (it, f))) {
+    for (format, (function, widths)) in
+        FORMATS.into_iter().flat_map(|it| float_functions(it).into_iter().map(move |f| (it, f)))
+    {
         scope(|| {
             let (call, mut dice) = (Call::Float(function), Dice(1, 0));
             let variables = Vec::from_iter(widths.iter().map(|&bits| Term::variable(bits)));
             let term = float::call(call, &variables);
-            let cores = Vec::from_iter(cone([term], |_| true).into_iter().filter_map(|it| match it.node().op {
-                svesim_terms::Op::Call(core) => Some((it, core)),
-                _ => None,
-            }));
+            let cores =
+                Vec::from_iter(cone([term], |_| true).into_iter().filter_map(
+                    |it| match it.node().op {
+                        svesim_terms::Op::Call(core) => Some((it, core)),
+                        _ => None,
+                    },
+                ));
             for _ in 0..2000 {
                 let mut near = 0;
                 let inputs = Vec::from_iter(widths.iter().map(|&bits| {
@@ -165,12 +214,23 @@ fn floats_match_their_scalar_definitions() {
                     };
                     Word::new(bits, near)
                 }));
-                let variables = variables.iter().zip(&inputs).map(|(&it, input)| (it, input.value)).collect();
+                let variables =
+                    variables.iter().zip(&inputs).map(|(&it, input)| (it, input.value)).collect();
                 let mut values = Values::new(Model { variables, ..Model::default() });
-                assert_eq!(values.of(term), call.of(&inputs, Fpcr::DEFAULT).value, "{function:?} {inputs:x?}");
+                assert_eq!(
+                    values.of(term),
+                    call.of(&inputs, Fpcr::DEFAULT).value,
+                    "{function:?} {inputs:x?}"
+                );
                 for &(term, core) in &cores {
-                    let operands = Vec::from_iter(term.node().operands.iter().map(|&it| Word::new(it.width(), values.of(it))));
-                    assert_eq!(float::circuit(core, &operands).unwrap().value, values.of(term), "{core:?} {operands:x?}");
+                    let operands = Vec::from_iter(
+                        term.node().operands.iter().map(|&it| Word::new(it.width(), values.of(it))),
+                    );
+                    assert_eq!(
+                        float::circuit(core, &operands).unwrap().value,
+                        values.of(term),
+                        "{core:?} {operands:x?}"
+                    );
                 }
             }
         });

@@ -22,8 +22,9 @@ use svesim_machine::{
 use svesim_memory::{Access, Ending, Exception, Fault, Memory, STACK_TOP, Stop, is_stack};
 
 use crate::blocks::Block;
+use crate::body::MachineBody;
 use crate::calls::Calls;
-use crate::duties::Duties;
+use crate::duties::{Duties, Duty};
 use crate::platform::{Chance, Platform};
 use crate::probe::MachineProbe;
 use crate::prototype::Callee;
@@ -117,6 +118,23 @@ impl<'a> Function<'a> {
                 }
             }
         }
+    }
+
+    /// The error names what proofs do not cover.
+    pub fn body(&self) -> Result<MachineBody<'_>, String> {
+        let Self { program, executable, entry, ref call, red_zone, features, modes, .. } = *self;
+        if !call.blocks.is_empty() {
+            return Err("an argument or a result that is passed in memory".into());
+        }
+        let reserved = self.duties.entry.reserved;
+        if self.duties.entry != (Duty { reserved, ..Duty::default() })
+            || reserved & executable.named_registers() != 0
+        {
+            return Err(
+                "strict alignment, stack probes, branch protection and reserved registers".into()
+            );
+        }
+        Ok(MachineBody { program, executable, entry, call, red_zone, features, modes })
     }
 
     /// The X registers that it must give back.

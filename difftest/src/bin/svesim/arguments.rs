@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use svesim::{Campaign, Compiler, Options, StepLimit};
+use svesim::{Campaign, Compiler, Options, Proving, StepLimit};
 
 /// Checks that LLVM IR or AArch64 SVE code keeps its meaning at every vector length.
 #[derive(Parser)]
@@ -21,7 +21,8 @@ Examples:
 Files are LLVM IR, generic MIR, AArch64 assembly or ELF, told apart by content; `-` is standard input.
 
 Exit status: 0 all agree; 1 something differs; 2 wrong usage or malformed input;
-3 nothing differs, but something was unsupported or inconclusive, or a run did not return."
+3 nothing differs, but something was unsupported, inconclusive or, with --prove, not proved,
+or a run did not return."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -67,6 +68,14 @@ Examples:
         #[arg(long, value_name = "TIME", value_parser = duration)]
         timeout: Option<Duration>,
         #[command(flatten)]
+        effort: Effort,
+        /// Use this SMT-LIB solver, as in `z3 -in`, and not the embedded one; no shell runs it
+        #[arg(long, value_name = "CMD", conflicts_with = "no_prove")]
+        solver: Option<String>,
+        /// Write the solver's queries to DIR, as SMT-LIB
+        #[arg(long, value_name = "DIR", conflicts_with = "no_prove")]
+        dump_smt: Option<PathBuf>,
+        #[command(flatten)]
         chain: Chain,
         /// Say what the passes rewrote and why they refused a near match, on standard error
         #[arg(long)]
@@ -102,6 +111,8 @@ Examples:
         /// Keep each counterexample in DIR, for `svesim replay`
         #[arg(long, value_name = "DIR")]
         save: Option<PathBuf>,
+        #[command(flatten)]
+        effort: Effort,
         #[command(flatten)]
         scope: Scope,
     },
@@ -229,6 +240,27 @@ Examples:
     },
 }
 
+/// How hard to try for proofs.
+#[derive(Args)]
+pub struct Effort {
+    /// Give the solver a larger budget, and exit with 3 unless every function is proved
+    #[arg(long, conflicts_with = "no_prove")]
+    prove: bool,
+    /// Run trials alone
+    #[arg(long)]
+    no_prove: bool,
+}
+
+impl Effort {
+    pub fn proving(&self) -> Proving {
+        match self {
+            Self { prove: true, .. } => Proving::Thorough,
+            Self { no_prove: true, .. } => Proving::Off,
+            _ => Proving::Brief,
+        }
+    }
+}
+
 /// A compiler to test.
 #[derive(Args)]
 pub struct Tool {
@@ -303,6 +335,9 @@ pub struct Fuzz {
     /// Trials of each program at each vscale [default: 24]
     #[arg(long, value_name = "N")]
     trials: Option<u32>,
+    /// Run trials alone
+    #[arg(long)]
+    no_prove: bool,
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
@@ -324,6 +359,7 @@ impl Fuzz {
         campaign.shard = self.shard;
         campaign.vscales = self.vscale.map_or(Vec::new(), |it| it.0);
         campaign.trials = self.trials;
+        campaign.no_prove = self.no_prove;
         campaign.jobs = self.jobs;
         campaign.max_steps = self.max_steps.unwrap_or_default();
         campaign.features = self.features;

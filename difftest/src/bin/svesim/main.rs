@@ -41,6 +41,12 @@ fn status(verdict: Verdict) -> u8 {
     }
 }
 
+/// With `--prove`, to agree is not enough.
+fn demanding(status: u8, options: &Options, is_proved: bool) -> u8 {
+    let falls_short = options.proving == svesim::Proving::Thorough && !is_proved;
+    if status == AGREE && falls_short { UNDECIDED } else { status }
+}
+
 fn conclude(
     report: &Report,
     json: bool,
@@ -67,6 +73,9 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             with,
             blame,
             timeout,
+            effort,
+            solver,
+            dump_smt,
             chain,
             remarks,
             save,
@@ -80,6 +89,8 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             let page = html.destination();
             let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
             (options.target_function, options.red_zone) = (target_function, red_zone);
+            (options.proving, options.solver, options.dump_smt) =
+                (effort.proving(), solver, dump_smt);
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
             let target = target.map(Program::open).transpose()?;
             let limit = timeout.unwrap_or(std::time::Duration::MAX);
@@ -106,12 +117,14 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 _ => svesim::check_passes(&source, &chain.passes, &options),
             })?;
             report.remarks.iter().filter(|_| remarks).for_each(complain);
-            let status = conclude(&report, json, save, page)?;
+            let status =
+                demanding(conclude(&report, json, save, page)?, &options, report.is_proved());
             Ok(interrupt.status().unwrap_or(status))
         }
-        Command::Lit { paths, llvm_bin, timeout, junit, save, scope } => {
+        Command::Lit { paths, llvm_bin, timeout, junit, save, effort, scope } => {
             let junit = junit.map(Destination::new);
-            let (mut lit, options) = (svesim::Lit::default(), scope.options());
+            let (mut lit, mut options) = (svesim::Lit::default(), scope.options());
+            options.proving = effort.proving();
             (lit.llvm_bin, lit.timeout) = (llvm_bin, timeout.unwrap_or(lit.timeout));
             let report = watching(&options, "files", || svesim::lit(&paths, &lit, &options))?;
             let status = print(&report, json, status(report.verdict()));
@@ -119,7 +132,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             let written = junit.map(|file| file.write(|path| report.save_junit(path)));
             announce(save.map(|folder| report.save(folder)).transpose()?);
             written.transpose()?;
-            Ok(status)
+            Ok(demanding(status, &options, report.is_proved()))
         }
         Command::Completions { shell } => {
             // The generator panics if it cannot write.

@@ -92,7 +92,8 @@ impl<B: Bits> Number<B> {
         // The leading digit adds one to the field, and so does a carry.
         let packed = field.smax(0).resize(bits, false).shl(format.fraction_bits()) + rounded;
         let overflows = self.is_infinite | !self.is_zero() & exponent.sgt(bias(format));
-        let packed = overflows.choose(packed.like(format.infinity()), (!self.is_zero()).select(packed, 0));
+        let packed =
+            overflows.choose(packed.like(format.infinity()), (!self.is_zero()).select(packed, 0));
         self.is_nan.choose(packed.like(format.default_nan()), sign.above(magnitude(packed)))
     }
 
@@ -103,7 +104,10 @@ impl<B: Bits> Number<B> {
             exponent: self.exponent + b.exponent + 1,
             digits: self.digits.zext(bits) * b.digits.zext(bits),
             is_infinite: self.is_infinite | b.is_infinite,
-            is_nan: self.is_nan | b.is_nan | self.is_infinite & b.is_zero() | self.is_zero() & b.is_infinite,
+            is_nan: self.is_nan
+                | b.is_nan
+                | self.is_infinite & b.is_zero()
+                | self.is_zero() & b.is_infinite,
         }
     }
 
@@ -111,10 +115,12 @@ impl<B: Bits> Number<B> {
     fn plus(self, b: Self) -> Self {
         let bits = self.digits.width().max(b.digits.width()) + 3;
         let (a, b) = (self.padded(bits), b.padded(bits));
-        let is_less = a.exponent.slt(b.exponent) | a.exponent.equals(b.exponent) & a.digits.ult(b.digits);
+        let is_less =
+            a.exponent.slt(b.exponent) | a.exponent.equals(b.exponent) & a.digits.ult(b.digits);
         let swaps = a.is_zero() | !b.is_zero() & is_less;
         let ordered = |x: B, y: B| (swaps.choose(y, x), swaps.choose(x, y));
-        let ((large, small), (high, low)) = (ordered(a.digits, b.digits), ordered(a.exponent, b.exponent));
+        let ((large, small), (high, low)) =
+            (ordered(a.digits, b.digits), ordered(a.exponent, b.exponent));
         let (large, small) = (large.zext(bits + 1), shift_sticky(small, high - low).zext(bits + 1));
         let subtracts = a.sign ^ b.sign;
         let digits = large + (small ^ subtracts.sext(bits + 1)) + subtracts.zext(bits + 1);
@@ -130,7 +136,8 @@ impl<B: Bits> Number<B> {
 
     fn over(self, b: Self) -> Self {
         let (a, b, bits) = (self.normal(), b.normal(), self.digits.width());
-        let (mut left, divisor, mut digits) = (a.digits.zext(bits + 1), b.digits.zext(bits + 1), Vec::new());
+        let (mut left, divisor, mut digits) =
+            (a.digits.zext(bits + 1), b.digits.zext(bits + 1), Vec::new());
         for _ in 0..bits + 2 {
             let fits = left.uge(divisor);
             left = fits.choose(left - divisor, left).shl(1);
@@ -169,7 +176,8 @@ impl<B: Bits> Number<B> {
     }
 
     fn of_integer(sign: B, digits: B, fraction: u8) -> Self {
-        let exponent = B::constant(EXPONENT_BITS, (digits.width() - 1).into()) - i128::from(fraction);
+        let exponent =
+            B::constant(EXPONENT_BITS, (digits.width() - 1).into()) - i128::from(fraction);
         Self { sign, exponent, digits, is_infinite: B::truth(false), is_nan: B::truth(false) }
     }
 }
@@ -179,12 +187,20 @@ pub fn circuit<B: Bits>(call: Call, it: &[B]) -> Option<B> {
     let Call::Float(float) = call else { return None };
     let number = |format, at: usize| Number::unpack(format, it[at]);
     Some(match float {
-        Float::Binary(FloatBinary::Fadd, format) => number(format, 0).plus(number(format, 1)).pack(format),
-        Float::Binary(FloatBinary::Fmul, format) => number(format, 0).times(number(format, 1)).pack(format),
-        Float::Binary(FloatBinary::Fdiv, format) => number(format, 0).over(number(format, 1)).pack(format),
-        Float::Ternary(FloatTernary::Fmla, format) => {
-            number(format, 1).times(number(format, 2)).normal().plus(number(format, 0).normal()).pack(format)
+        Float::Binary(FloatBinary::Fadd, format) => {
+            number(format, 0).plus(number(format, 1)).pack(format)
         }
+        Float::Binary(FloatBinary::Fmul, format) => {
+            number(format, 0).times(number(format, 1)).pack(format)
+        }
+        Float::Binary(FloatBinary::Fdiv, format) => {
+            number(format, 0).over(number(format, 1)).pack(format)
+        }
+        Float::Ternary(FloatTernary::Fmla, format) => number(format, 1)
+            .times(number(format, 2))
+            .normal()
+            .plus(number(format, 0).normal())
+            .pack(format),
         Float::Unary(FloatUnary::Fsqrt, format) => number(format, 0).root().pack(format),
         Float::Unary(FloatUnary::Frint(Some(rounding)), format) => {
             let (a, bits) = (number(format, 0), format.fraction_bits());
@@ -204,7 +220,9 @@ pub fn circuit<B: Bits>(call: Call, it: &[B]) -> Option<B> {
                 a.exponent = a.exponent + i128::from(fraction);
             }
             let is_huge = a.is_infinite | !a.is_zero() & a.exponent.sge(bits);
-            let size = is_huge.choose(B::constant(bits + 1, 1 << bits), a.integral(bits, rounding)).zext(bits + 2);
+            let size = is_huge
+                .choose(B::constant(bits + 1, 1 << bits), a.integral(bits, rounding))
+                .zext(bits + 2);
             (!a.is_nan).select(a.sign.choose(-size, size).saturate(bits, signed).trunc(bits), 0)
         }
         _ => return None,

@@ -30,6 +30,13 @@ pub fn nan(format: Format, a: Term) -> Term {
     is_nan(format, a.of::<2>(&Op::Nan(format)).map_or(a, |it| it[0]))
 }
 
+pub fn is_never_nan(format: Format, a: Term) -> bool {
+    let is_converted = a.with(
+        |it| matches!(it.op, Op::Call(Call::Float(Float::FromInteger { to, .. })) if to == format),
+    );
+    is_converted || is_nan(format, a).is_false()
+}
+
 /// The format of the NaNs that a core makes, if it is one that has a circuit.
 fn made(call: Call) -> Option<Format> {
     use FloatBinary::{Fadd, Fdiv, Fmul};
@@ -88,11 +95,15 @@ pub(crate) fn canonical(format: Format, a: Term) -> Term {
         (&Op::Call(call), _) if made(call) == Some(format) => a,
         (&Op::Canonical(own), _) if own == format => a,
         (&Op::Nan(own), &[core, _]) if own == format => canonical(format, core),
-        (Op::Choose, &[condition, x, y]) if [x, y].iter().any(|it| it.of::<3>(&Op::Choose).is_none()) && node.depth < 200 => {
+        (Op::Choose, &[condition, x, y])
+            if [x, y].iter().any(|it| it.of::<3>(&Op::Choose).is_none()) && node.depth < 200 =>
+        {
             condition.choose(canonical(format, x), canonical(format, y))
         }
         (Op::Binary(svesim_lanes::Primitive::Xor), &[x, y])
-            if let Some((sign, [core, _])) = [(x, y), (y, x)].into_iter().find_map(|it| Some((it.0, it.1.of(&Op::Nan(format))?)))
+            if let Some((sign, [core, _])) = [(x, y), (y, x)]
+                .into_iter()
+                .find_map(|it| Some((it.0, it.1.of(&Op::Nan(format))?)))
                 && sign.known() == Some(format.sign().into()) =>
         {
             canonical(format, core ^ sign)
@@ -104,6 +115,7 @@ pub(crate) fn canonical(format: Format, a: Term) -> Term {
 /// `a`, but `nan` where that is a NaN. `nan` must always be one.
 pub fn with_nan(format: Format, a: Term, nan: Term) -> Term {
     match a.of(&Op::Nan(format)).map_or(a, |[core, _]| core) {
+        core if is_never_nan(format, core) => core,
         core if core.known().is_some() => is_nan(format, core).choose(nan, core),
         core => Term::raw(Op::Nan(format), &[core, nan], a.width()),
     }
@@ -123,17 +135,24 @@ fn rank(a: Term) -> Term {
 }
 
 fn compare(condition: FloatCompare, format: Format, a: Term, b: Term) -> Term {
-    let holds = |a: f64, b: f64| Term::truth(condition.holds(format, format.nearest(a), format.nearest(b), Fpcr::DEFAULT));
+    let holds = |a: f64, b: f64| {
+        Term::truth(condition.holds(format, format.nearest(a), format.nearest(b), Fpcr::DEFAULT))
+    };
     let [a, b] = [a, b].map(|it| it.of::<2>(&Op::Nan(format)).map_or(it, |it| it[0]));
-    let [a, b] = [a, b].map(|it| if condition == condition.absolute() { magnitude(it).zext(it.width()) } else { it });
+    let [a, b] = [a, b].map(|it| {
+        if condition == condition.absolute() { magnitude(it).zext(it.width()) } else { it }
+    });
     let same = a.equals(b) | magnitude(a).equals(0) & magnitude(b).equals(0);
-    let ordered = same.choose(holds(0.0, 0.0), rank(a).ult(rank(b)).choose(holds(0.0, 1.0), holds(1.0, 0.0)));
+    let ordered =
+        same.choose(holds(0.0, 0.0), rank(a).ult(rank(b)).choose(holds(0.0, 1.0), holds(1.0, 0.0)));
     (nan(format, a) | nan(format, b)).choose(holds(f64::NAN, 0.0), ordered)
 }
 
 fn binary(operation: FloatBinary, format: Format, a: Term, b: Term) -> Option<Term> {
     use FloatBinary::{Fabd, Fadd, Fdiv, Fmax, Fmaxnm, Fmin, Fminnm, Fmul, Fsub};
-    let of = |operation, a, b| core(Call::Float(Float::Binary(operation, format)), &[a, b].map(|it| canonical(format, it)));
+    let of = |operation, a, b| {
+        core(Call::Float(Float::Binary(operation, format)), &[a, b].map(|it| canonical(format, it)))
+    };
     let nans = || processed(format, &[a, b]);
     Some(match operation {
         Fadd | Fmul | Fdiv => with_nan(format, of(operation, a, b), nans()),
@@ -144,7 +163,8 @@ fn binary(operation: FloatBinary, format: Format, a: Term, b: Term) -> Option<Te
             (nan(format, a) | nan(format, b)).choose(nans(), ordered)
         }
         Fmaxnm | Fminnm => {
-            let loses = |it, other| nan(format, it) & !is_signalling(format, it) & !nan(format, other);
+            let loses =
+                |it, other| nan(format, it) & !is_signalling(format, it) & !nan(format, other);
             let plain = if operation == Fmaxnm { Fmax } else { Fmin };
             binary(plain, format, loses(a, b).choose(b, a), loses(b, a).choose(a, b))?
         }
@@ -155,19 +175,32 @@ fn binary(operation: FloatBinary, format: Format, a: Term, b: Term) -> Option<Te
 fn mul_add(format: Format, operands @ [addend, a, b]: [Term; 3]) -> Term {
     let times = |x: Term, y: Term| magnitude(x).equals(format.infinity()) & magnitude(y).equals(0);
     let is_invalid = (times(a, b) | times(b, a)) & !is_signalling(format, addend);
-    let sum = core(Call::Float(Float::Ternary(FloatTernary::Fmla, format)), &operands.map(|it| canonical(format, it)));
-    with_nan(format, sum, is_invalid.choose(a.like(format.default_nan()), processed(format, &operands)))
+    let sum = core(
+        Call::Float(Float::Ternary(FloatTernary::Fmla, format)),
+        &operands.map(|it| canonical(format, it)),
+    );
+    with_nan(
+        format,
+        sum,
+        is_invalid.choose(a.like(format.default_nan()), processed(format, &operands)),
+    )
 }
 
 fn in_lane(conversion: Conversion, a: Term) -> Option<Term> {
-    let of = |float, from: svesim_lanes::ElementSize| call(Call::Float(float), &[a.trunc(from.bits())]);
+    let of =
+        |float, from: svesim_lanes::ElementSize| call(Call::Float(float), &[a.trunc(from.bits())]);
     Some(match conversion {
-        Conversion::Float { from, to } => of(Float::Convert { from, to }, from.size()).zext(a.width()),
+        Conversion::Float { from, to } => {
+            of(Float::Convert { from, to }, from.size()).zext(a.width())
+        }
         Conversion::ToInteger { from, signed, to } => {
             let (bits, rounding) = (to.bits() as u8, Rounding::TowardZero);
-            of(Float::ToInteger { from, signed, bits, fraction: 0, rounding }, from.size()).extend(a.width(), signed)
+            of(Float::ToInteger { from, signed, bits, fraction: 0, rounding }, from.size())
+                .extend(a.width(), signed)
         }
-        Conversion::FromInteger { from, signed, to } => of(Float::FromInteger { to, signed, fraction: 0 }, from).zext(a.width()),
+        Conversion::FromInteger { from, signed, to } => {
+            of(Float::FromInteger { to, signed, fraction: 0 }, from).zext(a.width())
+        }
         Conversion::ToOdd => return None,
     })
 }
@@ -181,16 +214,20 @@ pub fn call(function: Call, it: &[Term]) -> Term {
         Float::Unary(FloatUnary::Fabs, _) => Some(magnitude(a).zext(a.width())),
         Float::Unary(FloatUnary::Fneg, format) => Some(a ^ format.sign()),
         Float::Unary(FloatUnary::Convert(conversion), _) => in_lane(conversion, a),
-        Float::Unary(FloatUnary::Frint(None), format) => {
-            Some(call(Call::Float(Float::Unary(FloatUnary::Frint(Some(Rounding::TiesToEven)), format)), it))
-        }
+        Float::Unary(FloatUnary::Frint(None), format) => Some(call(
+            Call::Float(Float::Unary(FloatUnary::Frint(Some(Rounding::TiesToEven)), format)),
+            it,
+        )),
         Float::Unary(FloatUnary::Fsqrt | FloatUnary::Frint(_), format) => {
             Some(with_nan(format, core(function, &[canonical(format, a)]), processed(format, it)))
         }
         Float::Binary(operation, format) => binary(operation, format, a, it[1]),
         Float::Ternary(operation @ (Fmla | Fmls | Fnmla | Fnmls), format) => {
             let negated = |of: Term, holds| if holds { of ^ format.sign() } else { of };
-            let (addend, a) = (negated(a, matches!(operation, Fnmla | Fnmls)), negated(it[1], matches!(operation, Fmls | Fnmla)));
+            let (addend, a) = (
+                negated(a, matches!(operation, Fnmla | Fnmls)),
+                negated(it[1], matches!(operation, Fmls | Fnmla)),
+            );
             Some(mul_add(format, [addend, a, it[2]]))
         }
         Float::Compare(condition, format) => Some(compare(condition, format, a, it[1])),
@@ -198,7 +235,11 @@ pub fn call(function: Call, it: &[Term]) -> Term {
             let (ours, theirs, bits) = (from.fraction_bits(), to.fraction_bits(), to.size().bits());
             let kept = ours.min(theirs);
             let payload = a.extract(ours - kept, kept).zext(bits - 1).shl(theirs - kept);
-            Some(with_nan(to, core(function, &[canonical(from, a)]), a.sign().above(payload) | to.default_nan()))
+            Some(with_nan(
+                to,
+                core(function, &[canonical(from, a)]),
+                a.sign().above(payload) | to.default_nan(),
+            ))
         }
         Float::ToInteger { from, .. } => Some(core(function, &[canonical(from, a)])),
         Float::FromInteger { to, signed, fraction } => {

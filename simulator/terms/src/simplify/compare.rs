@@ -21,7 +21,8 @@ fn narrower(a: Term, b: Term) -> Option<u32> {
 
 /// Likewise with their signs.
 fn narrower_signed(a: Term, b: Term) -> Option<u32> {
-    let bits = [a, b].iter().filter_map(|it| it.of(&Op::SignExtend)).map(|[it]| it.width()).max()?;
+    let bits =
+        [a, b].iter().filter_map(|it| it.of(&Op::SignExtend)).map(|[it]| it.width()).max()?;
     let fits = |it: &Term| {
         let (least, most) = it.signed_span();
         least >> (bits - 1) >= -1 && most >> (bits - 1) <= 0
@@ -48,14 +49,20 @@ pub(super) fn equal(a: Term, b: Term) -> Term {
         let node = a.node();
         match (&node.op, &node.operands[..]) {
             (Op::Sum(_, constant @ 1..), _) => return (a - *constant).equals(b - *constant),
-            (Op::Sum(by, _), &[x, y]) if b.is_false() && by[0] & by[1] & 1 == 1 && (x * by[0] + x * by[1]).is_false() => {
+            (Op::Sum(by, _), &[x, y])
+                if b.is_false() && by[0] & by[1] & 1 == 1 && (x * by[0] + x * by[1]).is_false() =>
+            {
                 return x.equals(y);
             }
             (Op::Not, &[inner]) => return inner.equals(!b),
-            (Op::Choose, &[condition, x, y]) if x.known().or(y.known()).is_some() && node.depth < 64 => {
+            (Op::Choose, &[condition, x, y])
+                if x.known().or(y.known()).is_some() && node.depth < 64 =>
+            {
                 return condition.choose(x.equals(b), y.equals(b));
             }
-            _ if x.mask.is_power_of_two() => return a.bit(x.mask.ilog2()).equals(b.bit(x.mask.ilog2())),
+            _ if x.mask.is_power_of_two() => {
+                return a.bit(x.mask.ilog2()).equals(b.bit(x.mask.ilog2()));
+            }
             _ => {}
         }
     }

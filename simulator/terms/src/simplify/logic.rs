@@ -58,7 +58,9 @@ pub(super) fn bitwise(operation: Primitive, a: Term, b: Term) -> Term {
         (And, Some(mask)) => spliced(mask, a, a.like(0)),
         // So compilers add to an aligned address.
         (Or | Xor, Some(low)) if low >> ours.trailing_zeros().min(127) == 0 => Some(a + b),
-        (Or | Xor, _) if ours & theirs == 0 => spliced(ours, a, b).or_else(|| spliced(theirs, b, a)),
+        (Or | Xor, _) if ours & theirs == 0 => {
+            spliced(ours, a, b).or_else(|| spliced(theirs, b, a))
+        }
         (Xor, _) => cancelled(a, b).or_else(|| cancelled(b, a)),
         (And, _) => masked(a, b).or_else(|| masked(b, a)),
         _ => None,
@@ -107,7 +109,9 @@ pub(super) fn choose(condition: Term, a: Term, b: Term) -> Term {
     if let Some([opposite]) = condition.of(&Op::Not) {
         return choose(opposite, b, a);
     }
-    let arm = |of: Term, at: usize| of.of::<3>(&Op::Choose).filter(|it| it[0] == condition).map_or(of, |it| it[at]);
+    let arm = |of: Term, at: usize| {
+        of.of::<3>(&Op::Choose).filter(|it| it[0] == condition).map_or(of, |it| it[at])
+    };
     let (a, b, bits) = (arm(a, 1), arm(b, 2), a.width());
     match (a.known(), b.known()) {
         _ if a == b => return a,
@@ -124,7 +128,11 @@ pub(super) fn choose(condition: Term, a: Term, b: Term) -> Term {
             && [x.min(y), x.max(y)] == [a.min(b), a.max(b)]
         {
             let swapped = Term::raw(Op::Binary(order), &[y, x], 1);
-            return Term::raw(Op::Choose, &if x < y { [condition, a, b] } else { [swapped, b, a] }, bits);
+            return Term::raw(
+                Op::Choose,
+                &if x < y { [condition, a, b] } else { [swapped, b, a] },
+                bits,
+            );
         }
     }
     match sum::common(a, b) {

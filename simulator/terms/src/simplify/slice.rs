@@ -35,7 +35,8 @@ pub(super) fn extract(from: Term, low: u32, bits: u32) -> Term {
     let key = (from, low, bits);
     let known = TABLE.with_borrow(|table| table.extracts.get(&key).copied());
     let piece = known.unwrap_or_else(|| {
-        let piece = pushed(from, low, bits).unwrap_or_else(|| Term::raw(Op::Extract(low), &[from], bits));
+        let piece =
+            pushed(from, low, bits).unwrap_or_else(|| Term::raw(Op::Extract(low), &[from], bits));
         // A variable's bounds are what a solver assumes, and not what follows.
         if piece.with(|node| node.operands.is_empty()) { piece } else { piece.within(bounds) }
     });
@@ -62,7 +63,8 @@ fn pushed(from: Term, low: u32, bits: u32) -> Option<Term> {
             it[0].extract(start, bits.min(it[0].width() - start)).sext(bits)
         }
         Op::Concat => {
-            let starts = it.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.width())));
+            let starts =
+                it.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.width())));
             let pieces = it.iter().zip(starts).filter_map(|(part, start)| {
                 let (first, end) = (low.max(start), (low + bits).min(start + part.width()));
                 (first < end).then(|| part.extract(first - start, end - first))
@@ -102,10 +104,12 @@ fn joined(low: Term, high: Term) -> Option<Term> {
         (None, None) => {}
         _ => return None,
     }
-    let written = high.with(|it| if let Op::Extract(at) = it.op { Some((it.operands[0], at)) } else { None });
+    let written =
+        high.with(|it| if let Op::Extract(at) = it.op { Some((it.operands[0], at)) } else { None });
     let noted = TABLE.with_borrow(|table| table.origins.get(&high).copied());
     // Cutting a concatenation would only come back here.
-    let mut origins = [noted, written].into_iter().flatten().filter(|it| it.0.with(|it| it.op != Op::Concat));
+    let mut origins =
+        [noted, written].into_iter().flatten().filter(|it| it.0.with(|it| it.op != Op::Concat));
     origins.find_map(|(whole, at)| {
         let start = at.checked_sub(low.width())?;
         let is_whole = bits == whole.width();
@@ -118,10 +122,13 @@ fn joined(low: Term, high: Term) -> Option<Term> {
 fn restored(parts: &[Term], bits: u32) -> Option<Term> {
     let origin = |it: &Term| TABLE.with_borrow(|table| table.origins.get(it).copied());
     let (whole, _) = parts.iter().rev().filter_map(origin).find(|it| it.0.width() == bits)?;
-    let mut starts = parts.iter().scan(0, |end, it| Some((*it, std::mem::replace(end, *end + it.width()))));
+    let mut starts =
+        parts.iter().scan(0, |end, it| Some((*it, std::mem::replace(end, *end + it.width()))));
     let cut = |at, bits| TABLE.with_borrow(|table| table.extracts.get(&(whole, at, bits)).copied());
     let is_there = |(part, at): (Term, u32)| match part.known() {
-        Some(value) => whole.bounds().extract(at, part.width()) == Term::number(part.width(), value).bounds(),
+        Some(value) => {
+            whole.bounds().extract(at, part.width()) == Term::number(part.width(), value).bounds()
+        }
         None => cut(at, part.width()) == Some(part),
     };
     starts.all(is_there).then_some(whole)
@@ -131,13 +138,16 @@ pub(super) fn concat(parts: &[Term]) -> Term {
     let bits: u32 = parts.iter().map(|it| it.width()).sum();
     assert!(bits <= 128);
     let is_extension = parts.len() == 2 && parts[1].is_false();
-    if let Some(whole) = (parts.len() > 1 && !is_extension).then(|| restored(parts, bits)).flatten() {
+    if let Some(whole) = (parts.len() > 1 && !is_extension).then(|| restored(parts, bits)).flatten()
+    {
         return whole;
     }
     let mut flat: Vec<Term> = Vec::new();
     for part in parts {
         let node = part.node();
-        for &(mut piece) in if node.op == Op::Concat { &node.operands[..] } else { std::slice::from_ref(part) } {
+        for &(mut piece) in
+            if node.op == Op::Concat { &node.operands[..] } else { std::slice::from_ref(part) }
+        {
             while let Some(whole) = flat.last().and_then(|&low| joined(low, piece)) {
                 flat.pop();
                 piece = whole;
@@ -151,7 +161,12 @@ pub(super) fn concat(parts: &[Term]) -> Term {
             let high = concat(&flat[1..]).zext(bits);
             Term::sum(bits, [(high, 1 << low.width())], low.known().unwrap_or(0))
         }
-        [low, high] if high.is_false() && let Some(spread) = extended(low, bits, false) => spread,
+        [low, high]
+            if high.is_false()
+                && let Some(spread) = extended(low, bits, false) =>
+        {
+            spread
+        }
         _ => Term::raw(Op::Concat, &flat, bits),
     }
 }
@@ -177,6 +192,10 @@ fn extended(a: Term, bits: u32, is_signed: bool) -> Option<Term> {
     let top = node.bits - u32::from(is_signed);
     (least >> top >= -i128::from(is_signed) && most >> top <= 0).then(|| {
         let wide = |value| signed(value, node.bits) as u128;
-        Term::sum(bits, parts.iter().map(|&(it, by)| (it.extend(bits, is_signed), wide(by))), wide(constant))
+        Term::sum(
+            bits,
+            parts.iter().map(|&(it, by)| (it.extend(bits, is_signed), wide(by))),
+            wide(constant),
+        )
     })
 }

@@ -14,12 +14,18 @@ impl Term {
             Op::Sum(factors, constant) => {
                 (node.operands.iter().copied().zip(factors.iter().copied()).collect(), *constant)
             }
-            Op::Not if node.bits > 1 => (vec![(node.operands[0], ones(node.bits))], ones(node.bits)),
+            Op::Not if node.bits > 1 => {
+                (vec![(node.operands[0], ones(node.bits))], ones(node.bits))
+            }
             _ => (vec![(self, 1)], 0),
         })
     }
 
-    pub fn sum(bits: u32, parts: impl IntoIterator<Item = (Term, u128)>, mut constant: u128) -> Self {
+    pub fn sum(
+        bits: u32,
+        parts: impl IntoIterator<Item = (Term, u128)>,
+        mut constant: u128,
+    ) -> Self {
         let (mut all, mut pending) = (Vec::<(Term, u128)>::new(), Vec::from_iter(parts));
         while let Some((term, by)) = pending.pop() {
             let (inner, more) = term.parts();
@@ -132,7 +138,8 @@ pub(super) fn common(a: Term, b: Term) -> Option<[Term; 3]> {
     let ((ours, constant), (theirs, their_constant)) = (a.parts(), b.parts());
     let shared = Vec::from_iter(ours.into_iter().filter(|it| theirs.binary_search(it).is_ok()));
     (!shared.is_empty()).then(|| {
-        let shared = Term::sum(a.width(), shared, if constant == their_constant { constant } else { 0 });
+        let shared =
+            Term::sum(a.width(), shared, if constant == their_constant { constant } else { 0 });
         [shared, a - shared, b - shared]
     })
 }

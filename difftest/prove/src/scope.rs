@@ -1,0 +1,234 @@
+//! What a proof cannot speak for, because the graphs leave it out.
+//!
+//! Most of it is promises. Leaving out the source's is sound, since it is then defined on more
+//! inputs. A target may keep those, and add the ones that hold of anything that has been proved.
+
+use rustc_hash::FxHashSet;
+use svesim_exec::Engine;
+use svesim_inputs::Sampler;
+use svesim_inputs::arguments::Known;
+use svesim_interp::LaneType;
+use svesim_ir::{Attribute, Attributes, CastOp, Function, Inst, InstId, Op, Type, Value};
+use svesim_refine::Pair;
+
+/// Attributes that the graphs hold, that promise nothing, or that no code with a proof can break.
+const HARMLESS: [&str; 36] = [
+    "align",
+    "alignstack",
+    "alwaysinline",
+    "cold",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "elementtype",
+    "hot",
+    "immarg",
+    "inlinehint",
+    "inreg",
+    "minsize",
+    "mustprogress",
+    "nobuiltin",
+    "nocallback",
+    "nofpclass",
+    "nofree",
+    "noimplicitfloat",
+    "noinline",
+    "nomerge",
+    "nonnull",
+    "norecurse",
+    "noredzone",
+    "nosync",
+    "noundef",
+    "nounwind",
+    "optnone",
+    "optsize",
+    "range",
+    "signext",
+    "ssp",
+    "sspstrong",
+    "uwtable",
+    "vscale_range",
+    "willreturn",
+    "zeroext",
+];
+/// Those that every access of the target is held to.
+const OF_ACCESSES: [&str; 5] = ["argmemonly", "memory", "readnone", "readonly", "writeonly"];
+/// Those that hold if no pointer gets out.
+const OF_CAPTURES: [&str; 2] = ["captures", "nocapture"];
+const ALIASING_METADATA: [&str; 7] = [
+    "tbaa",
+    "tbaa.struct",
+    "alias.scope",
+    "noalias",
+    "invariant.load",
+    "invariant.group",
+    "llvm.access.group",
+];
+
+fn has_pointer(ty: &Type) -> bool {
+    ty.scalar().is_ptr()
+        || ty.is_aggregate() && (0..).map_while(|at| ty.member(at)).take(64).any(has_pointer)
+}
+
+fn instructions<'a>(engine: &Engine<'a>) -> Vec<(&'a Function, &'a Inst)> {
+    engine
+        .functions()
+        .into_iter()
+        .flat_map(|(_, function)| function.instructions().map(move |it| (function, it.1)))
+        .collect()
+}
+
+fn is_cast(inst: &Inst, wanted: CastOp) -> bool {
+    matches!(inst.op, Op::Cast { op, .. } if op == wanted)
+}
+
+fn compares_pointers(&(function, inst): &(&Function, &Inst)) -> bool {
+    matches!(&inst.op, Op::ICmp { lhs, .. } if has_pointer(function.type_of(lhs)))
+        || is_cast(inst, CastOp::PtrToInt)
+}
+
+/// Whether a pointer goes to memory or to a caller, or comes from memory.
+fn moves_pointer(&(function, inst): &(&Function, &Inst)) -> bool {
+    match &inst.op {
+        Op::Ret(Some(value)) | Op::Store { value, .. } => has_pointer(function.type_of(value)),
+        Op::Load { .. } => has_pointer(&inst.ty),
+        Op::Call(call) => {
+            let is_transfer =
+                call.intrinsic().is_some_and(|it| it.contains("store") || it.contains("scatter"));
+            is_transfer && has_pointer(function.type_of(&call.args[0].value))
+                || has_pointer(&inst.ty)
+        }
+        _ => false,
+    }
+}
+
+/// Whether the number of an address may go into another, whose base is then not the pointer in it.
+fn launders(function: &Function) -> bool {
+    let numbers =
+        function.instructions().filter(|it| is_cast(it.1, CastOp::PtrToInt)).map(|it| it.0);
+    let mut numbers = FxHashSet::<InstId>::from_iter(numbers);
+    loop {
+        let is_number = |value: &Value| matches!(value, Value::Inst(id) if numbers.contains(id));
+        let is_new = |(id, inst): &(InstId, &Inst)| {
+            !numbers.contains(id) && inst.op.operands().into_iter().any(is_number)
+        };
+        let users =
+            function.instructions().filter(is_new).filter(|it| it.1.ty.scalar_bits() != Some(1));
+        let users = Vec::from_iter(users.filter(|it| !matches!(it.1.op, Op::Ret(_))));
+        if users.is_empty() {
+            return function.instructions().any(|it| is_cast(it.1, CastOp::IntToPtr));
+        } else if users.iter().any(|it| matches!(it.1.op, Op::Gep { .. } | Op::Store { .. })) {
+            return true;
+        }
+        numbers.extend(users.iter().map(|it| it.0));
+    }
+}
+
+/// The first attribute in `new` that is neither in `old` nor `allowed`.
+fn added(new: &Attributes, old: Option<&Attributes>, allowed: &[&str]) -> Option<String> {
+    let is_harmless = |it: &Attribute| match it {
+        Attribute::String { key, value } => {
+            !key.contains("fp-math") || ["false", "ieee", "ieee,ieee"].contains(&&**value)
+        }
+        _ => HARMLESS.contains(&it.name()) || allowed.contains(&it.name()),
+    };
+    let attribute = new.iter().find(|it| {
+        !is_harmless(it) && old.is_none_or(|old| !old.iter().any(|other| other == *it))
+    })?;
+    Some(format!("a target that adds `{}`", attribute.name()))
+}
+
+fn added_promise(pair: &Pair, target: &Function) -> Option<String> {
+    let ([ours, theirs], source) =
+        ([&pair.source, &pair.target].map(instructions), pair.signature.header);
+    let lets_out = theirs.iter().any(moves_pointer);
+    let compares = ours.iter().chain(&theirs).any(compares_pointers);
+    if lets_out && compares {
+        return Some("which object a pointer is to, where pointers are compared and also stored, loaded or returned".into());
+    }
+    if let Some(kind) = ALIASING_METADATA
+        .iter()
+        .find(|kind| theirs.iter().any(|it| it.1.attachment(kind).is_some()))
+    {
+        return Some(format!("a target with `!{kind}`"));
+    }
+    let keeps = !lets_out && !theirs.iter().any(compares_pointers);
+    let allowed = [&OF_ACCESSES[..], if keeps { &OF_CAPTURES } else { &[] }].concat();
+    let places = |it: &'_ Function| -> Vec<Attributes> {
+        it.params
+            .iter()
+            .map(|it| &it.attributes)
+            .chain([&it.attributes, &it.return_attributes])
+            .cloned()
+            .collect()
+    };
+    // A promise that is kept can still be broken.
+    let is_kept = |it: &&Attributes| {
+        !keeps && OF_CAPTURES.iter().any(|name| it.has(name))
+            || it.has("initializes")
+            || it.has("returned")
+    };
+    if places(target).iter().any(|it| is_kept(&it)) && pair.target.file.mir().is_none() {
+        return Some(
+            "a target with `captures` that lets a pointer out, or with `initializes` or `returned`"
+                .into(),
+        );
+    }
+    let own = places(target)
+        .iter()
+        .zip(&places(source))
+        .find_map(|(new, old)| added(new, Some(old), &allowed));
+    let callees = pair.target.functions().into_iter().skip(1);
+    let has_allocas = theirs.iter().any(|it| matches!(it.1.op, Op::Alloca { .. }));
+    own.or_else(|| {
+        (has_allocas && callees.len() > 0).then(|| "a target with both calls and `alloca`".into())
+    })
+    .or_else(|| callees.flat_map(|it| places(it.1)).find_map(|it| added(&it, None, &[])))
+    .or_else(|| {
+        let calls = theirs
+            .iter()
+            .filter_map(|it| if let Op::Call(call) = &it.1.op { Some(call) } else { None });
+        let mut stated = calls.flat_map(|it| {
+            it.args.iter().map(|it| &it.attributes).chain([&it.attributes, &it.return_attributes])
+        });
+        stated.find_map(|it| added(it, None, &[]))
+    })
+}
+
+/// What keeps even the inputs from being terms.
+pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
+    let signature = &pair.signature;
+    let shapes = signature.leaves.iter().map(|it| &it.shape).chain(&signature.result);
+    let has = |name| signature.leaves.iter().any(|it| signature.has(it, name));
+    let is_vector_of_pointers = |it: &svesim_exec::signature::ParamLeaf| {
+        it.shape.lane == LaneType::Ptr && it.shape.lanes > 1
+    };
+    let what = match () {
+        () if shapes.clone().any(|it| it.lane.bits() > 128) => "integers of more than 128 bits",
+        () if shapes.clone().any(|it| it.lanes == 0 || it.lanes > 4096) => "so long a vector",
+        () if has("byval") => "`byval`",
+        () if signature.leaves.iter().any(is_vector_of_pointers) => {
+            "a vector of pointers as an argument"
+        }
+        () if has("nofpclass") && pair.source.ir().is_none() => {
+            "`nofpclass` in the signature of machine code"
+        }
+        () if sampler.known.iter().any(|it| matches!(it, Known::Buffer(_))) => {
+            "memory that --arg gives"
+        }
+        () => return None,
+    };
+    Some(what.into())
+}
+
+/// What would make a proof wrong, though a model may still show a difference.
+pub fn gap(pair: &Pair) -> Option<String> {
+    let engines = [&pair.source, &pair.target];
+    let is_ordered = |inst: &Inst| matches!(&inst.op, Op::Load { access, .. } | Op::Store { access, .. } if access.volatile || access.atomic.is_some());
+    if engines.into_iter().flat_map(instructions).any(|it| is_ordered(it.1)) {
+        return Some("volatile and atomic accesses".into());
+    }
+    if engines.iter().flat_map(|it| it.functions()).any(|it| launders(it.1)) {
+        return Some("a pointer that is made from a number".into());
+    }
+    added_promise(pair, pair.target.entry()?)
+}
