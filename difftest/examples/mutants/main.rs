@@ -2,6 +2,7 @@
 //! check at default settings finds. docs/mutants.md has the method and the results.
 
 mod loops;
+mod proofs;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -51,6 +52,9 @@ struct Arguments {
     /// Writes each mutant that was not caught, with its source, to a folder in here.
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
+    /// Gives the mutants that trials catch to the prover alone, and fails if it proves one.
+    #[arg(long, conflicts_with = "loops")]
+    proofs: bool,
     #[command(flatten)]
     real: loops::Arguments,
 }
@@ -266,6 +270,9 @@ fn main() -> Result<()> {
     let right: Vec<_> = mutants.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let all = right.iter().flat_map(|(pair, mutants)| mutants.iter().map(move |it| (*pair, it)));
     let all: Vec<_> = all.collect();
+    if arguments.proofs {
+        return proofs::measure(&all, arguments.keep.as_deref());
+    }
 
     let progress = ProgressBar::new(all.len() as u64);
     let fates = all.par_iter().enumerate().with_max_len(1).map(|(index, &(pair, mutant))| {

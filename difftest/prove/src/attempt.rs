@@ -58,8 +58,10 @@ pub struct Attempt<'a> {
     /// Whether the sides run only to suggest an invariant, so that nothing is weighed.
     pub is_rehearsal: bool,
     touched: Touched,
-    /// When either side goes round a loop more often than it is followed.
-    cuts: Vec<Term>,
+    /// When each side goes round a loop more often than it is followed.
+    cuts: [Term; 2],
+    /// How many hypotheses come before the one that the source is not cut.
+    firm: usize,
 }
 
 impl<'a> Attempt<'a> {
@@ -70,7 +72,7 @@ impl<'a> Attempt<'a> {
         replay: Option<Replay<'a>>,
     ) -> Self {
         let sides = codes.each_ref().map(|it| Walker::new(it, &mut world));
-        let (claims, touched, cuts) = Default::default();
+        let ((claims, touched, firm), cuts) = (Default::default(), [Term::truth(false); 2]);
         Self {
             goals: Goals::new(solver, world, replay),
             sides,
@@ -78,6 +80,7 @@ impl<'a> Attempt<'a> {
             is_rehearsal: false,
             touched,
             cuts,
+            firm,
         }
     }
 
@@ -106,8 +109,8 @@ impl<'a> Attempt<'a> {
         let endings = self.assume_defined(source.failures);
         let (goals, always, touches) = (&mut self.goals, Term::truth(true), joined(target.touches));
         self.touched.add(joined(source.touches), goals)?;
-        self.cuts.extend(source.cuts.iter().chain(&target.cuts));
-        goals.assume(!any(self.cuts.iter().copied()));
+        (self.cuts, self.firm) = ([source.cuts, target.cuts].map(any), goals.hypotheses.len());
+        goals.assume(!self.cuts[SOURCE]);
         let (mut wrongs, mut uncovered) = (Vec::new(), Vec::new());
         for (is_source, (when, failure)) in endings
             .into_iter()
@@ -159,6 +162,7 @@ impl<'a> Attempt<'a> {
         let world = &mut self.goals.world;
         let returns = self.sides.each_mut().map(|it| it.finish(world));
         let given = returns[SOURCE].as_ref().map_or(Term::truth(false), |it| it.state.guard);
+        let given = given & !any(self.sides[TARGET].log.cuts.iter().copied());
         // A target that never returns has failed or been cut on every path.
         if let [Some(mut source), Some(mut target)] = returns {
             self.claims
@@ -186,10 +190,17 @@ impl<'a> Attempt<'a> {
         self.weigh()?;
         self.goals.conclude(conflicts)?;
         let goals = &mut self.goals;
-        let [is_cut, returns] =
-            [any(self.cuts.iter().copied()), given].map(|it| goals.breach(it, Term::truth(false)));
-        let firm = Vec::from_iter(goals.hypotheses.iter().copied().filter(|&it| it != !is_cut));
-        let is_whole = matches!(goals.solver.solve(is_cut, &firm, ASIDE)?, Answer::Impossible);
+        let [is_cut, goes_on, returns] = [any(self.cuts), self.cuts[TARGET], given]
+            .map(|it| goals.breach(it, Term::truth(false)));
+        let firm = &goals.hypotheses[..self.firm];
+        let is_whole = matches!(goals.solver.solve(is_cut, firm, ASIDE)?, Answer::Impossible);
+        // A target that outlasts its source may never stop.
+        if !is_whole
+            && let Answer::Model(model) = goals.solver.solve(goes_on, &goals.hypotheses, ASIDE)?
+            && goals.shows(goes_on, goals.hypotheses.len(), model)?
+        {
+            return Err(Stop::Refuted);
+        }
         match (goals.solver.solve(returns, &goals.hypotheses, ASIDE)?, is_whole) {
             (Answer::Impossible, true) => Err(Stop::Vacuous),
             (_, true) => Ok(Proof::Proved),

@@ -19,7 +19,7 @@ pub struct Choices {
     pub has_hurried: bool,
     /// The target's, by their usual values, with how many of them the source has followed.
     made: FxHashMap<(Choice, Term), (Vec<Term>, usize)>,
-    groupings: FxHashMap<Vec<Term>, Vec<Term>>,
+    groupings: FxHashMap<(usize, Vec<Term>), Vec<Term>>,
     /// The source's that wait, with their usual values.
     open: FxHashMap<Term, Term>,
 }
@@ -68,15 +68,16 @@ impl Choices {
                 };
                 usual.iter().map(lane).collect()
             }
-            Choice::Grouping if is_source => {
-                self.groupings.get(usual).map_or(usual, |it| it).to_vec()
+            Choice::Grouping(count) if is_source => {
+                self.groupings.get(&(count, usual.to_vec())).map_or(usual, |it| it).to_vec()
             }
-            Choice::Grouping => {
-                let mut lanes = Vec::from_iter(usual[1..].iter().map(|_| names.fresh(bits)));
-                let parts =
-                    usual.iter().map(|&it| (it, 1)).chain(lanes.iter().map(|&it| (it, u128::MAX)));
-                lanes.push(Term::sum(bits, parts, 0));
-                self.groupings.insert(usual.to_vec(), lanes.clone());
+            Choice::Grouping(count) => {
+                let mut lanes = Term::groups(usual, count, |bounds| {
+                    let name = names.fresh_name();
+                    names.within(name, bits, bounds)
+                });
+                lanes.resize(usual.len(), usual[0].like(0));
+                self.groupings.insert((count, usual.to_vec()), lanes.clone());
                 lanes
             }
         }

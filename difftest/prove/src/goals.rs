@@ -18,6 +18,8 @@ const FIRST_TRY: u64 = 400;
 const MOST_DOUBTS: usize = 3;
 /// After so many wrong guesses that two masks are the same, no more are made.
 const MOST_GUESSES: usize = 3;
+/// After so many claims that stay hard in other words, the rest are left as they are.
+const MOST_IN_VAIN: usize = 3;
 
 /// What it means if a claim fails.
 #[derive(Clone)]
@@ -28,6 +30,7 @@ pub enum Fault {
     Uncovered(Cow<'static, str>),
 }
 
+#[derive(Clone)]
 struct Goal {
     wanted: Term,
     /// How many hypotheses it may rest on.
@@ -138,7 +141,13 @@ impl<'a> Goals<'a> {
     }
 
     fn attempt(&mut self, goal: Goal, conflicts: u64) -> Result<(), Stop> {
-        match self.solver.solve(goal.wanted, &self.hypotheses[..goal.hypotheses], conflicts)? {
+        let answer =
+            self.solver.solve(goal.wanted, &self.hypotheses[..goal.hypotheses], conflicts)?;
+        self.take(goal, answer)
+    }
+
+    fn take(&mut self, goal: Goal, answer: Answer) -> Result<(), Stop> {
+        match answer {
             Answer::Impossible => Ok(()),
             Answer::Unknown if self.solver.conflicts_left() == 0 => Err(Halt::OutOfBudget.into()),
             Answer::Unknown => {
@@ -197,14 +206,22 @@ impl<'a> Goals<'a> {
     pub fn conclude(&mut self, conflicts: u64) -> Result<(), Stop> {
         let floor = self.solver.conflicts_left().saturating_sub(conflicts);
         let left = |solver: &Solver| solver.conflicts_left().saturating_sub(floor);
-        for share in [32, 6, 1] {
-            let (each, mut has_swept_in_vain) = (left(self.solver) / share, false);
-            for mut goal in std::mem::take(&mut self.hard) {
-                if share == 32 && !has_swept_in_vain {
-                    goal.wanted = self.solver.sweep(goal.wanted, FIRST_TRY / 2)?;
-                }
+        for goal in std::mem::take(&mut self.hard) {
+            if self.hard.len() > MOST_IN_VAIN {
+                self.hard.push(goal);
+                continue;
+            }
+            let (hypotheses, each) = (&self.hypotheses[..goal.hypotheses], left(self.solver) / 24);
+            for (wanted, answer) in self.solver.recast(goal.wanted, hypotheses, each)? {
+                self.take(Goal { wanted, ..goal.clone() }, answer)?;
+            }
+        }
+        // Each gets a share first, so that the hardest does not hide the others.
+        let is_one = svesim_solver::are_alike(self.hard.iter().map(|it| it.wanted));
+        for share in [8, 1].into_iter().skip(is_one.into()) {
+            let each = left(self.solver) / share;
+            for goal in std::mem::take(&mut self.hard) {
                 self.attempt(goal, each.min(left(self.solver)))?;
-                has_swept_in_vain = !self.hard.is_empty();
             }
         }
         match self.doubts.drain(..).next() {

@@ -114,6 +114,24 @@ impl Attempt<'_> {
         Ok((trip, failures))
     }
 
+    /// Runs a second trip that has no third. Only memory starts anew, which keeps its terms small.
+    fn last_trip(
+        &mut self,
+        both: Loops,
+        [entry, mut second]: [[State; 2]; 2],
+        guard: Term,
+    ) -> Result<(), Stop> {
+        let (context, one) = (self.sides[SOURCE].context & guard, Term::constant(64, 1));
+        let invariant = Invariant::of_memory([&entry, &second], &mut self.goals.world)?;
+        invariant.claim(context, one, &mut second, &mut self.claims, &mut self.goals.world)?;
+        self.weigh()?;
+        invariant.impose(one, &mut second, &mut self.goals.world)?;
+        match self.real_trip(both, second, guard)? {
+            (_, None) => self.weigh(),
+            (_, Some(_)) => Err(Stop::NoInvariant),
+        }
+    }
+
     fn prove_loops(&mut self, both: Loops) -> Result<(), Stop> {
         let outer = self.sides[SOURCE].context;
         let entry = match [SOURCE, TARGET]
@@ -136,9 +154,11 @@ impl Attempt<'_> {
             });
         }
         let context = outer & guard;
-        let third =
-            self.rehearse(both, second.clone(), context)?.0.next.ok_or(Stop::NoInvariant)?;
+        let Some(third) = self.rehearse(both, second.clone(), context)?.0.next else {
+            return self.last_trip(both, [entry, second], guard);
+        };
         let (invariant, work) = Invariant::guess([&entry, &second, &third], &mut self.goals.world)?;
+        invariant.claim_scalars(context, &entry, &mut self.claims, &mut self.goals.world)?;
         self.goals.solver.spend(work)?;
         invariant.claim(
             context,

@@ -106,6 +106,16 @@ fn affine([a, b, c]: [Lane; 3]) -> Option<Rule> {
 }
 
 impl Invariant {
+    /// It says only that the regions which are written between two trips hold the same.
+    pub fn of_memory([before, after]: [&[State; 2]; 2], world: &mut World) -> Result<Self, Stop> {
+        let each = before.iter().zip(after).flat_map(|(a, b)| written(a, b, world));
+        let written = BTreeSet::from_iter(each);
+        if written.iter().any(|it| !it.is_output()) {
+            return Err(Stop::Uncovered("a loop that writes to its stack".into()));
+        }
+        Ok(Self { carried: Vec::new(), written, count: world.names.fresh(64) })
+    }
+
     /// From the states of both sides before each of the first three trips. Also gives its work.
     pub fn guess(heads: [&[State; 2]; 3], world: &mut World) -> Result<(Self, u64), Stop> {
         let mut samples = Samples(
@@ -113,12 +123,10 @@ impl Invariant {
                 .map(|it| Values::new(Model { seed: Some(it), ..Model::default() }))
                 .collect(),
         );
-        let mut this =
-            Self { carried: Vec::new(), written: BTreeSet::new(), count: world.names.fresh(64) };
+        let mut this = Self::of_memory([heads[0], heads[2]], world)?;
         let (mut classes, mut histories) = (BTreeMap::<_, Vec<(usize, usize)>>::new(), Vec::new());
         for side in [SOURCE, TARGET] {
             let [a, b, c] = heads.map(|it| &it[side]);
-            this.written.extend(written(a, b, world).into_iter().chain(written(b, c, world)));
             for key in BTreeSet::from_iter(changed(a, b).chain(changed(b, c))) {
                 let (Some(first), Some(last)) = (a.get(key, world), c.get(key, world)) else {
                     continue;
@@ -172,9 +180,6 @@ impl Invariant {
                 this.carried.push(Carried { side, key, bits: view[0][0].value.width(), rules });
                 histories.push(is_plain.then_some(view));
             }
-        }
-        if this.written.iter().any(|it| !it.is_output()) {
-            return Err(Stop::Uncovered("a loop that writes to its stack".into()));
         }
         for (class, members) in classes.values().enumerate() {
             if this.carried[members[0].0].side != this.carried[members[members.len() - 1].0].side {
@@ -233,14 +238,40 @@ impl Invariant {
         each.collect::<Option<_>>().ok_or(Stop::NoInvariant)
     }
 
-    /// Whether the lanes of a class are equal even where they are poison, as scalars mostly are.
-    fn is_strict(&self, class: Rule) -> bool {
-        self.carried.iter().any(|it| it.side == SOURCE && it.rules == [class])
+    /// Its class, if the lanes of that are equal even where they are poison, as scalars mostly are.
+    fn strict_class(&self, rule: Rule) -> Option<usize> {
+        let Rule::Equal(class) = rule else { return None };
+        self.carried.iter().any(|it| it.side == SOURCE && it.rules == [rule]).then_some(class)
     }
 
     /// The number of the trip that is this far past any one.
     pub fn trip(&self, later: u32) -> Term {
         self.count + later
+    }
+
+    /// Claims the part that [`loosen`](Self::loosen) keeps and that need not hold on entry.
+    pub fn claim_scalars(
+        &self,
+        given: Term,
+        entry: &[State; 2],
+        claims: &mut Claims,
+        world: &mut World,
+    ) -> Result<(), Stop> {
+        let (values, mut equals) = (self.read(entry, world)?, BTreeMap::new());
+        let rules = self.carried.iter().flat_map(|it| it.rules.iter().map(|&rule| (it.side, rule)));
+        // The target comes last, and a class is what its last lane there is.
+        for ((side, rule), lane) in
+            Vec::from_iter(rules.zip(values.iter().flatten())).into_iter().rev()
+        {
+            if let Some(class) = self.strict_class(rule) {
+                let common = *equals.entry(class).or_insert(without_undef(*lane));
+                claims.facts.push([given, lane.value.equals(common.value)]);
+                claims
+                    .lanes
+                    .push((given, if side == TARGET { [common, *lane] } else { [*lane, common] }));
+            }
+        }
+        Ok(())
     }
 
     /// Claims that it holds before a trip, where `given` does.
@@ -262,7 +293,7 @@ impl Invariant {
                     Rule::Equal(class) => *equals.entry(class).or_insert(without_undef(lane)),
                     Rule::Summed(_) | Rule::Free => continue,
                 };
-                if matches!(rule, Rule::Equal(_)) && self.is_strict(rule) {
+                if self.strict_class(rule).is_some() {
                     claims.facts.push([given, lane.value.equals(expected.value)]);
                 }
                 claims.lanes.push((
@@ -313,16 +344,17 @@ impl Invariant {
         self.read(from, world).map(|values| self.write(to, values))
     }
 
-    /// Any states before a trip, as far as the affine lanes tell.
+    /// Any states before a trip, as far as the affine lanes and the scalars tell.
     pub fn loosen(&self, trip: Term, states: &mut [State; 2], world: &mut World) {
+        let mut equals = BTreeMap::new();
         let lanes = |carried: &Carried| {
-            let lane = |rule: &Rule| match *rule {
-                Rule::Affine(start, step) => affine_at(start, step, trip),
-                _ => any_lane(
-                    carried.bits,
-                    if shadow_key(carried.key).is_some() { UNDEF } else { 0 },
-                    world,
-                ),
+            let most = if shadow_key(carried.key).is_some() { UNDEF } else { 0 };
+            let lane = |&rule: &Rule| match (rule, self.strict_class(rule)) {
+                (Rule::Affine(start, step), _) => affine_at(start, step, trip),
+                (_, Some(class)) => *equals
+                    .entry(class)
+                    .or_insert_with(|| any_lane(carried.bits, shared_shadow(world), world)),
+                _ => any_lane(carried.bits, most, world),
             };
             carried.rules.iter().map(lane).collect()
         };
@@ -343,22 +375,34 @@ impl Invariant {
         states: &mut [State; 2],
         world: &mut World,
     ) -> Result<Rewriter, Stop> {
-        let most = (world.pair.source.ir().is_some() && world.pair.target.ir().is_some()).into();
+        let most = shared_shadow(world);
         let (mut values, mut equals, mut renamed) =
             (self.read(states, world)?, BTreeMap::new(), Vec::new());
-        let mut sums = BTreeMap::<_, Lane>::new();
+        let (mut sums, mut shared) = (BTreeMap::<_, Lane>::new(), BTreeMap::new());
+        for (&rule, lane) in
+            self.carried.iter().flat_map(|it| &it.rules).zip(values.iter().flatten())
+        {
+            if let Some(class) = self.strict_class(rule) {
+                shared.entry(class).or_insert(Some(lane.value)).take_if(|it| *it != lane.value);
+            }
+        }
         for (carried, lanes) in self.carried.iter().zip(&mut values) {
             for (&rule, lane) in carried.rules.iter().zip(lanes.iter_mut()) {
                 let old = lane.value;
                 *lane = match rule {
                     Rule::Affine(start, step) => affine_at(start, step, trip),
-                    Rule::Equal(class) => {
-                        *equals.entry(class).or_insert_with(|| any_lane(carried.bits, most, world))
-                    }
+                    // A scalar that is one term already keeps its ties to the masks.
+                    Rule::Equal(class) => *equals.entry(class).or_insert_with(|| {
+                        let any = any_lane(carried.bits, most, world);
+                        Lane {
+                            value: shared.get(&class).copied().flatten().unwrap_or(any.value),
+                            ..any
+                        }
+                    }),
                     Rule::Summed(_) => any_lane(carried.bits, most, world),
                     Rule::Free => continue,
                 };
-                if matches!(rule, Rule::Equal(_)) && self.is_strict(rule) && old.known().is_none() {
+                if self.strict_class(rule).is_some() && old.known().is_none() && old != lane.value {
                     renamed.push((old, lane.value));
                 }
             }
@@ -398,6 +442,11 @@ fn affine_at(start: Lane, step: Term, trip: Term) -> Lane {
     // The product is kept apart from the constant, so that one trip's lanes add up to the next's.
     let (later, bits) = (trip.parts().1, step.width());
     Lane { value: start.value + (trip - later).resize(bits, false) * step + step * later, ..start }
+}
+
+/// The greatest shadow of what both sides hold. Machine code has none, so the IR need have none.
+fn shared_shadow(world: &World) -> u128 {
+    (world.pair.source.ir().is_some() && world.pair.target.ir().is_some()).into()
 }
 
 fn any_lane(bits: u32, most: u128, world: &mut World) -> Lane {

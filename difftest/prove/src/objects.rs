@@ -168,10 +168,25 @@ impl Finder<'_> {
                 self.descend(when & condition, address - part + a, depth - 1, found)?;
                 return self.descend(when & !condition, address - part + b, depth - 1, found);
             }
-            _ => self.unknown(if let [only] = whole[..] { only } else { address - constant })?,
+            _ => match self.stack_in(address) {
+                Some(stack) => stack,
+                None => {
+                    self.unknown(if let [only] = whole[..] { only } else { address - constant })?
+                }
+            },
         };
         found.push((when, address, object));
         Ok(())
+    }
+
+    /// Compilers index a slot by `orr` and `bfi`. Both sides must show that they stay on the stack.
+    fn stack_in(&self, address: Term) -> Option<Object> {
+        let terms = cone([address], |it| it.width() > 1 && it.node().op != Op::Read);
+        terms
+            .iter()
+            .filter_map(|it| self.objects.by_base.get(it))
+            .find(|it| it.region == Region::Stack)
+            .copied()
     }
 
     fn region_at(&self, address: u64) -> Option<usize> {

@@ -6,7 +6,9 @@
 
 mod blast;
 mod gates;
+mod linear;
 mod query;
+mod recast;
 mod smt;
 mod sweep;
 
@@ -67,13 +69,24 @@ pub struct Solver {
     shapes: FxHashMap<Shape, Option<u64>>,
     /// With the hypotheses that made each so.
     impossible: FxHashMap<Term, Vec<Term>>,
+    /// How many answers have rested on more than a shape.
+    uses_of_context: u64,
     dumped: usize,
 }
 
 impl Solver {
     pub fn new(settings: Settings, budget: Budget) -> Self {
         let (spent, preferred, shapes, impossible) = Default::default();
-        Self { settings, budget, spent, preferred, shapes, impossible, dumped: 0 }
+        Self {
+            settings,
+            budget,
+            spent,
+            preferred,
+            shapes,
+            impossible,
+            uses_of_context: 0,
+            dumped: 0,
+        }
     }
 
     pub fn spent(&self) -> Budget {
@@ -109,7 +122,10 @@ impl Solver {
                 needed.iter().all(|it| given.contains(it))
             }
         };
-        if wanted.is_false() || self.impossible.get(&wanted).is_some_and(is_given) {
+        if wanted.is_false() {
+            return Ok(Answer::Impossible);
+        } else if self.impossible.get(&wanted).is_some_and(is_given) {
+            self.uses_of_context += 1;
             return Ok(Answer::Impossible);
         }
         let (shape, conflicts) = (shape(wanted), conflicts.min(self.conflicts_left()));
@@ -121,9 +137,26 @@ impl Solver {
         }
         let mut query = Query::new(self, wanted);
         let answer = query.decide(self, hypotheses, conflicts)?;
+        if let Ok(d) = std::env::var("TRACE") {
+            eprintln!(
+                "Q {} size {} confl {} hyp {} terms {} {:.*?}",
+                match answer {
+                    Answer::Impossible => "unsat",
+                    Answer::Unknown => "UNK",
+                    _ => "SAT",
+                },
+                self.spent().size,
+                self.spent.conflicts,
+                query.hypotheses.len(),
+                query.formula.terms.len(),
+                d.parse().unwrap(),
+                wanted
+            );
+        } // TRACE
         self.dump(&query, &answer)?;
         match answer {
             Answer::Impossible if query.needs_context() => {
+                self.uses_of_context += 1;
                 self.impossible.insert(wanted, query.hypotheses);
             }
             Answer::Impossible => _ = self.shapes.insert(shape, None),
@@ -148,6 +181,12 @@ impl Solver {
         let written = std::fs::write(&path, smt::script(&query.formula, Some(status)));
         written.map_err(|error| Halt::Failed(format!("cannot write {}: {error}", path.display())))
     }
+}
+
+/// Whether they are one question with other names, as those of lanes often are.
+pub fn are_alike(terms: impl IntoIterator<Item = Term>) -> bool {
+    let mut shapes = terms.into_iter().map(shape);
+    shapes.next().is_none_or(|first| shapes.all(|it| it == first))
 }
 
 fn shape(root: Term) -> Shape {

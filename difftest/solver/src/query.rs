@@ -93,10 +93,10 @@ impl Query {
         let node = leaf.node();
         let definition = match node.op {
             _ if !self.defined.insert(leaf) => return false,
-            Op::Call(call) => float::circuit(call, &node.operands),
+            Op::Call(_) => float::definition(leaf),
             Op::Read if node.operands[0].node().op == Op::Store => {
                 self.has_read_memory = true;
-                Some(node.operands[0].read_through(node.operands[1]))
+                Some(leaf.equals(node.operands[0].read_through(node.operands[1])))
             }
             Op::Binary(_) => {
                 self.mention(node.operands.iter().copied().chain([leaf]));
@@ -106,7 +106,7 @@ impl Query {
             }
             _ => None,
         };
-        definition.map(|it| self.require(leaf.equals(it))).is_some()
+        definition.map(|it| self.require(it)).is_some()
     }
 
     /// Says that two leaves with one operation are equal if their operands are.

@@ -13,8 +13,8 @@ use crate::options::Proving;
 use crate::report::{self, FunctionReport};
 
 /// For all the vscales of one function.
-const BRIEF: Budget = Budget { size: 600_000, conflicts: 6_000 };
-const THOROUGH: Budget = Budget { size: 120_000_000, conflicts: 500_000 };
+const BRIEF: Budget = Budget { size: 800_000, conflicts: 20_000 };
+const THOROUGH: Budget = Budget { size: 50_000_000, conflicts: 250_000 };
 /// For the blocks that no trial has entered.
 const REACHING: Budget = Budget { size: 300_000, conflicts: 3_000 };
 /// How often loops that do not go in step are followed: at first, and then with `--prove`.
@@ -105,43 +105,56 @@ impl Plan<'_> {
             is_over: Some(Arc::new(move || pace.is_over())),
         };
         let is_thorough = proving == Proving::Thorough;
-        Prover::with(settings, if is_thorough { THOROUGH } else { BRIEF }, |prover| {
-            let is_final = |it: &Result<Proof, Stop>| {
-                matches!(it, Err(Stop::Refuted | Stop::Halt(Halt::Failed(_))))
-            };
-            let mut each: Vec<Result<Proof, Stop>> = Vec::new();
-            for trials in all.iter_mut() {
-                let proof = each.last().filter(|it| is_final(it)).cloned();
-                each.push(proof.unwrap_or_else(|| {
-                    with_replay(trials, differs, |problem, replay| {
-                        prover.prove(problem, FIRST_BOUND, replay)
-                    })
-                }));
-            }
-            for (bound, at) in LATER_BOUNDS
-                .into_iter()
-                .flat_map(|bound| (0..all.len()).map(move |at| (bound, at)))
-                .collect::<Vec<_>>()
-            {
-                if is_thorough
-                    && matches!(each[at], Ok(Proof::Bounded(_)))
-                    && !each.iter().any(is_final)
+        Prover::with(
+            settings,
+            if is_thorough {
+                THOROUGH
+            } else {
+                std::env::var("BUD").map_or(BRIEF, |it| {
+                    let (a, b) = it.split_once(",").unwrap();
+                    Budget { size: a.parse().unwrap(), conflicts: b.parse().unwrap() }
+                }) /* TRACE */
+            },
+            |prover| {
+                let is_final = |it: &Result<Proof, Stop>| {
+                    matches!(it, Err(Stop::Refuted | Stop::Halt(Halt::Failed(_))))
+                };
+                let mut each: Vec<Result<Proof, Stop>> = Vec::new();
+                for trials in all.iter_mut() {
+                    let proof = each.last().filter(|it| is_final(it)).cloned();
+                    each.push(proof.unwrap_or_else(|| {
+                        with_replay(trials, differs, |problem, replay| {
+                            prover.prove(problem, FIRST_BOUND, replay)
+                        })
+                    }));
+                }
+                for (bound, at) in LATER_BOUNDS
+                    .into_iter()
+                    .flat_map(|bound| (0..all.len()).map(move |at| (bound, at)))
+                    .collect::<Vec<_>>()
                 {
-                    let deeper = with_replay(&mut all[at], differs, |problem, replay| {
-                        prover.deepen(problem, bound, replay)
-                    });
-                    if deeper.is_ok() || is_final(&deeper) {
-                        each[at] = deeper;
+                    if is_thorough
+                        && matches!(each[at], Ok(Proof::Bounded(_)))
+                        && !each.iter().any(is_final)
+                    {
+                        let deeper = with_replay(&mut all[at], differs, |problem, replay| {
+                            prover.deepen(problem, bound, replay)
+                        });
+                        if deeper.is_ok() || is_final(&deeper) {
+                            each[at] = deeper;
+                        }
                     }
                 }
-            }
-            let mut proofs = Proofs { each, dead: Vec::new() };
-            if !proofs.are_whole() && !proofs.each.iter().any(is_final) && proving != Proving::Alone
-            {
-                proofs.dead = reach(prover, all);
-            }
-            proofs
-        })
+                let mut proofs = Proofs { each, dead: Vec::new() };
+                if !proofs.are_whole()
+                    && !proofs.each.iter().any(is_final)
+                    && proving != Proving::Alone
+                {
+                    proofs.dead = reach(prover, all);
+                }
+                proofs
+            },
+        )
     }
 
     /// What a proof of this pair takes for granted.

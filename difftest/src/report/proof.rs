@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::report::{FunctionReport, LitReport, Report, Verdict};
 
 /// How much has been proved of a function, or of one vscale of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Proof {
     /// Nothing: the verdict rests on trials.

@@ -61,8 +61,8 @@ pub enum Choice {
     Freeze,
     /// Any NaN where the usual value is one, and otherwise that value.
     Nan(svesim_lanes::Format),
-    /// Any values with the same sum as the usual ones.
-    Grouping,
+    /// Each lane added into any one of so many lanes at the start, which leaves zeros in the rest.
+    Grouping(usize),
 }
 
 /// A node reads only the values of those before it. An operand with one lane stands for all.

@@ -113,6 +113,41 @@ fn groupings_of_a_dot_product_are_one_term() {
 }
 
 #[test]
+fn groups_cover_every_grouping_and_keep_the_sum() {
+    for seed in 0..600 {
+        scope(|| {
+            let (mut dice, mut free) = (Dice(seed, 0), Vec::new());
+            let (narrow, is_signed) = (dice.pick(&[4, 8, 13, 16]), seed % 2 == 0);
+            let inputs = [narrow; 8].map(Term::variable);
+            let parts = inputs.map(|it| it.extend(16, is_signed));
+            let groups = Term::groups(&parts, 3, |bounds| {
+                free.push(Term::variable_within(16, bounds));
+                free[free.len() - 1]
+            });
+            let mut model = Model::default();
+            model.variables.extend(inputs.map(|it| (it, dice.number(narrow))));
+            let (mut expected, mut values) = ([Word::new(16, 0); 3], Values::new(model.clone()));
+            for part in parts {
+                let group = &mut expected[dice.below(3) as usize];
+                *group = *group + values.of(part);
+            }
+            for ((variable, group), expected) in free.iter().zip(&groups).zip(expected) {
+                let value = (expected - group.parts().1).value;
+                assert!(variable.bounds().holds(value), "seed {seed}");
+                model.variables.insert(*variable, value);
+            }
+            let mut values = Values::new(model);
+            for (group, expected) in groups.into_iter().zip(expected) {
+                assert_eq!(
+                    values.of(group.extend(32, is_signed)),
+                    expected.extend(32, is_signed).value
+                );
+            }
+        });
+    }
+}
+
+#[test]
 fn a_read_gives_the_last_store() {
     scope(|| {
         let [p, q] = [64; 2].map(Term::variable);
@@ -205,7 +240,9 @@ fn floats_match_their_scalar_definitions() {
                         _ => None,
                     },
                 ));
-            for _ in 0..2000 {
+            let definitions =
+                Vec::from_iter(cores.iter().map(|it| float::definition(it.0).unwrap()));
+            for round in 0..2000 {
                 let mut near = 0;
                 let inputs = Vec::from_iter(widths.iter().map(|&bits| {
                     near = match function {
@@ -230,6 +267,12 @@ fn floats_match_their_scalar_definitions() {
                         float::circuit(core, &operands).unwrap().value,
                         values.of(term),
                         "{core:?} {operands:x?}"
+                    );
+                }
+                if round % 16 == 0 {
+                    assert!(
+                        definitions.iter().all(|&it| values.holds(it)),
+                        "{function:?} {inputs:x?}"
                     );
                 }
             }

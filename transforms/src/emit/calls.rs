@@ -14,6 +14,9 @@ use super::home::{File, Home, Kind, Reg};
 use super::legalize::signature::{Convention, IMAGE_BYTES, STACK_ARGUMENTS, image_offset};
 use super::writer::{COUNTER, Writer, put};
 
+/// The largest frame that needs no probe, even before a call.
+const UNPROBED_BYTES: u64 = 1024;
+
 /// A scalable `alloca` has room for the longest vectors, so that its offset is fixed.
 const MAX_VSCALE: u64 = 16;
 
@@ -81,6 +84,10 @@ impl Writer<'_> {
         let is_scalable = self.allocation.homes.values().any(|(kind, _)| kind.is_scalable());
         if (is_scalable || self.allocation.vectors > 0) && !self.target.has_sve() {
             return Err("scalable vectors without SVE".into());
+        }
+        let most_bytes = self.allocation.fixed_bytes + 256 * self.allocation.vectors as u64;
+        if function.attributes.has("probe-stack") && most_bytes > UNPROBED_BYTES {
+            return Err("stack probes".into());
         }
         if layout.callee_saved == CalleeSaved::Sve {
             let name = symbol(&function.name)?;

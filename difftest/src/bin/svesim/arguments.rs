@@ -249,6 +249,9 @@ pub struct Effort {
     /// Run trials alone
     #[arg(long)]
     no_prove: bool,
+    /// Run no trials but the solver's, to test the prover
+    #[arg(long, hide = true, conflicts_with_all = ["prove", "no_prove"])]
+    prover_alone: bool,
 }
 
 impl Effort {
@@ -256,6 +259,7 @@ impl Effort {
         match self {
             Self { prove: true, .. } => Proving::Thorough,
             Self { no_prove: true, .. } => Proving::Off,
+            Self { prover_alone: true, .. } => Proving::Alone,
             _ => Proving::Brief,
         }
     }

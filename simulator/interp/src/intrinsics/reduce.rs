@@ -236,10 +236,12 @@ impl Compiler<'_> {
             }
         });
         one(self.means(mark, (d, [accumulator, a]), move |[accumulator, a]| {
-            let parts = vector::deinterleave(a.value, a.value.lanes() / lanes);
-            let sum = parts.into_iter().fold(accumulator.value, |sum, part| sum + part);
-            Term::from(sum.or_any(Choice::Grouping))
-                .poisoned(accumulator.doubt().any() | a.doubt().any())
+            let all = svesim_meaning::Value::concatenate(&[accumulator.value, a.value]);
+            let all = all.or_any(Choice::Grouping(lanes));
+            let parts =
+                vector::deinterleave(all.slice(lanes..all.lanes()), a.value.lanes() / lanes);
+            let sum = parts.into_iter().fold(all.slice(0..lanes), |sum, part| sum + part);
+            Term::from(sum).poisoned(accumulator.doubt().any() | a.doubt().any())
         }))
     }
 

@@ -16,6 +16,7 @@ mod qemu;
 mod refusals;
 mod state;
 mod structure;
+mod terms;
 mod values;
 mod words;
 

@@ -79,3 +79,8 @@ fn meanings_match_the_record() {
 fn compiled_meanings_match_the_record() {
     check(|graph, state| Program::new(graph).run(state));
 }
+
+#[test]
+fn terms_match_the_record() {
+    check(crate::terms::run);
+}

@@ -5,6 +5,7 @@
 //! core, by its [`circuit`], only if it must.
 
 mod circuit;
+mod verbatim;
 
 pub use circuit::circuit;
 use svesim_lanes::float::{Conversion, FloatBinary, FloatCompare, FloatTernary, FloatUnary};
@@ -12,6 +13,7 @@ use svesim_lanes::{Bits, Format, Fpcr, Host, Rounding};
 use svesim_meaning::{Call, Float};
 
 use crate::{Op, Term};
+use verbatim::Verbatim;
 
 fn magnitude<B: Bits>(a: B) -> B {
     a.trunc(a.width() - 1)
@@ -58,6 +60,14 @@ pub(crate) fn on_host(call: Call, operands: &[Host<u128>]) -> Host<u128> {
     made(call).map_or(result, |it| is_nan(it, result).choose(result.like(it.default_nan()), result))
 }
 
+/// That a core equals its [`circuit`], if it has one. It is for a solver, and not to be built on.
+pub fn definition(core: Term) -> Option<Term> {
+    let node = core.node();
+    let Op::Call(call) = node.op else { return None };
+    let operands = Vec::from_iter(node.operands.iter().map(|&it| Verbatim(it)));
+    Some(circuit(call, &operands)?.equals(Verbatim(core)).0)
+}
+
 fn commutes_from(call: Call) -> Option<usize> {
     match call {
         Call::Float(Float::Binary(FloatBinary::Fadd | FloatBinary::Fmul, _)) => Some(0),
@@ -100,13 +110,13 @@ pub(crate) fn canonical(format: Format, a: Term) -> Term {
         {
             condition.choose(canonical(format, x), canonical(format, y))
         }
-        (Op::Binary(svesim_lanes::Primitive::Xor), &[x, y])
-            if let Some((sign, [core, _])) = [(x, y), (y, x)]
-                .into_iter()
-                .find_map(|it| Some((it.0, it.1.of(&Op::Nan(format))?)))
-                && sign.known() == Some(format.sign().into()) =>
-        {
-            canonical(format, core ^ sign)
+        (Op::Binary(svesim_lanes::Primitive::Xor), &[x, y]) => {
+            let negated = |(sign, of): (Term, Term)| {
+                let [core, _] = of.of(&Op::Nan(format))?;
+                (sign.known() == Some(format.sign().into())).then(|| canonical(format, core ^ sign))
+            };
+            let negated = [(x, y), (y, x)].into_iter().find_map(negated);
+            negated.unwrap_or_else(|| Term::raw(Op::Canonical(format), &[a], node.bits))
         }
         _ => Term::raw(Op::Canonical(format), &[a], node.bits),
     }

@@ -30,6 +30,16 @@ fn narrower_signed(a: Term, b: Term) -> Option<u32> {
     [a, b].iter().all(fits).then_some(bits)
 }
 
+/// The bits of two indices that are left in offsets with one scale.
+fn unscaled(a: Term, b: Term) -> Option<(Term, Term)> {
+    let (ours, theirs) = (a.node(), b.node());
+    let (Op::Sum(by, _), &[x], &[y]) = (&ours.op, &ours.operands[..], &theirs.operands[..]) else {
+        return None;
+    };
+    let kept = ours.bits - by[0].trailing_zeros();
+    (ours.op == theirs.op).then(|| (x.trunc(kept), y.trunc(kept)))
+}
+
 pub(super) fn equal(a: Term, b: Term) -> Term {
     let (a, b) = if a.known().is_some() { (b, a) } else { (a, b) };
     let (x, y) = (a.bounds(), b.bounds());
@@ -40,6 +50,9 @@ pub(super) fn equal(a: Term, b: Term) -> Term {
         return !(a ^ b);
     }
     if let Some([_, a, b]) = sum::common(a, b) {
+        return a.equals(b);
+    }
+    if let Some((a, b)) = unscaled(a, b) {
         return a.equals(b);
     }
     if let Some(bits) = narrower(a, b).or_else(|| narrower_signed(a, b)) {

@@ -161,11 +161,8 @@ pub(super) fn concat(parts: &[Term]) -> Term {
             let high = concat(&flat[1..]).zext(bits);
             Term::sum(bits, [(high, 1 << low.width())], low.known().unwrap_or(0))
         }
-        [low, high]
-            if high.is_false()
-                && let Some(spread) = extended(low, bits, false) =>
-        {
-            spread
+        [low, high] if high.is_false() => {
+            extended(low, bits, false).unwrap_or_else(|| Term::raw(Op::Concat, &flat, bits))
         }
         _ => Term::raw(Op::Concat, &flat, bits),
     }
@@ -190,12 +187,14 @@ fn extended(a: Term, bits: u32, is_signed: bool) -> Option<Term> {
     let span = |it: Term| if is_signed { Some(it.signed_span()) } else { it.unsigned_span() };
     let (least, most) = span_of_sum(parts.iter().copied(), constant, node.bits, span)?;
     let top = node.bits - u32::from(is_signed);
-    (least >> top >= -i128::from(is_signed) && most >> top <= 0).then(|| {
+    // A sum that is known to be small cannot have come round from further off.
+    let laps =
+        a.unsigned_span().and_then(|it| Some((it.1.checked_sub(least)?, most.checked_sub(it.0)?)));
+    let is_known = !is_signed && laps.is_some_and(|it| it.0.max(it.1) >> top == 0);
+    (is_known || least >> top >= -i128::from(is_signed) && most >> top <= 0).then(|| {
         let wide = |value| signed(value, node.bits) as u128;
-        Term::sum(
-            bits,
-            parts.iter().map(|&(it, by)| (it.extend(bits, is_signed), wide(by))),
-            wide(constant),
-        )
+        let parts = parts.iter().map(|&(it, by)| (it.extend(bits, is_signed), wide(by)));
+        let sum = Term::sum(bits, parts, wide(constant));
+        if is_known && matches!(sum.node().op, Op::Sum(..)) { sum.within(a.bounds()) } else { sum }
     })
 }

@@ -4,7 +4,7 @@ use svesim_lanes::bits::ones;
 use svesim_lanes::{Bits, Primitive};
 
 use crate::bounds::length;
-use crate::{Op, Term};
+use crate::{Bounds, Op, Term};
 
 impl Term {
     /// The terms that it adds, each with its factor, and its constant.
@@ -142,4 +142,34 @@ pub(super) fn common(a: Term, b: Term) -> Option<[Term; 3]> {
             Term::sum(a.width(), shared, if constant == their_constant { constant } else { 0 });
         [shared, a - shared, b - shared]
     })
+}
+
+impl Term {
+    /// Values for `count` groups that all these are added into, as functions of `any`. They cover
+    /// every grouping, and have the same sum. If that cannot wrap, neither can any group.
+    pub fn groups(parts: &[Term], count: usize, mut any: impl FnMut(Bounds) -> Term) -> Vec<Term> {
+        let bits = parts[0].width();
+        let mut rest = Self::sum(bits, parts.iter().map(|&it| (it, 1)), 0);
+        let span = parts.iter().map(|it| it.signed_span()).try_fold((0i128, 0i128), |sum, it| {
+            Some((sum.0.checked_add(it.0.min(0))?, sum.1.checked_add(it.1.max(0))?))
+        });
+        let is_small =
+            |it: &(i128, i128)| length(it.1.abs_diff(it.0)) + length(count as u128) < bits - 1;
+        let span = span.filter(is_small).map(|it| (it.0, Bounds::between(0, it.1.abs_diff(it.0))));
+        let mut groups = Vec::new();
+        for _ in 1..count {
+            let group = match span {
+                Some((0, bounds)) => any(bounds).umin(rest),
+                Some((least, bounds)) => any(bounds) + least as u128,
+                None => any(Bounds::all(bits)),
+            };
+            rest = rest - group;
+            if let (Some((0, bounds)), Op::Sum(..)) = (span, &rest.node().op) {
+                rest.within(bounds);
+            }
+            groups.push(group);
+        }
+        groups.push(rest);
+        groups
+    }
 }
