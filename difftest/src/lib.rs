@@ -29,7 +29,8 @@
 //! # Ok::<(), svesim::Error>(())
 //! ```
 //!
-//! This is testing, not proof: `agree` means that no trial found a difference.
+//! `agree` means that no difference was found. [`FunctionReport::proof`] says whether that rests on
+//! a proof, or on trials alone.
 #![warn(missing_docs)]
 
 mod blame;

@@ -1,73 +1,16 @@
 //! A function as data, for a prover.
 
-use svesim_abi::Call;
-use svesim_features::{Features, Mode};
 use svesim_interp::Environment;
 use svesim_interp::meaning::Meaning;
-use svesim_machine::{Branch, Executable, Instruction, Operation, Program};
 
 use crate::conduct::{Conduct, READ, WRITE};
 use crate::engine::{Engine, Kind};
-use crate::jump_tables::JumpTable;
+use crate::machine::MachineBody;
 use crate::run::Place;
 
 pub enum Body<'a> {
     Ir(Meaning),
     Machine(MachineBody<'a>),
-}
-
-pub struct MachineBody<'a> {
-    pub(crate) program: &'a Program,
-    pub(crate) executable: &'a Executable,
-    pub entry: u64,
-    pub call: &'a Call,
-    /// How many bytes below SP keep their value.
-    pub red_zone: u64,
-    pub(crate) features: Features,
-    pub(crate) modes: [Mode; 2],
-}
-
-impl MachineBody<'_> {
-    /// The error names what proofs do not cover.
-    pub fn instruction(&self, pc: u64) -> Result<Instruction, String> {
-        use Operation::{Barrier, CompareAndSwap, LoadExclusive, ReadModifyWrite, StoreExclusive};
-        if let Some((_, name)) = self.program.stubs().find(|it| it.0 == pc) {
-            return Err(format!("a call to {name}"));
-        }
-        let instruction = self.executable.instruction(pc).filter(|_| self.executable.runs_at(pc));
-        let instruction = instruction.ok_or("code that cannot be run")?;
-        let is_legal =
-            self.modes.iter().all(|&mode| instruction.requires().is_met(self.features, mode));
-        match instruction.operation() {
-            _ if !is_legal => {
-                Err(format!("`{instruction}`, which the features or the mode forbid"))
-            }
-            Barrier | CompareAndSwap | LoadExclusive | ReadModifyWrite | StoreExclusive => {
-                Err(format!("`{instruction}`, which other threads may see"))
-            }
-            _ => Ok(instruction),
-        }
-    }
-
-    /// Those of an instruction that is no call.
-    pub fn successors(&self, pc: u64) -> Vec<u64> {
-        match self.executable.branch(pc) {
-            Branch::Indirect => JumpTable::of((self.program, self.executable), pc)
-                .map_or(Vec::new(), |it| it.targets),
-            _ => self.executable.successors(pc),
-        }
-    }
-
-    /// Whether it goes to the start of another function, which a linker may have to bridge.
-    pub fn may_pass_veneer(&self, pc: u64) -> bool {
-        match self.executable.branch(pc) {
-            Branch::Call(_) => true,
-            Branch::Always(to) => {
-                to != self.entry && self.program.functions.iter().any(|it| it.address == to)
-            }
-            _ => false,
-        }
-    }
 }
 
 impl Engine<'_> {

@@ -11,8 +11,10 @@ use svesim_terms::{Op, Term, float};
 
 use crate::names::Names;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Choices {
+    /// Whether the source's are as free as the target's, since they have been made already.
+    pub are_past: bool,
     /// Whether a `freeze` of the source waits for the output, or takes its usual value.
     pub waits: bool,
     /// Whether that could have mattered.
@@ -48,7 +50,7 @@ impl Choices {
         is_source: bool,
         names: &mut Names,
     ) -> Vec<Term> {
-        let bits = usual[0].width();
+        let (bits, is_source) = (usual[0].width(), is_source && !self.are_past);
         let mut pick = |key: Term, usual: Term| match choice {
             _ if is_source => self.follow(choice, key, usual, names),
             _ => {

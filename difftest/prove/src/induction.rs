@@ -107,7 +107,9 @@ impl Attempt<'_> {
         let logs = self.sides.each_mut().map(|it| std::mem::take(&mut it.log));
         let (claims, was_rehearsal) =
             (std::mem::take(&mut self.claims), std::mem::replace(&mut self.is_rehearsal, true));
+        let choices = self.goals.world.choices.clone();
         let trip = self.trip(loops, states, context)?;
+        self.goals.world.choices = choices;
         let failures = std::mem::take(&mut self.sides[SOURCE].log.failures);
         (self.claims, self.is_rehearsal) = (claims, was_rehearsal);
         self.sides.iter_mut().zip(logs).for_each(|(walker, log)| walker.log = log);
@@ -174,7 +176,9 @@ impl Attempt<'_> {
         let mut before = None;
         if loops(both.bodies[SOURCE]).next().is_none() {
             invariant.loosen(invariant.trip(0), &mut start, &mut self.goals.world);
+            let were_past = std::mem::replace(&mut self.goals.world.choices.are_past, true);
             let (trip, failures) = self.rehearse(both, start, context)?;
+            self.goals.world.choices.are_past = were_past;
             start = second.clone();
             invariant.take(
                 &trip.next.ok_or(Stop::NoInvariant)?,

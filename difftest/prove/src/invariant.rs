@@ -13,6 +13,7 @@ use crate::lane::{Lane, UNDEF, all, any};
 use crate::memory::Contents;
 use crate::objects::Region;
 use crate::outputs::without_undef;
+use crate::provenance;
 use crate::state::{Key, State, reshaped, total_bits};
 use crate::world::World;
 
@@ -101,7 +102,7 @@ impl Samples {
 }
 
 fn affine([a, b, c]: [Lane; 3]) -> Option<Rule> {
-    (b.value - a.value == c.value - b.value && (a.value.width() > 1 || a == b))
+    (b.value - a.value == c.value - b.value && ((2..=64).contains(&a.value.width()) || a == b))
         .then(|| Rule::Affine(a, b.value - a.value))
 }
 
@@ -283,7 +284,7 @@ impl Invariant {
         claims: &mut Claims,
         world: &mut World,
     ) -> Result<(), Stop> {
-        let values = self.read(states, world)?;
+        let (values, compares) = (self.read(states, world)?, provenance::compares(world.pair));
         let mut equals = BTreeMap::new();
         // The target comes last, and a class is what its first lane there is.
         for (at, (carried, lanes)) in self.carried.iter().zip(&values).enumerate().rev() {
@@ -293,6 +294,11 @@ impl Invariant {
                     Rule::Equal(class) => *equals.entry(class).or_insert(without_undef(lane)),
                     Rule::Summed(_) | Rule::Free => continue,
                 };
+                if compares && carried.bits == 64 && shadow_key(carried.key).is_some() {
+                    // Equal addresses may still be pointers to different objects.
+                    let finder = world.finder(carried.side == SOURCE);
+                    claims.facts.push([given, !finder.are_apart(lane.value, expected.value, true)]);
+                }
                 if self.strict_class(rule).is_some() {
                     claims.facts.push([given, lane.value.equals(expected.value)]);
                 }

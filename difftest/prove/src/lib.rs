@@ -20,6 +20,7 @@ mod memory;
 mod names;
 mod objects;
 mod outputs;
+mod provenance;
 mod scope;
 mod state;
 mod step;
@@ -28,6 +29,7 @@ mod walker;
 mod witness;
 mod world;
 
+use svesim_analysis::doubts::may_add_progress;
 use svesim_inputs::Sampler;
 use svesim_refine::Pair;
 use svesim_solver::Solver;
@@ -130,7 +132,10 @@ impl Prover {
         self.solver.spend(0)?;
         let (codes, gap) = (problem.codes()?, scope::gap(problem.pair));
         let orders = codes.each_ref().map(|it| &it.flow.order[..]);
-        if gap.is_none() && loops(orders[0]).next().is_some() && nest_alike(orders[0], orders[1]) {
+        // Induction does not show that a loop ends.
+        let is_inductive =
+            gap.is_none() && !may_add_progress(&problem.pair.source, &problem.pair.target);
+        if is_inductive && loops(orders[0]).next().is_some() && nest_alike(orders[0], orders[1]) {
             let conflicts = self.solver.conflicts_left() / 2;
             let world =
                 World::new(problem.pair, problem.sampler, &mut self.names, Choices::default());

@@ -2,7 +2,7 @@
 
 use svesim_exec::MachineBody;
 use svesim_lanes::Bits;
-use svesim_machine::{Branch, LR, SP};
+use svesim_machine::{Branch, LR, Operation, Register, SP};
 use svesim_meaning::{Failure, Place};
 use svesim_solver::Solver;
 use svesim_terms::Term;
@@ -10,7 +10,7 @@ use svesim_terms::Term;
 use crate::Stop;
 use crate::lane::any;
 use crate::memory::{Address, Byte};
-use crate::objects::Region;
+use crate::objects::{Region, without};
 use crate::state::State;
 use crate::step::Step;
 use crate::walker::{RETURNED, Touch, Walker};
@@ -24,10 +24,10 @@ pub fn on_entry(n: u8, world: &mut World) -> Term {
     world.junk(Place::X(n)).expect("it has junk")[0]
 }
 
-/// How far SP lies from its place on entry, if that is a constant.
+/// How far SP lies from its place on entry, if that is a constant and within its own frame.
 fn stack_offset(state: &State, world: &mut World) -> Option<i64> {
     let distance = state.get((0, Place::X(SP)), world)?[0].distance(on_entry(SP, world))?;
-    Some(distance as i64).filter(|it| it.unsigned_abs() < LARGEST_FRAME as u64)
+    Some(distance as i64).filter(|it| (-LARGEST_FRAME..=0).contains(it))
 }
 
 /// Holds the accesses since `first` to the stack that was in use, and clears what it has taken again.
@@ -40,12 +40,13 @@ fn keep_stack(
 ) -> bool {
     let Some(after) = stack_offset(state, world) else { return false };
     let (base, red_zone) = (on_entry(SP, world), code.red_zone as i64);
-    let extent =
-        [before.min(after) - red_zone, code.call.stack_size as i64].map(|it| base.like(it));
+    let top = base.like(code.call.stack_size as i64);
     let is_on_stack = |it: &&mut Touch| it.object.region == Region::Stack;
     let mut pushed = Vec::new();
     for touch in walker.log.touches[first..].iter_mut().filter(is_on_stack) {
-        touch.object.extent = extent;
+        // What a push has only just taken holds nothing to read.
+        let bottom = if touch.writes { before.min(after) } else { before };
+        touch.object.extent = [base.like(bottom - red_zone), top];
         pushed.extend((0..touch.bytes).filter(|_| touch.writes).map(|at| touch.address.plus(at)));
     }
     // A signal's handler may have used what lay below SP.
@@ -93,9 +94,17 @@ pub fn step(
     if !step.run(&instruction.meaning(step.world.vl))? {
         return Ok(());
     }
-    let follows = Term::constant(64, (pc + 4).into());
+    let (follows, jumps) = (Term::constant(64, (pc + 4).into()), step.jumps);
+    let displacement = world.displacement();
+    let linked = |it: Term| without(it, displacement).unwrap_or(it);
     let target =
-        step.jumps.iter().fold(follows, |other, &(when, target)| when.choose(target, other));
+        jumps.iter().fold(follows, |other, &(when, target)| when.choose(linked(target), other));
+    if instruction.operation() == Operation::PcRelative
+        && let Some(Register::X(n)) = instruction.registers().first().map(|it| it.register)
+    {
+        let key = (0, Place::X(n));
+        state.places.entry(key).and_modify(|it| *it = [it[0] + displacement].into());
+    }
     if !keep_stack(walker, code, &mut state, (first, before), world) {
         return give_up(walker, &mut state, always, "a stack frame of varying size".into());
     }

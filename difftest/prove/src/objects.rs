@@ -13,6 +13,7 @@ use svesim_lanes::Bits;
 use svesim_memory::Globals;
 use svesim_terms::{Op, Term, cone};
 
+use crate::lane::any;
 use crate::names::Names;
 
 /// Of the offsets that bound an object, so that their sums do not overflow.
@@ -135,52 +136,95 @@ pub struct Finder<'a> {
     pub names: &'a mut Names,
     pub engine: &'a Engine<'a>,
     pub globals: &'a Globals,
+    pub displacement: Term,
     pub is_source: bool,
 }
 
 /// When an address is this one, in this object.
 pub type Found = (Term, Term, Object);
 
+/// One thing that an address may be, with its object if that is a known one.
+struct Way {
+    when: Term,
+    address: Term,
+    object: Option<Result<Object, String>>,
+}
+
+/// The parts of an address that may be its base, and its constant.
+fn whole_parts(address: Term) -> (Vec<Term>, u128) {
+    let (parts, constant) = address.parts();
+    (parts.into_iter().filter(|it| it.1 == 1).map(|it| it.0).collect(), constant)
+}
+
+/// An address less a part that is in it once.
+pub fn without(address: Term, part: Term) -> Option<Term> {
+    whole_parts(address).0.contains(&part).then(|| address - part)
+}
+
 impl Finder<'_> {
     /// The error names what proofs do not cover.
     pub fn find(&mut self, address: Term) -> Result<Vec<Found>, String> {
-        let mut found = Vec::new();
-        self.descend(Term::truth(true), address, DEEPEST, &mut found).map(|()| found)
+        let ways = self.ways(address);
+        let found = |Way { when, address, object }| {
+            let object = object.unwrap_or_else(|| {
+                let (whole, constant) = whole_parts(address);
+                self.unknown(if let [only] = whole[..] { only } else { address - constant })
+            });
+            Ok((when, address, object?))
+        };
+        ways.into_iter().map(found).collect()
     }
 
-    fn descend(
-        &mut self,
-        when: Term,
-        address: Term,
-        depth: u32,
-        found: &mut Vec<Found>,
-    ) -> Result<(), String> {
-        let (parts, constant) = address.parts();
-        let whole = Vec::from_iter(parts.iter().filter(|it| it.1 == 1).map(|it| it.0));
-        let known = whole.iter().filter_map(|it| self.objects.by_base.get(it));
-        let known = Vec::from_iter(known.filter(|it| it.owner != Owner::Unknown).copied());
-        let choice =
-            whole.iter().find_map(|&it| Some((it, it.of::<3>(&Op::Choose).filter(|_| depth > 0)?)));
-        let object = match (&known[..], choice) {
-            ([only], _) => *only,
-            ([], _) if self.region_at(constant as u64).is_some() => self.global(constant as u64)?,
-            ([], Some((part, [condition, a, b]))) => {
-                self.descend(when & condition, address - part + a, depth - 1, found)?;
-                return self.descend(when & !condition, address - part + b, depth - 1, found);
+    /// When two addresses would be taken for pointers to different objects. With `minds_carried`,
+    /// the values that a loop has made are each taken to have one of their own.
+    pub fn are_apart(&self, a: Term, b: Term, minds_carried: bool) -> Term {
+        let bases = |way: &Way| match &way.object {
+            Some(object) => Vec::from_iter(object.iter().map(|it| it.base)),
+            None => {
+                let is_carried = |it: &Term| minds_carried && self.objects.carried.contains(it);
+                whole_parts(way.address).0.into_iter().filter(is_carried).collect()
             }
-            _ => match self.stack_in(address) {
-                Some(stack) => stack,
-                None => {
-                    self.unknown(if let [only] = whole[..] { only } else { address - constant })?
-                }
-            },
         };
-        found.push((when, address, object));
-        Ok(())
+        let (ours, theirs) = (self.ways(a), self.ways(b));
+        let pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
+        any(pairs.filter(|(a, b)| bases(a) != bases(b)).map(|(a, b)| a.when & b.when))
+    }
+
+    fn ways(&self, address: Term) -> Vec<Way> {
+        let (mut ways, mut pending) = (Vec::new(), vec![(Term::truth(true), address, DEEPEST)]);
+        while let Some((when, address, depth)) = pending.pop() {
+            let linked = without(address, self.displacement);
+            let is_linked =
+                linked.is_some() || address.known().is_some() || self.engine.ir().is_some();
+            let (whole, constant) = whole_parts(address);
+            let known = whole.iter().filter_map(|it| self.objects.by_base.get(it));
+            let known = Vec::from_iter(known.filter(|it| it.owner != Owner::Unknown).copied());
+            let choice = |&it: &Term| Some((it, it.of::<3>(&Op::Choose).filter(|_| depth > 0)?));
+            let object = match (&known[..], whole.iter().find_map(choice)) {
+                ([only], _) => Some(Ok(*only)),
+                ([], _) if is_linked && self.region_at(constant as u64).is_some() => {
+                    let (address, object) =
+                        (linked.unwrap_or(address), Some(self.global(constant as u64)));
+                    ways.push(Way { when, address, object });
+                    continue;
+                }
+                ([], Some((part, [condition, a, b]))) => {
+                    let arms = [(!condition, b), (condition, a)];
+                    pending.extend(
+                        arms.map(|(way, arm)| (when & way, address - part + arm, depth - 1)),
+                    );
+                    continue;
+                }
+                _ => self.stack_in(address).map(Ok),
+            };
+            ways.push(Way { when, address, object });
+        }
+        ways
     }
 
     /// Compilers index a slot by `orr` and `bfi`. Both sides must show that they stay on the stack.
     fn stack_in(&self, address: Term) -> Option<Object> {
+        self.engine.ir().is_none().then_some(())?;
         let terms = cone([address], |it| it.width() > 1 && it.node().op != Op::Read);
         terms
             .iter()
@@ -189,7 +233,7 @@ impl Finder<'_> {
             .copied()
     }
 
-    fn region_at(&self, address: u64) -> Option<usize> {
+    pub fn region_at(&self, address: u64) -> Option<usize> {
         let regions = &self.engine.side.regions;
         let at = regions.partition_point(|it| it.addresses.start <= address).checked_sub(1)?;
         (address <= regions[at].addresses.end).then_some(at)
@@ -229,8 +273,10 @@ impl Finder<'_> {
         if let Some(&object) = self.objects.by_base.get(&base).filter(|_| !self.is_source) {
             return Ok(object);
         }
-        let is_constant =
-            |it: &Term| it.known().is_some_and(|it| self.region_at(it as u64).is_some());
+        let is_constant = |it: &Term| {
+            *it == self.displacement
+                || it.width() == 64 && self.region_at(it.parts().1 as u64).is_some()
+        };
         let is_computed = |it: Term| it.width() > 1 && it.node().op != Op::Read;
         if self.is_source
             && (cone([base], is_computed).iter().any(is_constant)

@@ -3,13 +3,13 @@
 //! Most of it is promises. Leaving out the source's is sound, since it is then defined on more
 //! inputs. A target may keep those, and add the ones that hold of anything that has been proved.
 
-use rustc_hash::FxHashSet;
-use svesim_exec::Engine;
 use svesim_inputs::Sampler;
 use svesim_inputs::arguments::Known;
 use svesim_interp::LaneType;
-use svesim_ir::{Attribute, Attributes, CastOp, Function, Inst, InstId, Op, Type, Value};
+use svesim_ir::{Attribute, Attributes, Function, Inst, Op};
 use svesim_refine::Pair;
+
+use crate::provenance::{self, compares_pointers, instructions, moves_pointer};
 
 /// Attributes that the graphs hold, that promise nothing, or that no code with a proof can break.
 const HARMLESS: [&str; 36] = [
@@ -54,7 +54,8 @@ const HARMLESS: [&str; 36] = [
 const OF_ACCESSES: [&str; 5] = ["argmemonly", "memory", "readnone", "readonly", "writeonly"];
 /// Those that hold if no pointer gets out.
 const OF_CAPTURES: [&str; 2] = ["captures", "nocapture"];
-const ALIASING_METADATA: [&str; 7] = [
+const ALIASING_METADATA: [&str; 8] = [
+    "captures",
     "tbaa",
     "tbaa.struct",
     "alias.scope",
@@ -63,65 +64,6 @@ const ALIASING_METADATA: [&str; 7] = [
     "invariant.group",
     "llvm.access.group",
 ];
-
-fn has_pointer(ty: &Type) -> bool {
-    ty.scalar().is_ptr()
-        || ty.is_aggregate() && (0..).map_while(|at| ty.member(at)).take(64).any(has_pointer)
-}
-
-fn instructions<'a>(engine: &Engine<'a>) -> Vec<(&'a Function, &'a Inst)> {
-    engine
-        .functions()
-        .into_iter()
-        .flat_map(|(_, function)| function.instructions().map(move |it| (function, it.1)))
-        .collect()
-}
-
-fn is_cast(inst: &Inst, wanted: CastOp) -> bool {
-    matches!(inst.op, Op::Cast { op, .. } if op == wanted)
-}
-
-fn compares_pointers(&(function, inst): &(&Function, &Inst)) -> bool {
-    matches!(&inst.op, Op::ICmp { lhs, .. } if has_pointer(function.type_of(lhs)))
-        || is_cast(inst, CastOp::PtrToInt)
-}
-
-/// Whether a pointer goes to memory or to a caller, or comes from memory.
-fn moves_pointer(&(function, inst): &(&Function, &Inst)) -> bool {
-    match &inst.op {
-        Op::Ret(Some(value)) | Op::Store { value, .. } => has_pointer(function.type_of(value)),
-        Op::Load { .. } => has_pointer(&inst.ty),
-        Op::Call(call) => {
-            let is_transfer =
-                call.intrinsic().is_some_and(|it| it.contains("store") || it.contains("scatter"));
-            is_transfer && has_pointer(function.type_of(&call.args[0].value))
-                || has_pointer(&inst.ty)
-        }
-        _ => false,
-    }
-}
-
-/// Whether the number of an address may go into another, whose base is then not the pointer in it.
-fn launders(function: &Function) -> bool {
-    let numbers =
-        function.instructions().filter(|it| is_cast(it.1, CastOp::PtrToInt)).map(|it| it.0);
-    let mut numbers = FxHashSet::<InstId>::from_iter(numbers);
-    loop {
-        let is_number = |value: &Value| matches!(value, Value::Inst(id) if numbers.contains(id));
-        let is_new = |(id, inst): &(InstId, &Inst)| {
-            !numbers.contains(id) && inst.op.operands().into_iter().any(is_number)
-        };
-        let users =
-            function.instructions().filter(is_new).filter(|it| it.1.ty.scalar_bits() != Some(1));
-        let users = Vec::from_iter(users.filter(|it| !matches!(it.1.op, Op::Ret(_))));
-        if users.is_empty() {
-            return function.instructions().any(|it| is_cast(it.1, CastOp::IntToPtr));
-        } else if users.iter().any(|it| matches!(it.1.op, Op::Gep { .. } | Op::Store { .. })) {
-            return true;
-        }
-        numbers.extend(users.iter().map(|it| it.0));
-    }
-}
 
 /// The first attribute in `new` that is neither in `old` nor `allowed`.
 fn added(new: &Attributes, old: Option<&Attributes>, allowed: &[&str]) -> Option<String> {
@@ -138,13 +80,8 @@ fn added(new: &Attributes, old: Option<&Attributes>, allowed: &[&str]) -> Option
 }
 
 fn added_promise(pair: &Pair, target: &Function) -> Option<String> {
-    let ([ours, theirs], source) =
-        ([&pair.source, &pair.target].map(instructions), pair.signature.header);
+    let (theirs, source) = (instructions(&pair.target), pair.signature.header);
     let lets_out = theirs.iter().any(moves_pointer);
-    let compares = ours.iter().chain(&theirs).any(compares_pointers);
-    if lets_out && compares {
-        return Some("which object a pointer is to, where pointers are compared and also stored, loaded or returned".into());
-    }
     if let Some(kind) = ALIASING_METADATA
         .iter()
         .find(|kind| theirs.iter().any(|it| it.1.attachment(kind).is_some()))
@@ -227,8 +164,17 @@ pub fn gap(pair: &Pair) -> Option<String> {
     if engines.into_iter().flat_map(instructions).any(|it| is_ordered(it.1)) {
         return Some("volatile and atomic accesses".into());
     }
-    if engines.iter().flat_map(|it| it.functions()).any(|it| launders(it.1)) {
-        return Some("a pointer that is made from a number".into());
+    // A store of a type that does not fill its bytes leaves the other bits open.
+    let [ours, theirs] = engines.map(|engine| {
+        let stored =
+            instructions(engine).into_iter().filter_map(|(function, inst)| match &inst.op {
+                Op::Store { value, .. } => Some(function.type_of(value)),
+                _ => None,
+            });
+        Vec::from_iter(stored.filter(|it| it.scalar_bits().is_some_and(|bits| bits % 8 != 0)))
+    });
+    if let Some(odd) = theirs.iter().find(|it| !ours.contains(it)) {
+        return Some(format!("a target that adds a store of {odd}"));
     }
-    added_promise(pair, pair.target.entry()?)
+    provenance::gap(pair).or_else(|| added_promise(pair, pair.target.entry()?))
 }

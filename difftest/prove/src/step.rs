@@ -9,9 +9,9 @@ use svesim_terms::{Bounds, Term, float};
 use crate::Stop;
 use crate::lane::{Lane, POISON, any};
 use crate::memory::{Address, Byte, Contents};
-use crate::objects::{Finder, Found, Object, Owner, Region};
+use crate::objects::{Found, Object, Owner, Region};
 use crate::state::{State, reshaped};
-use crate::walker::{Touch, Walker};
+use crate::walker::{Code, Touch, Walker};
 use crate::world::World;
 
 /// The largest constant that may be read at an index that is not known.
@@ -62,15 +62,17 @@ impl Step<'_, '_, '_> {
     }
 
     fn find(&mut self, address: Term) -> Result<Vec<Found>, String> {
-        let (World { objects, names, pair, .. }, code) = (&mut *self.world, self.walker.code);
-        Finder {
-            objects,
-            names,
-            engine: code.engine,
-            globals: pair.globals,
-            is_source: code.is_source,
-        }
-        .find(address)
+        self.world.finder(self.walker.code.is_source).find(address)
+    }
+
+    /// Whether a target of IR claims more alignment than a global states. Ours has it by chance.
+    fn over_aligns(&self, object: Object, align: u64) -> bool {
+        let Code { engine, is_source, .. } = *self.walker.code;
+        let stated = || {
+            let name = engine.side.symbol_at(object.base.known()? as u64, true)?;
+            engine.file.module()?.global(name)?.align
+        };
+        !is_source && align > 1 && stated().is_some_and(|it| it < align)
     }
 
     /// Finds where the lanes lie, and notes that they are touched.
@@ -100,6 +102,11 @@ impl Step<'_, '_, '_> {
             for (way, address, object) in
                 self.find(address).map_err(|what| self.unmodelled(what))?
             {
+                if self.over_aligns(object, access.align) {
+                    return Err(
+                        self.unmodelled("an access that is more aligned than its global".into())
+                    );
+                }
                 let start = Address::of(address);
                 let part = |lane| Part {
                     lane,
@@ -225,8 +232,17 @@ impl svesim_meaning::State<Term> for Step<'_, '_, '_> {
                 region => Ok(self.state.contents(region, self.world).read(address.plus(at))),
             };
             let bytes = (0..bits as usize / 8).map(byte).collect::<Result<Vec<_>, _>>()?;
-            lanes[lane] =
-                Lane::choose(when, Lane::of_bytes(&bytes, self.walker.code.is_source), lanes[lane]);
+            let mut loaded = Lane::of_bytes(&bytes, self.walker.code.is_source);
+            // A loader moves the addresses in constants too, such as those of the GOT.
+            if let (Region::Constant(_), Some(value), 64) =
+                (object.region, loaded.value.known(), bits)
+            {
+                let finder = self.world.finder(self.walker.code.is_source);
+                if finder.engine.ir().is_none() && finder.region_at(value as u64).is_some() {
+                    loaded.value = loaded.value + finder.displacement;
+                }
+            }
+            lanes[lane] = Lane::choose(when, loaded, lanes[lane]);
             self.go_on()?;
         }
         Ok([lanes.iter().map(|it| it.value).collect(), lanes.iter().map(|it| it.shadow).collect()])
@@ -280,6 +296,12 @@ impl svesim_meaning::State<Term> for Step<'_, '_, '_> {
             // That gives a source fewer ways to go wrong, and a target more.
             Err(_) => Term::truth(self.walker.code.is_source),
         }
+    }
+
+    fn derives(&mut self, from: Term, to: Term) {
+        let strays = self.world.finder(self.walker.code.is_source).are_apart(from, to, false);
+        let failure = Failure::Unmodelled("an offset that may lead to another object".into());
+        self.walker.fail(self.state, strays, &failure);
     }
 
     fn allocate(&mut self, bytes: u64, align: u64) -> Result<Term, Break> {

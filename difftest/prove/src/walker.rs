@@ -135,8 +135,18 @@ impl<'a> Walker<'a> {
             while let Some(guard) = self.pending.get(header).map(|it| it.guard) {
                 *if last.replace(guard) == Some(guard) { &mut sure } else { &mut trips } += 1;
                 if trips > bound || sure > MOST_SURE_TRIPS {
-                    self.log.cuts.push(self.context & guard);
-                    self.pending.remove(header);
+                    let mut state = self.pending.remove(header).expect("it is there");
+                    match trips > bound {
+                        true => self.log.cuts.push(self.context & guard),
+                        false => {
+                            let what = format!("a loop that makes over {MOST_SURE_TRIPS} trips");
+                            self.fail(
+                                &mut state,
+                                Term::truth(true),
+                                &Failure::Unmodelled(what.into()),
+                            );
+                        }
+                    }
                 } else {
                     self.unroll(body, bound, world, solver)?;
                 }

@@ -14,7 +14,7 @@ use crate::choices::Choices;
 use crate::lane::{Lane, POISON, UNDEF};
 use crate::memory::Contents;
 use crate::names::{Name, Names};
-use crate::objects::{Objects, Owner, Region};
+use crate::objects::{Finder, Objects, Owner, Region};
 use crate::state::Lanes;
 
 pub struct World<'a> {
@@ -64,9 +64,18 @@ impl<'a> World<'a> {
         }
         let (attributes, bits) =
             (&self.pair.signature.param(leaf).attributes, leaf.shape.lane.bits());
-        let may_be_poison = self.sampler.freedoms.poison && !attributes.has("noundef");
-        // A pointer that lacks its alignment is poison, whatever its bits.
-        let align = attributes.align().filter(|it| leaf.input.is_some() && it.is_power_of_two());
+        // IR keeps the promises of its own signature, but not those that the user has added.
+        let own = self.pair.source.entry().and_then(|it| it.params.get(leaf.param));
+        let is_given = |name| attributes.has(name) && own.is_none_or(|it| !it.attributes.has(name));
+        let is_defined = ["noundef", "dereferenceable", "dereferenceable_or_null"]
+            .iter()
+            .any(|it| attributes.has(it));
+        let may_be_poison = self.sampler.freedoms.poison && !is_defined;
+        // Otherwise a pointer that lacks its alignment is only poison.
+        let stated = attributes.align().filter(|_| is_defined || is_given("align"));
+        let typed = self.sampler.pointee(leaf);
+        let align = stated.or(typed.and_then(|it| it.abi_align()));
+        let align = align.filter(|it| leaf.input.is_some() && it.is_power_of_two());
         let bounds = Bounds::masked(Bounds::all(bits).mask & !u128::from(align.unwrap_or(1) - 1));
         let lane = |lane| {
             let value = self.names.within(("argument", at, lane), bits, bounds);
@@ -84,7 +93,7 @@ impl<'a> World<'a> {
             self.objects.facts.push(wide.sge(*bounds.start()) & wide.sle(*bounds.end()));
         }
         if leaf.shape.lane == LaneType::Ptr && leaf.shape.form == Form::Scalar {
-            let region = if attributes.has("noalias") {
+            let region = if attributes.has("noalias") || self.sampler.is_copy(leaf) {
                 Region::NoAlias(leaf.param)
             } else {
                 Region::Shared
@@ -100,17 +109,27 @@ impl<'a> World<'a> {
                     .push(is_excused | !lanes[0].is_plain() | object.holds(first, promised));
             }
         }
-        // IR keeps the promises of its own signature.
-        if self.pair.source.ir().is_none() {
-            let range = attributes.range().and_then(|(low, high)| low.to_u64().zip(high.to_u64()));
-            for &Lane { value, .. } in &lanes {
-                self.objects
-                    .facts
-                    .extend(range.map(|(low, high)| (value - low).ult(high.wrapping_sub(low))));
-                self.objects.facts.extend(attributes.has("nonnull").then(|| value.differs(0)));
-            }
+        let range = attributes.range().filter(|_| is_given("range"));
+        let range = range.and_then(|(low, high)| low.to_u64().zip(high.to_u64()));
+        let is_never_null = is_given("nonnull") || typed.is_some();
+        for &Lane { value, .. } in &lanes {
+            let facts = &mut self.objects.facts;
+            facts.extend(range.map(|(low, high)| (value - low).ult(high.wrapping_sub(low))));
+            facts.extend(is_never_null.then(|| value.differs(0)));
         }
         lanes
+    }
+
+    /// How far a loader has moved machine code and its data. No access may depend on it.
+    pub fn displacement(&mut self) -> Term {
+        self.names.within(("displacement", 0, 0), 64, Bounds::masked((!0xfffu64).into()))
+    }
+
+    pub fn finder(&mut self, is_source: bool) -> Finder<'_> {
+        let displacement = self.displacement();
+        let Self { objects, names, pair, .. } = self;
+        let engine = if is_source { &pair.source } else { &pair.target };
+        Finder { objects, names, engine, globals: pair.globals, displacement, is_source }
     }
 
     /// What a register holds on entry, if no argument is in it.

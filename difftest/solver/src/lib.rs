@@ -137,22 +137,6 @@ impl Solver {
         }
         let mut query = Query::new(self, wanted);
         let answer = query.decide(self, hypotheses, conflicts)?;
-        if let Ok(d) = std::env::var("TRACE") {
-            eprintln!(
-                "Q {} size {} confl {} hyp {} terms {} {:.*?}",
-                match answer {
-                    Answer::Impossible => "unsat",
-                    Answer::Unknown => "UNK",
-                    _ => "SAT",
-                },
-                self.spent().size,
-                self.spent.conflicts,
-                query.hypotheses.len(),
-                query.formula.terms.len(),
-                d.parse().unwrap(),
-                wanted
-            );
-        } // TRACE
         self.dump(&query, &answer)?;
         match answer {
             Answer::Impossible if query.needs_context() => {

@@ -89,7 +89,7 @@ impl Plan<'_> {
         }
         let mut report =
             FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample);
-        self.record(proofs, pair, &mut report, notes);
+        self.record(proofs, &all[0], &mut report, notes);
         Ok(report)
     }
 

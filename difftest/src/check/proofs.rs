@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 use svesim_prove::{Budget, Halt, Problem, Proof, Prover, Settings, Stop};
-use svesim_refine::{Comparison, Judge, Pair};
+use svesim_refine::{Comparison, Judge};
 use svesim_trials::{Evidence, Trials};
 
 use super::plan::Plan;
@@ -62,6 +62,40 @@ fn differs(evidence: &Evidence) -> bool {
     evidence.difference.is_some()
 }
 
+/// Whether it makes further proofs pointless.
+fn is_final(proof: &Result<Proof, Stop>) -> bool {
+    matches!(proof, Err(Stop::Refuted | Stop::Halt(Halt::Failed(_))))
+}
+
+fn prove_each(prover: &mut Prover, all: &mut [Trials]) -> Vec<Result<Proof, Stop>> {
+    let mut each: Vec<Result<Proof, Stop>> = Vec::new();
+    for trials in all {
+        let last = each.last().filter(|it| matches!(it, Err(Stop::Halt(Halt::Failed(_))))).cloned();
+        each.push(last.unwrap_or_else(|| {
+            with_replay(trials, differs, |problem, replay| {
+                prover.prove(problem, FIRST_BOUND, replay)
+            })
+        }));
+    }
+    each
+}
+
+/// Raises the bounds for as long as the budget lasts.
+fn deepen(prover: &mut Prover, all: &mut [Trials], each: &mut [Result<Proof, Stop>]) {
+    for bound in LATER_BOUNDS {
+        for (at, trials) in all.iter_mut().enumerate() {
+            if matches!(each[at], Ok(Proof::Bounded(_))) && !each.iter().any(is_final) {
+                let deeper = with_replay(trials, differs, |problem, replay| {
+                    prover.deepen(problem, bound, replay)
+                });
+                if deeper.is_ok() || is_final(&deeper) {
+                    each[at] = deeper;
+                }
+            }
+        }
+    }
+}
+
 /// Tries to enter the blocks that the trials have missed. Gives the target's that are dead.
 fn reach(prover: &mut Prover, all: &mut [Trials]) -> Vec<usize> {
     prover.renew(REACHING);
@@ -104,67 +138,29 @@ impl Plan<'_> {
             dump: self.options.dump_smt.as_ref().map(|it| it.join(name)),
             is_over: Some(Arc::new(move || pace.is_over())),
         };
-        let is_thorough = proving == Proving::Thorough;
-        Prover::with(
-            settings,
-            if is_thorough {
-                THOROUGH
-            } else {
-                std::env::var("BUD").map_or(BRIEF, |it| {
-                    let (a, b) = it.split_once(",").unwrap();
-                    Budget { size: a.parse().unwrap(), conflicts: b.parse().unwrap() }
-                }) /* TRACE */
-            },
-            |prover| {
-                let is_final = |it: &Result<Proof, Stop>| {
-                    matches!(it, Err(Stop::Refuted | Stop::Halt(Halt::Failed(_))))
-                };
-                let mut each: Vec<Result<Proof, Stop>> = Vec::new();
-                for trials in all.iter_mut() {
-                    let proof = each.last().filter(|it| is_final(it)).cloned();
-                    each.push(proof.unwrap_or_else(|| {
-                        with_replay(trials, differs, |problem, replay| {
-                            prover.prove(problem, FIRST_BOUND, replay)
-                        })
-                    }));
-                }
-                for (bound, at) in LATER_BOUNDS
-                    .into_iter()
-                    .flat_map(|bound| (0..all.len()).map(move |at| (bound, at)))
-                    .collect::<Vec<_>>()
-                {
-                    if is_thorough
-                        && matches!(each[at], Ok(Proof::Bounded(_)))
-                        && !each.iter().any(is_final)
-                    {
-                        let deeper = with_replay(&mut all[at], differs, |problem, replay| {
-                            prover.deepen(problem, bound, replay)
-                        });
-                        if deeper.is_ok() || is_final(&deeper) {
-                            each[at] = deeper;
-                        }
-                    }
-                }
-                let mut proofs = Proofs { each, dead: Vec::new() };
-                if !proofs.are_whole()
-                    && !proofs.each.iter().any(is_final)
-                    && proving != Proving::Alone
-                {
-                    proofs.dead = reach(prover, all);
-                }
-                proofs
-            },
-        )
+        let budget = if proving == Proving::Thorough { THOROUGH } else { BRIEF };
+        Prover::with(settings, budget, |prover| {
+            let mut proofs = Proofs { each: prove_each(prover, all), dead: Vec::new() };
+            if proving == Proving::Thorough {
+                deepen(prover, all, &mut proofs.each);
+            }
+            if !proofs.are_whole() && !proofs.each.iter().any(is_final) && proving != Proving::Alone
+            {
+                proofs.dead = reach(prover, all);
+            }
+            proofs
+        })
     }
 
     /// What a proof of this pair takes for granted.
-    fn assumptions(&self, pair: &Pair) -> Vec<String> {
+    fn assumptions(&self, &Trials { pair, ref sampler, .. }: &Trials) -> Vec<String> {
+        let is_apart = |it| pair.signature.has(it, "noalias") || sampler.is_copy(it);
         let (source, signature) = (&pair.source, &pair.signature);
         let all = [
             (source.ir().is_some() && pair.target.ir().is_some(), "no input is undef"),
             (
-                signature.leaves.iter().any(|it| signature.has(it, "noalias")),
-                "each `noalias` argument has an object to itself",
+                signature.leaves.iter().any(is_apart),
+                "each `noalias` argument or copy has an object to itself",
             ),
             (source.uses_globals(), "globals lie where svesim has put them"),
         ];
@@ -178,7 +174,7 @@ impl Plan<'_> {
     pub(super) fn record(
         &self,
         proofs: Proofs,
-        pair: &Pair,
+        trials: &Trials,
         report: &mut FunctionReport,
         notes: &mut Vec<String>,
     ) {
@@ -195,7 +191,7 @@ impl Plan<'_> {
                 Err(stop) => row.proof_reason = Some(stop.to_string()),
             }
         }
-        report.assumptions = self.assumptions(pair);
+        report.assumptions = self.assumptions(trials);
         report.sum_up_proofs();
     }
 }

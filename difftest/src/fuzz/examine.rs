@@ -66,6 +66,7 @@ impl Examiner<'_> {
         let (verdict, reason) = match attempt {
             Attempt::Checked(report) => {
                 let verdict = report.verdict();
+                tally.proved = report.is_proved().into();
                 let gravest = report.functions.into_iter().find(|it| it.verdict == verdict);
                 (verdict, gravest.map_or(Some("it has no function".into()), |it| it.reason))
             }

@@ -23,6 +23,8 @@ pub struct Summary {
     /// How the programs ended.
     #[serde(flatten)]
     pub counts: Counts,
+    /// How many of those that agree are proved.
+    pub proved: u64,
     /// A folder for each group of failures that look alike, in the order of their programs.
     pub findings: Vec<String>,
     /// The programs that each of our passes rewrote.
@@ -67,6 +69,7 @@ impl Summary {
         Self {
             format: crate::report::FORMAT,
             counts: tally.counts,
+            proved: tally.proved,
             findings,
             passes: tally.passes,
             operations: tally.operations,
@@ -126,6 +129,9 @@ impl Display for Summary {
         for (kind, counts) in self.kinds.iter().filter(|_| self.kinds.len() > 1) {
             writeln!(f, "  {kind:<16}{counts}")?;
         }
+        if self.proved > 0 {
+            writeln!(f, "proved: {}", self.share(self.proved))?;
+        }
         if !self.passes.is_empty() {
             writeln!(f, "passes fired:")?;
             for (pass, &fired) in &self.passes {
@@ -167,6 +173,7 @@ impl Display for Summary {
             0 if self.counts.agree == 0 || self.is_idle() => {
                 writeln!(f, "nothing was compared")
             }
+            0 if self.proved == self.counts.programs => writeln!(f, "no difference found (proved)"),
             0 => writeln!(f, "no difference found (tested, not proved)"),
             found => writeln!(
                 f,

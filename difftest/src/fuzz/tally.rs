@@ -96,6 +96,9 @@ pub(super) struct Tally {
     pub counts: Counts,
     /// The programs whose target has the same instructions.
     pub unchanged: u64,
+    /// The programs whose target is proved.
+    #[serde(default)]
+    pub proved: u64,
     pub kinds: BTreeMap<String, Counts>,
     /// The programs that each pass rewrote.
     pub passes: BTreeMap<String, u64>,
@@ -111,6 +114,7 @@ impl Tally {
     pub fn add(&mut self, other: Self) {
         self.counts.add(other.counts);
         self.unchanged += other.unchanged;
+        self.proved += other.proved;
         join(&mut self.kinds, other.kinds, Counts::add);
         join(&mut self.passes, other.passes, |ours, theirs| *ours += theirs);
         join(&mut self.operations, other.operations, |ours, theirs| *ours += theirs);

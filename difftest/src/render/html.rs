@@ -43,6 +43,7 @@ impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         let report = self.report;
         let headline = match report.verdict() {
+            _ if report.is_proved() => "No difference found (proved)",
             Verdict::Agree => "No difference found (tested, not proved)",
             Verdict::Differ => "A difference was found",
             _ if report.functions.is_empty() => "Nothing was compared",
@@ -137,11 +138,11 @@ fn table(f: &mut Formatter<'_>, rows: &[Row]) -> Result {
     writeln!(f, "</tbody>\n</table></div>")
 }
 
-/// How much was compared.
+/// How much was compared, and proved.
 fn extent(function: &FunctionReport) -> String {
     let valid = function.vscales.iter().map(|it| it.valid + it.extra).sum();
     let (source, target) = (&function.coverage.source, &function.coverage.target);
-    format!(
+    let trials = format!(
         "{}; blocks reached: source {}/{}, target {}/{}; {} compared",
         count(valid, "valid trial"),
         source.reached,
@@ -149,7 +150,8 @@ fn extent(function: &FunctionReport) -> String {
         target.reached,
         target.total,
         count(function.coverage.compared_bytes, "byte")
-    )
+    );
+    [vec![trials], function.proof_lines()].concat().join("; ")
 }
 
 fn values(f: &mut Formatter<'_>, title: &str, values: &[NamedValue]) -> Result {

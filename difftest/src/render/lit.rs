@@ -97,6 +97,7 @@ impl Display for LitReport {
             writeln!(f, "{} changed no instruction", count(unchanged, "command"))?;
         }
         match self.verdict() {
+            _ if self.is_proved() => writeln!(f, "no difference found (proved)"),
             Verdict::Agree => writeln!(f, "no difference found (tested, not proved)"),
             _ if self.counts.functions.values().all(|&it| it == 0) => {
                 writeln!(f, "no function was checked")

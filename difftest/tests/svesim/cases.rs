@@ -27,7 +27,7 @@ pub(crate) fn cases(label: &str) -> Vec<(PathBuf, PathBuf)> {
     cases
 }
 
-fn check(source: &PathBuf, target: &PathBuf, options: &Options) -> Report {
+pub(crate) fn check(source: &PathBuf, target: &PathBuf, options: &Options) -> Report {
     svesim::check(&Program::open(source).unwrap(), &Program::open(target).unwrap(), options)
         .unwrap()
 }

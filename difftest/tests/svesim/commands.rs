@@ -4,6 +4,23 @@ use std::process::Command;
 
 use svesim_oracle::{corpus, tempdir};
 
+/// The functions that the JSON of one report has proved at a vscale where the text of another differs.
+fn wrongly_proved(text: &str, json: &[u8]) -> Vec<String> {
+    let report: serde_json::Value = serde_json::from_slice(json).unwrap_or_default();
+    let mut proved = Vec::new();
+    for function in report["functions"].as_array().into_iter().flatten() {
+        let start = format!("@{}  ", function["name"].as_str().unwrap());
+        let verdicts = text.lines().find(|it| it.starts_with(&start)).unwrap_or_default();
+        let rows = function["vscales"].as_array().into_iter().flatten();
+        let differs =
+            |row: &&serde_json::Value| verdicts.contains(&format!(" {} DIFFER", row["vscale"]));
+        if rows.filter(differs).any(|it| it["proof"] == "proved") {
+            proved.push(start);
+        }
+    }
+    proved
+}
+
 /// Gives what went wrong.
 fn scenario(text: &str) -> Vec<String> {
     let (folder, mut failures) = (tempdir().unwrap(), Vec::new());
@@ -19,12 +36,22 @@ fn scenario(text: &str) -> Vec<String> {
         let words = words.map(|word| {
             word.strip_prefix("corpus/").map_or(word.clone().into(), |path| corpus().join(path))
         });
-        let done = Command::new(env!("CARGO_BIN_EXE_svesim"))
-            .args(words)
-            .current_dir(&folder)
-            .output()
-            .unwrap();
+        let words = Vec::from_iter(words);
+        let run = |more: &[&str]| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_svesim"));
+            command.args(&words).args(more).current_dir(&folder).output().unwrap()
+        };
+        let done = run(&[]);
         let printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+        // The prover must not need the trials to keep it from proving what is wrong.
+        let has_effects =
+            ["--json", "--save", "--html", "--blame", "prove"].iter().any(|it| line.contains(it));
+        // Proofs say that they take a linker to put pages where svesim does.
+        let is_covered = !has_effects && !printed.contains("when a page ends");
+        if line.starts_with("check ") && done.status.code() == Some(1) && is_covered {
+            let proved = wrongly_proved(&printed, &run(&["--json", "--prover-alone"]).stdout);
+            failures.extend(proved.iter().map(|it| format!("{title}\n$ {line}\nproves {it}")));
+        }
         for expectation in expectations.lines().filter(|line| !line.is_empty()) {
             let met = match expectation.split_at(2) {
                 ("? ", status) => done.status.code() == Some(status.parse().unwrap()),

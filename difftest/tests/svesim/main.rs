@@ -24,6 +24,7 @@ mod mutants;
 mod objects;
 mod passes;
 mod preprocessed;
+mod proofs;
 mod saved_text;
 mod semantics;
 mod short_cuts;

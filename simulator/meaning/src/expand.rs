@@ -25,6 +25,8 @@ pub trait State<B> {
     fn jump(&mut self, condition: B, target: B);
     fn any(&mut self, choice: Choice, usual: &[B]) -> Lanes<B>;
     fn in_bounds(&mut self, a: B, b: B) -> B;
+    /// Only a state that tells objects by their addresses need hear of it.
+    fn derives(&mut self, _from: B, _to: B) {}
     fn allocate(&mut self, bytes: u64, align: u64) -> Result<B, Self::Stop>;
 }
 
@@ -111,6 +113,10 @@ impl Graph {
                 Node::Any(choice, usual) => state.any(*choice, all(usual)),
                 Node::InBounds(a, b) => {
                     each.map(|lane| state.in_bounds(at(a, lane), at(b, lane))).collect()
+                }
+                Node::Derives(a, b) => {
+                    (0..b.lanes()).for_each(|lane| state.derives(at(a, lane), at(b, lane)));
+                    Vec::new()
                 }
                 Node::Allocate { bytes, align } => vec![state.allocate(*bytes, *align)?],
             };

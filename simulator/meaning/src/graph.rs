@@ -106,6 +106,8 @@ pub enum Node {
     Any(Choice, Value),
     /// Whether two addresses lie in one object, its end included.
     InBounds(Value, Value),
+    /// The second pointer is to the object of the first, wherever it lies. It has no value.
+    Derives(Value, Value),
     /// The address of new stack memory, which is undef.
     Allocate {
         bytes: u64,

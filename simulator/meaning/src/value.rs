@@ -173,6 +173,10 @@ impl Value {
         add(Node::InBounds(self, other), 1, common_lanes(&[self, other]))
     }
 
+    pub fn derives(self, other: Self) {
+        add(Node::Derives(self, other), 1, 0);
+    }
+
     pub fn allocate(bytes: u64, align: u64) -> Self {
         add(Node::Allocate { bytes, align }, 64, 1)
     }

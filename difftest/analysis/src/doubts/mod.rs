@@ -21,6 +21,7 @@ use svesim_ir::{Call, Inst, Op};
 
 pub use interposable::Interposable;
 pub use ordering::Orderings;
+pub use progress::may_add_progress;
 
 /// The two functions, and the blocks of the source that valid trials reached.
 #[derive(Clone, Copy)]

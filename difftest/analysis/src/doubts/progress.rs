@@ -33,6 +33,11 @@ fn census(engine: &svesim_exec::Engine) -> Option<(usize, Vec<&'static str>)> {
     Some((free, bound))
 }
 
+/// Whether the target promises that some loop ends, and the source does not promise it of all.
+pub fn may_add_progress(source: &svesim_exec::Engine, target: &svesim_exec::Engine) -> bool {
+    census(target).is_some_and(|it| !it.1.is_empty()) && census(source).is_none_or(|it| it.0 > 0)
+}
+
 /// opt infers these promises only where no loop is left, or where the source has made them.
 pub(super) fn doubt(Compared { source, target, .. }: Compared) -> Option<String> {
     let (_, bound) = census(target)?;

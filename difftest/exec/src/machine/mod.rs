@@ -1,5 +1,6 @@
 //! Calls machine code as llc would, with junk in every bit that the convention leaves free.
 
+mod body;
 mod call_out;
 mod marshal;
 mod monitor;
@@ -21,10 +22,11 @@ use svesim_machine::{
 };
 use svesim_memory::{Access, Ending, Exception, Fault, Memory, STACK_TOP, Stop, is_stack};
 
+pub use body::MachineBody;
+
 use crate::blocks::Block;
-use crate::body::MachineBody;
 use crate::calls::Calls;
-use crate::duties::{Duties, Duty};
+use crate::duties::Duties;
 use crate::platform::{Chance, Platform};
 use crate::probe::MachineProbe;
 use crate::prototype::Callee;
@@ -118,23 +120,6 @@ impl<'a> Function<'a> {
                 }
             }
         }
-    }
-
-    /// The error names what proofs do not cover.
-    pub fn body(&self) -> Result<MachineBody<'_>, String> {
-        let Self { program, executable, entry, ref call, red_zone, features, modes, .. } = *self;
-        if !call.blocks.is_empty() {
-            return Err("an argument or a result that is passed in memory".into());
-        }
-        let reserved = self.duties.entry.reserved;
-        if self.duties.entry != (Duty { reserved, ..Duty::default() })
-            || reserved & executable.named_registers() != 0
-        {
-            return Err(
-                "strict alignment, stack probes, branch protection and reserved registers".into()
-            );
-        }
-        Ok(MachineBody { program, executable, entry, call, red_zone, features, modes })
     }
 
     /// The X registers that it must give back.

@@ -207,9 +207,7 @@ impl Draw<'_> {
         let super::Sampler { signature, freedoms, alignments, .. } = self.sampler;
         let has = |attribute| signature.has(leaf, attribute);
         let odd = freedoms.odd_pointers && self.temper.0 == Temper::Wild;
-        let typed = ["byval", "sret", "byref"]
-            .into_iter()
-            .find_map(|name| signature.param(leaf).attributes.type_of(name));
+        let typed = self.sampler.pointee(leaf);
         if odd
             && !has("nonnull")
             && !has("dereferenceable")
@@ -241,8 +239,7 @@ impl Draw<'_> {
             _ if self.temper.0 >= Temper::Small => needed.max(64),
             _ => needed,
         });
-        // The attribute says nothing of aliasing, but clang puts it on the caller's copy of a struct.
-        let is_copy = typed.is_some() || has("dead_on_return") && freedoms.are_those_of_c();
+        let is_copy = self.sampler.is_copy(leaf);
         let shares =
             !is_copy && (!has("noalias") || freedoms.noalias_overlap && self.dice.one_in(4));
         let partners: Vec<u64> =
@@ -290,5 +287,20 @@ impl Draw<'_> {
             };
             value.set(lane, address.wrapping_add(index.wrapping_mul(stride)));
         }
+    }
+}
+
+impl super::Sampler<'_> {
+    /// The type that an attribute gives to what a pointer leads to.
+    pub fn pointee(&self, leaf: &ParamLeaf) -> Option<&svesim_ir::Type> {
+        let attributes = &self.signature.param(leaf).attributes;
+        ["byval", "sret", "byref"].into_iter().find_map(|name| attributes.type_of(name))
+    }
+
+    /// Whether the caller has made an object for this pointer alone.
+    pub fn is_copy(&self, leaf: &ParamLeaf) -> bool {
+        // The attribute says nothing of aliasing, but clang puts it on the caller's copy of a struct.
+        self.pointee(leaf).is_some()
+            || self.signature.has(leaf, "dead_on_return") && self.freedoms.are_those_of_c()
     }
 }

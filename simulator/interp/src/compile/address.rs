@@ -135,6 +135,7 @@ impl Compiler<'_> {
             for (index, (_, stride)) in operands[1..].iter().zip(terms) {
                 walk.add(index.value, stride, |matters, from, to| matters & !from.in_bounds(to));
             }
+            operands[0].value.derives(walk.address);
             meaning::Term::computed(walk.address.splat(d.lanes()), operands).poisoned(walk.poison)
         });
     }

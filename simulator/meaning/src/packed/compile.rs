@@ -97,6 +97,7 @@ impl Compiler<'_> {
             Node::Fail(when, _) if buffer.is_always(&of(when), 0) => {
                 View::of(buffer.allocate(shape))
             }
+            Node::Derives(..) => View::of(buffer.allocate(shape)),
             Node::Fail(when, failure) => {
                 buffer.effect(Effect::Fail(failure.clone()), &[of(when)], shape)
             }
