@@ -8,7 +8,7 @@ use svesim_solver::{Answer, Halt, Solver};
 use svesim_terms::{Model, Rewriter, Term};
 
 use crate::Stop;
-use crate::lane::Lane;
+use crate::lane::{Lane, any};
 use crate::witness::{self, Replay};
 use crate::world::World;
 
@@ -18,6 +18,8 @@ const FIRST_TRY: u64 = 400;
 const MOST_DOUBTS: usize = 3;
 /// After so many wrong guesses that two masks are the same, no more are made.
 const MOST_GUESSES: usize = 3;
+/// The lanes of a mask share most of their gates, so one query takes several.
+const MASKS_AT_ONCE: usize = 32;
 /// After so many claims that stay hard in other words, the rest are left as they are.
 const MOST_IN_VAIN: usize = 3;
 
@@ -85,11 +87,16 @@ impl<'a> Goals<'a> {
         pairs.sort_unstable();
         pairs.dedup();
         let (mut equal, mut wrong) = (Vec::new(), 0);
-        for [ours, theirs] in pairs {
-            let [ours, rewritten] = [ours, theirs].map(|it| self.rewriter.rewrite(it));
-            match self.solver.solve(ours.differs(rewritten), &[], FIRST_TRY)? {
-                Answer::Impossible => equal.push((theirs, ours)),
-                _ if wrong == MOST_GUESSES => break,
+        let mut pending = Vec::from_iter(pairs.chunks(MASKS_AT_ONCE).rev());
+        while let Some(some) = pending.pop().filter(|_| wrong <= MOST_GUESSES) {
+            let rewritten =
+                Vec::from_iter(some.iter().map(|it| it.map(|it| self.rewriter.rewrite(it))));
+            let differs = any(rewritten.iter().map(|&[ours, theirs]| ours.differs(theirs)));
+            match self.solver.solve(differs, &[], 2 * FIRST_TRY)? {
+                Answer::Impossible => {
+                    equal.extend(some.iter().zip(rewritten).map(|(old, new)| (old[1], new[0])))
+                }
+                _ if some.len() > 1 => pending.extend(some.chunks(1).rev()),
                 _ => wrong += 1,
             }
         }

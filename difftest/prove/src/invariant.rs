@@ -148,7 +148,7 @@ impl Invariant {
                 let others = classes
                     .keys()
                     .map(|it: &(u32, _)| it.0)
-                    .filter(|&it| is_plain && it >= 8 && whole % it == 0);
+                    .filter(|&it| is_plain && it >= 8 && whole.is_multiple_of(it));
                 let widths = BTreeSet::from_iter(others.filter(|_| shadow_key(key).is_none()));
                 let views = Vec::from_iter(
                     widths.into_iter().chain([last[0].width()]).filter_map(&mut view),

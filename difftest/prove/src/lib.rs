@@ -93,6 +93,8 @@ impl std::fmt::Display for Stop {
 pub struct Prover {
     solver: Solver,
     names: Names,
+    /// How many terms the last vector length has taken.
+    built: u64,
 }
 
 /// A pair at one vector length, with what is known of its inputs.
@@ -116,7 +118,11 @@ impl<'a> Problem<'a> {
 impl Prover {
     pub fn with<T>(settings: Settings, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
         svesim_terms::scope(|| {
-            work(&mut Self { solver: Solver::new(settings, budget), names: Names::default() })
+            work(&mut Self {
+                solver: Solver::new(settings, budget),
+                names: Names::default(),
+                built: 0,
+            })
         })
     }
 
@@ -127,8 +133,24 @@ impl Prover {
             Budget { size: spent.size + size, conflicts: spent.conflicts + conflicts };
     }
 
-    /// Tries induction, and then follows loops for `bound` trips.
+    /// Tries induction, and then follows loops for `bound` trips. Lengths must come shortest first.
     pub fn prove(&mut self, problem: Problem, bound: u32, replay: Replay) -> Result<Proof, Stop> {
+        // A longer vector takes more terms. Half the budget is kept for deciding them.
+        let before = svesim_terms::count();
+        if before + 2 * self.built > self.solver.budget.size / 2 {
+            return Err(Halt::OutOfBudget.into());
+        }
+        let proof = self.prove_afresh(problem, bound, replay);
+        self.built = svesim_terms::count() - before;
+        proof
+    }
+
+    fn prove_afresh(
+        &mut self,
+        problem: Problem,
+        bound: u32,
+        replay: Replay,
+    ) -> Result<Proof, Stop> {
         self.solver.spend(0)?;
         let (codes, gap) = (problem.codes()?, scope::gap(problem.pair));
         let orders = codes.each_ref().map(|it| &it.flow.order[..]);

@@ -14,7 +14,7 @@ use crate::report::{self, FunctionReport};
 
 /// For all the vscales of one function.
 const BRIEF: Budget = Budget { size: 800_000, conflicts: 20_000 };
-const THOROUGH: Budget = Budget { size: 50_000_000, conflicts: 250_000 };
+const THOROUGH: Budget = Budget { size: 80_000_000, conflicts: 250_000 };
 /// For the blocks that no trial has entered.
 const REACHING: Budget = Budget { size: 300_000, conflicts: 3_000 };
 /// How often loops that do not go in step are followed: at first, and then with `--prove`.

@@ -85,7 +85,7 @@ impl Writer<'_> {
         if (is_scalable || self.allocation.vectors > 0) && !self.target.has_sve() {
             return Err("scalable vectors without SVE".into());
         }
-        let most_bytes = self.allocation.fixed_bytes + 256 * self.allocation.vectors as u64;
+        let most_bytes = self.allocation.fixed_bytes + 256 * self.allocation.vectors;
         if function.attributes.has("probe-stack") && most_bytes > UNPROBED_BYTES {
             return Err("stack probes".into());
         }
