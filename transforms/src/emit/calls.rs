@@ -93,6 +93,12 @@ impl Writer<'_> {
             let name = symbol(&function.name)?;
             put!(self, ".variant_pcs {name}");
         }
+        if is_on(function, "branch-target-enforcement") {
+            put!(self, "bti c");
+        }
+        if let Some(key) = signing_key(function) {
+            put!(self, "paci{key}sp");
+        }
         put!(self, "stp x29, x30, [sp, #-16]!", "mov x29, sp");
         for done in (0..self.allocation.vectors).step_by(32) {
             let vectors = (self.allocation.vectors - done).min(32);
@@ -235,7 +241,11 @@ impl Writer<'_> {
         for &(kind, reg, slot) in &frame.saved {
             self.copy(kind, Home::Reg(reg), slot);
         }
-        put!(self, "mov sp, x29", "ldp x29, x30, [sp], #16", "ret");
+        put!(self, "mov sp, x29", "ldp x29, x30, [sp], #16");
+        if let Some(key) = signing_key(self.function) {
+            put!(self, "auti{key}sp");
+        }
+        put!(self, "ret");
         Ok(())
     }
 
@@ -272,5 +282,18 @@ impl Writer<'_> {
             self.pending.push((0, register(&layout.result)?));
         }
         Ok(())
+    }
+}
+
+fn is_on(function: &svesim_ir::Function, name: &str) -> bool {
+    function.attributes.string(name).is_some_and(|it| it != "false" && it != "none")
+}
+
+/// Every frame saves its return address, so `non-leaf` signs too.
+fn signing_key(function: &svesim_ir::Function) -> Option<char> {
+    let takes_b = function.attributes.string("sign-return-address-key") == Some("b_key");
+    match is_on(function, "ptrauth-returns") {
+        true => Some('b'),
+        false => is_on(function, "sign-return-address").then_some(if takes_b { 'b' } else { 'a' }),
     }
 }
