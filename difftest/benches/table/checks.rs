@@ -54,7 +54,7 @@ pub fn against_llc(_: &Path) -> Result<Vec<Row>> {
         let chosen = speeds.iter().filter(|(right, _)| label.is_none_or(|label| label == *right));
         let figure = median(chosen.map(|&(_, speed)| speed));
         // A right target is also proved.
-        let least = if right == Some(true) { 0.5 } else { 1.0 };
+        let least = if label == Some(true) { 0.5 } else { 1.0 };
         Row::new(work, "llc -O2 on the source", figure, Goal::AtLeast(least))
     };
     Ok(vec![

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_exec::Body;
-use svesim_interp::meaning::Exit;
+use svesim_interp::meaning::{Edge, Exit};
 use svesim_machine::Branch;
 
 const MOST_POINTS: usize = 1 << 15;
@@ -81,7 +81,7 @@ impl Flow {
                 match &meaning.functions[function as usize].segments[point.at as usize].exit {
                     Exit::Call { callee, .. } => return self.enter(point, *callee as u64, 0),
                     Exit::Return(_) => return back(1),
-                    exit => crate::ir::edges(exit).iter().map(|it| it.segment as u64).collect(),
+                    exit => edges(exit).iter().map(|it| it.segment as u64).collect(),
                 }
             }
             Body::Machine(code) => match code.instruction(point.at).map(|it| it.branch()) {
@@ -92,6 +92,17 @@ impl Flow {
             },
         };
         places.into_iter().map(|at| Point { at, ..point }).collect()
+    }
+}
+
+pub fn edges(exit: &Exit) -> Vec<&Edge> {
+    match exit {
+        Exit::Jump(edge) => vec![edge],
+        Exit::Branch { if_true, if_false, .. } => vec![if_true, if_false],
+        Exit::Switch { cases, default, .. } => {
+            cases.iter().map(|it| &it.1).chain([default]).collect()
+        }
+        Exit::Call { .. } | Exit::Return(_) | Exit::Stop(_) => Vec::new(),
     }
 }
 

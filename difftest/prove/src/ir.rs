@@ -7,7 +7,7 @@ use svesim_solver::Solver;
 use svesim_terms::Term;
 
 use crate::Stop;
-use crate::flow::Point;
+use crate::flow::{Point, edges};
 use crate::lane::{Lane, any};
 use crate::state::{State, reshaped};
 use crate::step::Step;
@@ -16,17 +16,6 @@ use crate::world::World;
 
 /// The call whose places hold the leaves of the result, in order.
 const CALLER: usize = usize::MAX;
-
-pub fn edges(exit: &Exit) -> Vec<&Edge> {
-    match exit {
-        Exit::Jump(edge) => vec![edge],
-        Exit::Branch { if_true, if_false, .. } => vec![if_true, if_false],
-        Exit::Switch { cases, default, .. } => {
-            cases.iter().map(|it| &it.1).chain([default]).collect()
-        }
-        Exit::Call { .. } | Exit::Return(_) | Exit::Stop(_) => Vec::new(),
-    }
-}
 
 pub fn enter(meaning: &Meaning, world: &World) -> State {
     let mut state = State::new();

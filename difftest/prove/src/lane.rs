@@ -3,6 +3,8 @@
 use svesim_lanes::Bits;
 use svesim_terms::Term;
 
+pub type Lanes = std::rc::Rc<[Term]>;
+
 pub const POISON: u128 = 1;
 pub const UNDEF: u128 = 2;
 

@@ -9,6 +9,7 @@
 mod attempt;
 mod choices;
 mod convention;
+mod drive;
 mod flow;
 mod goals;
 mod induction;

@@ -5,7 +5,6 @@
 
 use svesim_inputs::Sampler;
 use svesim_inputs::arguments::Known;
-use svesim_interp::LaneType;
 use svesim_ir::{Attribute, Attributes, Function, Inst, Op};
 use svesim_refine::Pair;
 
@@ -136,16 +135,10 @@ pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
     let signature = &pair.signature;
     let shapes = signature.leaves.iter().map(|it| &it.shape).chain(&signature.result);
     let has = |name| signature.leaves.iter().any(|it| signature.has(it, name));
-    let is_vector_of_pointers = |it: &svesim_exec::signature::ParamLeaf| {
-        it.shape.lane == LaneType::Ptr && it.shape.lanes > 1
-    };
     let what = match () {
         () if shapes.clone().any(|it| it.lane.bits() > 128) => "integers of more than 128 bits",
         () if shapes.clone().any(|it| it.lanes == 0 || it.lanes > 4096) => "so long a vector",
         () if has("byval") => "`byval`",
-        () if signature.leaves.iter().any(is_vector_of_pointers) => {
-            "a vector of pointers as an argument"
-        }
         () if has("nofpclass") && pair.source.ir().is_none() => {
             "`nofpclass` in the signature of machine code"
         }

@@ -1,18 +1,16 @@
 //! What one side has computed, on all the paths to one point.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use svesim_lanes::Bits;
 use svesim_meaning::{Place, reinterpret};
 use svesim_terms::Term;
 
-use crate::lane::all;
+use crate::lane::{Lanes, all};
 use crate::memory::Contents;
 use crate::objects::Region;
 use crate::world::World;
 
-pub type Lanes = Rc<[Term]>;
 /// A place, and for IR the call that it belongs to. A predicate has a lane for each byte.
 pub type Key = (usize, Place);
 

@@ -35,7 +35,8 @@ fn homes(world: &World) -> Vec<(Object, u64)> {
     objects.sort_by_key(|it| it.base);
     let home = |(at, object): (usize, Object)| {
         let leaves = world.pair.signature.leaves.iter().zip(&world.arguments);
-        let input = leaves.filter(|it| it.1[0].value == object.base).find_map(|it| it.0.input);
+        let holds = |lanes: &[Lane]| lanes.iter().any(|it| it.value == object.base);
+        let input = leaves.filter(|it| holds(it.1)).find_map(|it| it.0.input);
         match (input, object.owner) {
             (Some(input), _) => (object, middle(input)),
             (_, Owner::Own) => (object, STACK_TOP - ((at as u64 + 1) << 32)),

@@ -11,11 +11,10 @@ use svesim_refine::Pair;
 use svesim_terms::{Bounds, Term};
 
 use crate::choices::Choices;
-use crate::lane::{Lane, POISON, UNDEF};
+use crate::lane::{Lane, Lanes, POISON, UNDEF};
 use crate::memory::Contents;
 use crate::names::{Name, Names};
 use crate::objects::{Finder, Objects, Owner, Region};
-use crate::state::Lanes;
 
 pub struct World<'a> {
     pub pair: &'a Pair<'a>,

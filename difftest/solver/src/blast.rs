@@ -7,8 +7,8 @@ use svesim_lanes::bits::ones;
 use svesim_lanes::{Bits, Primitive};
 use svesim_terms::{Op, Term, cone};
 
+use crate::formula::is_leaf;
 use crate::gates::{FALSE, Gates, Literal, TRUE};
-use crate::query::is_leaf;
 
 type Word = Vec<Literal>;
 

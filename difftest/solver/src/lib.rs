@@ -5,6 +5,7 @@
 //! one that needs no context is solved once for all lanes that are alike.
 
 mod blast;
+mod formula;
 mod gates;
 mod linear;
 mod query;

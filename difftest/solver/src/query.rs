@@ -1,10 +1,11 @@
 //! One question, which grows until it is impossible or has a model that is real.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_lanes::{Bits, Primitive};
+use svesim_lanes::Bits;
 use svesim_terms::{Model, Op, Term, Values, cone, float};
 
 use crate::blast::Blaster;
+use crate::formula::{Formula, is_leaf};
 use crate::gates::Gates;
 use crate::{Answer, Halt, Solver, smt};
 
@@ -15,22 +16,6 @@ const GATE: u64 = 8;
 const GATES_PER_WEIGHT: u64 = 10_000;
 /// After so many rounds, equal operands are no longer hoped to explain a model.
 const PATIENCE: u32 = 6;
-
-/// Whether a solver takes a term for a variable.
-pub fn is_leaf(term: Term) -> bool {
-    use Primitive::{Mul, Udiv};
-    matches!(term.node().op, Op::Variable(_) | Op::Read | Op::Call(_) | Op::Binary(Mul | Udiv))
-}
-
-/// What a solver is told.
-#[derive(Default)]
-pub struct Formula {
-    pub required: Vec<Term>,
-    /// The products and quotients that are tied to their operands.
-    pub opened: Vec<Term>,
-    /// All the terms that those mention, down to the leaves.
-    pub terms: FxHashSet<Term>,
-}
 
 pub struct Query {
     pub formula: Formula,

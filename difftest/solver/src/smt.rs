@@ -10,7 +10,7 @@ use svesim_terms::{Op, Term};
 use svesim_tools::process::{self, Ending};
 use svesim_tools::words::clip;
 
-use crate::query::{Formula, is_leaf};
+use crate::formula::{Formula, is_leaf};
 use crate::{Halt, Settings};
 
 /// An outside solver cannot be asked for its conflicts. So a call counts as some, and it is given

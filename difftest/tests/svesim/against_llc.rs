@@ -209,7 +209,7 @@ fn disagreements(
 ) -> String {
     let (cases, mut failures) = (cases(family), String::new());
     let source = module(&Vec::from_iter(cases.iter().map(|case| &case.definition)));
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     (options.trials, options.vscales) = (trials, vscales.to_vec());
     let target = target(&source);
     let report = svesim::check(&source, &target, &options).unwrap_or_else(|e| panic!("{e}"));

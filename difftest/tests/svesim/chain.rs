@@ -25,7 +25,7 @@ fn loops() -> Program {
 }
 
 fn emitting() -> Options {
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     options.emit = true;
     options
 }
@@ -65,7 +65,7 @@ fn the_instructions_that_the_rewrites_exist_for_are_executed() {
     for (name, instructions) in WANTED {
         let params = &module.function(name).unwrap().params;
         let types: Vec<_> = params.iter().map(|param| param.ty.to_string()).collect();
-        let mut options = Options::default();
+        let mut options = crate::trials_alone();
         (options.functions, options.vscales) = (vec![name.to_owned()], vec![2]);
         options.signature = Some(format!("void ({})", types.join(", ")));
         options.args =

@@ -34,7 +34,7 @@ pub fn assert_agrees(name: &str, ir: &str, trials: u32) -> String {
     assert_eq!(unsupported, [], "{name}");
     let source = Program::from_text(name, ir).unwrap();
     let code = Program::from_text("emitted.s", &text).unwrap_or_else(|e| panic!("{name}: {e}"));
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     options.trials = trials;
     let report = svesim::check(&source, &code, &options).unwrap();
     assert_eq!(report.verdict(), Verdict::Agree, "{name}\n{report}");

@@ -19,7 +19,7 @@ fn export(report: &Report) -> (TempDir, Vec<Export>) {
 }
 
 fn check(source: &str, target: &str, vscale: u32) -> Report {
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     options.vscales = vec![vscale];
     let [source, target] = [source, target].map(|it| Program::from_text("text", it).unwrap());
     svesim::check(&source, &target, &options).unwrap()

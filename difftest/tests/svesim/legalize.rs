@@ -41,7 +41,7 @@ fn assert_legal(function: &Function) {
 }
 
 fn assert_agrees(source: &str, target: &str) {
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     options.trials = 6;
     let [from, to] = [source, target].map(|text| {
         Program::from_text("generated", text).unwrap_or_else(|error| panic!("{error}\n{text}"))

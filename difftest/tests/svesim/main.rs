@@ -31,3 +31,10 @@ mod short_cuts;
 mod sve_intrinsics;
 mod terminal;
 mod under_qemu;
+
+/// For tests that check hundreds of functions, and are not about proofs.
+fn trials_alone() -> svesim::Options {
+    let mut options = svesim::Options::default();
+    options.proving = svesim::Proving::Off;
+    options
+}

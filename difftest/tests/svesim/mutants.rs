@@ -36,7 +36,7 @@ fn a_default_check_catches_every_mutant_that_a_longer_one_does() {
         "interleave-butterfly-split-ld2",
         "interleave-fixed-ld3-binop-st2",
     ];
-    let mut longer = Options::default();
+    let mut longer = crate::trials_alone();
     (longer.trials, longer.seed) = (4 * longer.trials, 1);
     let mut caught = Vec::new();
     for (index, case) in (0..).zip(cases) {

@@ -70,7 +70,7 @@ fn verdicts(
     trials: u32,
     features: Option<&str>,
 ) -> Vec<Verdict> {
-    let mut options = Options::default();
+    let mut options = crate::trials_alone();
     (options.trials, options.vscales) = (trials, vec![2]);
     options.features = features.map(str::to_owned);
     let report = svesim::check(source, target, &options).unwrap_or_else(|error| panic!("{error}"));

@@ -37,7 +37,7 @@ fn all_but_six_of_the_c_loops_are_vectorised_and_agree() {
 fn the_mask_spans_as_many_vectors_as_it_is_told_to() {
     let source = loops();
     for vectors in [1, 2, 4] {
-        let mut options = Options::default();
+        let mut options = crate::trials_alone();
         options.mask_vectors = Some(vectors);
         let done = svesim::transform(&source, &["vectorize", "pn-loop"], &options).unwrap();
         for name in ["avg_u8", "sat_add_u8"] {
@@ -57,7 +57,7 @@ fn the_widest_vf_within_the_budget_is_chosen() {
         (5, "with VF vscale x 16:"),
         (2, "no VF fits 2 vector registers"),
     ] {
-        let mut options = Options::default();
+        let mut options = crate::trials_alone();
         options.vector_registers = Some(budget);
         let done = svesim::transform(&loops(), &["vectorize"], &options).unwrap();
         assert!(says(&done, "dot_u8", remark), "{budget}: {:#?}", done.remarks);
