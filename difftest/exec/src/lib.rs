@@ -5,8 +5,8 @@
 
 mod audit;
 mod blocks;
-mod border;
 mod body;
+mod border;
 mod calls;
 mod companions;
 mod compare;
@@ -35,8 +35,8 @@ mod world;
 
 pub use audit::CROSSES;
 pub use blocks::Block;
-pub use border::{Border, Escapes, Outlet};
 pub use body::Body;
+pub use border::{Border, Escapes, Outlet};
 pub use calls::Stage;
 pub use compare::{Compared, Flaw, Leeway, Tally, compare, final_byte, word_at};
 pub use conduct::{Secrecy, hides, new_secrecy};

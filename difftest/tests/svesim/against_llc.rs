@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use svesim::{Options, Program, Verdict};
+use svesim::{Program, Verdict};
 
 pub const FEATURES: &str = "+sve2p1,+i8mm,+bf16,+dotprod,+fullfp16,+fp16fml,+rdm,+complxnum,+aes,+sha3,+sm4,\
     +sve-aes,+sve-sha3,+sve-sm4,+sve-bitperm,+sve-b16b16,+f32mm,+f64mm,+crc,+fptoint";

@@ -1,7 +1,7 @@
 //! The emitter's first step. Each template of `corpus/legalize/` is tried at many types, and both
 //! its legal IR and its assembly must agree with it.
 
-use svesim::{Options, Program, Verdict};
+use svesim::{Program, Verdict};
 use svesim_ir::{CastOp, Function, Op, Type};
 use svesim_oracle::corpus;
 use svesim_transforms::Target;

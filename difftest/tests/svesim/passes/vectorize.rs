@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use svesim::{Options, Program, Transformed};
+use svesim::{Program, Transformed};
 use svesim_oracle::corpus;
 
 use super::{
