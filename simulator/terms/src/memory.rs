@@ -58,49 +58,12 @@ impl Term {
     }
 
     /// The same read, which compares its address with that of every store.
-    pub fn read_through(self, address: Term) -> Self {
-        let (oldest, stores) = self.stores_since(None);
-        let read = |old, &[condition, at, new]: &[Term; 3]| {
-            (condition & at.equals(address)).choose(new, old)
-        };
-        stores.iter().fold(oldest.read(address), read)
-    }
-
-    /// The condition, address and value of each store since `start`, oldest first, and the memory
-    /// before them.
-    pub fn stores_since(mut self, start: Option<Term>) -> (Term, Vec<[Term; 3]>) {
+    pub fn read_through(mut self, address: Term) -> Self {
         let mut stores = Vec::new();
-        while let Some([older, condition, at, value]) =
-            self.of(&Op::Store).filter(|_| Some(self) != start)
-        {
-            stores.push([condition, at, value]);
+        while let Some([older, condition, at, value]) = self.of(&Op::Store) {
+            stores.push((condition & at.equals(address), value));
             self = older;
         }
-        stores.reverse();
-        (self, stores)
-    }
-
-    /// The last memory that both were made from.
-    pub fn ancestor(mut self, mut other: Term) -> Option<Term> {
-        while self != other {
-            let newer = if self > other { &mut self } else { &mut other };
-            *newer = newer.of::<4>(&Op::Store)?[0];
-        }
-        Some(self)
-    }
-
-    /// Of two memories with an ancestor: `a` where this holds, and `b` elsewhere.
-    pub fn choose_memory(self, a: Term, b: Term) -> Option<Term> {
-        let start = a.ancestor(b)?;
-        let stores = [(self, a), (!self, b)].into_iter().flat_map(|(holds, memory)| {
-            memory
-                .stores_since(Some(start))
-                .1
-                .into_iter()
-                .map(move |[condition, at, value]| [holds & condition, at, value])
-        });
-        Some(
-            stores.fold(start, |memory, [condition, at, value]| memory.store(condition, at, value)),
-        )
+        stores.into_iter().rev().fold(self.read(address), |old, (hits, new)| hits.choose(new, old))
     }
 }

@@ -1,7 +1,7 @@
 //! Machine code as data, for a prover.
 
 use svesim_abi::Call;
-use svesim_features::{Features, Mode};
+use svesim_features::{Feature, Features, Mode};
 use svesim_machine::{Branch, Executable, Instruction, Operation, Program};
 
 use crate::duties::Duty;
@@ -76,6 +76,9 @@ impl super::Function<'_> {
                 "strict alignment, stack probes, branch protection and reserved registers".into()
             );
         }
+        // Code that states no features may use any, but few processors allow all while streaming.
+        let is_granted = |it: &Feature| *it != Feature::SmeFa64 || features != Features::ALL;
+        let features = features.iter().filter(is_granted).fold(Features::NONE, Features::with);
         Ok(MachineBody { program, executable, entry, call, red_zone, features, modes })
     }
 }
