@@ -91,7 +91,7 @@ pub fn step(
     };
     let first = walker.log.touches.len();
     let mut step = Step { walker, world, solver, state: &mut state, call: 0, jumps: Vec::new() };
-    if !step.run(&instruction.meaning(step.world.vl))? {
+    if !step.run(&instruction.meaning(step.world.vl, step.world.vl))? {
         return Ok(());
     }
     let (follows, jumps) = (Term::constant(64, (pc + 4).into()), step.jumps);

@@ -34,6 +34,11 @@ features! {
     Sve "sve"  Sve2 "sve2"  Sve2p1 "sve2p1"  SveAes "sve-aes"  SveBitPerm "sve-bitperm"
     SveSha3 "sve-sha3"  SveSm4 "sve-sm4"  SveB16B16 "sve-b16b16"  F32mm "f32mm"  F64mm "f64mm"
     Sme "sme"  Sme2 "sme2"  Sme2p1 "sme2p1"  SmeFa64 "sme-fa64"
+    SmeF64F64 "sme-f64f64"  SmeI16I64 "sme-i16i64"  SmeF16F16 "sme-f16f16"  SmeB16B16 "sme-b16b16"
+    SmeF8F16 "sme-f8f16"  SmeLutV2 "sme-lutv2"  SmeMop4 "sme-mop4"  SmeTmop "sme-tmop"
+    Sme2p2 "sme2p2"  Sve2p2 "sve2p2"  SveAes2 "sve-aes2"  SveBfScale "sve-bfscale"
+    SsveAes "ssve-aes"  SsveBitPerm "ssve-bitperm"  SsveFexpa "ssve-fexpa"
+    FaMinMax "faminmax"  Lut "lut"  Mops "mops"  CmpBr "cmpbr"  FpRcvt "fprcvt"  Fp8 "fp8"
 }
 
 impl Feature {
@@ -49,6 +54,8 @@ pub struct Features(u64);
 impl Features {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self((1 << Feature::ALL.len()) - 1);
+    /// What code may use if nothing states its features. Few processors have FA64.
+    pub const DEFAULT: Self = Self(Self::ALL.0 & !Self::NONE.with(Feature::SmeFa64).0);
 
     pub const fn with(self, feature: Feature) -> Self {
         Self(self.0 | 1 << feature as u32)
@@ -121,11 +128,17 @@ pub struct Requires {
     /// Whether, with SVE, the features for streaming mode serve outside it too. So it is for all that
     /// SME shares with SVE but counters.
     shared: bool,
+    /// Whether PSTATE.ZA must be set.
+    pub za: bool,
 }
 
 impl Requires {
-    pub const BASE: Self =
-        Self { normal: Some(Features::NONE), streaming: Some(Features::NONE), shared: true };
+    pub const BASE: Self = Self {
+        normal: Some(Features::NONE),
+        streaming: Some(Features::NONE),
+        shared: true,
+        za: false,
+    };
     pub const FP: Self = Self::BASE.and(Feature::Fp);
     pub const NEON: Self = Self::BASE.and(Feature::Neon).not_streaming();
     pub const SVE: Self = Self::either(Feature::Sve, Feature::Sme);
@@ -139,8 +152,17 @@ impl Requires {
         Self {
             normal: Some(Features::NONE.with(normal)),
             streaming: Some(Features::NONE.with(streaming)),
-            shared: true,
+            ..Self::BASE
         }
+    }
+
+    /// Legal only in streaming mode, with `feature`.
+    pub const fn streaming(feature: Feature) -> Self {
+        Self::BASE.and(feature).only_streaming()
+    }
+
+    pub const fn with_za(self) -> Self {
+        Self { za: true, ..self }
     }
 
     /// Also needs `feature`, in both modes.

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use svesim_features::{Feature, Features, Mode, Requires};
 use svesim_oracle::{attempt, llvm};
 
+const NO_WITNESS: &str = "no such instruction";
+
 /// An instruction that needs the feature, and nothing else but a base that the feature extends.
 fn witness(feature: Feature) -> &'static str {
     match feature {
@@ -44,8 +46,28 @@ fn witness(feature: Feature) -> &'static str {
         Feature::SveSha3 => ".arch_extension sve2; rax1 z0.d, z0.d, z0.d",
         Feature::SveSm4 => ".arch_extension sve2; sm4e z0.s, z0.s, z0.s",
         Feature::SveB16B16 => ".arch_extension sve2; bfadd z0.h, z0.h, z0.h",
-        // No instruction needs FA64, and nothing else turns it on.
-        Feature::SmeFa64 => "no such instruction",
+        Feature::SmeF64F64 => "fmopa za0.d, p0/m, p0/m, z0.d, z0.d",
+        Feature::SmeI16I64 => "addha za0.d, p0/m, p0/m, z0.d",
+        Feature::SmeF16F16 => "fmopa za0.h, p0/m, p0/m, z0.h, z0.h",
+        Feature::SmeB16B16 => "bfmopa za0.h, p0/m, p0/m, z0.h, z0.h",
+        Feature::SmeF8F16 => "fmopa za0.h, p0/m, p0/m, z0.b, z0.b",
+        Feature::SmeLutV2 => "movt zt0, z0",
+        Feature::SmeMop4 => "fmop4a za0.s, z0.s, z16.s",
+        Feature::SmeTmop => "ftmopa za0.s, { z0.s, z1.s }, z0.s, z20[0]",
+        Feature::Sme2p2 => "fmul { z0.s, z1.s }, { z0.s, z1.s }, z0.s",
+        Feature::Sve2p2 => ".arch_extension nosme; expand z0.s, p0, z0.s",
+        Feature::SveAes2 => ".arch_extension sve2p1; pmull { z0.q, z1.q }, z0.d, z0.d",
+        Feature::SveBfScale => "bfscale z0.h, p0/m, z0.h, z0.h",
+        Feature::FaMinMax => ".arch_extension simd; famax v0.4s, v0.4s, v0.4s",
+        Feature::Lut => ".arch_extension simd; luti2 v0.16b, { v0.16b }, v0[0]",
+        Feature::Mops => "setp [x0]!, x1!, x2",
+        Feature::CmpBr => "cbeq x0, x1, #8",
+        Feature::FpRcvt => "fcvtzs s0, d0",
+        Feature::Fp8 => ".arch_extension simd; fscale v0.4s, v0.4s, v0.4s",
+        // These only make instructions legal in streaming mode, which llvm-mc does not judge.
+        Feature::SmeFa64 | Feature::SsveAes | Feature::SsveBitPerm | Feature::SsveFexpa => {
+            NO_WITNESS
+        }
     }
 }
 
@@ -59,7 +81,7 @@ fn turned_on(cpu: &str, attributes: &str) -> String {
     let errors = String::from_utf8(attempt(&mut command, input.as_bytes()).stderr).unwrap();
     let accepted = order.iter().enumerate().filter(|&(line, feature)| {
         !errors.contains(&format!("<stdin>:{}:", line + 1))
-            || *feature == Feature::SmeFa64 && attributes.ends_with(feature.name())
+            || witness(*feature) == NO_WITNESS && attributes.ends_with(feature.name())
     });
     accepted.map(|(_, feature)| format!(" {}", feature.name())).collect()
 }

@@ -42,6 +42,7 @@ impl Cpu {
             system::FPCR => self.fpcr.0.into(),
             system::SVCR => self.svcr().into(),
             system::TPIDR => self.tpidr.into(),
+            system::TPIDR2 => self.tpidr2.into(),
             system::HAS_KEYS => self.keys.is_some().into(),
             system::KEYS => self.keys.unwrap_or(0).into(),
             system::MONITOR => self.exclusive.map_or(0, |address| u128::from(address) | 1 << 64),
@@ -58,6 +59,7 @@ impl Cpu {
             }
             system::FPCR => self.fpcr = Fpcr(value as u32),
             system::TPIDR => (self.tpidr, self.has_written_tpidr) = (value as u64, true),
+            system::TPIDR2 => self.tpidr2 = value as u64,
             system::MONITOR => self.exclusive = (value >> 64 == 1).then_some(value as u64),
             _ => unreachable!("no instruction writes {place:?}"),
         }

@@ -9,6 +9,7 @@ use svesim_features::Mode;
 use svesim_lanes::{ElementSize, Fpcr, Gaps, Granule, Nzcv, Predicate, Vector, VectorLength, junk};
 use svesim_memory::first_fault::Lengths;
 
+use crate::Za;
 use crate::op::Turn;
 
 /// The link register, X30.
@@ -54,10 +55,10 @@ pub struct Cpu {
     pub fpsr: u32,
     /// Whether a flag may have been raised since `fpsr` was written.
     pub(crate) fpsr_unknown: bool,
-    /// Streaming mode has the same vector length as normal mode.
-    pub mode: Mode,
-    /// PSTATE.ZA. The storage that it enables is not modelled.
-    pub(crate) za_enabled: bool,
+    mode: Mode,
+    pub za: Za,
+    /// TPIDR2_EL0, which points to the block of a lazy save.
+    pub tpidr2: u64,
     /// TPIDR_EL0. It starts as zero, for there is no thread-local storage.
     pub(crate) tpidr: u64,
     pub(crate) has_written_tpidr: bool,
@@ -75,11 +76,14 @@ pub struct Cpu {
     pub(crate) unrun: usize,
     /// How it exited, unless it stopped.
     pub(crate) turn: Turn,
+    /// That of the current mode.
     vl: VectorLength,
+    /// By mode.
+    lengths: [VectorLength; 2],
 }
 
 impl Cpu {
-    /// Every register is zero.
+    /// Every register is zero, and both modes have this length.
     pub fn new(vl: VectorLength) -> Self {
         Cpu {
             x: [0; 256],
@@ -95,7 +99,8 @@ impl Cpu {
             fpsr: 0,
             fpsr_unknown: false,
             mode: Mode::Normal,
-            za_enabled: false,
+            za: Za::default(),
+            tpidr2: 0,
             tpidr: 0,
             has_written_tpidr: false,
             exclusive: None,
@@ -106,15 +111,24 @@ impl Cpu {
             unrun: 0,
             turn: Turn::None,
             vl,
+            lengths: [vl; 2],
         }
     }
 
-    /// Starts a trial: normal mode, default FPCR, and junk from `seed` in every other register.
-    pub fn reset(&mut self, vl: VectorLength, seed: u64) {
-        (self.vl, self.mode, self.fpcr, self.fpsr) = (vl, Mode::Normal, Fpcr::DEFAULT, 0);
+    /// Sets the mode, and the normal and streaming lengths, before any vector is written.
+    pub fn configure(&mut self, mode: Mode, lengths: [VectorLength; 2]) {
+        (self.mode, self.lengths, self.vl) = (mode, lengths, lengths[mode as usize]);
+        self.gaps = self.p.map(|predicate| predicate.gaps(self.vl));
+    }
+
+    /// Starts a trial: ZA off, default FPCR, and junk from `seed` in every other register.
+    pub fn reset(&mut self, mode: Mode, lengths: [VectorLength; 2], seed: u64) {
+        (self.mode, self.lengths, self.vl) = (mode, lengths, lengths[mode as usize]);
+        (self.fpcr, self.fpsr) = (Fpcr::DEFAULT, 0);
+        self.za.disable();
         (self.exclusive, self.speculated) = (None, false);
         self.fpsr_unknown = false;
-        (self.za_enabled, self.tpidr, self.has_written_tpidr) = (false, 0, false);
+        (self.tpidr, self.tpidr2, self.has_written_tpidr) = (0, 0, false);
         (self.keys, self.veneers, self.passed_veneer, self.spared) = (None, None, false, 0);
         self.scramble(seed, 0..=SP);
     }
@@ -157,6 +171,18 @@ impl Cpu {
     #[inline(always)]
     pub fn vl(&self) -> VectorLength {
         self.vl
+    }
+
+    /// The streaming length, whatever the mode.
+    #[inline(always)]
+    pub fn svl(&self) -> VectorLength {
+        self.lengths[Mode::Streaming as usize]
+    }
+
+    /// PSTATE.SM.
+    #[inline(always)]
+    pub fn mode(&self) -> Mode {
+        self.mode
     }
 
     /// X0 to X30, [`SP`] or [`ZR`].
@@ -259,12 +285,13 @@ impl Cpu {
 
     /// PSTATE.SM in bit 0, and PSTATE.ZA in bit 1.
     pub(crate) fn svcr(&self) -> u64 {
-        u64::from(self.mode == Mode::Streaming) | u64::from(self.za_enabled) << 1
+        u64::from(self.mode == Mode::Streaming) | u64::from(self.za.is_enabled()) << 1
     }
 
     /// Enters or leaves streaming mode. A change clears every vector and predicate.
     pub(crate) fn switch_mode(&mut self, mode: Mode) {
         if self.mode != mode {
+            self.vl = self.lengths[mode as usize];
             (0..32).for_each(|n| self.set_v(n, 0));
             (0..16).for_each(|n| self.set_p(n, Predicate::NONE));
             self.ffr = Predicate::NONE;

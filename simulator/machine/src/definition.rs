@@ -16,6 +16,7 @@ pub mod system {
     pub const FPCR: Place = Place::System("FPCR");
     pub const SVCR: Place = Place::System("SVCR");
     pub const TPIDR: Place = Place::System("TPIDR_EL0");
+    pub const TPIDR2: Place = Place::System("TPIDR2_EL0");
     /// One bit: whether the instruction keys of pointer authentication are enabled.
     pub const HAS_KEYS: Place = Place::System("has keys");
     pub const KEYS: Place = Place::System("keys");
@@ -26,6 +27,8 @@ pub mod system {
 /// It derefs to the operands that the row's syntax names.
 pub(crate) struct Machine {
     pub vl: VectorLength,
+    /// The streaming length, whatever the mode.
+    pub svl: VectorLength,
     pub operands: Op,
 }
 

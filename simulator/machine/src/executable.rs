@@ -10,6 +10,7 @@ use svesim_memory::Stop;
 use crate::Register;
 use crate::external::Routine;
 use crate::isa::base::pointer_authentication::stripped;
+use crate::legality::Legality;
 use crate::op::{Exit, Op, run};
 use crate::run::RETURN_ADDRESS;
 use crate::table::{Branch, Instruction, decode};
@@ -20,11 +21,7 @@ pub struct Executable {
     words: Vec<u32>,
     pub(crate) ops: Vec<Op>,
     branches: Vec<Branch>,
-    /// What each operation needs, and the same without repeats.
-    pub(crate) requires: Vec<Requires>,
-    pub(crate) requirements: Vec<Requires>,
-    /// Which operations can raise a flag in FPSR; empty if the code never reads it.
-    pub(crate) raisers: Vec<bool>,
+    pub(crate) legality: Legality,
     /// What is at the addresses that have no operation to run.
     vacancies: BTreeMap<u64, Vacancy>,
     named: OnceLock<u32>,
@@ -63,7 +60,7 @@ impl Executable {
         let addresses = (base..).step_by(4);
         let instructions: Vec<_> =
             words.iter().zip(addresses.clone()).map(|(&word, at)| decode(word, at)).collect();
-        let (mut ops, mut requires, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut ops, mut requires) = (Vec::new(), Vec::new());
         for ((index, instruction), at) in instructions.iter().enumerate().zip(addresses) {
             let next = instructions.get(index + 1);
             // An instruction that we lack may well be a good partner for a `movprfx`.
@@ -83,9 +80,6 @@ impl Executable {
             });
             ops.push(op);
             requires.push(needs);
-            if !requirements.contains(&needs) {
-                requirements.push(needs);
-            }
         }
         let branches =
             instructions.iter().map(|it| it.map_or(Branch::Trap, |it| it.branch())).collect();
@@ -95,9 +89,7 @@ impl Executable {
             words: words.to_vec(),
             ops,
             branches,
-            requires,
-            requirements,
-            raisers,
+            legality: Legality::new(requires, raisers),
             vacancies,
             named: OnceLock::new(),
         }

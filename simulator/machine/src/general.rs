@@ -25,18 +25,19 @@ pub struct General {
 const MOST_KEPT: usize = 1 << 12;
 
 thread_local! {
-    static KEPT: RefCell<FxHashMap<(General, VectorLength), Program>> = RefCell::default();
+    static KEPT: RefCell<FxHashMap<(General, VectorLength, VectorLength), Program>> = RefCell::default();
 }
 
 pub(crate) fn run(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
-    let (general, vl) = (*op.general(), cpu.vl());
+    let (general, vl, svl) = (*op.general(), cpu.vl(), cpu.svl());
     KEPT.with_borrow_mut(|kept| {
         if kept.len() > MOST_KEPT {
             kept.clear();
         }
         let instruction = || decode(general.word, general.pc).expect("it has decoded");
-        let program =
-            kept.entry((general, vl)).or_insert_with(|| Program::new(&instruction().meaning(vl)));
+        let program = kept
+            .entry((general, vl, svl))
+            .or_insert_with(|| Program::new(&instruction().meaning(vl, svl)));
         let mut state = Concrete::new(cpu, memory);
         program.run(&mut state).map_err(Exit::Stop)?;
         state.target.map_or(Ok(()), |target| Err(Exit::Jump(target)))

@@ -1,9 +1,8 @@
 //! Runs an [`Executable`].
 //!
 //! The unit of work is a chain of operations, which a taken branch ends. Steps and
-//! coverage are counted once for each. Features are checked once for each mode, unless the
-//! code holds an instruction that they refuse or one that reads FPSR; only then is each
-//! instruction checked.
+//! coverage are counted once for each. A chain also ends before an instruction that is illegal in
+//! the current mode, or that may raise a flag which the code reads.
 
 use svesim_builtins::Builtin;
 use svesim_features::{Features, Mode};
@@ -11,6 +10,7 @@ use svesim_memory::{Memory, Stop};
 
 use crate::cpu::{Cpu, LR, SP};
 use crate::executable::{Executable, Vacancy};
+use crate::legality::Context;
 use crate::op::{Exit, LONGEST_CHAIN};
 
 /// The link address that a run starts with, and ends at. No code or data is ever there.
@@ -29,7 +29,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { max_steps: u64::MAX, features: Features::ALL, junk_seed: 0, comparisons: None }
+        Options {
+            max_steps: u64::MAX,
+            features: Features::DEFAULT,
+            junk_seed: 0,
+            comparisons: None,
+        }
     }
 }
 
@@ -99,7 +104,7 @@ fn check_call(cpu: &Cpu, builtin: Option<Builtin>) -> Result<(), Stop> {
         (Some(_), past @ 1..) => {
             Err(Stop::Undefined(format!("makes a call while sp is {past} past a multiple of 16")))
         }
-        (Some(Builtin::Math(_)), _) if cpu.mode == Mode::Streaming => {
+        (Some(Builtin::Math(_)), _) if cpu.mode() == Mode::Streaming => {
             Err(Stop::Illegal("a call to libm in streaming mode".to_owned()))
         }
         _ => Ok(()),
@@ -134,11 +139,9 @@ impl Executable {
             Progress { pc: *pc, previous: *pc, steps_left: options.max_steps, longest };
         let mut result = Ok(());
         while result.is_ok() && progress.pc != RETURN_ADDRESS {
-            let legal =
-                self.requirements.iter().all(|needs| needs.is_met(options.features, cpu.mode));
-            let exit = match legal && self.raisers.is_empty() {
-                true => self.runs::<false>(cpu, memory, options.features, &mut progress),
-                false => self.runs::<true>(cpu, memory, options.features, &mut progress),
+            let exit = match self.legality.chains(Context::of(options.features, cpu)) {
+                None => self.runs::<false>(cpu, memory, (options.features, &[]), &mut progress),
+                Some(it) => self.runs::<true>(cpu, memory, (options.features, &it), &mut progress),
             };
             result = self.handle(exit, cpu, memory, options, &mut progress);
         }
@@ -177,7 +180,7 @@ impl Executable {
         &self,
         cpu: &mut Cpu,
         memory: &mut Memory,
-        features: Features,
+        (features, chains): (Features, &[u8]),
         progress: &mut Progress,
     ) -> Exit {
         let (mut pc, mut previous, mut steps_left) =
@@ -185,15 +188,16 @@ impl Executable {
         let exit = loop {
             let Some(start) = self.index(pc) else { break Exit::Vacant };
             let ops = &self.ops[start..];
-            let limit = if CHECKED { 1 } else { LONGEST_CHAIN };
+            let is_checked = CHECKED && chains[start] == 0;
+            let limit = if CHECKED { chains[start].max(1).into() } else { LONGEST_CHAIN };
             let ops = &ops[..steps_left.min(ops.len().min(limit) as u64) as usize];
             let [op, rest @ ..] = ops else { break Exit::Stop(Box::new(Stop::OutOfSteps)) };
-            let checked = if CHECKED { self.check(start, features, cpu) } else { Ok(()) };
+            let checked = if is_checked { self.check(start, features, cpu) } else { Ok(()) };
             let mut step = checked.and_then(|()| op.run.chain(cpu, memory, op, rest));
-            let mut done = if CHECKED { 1 } else { ops.len() - cpu.unrun };
+            let mut done = if is_checked { 1 } else { ops.len() - cpu.unrun };
             let mut most = done;
             // A loop of one chain goes round here.
-            while !CHECKED
+            while !is_checked
                 && matches!(step, Err(Exit::Jump(target)) if target == pc)
                 && steps_left >= 2 * LONGEST_CHAIN as u64
             {
@@ -223,20 +227,19 @@ impl Executable {
 
     #[inline(always)]
     fn check(&self, index: usize, features: Features, cpu: &mut Cpu) -> Result<(), Exit> {
-        cpu.fpsr_unknown |= self.raisers.get(index) == Some(&true);
-        let mode = cpu.mode;
-        if self.requires[index].is_met(features, mode) {
-            Ok(())
-        } else {
-            Err(self.refusal(index, features, mode))
+        cpu.fpsr_unknown |= self.legality.raisers.get(index) == Some(&true);
+        let context = Context::of(features, cpu);
+        match context.allows(self.legality.requires[index]) {
+            true => Ok(()),
+            false => Err(self.refusal(index, context)),
         }
     }
 
     #[cold]
-    fn refusal(&self, index: usize, features: Features, mode: Mode) -> Exit {
+    fn refusal(&self, index: usize, context: Context) -> Exit {
         let text =
             self.instruction(self.address(index)).map(|it| it.to_string()).unwrap_or_default();
-        let reason = self.requires[index].refusal(features, mode).unwrap_or_default();
+        let reason = context.refusal(self.legality.requires[index]);
         Exit::Stop(Box::new(Stop::Illegal(format!("`{text}` {reason}"))))
     }
 

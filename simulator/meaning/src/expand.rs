@@ -12,6 +12,18 @@ pub trait State<B> {
 
     fn read(&mut self, place: Place, bits: u32, lanes: usize) -> Result<Lanes<B>, Self::Stop>;
     fn write(&mut self, place: Place, value: &[B]) -> Result<(), Self::Stop>;
+    /// Only a state that has ZA is given graphs that use it.
+    fn read_za(
+        &mut self,
+        _offsets: &[B],
+        _bits: u32,
+        _lanes: usize,
+    ) -> Result<Lanes<B>, Self::Stop> {
+        unreachable!("this state has no ZA")
+    }
+    fn write_za(&mut self, _offsets: &[B], _value: &[B]) -> Result<(), Self::Stop> {
+        unreachable!("this state has no ZA")
+    }
     fn call(&mut self, call: Call, operands: &[B]) -> B;
     /// The lanes, and their shadows.
     fn load(&mut self, access: Access<&[B]>, bits: u32) -> Result<[Lanes<B>; 2], Self::Stop>;
@@ -66,6 +78,10 @@ impl Graph {
                 }
                 Node::Read(place) => state.read(*place, value.bits, value.lanes())?,
                 Node::Write(place, from) => state.write(*place, all(from)).map(|()| Vec::new())?,
+                Node::ReadZa(offsets) => state.read_za(all(offsets), value.bits, value.lanes())?,
+                Node::WriteZa { offsets, value } => {
+                    state.write_za(all(offsets), all(value)).map(|()| Vec::new())?
+                }
                 Node::Apply(function, operands) => {
                     let mut lanes = Vec::new();
                     let apply = |lane| {

@@ -17,6 +17,8 @@ pub enum Place {
     /// P0 to P15, or [`FFR`](Self::FFR), as one bit for each lane of this size. A write clears
     /// the bits between lanes.
     P(u8, ElementSize),
+    /// SME2's lookup table, of 512 bits.
+    Zt0,
     /// N, Z, C or V, from 0 to 3.
     Flag(u8),
     /// The rest of the processor, such as FPCR, by its name.
@@ -71,6 +73,13 @@ pub enum Node {
     Constant(Box<[u128]>),
     Read(Place),
     Write(Place, Value),
+    /// Lanes of ZA, by their offsets in bytes: one for each lane, or else that of the first, which
+    /// the others follow. Vector `n` of the array starts at `n` times the streaming length.
+    ReadZa(Value),
+    WriteZa {
+        offsets: Value,
+        value: Value,
+    },
     Apply(Function, Box<[Value]>),
     /// For each lane, its index among those of all the sources.
     Pick(Box<[Value]>, Box<[u32]>),

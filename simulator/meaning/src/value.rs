@@ -52,6 +52,17 @@ impl Value {
         add(Node::Write(place, self), 1, 0);
     }
 
+    /// `offsets` have 32 bits, lie within ZA, and are multiples of the size of a lane.
+    pub fn read_za(offsets: Self, bits: u32, lanes: usize) -> Self {
+        assert!(offsets.bits == 32 && [1, lanes].contains(&offsets.lanes()));
+        add(Node::ReadZa(offsets), bits, lanes)
+    }
+
+    pub fn write_za(self, offsets: Self) {
+        assert!(offsets.bits == 32 && [1, self.lanes].contains(&offsets.lanes));
+        add(Node::WriteZa { offsets, value: self }, 1, 0);
+    }
+
     pub fn apply(function: impl Into<Function>, operands: &[Self]) -> Self {
         let function = function.into();
         let bits = function.bits(operands[operands.len() - 1].bits);

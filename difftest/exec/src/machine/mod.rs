@@ -350,9 +350,8 @@ impl<'a> Runner<'a> {
 
     fn enter(&mut self, memory: &mut Memory, args: &[Leaf], junk_seed: u64) -> Result<Frame, Stop> {
         let (function, vl) = (self.function, self.cpu.vl());
-        self.cpu.reset(vl, junk_seed);
         self.mode = function.modes[(junk_seed >> 63) as usize];
-        self.cpu.mode = self.mode;
+        self.cpu.reset(self.mode, [vl; 2], junk_seed);
         let Stack { sp, blocks } = Stack::new(&function.call, function.stack_align, vl, junk_seed);
         // A callee may be calling back.
         let depth = match STACK_TOP - memory.stack_bottom() {
@@ -471,7 +470,7 @@ impl<'a> Runner<'a> {
         let free = if has_environment { Fpcr::RMODE } else { 0 };
         let register = match self.cpu.x(SP).wrapping_sub(frame.sp) as i64 {
             0 if self.cpu.fpcr.0 & !free != Fpcr::DEFAULT.0 => "FPCR".to_owned(),
-            0 if self.cpu.mode != self.mode => "its streaming mode".to_owned(),
+            0 if self.cpu.mode() != self.mode => "its streaming mode".to_owned(),
             0 if before == after => return None,
             0 => (changed(&before.x, &after.x)
                 .and_then(|at| self.function.kept_x().nth(at))

@@ -80,8 +80,8 @@ pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
 
 /// The registers that an instruction has changed.
 pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec<(String, String)> {
-    if before.mode != cpu.mode {
-        let streaming = u8::from(cpu.mode == Mode::Streaming);
+    if before.mode() != cpu.mode() {
+        let streaming = u8::from(cpu.mode() == Mode::Streaming);
         return vec![(
             "pstate.sm".to_owned(),
             format!("{streaming}, which zeroes z0-z31 and p0-p15"),

@@ -45,7 +45,7 @@ pub struct Decoded {
     word: u32,
     pc: u64,
     /// The length for which its meaning is being recorded.
-    recording: Option<VectorLength>,
+    recording: Option<[VectorLength; 2]>,
 }
 
 /// An allocated instruction. It displays as llvm-mc prints it.
@@ -122,8 +122,8 @@ impl Decoded {
 
     /// Says what the instruction means. `define` runs only when that is asked for.
     pub(crate) fn means(&self, define: impl FnOnce(&Machine)) {
-        if let Some(vl) = self.recording {
-            define(&Machine { vl, operands: self.operands() });
+        if let Some([vl, svl]) = self.recording {
+            define(&Machine { vl, svl, operands: self.operands() });
             // So that one which does nothing has a meaning too.
             Value::truth(true);
         }
@@ -183,12 +183,12 @@ impl Instruction {
     }
 
     /// What it does at one vector length.
-    pub fn meaning(&self, vl: VectorLength) -> Graph {
+    pub fn meaning(&self, vl: VectorLength, svl: VectorLength) -> Graph {
         let fail = |failure| Graph::record(|| Value::truth(true).fail(failure));
         if self.is_unpredictable() {
             return fail(Failure::Undefined("is unpredictable".into()));
         }
-        let decoded = Decoded { recording: Some(vl), ..self.decoded };
+        let decoded = Decoded { recording: Some([vl, svl]), ..self.decoded };
         match Graph::record(|| _ = (self.row().member.lower)(&decoded)) {
             graph if graph.nodes.is_empty() => fail(Failure::Unmodelled(self.mnemonic().into())),
             graph => graph,

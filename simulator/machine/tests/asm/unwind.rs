@@ -71,7 +71,7 @@ fn throw(
 ) -> Result<Vec<(Unwound, u64)>, Stop> {
     let (executable, vl) = (program.executable(), VectorLength::MAX);
     let (mut cpu, mut memory) = (Cpu::new(vl), Memory::with_regions(Vec::new()));
-    cpu.reset(vl, 1);
+    cpu.reset(svesim_features::Mode::Normal, [vl; 2], 1);
     memory.allocate(STACK_TOP - 4096..STACK_TOP);
     cpu.keys = Some(1);
     for (n, value) in [(0, argument), (SP, STACK_TOP), (LR, RETURN_ADDRESS)] {

@@ -32,7 +32,8 @@ fn group_line(group: &str, rows: &[&'static Row]) -> String {
     let features = joined(needs.flat_map(|it| it.iter()).map(|it| it.name().to_owned()).collect());
     let streaming = rows.iter().filter(|row| row.requires().streaming.is_some()).count();
     let vl = VectorLength::from_vscale(2).unwrap();
-    let has_meaning = |row| samples(row, 8).iter().any(|it| it.meaning(vl).unmodelled().is_none());
+    let has_meaning =
+        |row| samples(row, 8).iter().any(|it| it.meaning(vl, vl).unmodelled().is_none());
     let modelled = rows.iter().filter(|&&row| has_meaning(row)).count();
     format!(
         "| {} | {} | {modelled} | {streaming} | {features} | {mnemonics} |",

@@ -34,7 +34,7 @@ impl Machine {
     /// 64 bytes of data count up from zero.
     fn new(arguments: &[u64]) -> Self {
         let mut cpu = Cpu::new(VectorLength::MIN);
-        cpu.reset(VectorLength::from_vscale(2).unwrap(), 7);
+        cpu.reset(svesim_features::Mode::Normal, [VectorLength::from_vscale(2).unwrap(); 2], 7);
         cpu.set_x(SP, cpu.x(SP) & !15);
         (0..).zip(arguments).for_each(|(n, &value)| cpu.set_x(n, value));
         let (name, bytes) = ("data".to_owned(), (0..64).collect());

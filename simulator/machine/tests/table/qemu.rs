@@ -28,8 +28,10 @@ fn stand_in(instruction: &Instruction) -> u32 {
     let plain = match text.split(' ').next().unwrap() {
         "ldraa" | "ldrab" => Some(format!("ldr{}", &text[5..])),
         "pacga" => Some(format!("mov {register}, xzr")),
-        "mrs" if text.contains("TPIDR_EL0") => Some(format!("mov {register}, xzr")),
-        "msr" if text.contains("TPIDR_EL0") => Some("nop".to_owned()),
+        "mrs" if text.contains("TPIDR_EL0") || text.contains("TPIDR2_EL0") => {
+            Some(format!("mov {register}, xzr"))
+        }
+        "msr" if text.contains("TPIDR") => Some("nop".to_owned()),
         _ => None,
     };
     if let Some(plain) = plain {

@@ -39,7 +39,6 @@ const LACKING: &[(&str, &str)] = &[
     ("mrs x0, cntvct_el0", "mrs"),
     ("cpyp [x0]!, [x1]!, x2!", "cpyp"),
     ("svc 0", "svc"),
-    ("smstart za", "smstart"),
 ];
 
 #[test]

@@ -96,7 +96,8 @@ impl State {
         cpu.ffr = Predicate::from_bytes(&self.bytes[self.p_range(FFR)]);
         cpu.nzcv = Nzcv::from_bits((header.nzcv >> 28) as u8);
         (cpu.fpcr, cpu.fpsr) = (Fpcr(header.fpcr as u32), header.fpsr as u32);
-        cpu.mode = if header.streaming == 1 { Mode::Streaming } else { Mode::Normal };
+        let mode = if header.streaming == 1 { Mode::Streaming } else { Mode::Normal };
+        cpu.configure(mode, [self.vl(); 2]);
         cpu
     }
 
@@ -128,7 +129,7 @@ impl State {
             nzcv: u64::from(cpu.nzcv.bits()) << 28,
             fpcr: cpu.fpcr.0.into(),
             fpsr: cpu.fpsr.into(),
-            streaming: (cpu.mode == Mode::Streaming).into(),
+            streaming: (cpu.mode() == Mode::Streaming).into(),
             ..*header
         });
         (0..32).for_each(|n| after.z_mut(n).copy_from_slice(&cpu.z_bytes(n)));

@@ -50,6 +50,10 @@ impl Compiler<'_> {
                 let from = Slot { shape: written, ..buffer.slot(&from) };
                 buffer.step(Work::Effect(Effect::Write(*place)), vec![from], shape)
             }
+            Node::ReadZa(offsets) => buffer.effect(Effect::ReadZa, &[of(offsets)], shape),
+            Node::WriteZa { offsets, value } => {
+                buffer.effect(Effect::WriteZa, &[offsets, value].map(of), shape)
+            }
             Node::Apply(function, operands) => {
                 buffer.apply(*function, &Vec::from_iter(operands.iter().map(of)), shape)
             }

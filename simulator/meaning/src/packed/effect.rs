@@ -11,6 +11,8 @@ use crate::{Access, Choice, Failure, Place};
 pub(super) enum Effect {
     Read(Place),
     Write(Place),
+    ReadZa,
+    WriteZa,
     /// One that [`Packed::load_bytes`] can do.
     Load {
         is_whole: bool,
@@ -88,6 +90,14 @@ impl Effect {
         let all = || Vec::from_iter(inputs.iter().map(|it| it.all(buffer)));
         let pair = |lane| [0, 1].map(|at| inputs[at].get(buffer, lane));
         match *self {
+            Self::ReadZa => {
+                let lanes = state.read_za(&all()[0], output.shape.bits, output.shape.lanes)?;
+                output.set_all(buffer, &lanes);
+            }
+            Self::WriteZa => {
+                let it = all();
+                state.write_za(&it[0], &it[1])?;
+            }
             Self::CheckedLoad { align, shadow } => {
                 let it = all();
                 let access = Access { addresses: &it[0][..], mask: &it[1], align };

@@ -4,13 +4,13 @@
 //! FPSR and changes of mode have no meaning: no graph keeps the cumulative flags, or says which
 //! instructions are legal.
 
-use svesim_features::{Mode, Requires};
+use svesim_features::{Feature, Mode, Requires};
 use svesim_meaning::{Bits, Failure, Place, Value};
 use svesim_memory::{Memory, Stop};
 
 use super::immediate::constant;
 use crate::cpu::Cpu;
-use crate::definition::system::{FPCR, MONITOR, SVCR, TPIDR};
+use crate::definition::system::{FPCR, MONITOR, SVCR, TPIDR, TPIDR2};
 use crate::op::{Exit, Op, Step, nothing, run};
 use crate::table::{Branch, Decoded, families};
 
@@ -95,6 +95,10 @@ families! {
             syntax("<x rt>, TPIDR_EL0");
         "msr" "l=0 crn=1101 op2=010" => |i| i.general(|m| m.x(m.d, 64).write(TPIDR)),
             syntax("TPIDR_EL0, <x rt>"), is(Operation::WriteSystemRegister);
+        "mrs" "l=1 crn=1101 op2=101" => |i| read(i, TPIDR2),
+            syntax("<x rt>, TPIDR2_EL0"), needs(Requires::BASE.and(Feature::Sme));
+        "msr" "l=0 crn=1101 op2=101" => |i| i.general(|m| m.x(m.d, 64).write(TPIDR2)),
+            syntax("TPIDR2_EL0, <x rt>"), needs(Requires::BASE.and(Feature::Sme)), is(Operation::WriteSystemRegister);
     }
     {
         bits("1101010100 0 00 011 0100 001 imm 011 11111"),
@@ -106,8 +110,15 @@ families! {
         "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| switch(cpu, Mode::Streaming))));
     }
     {
-        // These switch ZA too, but people write them for streaming alone. Only SVCR shows the
-        // difference, since every instruction that uses ZA is unsupported.
+        bits("1101010100 0 00 011 0100 010 imm 011 11111"),
+        syntax("za"),
+        accepts("msr SVCRZA, #<imm>", ""),
+        needs(Requires::BASE),
+        is(Operation::SwitchMode);
+        "smstop"  "imm=0" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, cpu.svcr() & 1))));
+        "smstart" "imm=1" => |i| Some(i.op(run!(|cpu, _, _| set_svcr(cpu, cpu.svcr() | 2))));
+    }
+    {
         bits("1101010100 0 00 011 0100 011 imm 011 11111"),
         accepts("msr SVCRSMZA, #<imm>", ""),
         needs(Requires::BASE),
@@ -171,7 +182,12 @@ fn switch(cpu: &mut Cpu, mode: Mode) -> Step {
 }
 
 fn set_svcr(cpu: &mut Cpu, value: u64) -> Step {
-    cpu.za_enabled = value & 2 != 0;
+    let svl = cpu.svl();
+    if value & 2 == 0 {
+        cpu.za.disable()
+    } else {
+        cpu.za.enable(svl)
+    }
     switch(cpu, if value & 1 == 0 { Mode::Normal } else { Mode::Streaming })
 }
 

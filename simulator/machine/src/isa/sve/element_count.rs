@@ -109,14 +109,13 @@ families! {
             syntax("<x rd>, #<imm>");
     }
     {
-        // The streaming vector length is the same as the other.
         bits("00000100 opc:2 1 rn:5 01011 imm6:6 rd:5"),
         define("imm = signed(imm6)"),
         syntax("<xsp rd>, <xsp rn>, #<imm>"),
         needs(Requires::BASE.and(Feature::Sme));
-        "addsvl" "opc=00" => |i| add_length(i, ElementSize::B), is(Operation::AddStreamingLength);
-        "addspl" "opc=01" => |i| add_length(i, ElementSize::D), is(Operation::AddStreamingLength);
-        "rdsvl"  "opc=10 rn=11111" => |i| step_by_lanes(i, ZR, 16 * i.get("imm")),
+        "addsvl" "opc=00" => |i| add_streaming_length(i, i.get("rn") as u8, 16), is(Operation::AddStreamingLength);
+        "addspl" "opc=01" => |i| add_streaming_length(i, i.get("rn") as u8, 2), is(Operation::AddStreamingLength);
+        "rdsvl"  "opc=10 rn=11111" => |i| add_streaming_length(i, ZR, 16),
             syntax("<x rd>, #<imm>");
     }
     {
@@ -165,6 +164,11 @@ fn step_by_lanes(i: &Decoded, n: u8, imm: i64) -> Option<Op> {
 
 fn add_length(i: &Decoded, size: ElementSize) -> Option<Op> {
     step_by_lanes(i, i.get("rn") as u8, i.get("imm") * (16 >> size.log2()))
+}
+
+/// `bytes` is the unit at the shortest length.
+fn add_streaming_length(i: &Decoded, n: u8, bytes: i64) -> Option<Op> {
+    i.general(|m| m.set_x(m.d, m.x(n, 64) + m.imm * bytes * i64::from(m.svl.vscale())))
 }
 
 fn step_by_pattern(i: &Decoded, n: u8, sign: i64) -> Option<Op> {
