@@ -130,6 +130,8 @@ pub struct Requires {
     shared: bool,
     /// Whether PSTATE.ZA must be set.
     pub za: bool,
+    /// A feature that is needed, and another that will do in its place.
+    alternative: Option<[Feature; 2]>,
 }
 
 impl Requires {
@@ -138,6 +140,7 @@ impl Requires {
         streaming: Some(Features::NONE),
         shared: true,
         za: false,
+        alternative: None,
     };
     pub const FP: Self = Self::BASE.and(Feature::Fp);
     pub const NEON: Self = Self::BASE.and(Feature::Neon).not_streaming();
@@ -173,6 +176,11 @@ impl Requires {
         Self { normal: add(self.normal, feature), streaming: add(self.streaming, feature), ..self }
     }
 
+    /// Also needs `feature` or else `other`, in both modes.
+    pub const fn and_either(self, feature: Feature, other: Feature) -> Self {
+        Self { alternative: Some([feature, other]), ..self.and(feature) }
+    }
+
     pub const fn not_streaming(self) -> Self {
         Self { streaming: None, ..self }
     }
@@ -182,6 +190,10 @@ impl Requires {
     }
 
     pub fn is_met(self, features: Features, mode: Mode) -> bool {
+        let features = match self.alternative {
+            Some([feature, other]) if features.has(other) => features.with(feature),
+            _ => features,
+        };
         let has = |needed: Option<Features>| needed.is_some_and(|needed| features.contains(needed));
         match mode {
             Mode::Normal => {

@@ -52,11 +52,16 @@ impl Dot {
         }
     }
 
+    /// Whether each multiplicand is signed.
+    #[inline(always)]
+    pub fn signs(self) -> [bool; 2] {
+        [matches!(self, Self::Sdot | Self::Sudot), matches!(self, Self::Sdot | Self::Usdot)]
+    }
+
     /// One lane, whose multiplicands have `narrow` bits each.
     #[inline(always)]
     pub fn of<B: Bits>(self, narrow: u32, mut sum: B, a: B, b: B) -> B {
-        let signs =
-            [matches!(self, Self::Sdot | Self::Sudot), matches!(self, Self::Sdot | Self::Usdot)];
+        let signs = self.signs();
         for part in 0..sum.width() / narrow {
             let factor =
                 |of: B, signed| of.extract(part * narrow, narrow).extend(of.width(), signed);

@@ -89,6 +89,16 @@ fn places(access: Access<&[Lane]>, bytes: usize) -> impl Iterator<Item = (usize,
     (0..lanes).filter(is_active).map(move |lane| (lane, address(lane)))
 }
 
+/// The bytes of a lane in ZA.
+fn in_za(offsets: &[Lane], bits: u32, lane: usize) -> std::ops::Range<usize> {
+    let bytes = bits as usize / 8;
+    let start = match offsets {
+        [first] => first.value as usize + lane * bytes,
+        each => each[lane].value as usize,
+    };
+    start..start + bytes
+}
+
 impl State<Lane> for Concrete<'_> {
     type Stop = Box<Stop>;
 
@@ -97,6 +107,9 @@ impl State<Lane> for Concrete<'_> {
             Place::Z(n) => {
                 let granules = self.cpu.z(n).iter();
                 granules.map(|it| Lane::constant(128, u128::from_le_bytes(it.get()))).collect()
+            }
+            Place::Zt0 => {
+                self.cpu.za.zt0.map(|it| Lane::constant(128, u128::from_le_bytes(it))).into()
             }
             Place::P(n, size) => {
                 let lanes = 0..self.cpu.vl().lanes(size);
@@ -115,11 +128,37 @@ impl State<Lane> for Concrete<'_> {
                 let pairs = self.cpu.z(n).iter().zip(granules);
                 pairs.for_each(|(to, from)| to.set(from.value.to_le_bytes()));
             }
+            Place::Zt0 => {
+                let granules = reinterpret(value, 128, 4);
+                self.cpu.za.zt0 = std::array::from_fn(|at| granules[at].value.to_le_bytes());
+            }
             Place::P(n, size) => {
                 let lanes = reinterpret(value, 1, vl.lanes(size));
                 self.cpu.set_predicate(n, Predicate::from_fn(size, vl, |at| lanes[at].value == 1));
             }
             _ => self.cpu.set_scalar(place, reinterpret(value, 128, 1)[0].value),
+        }
+        Ok(())
+    }
+
+    fn read_za(
+        &mut self,
+        offsets: &[Lane],
+        bits: u32,
+        lanes: usize,
+    ) -> Result<Lanes<Lane>, Box<Stop>> {
+        let read = |lane| {
+            let (mut bytes, place) = ([0; 16], in_za(offsets, bits, lane));
+            bytes[..place.len()].copy_from_slice(&self.cpu.za.bytes()[place]);
+            Lane::constant(bits, u128::from_le_bytes(bytes))
+        };
+        Ok((0..lanes).map(read).collect())
+    }
+
+    fn write_za(&mut self, offsets: &[Lane], value: &[Lane]) -> Result<(), Box<Stop>> {
+        for (lane, value) in value.iter().enumerate() {
+            let to = &mut self.cpu.za.bytes_mut()[in_za(offsets, value.width(), lane)];
+            to.copy_from_slice(&value.value.to_le_bytes()[..to.len()]);
         }
         Ok(())
     }
@@ -193,6 +232,7 @@ impl Packed for Concrete<'_> {
         let to = vector::cells(to);
         match place {
             Place::Z(n) => vector::copy(to, self.cpu.z(n)),
+            Place::Zt0 => vector::copy(to, vector::cells(&mut self.cpu.za.zt0)),
             Place::P(n, size) => self.cpu.predicate(n).to_mask(size, to),
             _ => shape.set(to, 0, Lane::constant(shape.bits, self.cpu.scalar(place)).value),
         }
@@ -208,6 +248,7 @@ impl Packed for Concrete<'_> {
                 vector::copy(self.cpu.z(n), from);
                 self.cpu.z(n)[from.len()..].iter().for_each(|granule| granule.set([0; 16]));
             }
+            Place::Zt0 => vector::copy(vector::cells(&mut self.cpu.za.zt0), from),
             Place::P(n, size) => {
                 let written = Predicate::first(size, shape.lanes);
                 self.cpu.set_predicate(n, Predicate::from_mask(size, from) & written);
@@ -215,6 +256,11 @@ impl Packed for Concrete<'_> {
             _ => self.cpu.set_scalar(place, shape.get(from, 0).value),
         }
         Ok(())
+    }
+
+    #[inline]
+    fn plain_za(&mut self) -> Option<&mut [u8]> {
+        Some(self.cpu.za.bytes_mut())
     }
 
     fn load_bytes(&mut self, address: u64, bits: u32, to: &mut [u8]) -> Result<(), Box<Stop>> {

@@ -29,6 +29,8 @@ pub enum FloatUnary {
     Frsqrte,
     /// Two to the power of a fixed-point number, with a biased exponent.
     Fexpa,
+    /// `a`, but the default NaN for any NaN, as the arithmetic of SME's ZA gives.
+    DefaultNan,
     /// The format gives only the size of the lane, in whose low bits the operand and result lie.
     Convert(Conversion),
 }
@@ -121,6 +123,7 @@ impl FloatUnary {
             Self::Frecpe => estimate::reciprocal(format, a, fpcr),
             Self::Frsqrte => estimate::reciprocal_root(format, a, fpcr),
             Self::Fexpa => series::exponential(format, a),
+            Self::DefaultNan => format.or_default_nan(a),
             Self::Convert(conversion) => {
                 conversion.scalar(a, fpcr) & low_mask(format.size().bits())
             }

@@ -100,10 +100,24 @@ impl FloatUnary {
             Self::Frint(Some(TowardZero)) => {
                 host_kernel!(format, Unary, FloatUnary::Frint(Some(TowardZero)), |a| a.trunc())
             }
+            Self::DefaultNan => Some(format.default_nans()),
             Self::Convert(conversion) => conversion.host_kernel(format.size()),
             _ => None,
         };
         FloatKernel { operation: self, format, host }
+    }
+}
+
+impl Format {
+    /// The kernel of [`FloatUnary::DefaultNan`], which does not heed FPCR.
+    #[inline]
+    pub fn default_nans(self) -> Unary {
+        match self {
+            Self::Half => lanewise!(u16; |a| Format::Half.or_default_nan(a.into()) as u16),
+            Self::BFloat => lanewise!(u16; |a| Format::BFloat.or_default_nan(a.into()) as u16),
+            Self::Single => lanewise!(u32; hot |a| Format::Single.or_default_nan(a.into()) as u32),
+            Self::Double => lanewise!(u64; hot |a| Format::Double.or_default_nan(a)),
+        }
     }
 }
 

@@ -95,6 +95,11 @@ impl Format {
         self.magnitude(value) > self.infinity()
     }
 
+    #[inline(always)]
+    const fn or_default_nan(self, value: u64) -> u64 {
+        if self.is_nan(value) { self.default_nan() } else { value }
+    }
+
     pub const fn is_signalling(self, value: u64) -> bool {
         self.is_nan(value) && value & self.quiet() == 0
     }

@@ -111,6 +111,11 @@ impl Decoded {
             .unwrap_or_else(|| panic!("`{}` has a bad `{name}`", self.row.syntax()))
     }
 
+    pub(crate) fn has(&self, property: Property) -> bool {
+        let mut stated = self.row.parsed().properties.iter();
+        stated.any(|(it, condition)| *it == property && condition.holds(self.word))
+    }
+
     pub(crate) fn pc(&self) -> u64 {
         self.pc
     }
@@ -222,8 +227,7 @@ impl Instruction {
     }
 
     pub fn has(&self, property: Property) -> bool {
-        let mut stated = self.row().parsed().properties.iter();
-        stated.any(|(it, condition)| *it == property && condition.holds(self.word()))
+        self.decoded.has(property)
     }
 
     /// What its kernel computes. `None` if it has no kernel, or one that is no lane operation.

@@ -20,6 +20,9 @@ enum Token {
     Label(u64),
     Condition(Condition),
     Pattern(u8),
+    Tiles(u8),
+    /// The first, and how many.
+    Offsets(u8, u8),
 }
 
 /// The operands in these nodes. Those that printing would leave out are there with their defaults.
@@ -111,7 +114,7 @@ impl Filler {
     }
 
     fn operand(&mut self, operand: &syntax::Operand, value: i64) -> Option<()> {
-        self.tokens.push(match &operand.kind {
+        let token = match &operand.kind {
             Kind::Register(bank, role) => Token::Register(bank.named(*role, value, self.word)?),
             Kind::Names(CONDITIONS) => Token::Condition(Condition::BY_ENCODING[value as usize]),
             Kind::Names(PATTERNS) => Token::Pattern(value as u8),
@@ -124,9 +127,21 @@ impl Filler {
             Kind::Label { granule } => {
                 Token::Label((self.pc & !(granule - 1)).wrapping_add_signed(value))
             }
-        });
+            Kind::Tile => Token::Integer(value),
+            Kind::Tiles => Token::Tiles(value as u8),
+            Kind::Offsets(count) => Token::Offsets(value as u8, count.value(self.word)? as u8),
+            Kind::Groups => {
+                self.tokens.push(Token::Mark(b','));
+                Token::Word(if value == 2 { "vgx2" } else { "vgx4" })
+            }
+        };
+        self.tokens.push(token);
         Some(())
     }
+}
+
+fn size_named(letter: &str) -> Option<ElementSize> {
+    element_size("bhsdq".find(letter)? as i64)
 }
 
 struct Reader<'a>(&'a [Token]);
@@ -172,10 +187,16 @@ impl Reader<'_> {
         match self.take(Some).unwrap_or_else(|| self.misfit()) {
             Token::Mark(b'[') => Operand::Address(self.address()),
             Token::Mark(b'{') => {
-                let members = std::iter::from_fn(|| self.register()).collect();
+                let members = Vec::from_iter(std::iter::from_fn(|| self.register()));
+                let inside =
+                    if members.is_empty() { self.operand() } else { Operand::List(members) };
                 self.close(b'}');
-                Operand::List(members)
+                inside
             }
+            // Alone, it is the keyword of `smstart za`.
+            Token::Word("za") if !self.0.is_empty() => self.za(),
+            Token::Word("zt0") => Operand::Zt0,
+            Token::Tiles(mask) => Operand::Tiles(mask),
             Token::Word("mul") => {
                 Operand::Multiplier(self.integer().unwrap_or_else(|| self.misfit()) as u8)
             }
@@ -188,7 +209,7 @@ impl Reader<'_> {
             Token::Label(address) => Operand::Label(address),
             Token::Condition(condition) => Operand::Condition(condition),
             Token::Pattern(pattern) => Operand::Pattern(pattern),
-            Token::Mark(_) | Token::Register(_) => self.misfit(),
+            Token::Mark(_) | Token::Register(_) | Token::Offsets(..) => self.misfit(),
         }
     }
 
@@ -199,7 +220,7 @@ impl Reader<'_> {
             let suffix = self.word();
             let (lanes, letter) = suffix.split_at(suffix.len() - 1);
             named.lanes = lanes.parse().ok();
-            named.size = "bhsdq".find(letter).and_then(|log2| element_size(log2 as i64));
+            named.size = size_named(letter);
         }
         if self.eat(b'/') {
             let merges = self.word() == "m";
@@ -207,6 +228,32 @@ impl Reader<'_> {
                 Some(if merges { Predication::Merging } else { Predication::Zeroing });
         }
         Some(named)
+    }
+
+    /// After `za`.
+    fn za(&mut self) -> Operand {
+        let number = self.integer();
+        let direction =
+            self.take(|token| if let Token::Word(it) = token { Some(it) } else { None });
+        let size = if self.eat(b'.') { size_named(self.word()) } else { None };
+        let tile = number.zip(size).map(|(number, size)| Tile { number: number as u8, size });
+        if !self.eat(b'[') {
+            return Operand::Tile(tile.unwrap_or_else(|| self.misfit()));
+        }
+        let register = self.register().unwrap_or_else(|| self.misfit());
+        self.close(b',');
+        let Some(Token::Offsets(offset, count)) = self.take(Some) else { self.misfit() };
+        let groups = match self.eat(b',').then(|| self.word()) {
+            None => 1,
+            Some("vgx2") => 2,
+            Some(_) => 4,
+        };
+        self.close(b']');
+        let select = Select { register, offset, count };
+        match tile {
+            Some(tile) => Operand::Slices { tile, is_vertical: direction == Some("v"), select },
+            None => Operand::Groups { size, select, groups },
+        }
     }
 
     fn modifier(&mut self) -> Option<Modifier> {

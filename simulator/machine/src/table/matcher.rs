@@ -4,12 +4,14 @@
 //! bounded by the template, never by the line.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use super::expr::{Expr, Partial, Then};
 use super::lexical::{
     RegisterList, expression_at, integer, is_word_byte, register_at, register_list,
 };
 use super::syntax::{Bank, Kind, List, Node, Operand, each_operand};
+use super::za::{read_tiles, tile_number};
 use crate::encode::{EncodeError, Resolver, Value};
 use svesim_lanes::vector::low_mask;
 
@@ -199,7 +201,45 @@ impl<'a> Matcher<'a> {
                 };
                 self.number(expr, offset, at, from, &mut |partial| next(end, partial))
             }
+            Kind::Tile | Kind::Tiles => {
+                let read =
+                    if matches!(operand.kind, Kind::Tile) { tile_number } else { read_tiles };
+                let Some((value, length)) = read(&self.lowercase[at..]) else {
+                    return self.fail(at, Failure::Shape);
+                };
+                self.number(expr, value, at, from, &mut |partial| next(at + length, partial))
+            }
+            Kind::Offsets(count) => self.offsets(expr, count, at, from, next),
+            Kind::Groups => {
+                let stated = [(2, ", vgx2"), (4, ", vgx4")]
+                    .into_iter()
+                    .find_map(|(count, text)| Some((count, self.text(text, at).ok()?)));
+                match stated {
+                    Some((count, end)) => {
+                        expr.solve(count, from, &mut |partial| next(end, partial))
+                            || self.fail(end - 1, Failure::Value)
+                    }
+                    None => next(at, from),
+                }
+            }
         }
+    }
+
+    fn offsets(&self, first: &Expr, count: &Expr, at: usize, from: Partial, next: Next) -> bool {
+        let (start, end) = expression_at(self.line, at);
+        let colon = self.line[start..end].find(':').map(|colon| start + colon);
+        let parts = colon.map_or([start..end, start..end], |it| [start..it, it + 1..end]);
+        let [Some(Value::Constant(low)), Some(Value::Constant(high))] =
+            parts.map(|part| self.value_of(part, at))
+        else {
+            return self.fail(at, Failure::Value);
+        };
+        let length = high.wrapping_sub(low).wrapping_add(1);
+        (length == 1) == colon.is_none()
+            && self.number(count, length, at, from, &mut |partial| {
+                self.number(first, low, at, partial, &mut |partial| next(end, partial))
+            })
+            || self.fail(at, Failure::Value)
     }
 
     /// Solves for whatever chooses the register's letter.
@@ -251,7 +291,12 @@ impl<'a> Matcher<'a> {
     /// The value of the expression at `at`, and where it ends.
     fn evaluate(&self, at: usize) -> Option<(Value, usize)> {
         let (start, end) = expression_at(self.line, at);
-        let text = &self.line[start..end];
+        Some((self.value_of(start..end, at)?, end))
+    }
+
+    /// The value of a part of the operand at `at`.
+    fn value_of(&self, part: Range<usize>, at: usize) -> Option<Value> {
+        let text = self.line[part.clone()].trim_ascii();
         let value = match integer(text) {
             Some(value) => Ok(Value::Constant(value)),
             None if text.is_empty() || text.starts_with(['[', '{']) || text.contains('#') => {
@@ -260,13 +305,13 @@ impl<'a> Matcher<'a> {
             None => self.resolver.evaluate(text).map_err(|error| {
                 Failure::Expression(match error {
                     EncodeError::Malformed { column, message } => {
-                        EncodeError::Malformed { column: start + column, message }
+                        EncodeError::Malformed { column: part.start + column, message }
                     }
                     unsupported => unsupported,
                 })
             }),
         };
-        value.map(|value| (value, end)).map_err(|failure| self.fail(at, failure)).ok()
+        value.map_err(|failure| self.fail(at, failure)).ok()
     }
 
     fn list(&self, list: &List, at: usize, from: Partial, next: Next) -> bool {

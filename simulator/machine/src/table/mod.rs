@@ -19,6 +19,7 @@ mod random;
 mod row;
 mod scope;
 mod syntax;
+mod za;
 
 use std::sync::{LazyLock, OnceLock};
 

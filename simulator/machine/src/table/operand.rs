@@ -28,6 +28,37 @@ pub enum Operand {
     System(SystemRegister),
     /// Any other keyword, as `ish`, `pldl1keep` or `vlx2`.
     Keyword(&'static str),
+    Tile(Tile),
+    /// A bit for each 64-bit tile that the list of a `zero` covers.
+    Tiles(u8),
+    /// Rows of a tile, or columns: `za1v.s[w12, 0:1]`.
+    Slices {
+        tile: Tile,
+        is_vertical: bool,
+        select: Select,
+    },
+    /// The selected vectors in each of `groups` equal parts of ZA: `za.s[w8, 0:1, vgx4]`.
+    Groups {
+        size: Option<ElementSize>,
+        select: Select,
+        groups: u8,
+    },
+    Zt0,
+}
+
+/// A square matrix in ZA. There are as many of a size as its elements have bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub number: u8,
+    pub size: ElementSize,
+}
+
+/// `count` slices or vectors in a row, from the sum of a register and an offset.
+#[derive(Clone, Copy, Debug)]
+pub struct Select {
+    pub register: NamedRegister,
+    pub offset: u8,
+    pub count: u8,
 }
 
 /// A register, whatever part of it an operand uses: `w3` is `X(3)`, and `d3` is `V(3)`.
@@ -122,6 +153,9 @@ impl Operand {
     pub fn registers(&self) -> impl Iterator<Item = NamedRegister> {
         let (first, rest) = match self {
             Operand::Register(named) | Operand::Index(Some(named), _) => (Some(*named), &[][..]),
+            Operand::Slices { select, .. } | Operand::Groups { select, .. } => {
+                (Some(select.register), &[][..])
+            }
             Operand::List(members) => (None, &members[..]),
             Operand::Address(Address { base, offset: Offset::Register(index, _), .. }) => {
                 (Some(*base), std::slice::from_ref(index))
@@ -137,6 +171,12 @@ impl NamedRegister {
     /// Whether it is all 64 bits of this general register.
     pub fn is_whole(&self, register: Register) -> bool {
         self.register == register && self.is_scalar && self.size == Some(ElementSize::D)
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "za{}.{}", self.number, self.size.suffix())
     }
 }
 

@@ -72,6 +72,8 @@ pub enum Operation {
 pub enum Float {
     /// From floats to a float, other than below. Rounding and changes of format are among them.
     Arithmetic,
+    /// Arithmetic into ZA. It raises no exception, and its only NaN is the default one.
+    Accumulate,
     SquareRoot,
     ReciprocalEstimate,
     ReciprocalRootEstimate,
@@ -118,6 +120,6 @@ impl Operation {
 impl Float {
     /// Whether it can raise a floating-point exception.
     pub fn may_raise(self) -> bool {
-        !matches!(self, Float::Move | Float::Select | Float::Bitwise)
+        !matches!(self, Float::Accumulate | Float::Move | Float::Select | Float::Bitwise)
     }
 }

@@ -72,6 +72,13 @@ impl Printer<'_> {
             }
             Kind::Float { places: None } => format!("{:?}", f64::from_bits(value as u64)),
             Kind::Label { .. } => self.label.map_or_else(|| format!("#{value}"), str::to_owned),
+            Kind::Tile => value.to_string(),
+            Kind::Tiles => super::za::print_tiles(value),
+            Kind::Offsets(count) => match count.value(self.word)? {
+                1 => value.to_string(),
+                count => format!("{value}:{}", value + count - 1),
+            },
+            Kind::Groups => format!(", vgx{value}"),
         };
         self.text.push_str(&text);
         Some(())

@@ -179,6 +179,7 @@ impl Row {
         let aliases = self.clauses.iter().filter_map(move |clause| {
             let Clause::Alias { template, condition, printed } = *clause else { return None };
             let (mnemonic, operands) = split_mnemonic(template);
+            let operands = if operands == "*" { self.operands() } else { operands };
             Some((if mnemonic == "*" { own } else { mnemonic }, operands, condition, printed))
         });
         std::iter::once((own, self.operands(), "", true)).chain(aliases)

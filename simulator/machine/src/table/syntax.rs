@@ -45,6 +45,14 @@ pub(super) enum Kind {
     Label {
         granule: u64,
     },
+    /// The number in a tile's name.
+    Tile,
+    /// A list of tiles in braces, by its mask.
+    Tiles,
+    /// The first of so many slices or ZA vectors. Several are a range: `4:7`.
+    Offsets(Expr),
+    /// `, vgx2` or `, vgx4`, which a line may leave to its list of registers.
+    Groups,
 }
 
 #[derive(Clone, Copy)]
@@ -199,7 +207,8 @@ pub(super) fn parse(scope: &Scope, template: &'static str) -> Vec<Node> {
 fn sequence(scope: &Scope, rest: &mut &'static str) -> Vec<Node> {
     let mut nodes = Vec::new();
     loop {
-        let (text, tail) = rest.split_at(rest.find(['<', '(', ')', '{']).unwrap_or(rest.len()));
+        let ends = [rest.find(['<', '(', ')']), rest.find("{<")];
+        let (text, tail) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
         if !text.is_empty() {
             nodes.push(Node::Text(text));
         }
@@ -281,6 +290,10 @@ fn kind_named(scope: &Scope, kind: &'static str, role: Role) -> Kind {
         "float" => Kind::Float { places: parameter.and_then(|places| places.parse().ok()) },
         "label" => Kind::Label { granule: 1 },
         "page" => Kind::Label { granule: 4096 },
+        "tile" => Kind::Tile,
+        "tiles" => Kind::Tiles,
+        "offsets" => Kind::Offsets(scope.parse(parameter.unwrap_or("1"))),
+        "groups" => Kind::Groups,
         _ if name.contains('|') => Kind::Names(name),
         _ => {
             let own = scope.clauses.iter().find_map(|clause| match *clause {

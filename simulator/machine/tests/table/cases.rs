@@ -10,7 +10,7 @@ use svesim_features::Features;
 use svesim_lanes::vector::{from_bytes, low_mask, to_bytes};
 use svesim_lanes::{ElementSize, Format, Predicate, junk};
 use svesim_machine::table::Row;
-use svesim_machine::{Executable, Instruction, NamedRegister, Register, SP};
+use svesim_machine::{Executable, Instruction, NamedRegister, Operand, Register, SP};
 use svesim_memory::Stop;
 
 use crate::state::{Header, PC, State, WINDOW, WINDOW_BYTES};
@@ -32,20 +32,22 @@ pub struct Subject {
     pub row: &'static Row,
     /// With a form, all 16 vector lengths are drawn, and mostly a mode in which it is legal.
     pub form: Option<Instruction>,
+    /// Whether its states have two lengths and ZA, and are mostly in streaming mode.
+    pub is_sme: bool,
 }
 
 impl From<&'static Row> for Subject {
     fn from(row: &'static Row) -> Self {
-        Self { row, form: None }
+        Self { row, form: None, is_sme: row.module().starts_with("sme") }
     }
 }
 
 /// An endless stream, which is the same each time.
-pub fn cases(Subject { row, form }: Subject) -> impl Iterator<Item = Case> {
+pub fn cases(Subject { row, form, is_sme }: Subject) -> impl Iterator<Item = Case> {
     let mut rng = crate::stream(row);
     rng.set_stream(form.map_or(0, |form| form.word().into()));
     let features = Features::ALL.apply("-sme-fa64").unwrap();
-    let mut attempt = move || {
+    let mut attempt = move |sme_word| {
         let instruction = match form {
             Some(form) => crate::forms::sample(form, &mut rng),
             None => crate::sample(row, &mut rng),
@@ -61,16 +63,17 @@ pub fn cases(Subject { row, form }: Subject) -> impl Iterator<Item = Case> {
             executable,
             features,
             any_length,
+            sme_word,
         };
         let case = |turn| (0..8).find_map(|_| draw.case(turn));
         (0..STATES_FOR_EACH_WORD).map(case).collect::<Option<Vec<_>>>()
     };
-    let word = move || {
+    let word = move |number| {
         (0..2000)
-            .find_map(|_| attempt())
+            .find_map(|_| attempt(is_sme.then_some(number)))
             .unwrap_or_else(|| panic!("cannot steer {}", crate::name(row)))
     };
-    std::iter::repeat_with(word).flatten()
+    (0..).flat_map(word)
 }
 
 struct Draw<'a> {
@@ -80,6 +83,8 @@ struct Draw<'a> {
     executable: Executable,
     features: Features,
     any_length: bool,
+    /// For one of SME's subjects, how many encodings came before.
+    sme_word: Option<u32>,
 }
 
 impl Draw<'_> {
@@ -149,13 +154,32 @@ impl Draw<'_> {
         offset & pick(self.rng, &[!0, !7, !15, !15])
     }
 
+    /// Five turns are legal, and the last lacks streaming mode or ZA or both.
+    fn sme_modes(&mut self, header: Header, turn: u32, word: u32) -> Header {
+        let (rng, requires) = (&mut *self.rng, self.instruction.requires());
+        let (streaming, za) = match turn == STATES_FOR_EACH_WORD - 1 {
+            true => pick(rng, &[(false, true), (true, false), (false, false)]),
+            false => (requires.normal.is_none() || rng.random(), requires.za || turn == 1),
+        };
+        // ZA grows as the square of the length, so a row's own cases have few long ones.
+        let log2 = match turn {
+            5 => rng.random_range(0..2),
+            3 if requires.za && !self.any_length => 0,
+            4 if requires.za && !self.any_length => [4, 1, 0, 1, 3, 0, 1, 0][word as usize % 8],
+            _ => turn,
+        };
+        let (svl, vl) = (16 << log2, 16 << rng.random_range(0..5));
+        let (vector_bytes, other_bytes) = if streaming { (svl, vl) } else { (vl, svl) };
+        Header { streaming: streaming.into(), za: za.into(), vector_bytes, other_bytes, ..header }
+    }
+
     fn state(&mut self, turn: u32, named: &[NamedRegister]) -> State {
         let rng = &mut *self.rng;
         let uses_memory =
             self.text.contains(" [") || ["ld", "dc zva"].iter().any(|it| self.text.starts_with(it));
         let only_streams = self.any_length && self.instruction.requires().normal.is_none();
         let streaming = (turn == STATES_FOR_EACH_WORD - 1) != only_streams;
-        let mut state = State::zeroed(Header {
+        let header = Header {
             x: rng.random(),
             pc: PC,
             nzcv: rng.random_range(0..16) << 28,
@@ -177,7 +201,11 @@ impl Draw<'_> {
                 false => 16 << turn,
             },
             window_bytes: if uses_memory { WINDOW_BYTES } else { 0 },
-        });
+            other_bytes: 0,
+            za: 0,
+        };
+        let header = self.sme_word.map_or(header, |word| self.sme_modes(header, turn, word));
+        let (rng, mut state) = (&mut *self.rng, State::zeroed(header));
         junk::fill(&mut state.bytes, rng.random(), 0);
         let vl = state.vl();
         let intact = rng.random_range(0..2 * vl.bytes() as u32) as usize;
@@ -220,6 +248,14 @@ impl Draw<'_> {
                 Register::Zero => unreachable!("`registers` leaves it out"),
                 Register::P(n) => state.set_p(n, values::predicate(rng, size, vl)),
                 Register::Counter(n) => state.set_p(n, values::counter(rng, vl)),
+            }
+        }
+        if header.za == 1 {
+            junk::fill(&mut state.za, rng.random(), 0);
+            if let Some(size) = za_size(&self.instruction).filter(|_| floats) {
+                let bfloat = mnemonic.starts_with("bf") && size == ElementSize::H;
+                let format = if bfloat { Some(Format::BFloat) } else { Format::of(size) };
+                fill_za(&mut state, size, |it| values::lanes(rng, it, size, shared_theme, format));
             }
         }
         // QEMU 10.2 misreads the predicate of a contiguous `ldff1` or `ldnf1` unless the first
@@ -273,6 +309,22 @@ impl Draw<'_> {
             }
         }
     }
+}
+
+/// That of the lanes of ZA that an instruction adds to.
+pub fn za_size(instruction: &Instruction) -> Option<ElementSize> {
+    match instruction.operands().first()? {
+        Operand::Tile(tile) => Some(tile.size),
+        Operand::Groups { size, .. } => *size,
+        _ => None,
+    }
+}
+
+/// Repeats a prime number of lanes, which is quick, and leaves the vectors unlike their neighbours.
+pub fn fill_za(state: &mut State, size: ElementSize, draw: impl FnOnce(&mut [u8])) {
+    let mut lanes = vec![0; 67 * size.bytes()];
+    draw(&mut lanes);
+    state.array_mut().chunks_mut(lanes.len()).for_each(|it| it.copy_from_slice(&lanes[..it.len()]));
 }
 
 /// The architecture allows only such lengths. docs/instructions.md says what QEMU does at the others.

@@ -50,12 +50,12 @@ fn page() -> Result<String, std::fmt::Error> {
         classes.entry(class.to_owned()).or_default().entry(group.to_owned()).or_default().push(row);
     }
     let mut page = OPENING.to_owned();
-    let forms = crate::forms::all().count();
+    let forms = crate::forms::all(crate::forms::SVE_FORMS).count();
     writeln!(
         page,
         "\nThere are {} rows. They hold {forms} of the {} SVE forms that llvm-mc 22 has up to SVE2.1.",
         rows().len(),
-        crate::forms::listed().len()
+        crate::forms::listed(crate::forms::SVE_FORMS).len()
     )?;
     for (class, groups) in classes {
         writeln!(

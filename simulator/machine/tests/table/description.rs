@@ -3,7 +3,7 @@
 use svesim_lanes::float::{FloatBinary, FloatUnary};
 use svesim_lanes::integer::{IntBinary, IntTernary, Reduction};
 use svesim_lanes::{ElementSize, While};
-use svesim_machine::operand::Offset;
+use svesim_machine::operand::{Offset, Select};
 use svesim_machine::{
     Branch, Float, Instruction, LaneOperation, NamedRegister, Operand, Operation, Property,
     SystemRegister, decode, encode,
@@ -46,6 +46,16 @@ fn described(instruction: &Instruction) -> String {
             };
             let writeback = address.writeback.map_or(String::new(), |it| format!(" {it:?}"));
             format!("[{} {offset}{writeback}]", register(&address.base))
+        }
+        Operand::Tile(tile) => tile.to_string(),
+        Operand::Slices { tile, is_vertical, select: Select { register, offset, count } } => {
+            format!(
+                "{count} {} of {tile} from {register}+{offset}",
+                ["rows", "columns"][usize::from(is_vertical)]
+            )
+        }
+        Operand::Groups { size, select: Select { register, offset, count }, groups } => {
+            format!("{groups} groups of {count} {size:?} from {register}+{offset}")
         }
         Operand::Modifier(modifier) => format!("{modifier:?}"),
         other => format!("{other:?}"),
@@ -91,6 +101,18 @@ fn operands_are_typed() {
         ("cntw x0", "cntw x0; Pattern(31); Multiplier(1)"),
         ("psel p0, p1, p2.s[w13, 1]", "psel p0; p1; p2.s; Index(w13, 1)"),
         ("whilelo pn8.h, x0, x1, vlx4", "whilelo pn8.h; x0; x1; Keyword(\"vlx4\")"),
+        ("smstart za", "smstart Keyword(\"za\")"),
+        ("zero {za1.s, za3.s}", "zero Tiles(170)"),
+        ("zero {zt0}", "zero Zt0"),
+        ("movt x1, zt0[24]", "movt x1; Zt0; Index(None, 24)"),
+        ("addva za7.d, p1/m, p2/m, z3.d", "addva za7.d; p1/Merging; p2/Merging; z3.d"),
+        ("mov za1v.h[w13, 6:7], {z2.h, z3.h}", "mova 2 columns of za1.h from w13+6; z2.h+z3.h"),
+        ("st1q za9h.q[w15, 0], p1, [sp]", "st1q 1 rows of za9.q from w15+0; p1; [sp xzr Lsl(4)]"),
+        ("ldr za[w12, 3], [x0, #3, mul vl]", "ldr 1 groups of 1 None from w12+3; [x0 Vectors(3)]"),
+        (
+            "smlall za.s[w9, 4:7], {z0.b, z1.b}, z2.b[9]",
+            "smlall 2 groups of 4 Some(S) from w9+4; z0.b+z1.b; z2.b; Index(None, 9)",
+        ),
     ] {
         assert_eq!(described(&instruction(text)), expected);
     }
@@ -248,8 +270,9 @@ fn the_size_in_memory_is_that_of_the_mnemonic_or_the_register() {
             [.., b'b'] => Some(B),
             [.., b'h'] => Some(H),
             [.., b'w'] => Some(S),
-            [.., b'd'] if is_sve => Some(D),
+            [.., b'd'] if is_sve || it.requires().za => Some(D),
             [.., b'q'] => Some(Q),
+            [_, _, b'r'] if it.requires().za => None,
             _ => operands.iter().flat_map(Operand::registers).next().and_then(|it| it.size),
         };
         !matches!(

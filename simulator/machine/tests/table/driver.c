@@ -2,8 +2,9 @@
 //
 // Standard input is a sequence of cases, and standard output has each one's state afterwards, in
 // the same layout: a header, then Z0-Z31, P0-P15 and FFR, then the memory window if the case uses
-// it. The instruction sits among `udf`s, so whatever it does ends in a signal. The handler reads
-// the general registers from the signal frame, and resumes in `leave` to store the rest.
+// it, then ZT0 and ZA if they are on. The instruction sits among `udf`s, so whatever it does ends in
+// a signal. The handler reads the general registers from the signal frame, and resumes in `leave`
+// to store the rest.
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stdint.h>
@@ -22,10 +23,12 @@
 
 struct header {
   uint64_t x[32], pc, nzcv, fpcr, fpsr, streaming, signal, word, vector_bytes, window_bytes;
+  uint64_t other_bytes, za;
 };
 
 struct header header;
 _Alignas(16) uint8_t vectors[32 * 256 + 17 * 32];
+_Alignas(16) uint8_t za[64 + 256 * 256];
 uint64_t saved[22];
 void enter(uint64_t code), leave(void);
 
@@ -35,14 +38,18 @@ void enter(uint64_t code), leave(void);
 #define CALLEE_SAVED(op) \
   ".irp i,19,20,21,22,23,24,25,26,27,28,29,30\n" op " x\\i, [x1, #(\\i-19)*8]\n.endr\n" \
   ".irp i,8,9,10,11,12,13,14,15\n" op " d\\i, [x1, #(\\i+4)*8]\n.endr\n"
+#define VECTORS ADDRESS("x1", "vectors") "addvl x2, x1, #16\n addvl x2, x2, #16\n"
+#define ALL_OF_ZA(op) \
+  ADDRESS("x1", "za") op " zt0, [x1]\n add x1, x1, #64\n rdsvl x2, #1\n mov w12, #0\n" \
+  "3: " op " za[w12, 0], [x1]\n add x1, x1, x2\n add w12, w12, #1\n cmp w12, w2\n b.lo 3b\n"
 
 __asm__(
-  ".arch armv9-a+sme\n"
+  ".arch armv9-a+sme2\n"
   "enter:\n" ADDRESS("x1", "saved") CALLEE_SAVED("str")
   "mov x2, sp\n str x2, [x1, #160]\n mov x30, x0\n"
-  ADDRESS("x0", "header") ADDRESS("x1", "vectors") "addvl x2, x1, #16\n addvl x2, x2, #16\n"
-  "ldr x3, [x0, #288]\n cbz x3, 1f\n smstart sm\n b 2f\n"
-  "1: ldr p0, [x2, #16, mul vl]\n wrffr p0.b\n 2:\n"
+  ADDRESS("x0", "header") "ldr x3, [x0, #336]\n cbz x3, 1f\n smstart za\n" ALL_OF_ZA("ldr")
+  "1: ldr x3, [x0, #288]\n cbz x3, 1f\n smstart sm\n"
+  "1:" VECTORS "cbnz x3, 2f\n ldr p0, [x2, #16, mul vl]\n wrffr p0.b\n 2:\n"
   EACH_Z "ldr z\\i, [x1, #\\i, mul vl]\n.endr\n"
   EACH_P "ldr p\\i, [x2, #\\i, mul vl]\n.endr\n"
   "ldp x1, x2, [x0, #264]\n msr nzcv, x1\n msr fpcr, x2\n"
@@ -51,12 +58,13 @@ __asm__(
   "ldr x\\i, [x0, #\\i*8]\n.endr\n br x30\n"
 
   "leave:\n"
-  ADDRESS("x0", "header") ADDRESS("x1", "vectors") "addvl x2, x1, #16\n addvl x2, x2, #16\n"
+  ADDRESS("x0", "header") VECTORS
   "mrs x3, fpcr\n mrs x4, fpsr\n stp x3, x4, [x0, #272]\n"
   EACH_Z "str z\\i, [x1, #\\i, mul vl]\n.endr\n"
   EACH_P "str p\\i, [x2, #\\i, mul vl]\n.endr\n"
   "mrs x3, svcr\n and x3, x3, #1\n str x3, [x0, #288]\n cbnz x3, 1f\n"
   "rdffr p0.b\n str p0, [x2, #16, mul vl]\n"
+  "1: mrs x3, svcr\n lsr x3, x3, #1\n str x3, [x0, #336]\n cbz x3, 1f\n" ALL_OF_ZA("str")
   "1: smstop\n msr fpcr, xzr\n" ADDRESS("x1", "saved") CALLEE_SAVED("ldr")
   "ldr x2, [x1, #160]\n mov sp, x2\n ret\n");
 
@@ -84,6 +92,21 @@ static void map(uint64_t address, size_t bytes, int protection, int flags) {
   require(at == (void *)address, "map memory");
 }
 
+static size_t register_bytes(void) {
+  return 32 * header.vector_bytes + 17 * header.vector_bytes / 8;
+}
+
+// Of ZT0 and ZA. With no `other_bytes`, a case is not about SME, and they are left out.
+static size_t za_bytes(uint64_t streaming_bytes) {
+  header.za = header.za && header.other_bytes;
+  return header.za ? 64 + streaming_bytes * streaming_bytes : 0;
+}
+
+static void set_length(int option, uint64_t *current, uint64_t bytes) {
+  if (*current != bytes) require((prctl(option, bytes) & 0xffff) == bytes, "set a vector length");
+  *current = bytes;
+}
+
 int main(void) {
   static _Alignas(16) uint8_t signal_stack[1 << 18];
   require(!sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, 0), "set a stack");
@@ -102,18 +125,17 @@ int main(void) {
   // `enter` needs X30 to get here, so the instruction before is `ldr x30, LINK_SLOT`.
   code[-1] = 0x5800001e | ((uint32_t)((LINK_SLOT - (PC - 4)) / 4) & 0x7ffff) << 5;
 
-  uint64_t vector_bytes = 0;
+  // By mode.
+  uint64_t current[2] = {0}, lengths[2];
   while (fread(&header, sizeof header, 1, stdin)) {
-    size_t bytes = 32 * header.vector_bytes + 17 * header.vector_bytes / 8;
-    require(fread(vectors, 1, bytes, stdin) == bytes, "read the vectors");
+    lengths[header.streaming] = header.vector_bytes;
+    lengths[!header.streaming] = header.other_bytes ? header.other_bytes : header.vector_bytes;
+    require(fread(vectors, 1, register_bytes(), stdin) == register_bytes(), "read the vectors");
     require(fread((void *)WINDOW, 1, header.window_bytes, stdin) == header.window_bytes, "read memory");
-    if (vector_bytes != header.vector_bytes) {
-      vector_bytes = header.vector_bytes;
-      require((prctl(PR_SVE_SET_VL, vector_bytes) & 0xffff) == vector_bytes, "set the vector length");
-            // A streaming length is a power of two.
-      if (!(vector_bytes & (vector_bytes - 1)))
-        require((prctl(PR_SME_SET_VL, vector_bytes) & 0xffff) == vector_bytes, "set the streaming length");
-    }
+    require(fread(za, 1, za_bytes(lengths[1]), stdin) == za_bytes(lengths[1]), "read ZA");
+    set_length(PR_SVE_SET_VL, &current[0], lengths[0]);
+    // A streaming length is a power of two.
+    if (!(lengths[1] & (lengths[1] - 1))) set_length(PR_SME_SET_VL, &current[1], lengths[1]);
     if (*code != header.word) {
       *code = header.word;
       __builtin___clear_cache((char *)(code - 1), (char *)(code + 1));
@@ -121,9 +143,13 @@ int main(void) {
     }
     *(uint64_t *)LINK_SLOT = header.x[30];
     enter(PC - 4);
+    header.vector_bytes = lengths[header.streaming];
+    if (header.other_bytes) header.other_bytes = lengths[!header.streaming];
+    size_t stored = za_bytes(lengths[1]);
     fwrite(&header, sizeof header, 1, stdout);
-    fwrite(vectors, 1, bytes, stdout);
+    fwrite(vectors, 1, register_bytes(), stdout);
     fwrite((void *)WINDOW, 1, header.window_bytes, stdout);
+    fwrite(za, 1, stored, stdout);
   }
   return fflush(stdout) != 0;
 }

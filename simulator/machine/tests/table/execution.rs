@@ -108,7 +108,7 @@ fn each_way_to_go_wrong_has_its_own_stop() {
         ("nop; nop", undefined("jumps to 0x1008, which is outside its code"), 1),
         ("adr x0, #2; br x0", undefined("jumps to 0x1002, which is outside its code"), 1),
         ("nop; 0xffffffff", undefined("runs into the unallocated word 0xffffffff"), 1),
-        ("nop; 0x80800000", unsupported("fmopa"), 1),
+        ("nop; 0x80a00000", unsupported("fmopa"), 1),
         ("nop; bl #260", unsupported("call to puts"), 1),
         ("brk #1", Stop::Ended(svesim_memory::Ending::Trap), 0),
         (
@@ -126,7 +126,7 @@ fn each_way_to_go_wrong_has_its_own_stop() {
             undefined("is unpredictable: the instruction after `movprfx` is not destructive"),
             0,
         ),
-        ("movprfx z0, z1; 0x80800000", unsupported("fmopa"), 1),
+        ("movprfx z0, z1; 0x80a00000", unsupported("fmopa"), 1),
         ("mov x0, #2; msr fpcr, x0", unsupported("FPCR.AHP, EBF, NEP, AH or FIZ"), 1),
     ] {
         assert_eq!(Machine::new(&[DATA]).stop(lines), (stop, at), "{lines}");

@@ -8,7 +8,7 @@ use svesim_lanes::{ElementSize, Format, Fpcr};
 use svesim_machine::table::Row;
 use svesim_machine::{Executable, Register};
 
-use crate::cases::Case;
+use crate::cases::{Case, fill_za, za_size};
 use crate::state::PC;
 use crate::values::pick;
 
@@ -39,21 +39,27 @@ pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
         move |(Case { instruction, mut before, .. }, turn)| {
             let fpcr = turn << 22 & (Fpcr::RMODE | Fpcr::FZ | Fpcr::DN) | turn << 15 & Fpcr::FZ16;
             (before.header.fpcr, before.header.fpsr) = (fpcr.into(), 0);
-            for operand in instruction.registers() {
-                let (Register::V(n) | Register::Z(n)) = operand.register else { continue };
-                let format = match operand.size {
+            let mut fill = |bytes: &mut [u8], size: Option<ElementSize>| {
+                let format = match size {
                     Some(ElementSize::H) if has_bfloats => Some(Format::BFloat),
                     size => size.and_then(Format::of),
                 };
-                let Some(format) = format else { continue };
+                let Some(format) = format else { return };
                 let edges = edges(format);
-                for lane in before.z_mut(n).chunks_mut(format.size().bytes()) {
+                for lane in bytes.chunks_mut(format.size().bytes()) {
                     let edge = pick(&mut rng, &edges);
                     let edge = edge.saturating_add_signed(pick(&mut rng, &[-1, 0, 0, 1]));
                     if rng.random_ratio(7, 8) {
                         to_bytes(lane, edge | pick(&mut rng, &[0, format.sign()]));
                     }
                 }
+            };
+            for operand in instruction.registers() {
+                let (Register::V(n) | Register::Z(n)) = operand.register else { continue };
+                fill(before.z_mut(n), operand.size);
+            }
+            if let Some(size) = za_size(&instruction) {
+                fill_za(&mut before, size, |lanes| fill(lanes, Some(size)));
             }
             let executable = Executable::new(PC, &[instruction.word()], [], []);
             Case { instruction, after: before.simulate(&executable, features), before }

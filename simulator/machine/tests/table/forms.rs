@@ -1,5 +1,5 @@
-//! The forms of corpus/qemu/sve-forms.tsv: one word, with llvm-mc's text, for each way of writing an
-//! SVE instruction. The list does not come from the table, so it shows what the table lacks.
+//! The lists of forms in corpus/qemu/: one word, with llvm-mc's text, for each way of writing an SVE
+//! or SME instruction. They do not come from the table, so they show what the table lacks.
 
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
@@ -8,18 +8,21 @@ use svesim_machine::{Instruction, decode, encode};
 use crate::state::PC;
 use crate::{Bare, report};
 
-pub fn listed() -> Vec<(u32, String)> {
-    let text = std::fs::read_to_string(svesim_oracle::corpus().join("qemu/sve-forms.tsv")).unwrap();
+pub const SVE_FORMS: &str = "qemu/sve-forms.tsv";
+pub const SME_FORMS: &str = "qemu/sme-forms.tsv";
+
+pub fn listed(list: &str) -> Vec<(u32, String)> {
+    let text = std::fs::read_to_string(svesim_oracle::corpus().join(list)).unwrap();
     let form = |line: &str| {
-        let [_, word, text] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [.., word, text] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         (u32::from_str_radix(word, 16).unwrap(), text.to_owned())
     };
     text.lines().skip(1).map(form).collect()
 }
 
-/// Those that decode; `every_sve_form_is_in_the_table` sees to the others.
-pub fn all() -> impl Iterator<Item = Instruction> {
-    listed().into_iter().filter_map(|(word, _)| decode(word, PC))
+/// Those that decode; the tests below see to the others.
+pub fn all(list: &str) -> impl Iterator<Item = Instruction> {
+    listed(list).into_iter().filter_map(|(word, _)| decode(word, PC))
 }
 
 /// The form's own word, or one that differs only in registers and numbers.
@@ -33,8 +36,17 @@ pub fn sample(form: Instruction, rng: &mut ChaCha8Rng) -> Instruction {
 
 #[test]
 fn every_sve_form_is_in_the_table() {
-    let forms = listed();
-    assert_eq!(forms.len(), 3038);
+    check_text(SVE_FORMS, 3038);
+}
+
+#[test]
+fn every_sme_form_is_in_the_table() {
+    check_text(SME_FORMS, 772);
+}
+
+fn check_text(list: &str, count: usize) {
+    let forms = listed(list);
+    assert_eq!(forms.len(), count);
     let text_of = |word| decode(word, PC).map(|it| it.to_string());
     report(forms.into_iter().filter_map(|(word, text)| {
         let (read, written) = (text_of(word), encode(&text, &Bare).map(text_of));

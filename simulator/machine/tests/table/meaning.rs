@@ -38,7 +38,7 @@ fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
     if matches!(after, Err(Stop::Illegal(_))) {
         return Ok(true);
     }
-    let graph = instruction.meaning(before.vl(), before.vl());
+    let graph = instruction.meaning(before.vl(), before.header.svl());
     let meant = before.after(|cpu, memory| {
         let mut state = Concrete::new(cpu, memory);
         run(&graph, &mut state).map_err(|stop| *stop)?;

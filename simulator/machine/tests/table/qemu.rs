@@ -9,15 +9,15 @@ use std::sync::mpsc;
 use rayon::prelude::*;
 use svesim_lanes::float::Exceptions;
 use svesim_machine::table::{Row, rows};
-use svesim_machine::{Branch, Instruction, Raising, Register, encode};
+use svesim_machine::{Branch, Instruction, Operand, Operation, Raising, Register, encode};
 
 use crate::cases::{Case, Subject, cases};
+use crate::forms::{SME_FORMS, SVE_FORMS};
 use crate::state::{Header, PC, State, WINDOW};
 use crate::{Bare, float_edges, key, name, report, selected};
 
 /// How many of a row's states its digest covers.
 pub const RECORDED_STATES: usize = 144;
-const FORM_STATES: usize = 48;
 
 /// Pointer authentication does nothing in svesim, and so is turned off in QEMU. That makes its own
 /// instructions illegal there, so QEMU runs what is left of them: a plain branch, or a `nop`.
@@ -73,6 +73,24 @@ fn clear_what_qemu_leaves(instruction: &Instruction, state: &mut State) {
             state.z_mut(n)[16..].fill(0);
         }
     }
+}
+
+/// A load to a slice clears its inactive lanes. In a vertical one, QEMU 10.2 misses those that
+/// follow the last active one.
+fn clear_the_end_of_a_column(instruction: &Instruction, state: &mut State) {
+    if !instruction.requires().za || instruction.operation() != Operation::Load {
+        return;
+    }
+    let Operand::Slices { tile, is_vertical: true, select } = instruction.operands()[0] else {
+        return;
+    };
+    let Register::X(n) = select.register.register else { unreachable!() };
+    let (svl, bytes) = (state.header.svl(), tile.size.bytes());
+    let column = (state.header.x[usize::from(n)] as u32 as usize + usize::from(select.offset))
+        % svl.lanes(tile.size);
+    let last = state.p(instruction.op().g).last_active(tile.size).unwrap_or(svl.bytes());
+    let rows = state.array_mut().chunks_mut(svl.bytes()).skip(tile.number.into()).step_by(bytes);
+    rows.skip(last + 1).for_each(|row| row[column * bytes..][..bytes].fill(0));
 }
 
 fn record_path(module: &str) -> PathBuf {
@@ -151,11 +169,32 @@ fn float_edges_match_qemu() {
 #[test]
 #[ignore = "needs QEMU and LLVM 22"]
 fn every_sve_form_matches_qemu() {
-    let (rows, states) = (selected(), states().unwrap_or(FORM_STATES));
-    let forms =
-        crate::forms::all().filter(|form| rows.iter().any(|&row| std::ptr::eq(row, form.row())));
+    compare_forms(SVE_FORMS, states().unwrap_or(48), false);
+}
+
+#[test]
+#[ignore = "needs QEMU and LLVM 22"]
+fn every_sme_form_matches_qemu() {
+    compare_forms(SME_FORMS, states().unwrap_or(12), true);
+}
+
+/// The rows outside SME's own that change or read the modes, or the streaming length.
+#[test]
+#[ignore = "needs QEMU and LLVM 22"]
+fn two_lengths_match_qemu() {
+    let words = ["smstart", "smstop", "SVCR", "rdsvl", "addsvl", "addspl"];
+    let rows = rows().iter().filter(|row| words.iter().any(|it| row.syntax().contains(it)));
+    let subjects = Vec::from_iter(rows.map(|row| Subject { row, form: None, is_sme: true }));
+    assert!(subjects.len() >= words.len());
+    report(compare(&subjects, states().unwrap_or(48), cases).1);
+}
+
+fn compare_forms(list: &str, states: usize, is_sme: bool) {
+    let rows = selected();
+    let forms = crate::forms::all(list)
+        .filter(|form| rows.iter().any(|&row| std::ptr::eq(row, form.row())));
     let subjects: Vec<_> =
-        forms.map(|form| Subject { row: form.row(), form: Some(form) }).collect();
+        forms.map(|form| Subject { row: form.row(), form: Some(form), is_sme }).collect();
     let parts = subjects.par_chunks(subjects.len().div_ceil(rayon::current_num_threads()).max(1));
     report(parts.flat_map_iter(|part| compare(part, states, cases).1).collect::<Vec<_>>());
     println!("{} forms match on {states} states each", subjects.len());
@@ -187,6 +226,15 @@ fn wrong_exceptions(case: &Case, theirs: &State) -> Option<String> {
     (ours != theirs).then(|| format!("{:?} raises {ours}, and in QEMU {theirs}", case.instruction))
 }
 
+fn read_state(from: &mut impl Read) -> std::io::Result<State> {
+    let mut header = Header::default();
+    from.read_exact(bytemuck::bytes_of_mut(&mut header))?;
+    let mut state = State::zeroed(header);
+    from.read_exact(&mut state.bytes)?;
+    from.read_exact(&mut state.za)?;
+    Ok(state)
+}
+
 /// Streams the subjects' cases through one QEMU. Gives QEMU's digest for each row, and the failures.
 fn compare<Cases: Iterator<Item = Case>>(
     subjects: &[Subject],
@@ -208,7 +256,8 @@ fn compare<Cases: Iterator<Item = Case>>(
         scope.spawn(move || {
             for case in subjects.iter().flat_map(|&subject| cases(subject).take(states)) {
                 let header = Header { word: word_for_qemu(&case).into(), ..case.before.header };
-                let message = [bytemuck::bytes_of(&header), &case.before.bytes].concat();
+                let message =
+                    [bytemuck::bytes_of(&header), &case.before.bytes, &case.before.za].concat();
                 if sender.send(case).is_err() || input.write_all(&message).is_err() {
                     break;
                 }
@@ -219,13 +268,11 @@ fn compare<Cases: Iterator<Item = Case>>(
         for &Subject { row, .. } in subjects {
             let (mut digest, mut failure, mut completed) = (0, None, 0);
             for (number, case) in pending.iter().take(states).enumerate() {
-                let mut theirs = case.before.clone();
-                let header = output.read_exact(bytemuck::bytes_of_mut(&mut theirs.header));
-                let read = header.and_then(|()| output.read_exact(&mut theirs.bytes));
-                read.unwrap_or_else(|_| {
+                let mut theirs = read_state(&mut output).unwrap_or_else(|_| {
                     panic!("QEMU ended at or soon after {:?}", case.instruction)
                 });
                 clear_what_qemu_leaves(&case.instruction, &mut theirs);
+                clear_the_end_of_a_column(&case.instruction, &mut theirs);
                 let observed = theirs.clone().observed(&case.instruction);
                 if failure.is_none() && ours(&case) != observed {
                     failure = Some(case.before.contrast(&case.instruction, &case.after, &theirs));

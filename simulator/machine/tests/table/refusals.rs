@@ -34,7 +34,7 @@ const MALFORMED: &[(&str, usize, &str)] = &[
 ];
 
 const LACKING: &[(&str, &str)] = &[
-    ("fmopa za0.s, p0/m, p1/m, z0.s, z1.s", "fmopa"),
+    ("fmopa za0.s, p0/m, p1/m, z0.b, z1.b", "fmopa"),
     ("ADD {Z0.S-Z1.S}, {Z0.S-Z1.S}, Z2.S", "add"),
     ("mrs x0, cntvct_el0", "mrs"),
     ("cpyp [x0]!, [x1]!, x2!", "cpyp"),

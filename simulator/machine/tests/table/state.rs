@@ -30,6 +30,29 @@ pub struct Header {
     pub word: u64,
     pub vector_bytes: u64,
     pub window_bytes: u64,
+    /// The length in the other mode. It is zero in a case that is not about SME: there the two
+    /// lengths are alike, and ZA is off and is not read back.
+    pub other_bytes: u64,
+    pub za: u64,
+}
+
+const ZT0_BYTES: usize = 64;
+
+fn length(bytes: u64) -> VectorLength {
+    VectorLength::from_vscale(bytes as u32 / 16).unwrap()
+}
+
+impl Header {
+    /// By mode.
+    fn lengths(&self) -> [VectorLength; 2] {
+        let other = if self.other_bytes == 0 { self.vector_bytes } else { self.other_bytes };
+        let [own, other] = [self.vector_bytes, other].map(length);
+        if self.streaming == 1 { [other, own] } else { [own, other] }
+    }
+
+    pub fn svl(&self) -> VectorLength {
+        self.lengths()[1]
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -37,16 +60,24 @@ pub struct State {
     pub header: Header,
     /// Z0-Z31, P0-P15, FFR and the window.
     pub bytes: Vec<u8>,
+    /// ZT0 and ZA, if they are on.
+    pub za: Vec<u8>,
 }
 
 impl State {
     pub fn zeroed(header: Header) -> Self {
         let bytes = 32 * header.vector_bytes + 17 * header.vector_bytes / 8 + header.window_bytes;
-        State { header, bytes: vec![0; bytes as usize] }
+        let za = header.za as usize * (ZT0_BYTES + header.svl().bytes().pow(2));
+        State { header, bytes: vec![0; bytes as usize], za: vec![0; za] }
     }
 
     pub fn vl(&self) -> VectorLength {
-        VectorLength::from_vscale(self.header.vector_bytes as u32 / 16).unwrap()
+        length(self.header.vector_bytes)
+    }
+
+    /// ZA, or nothing if it is off.
+    pub fn array_mut(&mut self) -> &mut [u8] {
+        self.za.get_mut(ZT0_BYTES..).unwrap_or_default()
     }
 
     fn z_range(&self, n: u8) -> std::ops::Range<usize> {
@@ -97,7 +128,12 @@ impl State {
         cpu.nzcv = Nzcv::from_bits((header.nzcv >> 28) as u8);
         (cpu.fpcr, cpu.fpsr) = (Fpcr(header.fpcr as u32), header.fpsr as u32);
         let mode = if header.streaming == 1 { Mode::Streaming } else { Mode::Normal };
-        cpu.configure(mode, [self.vl(); 2]);
+        cpu.configure(mode, header.lengths());
+        if let Some((zt0, array)) = self.za.split_at_checked(ZT0_BYTES) {
+            cpu.za.enable(header.svl());
+            cpu.za.zt0.as_flattened_mut().copy_from_slice(zt0);
+            cpu.za.bytes_mut().copy_from_slice(array);
+        }
         cpu
     }
 
@@ -123,6 +159,8 @@ impl State {
 
         let pc = step(&mut cpu, &mut memory)?;
 
+        let is_sme = header.other_bytes != 0;
+        let other = header.lengths()[usize::from(cpu.mode() == Mode::Normal)];
         let mut after = State::zeroed(Header {
             x: std::array::from_fn(|n| cpu.x(n as u8)),
             pc,
@@ -130,11 +168,18 @@ impl State {
             fpcr: cpu.fpcr.0.into(),
             fpsr: cpu.fpsr.into(),
             streaming: (cpu.mode() == Mode::Streaming).into(),
+            vector_bytes: cpu.vl().bytes() as u64,
+            other_bytes: if is_sme { other.bytes() as u64 } else { 0 },
+            za: (is_sme && cpu.za.is_enabled()).into(),
             ..*header
         });
+        if let Some((zt0, array)) = after.za.split_at_mut_checked(ZT0_BYTES) {
+            zt0.copy_from_slice(cpu.za.zt0.as_flattened());
+            array.copy_from_slice(cpu.za.bytes());
+        }
         (0..32).for_each(|n| after.z_mut(n).copy_from_slice(&cpu.z_bytes(n)));
         for (n, predicate) in (0..16).map(|n| (n, *cpu.p(n))).chain([(FFR, cpu.ffr)]) {
-            let live = Predicate::all(ElementSize::B, self.vl());
+            let live = Predicate::all(ElementSize::B, cpu.vl());
             assert!(
                 predicate.and_not(live).is_none(),
                 "{:08x} sets bits past the end of p{n}",
@@ -153,8 +198,8 @@ impl State {
         }
         (self.header.pc, self.header.signal) = (self.header.pc & ADDRESS_BITS, 0);
         self.header.word = instruction.word().into();
-        // svesim does not accumulate exception and saturation flags.
-        if !instruction.row().module().starts_with("base") {
+        // svesim does not accumulate exception and saturation flags. ZA's arithmetic raises none.
+        if !instruction.row().module().starts_with("base") && !instruction.requires().za {
             self.header.fpsr = 0;
         }
         // The driver cannot reach FFR while streaming.
@@ -165,7 +210,10 @@ impl State {
     }
 
     pub fn digest(&self, seed: u64) -> u64 {
-        let chunks = bytemuck::bytes_of(&self.header).chunks(8).chain(self.bytes.chunks(8));
+        let header = bytemuck::bytes_of(&self.header);
+        let without_sme = &header[..std::mem::offset_of!(Header, other_bytes)];
+        let header = if self.header.other_bytes == 0 { without_sme } else { header };
+        let chunks = header.chunks(8).chain(self.bytes.chunks(8)).chain(self.za.chunks(8));
         chunks.fold(seed, |digest, chunk| junk::word(digest, vector::from_bytes(chunk)))
     }
 
@@ -178,9 +226,15 @@ impl State {
             let lane = |lane: &[u8]| format!("{:01$x}", vector::from_bytes(lane), 2 * lane.len());
             bytes.chunks(size.bytes().min(8)).map(lane).collect::<Vec<_>>().join(" ")
         };
-        let Header { x, pc, nzcv, fpcr, fpsr, streaming, .. } = self.header;
-        let special =
-            [("pc", pc), ("nzcv", nzcv >> 28), ("fpcr", fpcr), ("fpsr", fpsr), ("sm", streaming)];
+        let Header { x, pc, nzcv, fpcr, fpsr, streaming, za, .. } = self.header;
+        let special = [
+            ("pc", pc),
+            ("nzcv", nzcv >> 28),
+            ("fpcr", fpcr),
+            ("fpsr", fpsr),
+            ("sm", streaming),
+            ("za", za),
+        ];
         let mut parts: Vec<_> =
             special.map(|(name, value)| (name.into(), None, format!("{value:#x}"))).into();
         for n in 0..32 {
@@ -207,6 +261,12 @@ impl State {
         for (at, line) in (WINDOW..).step_by(64).zip(self.window().chunks(64)) {
             parts.push((format!("[{at:#x}]"), None, lanes(line, ElementSize::B)));
         }
+        if let Some((zt0, array)) = self.za.split_at_checked(ZT0_BYTES) {
+            parts.push(("zt0".into(), None, lanes(zt0, ElementSize::S)));
+            for (n, vector) in array.chunks(self.header.svl().bytes()).enumerate() {
+                parts.push((format!("za[{n}]"), None, lanes(vector, ElementSize::S)));
+            }
+        }
         parts
     }
 
@@ -226,9 +286,11 @@ impl State {
         let find = |register| named.iter().find(|named| whole(named.register) == register);
         let size_of =
             |register| find(register).and_then(|named| named.size).unwrap_or(ElementSize::D);
-        let mut text = format!("{instruction:?}   at vscale {}\n", self.vl().vscale());
-        for (name, register, value) in self.parts(size_of) {
-            if register.map_or(!name.starts_with('['), |register| find(register).is_some()) {
+        let [normal, streaming] = self.header.lengths().map(VectorLength::vscale);
+        let mut text = format!("{instruction:?}   at vscale {normal}, or {streaming} streaming\n");
+        let inputs = self.parts(size_of);
+        for (name, register, value) in inputs.clone() {
+            if register.map_or(!name.contains('['), |register| find(register).is_some()) {
                 writeln!(text, "  in     {name:5} {value}").unwrap();
             }
         }
@@ -237,6 +299,9 @@ impl State {
                 let ours = ours.clone().observed(instruction).unwrap().parts(size_of);
                 let pairs = ours.into_iter().zip(theirs.parts(size_of));
                 for ((name, _, ours), (.., theirs)) in pairs.filter(|(a, b)| a != b).take(6) {
+                    for (.., was) in inputs.iter().filter(|it| it.0 == name && name.contains('[')) {
+                        writeln!(text, "  in     {name:5} {was}").unwrap();
+                    }
                     writeln!(text, "  svesim {name:5} {ours}\n  QEMU   {name:5} {theirs}").unwrap();
                 }
             }

@@ -45,6 +45,21 @@ impl State<Term> for Symbolic<'_, '_> {
         self.state.write(place, &lanes)
     }
 
+    fn read_za(
+        &mut self,
+        offsets: &[Term],
+        bits: u32,
+        lanes: usize,
+    ) -> Result<Vec<Term>, Box<Stop>> {
+        let offsets = self.lanes(offsets);
+        self.state.read_za(&offsets, bits, lanes).map(|it| self.variables(&it))
+    }
+
+    fn write_za(&mut self, offsets: &[Term], value: &[Term]) -> Result<(), Box<Stop>> {
+        let [offsets, value] = [offsets, value].map(|it| self.lanes(it));
+        self.state.write_za(&offsets, &value)
+    }
+
     /// Terms speak only of the default FPCR.
     fn call(&mut self, call: Call, operands: &[Term]) -> Term {
         if self.state.cpu.fpcr == Fpcr::DEFAULT {

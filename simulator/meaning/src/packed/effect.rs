@@ -70,6 +70,16 @@ impl Effect {
                     state.store_bytes(address, value.shape.bits, &buffer[value.bytes()][bytes])
                 })
             }
+            Self::ReadZa | Self::WriteZa => {
+                let (is_read, value) = (inputs.len() == 1, inputs.get(1).unwrap_or(output));
+                match state.plain_za().filter(|_| value.shape.is_native()) {
+                    Some(za) => {
+                        move_za(za, buffer.as_flattened_mut(), &inputs[0], value, is_read);
+                        Ok(())
+                    }
+                    None => self.run_by_lanes(step, vector::cells(buffer), state),
+                }
+            }
             Self::Fail(ref failure) => {
                 match buffer.as_flattened()[inputs[0].bytes()].iter().any(|&byte| byte != 0) {
                     true => state.fail(svesim_lanes::Bits::truth(true), failure),
@@ -125,6 +135,18 @@ impl Effect {
             _ => unreachable!("`run` does the others"),
         }
         Ok(())
+    }
+}
+
+/// Copies `value` from ZA, or else to it.
+fn move_za(za: &mut [u8], buffer: &mut [u8], offsets: &Slot, value: &Slot, is_read: bool) {
+    let bytes =
+        if offsets.shape.lanes == 1 { value.shape.bytes() } else { value.shape.size.bytes() };
+    for (at, start) in offsets.bytes().step_by(4).zip(value.bytes().step_by(bytes)) {
+        let offset = vector::from_bytes(&buffer[at..at + 4]) as usize;
+        let (za, lanes) = (&mut za[offset..offset + bytes], &mut buffer[start..start + bytes]);
+        let (to, from) = if is_read { (lanes, za) } else { (za, lanes) };
+        vector::copy_short(to, from).unwrap_or_else(|| to.copy_from_slice(from));
     }
 }
 

@@ -34,6 +34,11 @@ pub trait Packed: State<Lane> {
         self.write(place, &Vec::from_iter((0..shape.lanes).map(|lane| shape.get(from, lane))))
     }
 
+    /// ZA, if its bytes are all that reading and writing it touch.
+    fn plain_za(&mut self) -> Option<&mut [u8]> {
+        None
+    }
+
     /// Lanes of `bits` bits in a row, where neither alignment nor shadow matters.
     fn load_bytes(&mut self, address: u64, bits: u32, to: &mut [u8]) -> Result<(), Self::Stop> {
         let addresses = &[Lane::constant(64, address.into())][..];

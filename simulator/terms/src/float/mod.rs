@@ -223,6 +223,9 @@ pub fn call(function: Call, it: &[Term]) -> Term {
     let defined = match float {
         Float::Unary(FloatUnary::Fabs, _) => Some(magnitude(a).zext(a.width())),
         Float::Unary(FloatUnary::Fneg, format) => Some(a ^ format.sign()),
+        Float::Unary(FloatUnary::DefaultNan, format) => {
+            Some(with_nan(format, a, a.like(format.default_nan())))
+        }
         Float::Unary(FloatUnary::Convert(conversion), _) => in_lane(conversion, a),
         Float::Unary(FloatUnary::Frint(None), format) => Some(call(
             Call::Float(Float::Unary(FloatUnary::Frint(Some(Rounding::TiesToEven)), format)),

@@ -78,7 +78,7 @@ pub(super) fn with_buffer<const N: usize>(
 
 /// Fills a whole register. As in [`with_buffer`], short lengths are constants.
 #[inline(always)]
-pub(super) fn read_vector(
+pub(crate) fn read_vector(
     memory: &mut Memory,
     address: u64,
     z: &mut [u8],
@@ -93,7 +93,7 @@ pub(super) fn read_vector(
 }
 
 #[inline(always)]
-pub(super) fn write_vector(memory: &mut Memory, address: u64, z: &[u8]) -> Step {
+pub(crate) fn write_vector(memory: &mut Memory, address: u64, z: &[u8]) -> Step {
     match z.len() {
         16 => memory.write(address, &z[..16])?,
         64 => memory.write(address, &z[..64])?,
@@ -104,7 +104,7 @@ pub(super) fn write_vector(memory: &mut Memory, address: u64, z: &[u8]) -> Step 
 
 /// Records of `stride` bytes from `address`, one for each lane of `size`.
 #[derive(Clone, Copy)]
-pub(super) struct Records {
+pub(crate) struct Records {
     pub address: u64,
     pub size: ElementSize,
     pub stride: usize,

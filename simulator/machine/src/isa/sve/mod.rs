@@ -1,6 +1,6 @@
 //! SVE, SVE2 and SVE2.1.
 
-mod access;
+pub(super) mod access;
 mod broadcast;
 mod contiguous;
 mod crypto;
