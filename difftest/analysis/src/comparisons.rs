@@ -158,6 +158,7 @@ fn machine_operands(instruction: &Instruction) -> Option<[Field; 2]> {
         Operation::BranchIfZero | Operation::BranchIfNonzero => {
             Some([operands[0].clone(), Field::Immediate(0)])
         }
+        Operation::CompareAndBranch => Some([operands[1].clone(), operands[2].clone()]),
         _ if instruction.mnemonic().starts_with("while") => {
             let mut scalars = operands.iter().filter(|it| register(it).is_some()).cloned();
             Some([scalars.next()?, scalars.next()?])
@@ -193,6 +194,8 @@ fn of_machine(
         }
         let Some([lhs, rhs]) = machine_operands(&instruction) else { continue };
         let Some((first, Order::Signed(bits))) = register(&lhs) else { continue };
+        let is_branch = instruction.operation() == Operation::CompareAndBranch;
+        let bits = if is_branch { instruction.op().size.bits() } else { bits };
         let (second, registers) = match (register(&rhs), rhs) {
             (Some((second, _)), _) => (Operand::Sample(1), vec![first, second]),
             (None, Field::Immediate(value)) => (Operand::Constant(value as u64), vec![first]),

@@ -22,6 +22,7 @@ pub(crate) fn machine_condition(
     let (at, [lhs, rhs], code) = match branch.operation() {
         Operation::BranchIfZero => (pc, [own[0].clone(), Field::Immediate(0)], Code::Eq),
         Operation::BranchIfNonzero => (pc, [own[0].clone(), Field::Immediate(0)], Code::Ne),
+        Operation::CompareAndBranch => (pc, [own[1].clone(), own[2].clone()], branch.condition()?),
         test @ (Operation::BranchIfBitClear | Operation::BranchIfBitSet) => {
             let Field::Immediate(bit) = own[1] else { return None };
             let operands = [Operand::Sample(0), Operand::Constant(0)];
@@ -50,6 +51,9 @@ pub(crate) fn machine_condition(
         Code::Hi | Code::Gt => (Relation::AtMost, false),
         _ => return None,
     };
+    // `cbb` and `cbh` compare only part of their registers.
+    let is_own = branch.operation() == Operation::CompareAndBranch;
+    let order = if is_own { Order::Signed(branch.op().size.bits()) } else { order };
     let order = match (order, code) {
         (Order::Signed(bits), Code::Lo | Code::Hs | Code::Ls | Code::Hi) => Order::Unsigned(bits),
         _ => order,

@@ -146,6 +146,13 @@ impl Requires {
     pub const NEON: Self = Self::BASE.and(Feature::Neon).not_streaming();
     pub const SVE: Self = Self::either(Feature::Sve, Feature::Sme);
     pub const SVE2: Self = Self::either(Feature::Sve2, Feature::Sme);
+    pub const SVE2P2: Self = Self::either(Feature::Sve2p2, Feature::Sme2p2);
+    pub const SVE_AES: Self = Self::either(Feature::Sve, Feature::SsveAes).and(Feature::SveAes);
+    pub const SVE_BITPERM: Self =
+        Self::either(Feature::Sve, Feature::SsveBitPerm).and(Feature::SveBitPerm);
+    pub const FEXPA: Self = Self::either(Feature::Sve, Feature::SsveFexpa);
+    /// `compact` of words and doublewords.
+    pub const COMPACT: Self = Self::either(Feature::Sve, Feature::Sme2p2);
     /// What makes or reads a predicate-as-counter.
     pub const COUNTER: Self =
         Self { shared: false, ..Self::either(Feature::Sve2p1, Feature::Sme2) };

@@ -62,7 +62,7 @@ fn witness(feature: Feature) -> &'static str {
         Feature::Lut => ".arch_extension simd; luti2 v0.16b, { v0.16b }, v0[0]",
         Feature::Mops => "setp [x0]!, x1!, x2",
         Feature::CmpBr => "cbeq x0, x1, #8",
-        Feature::FpRcvt => "fcvtzs s0, d0",
+        Feature::FpRcvt => ".arch_extension simd; fcvtzs s0, d0",
         Feature::Fp8 => ".arch_extension simd; fscale v0.4s, v0.4s, v0.4s",
         // These only make instructions legal in streaming mode, which llvm-mc does not judge.
         Feature::SmeFa64 | Feature::SsveAes | Feature::SsveBitPerm | Feature::SsveFexpa => {

@@ -7,7 +7,9 @@
 //! predict, which is several times quicker than one call in a loop. The optimiser makes most of
 //! these calls jumps, but nothing relies on that, since a chain is short.
 
-use svesim_lanes::float::{FloatBinary, FloatCompare, FloatKernel, FloatTernary, FloatUnary};
+use svesim_lanes::float::{
+    FloatBinary, FloatClamp, FloatCompare, FloatKernel, FloatTernary, FloatUnary,
+};
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::{Binary, ElementSize, Nzcv, Ternary, Unary, While};
 use svesim_memory::{Fault, Memory, Stop};
@@ -34,6 +36,7 @@ pub(crate) enum Turn {
     None,
     Jump(u64),
     ModeChanged,
+    CopyOrSet,
     Vacant,
 }
 
@@ -49,6 +52,7 @@ impl Run {
             (None, Turn::Jump(target)) => Err(Exit::Jump(target)),
             (None, Turn::None) => Ok(()),
             (None, Turn::ModeChanged) => Err(Exit::ModeChanged),
+            (None, Turn::CopyOrSet) => Err(Exit::CopyOrSet),
             (None, Turn::Vacant) => Err(Exit::Vacant),
             (Some(stop), _) => Err(Exit::Stop(stop)),
         }
@@ -71,6 +75,7 @@ pub(crate) fn then(
     cpu.turn = match exit {
         Exit::Jump(target) => Turn::Jump(target),
         Exit::ModeChanged => Turn::ModeChanged,
+        Exit::CopyOrSet => Turn::CopyOrSet,
         Exit::Vacant => Turn::Vacant,
         Exit::Stop(stop) => return Some(stop),
     };
@@ -99,6 +104,8 @@ pub enum Exit {
     Stop(Box<Stop>),
     /// On to the next instruction, in a mode where others may be legal.
     ModeChanged,
+    /// A prologue of MOPS is still to be run, by whoever counts the steps.
+    CopyOrSet,
     /// There is no instruction to run here. The executable knows why.
     Vacant,
 }
@@ -183,6 +190,7 @@ kernels! {
     FloatUnary float_unary: FloatKernel<FloatUnary, Unary>;
     FloatBinary float_binary: FloatKernel<FloatBinary, Binary>;
     FloatTernary float_ternary: FloatKernel<FloatTernary, Ternary>;
+    FloatClamp float_clamp: FloatKernel<FloatClamp, Ternary>;
     FloatCompare float_compare: FloatKernel<FloatCompare, Binary>;
 }
 

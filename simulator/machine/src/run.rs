@@ -10,6 +10,7 @@ use svesim_memory::{Memory, Stop};
 
 use crate::cpu::{Cpu, LR, SP};
 use crate::executable::{Executable, Vacancy};
+use crate::isa::base::copy_set::copy_or_set;
 use crate::legality::Context;
 use crate::op::{Exit, LONGEST_CHAIN};
 
@@ -255,6 +256,12 @@ impl Executable {
         progress.pc = match exit {
             Exit::Jump(target) => target,
             Exit::ModeChanged => pc + 4,
+            Exit::CopyOrSet => {
+                let op = &self.ops[self.index(pc).expect("it has run")];
+                copy_or_set(op, cpu, memory, &mut progress.steps_left)
+                    .map_err(|stop| Stopped { stop, pc })?;
+                pc + 4
+            }
             Exit::Stop(stop) => return Err(Stopped { stop: *stop, pc }),
             Exit::Vacant if pc == RETURN_ADDRESS => pc,
             Exit::Vacant => match self.vacancy(pc) {

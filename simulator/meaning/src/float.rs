@@ -1,6 +1,6 @@
 //! Floating-point operations on each lane that are more than one [`Float`].
 
-use svesim_lanes::float::{Conversion, FloatCompare, FloatUnary};
+use svesim_lanes::float::{Conversion, FloatBinary, FloatCompare, FloatUnary};
 use svesim_lanes::{Format, Rounding};
 
 use crate::{Bits, Float, Value};
@@ -33,4 +33,19 @@ pub fn round_to_bounded(format: Format, a: Value, bits: u32, by_fpcr: bool) -> V
     let [lowest, limit] = [-limit, limit].map(|it| a.like(format.nearest(it)));
     let is = |condition, bound| Value::apply(Float::Compare(condition, format), &[rounded, bound]);
     (is(FloatCompare::GE, lowest) & is(FloatCompare::LT, limit)).choose(rounded, lowest)
+}
+
+/// `fclamp`.
+pub fn clamp(format: Format, [value, low, high]: [Value; 3]) -> Value {
+    let raised = Value::apply(Float::Binary(FloatBinary::Fmaxnm, format), &[low, value]);
+    Value::apply(Float::Binary(FloatBinary::Fminnm, format), &[raised, high])
+}
+
+/// Arm's `FPAbsMax` or `FPAbsMin`, as `extreme` is `Fmax` or `Fmin`. Nothing is flushed to zero, so
+/// magnitudes compare as integers. A NaN keeps its sign.
+pub fn absolute_extreme(extreme: FloatBinary, format: Format, operands: [Value; 2]) -> Value {
+    let [a, b] = operands.map(|it| it & it.like(format.sign() - 1));
+    let number = if extreme == FloatBinary::Fmax { a.umax(b) } else { a.umin(b) };
+    let nan = Value::apply(Float::Binary(extreme, format), &operands);
+    a.umax(b).ugt(a.like(format.infinity())).choose(nan, number)
 }

@@ -115,6 +115,19 @@ pub fn compact(mask: Value, a: Value, rest: Value) -> Value {
     a.look_up(from, rest)
 }
 
+/// `expand`: the first lanes of `a` in the active places, and zeros in the others.
+pub fn expand(mask: Value, a: Value) -> Value {
+    let so_far = mask.zext(COUNT_BITS).scan(Primitive::Add);
+    a.look_up(mask.select(so_far - 1, -1), a.like(0))
+}
+
+/// `luti2` and `luti4`: `lanes` lanes of `table`. Their indices have `bits` bits each, and are the
+/// `part`th run of so many in `packed`.
+pub fn look_up_packed(table: Value, packed: Value, bits: u32, part: usize, lanes: usize) -> Value {
+    let indices = packed.reinterpret(bits).slice(part * lanes..(part + 1) * lanes);
+    table.slice(0..1 << bits).look_up(indices.zext(table.width()), table.like(0))
+}
+
 /// `splice`: the lanes of `a` from the first active one to the last, and then the first of `b`.
 pub fn splice(mask: Value, a: Value, b: Value) -> Value {
     let (start, end) = (predicate::leading_inactive(mask), predicate::end_of_active(mask));

@@ -68,6 +68,7 @@ fn tests_an_address(engine: &Engine) -> bool {
                 it.operation(),
                 Operation::BranchIfZero
                     | Operation::BranchIfNonzero
+                    | Operation::CompareAndBranch
                     | Operation::ConditionalCompare
             )
     };

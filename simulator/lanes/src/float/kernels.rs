@@ -217,6 +217,25 @@ impl FloatTernary {
     }
 }
 
+/// `fclamp` of `(value, low, high)`: [`Fmaxnm`](FloatBinary::Fmaxnm), and then its opposite.
+#[derive(Clone, Copy, Debug)]
+pub struct FloatClamp;
+
+impl FloatClamp {
+    fn scalar(self, format: Format, value: u64, low: u64, high: u64, fpcr: Fpcr) -> u64 {
+        let raised = FloatBinary::Fmaxnm.scalar(format, low, value, fpcr);
+        FloatBinary::Fminnm.scalar(format, raised, high, fpcr)
+    }
+
+    pub fn kernel(self, format: Format) -> FloatKernel<Self, Ternary> {
+        let host = host_kernel!(format, Ternary, FloatClamp, |value, low, high| {
+            let raised = extreme!(low > value, &);
+            extreme!(raised < high, |)
+        });
+        FloatKernel { operation: self, format, host }
+    }
+}
+
 /// A comparison, as the set of outcomes for which it holds. Its kernel gives lanes of all ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FloatCompare(u8);
@@ -312,4 +331,5 @@ runnable! {
     FloatBinary Binary(a, b);
     FloatCompare Binary(a, b);
     FloatTernary Ternary(addend, a, b);
+    FloatClamp Ternary(value, low, high);
 }

@@ -21,7 +21,7 @@ pub use convert::{
     Conversion, convert, convert_to_odd, from_integer, round_to_integral, to_integer,
 };
 pub use exceptions::{Exceptions, Raiser};
-pub use kernels::{FloatCompare, FloatKernel};
+pub use kernels::{FloatClamp, FloatCompare, FloatKernel};
 pub use products::{LongProduct, matrix_mul_add, mul_add_long};
 
 use crate::ElementSize;

@@ -16,6 +16,7 @@ use crate::LaneOperation;
 use crate::cpu::ZR;
 use crate::definition::Machine;
 use crate::general::{self, General};
+use crate::isa::base::copy_set::next_stage;
 use crate::op::{Exit, Op, Run, element_size, run};
 
 const ALLOCATED: &str = "an allocated word has no reserved operand";
@@ -79,7 +80,7 @@ impl Row {
         if instruction.is_unpredictable() {
             instruction.op.run = run!(|_, _, _| {
                 Err(Exit::undefined(
-                    "is unpredictable: an instruction names one register twice".to_owned(),
+                    "is unpredictable: an instruction names one register twice, or one that it must not".to_owned(),
                 ))
             });
         }
@@ -317,8 +318,12 @@ impl Instruction {
         apt.chain([self.own_spelling()]).find_map(read).expect(ALLOCATED)
     }
 
-    /// If this is a `movprfx`, the rule that it and `next` break, which makes them unpredictable.
+    /// If this is a `movprfx` or starts a copy or a set, the rule that it and `next` break, which
+    /// makes them unpredictable.
     pub fn broken_pairing(&self, next: Option<&Instruction>) -> Option<&'static str> {
+        if next_stage(self).is_some_and(|word| next.is_none_or(|next| next.word() != word)) {
+            return Some("the three instructions of a copy or a set are out of order, or unlike");
+        }
         let role = |instruction: &Instruction| last_clause!(instruction.row().clauses, Movprfx);
         if role(self) != Some(Movprfx::Is) {
             return None;

@@ -179,6 +179,8 @@ impl Reader<'_> {
 
     fn operand(&mut self) -> Operand {
         if let Some(named) = self.register() {
+            // MOPS writes its count back.
+            self.eat(b'!');
             return Operand::Register(named);
         }
         if let Some(modifier) = self.modifier() {
@@ -293,7 +295,7 @@ impl Reader<'_> {
         let mut offset = if self.eat(b',') { self.offset(true) } else { Offset::Bytes(0) };
         self.close(b']');
         let mut writeback = self.eat(b'!').then_some(Writeback::PreIndex);
-        if self.eat(b',') {
+        if writeback.is_none() && self.eat(b',') {
             (offset, writeback) = (self.offset(false), Some(Writeback::PostIndex));
         }
         Address { base: NamedRegister { in_address: true, ..base }, offset, writeback }

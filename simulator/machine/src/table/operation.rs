@@ -15,6 +15,11 @@ pub enum Operation {
     CompareAndSwap,
     /// `dc zva`.
     ZeroBlock,
+    /// The prologue of a `cpy*` or of a `set*`, which does all the work.
+    CopyMemory,
+    SetMemory,
+    /// Their main instructions and epilogues.
+    FinishCopyOrSet,
     Prefetch,
 
     /// Any branch, call or return that tests no register. `Instruction::branch` says where to.
@@ -23,6 +28,8 @@ pub enum Operation {
     BranchIfNonzero,
     BranchIfBitClear,
     BranchIfBitSet,
+    /// `cb<cc>`, `cbb<cc>` and `cbh<cc>`.
+    CompareAndBranch,
     /// `brk`.
     Breakpoint,
     /// `udf`.
@@ -107,13 +114,27 @@ impl Operation {
         use Operation::*;
         matches!(
             self,
-            Load | LoadExclusive | LoadFirstFault | LoadNonFault | ReadModifyWrite | CompareAndSwap
+            Load | LoadExclusive
+                | LoadFirstFault
+                | LoadNonFault
+                | ReadModifyWrite
+                | CompareAndSwap
+                | CopyMemory
         )
     }
 
     pub fn writes_memory(self) -> bool {
         use Operation::*;
-        matches!(self, Store | StoreExclusive | ReadModifyWrite | CompareAndSwap | ZeroBlock)
+        matches!(
+            self,
+            Store
+                | StoreExclusive
+                | ReadModifyWrite
+                | CompareAndSwap
+                | ZeroBlock
+                | CopyMemory
+                | SetMemory
+        )
     }
 }
 

@@ -13,6 +13,7 @@ use svesim_machine::table::Row;
 use svesim_machine::{Executable, Instruction, NamedRegister, Operand, Register, SP};
 use svesim_memory::Stop;
 
+use crate::equivalents;
 use crate::state::{Header, PC, State, WINDOW, WINDOW_BYTES};
 use crate::values::{self, pick};
 
@@ -46,7 +47,6 @@ impl From<&'static Row> for Subject {
 pub fn cases(Subject { row, form, is_sme }: Subject) -> impl Iterator<Item = Case> {
     let mut rng = crate::stream(row);
     rng.set_stream(form.map_or(0, |form| form.word().into()));
-    let features = Features::ALL.apply("-sme-fa64").unwrap();
     let mut attempt = move |sme_word| {
         let instruction = match form {
             Some(form) => crate::forms::sample(form, &mut rng),
@@ -61,7 +61,7 @@ pub fn cases(Subject { row, form, is_sme }: Subject) -> impl Iterator<Item = Cas
             instruction,
             text: instruction.to_string(),
             executable,
-            features,
+            features: equivalents::features(&instruction),
             any_length,
             sme_word,
         };
@@ -106,6 +106,7 @@ impl Draw<'_> {
                 self.gather(&mut before, base, Some(target));
             }
         }
+        equivalents::aim(&self.instruction, &mut before, self.rng);
         let end = WINDOW + WINDOW_BYTES;
         let past_the_end = |address: u64, len: u32| {
             (end..end + 0x1000).contains(&address.wrapping_add(u64::from(len) - 1))

@@ -189,10 +189,10 @@ fn operations_fit_mnemonics() {
         let is_neon =
             it.registers().iter().all(|it| !it.to_string().starts_with(['z', 'p', 'x', 'w']))
                 && !it.registers().is_empty();
-        operation.reads_memory() == starts(&["ld", "cas", "swp"])
+        operation.reads_memory() == starts(&["ld", "cas", "swp", "cpyp", "cpyfp"])
             && (!starts(&["st"]) || operation.writes_memory())
             && matches!(operation, Operation::Float(_))
-                == (is_bfloat || starts(&["f", "scvtf", "ucvtf"]))
+                == (is_bfloat || starts(&["f", "scvtf", "ucvtf"]) && mnemonic != "firstp")
             && it.has(Property::BFloat) == is_bfloat
             && it.has(Property::SetsQc) == (is_neon && starts(&["sq", "uq", "suq", "usq"]))
             && (operation != Operation::Other || it.branch() == Branch::None)

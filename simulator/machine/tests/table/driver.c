@@ -16,7 +16,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-// The command line gives PC, the instruction's address, and WINDOW, that of the one page of data.
+// The command line gives the addresses of the instruction, PC, of the one page of data, WINDOW, and
+// of a SEQUENCE of instructions that stands in for one.
 #define PAGE 4096
 #define LINK_SLOT (WINDOW - 0x80000)
 #define RESERVED (WINDOW - 0x10000000)
@@ -107,6 +108,17 @@ static void set_length(int option, uint64_t *current, uint64_t bytes) {
   *current = bytes;
 }
 
+// Words that the instruction, a branch, leads to. The top half of `word` says how many there are.
+static void read_sequence(size_t bytes) {
+  static char words[PAGE];
+  require(bytes <= PAGE && fread(words, 1, bytes, stdin) == bytes, "read a sequence");
+  if (memcmp((void *)SEQUENCE, words, bytes)) {
+    memcpy((void *)SEQUENCE, words, bytes);
+    __builtin___clear_cache((char *)SEQUENCE, (char *)SEQUENCE + bytes);
+    alarm(60);
+  }
+}
+
 int main(void) {
   static _Alignas(16) uint8_t signal_stack[1 << 18];
   require(!sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, 0), "set a stack");
@@ -121,6 +133,7 @@ int main(void) {
   map(LINK_SLOT, PAGE, PROT_READ | PROT_WRITE, MAP_FIXED);
   map(PC & -PAGE, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_FIXED);
   map(WINDOW, PAGE, PROT_READ | PROT_WRITE, MAP_FIXED);
+  map(SEQUENCE, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_FIXED);
   uint32_t *code = (uint32_t *)PC;
   // `enter` needs X30 to get here, so the instruction before is `ldr x30, LINK_SLOT`.
   code[-1] = 0x5800001e | ((uint32_t)((LINK_SLOT - (PC - 4)) / 4) & 0x7ffff) << 5;
@@ -136,7 +149,8 @@ int main(void) {
     set_length(PR_SVE_SET_VL, &current[0], lengths[0]);
     // A streaming length is a power of two.
     if (!(lengths[1] & (lengths[1] - 1))) set_length(PR_SME_SET_VL, &current[1], lengths[1]);
-    if (*code != header.word) {
+    read_sequence(4 * (header.word >> 32));
+    if (*code != (uint32_t)header.word) {
       *code = header.word;
       __builtin___clear_cache((char *)(code - 1), (char *)(code + 1));
       alarm(60);

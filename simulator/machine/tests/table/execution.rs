@@ -118,7 +118,9 @@ fn each_way_to_go_wrong_has_its_own_stop() {
         ),
         (
             "ldr x0, [x0], #8",
-            undefined("is unpredictable: an instruction names one register twice"),
+            undefined(
+                "is unpredictable: an instruction names one register twice, or one that it must not",
+            ),
             0,
         ),
         (

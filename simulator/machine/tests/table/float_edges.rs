@@ -2,7 +2,6 @@
 //! rounding, flushing and NaNs change the result. The recorded cases meet these only by chance.
 
 use rand::Rng;
-use svesim_features::Features;
 use svesim_lanes::vector::to_bytes;
 use svesim_lanes::{ElementSize, Format, Fpcr};
 use svesim_machine::table::Row;
@@ -33,7 +32,6 @@ fn edges(format: Format) -> Vec<u64> {
 
 pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
     let mut rng = crate::stream(row);
-    let features = Features::ALL.apply("-sme-fa64").unwrap();
     let has_bfloats = row.syntax().starts_with("bf");
     crate::cases::cases(row.into()).zip(0u32..).map(
         move |(Case { instruction, mut before, .. }, turn)| {
@@ -62,6 +60,7 @@ pub fn cases(row: &'static Row) -> impl Iterator<Item = Case> {
                 fill_za(&mut before, size, |lanes| fill(lanes, Some(size)));
             }
             let executable = Executable::new(PC, &[instruction.word()], [], []);
+            let features = crate::equivalents::features(&instruction);
             Case { instruction, after: before.simulate(&executable, features), before }
         },
     )

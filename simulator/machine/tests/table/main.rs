@@ -6,6 +6,7 @@
 mod cases;
 mod coverage;
 mod description;
+mod equivalents;
 mod execution;
 mod float_edges;
 mod forms;

@@ -12,6 +12,7 @@ use svesim_machine::table::{Row, rows};
 use svesim_machine::{Branch, Instruction, Operand, Operation, Raising, Register, encode};
 
 use crate::cases::{Case, Subject, cases};
+use crate::equivalents::{self, SEQUENCE};
 use crate::forms::{SME_FORMS, SVE_FORMS};
 use crate::state::{Header, PC, State, WINDOW};
 use crate::{Bare, float_edges, key, name, report, selected};
@@ -47,11 +48,19 @@ fn stand_in(instruction: &Instruction) -> u32 {
 
 /// To `whilerw` and `whilewr`, addresses less than one element apart are equal: Arm divides their
 /// distance before it compares it with zero. QEMU 10.2 compares first and activates no lane, so for
-/// such addresses it is given the first one twice.
+/// such addresses it is given the first one twice. It also lets SME2's narrowing shifts run outside
+/// streaming mode.
 fn word_for_qemu(case: &Case) -> u32 {
     let (word, op) = (stand_in(&case.instruction), case.instruction.op());
     let syntax = case.instruction.row().syntax();
     let x = |n: u8| case.before.header.x[..31].get(usize::from(n)).copied().unwrap_or(0);
+    let is_narrowing_shift = ["sqrshr", "uqrshr"].iter().any(|it| syntax.starts_with(it));
+    if is_narrowing_shift
+        && case.instruction.requires().normal.is_none()
+        && case.before.header.streaming == 0
+    {
+        return encode("udf #0", &Bare).unwrap();
+    }
     let is_conflict_test = syntax.starts_with("whilerw") || syntax.starts_with("whilewr");
     if is_conflict_test && x(op.n).abs_diff(x(op.m)) < op.size.bytes() as u64 {
         return word & !(31 << 16) | (word >> 5 & 31) << 16;
@@ -212,7 +221,8 @@ fn build_driver(folder: &Path) -> PathBuf {
         "-fuse-ld=lld",
         "-Wl,--image-base=0x7b3d0000",
     ]);
-    clang.args([format!("-DWINDOW={WINDOW}ul"), format!("-DPC={PC}ul")]).arg("-o").arg(&driver);
+    clang.args([format!("-DWINDOW={WINDOW}ul"), format!("-DPC={PC}ul")]);
+    clang.arg(format!("-DSEQUENCE={SEQUENCE}ul")).arg("-o").arg(&driver);
     svesim_oracle::output(&mut clang, include_bytes!("driver.c"));
 
     driver
@@ -224,6 +234,18 @@ fn wrong_exceptions(case: &Case, theirs: &State) -> Option<String> {
     let ours = Exceptions(case.before.header.fpsr as u32) & Exceptions::ALL | raised;
     let theirs = Exceptions(theirs.header.fpsr as u32) & Exceptions::ALL;
     (ours != theirs).then(|| format!("{:?} raises {ours}, and in QEMU {theirs}", case.instruction))
+}
+
+/// A case as the driver reads it.
+fn message(case: &Case) -> Vec<u8> {
+    let sequence = equivalents::words(&case.instruction);
+    let word = match sequence.is_empty() {
+        true => word_for_qemu(case),
+        false => encode(&format!("b #{}", SEQUENCE - PC), &Bare).unwrap(),
+    };
+    let State { header, bytes, za } = &case.before;
+    let header = Header { word: (sequence.len() as u64) << 32 | u64::from(word), ..*header };
+    [bytemuck::bytes_of(&header), bytes, za, bytemuck::cast_slice(&sequence)].concat()
 }
 
 fn read_state(from: &mut impl Read) -> std::io::Result<State> {
@@ -255,9 +277,7 @@ fn compare<Cases: Iterator<Item = Case>>(
     std::thread::scope(|scope| {
         scope.spawn(move || {
             for case in subjects.iter().flat_map(|&subject| cases(subject).take(states)) {
-                let header = Header { word: word_for_qemu(&case).into(), ..case.before.header };
-                let message =
-                    [bytemuck::bytes_of(&header), &case.before.bytes, &case.before.za].concat();
+                let message = message(&case);
                 if sender.send(case).is_err() || input.write_all(&message).is_err() {
                     break;
                 }
@@ -271,6 +291,7 @@ fn compare<Cases: Iterator<Item = Case>>(
                 let mut theirs = read_state(&mut output).unwrap_or_else(|_| {
                     panic!("QEMU ended at or soon after {:?}", case.instruction)
                 });
+                equivalents::restore(&case.instruction, &case.before, &mut theirs);
                 clear_what_qemu_leaves(&case.instruction, &mut theirs);
                 clear_the_end_of_a_column(&case.instruction, &mut theirs);
                 let observed = theirs.clone().observed(&case.instruction);

@@ -1,6 +1,6 @@
 //! Integer arithmetic and logic whose operands and result have one size.
 
-use svesim_features::{Feature, Requires};
+use svesim_features::Requires;
 use svesim_lanes::ElementSize;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
 
@@ -10,7 +10,7 @@ use crate::compile::Compiler;
 use crate::intrinsics::signature::require;
 use crate::intrinsics::{Intrinsic, Lowered, one};
 
-const BITPERM: Requires = SVE.and(Feature::SveBitPerm).not_streaming();
+const BITPERM: Requires = Requires::SVE_BITPERM;
 
 #[derive(Clone, Copy)]
 enum Row {

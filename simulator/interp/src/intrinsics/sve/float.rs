@@ -133,7 +133,7 @@ const ROWS: &[(&str, Requires, Row)] = &[
     ("facge", SVE, Row::Compare(FloatCompare::GE.absolute())),
     ("frecpe.x", SVE, Row::Estimate(Frecpe)),
     ("frsqrte.x", SVE, Row::Estimate(Frsqrte)),
-    ("fexpa.x", NOT_STREAMING, Row::Exponential),
+    ("fexpa.x", Requires::FEXPA, Row::Exponential),
     ("frecps.x", SVE, Row::Step(Frecps)),
     ("frsqrts.x", SVE, Row::Step(Frsqrts)),
     ("ftsmul.x", NOT_STREAMING, Row::Quadrant(Ftsmul)),

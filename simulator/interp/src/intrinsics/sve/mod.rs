@@ -35,7 +35,7 @@ const SVE2: Requires = Requires::SVE2;
 const SVE2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2);
 const SVE2P1_OR_SME: Requires = Requires::either(Feature::Sve2p1, Feature::Sme);
 const SVE2P1_OR_SME2P1: Requires = Requires::either(Feature::Sve2p1, Feature::Sme2p1);
-const SVE_AES: Requires = SVE.and(Feature::SveAes).not_streaming();
+const SVE_AES: Requires = Requires::SVE_AES;
 
 impl Compiler<'_> {
     pub(super) fn sve(&mut self, name: &str, call: &Intrinsic) -> Lowered {

@@ -1,5 +1,6 @@
 //! Intrinsics that pick lanes by a predicate or by indices. A lane takes its shadow with it.
 
+use svesim_features::Requires;
 use svesim_lanes::integer::Reduction;
 use svesim_lanes::{Partition, permute};
 use svesim_meaning::{Bits, Value, vector};
@@ -48,7 +49,7 @@ const ROWS: Rows<Row> = &[
     ("clasta", SVE, Row::SplatLastOr(AFTER)),
     ("clastb", SVE, Row::SplatLastOr(AT)),
     ("splice", SVE, Row::Splice),
-    ("compact", SVE.not_streaming(), Row::Compact),
+    ("compact", Requires::COMPACT, Row::Compact),
     ("tbl", SVE, Row::Table { in_segments: false }),
     ("tblq", SVE2P1_OR_SME2P1, Row::Table { in_segments: true }),
     ("tbl2", SVE2, Row::TablePair),

@@ -59,15 +59,15 @@ families! {
 }
 
 #[inline]
-fn jump_if(taken: bool, op: &Op) -> Step {
+pub(super) fn jump_if(taken: bool, op: &Op) -> Step {
     if taken { Err(Exit::Jump(op.imm as u64)) } else { Ok(()) }
 }
 
-fn direct(i: &Decoded, run: Run) -> Option<Op> {
+pub(super) fn direct(i: &Decoded, run: Run) -> Option<Op> {
     Some(Op { imm: i.target() as i64, ..i.op(run) })
 }
 
-fn target(i: &Decoded) -> Value {
+pub(super) fn target(i: &Decoded) -> Value {
     Value::constant(64, i.target().into())
 }
 

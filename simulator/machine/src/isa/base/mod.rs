@@ -2,6 +2,8 @@
 
 mod atomic;
 mod branch;
+mod compare_branch;
+pub(crate) mod copy_set;
 mod field;
 mod flags;
 mod immediate;
@@ -17,6 +19,8 @@ use crate::table::Group;
 pub(super) static GROUPS: &[&Group] = &[
     &atomic::GROUP,
     &branch::GROUP,
+    &compare_branch::GROUP,
+    &copy_set::GROUP,
     &flags::GROUP,
     &immediate::GROUP,
     &load_store::GROUP,

@@ -1,9 +1,10 @@
-//! Conversions and moves between floating-point and general registers.
+//! Conversions and moves between floating-point and general registers, and FPRCVT's
+//! conversions, which keep the integer in a floating-point register.
 //!
 //! `imm` is the number of fraction bits, and `aux` is the width of the general register.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::ElementSize::D;
+use svesim_lanes::ElementSize::{D, S};
 use svesim_lanes::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use svesim_lanes::float::{from_integer, to_integer};
 use svesim_lanes::vector::{low_mask, sign_extend};
@@ -51,6 +52,23 @@ families! {
             accepts("fmov <h vd>, #<float ratio(0,1)>", "rn == 31 && size == 1 && sf == 0"), is(Operation::Float(Float::Move));
     }
     {
+        bits("sf 0011110 ftype:2 1 rmode:2 opc:2 u 000000 vn:5 vd:5"),
+        define("size = ftype ^ 2"),
+        when("size != 2 + sf"),
+        syntax("<f(2+sf) vd>, <f vn>"),
+        needs(Requires::BASE.and(Feature::Neon).and(Feature::FpRcvt)),
+        is(Operation::Float(Float::ToInteger));
+        "fcvtn<s|u u>" "rmode=01 opc=01" => |i| to_integer_in_vector(i, TiesToEven);
+        "fcvtp<s|u u>" "rmode=10 opc=01" => |i| to_integer_in_vector(i, TowardPositive);
+        "fcvtm<s|u u>" "rmode=10 opc=10" => |i| to_integer_in_vector(i, TowardNegative);
+        "fcvtz<s|u u>" "rmode=10 opc=11" => |i| to_integer_in_vector(i, TowardZero);
+        "fcvta<s|u u>" "rmode=11 opc=01" => |i| to_integer_in_vector(i, TiesAway);
+        "scvtf" "rmode=11 opc=10 u=0" => from_integer_in_vector,
+            syntax("<f vd>, <f(2+sf) vn>"), is(Operation::Float(Float::FromInteger));
+        "ucvtf" "rmode=11 opc=10 u=1" => from_integer_in_vector,
+            syntax("<f vd>, <f(2+sf) vn>"), is(Operation::Float(Float::FromInteger));
+    }
+    {
         bits("sf 0011110 ftype:2 0 11 00 u scale:6 vn:5 rd:5"),
         define("size = ftype ^ 2"),
         define("imm = 64 - scale"),
@@ -90,20 +108,31 @@ fn with_width(i: &Decoded, op: Op) -> Op {
     Op { aux: 32 << i.get("sf"), ..op }
 }
 
-fn convert(i: &Decoded, m: &Machine, from: Format, signed: bool, rounding: Rounding) {
+fn integer(i: &Decoded, m: &Machine, from: Format, signed: bool, rounding: Rounding) -> Value {
     let (bits, fraction) = (32 << i.get("sf"), m.imm as u8);
-    let function = Float::ToInteger { from, signed, bits, fraction, rounding };
-    m.set_x(m.d, Value::apply(function, &[m.scalar(m.n)]));
+    Value::apply(Float::ToInteger { from, signed, bits, fraction, rounding }, &[m.scalar(m.n)])
+}
+
+fn to_integer_in_vector(i: &Decoded, rounding: Rounding) -> Option<Op> {
+    let format = Format::of(i.size())?;
+    i.general(|m| m.set_z(m.d, integer(i, m, format, !i.flag("u"), rounding)))
+}
+
+fn from_integer_in_vector(i: &Decoded) -> Option<Op> {
+    let function =
+        Float::FromInteger { to: Format::of(i.size())?, signed: !i.flag("u"), fraction: 0 };
+    let from = if i.flag("sf") { D } else { S };
+    i.general(|m| m.set_z(m.d, Value::apply(function, &[m.v(m.n, from, 1)])))
 }
 
 fn to_general(i: &Decoded, signed: bool, rounding: Rounding) -> Option<Op> {
     let format = Format::of(i.size())?;
-    i.general(|m| convert(i, m, format, signed, rounding))
+    i.general(|m| m.set_x(m.d, integer(i, m, format, signed, rounding)))
 }
 
 fn truncate<const IS_SIGNED: bool>(i: &Decoded) -> Option<Op> {
     let format = Format::of(i.size())?;
-    i.means(|m| convert(i, m, format, IS_SIGNED, TowardZero));
+    i.means(|m| m.set_x(m.d, integer(i, m, format, IS_SIGNED, TowardZero)));
     let op = by_format!(i, |cpu, op, format| {
         let (value, to) = (scalar(cpu, op.n, format), (IS_SIGNED, op.aux.into(), op.imm as u32));
         cpu.set_x(op.d, to_integer(format, value, to, TowardZero, cpu.fpcr))

@@ -1,7 +1,7 @@
 //! Floating-point operations that are not one kernel: conversions, and long and complex products.
 
 use svesim_lanes::ElementSize::{H, S};
-use svesim_lanes::float::{Conversion, FloatTernary, FloatUnary, LongProduct};
+use svesim_lanes::float::{Conversion, FloatBinary, FloatTernary, FloatUnary, LongProduct};
 use svesim_lanes::{Format, Rounding};
 use svesim_meaning::{Bits, Float, Value, complex, float};
 
@@ -42,6 +42,14 @@ pub(super) fn from_integer(i: &Decoded) -> Option<Op> {
 pub(super) fn round_bounded(i: &Decoded) -> Option<Op> {
     let format = Format::of(i.size())?;
     each_lane(i, |a| float::round_to_bounded(format, a, i.get("imm") as u32, i.flag("u")))
+}
+
+pub(super) fn absolute(i: &Decoded, extreme: FloatBinary) -> Option<Op> {
+    let format = Format::of(i.size())?;
+    i.general(|m| {
+        let operands = [m.n, m.m].map(|n| m.v(n, m.size, Arrangement::of(i).lanes));
+        m.set_z(m.d, float::absolute_extreme(extreme, format, operands));
+    })
 }
 
 pub(super) fn convert_long(i: &Decoded) -> Option<Op> {

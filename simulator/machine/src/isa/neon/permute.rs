@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use svesim_features::Requires;
+use svesim_features::{Feature, Requires};
 use svesim_lanes::Granule;
 use svesim_lanes::permute::Permute;
-use svesim_meaning::{Bits, Value, permute};
+use svesim_meaning::{Bits, Value, permute, vector};
 
 use super::form::{sized, write};
 use super::source::{Arrangement, Source, Vd, Vm, both};
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -45,6 +46,18 @@ families! {
         "tbl" "keep=0" => look_up;
         "tbx" "keep=1" => look_up;
     }
+    {
+        syntax("<vd>.<16b|8h size>, {<vn>.<16b|8h size> * tables}, <vm>[<index>]"),
+        needs(Requires::NEON.and(Feature::Lut));
+        "luti2" "" => look_up_packed, bits("01001110 100 vm:5 0 index:2 100 vn:5 vd:5"),
+            define("width = 2"), define("size = 0"), define("tables = 1");
+        "luti2" "" => look_up_packed, bits("01001110 110 vm:5 0 index:3 00 vn:5 vd:5"),
+            define("width = 2"), define("size = 1"), define("tables = 1");
+        "luti4" "" => look_up_packed, bits("01001110 010 vm:5 0 index 1000 vn:5 vd:5"),
+            define("width = 4"), define("size = 0"), define("tables = 1");
+        "luti4" "" => look_up_packed, bits("01001110 010 vm:5 0 index:2 100 vn:5 vd:5"),
+            define("width = 4"), define("size = 1"), define("tables = 2");
+    }
 }
 
 fn permuted(i: &Decoded, permutation: Permute) -> Op {
@@ -76,13 +89,25 @@ pub(super) fn shuffle(i: &Decoded, source: &dyn Fn(usize, usize) -> usize) -> Op
     Op { imm: low as i64, imm2: high, ..sized(i, run) }
 }
 
+/// So many registers, from Vn on.
+fn table(m: &Machine, registers: i64) -> Value {
+    Value::concatenate(&Vec::from_iter((0..registers as u8).map(|at| m.whole(m.n + at))))
+}
+
 /// The table is `imm` registers.
 fn look_up(i: &Decoded) -> Option<Op> {
     i.general(|m| {
-        let table =
-            Value::concatenate(&Vec::from_iter((0..m.imm as u8).map(|at| m.whole(m.n + at))));
-        let lanes = Arrangement::of(i);
+        let (table, lanes) = (table(m, m.imm), Arrangement::of(i));
         let otherwise = if i.flag("keep") { Vd.value(m, lanes) } else { table.like(0) };
         m.set_z(m.d, table.look_up(Vm.value(m, lanes), otherwise));
+    })
+}
+
+/// Vm holds indices of `width` bits.
+fn look_up_packed(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        let (table, packed, width) =
+            (table(m, i.get("tables")), m.whole(m.m), i.get("width") as u32);
+        m.set_z(m.d, vector::look_up_packed(table, packed, width, m.index.into(), packed.lanes()));
     })
 }

@@ -8,7 +8,7 @@ use svesim_lanes::float::FloatCompare;
 use svesim_lanes::float::FloatTernary::{Fmla, Fmls};
 
 use super::ALSO_STREAMING;
-use super::float_lanes::mul_add_long;
+use super::float_lanes::{absolute, mul_add_long};
 use super::form::same;
 use super::source::{Even, Odd, Vd, Vm, Vn};
 use crate::table::families;
@@ -49,6 +49,21 @@ families! {
         "fmaxp"   "u=1 a=0 opc=110" => |i| same(i, Fmax, (Even, Odd));
         "fminp"   "u=1 a=1 opc=110" => |i| same(i, Fmin, (Even, Odd));
         "fdiv"    "u=1 a=0 opc=111" => |i| same(i, Fdiv, (Vn, Vm));
+    }
+    {
+        // LLVM allows these on halves without `fullfp16`.
+        bits("0 q u 01110 1 sz w vm:5 hi:2 opc:3 1 vn:5 vd:5"),
+        when("w:hi == 0b111 || sz:w:hi == 0b1000"),
+        define("size = 1 + w + w*sz"),
+        define("t = 2*size + q"),
+        define("bytes = 8 << q"),
+        when("size < 3 || q"),
+        syntax("<vd>.<arrangement t>, <vn>.<arrangement t>, <vm>.<arrangement t>"),
+        needs(Requires::NEON.and(Feature::FaMinMax)),
+        is(Operation::Float(Float::Arithmetic));
+        "famax"  "u=0 opc=011" => |i| absolute(i, Fmax);
+        "famin"  "u=1 opc=011" => |i| absolute(i, Fmin);
+        "fscale" "u=1 opc=111" => |i| same(i, Fscale, (Vn, Vm)), needs(Requires::NEON.and(Feature::Fp8));
     }
     {
         bits("01 u 11110 a sz w vm:5 hi:2 opc:3 1 vn:5 vd:5"),

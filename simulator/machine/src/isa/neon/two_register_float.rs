@@ -61,7 +61,7 @@ families! {
         define("size = 2 + sz - 2*h[0]"),
         define("bytes = 1 << size"),
         syntax("<f vd>, <f vn>"),
-        needs(Requires::NEON),
+        needs(Requires::either(Feature::Neon, Feature::FpRcvt).and(Feature::Neon)),
         also_needs(Feature::Fp16, "size == 1"),
         is(Operation::Float(Float::ToInteger));
         "fcvtns" "u=0 a=0 opc=11010" => |i| to_integer(i, TiesToEven);

@@ -1,4 +1,4 @@
-//! SME, SME2 and SME2.1.
+//! SME and SME2, with SME2.1 and what SME2.2 adds on Z registers.
 
 mod accumulate;
 mod array_indexed;
@@ -6,6 +6,10 @@ mod array_vectors;
 mod lookup_table;
 mod memory;
 mod moves;
+mod multi_arithmetic;
+mod multi_convert;
+mod multi_forms;
+mod multi_permute;
 mod outer_product;
 mod select;
 
@@ -17,5 +21,8 @@ pub(super) static GROUPS: &[&Group] = &[
     &lookup_table::GROUP,
     &memory::GROUP,
     &moves::GROUP,
+    &multi_arithmetic::GROUP,
+    &multi_convert::GROUP,
+    &multi_permute::GROUP,
     &outer_product::GROUP,
 ];

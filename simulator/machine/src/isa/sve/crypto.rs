@@ -6,10 +6,12 @@ use svesim_lanes::integer::IntBinary;
 use svesim_meaning::crypto::{self, AESD, AESE, AESIMC, AESMC, SM4E, SM4EKEY};
 use svesim_meaning::{Bits, Opaque, Value, permute};
 
+use crate::definition::Machine;
 use crate::op::Op;
 use crate::table::{Decoded, families};
 
-const AES: Requires = Requires::SVE.and(Feature::SveAes).not_streaming();
+const AES: Requires = Requires::SVE_AES;
+const AES2: Requires = Requires::either(Feature::Sve, Feature::SsveAes).and(Feature::SveAes2);
 const SM4: Requires = Requires::BASE.and(Feature::SveSm4).not_streaming();
 const SHA3: Requires = Requires::either(Feature::Sve, Feature::Sme2p1).and(Feature::SveSha3);
 
@@ -41,6 +43,23 @@ families! {
         "pmullb" "t=0" => polynomial_product;
         "pmullt" "t=1" => polynomial_product;
     }
+    {
+        bits("01000101 00 1 index:2 four 1 mix 11101 op zm:5 zdn:4 0"),
+        define("count = 2 << four"), when("four == 0 || zdn[0] == 0"),
+        syntax("{<z 2*zdn>.b * count}, {<z 2*zdn>.b * count}, <zm>.q[<index>]"),
+        needs(AES2);
+        "aese"    "op=0 mix=0" => |i| rounds(i, &AESE, None);
+        "aesd"    "op=1 mix=0" => |i| rounds(i, &AESD, None);
+        "aesemc"  "op=0 mix=1" => |i| rounds(i, &AESE, Some(&AESMC));
+        "aesdimc" "op=1 mix=1" => |i| rounds(i, &AESD, Some(&AESIMC));
+    }
+    {
+        bits("01000101 00 1 zm:5 11111 adds zn:5 zd:4 0"),
+        syntax("{<z 2*zd>.q * 2}, <zn>.d, <zm>.d"),
+        needs(AES2);
+        "pmull" "adds=0" => polynomial_products;
+        "pmlal" "adds=1" => polynomial_products;
+    }
 }
 
 fn unary(i: &Decoded, round: &'static Opaque) -> Option<Op> {
@@ -55,9 +74,32 @@ fn rotate_and_eor(i: &Decoded) -> Option<Op> {
     i.general(|m| m.set_zd(crypto::rotate_and_eor(m.z(m.n, D), m.z(m.m, D))))
 }
 
-fn polynomial_product(i: &Decoded) -> Option<Op> {
+/// A round for each of two or four vectors. Each 512 bits have one key, and a shorter vector's index
+/// wraps.
+fn rounds(i: &Decoded, round: &'static Opaque, mix: Option<&'static Opaque>) -> Option<Op> {
     i.general(|m| {
-        let factors = [m.n, m.m].map(|n| permute::half(m.z(n, D), i.flag("t")).zext(128));
-        m.set_zd(Value::apply(IntBinary::Pmul, &factors));
+        let lanes = m.vl.lanes(Q);
+        let keys = m.z(m.m, Q).pick(lanes, |lane| (lane / 4 * 4 + usize::from(m.index)) % lanes);
+        for n in m.d..m.d + i.get("count") as u8 {
+            let state = Value::apply(round, &[m.z(n, Q), keys]);
+            m.set_z(n, mix.map_or(state, |mix| Value::apply(mix, &[state])));
+        }
+    })
+}
+
+fn product(m: &Machine, top: bool) -> Value {
+    Value::apply(IntBinary::Pmul, &[m.n, m.m].map(|n| permute::half(m.z(n, D), top).zext(128)))
+}
+
+fn polynomial_product(i: &Decoded) -> Option<Op> {
+    i.general(|m| m.set_zd(product(m, i.flag("t"))))
+}
+
+/// Those of the bottom lanes and of the top, for two vectors.
+fn polynomial_products(i: &Decoded) -> Option<Op> {
+    i.general(|m| {
+        for (n, product) in (m.d..).zip([false, true].map(|top| product(m, top))) {
+            m.set_z(n, if i.flag("adds") { m.z(n, Q) ^ product } else { product });
+        }
     })
 }

@@ -1,14 +1,17 @@
 //! Floating-point arithmetic of two vectors, or of a vector and an immediate.
 
-use svesim_features::Requires;
+use svesim_features::{Feature, Requires};
 use svesim_lanes::Format;
 use svesim_lanes::float::FloatBinary::{self, *};
-use svesim_meaning::{Float, Value, vector};
+use svesim_lanes::float::FloatClamp;
+use svesim_meaning::{Float, Value, float, vector};
 
 use super::float::{SVE2P1, constant, format, value};
 use super::predication::merge;
 use crate::op::{Op, Run, effect};
 use crate::table::{Decoded, families};
+
+const FAMINMAX: Requires = Requires::either(Feature::Sve2, Feature::Sme2).and(Feature::FaMinMax);
 
 const HALF_OR_ONE: &str = "value = ratio(1+i, 2)";
 const ZERO_OR_ONE: &str = "value = ratio(i, 1)";
@@ -54,6 +57,8 @@ families! {
         "fmulx"  "opc=1010" => |i| merging(i, Fmulx);
         "fdivr"  "opc=1100" => |i| reversed(i, Fdiv);
         "fdiv"   "opc=1101" => |i| merging(i, Fdiv);
+        "famax"  "opc=1110" => |i| absolute(i, Fmax), needs(FAMINMAX);
+        "famin"  "opc=1111" => |i| absolute(i, Fmin), needs(FAMINMAX);
     }
     {
         bits("01100101 size:2 011 opc:3 100 pg:3 0000 i zdn:5"),
@@ -144,9 +149,15 @@ fn pairwise(i: &Decoded, operation: FloatBinary) -> Option<Op> {
     Some(i.general(|m| m.merge(vector::pairwise(f, m.zn(), m.zm())))?.named(operation))
 }
 
+fn absolute(i: &Decoded, extreme: FloatBinary) -> Option<Op> {
+    let format = format(i)?;
+    i.general(|m| m.merge(float::absolute_extreme(extreme, format, [m.zn(), m.zm()])))
+}
+
 pub(super) fn clamp(i: &Decoded, format: Format) -> Option<Op> {
-    i.general(|m| {
-        let raised = Value::apply(Float::Binary(Fmaxnm, format), &[m.zn(), m.zd()]);
-        m.set_zd(Value::apply(Float::Binary(Fminnm, format), &[raised, m.zm()]));
-    })
+    i.means(|m| m.set_zd(float::clamp(format, [m.zd(), m.zn(), m.zm()])));
+    let run = effect!(|cpu, op| {
+        op.float_clamp().run(cpu.z(op.d), cpu.z(op.d), cpu.z(op.n), cpu.z(op.m), cpu.fpcr);
+    });
+    Some(i.op(run).with(FloatClamp.kernel(format)))
 }

@@ -13,6 +13,9 @@ use crate::op::Op;
 use crate::table::{Decoded, families};
 
 const B16B16: Requires = Requires::either(Feature::Sve, Feature::Sme2).and(Feature::SveB16B16);
+/// LLVM allows it without `sve`.
+const BFSCALE: Requires =
+    Requires::either(Feature::SveBfScale, Feature::Sme2).and(Feature::SveBfScale);
 
 families! {
     {
@@ -39,6 +42,7 @@ families! {
         "bfminnm" "opc=0101" => |i| binary(i, Fminnm, Machine::zm, Machine::merge);
         "bfmax"   "opc=0110" => |i| binary(i, Fmax, Machine::zm, Machine::merge);
         "bfmin"   "opc=0111" => |i| binary(i, Fmin, Machine::zm, Machine::merge);
+        "bfscale" "opc=1001" => |i| binary(i, Fscale, Machine::zm, Machine::merge), needs(BFSCALE);
     }
     {
         bits("01100100 00 1 zm:5 001001 zn:5 zd:5"),

@@ -3,11 +3,12 @@
 use svesim_features::Requires;
 use svesim_lanes::Rounding;
 use svesim_lanes::float::FloatUnary::{self, *};
-use svesim_meaning::{Float, Value};
+use svesim_meaning::{Float, Value, float};
 
 use super::broadcast::{duplicate, merge_constant};
 use super::float::{format, value};
-use super::predication::merge;
+use super::predication::{merge, zero_others};
+use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
 
@@ -33,13 +34,40 @@ families! {
             needs(Requires::SVE2), is(Operation::Float(Float::ToInteger));
     }
     {
+        bits("01100100 size:2 0110 opc:2 1 opc2:2 pg:3 zn:5 zd:5"),
+        syntax("<zd>.<T>, <pg>/z, <zn>.<T>"),
+        needs(Requires::SVE2P2),
+        is(Operation::Float(Float::Arithmetic));
+        "frintn" "opc=00 opc2=00" => |i| zeroing(i, Frint(Some(Rounding::TiesToEven)));
+        "frintp" "opc=00 opc2=01" => |i| zeroing(i, Frint(Some(Rounding::TowardPositive)));
+        "frintm" "opc=00 opc2=10" => |i| zeroing(i, Frint(Some(Rounding::TowardNegative)));
+        "frintz" "opc=00 opc2=11" => |i| zeroing(i, Frint(Some(Rounding::TowardZero)));
+        "frinta" "opc=01 opc2=00" => |i| zeroing(i, Frint(Some(Rounding::TiesAway)));
+        "frintx" "opc=01 opc2=10" => |i| zeroing(i, Frint(None));
+        "frinti" "opc=01 opc2=11" => |i| zeroing(i, Frint(None));
+        "frecpx" "opc=11 opc2=00" => |i| zeroing(i, Frecpx);
+        "fsqrt"  "opc=11 opc2=01" => |i| zeroing(i, Fsqrt), is(Operation::Float(Float::SquareRoot));
+        "fabs"   "" => |i| zeroing(i, Fabs), bits("00000100 size:2 001 100 101 pg:3 zn:5 zd:5"), is(Operation::Float(Float::Bitwise));
+        "fneg"   "" => |i| zeroing(i, Fneg), bits("00000100 size:2 001 101 101 pg:3 zn:5 zd:5"), is(Operation::Float(Float::Bitwise));
+        "flogb"  "" => |i| zeroing(i, Flogb), bits("01100100 00 011110 1 size:2 pg:3 zn:5 zd:5"), is(Operation::Float(Float::ToInteger));
+    }
+    {
+        define("size = 2 + sz"),
+        needs(Requires::SVE2P2),
+        is(Operation::Float(Float::Arithmetic));
+        "frint<32|64 wide><z|x by_fpcr>" "" => |i| round_bounded(i, Machine::merge), destructive(),
+            bits("01100101 00 010 wide sz by_fpcr 101 pg:3 zn:5 zd:5"), syntax("<zd>.<T>, <pg>/m, <zn>.<T>");
+        "frint<32|64 wide><z|x by_fpcr>" "" => |i| round_bounded(i, Machine::zero_others),
+            bits("01100100 00 01110 wide 1 sz by_fpcr pg:3 zn:5 zd:5"), syntax("<zd>.<T>, <pg>/z, <zn>.<T>");
+    }
+    {
         bits("01100101 size:2 001 opc:3 001100 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>"),
         needs(Requires::SVE);
         "frecpe"  "opc=110" => |i| unpredicated(i, Frecpe), is(Operation::Float(Float::ReciprocalEstimate));
         "frsqrte" "opc=111" => |i| unpredicated(i, Frsqrte), is(Operation::Float(Float::ReciprocalRootEstimate));
         "fexpa"   "" => |i| unpredicated(i, Fexpa), bits("00000100 size:2 1 00000 101110 zn:5 zd:5"),
-            needs(Requires::SVE.not_streaming()), is(Operation::Float(Float::Bitwise));
+            needs(Requires::FEXPA), is(Operation::Float(Float::Bitwise));
     }
     {
         define("value = fpimm(imm8)"),
@@ -63,6 +91,24 @@ fn merging(i: &Decoded, operation: FloatUnary) -> Option<Op> {
 pub(super) fn merging_short_cut(i: &Decoded, operation: FloatUnary) -> Option<Op> {
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.float_unary().run(d, cpu.z(op.n), cpu.fpcr)));
     Some(i.op(run).with(operation.kernel(format(i)?)))
+}
+
+fn zeroing(i: &Decoded, operation: FloatUnary) -> Option<Op> {
+    let f = Float::Unary(operation, format(i)?);
+    i.means(|m| m.zero_others(Value::apply(f, &[m.zn()])));
+    zeroing_short_cut(i, operation)
+}
+
+pub(super) fn zeroing_short_cut(i: &Decoded, operation: FloatUnary) -> Option<Op> {
+    let run = effect!(|cpu, op| {
+        zero_others(cpu, op, |d| op.float_unary().run(d, cpu.z(op.n), cpu.fpcr));
+    });
+    Some(i.op(run).with(operation.kernel(format(i)?)))
+}
+
+fn round_bounded(i: &Decoded, write: fn(&Machine, Value)) -> Option<Op> {
+    let (format, bits) = (format(i)?, 32 << i.get("wide"));
+    i.general(|m| write(m, float::round_to_bounded(format, m.zn(), bits, i.flag("by_fpcr"))))
 }
 
 fn unpredicated(i: &Decoded, operation: FloatUnary) -> Option<Op> {

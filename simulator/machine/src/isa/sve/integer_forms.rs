@@ -7,7 +7,7 @@ use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
 use svesim_lanes::{ElementSize, Ternary, Vector, permute, vector};
 use svesim_meaning::{Function, Value};
 
-use super::predication::merge;
+use super::predication::{merge, zero_others};
 use crate::cpu::Cpu;
 use crate::op::{Op, Run, effect};
 use crate::table::Decoded;
@@ -34,6 +34,12 @@ pub(super) fn indexed<'a>(cpu: &'a Cpu, op: &Op, size: ElementSize) -> &'a Vecto
 pub(super) fn merging_unary(i: &Decoded, operation: IntUnary) -> Option<Op> {
     i.means(|m| m.merge(Value::apply(operation, &[m.zn()])));
     let run = effect!(|cpu, op| merge(cpu, op, |d| op.unary().run(d, cpu.z(op.n))));
+    i.op(run).applying(operation, i.size())
+}
+
+pub(super) fn zeroing_unary(i: &Decoded, operation: IntUnary) -> Option<Op> {
+    i.means(|m| m.zero_others(Value::apply(operation, &[m.zn()])));
+    let run = effect!(|cpu, op| zero_others(cpu, op, |d| op.unary().run(d, cpu.z(op.n))));
     i.op(run).applying(operation, i.size())
 }
 

@@ -1,6 +1,6 @@
 //! SVE2's unpredicated operations into an accumulator, its indexed multiplies, and bit permutes.
 
-use svesim_features::{Feature, Requires};
+use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary};
 use svesim_meaning::Value;
 
@@ -41,7 +41,7 @@ families! {
     {
         bits("01000101 size:2 0 zm:5 1011 opc:2 zn:5 zd:5"),
         syntax("<zd>.<T>, <zn>.<T>, <zm>.<T>"),
-        needs(Requires::SVE.and(Feature::SveBitPerm).not_streaming());
+        needs(Requires::SVE_BITPERM);
         "bext" "opc=00" => |i| binary(i, IntBinary::Bext);
         "bdep" "opc=01" => |i| binary(i, IntBinary::Bdep);
         "bgrp" "opc=10" => |i| binary(i, IntBinary::Bgrp);

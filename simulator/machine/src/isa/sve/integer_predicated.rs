@@ -4,7 +4,7 @@ use svesim_features::Requires;
 use svesim_lanes::integer::{IntBinary, IntTernary, IntUnary};
 use svesim_meaning::vector;
 
-use super::integer_forms::{merging, merging_ternary, merging_unary, reversed};
+use super::integer_forms::{merging, merging_ternary, merging_unary, reversed, zeroing_unary};
 use crate::op::Op;
 use crate::table::{Decoded, families};
 
@@ -71,6 +71,24 @@ families! {
         "not"  "opc=1110" => |i| merging_unary(i, IntUnary::Not);
     }
     {
+        bits("00000100 size:2 00 opc:4 101 pg:3 zn:5 zd:5"),
+        syntax("<zd>.<T>, <pg>/z, <zn>.<T>"),
+        needs(Requires::SVE2P2);
+        "sxtb" "opc=0000" => |i| zeroing_unary(i, IntUnary::Sxtb);
+        "uxtb" "opc=0001" => |i| zeroing_unary(i, IntUnary::Uxtb);
+        "sxth" "opc=0010" => |i| zeroing_unary(i, IntUnary::Sxth);
+        "uxth" "opc=0011" => |i| zeroing_unary(i, IntUnary::Uxth);
+        "sxtw" "opc=0100" => |i| zeroing_unary(i, IntUnary::Sxtw);
+        "uxtw" "opc=0101" => |i| zeroing_unary(i, IntUnary::Uxtw);
+        "abs"  "opc=0110" => |i| zeroing_unary(i, IntUnary::Abs);
+        "neg"  "opc=0111" => |i| zeroing_unary(i, IntUnary::Neg);
+        "cls"  "opc=1000" => |i| zeroing_unary(i, IntUnary::Cls);
+        "clz"  "opc=1001" => |i| zeroing_unary(i, IntUnary::Clz);
+        "cnt"  "opc=1010" => |i| zeroing_unary(i, IntUnary::Cnt);
+        "cnot" "opc=1011" => |i| zeroing_unary(i, IntUnary::Cnot);
+        "not"  "opc=1110" => |i| zeroing_unary(i, IntUnary::Not);
+    }
+    {
         bits("01000100 size:2 0 opc:5 100 pg:3 zm:5 zdn:5"),
         syntax("<zdn>.<T>, <pg>/m, <zdn>.<T>, <zm>.<T>"),
         needs(Requires::SVE2),
@@ -113,6 +131,15 @@ families! {
         "ursqrte" "opc=0001" => |i| merging_unary(i, IntUnary::Ursqrte);
         "sqabs"   "opc=1000" => |i| merging_unary(i, IntUnary::Sqabs);
         "sqneg"   "opc=1001" => |i| merging_unary(i, IntUnary::Sqneg);
+    }
+    {
+        bits("01000100 size:2 00 opc:4 101 pg:3 zn:5 zd:5"),
+        syntax("<zd>.<T>, <pg>/z, <zn>.<T>"),
+        needs(Requires::SVE2P2);
+        "urecpe"  "opc=0010" => |i| zeroing_unary(i, IntUnary::Urecpe);
+        "ursqrte" "opc=0011" => |i| zeroing_unary(i, IntUnary::Ursqrte);
+        "sqabs"   "opc=1010" => |i| zeroing_unary(i, IntUnary::Sqabs);
+        "sqneg"   "opc=1011" => |i| zeroing_unary(i, IntUnary::Sqneg);
     }
     {
         bits("01000100 size:2 00010 u 101 pg:3 zm:5 zdn:5"),

@@ -1,4 +1,4 @@
-//! SVE, SVE2 and SVE2.1.
+//! SVE and SVE2, up to SVE2.2.
 
 pub(super) mod access;
 mod broadcast;
@@ -30,6 +30,7 @@ mod integer_reduction;
 mod integer_unpredicated;
 mod integer_widening;
 mod load_broadcast;
+mod look_up;
 mod movprfx;
 mod multi_vector;
 mod operands;
@@ -74,6 +75,7 @@ pub(super) static GROUPS: &[&Group] = &[
     &integer_unpredicated::GROUP,
     &integer_widening::GROUP,
     &load_broadcast::GROUP,
+    &look_up::GROUP,
     &movprfx::GROUP,
     &multi_vector::GROUP,
     &permute_predicate::GROUP,

@@ -11,7 +11,7 @@ impl Machine {
     }
 
     /// That of half a lane.
-    pub(super) fn narrow_size(&self) -> ElementSize {
+    pub(in crate::isa) fn narrow_size(&self) -> ElementSize {
         ElementSize::from_bits(self.size.bits() / 2).expect("the lanes are no bytes")
     }
 
@@ -51,7 +51,7 @@ impl Machine {
     }
 
     /// The low 16 bits of a P register.
-    pub(super) fn counter(&self, n: u8) -> Value {
+    pub(in crate::isa) fn counter(&self, n: u8) -> Value {
         Value::read(Place::P(n, ElementSize::B), 1, 16).reinterpret(16)
     }
 

@@ -1,4 +1,4 @@
-//! Permutes of a vector under a predicate: compacting, splicing, reversing within lanes, and
+//! Permutes of a vector under a predicate: compacting, expanding, splicing, reversing within lanes, and
 //! extracting the last active lane.
 
 use svesim_features::Requires;
@@ -6,7 +6,7 @@ use svesim_lanes::integer::IntUnary;
 use svesim_lanes::{Partition, permute};
 use svesim_meaning::{Bits, Value, vector};
 
-use super::integer_forms::{SVE2P1_OR_SME, merging_unary};
+use super::integer_forms::{SVE2P1_OR_SME, merging_unary, zeroing_unary};
 use crate::definition::Machine;
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
@@ -23,18 +23,30 @@ families! {
         "rbit" "opc=0111" => |i| merging_unary(i, IntUnary::Rbit);
     }
     {
-        bits("00000101 00 101110 100 pg:3 zn:5 zd:5"),
-        define("size = 4"),
-        syntax("<zd>.q, <pg>/m, <zn>.q"),
-        needs(SVE2P1_OR_SME);
-        "revd" "" => |i| i.general(|m| m.merge(m.zn().reverse_parts(64)));
+        bits("00000101 size:2 10 opc:4 101 pg:3 zn:5 zd:5"),
+        syntax("<zd>.<T>, <pg>/z, <zn>.<T>"),
+        needs(Requires::SVE2P2);
+        "revb" "opc=0100" => |i| zeroing_unary(i, IntUnary::Revb);
+        "revh" "opc=0101" => |i| zeroing_unary(i, IntUnary::Revh);
+        "revw" "opc=0110" => |i| zeroing_unary(i, IntUnary::Revw);
+        "rbit" "opc=0111" => |i| zeroing_unary(i, IntUnary::Rbit);
     }
     {
-        bits("00000101 size:2 10 opc:4 100 pg:3 zn:5 zd:5"),
-        needs(Requires::SVE.not_streaming());
-        "compact" "opc=0001 size=1x" => compact,
-            syntax("<zd>.<T>, <pg>, <zn>.<T>");
-        "splice" "opc=1101" => |i| splice(i, i.get("zn") + 1),
+        bits("00000101 00 101110 10 z pg:3 zn:5 zd:5"),
+        define("size = 4");
+        "revd" "z=0" => |i| i.general(|m| m.merge(m.zn().reverse_parts(64))),
+            syntax("<zd>.q, <pg>/m, <zn>.q"), needs(SVE2P1_OR_SME);
+        "revd" "z=1" => |i| i.general(|m| m.zero_others(m.zn().reverse_parts(64))),
+            syntax("<zd>.q, <pg>/z, <zn>.q"), needs(Requires::SVE2P2);
+    }
+    {
+        bits("00000101 size:2 1 opc:5 100 pg:3 zn:5 zd:5"),
+        syntax("<zd>.<T>, <pg>, <zn>.<T>"),
+        needs(Requires::SVE2P2);
+        "compact" "opc=00001 size=0x" => compact;
+        "compact" "opc=00001 size=1x" => compact, needs(Requires::COMPACT);
+        "expand" "opc=10001" => |i| i.general(|m| m.set_zd(vector::expand(m.pg(), m.zn())));
+        "splice" "opc=01101" => |i| splice(i, i.get("zn") + 1),
             syntax("<zd>.<T>, <pg>, {<zn>.<T> * 2}"),
             needs(Requires::SVE2);
     }

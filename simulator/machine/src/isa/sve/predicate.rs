@@ -36,6 +36,13 @@ macro_rules! logic {
 
 families! {
     {
+        bits("00100101 size:2 1000 opc:2 10 pg:4 0 pn:4 rd:5"),
+        syntax("<x rd>, <pg>, <pn>.<T>"),
+        needs(Requires::SVE2P2);
+        "firstp" "opc=01" => |i| index_of_active(i, predicate::leading_inactive);
+        "lastp"  "opc=10" => |i| index_of_active(i, |mask| predicate::end_of_active(mask) - 1);
+    }
+    {
         bits("00100101 op s 00 pm:4 01 pg:4 o2 pn:4 o3 pd:4"),
         syntax("<pd>.b, <pg>/z, <pn>.b, <pm>.b"),
         needs(Requires::SVE);
@@ -191,4 +198,12 @@ fn extract<const REGISTERS: u8>(i: &Decoded) -> Option<Op> {
             cpu.set_p(op.d + part, predicate.lanes_only(op.size));
         }
     })))
+}
+
+/// The index that `find` gives among the lanes that are active in both Pg and Pn, or -1 if none is.
+fn index_of_active(i: &Decoded, find: fn(Value) -> Value) -> Option<Op> {
+    i.general(|m| {
+        let mask = m.pg() & m.p(m.n, m.size);
+        m.set_x(m.d, mask.any().select(find(mask).zext(64), -1));
+    })
 }

@@ -16,3 +16,12 @@ pub(super) fn merge(cpu: &Cpu, op: &Op, compute: impl FnOnce(&Vector)) {
         select::merge(zd, pg, op.size, cpu.scratch(0));
     }
 }
+
+/// `/z`: has `compute` fill Zd, and clears its inactive lanes.
+#[inline(always)]
+pub(super) fn zero_others(cpu: &Cpu, op: &Op, compute: impl FnOnce(&Vector)) {
+    compute(cpu.z(op.d));
+    if !cpu.is_all(op.g, op.size) {
+        select::zero_inactive(cpu.z(op.d), cpu.p(op.g), op.size);
+    }
+}
