@@ -63,6 +63,9 @@ pub struct Options {
     pub target_function: Option<String>,
     /// From 1 to 16. Empty means 1, 2, 4, 8 and 16. They are cut to a function's `vscale_range`.
     pub vscales: Vec<u32>,
+    /// Streaming lengths in the same unit, each a power of two. Empty means the normal length, and
+    /// in a check of code that can see both, a longer and a shorter one too.
+    pub svls: Vec<u32>,
     /// Trials at each vscale.
     pub trials: u32,
     /// The same seed gives the same report, on any host and with any number of jobs.
@@ -107,6 +110,7 @@ impl Default for Options {
             functions: Vec::new(),
             target_function: None,
             vscales: Vec::new(),
+            svls: Vec::new(),
             trials: 256,
             seed: 0,
             proving: Proving::Brief,
@@ -142,12 +146,25 @@ impl Options {
         vscales.into_iter().map(length).collect()
     }
 
+    pub(crate) fn streaming_lengths(&self) -> Result<Vec<VectorLength>, Error> {
+        let length = |svl: u32| {
+            VectorLength::from_vscale(svl).filter(|_| svl.is_power_of_two()).ok_or_else(|| {
+                Error::usage(format!("a streaming length is 1, 2, 4, 8 or 16, and not {svl}"))
+            })
+        };
+        std::collections::BTreeSet::from_iter(&self.svls)
+            .into_iter()
+            .map(|&it| length(it))
+            .collect()
+    }
+
     /// The vector lengths, if a check can be made with these options.
     pub(crate) fn for_checking(&self) -> Result<Vec<VectorLength>, Error> {
         if self.trials == 0 {
             return Err(Error::usage("a check needs at least one trial"));
         }
         self.solver_words()?;
+        self.streaming_lengths()?;
         if let Some(folder) = &self.dump_smt {
             let refusal = |error| format!("cannot make the folder {}: {error}", folder.display());
             std::fs::create_dir_all(folder)
@@ -245,7 +262,10 @@ impl Options {
     pub(crate) fn flags(&self, function: Option<&str>, vscales: &str) -> String {
         let mut words: Vec<(&str, String)> =
             function.map(|name| ("--function", name.to_owned())).into_iter().collect();
-        words.extend([("--vscale", vscales.to_owned()), ("--seed", self.seed.to_string())]);
+        words.push(("--vscale", vscales.to_owned()));
+        let svls = Vec::from_iter(self.svls.iter().map(u32::to_string));
+        words.extend((!svls.is_empty()).then(|| ("--svl", svls.join(","))));
+        words.push(("--seed", self.seed.to_string()));
         words.extend(
             (self.trials != Self::default().trials).then(|| ("--trials", self.trials.to_string())),
         );

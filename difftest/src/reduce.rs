@@ -127,7 +127,7 @@ impl Reducer<'_> {
             };
         };
         options.functions = vec![witness.finding.head.function.clone()];
-        options.vscales = vec![example.vscale];
+        (options.vscales, options.svls) = (vec![example.vscale], Vec::from_iter(example.svl));
         // Many candidates loop for ever, and a limit that is fitted to each would grow for seconds.
         options.max_steps = witness.finding.max_steps().map_or(options.max_steps, StepLimit::Steps);
         let Options { seed, trials: usual, .. } = Options::default();

@@ -5,13 +5,12 @@ use std::io::Write;
 
 use rayon::prelude::*;
 use svesim_exec::signature::{Signature, in_range};
-use svesim_exec::{Conditions, Engine, Refusal, Setup, describe, show};
+use svesim_exec::{Conditions, Engine, Lengths, Refusal, Setup, describe, shared_za, show};
 use svesim_features::Features;
 use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Temper};
 use svesim_interp::Aliasing;
 use svesim_ir::Function;
-use svesim_lanes::VectorLength;
 use svesim_load::File;
 use svesim_load::link::{self, Linked};
 use svesim_memory::{Bounds, Cause, Effects, Memory, Stop};
@@ -57,7 +56,7 @@ struct Job<'a> {
     file: &'a File,
     options: &'a Options,
     header: Function,
-    lengths: Vec<VectorLength>,
+    lengths: Vec<Lengths>,
     features: Features,
     linked: Linked,
 }
@@ -104,21 +103,28 @@ impl<'a> Job<'a> {
                 "the vscale_range of @{name} rules out every vscale that was asked for"
             )));
         }
-        let features = options.given_features()?.unwrap_or(Features::ALL);
+        let svls = options.streaming_lengths()?;
+        let lengths = lengths.into_iter().map(Lengths::alike).flat_map(|alike| match &svls[..] {
+            [] => vec![alike],
+            svls => svls.iter().map(|&streaming| Lengths { streaming, ..alike }).collect(),
+        });
+        let lengths = lengths.collect();
+        let features = options.given_features()?.unwrap_or(Features::DEFAULT);
         Ok(Self { file, options, header, lengths, features, linked: link::link(&[file], true) })
     }
 
-    fn run(&self, vl: VectorLength, out: Option<&mut (dyn Write + '_)>) -> Result<Run, Error> {
+    fn run(&self, lengths: Lengths, out: Option<&mut (dyn Write + '_)>) -> Result<Run, Error> {
         let lacking = |name| {
             Ok(Run {
                 reason: Some(format!("svesim lacks {name}")),
-                ..Run::new(vl, Outcome::Unsupported)
+                ..Run::new(lengths.normal, Outcome::Unsupported)
             })
         };
-        let signature = match Signature::new(&self.header, vl) {
-            Ok(signature) => signature,
-            Err(name) => return lacking(name),
-        };
+        let signature =
+            match Signature::new(&self.header, self.file.ir_function(&self.header.name), lengths) {
+                Ok(signature) => signature,
+                Err(name) => return lacking(name),
+            };
         let engine = match Engine::new(
             (self.file, &self.linked.sides[0]),
             &self.header.name,
@@ -129,7 +135,7 @@ impl<'a> Job<'a> {
                     &self.header,
                     &svesim_tools::CommandFlags::of(""),
                 ),
-                ..Conditions::new(vl, self.features)
+                ..Conditions::new(lengths, self.features)
             },
         ) {
             Ok(engine) => engine,
@@ -141,7 +147,7 @@ impl<'a> Job<'a> {
         let sampler = Sampler { alignments, ..Sampler::new(&signature, &known, self.options.seed) };
         let trial = sampler.plain(0, Temper::Small);
         let mut memory = Memory::with_globals(self.linked.shared.clone());
-        trial.start(&mut memory, &signature.inputs(&trial.args, vl).0);
+        trial.start(&mut memory, &signature.inputs(&trial.args, signature.vl).0);
         let setup = Setup {
             args: &trial.args,
             choices: trial.choices.clone(),
@@ -156,11 +162,13 @@ impl<'a> Job<'a> {
             border: None,
             watch: None,
         };
+        let svl = engine.svl().or(self.options.svls.first().map(|_| lengths.streaming.vscale()));
         let run = match out {
             None => engine.runner().run(&mut memory, &setup),
-            Some(out) => traced(&engine, &mut memory, &setup, out)?,
+            Some(out) => traced((&engine, svl), &mut memory, &setup, out)?,
         };
-        let mut report = Run { steps: run.steps, ..Run::new(vl, Outcome::Returned) };
+        let mut report =
+            Run { svl, steps: run.steps, ..Run::new(lengths.normal, Outcome::Returned) };
         let generated = |at: usize| {
             signature.leaves[at].input.is_none() && !matches!(known[at], Known::Value(_))
         };
@@ -169,12 +177,29 @@ impl<'a> Job<'a> {
             .map(|at| &signature.leaves[at].name)
             .collect();
         report.generated = explain::arguments(&signature, &trial.args, &memory);
-        report.generated.retain(|argument| names.contains(&&argument.name));
+        let is_generated = |name: &String| match signature
+            .shared
+            .iter()
+            .find(|it| name.starts_with(it.storage.name()))
+        {
+            Some(shared) => shared.argument.is_some_and(generated),
+            None => names.contains(&name),
+        };
+        report.generated.retain(|argument| is_generated(&argument.name));
         match run.result {
             Ok(output) => {
-                report.value = (!output.value.is_empty()).then(|| show::exact(&output.value));
-                report.shown = (!output.value.is_empty()).then(|| show::value(&output.value));
+                let value = &output.value[..signature.own_results()];
+                report.value = (!value.is_empty()).then(|| show::exact(value));
+                report.shown = (!value.is_empty()).then(|| show::value(value));
                 report.written = written(&output.effects, &memory);
+                for it in &signature.shared {
+                    let (old, new) =
+                        (it.argument.map(|at| &trial.args[at]), &output.value[it.result]);
+                    let tiles = shared_za::show(it.storage, new, old)
+                        .into_iter()
+                        .filter(|_| old != Some(new));
+                    report.written.extend(tiles.map(|(name, value)| NamedValue { name, value }));
+                }
             }
             Err(stop) => {
                 report.reason =
@@ -200,6 +225,7 @@ impl<'a> Job<'a> {
             .leaves
             .iter()
             .zip(&known)
+            .filter(|it| it.0.param < self.header.params.len())
             .find(|(leaf, known)| leaf.input.is_none() && matches!(known, Known::Nothing))
         {
             Some((leaf, _)) => {
@@ -214,13 +240,14 @@ impl<'a> Job<'a> {
 }
 
 fn traced(
-    engine: &Engine,
+    (engine, svl): (&Engine, Option<u32>),
     memory: &mut Memory,
     setup: &Setup,
     out: &mut dyn Write,
 ) -> Result<svesim_exec::Run, Error> {
     let lines: Vec<&str> = engine.file.text.lines().collect();
-    let mut result = writeln!(out, "vscale {}", engine.vl.vscale());
+    let mut result =
+        writeln!(out, "{}", crate::report::lengths(engine.lengths.normal.vscale(), svl));
     let mut note = |place, values: &[(String, String)]| {
         // One MIR instruction may be several of IR, and those that only lead to its value have no name.
         let is_step = |(_, inst): (_, &svesim_ir::Inst)| {

@@ -1,6 +1,5 @@
 //! A function as data, for a prover.
 
-use svesim_interp::Environment;
 use svesim_interp::meaning::Meaning;
 
 use crate::conduct::{Conduct, READ, WRITE};
@@ -20,19 +19,16 @@ impl Engine<'_> {
             return Err("fast-math".into());
         } else if !self.reliance.modes.is_empty() || self.entry_has("strictfp") {
             return Err("strict floating point".into());
+        } else if !self.shared.is_empty() || self.sme.reads_svl || self.sme.manages_za {
+            return Err("ZA".into());
         } else if !self.companions.is_empty() {
             return Err("a variable that only its own file can name".into());
         }
-        match (&self.kind, self.file.module()) {
+        match (&self.kind, self.environment) {
             (Kind::Machine(function), _) => function.body().map(Body::Machine),
-            (_, module) => {
-                let (module, &Self { vl, features, mode, .. }) = (module.expect("it is IR"), self);
-                let environment =
-                    Environment { module, addresses: &self.side.addresses, vl, features, mode };
-                Meaning::new(environment, self.prototypes.entry)
-                    .map(Body::Ir)
-                    .map_err(|it| it.message)
-            }
+            (_, environment) => Meaning::new(environment.expect("it is IR"), self.prototypes.entry)
+                .map(Body::Ir)
+                .map_err(|it| it.message),
         }
     }
 

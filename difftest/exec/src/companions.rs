@@ -150,9 +150,9 @@ impl<'a> Engine<'a> {
     ) -> Option<([Self; 2], Prototype)> {
         let header = self.file.ir_function(names[0]).filter(|it| is_repeatable(it))?;
         let fits = target.file.ir_function(names[1]).is_none_or(|it| same_interface(header, it));
-        let signature = Signature::new(header, self.vl)
+        let signature = Signature::new(header, Some(header), self.lengths)
             .ok()
-            .filter(|_| fits && target.file.defines(names[1]))?;
+            .filter(|it| fits && it.shared.is_empty() && target.file.defines(names[1]))?;
         let engine = |at: usize, like: &Self| {
             Self::new((like.file, like.side), names[at], &signature, &conditions[at]).ok()
         };
@@ -160,7 +160,8 @@ impl<'a> Engine<'a> {
         theirs.file.module().inspect(|module| ours.prototypes.trust_library(module));
         let header = Function { blocks: Vec::new(), insts: Vec::new(), ..header.clone() };
         // What fast-math leaves open is followed within one call alone.
-        let prototype = Prototype::of(header, self.vl).filter(|_| ours.fast_math().is_none())?;
+        let prototype = Prototype::of(header, [signature.vl, self.lengths.streaming])
+            .filter(|_| ours.fast_math().is_none())?;
         Some(([ours, theirs], prototype))
     }
 

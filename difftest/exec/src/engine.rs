@@ -1,6 +1,8 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
-use svesim_features::{Features, Mode};
+use svesim_features::Feature;
+use svesim_features::Mode;
+use svesim_interp::interface::Interface;
 use svesim_interp::{Environment, FastMath, Site, Stance};
 use svesim_ir::Op;
 use svesim_lanes::{ElementSize, VectorLength};
@@ -9,16 +11,23 @@ use svesim_tools::Error;
 
 use crate::blocks::{self, Block};
 use crate::calls::Caller;
+use crate::lengths::{Lengths, SmeUse};
 use crate::machine;
 use crate::prototype::Prototypes;
 use crate::reliance::Reliance;
 use crate::run::{Conditions, Place};
-use crate::signature::Signature;
+use crate::shared_za::Shared;
+use crate::signature::{Signature, is_scalable};
 
 /// A function, ready to run at one vector length.
 pub struct Engine<'a> {
     pub file: &'a File,
+    pub lengths: Lengths,
+    /// In the body of IR, or on entry to machine code.
+    pub mode: Mode,
     pub vl: VectorLength,
+    pub sme: SmeUse,
+    pub(crate) shared: Vec<Shared>,
     pub blocks: Vec<Block>,
     pub side: &'a link::Side,
     pub prototypes: Prototypes,
@@ -26,8 +35,8 @@ pub struct Engine<'a> {
     pub(crate) companions: Vec<Engine<'a>>,
     pub(crate) kind: Kind<'a>,
     pub reliance: Reliance,
-    pub(crate) features: Features,
-    pub(crate) mode: Mode,
+    /// What IR was compiled for.
+    pub(crate) environment: Option<Environment<'a>>,
 }
 
 pub(crate) enum Kind<'a> {
@@ -41,6 +50,31 @@ pub enum Refusal {
     Error(Error),
 }
 
+/// A line of assembly that names no symbol.
+struct Bare;
+
+impl svesim_machine::Resolver for Bare {
+    fn pc(&self) -> u64 {
+        0
+    }
+
+    fn evaluate(&self, text: &str) -> Result<svesim_machine::Value, svesim_machine::EncodeError> {
+        let message = format!("`{text}` is not a number");
+        Err(svesim_machine::EncodeError::Malformed { column: 1, message })
+    }
+}
+
+/// The interpreter's [`Instructions`](svesim_interp::Instructions).
+pub fn instruction(
+    text: &str,
+    vl: VectorLength,
+    svl: VectorLength,
+) -> Result<(svesim_meaning::Graph, svesim_features::Requires), String> {
+    let word = svesim_machine::encode(text, &Bare).map_err(|error| error.to_string())?;
+    let instruction = svesim_machine::decode(word, 0).ok_or("it does not decode")?;
+    Ok((instruction.meaning(vl, svl), instruction.requires()))
+}
+
 impl<'a> Engine<'a> {
     /// `name` is a function that `file` defines.
     pub fn new(
@@ -49,22 +83,35 @@ impl<'a> Engine<'a> {
         signature: &Signature,
         conditions: &Conditions,
     ) -> Result<Self, Refusal> {
-        let Conditions { vl, features, relaxation, .. } = *conditions;
-        let header = file.ir_function(name).unwrap_or(signature.header);
-        let streams = |attribute| header.attributes.has(attribute);
-        // Machine code for a streaming body starts streaming by itself.
-        let streaming = streams("aarch64_pstate_sm_enabled")
-            || streams("aarch64_pstate_sm_body") && file.module().is_some();
-        let mode = if streaming { Mode::Streaming } else { Mode::Normal };
+        let Conditions { lengths, mut features, relaxation, is_mode_forced, .. } = *conditions;
+        // Code that was compiled without SME may still be called in streaming mode.
+        if signature.interface.mode.is_none() && signature.mode == Mode::Streaming {
+            features = features.with(Feature::Sme);
+        }
+        let environment = file.module().map(|module| Environment {
+            nsvl: lengths.normal,
+            svl: lengths.streaming,
+            features,
+            is_mode_forced,
+            instructions: instruction,
+            ..Environment::new(module, &side.addresses, signature.vl)
+        });
+        let environment = environment.map(|it| it.in_mode(signature.mode));
+        let own = file.ir_function(name).map(|it| Interface::of(&it.attributes));
+        let mode = environment.zip(own).map_or(signature.mode, |(it, own)| it.within(own).mode);
+        let vl = lengths.of(mode);
+        if vl != signature.vl && is_scalable(signature.header) {
+            return Err(Refusal::Error(Error::usage(format!(
+                "@{name} takes scalable values into another mode, so the two lengths must be the same"
+            ))));
+        }
         let missing =
             || Refusal::Error(Error::usage(format!("{} has no function {name}", file.name)));
         let (blocks, kind) = match &file.code {
             Code::Ir(module) => {
                 let entry = module.function_index(name).ok_or_else(missing)?;
-                let environment =
-                    Environment { module, addresses: &side.addresses, vl, features, mode };
                 let program = svesim_interp::Program::relaxed(
-                    environment,
+                    environment.expect("it is IR"),
                     entry,
                     relaxation,
                     &conditions.reassociable,
@@ -86,38 +133,56 @@ impl<'a> Engine<'a> {
                     entry,
                     signature,
                     conditions,
-                    mode,
+                    features,
                 )
                 .map_err(Refusal::Unsupported)?;
                 let blocks =
                     blocks::of_machine((program, executable), entry, conditions.declarations);
-                function.look_over(&blocks);
+                function.look_over(&blocks, conditions.declarations);
                 (blocks, Kind::Machine(function))
             }
         };
         let prototypes = match (&kind, file.module()) {
-            (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, vl),
+            (Kind::Ir(program), Some(module)) => Prototypes::of(module, program, lengths),
             _ => Prototypes::default(),
         };
         let engine = Self {
             file,
+            lengths,
+            mode,
             vl,
+            sme: SmeUse::default(),
+            shared: signature.shared.clone(),
             blocks,
             side,
             prototypes,
             companions: Vec::new(),
             kind,
             reliance: Reliance::default(),
-            features,
-            mode,
+            environment,
         };
-        let reliance = match (&engine.kind, &file.code) {
+        let (reliance, mut sme) = match (&engine.kind, &file.code) {
             (Kind::Machine(function), Code::Machine(_, executable)) => {
-                Reliance::of_machine(executable, &function.exclusive_stores)
+                (Reliance::of_machine(executable, &function.exclusive_stores), function.sme)
             }
-            _ => Reliance::of_ir(&engine.functions(), engine.fast_math().is_some()),
+            _ => {
+                let (functions, module) = (engine.functions(), file.module().expect("it is IR"));
+                let reliance = Reliance::of_ir(&functions, engine.fast_math().is_some());
+                (reliance, SmeUse::of_ir(module, &functions))
+            }
         };
-        Ok(Self { reliance, ..engine })
+        sme.is_used |= signature.interface != Interface::PLAIN;
+        Ok(Self { reliance, sme, ..engine })
+    }
+
+    /// The streaming length's vscale, if it can matter.
+    pub fn svl(&self) -> Option<u32> {
+        self.sme.is_used.then(|| self.lengths.streaming.vscale())
+    }
+
+    /// Whether some of its IR runs at another length than the rest.
+    pub fn changes_length(&self) -> bool {
+        self.ir().is_some_and(|it| it.bodies().any(|it| self.lengths.of(it.mode) != self.vl))
     }
 
     pub fn ir(&self) -> Option<&svesim_interp::Program> {

@@ -24,6 +24,7 @@ pub(crate) enum Chance {
     Exclusives = 4,
     FloatEnvironment = 5,
     LeastAlignment = 6,
+    LiveZa = 7,
 }
 
 /// What they choose in one trial.

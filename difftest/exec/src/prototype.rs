@@ -4,7 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
-use svesim_interp::{Shape, Site};
+use svesim_features::Mode;
+use svesim_interp::interface::{Interface, Sharing, Storage};
+use svesim_interp::{Body, LaneType, Shape, Site};
 use svesim_ir::{
     Attribute, Attributes, Call, ConstKind, FpClass, Function, Inst, Module, Op, Param, Tail, Value,
 };
@@ -12,7 +14,8 @@ use svesim_lanes::VectorLength;
 use svesim_memory::Memory;
 
 use crate::conduct::{Conduct, READ, WRITE};
-use crate::variables;
+use crate::lengths::Lengths;
+use crate::{shared_za, variables};
 
 /// The functions that LLVM or GCC knows by name, and so may remove, replace or assume things of.
 static LIBRARY: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -95,7 +98,11 @@ pub struct Prototype {
     /// The variable arguments are among its parameters, since Linux passes them alike.
     pub header: Function,
     pub is_variadic: bool,
-    /// For each leaf of the arguments, its shape and its parameter.
+    pub interface: Interface,
+    /// The length that its shapes are for.
+    pub(crate) vl: VectorLength,
+    /// For each leaf of the arguments, its shape and its parameter. The parts of ZA's state that the
+    /// callee reads come last and have no parameter, and those that it writes end its results.
     pub shapes: Vec<Shape>,
     pub params: Vec<usize>,
     pub results: Vec<Shape>,
@@ -145,7 +152,7 @@ impl Prototype {
         caller: &Function,
         inst: &Inst,
         call: &Call,
-        vl: VectorLength,
+        lengths: [VectorLength; 2],
     ) -> Option<Self> {
         let declared = call.name().and_then(|name| module.function(name));
         let param = |(at, arg): (usize, &svesim_ir::Arg)| Param {
@@ -181,7 +188,7 @@ impl Prototype {
             .return_attributes
             .own
             .extend(inst.attachment("noundef").map(|_| Attribute::Flag("noundef".into())));
-        let plain = Self::of(header, vl)?;
+        let plain = Self::of(header, lengths)?;
         let Self { header, conduct, .. } = &plain;
         let has = |name| header.attributes.has(name);
         let param_has = |name| header.params.iter().any(|it| it.attributes.has(name));
@@ -191,6 +198,7 @@ impl Prototype {
         let promises_more = header.return_attributes.nofpclass().intersects(ordinary)
             || header.return_attributes.has("noalias")
             || param_has("allocalign")
+            || param_has("returned") && plain.interface.parts(Sharing::is_written).count() > 0
             || header.params.iter().any(is_cast);
         let is_known = call.name().is_some_and(is_library) && !has("noreturn")
             || ["allockind", "allocsize", "vector-function-abi-variant"].into_iter().any(has);
@@ -221,18 +229,26 @@ impl Prototype {
         })
     }
 
-    /// Of a plain call to a function with this header. `None` if its types cannot be run.
-    pub(crate) fn of(header: Function, vl: VectorLength) -> Option<Self> {
+    /// Of a plain call to a function with this header, at the current and the streaming length.
+    /// `None` if its types cannot be run.
+    pub(crate) fn of(header: Function, [vl, svl]: [VectorLength; 2]) -> Option<Self> {
         let (mut shapes, mut params) = (Vec::new(), Vec::new());
         for (at, param) in header.params.iter().enumerate() {
             shapes.extend(Shape::of(&param.ty, vl).ok()?);
             params.resize(shapes.len(), at);
         }
+        let (interface, mut results) =
+            (Interface::of(&header.attributes), Shape::of(&header.return_type, vl).ok()?);
+        let shape = |storage| shared_za::shape(storage, LaneType::Int(32), svl);
+        shapes.extend(interface.parts(Sharing::is_read).map(shape));
+        results.extend(interface.parts(Sharing::is_written).map(shape));
         Some(Self {
             is_variadic: false,
+            interface,
+            vl,
             shapes,
             params,
-            results: Shape::of(&header.return_type, vl).ok()?,
+            results,
             conduct: Conduct::of_function(&header),
             is_pure: false,
             is_loose: false,
@@ -251,6 +267,25 @@ impl Prototype {
         (&self.shapes, &self.results) == (&other.shapes, &other.results)
     }
 
+    /// The parts of ZA's state that the callee reads, each with its leaf of the arguments.
+    pub(crate) fn za_arguments(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
+        (self.params.len()..).zip(self.interface.parts(Sharing::is_read))
+    }
+
+    /// Those that it writes, each with its leaf of the results.
+    pub(crate) fn za_results(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
+        let parts = self.interface.parts(Sharing::is_written);
+        (self.results.len() - parts.clone().count()..).zip(parts)
+    }
+
+    /// What a report calls a leaf of the arguments.
+    pub(crate) fn argument_name(&self, leaf: usize) -> String {
+        match self.za_arguments().find(|it| it.0 == leaf) {
+            Some((_, storage)) => format!("an element of {}", storage.name().to_uppercase()),
+            None => format!("argument {}", self.params[leaf] + 1),
+        }
+    }
+
     pub(crate) fn is_speculatable(&self) -> bool {
         self.header.attributes.has("speculatable")
     }
@@ -259,6 +294,10 @@ impl Prototype {
     pub(crate) fn passes_unlike(&self, target: &Self) -> Option<String> {
         if self.header.calling_conv != target.header.calling_conv {
             return Some("uses another calling convention".into());
+        }
+        let shared = |it: &Self| (it.interface.za(), it.interface.sharing.map(Sharing::is_shared));
+        if shared(self) != shared(target) {
+            return Some("uses another ZA interface".into());
         }
         let mut params = self.header.params.iter().zip(&target.header.params).enumerate();
         params.find_map(|(at, (ours, theirs))| {
@@ -290,7 +329,7 @@ type Named = (Option<Arc<str>>, Arc<Prototype>);
 /// Those of one function and its callees.
 #[derive(Default)]
 pub struct Prototypes {
-    by_site: FxHashMap<(usize, u32), Named>,
+    by_site: FxHashMap<(Site, Mode), Named>,
     /// A pure one, if there is any.
     by_name: FxHashMap<Arc<str>, Arc<Prototype>>,
     /// What the target's declarations add, for the functions that LLVM knows by name.
@@ -322,14 +361,11 @@ pub struct Prototypes {
 }
 
 impl Prototypes {
-    pub fn of(module: &Module, program: &svesim_interp::Program, vl: VectorLength) -> Self {
-        let mut functions: Vec<usize> =
-            program.blocks.iter().map(|block| block.site.function).collect();
-        functions.dedup();
-        let mut prototypes = Self { entry: functions[0], ..Self::default() };
-        for (index, function) in
-            functions.into_iter().map(|index| (index, &module.functions[index]))
-        {
+    pub fn of(module: &Module, program: &svesim_interp::Program, lengths: Lengths) -> Self {
+        let mut prototypes = Self { entry: program.blocks[0].site.function, ..Self::default() };
+        for Body { function: index, mode } in program.bodies() {
+            let (function, lengths) =
+                (&module.functions[index], [lengths.of(mode), lengths.streaming]);
             prototypes.note_promises(function);
             prototypes.has_null_bases |= has_null_bases(function);
             for (id, inst) in function.instructions() {
@@ -352,7 +388,7 @@ impl Prototypes {
                     continue;
                 }
                 let Some(prototype) =
-                    Prototype::new(module, function, inst, call, vl).map(Arc::new)
+                    Prototype::new(module, function, inst, call, lengths).map(Arc::new)
                 else {
                     continue;
                 };
@@ -365,7 +401,9 @@ impl Prototypes {
                 {
                     prototypes.by_name.insert(name, prototype.clone());
                 }
-                prototypes.by_site.insert((index, id.0), (name, prototype));
+                prototypes
+                    .by_site
+                    .insert((Site { function: index, inst: id }, mode), (name, prototype));
             }
         }
         prototypes
@@ -415,8 +453,8 @@ impl Prototypes {
         self.known.get(callee.symbol()?)
     }
 
-    pub(crate) fn at(&self, site: Site) -> Option<&(Option<Arc<str>>, Arc<Prototype>)> {
-        self.by_site.get(&(site.function, site.inst.0))
+    pub(crate) fn at(&self, site: Site, mode: Mode) -> Option<&Named> {
+        self.by_site.get(&(site, mode))
     }
 
     pub(crate) fn named(&self, callee: &Callee) -> Option<&Arc<Prototype>> {

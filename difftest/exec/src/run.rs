@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use svesim_features::Features;
 use svesim_interp::{Aliasing, Choices, Leaf, Relaxation, Site};
-use svesim_lanes::VectorLength;
 use svesim_memory::{Bounds, Effects, Ending, Memory, Stop};
 
 use crate::duties::Duties;
 use crate::event::{Policy, Transcript};
+use crate::lengths::Lengths;
 use crate::platform::{Observed, Platform};
 
 /// An instruction.
@@ -21,7 +21,7 @@ pub enum Place {
 
 /// What a side runs under, beyond what its file says.
 pub struct Conditions<'a> {
-    pub vl: VectorLength,
+    pub lengths: Lengths,
     pub features: Features,
     /// What is allowed of every floating-point operation of IR.
     pub relaxation: Relaxation,
@@ -31,21 +31,24 @@ pub struct Conditions<'a> {
     pub red_zone: bool,
     /// Whether an option of llc gave the header its streaming mode. llc then keeps it for calls.
     pub is_mode_forced: bool,
+    /// Whether its callers may have a lazy save set up, even if it never looks for one.
+    pub may_be_dormant: bool,
     pub duties: Duties,
     /// The IR that declares what machine code calls.
     pub declarations: Option<&'a svesim_ir::Module>,
 }
 
 impl Conditions<'_> {
-    pub fn new(vl: VectorLength, features: Features) -> Self {
+    pub fn new(lengths: Lengths, features: Features) -> Self {
         let (relaxation, reassociable, duties) = Default::default();
         Self {
-            vl,
+            lengths,
             features,
             relaxation,
             reassociable,
             red_zone: false,
             is_mode_forced: false,
+            may_be_dormant: false,
             duties,
             declarations: None,
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use svesim_interp::interface::{Interface, Sharing};
+use svesim_interp::za::{Contents, Za};
 use svesim_interp::{Choices, Interpreter, Leaf, Visits};
 use svesim_ir::Value;
 use svesim_memory::{Bounds, Cause, Memory, Rules, STACK_TOP, Stop};
@@ -43,11 +45,31 @@ impl Engine<'_> {
     pub fn runner_against<'r>(&'r self, source: &'r Engine<'r>) -> Runner<'r> {
         let state = match &self.kind {
             Kind::Ir(program) => State::Ir(Box::new(Interpreter::new(program))),
-            Kind::Machine(function) => {
-                State::Machine(Box::new(machine::Runner::new(function, self.vl)))
-            }
+            Kind::Machine(function) => State::Machine(Box::new(machine::Runner::new(function))),
         };
         Runner { engine: self, source, state, pace: None, is_probed_once: false, seen: None }
+    }
+
+    /// For IR. What is shared and is no argument may be anything.
+    fn za_on_entry(&self, setup: &Setup) -> Za {
+        let (mut za, own) = (Za::default(), self.entry().map(Interface::of_function));
+        let own = own.into_iter().flat_map(|it| it.parts(Sharing::is_shared));
+        for storage in own.chain(self.shared.iter().map(|it| it.storage)) {
+            let given =
+                self.shared.iter().find(|it| it.storage == storage).and_then(|it| it.argument);
+            za[storage] = match given {
+                Some(leaf) => Contents::of(&setup.args[leaf]),
+                None => {
+                    let mut any = Contents::zero(storage.bytes(self.lengths.streaming));
+                    match setup.choices.marks_open() {
+                        true => any.make_undef(),
+                        false => svesim_lanes::junk::fill(&mut any.bytes, setup.junk_seed, 0),
+                    }
+                    any
+                }
+            };
+        }
+        za
     }
 }
 
@@ -203,6 +225,9 @@ impl Runner<'_> {
                 if setup.platform.notes_all_accesses {
                     memory.log_transfers();
                 }
+                if engine.sme.is_used {
+                    interpreter.za = engine.za_on_entry(setup);
+                }
                 let outcome = interpreter.run(
                     setup.args,
                     memory,
@@ -219,8 +244,10 @@ impl Runner<'_> {
                     calls.accesses = observed.accesses.clone();
                 }
                 let defined = choices.usage.defined_bits.iter().filter(|it| it.0 == outcome.site);
-                let output = |value| Output {
-                    value,
+                let shared =
+                    engine.shared.iter().map(|it| interpreter.za[it.storage].to_leaf(it.shape));
+                let output = |value: Vec<Leaf>| Output {
+                    value: value.into_iter().chain(shared).collect(),
                     defined_bits: defined.map(|it| (it.1, it.2)).collect(),
                     effects: memory.effects(),
                     observed,
@@ -354,8 +381,10 @@ impl Runner<'_> {
         lane: usize,
     ) -> Option<Place> {
         let Kind::Machine(function) = &self.engine.kind else { return None };
+        let shared = self.engine.shared.iter().find(|it| it.result == leaf);
+        let register = shared.map(|it| it.storage.name().to_owned());
         let (register, mut last, mut previous) =
-            (function.result_register(leaf, lane, self.engine.vl), None, None);
+            (register.or(function.result_register(leaf, lane, self.engine.vl)), None, None);
         let mut note = |at: Place, values: &[(String, String)]| {
             previous = Some(at);
             if values.iter().any(|(name, _)| Some(registers::widest(name)) == register) {

@@ -1,19 +1,37 @@
 //! What a function takes and gives, and what its attributes promise of its arguments.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use svesim_features::Mode;
+use svesim_interp::interface::Interface;
 use svesim_interp::{Form, LaneType, Leaf, Shape};
 use svesim_ir::mir::REGISTER_ATTRIBUTE;
-use svesim_ir::{Function, Param};
+use svesim_ir::{Attribute, Function, Param, Type};
 use svesim_lanes::VectorLength;
 use svesim_memory::{Input, input_slot};
+
+use crate::lengths::Lengths;
+use crate::shared_za::{self, Shared};
+
+/// It stands for ZA or ZT0, which are no parameters of IR.
+static SHARED_STATE: LazyLock<Param> = LazyLock::new(|| {
+    let mut param = Param { ty: Type::Void, name: None, attributes: Default::default() };
+    param.attributes.own.push(Attribute::Flag("noundef".into()));
+    param
+});
 
 /// A function's header at one vector length.
 pub struct Signature<'a> {
     pub header: &'a Function,
-    /// The leaves of all the parameters, in order.
+    pub interface: Interface,
+    /// On entry.
+    pub mode: Mode,
+    pub vl: VectorLength,
+    /// The leaves of all the parameters, in order. Those of `shared` follow them, here and in the result.
     pub leaves: Vec<ParamLeaf>,
     pub result: Vec<Shape>,
+    pub shared: Vec<Shared>,
 }
 
 pub struct ParamLeaf {
@@ -68,8 +86,16 @@ fn promised_bytes(param: &Param, vl: VectorLength) -> u64 {
 }
 
 impl<'a> Signature<'a> {
-    /// The error names what svesim lacks.
-    pub fn new(header: &'a Function, vl: VectorLength) -> Result<Self, String> {
+    /// `body` is the function, if it is IR. The error names what svesim lacks.
+    pub fn new(
+        header: &'a Function,
+        body: Option<&Function>,
+        lengths: Lengths,
+    ) -> Result<Self, String> {
+        let interface = Interface::of(&header.attributes);
+        let interface = body.map_or(interface, |it| interface.with_body(it));
+        let mode = interface.entry_mode(lengths.mode);
+        let vl = lengths.of(mode);
         if header.variadic {
             return Err("variadic functions".into());
         }
@@ -90,11 +116,36 @@ impl<'a> Signature<'a> {
                 leaves.push(ParamLeaf { param, name, shape, input });
             }
         }
-        Ok(Self { header, leaves, result: Shape::of(&header.return_type, vl)? })
+        let mut result = Shape::of(&header.return_type, vl)?;
+        let shared =
+            shared_za::of((interface, body), lengths.streaming, [leaves.len(), result.len()]);
+        for (param, &Shared { storage, shape, argument, .. }) in
+            (header.params.len()..).zip(&shared)
+        {
+            let name = format!("${}", storage.name());
+            leaves.extend(argument.map(|_| ParamLeaf { param, name, shape, input: None }));
+            result.push(shape);
+        }
+        Ok(Self { header, interface, mode, vl, leaves, result, shared })
+    }
+
+    /// Whether its inputs are other ones at another length.
+    pub fn is_scalable(&self) -> bool {
+        is_scalable(self.header) || !self.shared.is_empty()
+    }
+
+    /// The part of ZA's state that a leaf of the arguments is.
+    pub fn shared_argument(&self, leaf: usize) -> Option<&Shared> {
+        self.shared.iter().find(|it| it.argument == Some(leaf))
+    }
+
+    /// How many leaves of the result are the function's own.
+    pub fn own_results(&self) -> usize {
+        self.result.len() - self.shared.len()
     }
 
     pub fn param(&self, leaf: &ParamLeaf) -> &'a Param {
-        &self.header.params[leaf.param]
+        self.header.params.get(leaf.param).unwrap_or(&SHARED_STATE)
     }
 
     pub fn promised_bytes(&self, leaf: &ParamLeaf, vl: VectorLength) -> u64 {

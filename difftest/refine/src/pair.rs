@@ -2,10 +2,10 @@
 
 use svesim_analysis::Survey;
 use svesim_exec::signature::Signature;
-use svesim_exec::{Conditions, Duties, Engine, Pace, Refusal};
+use svesim_exec::{Conditions, Duties, Engine, Lengths, Pace, Refusal};
 use svesim_features::Features;
+use svesim_interp::interface::Interface;
 use svesim_ir::Function;
-use svesim_lanes::VectorLength;
 use svesim_load::Sides;
 use svesim_tools::CommandFlags;
 
@@ -27,11 +27,12 @@ pub struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    /// With the source at the first length, and the target at the second.
-    pub fn at(&self, lengths: [VectorLength; 2]) -> Result<Pair<'a>, Refusal> {
+    /// With the source at the first lengths, and the target at the second.
+    pub fn at(&self, lengths: [Lengths; 2]) -> Result<Pair<'a>, Refusal> {
         let Self { comparison, sides, flags, header, target_name, features } = *self;
-        let signature = Signature::new(header, lengths[0]).map_err(Refusal::Unsupported)?;
         let files = [&*sides.source, &*sides.target];
+        let body = files[0].ir_function(&header.name).or(files[1].ir_function(target_name));
+        let signature = Signature::new(header, body, lengths[0]).map_err(Refusal::Unsupported)?;
         let mut conditions = [0, 1].map(|at| Conditions {
             red_zone: red_zone::applies(files[at], header, flags),
             is_mode_forced: flags.streaming.is_some() && sides.target.module().is_none(),
@@ -43,10 +44,13 @@ impl<'a> Pairing<'a> {
         if comparison == Comparison::Refinement {
             conditions[1].duties = Duties::new(files, header, target_name, flags);
         }
-        let engine = |at: usize, name| {
-            Engine::new((files[at], &sides.linked.sides[at]), name, &signature, &conditions[at])
+        let engine = |at: usize, name, conditions: &Conditions| {
+            Engine::new((files[at], &sides.linked.sides[at]), name, &signature, conditions)
         };
-        let (mut source, mut target) = (engine(0, &header.name)?, engine(1, target_name)?);
+        let mut source = engine(0, &header.name, &conditions[0])?;
+        conditions[1].may_be_dormant =
+            source.sme.is_stated || signature.interface != Interface::PLAIN;
+        let mut target = engine(1, target_name, &conditions[1])?;
         take_stances(&mut source, &mut target);
         if comparison == Comparison::Refinement {
             source.meet(&mut target, [&header.name, target_name], &conditions);

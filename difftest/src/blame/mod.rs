@@ -39,7 +39,8 @@ pub fn blame(
         let Some(finding) = &example.finding else { continue };
         let functions = vec![function.name.clone()];
         let (vscales, progress) = (vec![example.vscale], Progress::default());
-        let options = Options { functions, vscales, progress, ..options.clone() };
+        let svls = Vec::from_iter(example.svl);
+        let options = Options { functions, vscales, svls, progress, ..options.clone() };
         let found = Search::new(finding, &options, limit).and_then(|search| search.culprit());
         function.blame = Some(match found {
             Ok((blame, [before, after])) => {

@@ -34,7 +34,7 @@ impl Plan<'_> {
             .or_else(|| volatile_doubt(compared, first))
             .or_else(|| clobber_doubt(compared, first))
             .or_else(|| spin_doubt(compared, first))
-            .or_else(|| self.interposition_doubt(compared, name, pair.target.vl))
+            .or_else(|| self.interposition_doubt(compared, name, pair.target.lengths.normal))
     }
 
     /// Runs both sides again with unknown functions and constants for those that may be replaced.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use svesim_exec::shared_za::{self, Shared};
 use svesim_exec::signature::Signature;
 use svesim_exec::{Engine, Flaw, Output, Place, Setup, Spot, describe, final_byte, show};
 use svesim_inputs::{Trial, home};
@@ -27,7 +28,9 @@ pub(crate) fn explain(
 ) -> Counterexample {
     let pair = judge.pair;
     let mut example = Counterexample {
-        vscale: pair.target.vl.vscale(),
+        vscale: pair.target.lengths.normal.vscale(),
+        svl: pair.svls().map(|it| it[1]),
+        source_svl: pair.source_vscale().and(pair.svls()).map(|it| it[0]),
         source_vscale: pair.source_vscale(),
         arguments: arguments(&pair.signature, &trial.args, &judge.memory),
         memory: (trial.given.iter())
@@ -59,6 +62,9 @@ pub(crate) fn explain(
     let last = judge.run(Side::Target, &Setup { max_steps, ..target.clone() });
     let went_below = judge.memory.went_below_stack();
     let mut story = judge.target.story(&target);
+    if pair.is_called_streaming() == Some(true) {
+        story.insert(0, "it is called in streaming mode".into());
+    }
     if last.usage.observed.attempts.has_failed && pair.target.ir().is_some() {
         story.push("a store-exclusive or a weak exchange fails".into());
     }
@@ -83,8 +89,15 @@ pub(crate) fn explain(
                 };
                 (example.source, example.target) =
                     (at(Side::Source, &source, first.place), at(Side::Target, &target, last.place));
-                example.set_lanes(result_lanes(&outputs, &mismatches));
+                example.set_lanes(result_lanes(&pair.signature, &outputs, &mismatches));
+                let shared = pair.signature.shared.iter().find(|it| it.result == leaf);
+                example.tiles = shared.map_or(Vec::new(), |it| tiles(it, &outputs));
                 example.message = match flaw {
+                    _ if shared.is_some() => {
+                        let name = shared.map_or("", |it| it.storage.name()).to_uppercase();
+                        let what = if flaw == Flaw::Poison { "poison" } else { "another value" };
+                        format!("the target leaves {what} in {name}")
+                    }
                     _ if are_peers => "the result depends on the vector length".into(),
                     Flaw::Poison => "the target returns poison where the source does not".into(),
                     _ => "the target returns another value".into(),
@@ -161,7 +174,11 @@ pub(crate) fn arguments(
     memory: &Memory,
 ) -> Vec<NamedValue> {
     let pointer = |address| if address == 0 { "null".to_owned() } else { memory.place(address) };
-    let shown = signature.leaves.iter().zip(args).filter_map(|(leaf, value)| {
+    let own =
+        signature.leaves.iter().zip(args).filter(|it| it.0.param < signature.header.params.len());
+    let shared = signature.shared.iter().filter_map(|it| Some((it.storage, &args[it.argument?])));
+    let shared = shared.flat_map(|(storage, value)| shared_za::show(storage, value, None));
+    let shown = own.filter_map(|(leaf, value)| {
         let text = match (leaf.shape.lane, leaf.shape.form) {
             (LaneType::Ptr, Form::Scalar) => match (pointer(value.get(0)), value.get(0)) {
                 (place, _) if place != leaf.name => place,
@@ -175,7 +192,23 @@ pub(crate) fn arguments(
         };
         Some(NamedValue { name: leaf.name.clone(), value: text })
     });
-    shown.collect()
+    shown.chain(shared.map(|(name, value)| NamedValue { name, value })).collect()
+}
+
+/// The first tile that the two sides leave unlike, as each leaves it.
+fn tiles(shared: &Shared, outputs: &[Output; 2]) -> Vec<NamedValue> {
+    let [source, target] = outputs.each_ref().map(|it| &it.value[shared.result]);
+    // What the source leaves open is no difference.
+    let mut settled = source.clone();
+    for lane in (0..source.shape.lanes).filter(|&lane| source.shadow[lane] != 0) {
+        settled.set_bytes(lane, target.lane_bytes(lane));
+        settled.shadow[lane] = target.shadow[lane];
+    }
+    let first = shared_za::show(shared.storage, target, Some(&settled)).into_iter().next();
+    let Some((tile, theirs)) = first else { return Vec::new() };
+    let ours = shared_za::show(shared.storage, source, None).into_iter().find(|it| it.0 == tile);
+    let sides = [("source", ours.unwrap_or_default().1), ("target", theirs)];
+    sides.map(|(side, value)| NamedValue { name: format!("the {side}'s {tile}"), value }).into()
 }
 
 fn location(engine: &Engine, place: Place) -> Location {
@@ -211,6 +244,7 @@ fn last_writer(
 }
 
 fn result_lanes(
+    signature: &Signature,
     outputs @ [source, target]: &[Output; 2],
     mismatches: &[(Spot, Flaw)],
 ) -> Vec<(LaneDifference, bool)> {
@@ -224,7 +258,7 @@ fn result_lanes(
         (lane.saturating_sub(NEIGHBOURS)..end).map(move |lane| (leaf, lane))
     });
     let lanes = around.collect::<BTreeSet<_>>().into_iter().map(|(leaf, lane)| {
-        let member = if source.value.len() > 1 { format!(".{leaf}") } else { String::new() };
+        let member = if signature.own_results() > 1 { format!(".{leaf}") } else { String::new() };
         let index = if source.value[leaf].shape.form == Form::Scalar {
             String::new()
         } else {
@@ -239,7 +273,10 @@ fn result_lanes(
             Some((_, mask)) => format!("{:#x} in the bits {mask:#x}", sides[0].get(0) & mask),
             None => source,
         };
-        let place = format!("result{member}{index}");
+        let place = match signature.shared.iter().find(|it| it.result == leaf) {
+            Some(it) => shared_za::lane_name(it.storage, it.shape, lane),
+            None => format!("result{member}{index}"),
+        };
         (LaneDifference { place, source, target }, differing.contains(&(leaf, lane)))
     });
     lanes.collect()

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use svesim_analysis::preconditions::Preconditions;
 use svesim_analysis::{Constants, Hints};
-use svesim_exec::signature::{in_range, is_scalable};
+use svesim_exec::Lengths;
 use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Trial};
-use svesim_ir::Function;
 use svesim_lanes::VectorLength;
 use svesim_refine::{Budget, Judge, Judgement, Pair, Pairing};
 use svesim_trials::{Evidence, Trials, search, shrink};
 
-use super::plan::{Obstacle, Plan, inconclusive};
+use super::lengths::{by_vscale, list};
+use super::plan::{Obstacle, Plan};
 use super::{explain, verdict};
 use crate::compiler::Compiler;
-use crate::options::Proving;
+use crate::options::{Options, Proving};
 use crate::report::finding::{Failure, Finding, Head};
 use crate::report::input::Input;
 use crate::report::{Counterexample, FunctionReport, Verdict};
@@ -30,22 +30,26 @@ impl Plan<'_> {
         notes: &mut Vec<String>,
     ) -> Result<FunctionReport, Obstacle> {
         let header = self.header(name)?;
-        let lengths = self.kind.lengths(&header, &self.lengths(&header, asked, notes)?)?;
+        let normal = self.normal_lengths(&header, asked, notes)?;
         let pairing = self.pairing(&header);
-        let prepared: Vec<_> = lengths.par_iter().map(|&it| self.prepare(&pairing, it)).collect();
-        let mut prepared = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut prepared = self.prepare_all(&pairing, &normal)?;
         prepared.iter_mut().for_each(|it| it.0.pace = self.pace.clone());
         let is_alone = self.options.proving == Proving::Alone;
-        let count = if is_alone { 0 } else { self.options.trials.into() };
+        let count = |pair: &Pair| if is_alone { 0 } else { self.trials_at(pair.target.lengths) };
         let limit = self.options.max_steps.steps();
         let mut all: Vec<_> = (prepared.par_iter())
-            .map(|(pair, known)| Trials::run(pair, self.sampler(pair, known), count, limit))
+            .map(|(pair, known)| Trials::run(pair, self.sampler(pair, known), count(pair), limit))
             .collect();
-        let mut needles = if is_alone {
-            Vec::new()
-        } else {
-            search(&mut all, is_scalable(&header), !self.is_brief)
-        };
+        let is_scalable = all[0].pair.signature.is_scalable();
+        let mut needles =
+            if is_alone { Vec::new() } else { search(&mut all, is_scalable, !self.is_brief) };
+        // A source may be undefined at some streaming lengths, as when the two must be the same.
+        let fit = all.iter().filter(|it| !verdict::is_mostly_invalid(&it.evidence));
+        let fit = Vec::from_iter(fit.map(|it| it.pair.target.lengths.normal));
+        all.retain(|it| {
+            !verdict::is_mostly_invalid(&it.evidence)
+                || !fit.contains(&it.pair.target.lengths.normal)
+        });
         let proofs = self.prove(&mut all);
         // A proof speaks for the blocks that no trial has entered.
         needles.retain(|&(side, block)| {
@@ -59,7 +63,7 @@ impl Plan<'_> {
         }
 
         let pair = all[0].pair;
-        let rows = all.iter().map(|it| verdict::row(it.pair.target.vl, &it.evidence)).collect();
+        let rows = all.iter().map(|it| verdict::row(it.pair, &it.evidence)).collect();
         let mut rows = self.kind.rows(rows, pair);
         let is_named = among_others || !self.options.functions.is_empty();
         let counterexample = all.iter_mut().find_map(|it| self.shrunk(it, &pairing, is_named));
@@ -90,51 +94,27 @@ impl Plan<'_> {
         let mut report =
             FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample);
         self.record(proofs, &all[0], &mut report, notes);
+        report.vscales = by_vscale(&report.vscales);
+        report.sum_up_proofs();
         Ok(report)
     }
 
-    /// Those of the lengths that were `asked` for that the function may run at.
-    fn lengths(
-        &self,
-        header: &Function,
-        asked: &[VectorLength],
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<VectorLength>, Obstacle> {
-        let asked = asked.iter().filter(|vl| self.flags.vscales.contains(&vl.vscale()));
-        // The attribute also makes vscale a power of two.
-        let has_range = header.attributes.vscale_range().is_some();
-        let (lengths, excluded): (Vec<_>, Vec<_>) = asked.partition(|vl| {
-            in_range(header, **vl) && (!has_range || vl.vscale().is_power_of_two())
-        });
-        if !excluded.is_empty() && !self.options.vscales.is_empty() {
-            notes.push(format!(
-                "@{} is not run at vscale {}, which its vscale_range rules out",
-                header.name,
-                list(&excluded)
-            ));
-        }
-        if let Some(target) = self.sides.target.ir_function(self.partner(&header.name))
-            && let Some(vl) = lengths.iter().find(|&&vl| !in_range(target, vl))
-        {
-            return Err(inconclusive(format!(
-                "the target's vscale_range rules out vscale {}, and the source's does not",
-                vl.vscale()
-            )));
-        }
-        if lengths.is_empty() {
-            return Err(inconclusive(
-                "its vscale_range or the command rules out every vscale that was asked for",
-            ));
-        }
-        Ok(lengths)
-    }
-
-    fn prepare<'p>(
+    /// A pair for each set of trials. The first that is made shows whether SME is in use.
+    fn prepare_all<'p>(
         &self,
         pairing: &Pairing<'p>,
-        lengths: [VectorLength; 2],
-    ) -> Result<(Pair<'p>, Vec<Known>), Obstacle> {
-        let pair = pairing.at(lengths)?;
+        normal: &[VectorLength],
+    ) -> Result<Vec<(Pair<'p>, Vec<Known>)>, Obstacle> {
+        let first = pairing.at([Lengths::alike(normal[0]); 2])?;
+        let lengths = self.kind.lengths(&first, &self.all_lengths(normal, &first)?)?;
+        let is_first = lengths[0] == [first.source.lengths; 2];
+        let others: Vec<_> =
+            lengths[usize::from(is_first)..].par_iter().map(|&it| pairing.at(it)).collect();
+        let pairs = is_first.then_some(Ok(first)).into_iter().chain(others);
+        pairs.map(|pair| self.prepare(pair?)).collect()
+    }
+
+    fn prepare<'p>(&self, pair: Pair<'p>) -> Result<(Pair<'p>, Vec<Known>), Obstacle> {
         let known =
             arguments::parse(&self.options.args, &self.options.assumptions, &pair.signature)?;
         if pair.source.ir().is_none() || pair.target.ir().is_none() {
@@ -148,6 +128,11 @@ impl Plan<'_> {
         let mut freedoms = self.kind.freedoms(self, pair);
         pair.narrow(&mut freedoms);
         let theirs = Constants::of(&pair.target, self.partner(name));
+        let (mut lengths, Lengths { normal, streaming, .. }) =
+            (vec![pair.source.vl, pair.target.vl], pair.target.lengths);
+        if pair.svls().is_some() && normal != streaming {
+            lengths.extend([normal, streaming]);
+        }
         Sampler {
             globals: if source.is_some() { pair.globals } else { &[] },
             constants: Arc::new(Constants::of(&pair.source, name).merge(theirs)),
@@ -156,7 +141,7 @@ impl Plan<'_> {
             // Machine code states no alignment, so the IR that it is compared with speaks for it.
             alignments: source.or(pair.target.ir()).map_or(Vec::new(), |it| it.alignments.clone()),
             hints: Hints::of(&pair.source),
-            vscales: [pair.source.vl, pair.target.vl].map(|vl| vl.vscale().into()).to_vec(),
+            vscales: lengths.iter().map(|vl| vl.vscale().into()).collect(),
             ..Sampler::new(&pair.signature, known, self.options.seed)
         }
     }
@@ -174,9 +159,11 @@ impl Plan<'_> {
         let trial = shrink(judge, trials.budget, trials.sampler.known, found);
         let trial = judge.at_page_end(trial, trials.budget);
         let example = self.counterexample(pairing, judge, trials.budget, &trial)?;
-        let mut lengths = vec![pair.source.vl, pair.target.vl];
-        lengths.dedup();
-        let flags = self.options.flags(is_named.then_some(&pairing.header.name), &list(&lengths));
+        let mut svls = Vec::from_iter(pair.svls().into_iter().flatten());
+        svls.dedup();
+        let vscales = list([&pair.source, &pair.target].map(|it| it.lengths.normal));
+        let flags = Options { svls, ..self.options.clone() }
+            .flags(is_named.then_some(&pairing.header.name), &vscales);
         Some(Counterexample { again: format!("{} {flags}", self.kind.command(self)), ..example })
     }
 
@@ -205,8 +192,4 @@ impl Plan<'_> {
         };
         Some(Counterexample { finding: Some(Arc::new(finding)), ..example })
     }
-}
-
-fn list(lengths: &[VectorLength]) -> String {
-    lengths.iter().map(|vl| vl.vscale().to_string()).collect::<Vec<_>>().join(",")
 }

@@ -122,8 +122,14 @@ impl Plan<'_> {
         {
             param.attributes.own.extend(given.attributes.iter().cloned());
         }
-        let forced = self.flags.streaming.filter(|_| self.sides.target.module().is_none());
-
+        // It also says how machine code is called, where the reference knows nothing of SME.
+        let is_machine_code = self.sides.target.module().is_none();
+        let given = self.signature.iter().filter(|_| own.is_some() && is_machine_code);
+        let of_sme = given
+            .flat_map(|it| it.attributes.iter())
+            .filter(|it| it.name().starts_with("aarch64_"));
+        header.attributes.own.extend(of_sme.cloned());
+        let forced = self.flags.streaming.filter(|_| is_machine_code);
         header.attributes.own.extend(forced.map(|name| svesim_ir::Attribute::Flag(name.into())));
         match &self.sides.linked.conflict {
             Some(conflict) => Err(inconclusive(conflict)),

@@ -5,6 +5,7 @@ mod doubts;
 pub(crate) mod explain;
 mod function;
 mod functions;
+mod lengths;
 mod pairs;
 mod placements;
 mod plan;

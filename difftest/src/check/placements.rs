@@ -44,7 +44,7 @@ impl Plan<'_> {
         }
         let vl = VectorLength::from_vscale(report.vscales.first()?.vscale)?;
         let header = self.header(&report.name).ok()?;
-        let pair = self.pairing(&header).at([vl; 2]).ok()?;
+        let pair = self.pairing(&header).at([svesim_exec::Lengths::alike(vl); 2]).ok()?;
         match has_data && (pair.source.uses_globals() || pair.target.uses_globals()) {
             true => Some((vl, &Placement::OTHERS)),
             false => has_array.then_some((vl, &[Placement::High])),

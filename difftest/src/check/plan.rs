@@ -2,11 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use svesim_exec::{Pace, Refusal};
+use svesim_exec::{Lengths, Pace, Refusal};
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::Function;
-use svesim_lanes::VectorLength;
 use svesim_load::link::{self, Linked};
 use svesim_load::{File, Sides};
 use svesim_refine::{Comparison, Pair, Pairing};
@@ -45,12 +44,8 @@ pub(crate) struct Plan<'a> {
 pub(super) trait Kind: Sync {
     fn comparison(&self) -> Comparison;
 
-    /// The lengths of the source and the target in each set of trials.
-    fn lengths(
-        &self,
-        header: &Function,
-        all: &[VectorLength],
-    ) -> Result<Vec<[VectorLength; 2]>, Obstacle>;
+    /// The lengths of the source and the target in each set of trials. `first` is at the shortest.
+    fn lengths(&self, first: &Pair, all: &[Lengths]) -> Result<Vec<[Lengths; 2]>, Obstacle>;
 
     /// What the source and the target may use.
     fn features(&self, plan: &Plan, header: &Function) -> [Features; 2];

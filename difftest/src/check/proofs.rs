@@ -192,7 +192,6 @@ impl Plan<'_> {
             }
         }
         report.assumptions = self.assumptions(trials);
-        report.sum_up_proofs();
     }
 }
 

@@ -1,11 +1,13 @@
 //! `check`: at each vscale, does the target refine the source?
 
+use rustc_hash::FxHashSet;
+use svesim_exec::Lengths;
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
-use svesim_ir::Function;
-use svesim_lanes::VectorLength;
+use svesim_ir::{Function, Op};
+use svesim_load::{File, Origin};
 use svesim_refine::{Comparison, Pair};
-use svesim_tools::CommandFlags;
+use svesim_tools::{CommandFlags, frontend};
 
 use super::plan::{Kind, Obstacle, Plan};
 use crate::program::Program;
@@ -18,12 +20,8 @@ impl Kind for Refinement {
         Comparison::Refinement
     }
 
-    fn lengths(
-        &self,
-        _: &Function,
-        all: &[VectorLength],
-    ) -> Result<Vec<[VectorLength; 2]>, Obstacle> {
-        Ok(all.iter().map(|&vl| [vl; 2]).collect())
+    fn lengths(&self, _: &Pair, all: &[Lengths]) -> Result<Vec<[Lengths; 2]>, Obstacle> {
+        Ok(all.iter().map(|&it| [it; 2]).collect())
     }
 
     fn features(&self, plan: &Plan, header: &Function) -> [Features; 2] {
@@ -31,14 +29,22 @@ impl Kind for Refinement {
             return [Features::ALL, given];
         }
         let (source, target, flags) = (&plan.sides.source, &plan.sides.target, &plan.flags);
-        let stated = source.module().and_then(|_| stated_features(header, flags));
-        // The source is not in the mode that is forced on the target, so it needs other features.
-        let stated = stated.filter(|_| flags.streaming.is_none());
+        let stated = stated_features(source, header, flags);
         // Apple's triples imply a CPU.
         let is_plain_code = target.module().is_none() && !target.is_apple();
         let compiled =
             flags.compiled_for(header).filter(|_| is_plain_code && source.mir().is_none());
-        [stated, compiled.or(stated)].map(|it| it.unwrap_or(Features::ALL))
+        let callees = callees(source, header).filter_map(|it| flags.compiled_for(it));
+        let compiled = compiled.map(|own| callees.fold(own, union));
+        // The source was not written for the mode that is forced on it.
+        if flags.streaming.is_some() {
+            return [Features::ALL, compiled.unwrap_or(Features::DEFAULT)];
+        }
+        // We chose the features of C, and they bind only a compiler that is given its IR.
+        let is_c = matches!(&source.origin, Origin::Path(path) if frontend::is_c(path.as_ref()));
+        let is_free = is_c && matches!(target.origin, Origin::Path(_));
+        let bound = stated.map(|it| if is_free { union(it, Features::DEFAULT) } else { it });
+        [stated, compiled.or(bound)].map(|it| it.unwrap_or(Features::DEFAULT))
     }
 
     fn freedoms(&self, plan: &Plan, pair: &Pair) -> Freedoms {
@@ -66,9 +72,35 @@ impl Kind for Refinement {
     }
 }
 
+fn union(a: Features, b: Features) -> Features {
+    b.iter().fold(a, Features::with)
+}
+
+/// The functions with a body that a function of IR leads to by name.
+fn callees<'a>(file: &'a File, header: &Function) -> impl Iterator<Item = &'a Function> {
+    let (mut all, mut seen) =
+        (Vec::from_iter(file.ir_function(&header.name)), FxHashSet::default());
+    let mut next = 0;
+    while let Some(&caller) = all.get(next) {
+        let names = caller.instructions().filter_map(|(_, inst)| match &inst.op {
+            Op::Call(call) | Op::Other { call: Some(call), .. } => call.name(),
+            _ => None,
+        });
+        all.extend(names.filter(|&it| seen.insert(it)).filter_map(|it| file.ir_function(it)));
+        next += 1;
+    }
+    all.into_iter().skip(1)
+}
+
+/// What a function of IR and its callees may use.
+fn stated_features(file: &File, header: &Function, flags: &CommandFlags) -> Option<Features> {
+    let own = file.module().and_then(|_| own_features(header, flags))?;
+    Some(callees(file, header).filter_map(|it| own_features(it, flags)).fold(own, union))
+}
+
 /// What a function's attributes allow, with what the command that compiled it adds. `None` if they
 /// say nothing, or something that we do not know.
-fn stated_features(header: &Function, flags: &CommandFlags) -> Option<Features> {
+fn own_features(header: &Function, flags: &CommandFlags) -> Option<Features> {
     let (cpu, list) =
         (header.attributes.string("target-cpu"), header.attributes.string("target-features"));
     if cpu.is_none_or(|cpu| cpu == "generic") && list.is_none() || flags.any_feature {

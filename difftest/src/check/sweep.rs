@@ -1,10 +1,9 @@
 //! `sweep`: does each vscale give what the lowest does?
 
-use svesim_exec::signature::is_scalable;
+use svesim_exec::Lengths;
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::Function;
-use svesim_lanes::VectorLength;
 use svesim_refine::{Comparison, Pair};
 
 use super::plan::{Kind, Obstacle, Plan, inconclusive};
@@ -18,23 +17,19 @@ impl Kind for Sweep {
         Comparison::Sweep
     }
 
-    fn lengths(
-        &self,
-        header: &Function,
-        all: &[VectorLength],
-    ) -> Result<Vec<[VectorLength; 2]>, Obstacle> {
+    fn lengths(&self, first: &Pair, all: &[Lengths]) -> Result<Vec<[Lengths; 2]>, Obstacle> {
         match *all {
-            _ if is_scalable(header) => Err(Obstacle::Verdict(
+            _ if first.signature.is_scalable() => Err(Obstacle::Verdict(
                 Verdict::Unsupported,
                 "a scalable signature has no one input for every vscale".into(),
             )),
             [] | [_] => Err(inconclusive("a sweep needs two vscales to compare")),
-            [lowest, ref others @ ..] => Ok(others.iter().map(|&vl| [lowest, vl]).collect()),
+            [lowest, ref others @ ..] => Ok(others.iter().map(|&it| [lowest, it]).collect()),
         }
     }
 
     fn features(&self, plan: &Plan, _: &Function) -> [Features; 2] {
-        [plan.features.unwrap_or(Features::ALL); 2]
+        [plan.features.unwrap_or(Features::DEFAULT); 2]
     }
 
     fn freedoms(&self, _: &Plan, pair: &Pair) -> Freedoms {
@@ -45,7 +40,13 @@ impl Kind for Sweep {
     /// The lowest vscale stands with whichever other is most like it.
     fn rows(&self, rows: Vec<VscaleReport>, first: &Pair) -> Vec<VscaleReport> {
         let likest = rows.iter().min_by_key(|it| it.verdict.gravity()).cloned();
-        let lowest = likest.map(|it| VscaleReport { vscale: first.source.vl.vscale(), ..it });
+        let (vscale, svls) =
+            (first.source.lengths.normal.vscale(), Vec::from_iter(first.source.svl()));
+        let mut lowest = likest.map(|it| VscaleReport { vscale, svls, ..it });
+        // Other streaming lengths have their own trials at that vscale.
+        for it in lowest.iter_mut().filter(|_| rows[0].vscale == vscale) {
+            (it.trials, it.valid, it.extra) = (0, 0, 0);
+        }
         lowest.into_iter().chain(rows).collect()
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use svesim_analysis::{Graph, Survey};
 use svesim_exec::{Engine, Place};
-use svesim_lanes::VectorLength;
 use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
 use svesim_trials::{Evidence, Trials};
@@ -18,11 +17,12 @@ const OUTPUT_SHARE: u64 = 20;
 const CODE_SHARE: usize = 5;
 const MOST_PLACES: usize = 8;
 
-pub(crate) fn row(vl: VectorLength, evidence: &Evidence) -> VscaleReport {
+pub(crate) fn row(pair: &Pair, evidence: &Evidence) -> VscaleReport {
     let (verdict, reason) = at_one_vscale(evidence);
     let Evidence { trials, valid, extra, exhaustive, .. } = *evidence;
     VscaleReport {
-        vscale: vl.vscale(),
+        vscale: pair.target.lengths.normal.vscale(),
+        svls: Vec::from_iter(pair.svls().map(|it| it[1])),
         verdict,
         trials,
         valid,
@@ -37,7 +37,7 @@ pub(crate) fn row(vl: VectorLength, evidence: &Evidence) -> VscaleReport {
 
 /// The verdict at one vscale, and the reason if it is neither `agree` nor `differ`.
 fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
-    let Evidence { trials, valid, extra, exhaustive, informative, all_open, .. } = *evidence;
+    let Evidence { trials, valid, extra, informative, all_open, .. } = *evidence;
     let doubt = match (evidence.excused, &evidence.obstacle) {
         _ if evidence.difference.is_some() => return (Verdict::Differ, None),
         _ if evidence.unsupported.is_some() => {
@@ -45,7 +45,7 @@ fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
         }
         (_, Some(obstacle)) => obstacle.clone(),
         _ if is_vacuous(evidence) => return (Verdict::Agree, None),
-        _ if valid + extra == 0 || (valid + extra) * TRIAL_SHARE < trials && !exhaustive => {
+        _ if valid + extra == 0 || is_mostly_invalid(evidence) => {
             let example = evidence.invalid.as_ref().map_or(String::new(), |why| format!(": {why}"));
             format!("only {valid} of {trials} trials were valid{example}")
         }
@@ -58,6 +58,16 @@ fn at_one_vscale(evidence: &Evidence) -> (Verdict, Option<String>) {
         _ => return (Verdict::Agree, None),
     };
     (Verdict::Inconclusive, Some(doubt))
+}
+
+/// Whether too few trials were valid, and nothing else came of them.
+pub(super) fn is_mostly_invalid(evidence: &Evidence) -> bool {
+    let Evidence { trials, valid, extra, exhaustive, .. } = *evidence;
+    let is_settled = evidence.difference.is_some() || evidence.unsupported.is_some();
+    (valid + extra) * TRIAL_SHARE < trials
+        && (!exhaustive || valid + extra == 0)
+        && !is_settled
+        && evidence.obstacle.is_none()
 }
 
 fn is_vacuous(evidence: &Evidence) -> bool {

@@ -21,7 +21,7 @@ use crate::report::{LitReport, Report};
 pub use replay::{replay, replay_with};
 use serde::Serialize;
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const FILE: &str = "counterexample.json";
 
 #[derive(Serialize)]

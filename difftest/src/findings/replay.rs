@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use svesim_features::Features;
+use svesim_features::{Feature, Features};
 use svesim_inputs::Trial;
-use svesim_lanes::VectorLength;
 use svesim_refine::{Budget, Judge, Judgement, Pairing};
 use svesim_tools::{CommandFlags, Error, ErrorKind};
 use svesim_trials::Evidence;
@@ -52,7 +51,7 @@ impl Finding {
                 (self.input.as_ref()?, Plan::new(&self.source, Some(target), options).ok()?);
             let plan = plan.placed(input.globals).ok()?.unwrap_or(plan);
             let header = plan.header(&self.head.function).ok()?;
-            let lengths = [VectorLength::from_vscale(input.vscale)?; 2];
+            let lengths = [input.lengths(false).ok()?[1]; 2];
             let pair = plan.pairing(&header).at(lengths).ok()?;
             let trial = input.trial(&pair.signature).ok()?;
             Some(matches!(Judge::new(&pair).judge(&trial, input.budget()), Judgement::Differ(_)))
@@ -132,7 +131,7 @@ impl Saved<'_> {
             example.iter_mut().for_each(|it| it.again = self.again(compiler));
             FunctionReport::new(
                 &pair.signature.header.name,
-                vec![verdict::row(pair.target.vl, &evidence)],
+                vec![verdict::row(pair, &evidence)],
                 verdict::coverage(pair, &evidence),
                 example,
             )
@@ -160,11 +159,6 @@ impl Saved<'_> {
         let malformed = |why: String| {
             Error::new(ErrorKind::Malformed, format!("{}: {why}", self.folder.join(FILE).display()))
         };
-        let length = |vscale| {
-            VectorLength::from_vscale(vscale)
-                .ok_or_else(|| malformed(format!("vscale {vscale} is not from 1 to 16")))
-        };
-        let lengths = [length(input.source_vscale.unwrap_or(input.vscale))?, length(input.vscale)?];
         let options = Options {
             functions: vec![self.head.function.clone()],
             signature: input.signature.clone(),
@@ -192,7 +186,9 @@ impl Saved<'_> {
         let plan = placed.as_ref().unwrap_or(plan);
         let header = plan.header(name)?;
         let pairing = plan.pairing(&header);
-        let pair = pairing.at(lengths)?;
+        let may_stream =
+            plan.sides.target.module().is_none() && pairing.features[1].has(Feature::Sme);
+        let pair = pairing.at(input.lengths(may_stream).map_err(malformed)?)?;
         let trial = input.trial(&pair.signature).map_err(malformed)?;
         Ok(then(plan, &pairing, &mut Judge::new(&pair), input.budget(), &trial))
     }

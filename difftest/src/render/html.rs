@@ -216,16 +216,10 @@ fn difference<'a>(
     example: &'a Counterexample,
     listings: &mut Listings<'a>,
 ) -> Result {
-    let (sides, at) = match example.source_vscale {
-        Some(source) => (
-            [source, example.vscale].map(|it| format!("vscale {it}")),
-            format!("{source} and {}", example.vscale),
-        ),
-        None => (["source", "target"].map(str::to_owned), example.vscale.to_string()),
-    };
+    let (sides, at) = example.sides();
     writeln!(
         f,
-        "<section id=\"f{index}\">\n<h2><code>@{}</code> at vscale {at}</h2>\n<p class=\"message\">{}</p>",
+        "<section id=\"f{index}\">\n<h2><code>@{}</code> at {at}</h2>\n<p class=\"message\">{}</p>",
         Text(&function.name),
         Text(&example.message)
     )?;
@@ -243,6 +237,7 @@ fn difference<'a>(
     }
     function.blame.iter().try_for_each(|it| writeln!(f, "<p>Blame: {}</p>", Text(&it.message)))?;
     lanes(f, example, &sides)?;
+    values(f, "Tiles", &example.tiles)?;
     values(f, "Arguments", &example.arguments)?;
     values(f, "Memory that is read", &example.memory)?;
     if !example.world.is_empty() {

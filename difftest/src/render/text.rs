@@ -13,6 +13,8 @@ use svesim_tools::words::{one_line, tame};
 
 /// The most lines of lanes or memory that are shown; the JSON has more.
 const MOST_LINES: usize = 8;
+/// Of a tile, whose value has a line for each.
+const MOST_SLICES: usize = 16;
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
@@ -32,7 +34,12 @@ impl Verdict {
 
 impl Display for NamedValue {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(f, "{} = {}", one_line(&self.name), clip(&self.value, 120))
+        let Some(slices) = self.value.strip_prefix('\n') else {
+            return write!(f, "{} = {}", one_line(&self.name), clip(&self.value, 120));
+        };
+        write!(f, "{} =", one_line(&self.name))?;
+        slices.lines().take(MOST_SLICES).try_for_each(|it| write!(f, "\n{}", clip(it, 120)))?;
+        slices.lines().nth(MOST_SLICES).map_or(Ok(()), |_| write!(f, "\n    and more"))
     }
 }
 
@@ -56,14 +63,7 @@ fn list<T>(f: &mut Formatter<'_>, items: &[T], line: impl Fn(&T) -> String) -> R
 
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let (source, target, vscales) = match self.source_vscale {
-            Some(source) => (
-                format!("vscale {source}"),
-                format!("vscale {}", self.vscale),
-                format!("vscale {source} and {}", self.vscale),
-            ),
-            None => ("source".to_owned(), "target".to_owned(), format!("vscale {}", self.vscale)),
-        };
+        let ([source, target], vscales) = self.sides();
         let (short, long): (Vec<_>, Vec<_>) =
             self.arguments.iter().partition(|it| it.value.len() <= 20);
         let context: String = short.iter().map(|argument| format!(", {argument}")).collect();
@@ -89,6 +89,7 @@ impl Display for Counterexample {
                 lane.place, lane.source, lane.target
             )
         })?;
+        self.tiles.iter().try_for_each(|tile| writeln!(f, "  {tile}"))?;
         long.iter().try_for_each(|argument| writeln!(f, "  argument: {argument}"))?;
         list(f, &self.memory, |stretch| format!("memory: {stretch}"))?;
         list(f, &self.world, |act| format!("world: {}", one_line(act)))?;
@@ -123,6 +124,16 @@ impl Display for FunctionReport {
         match vscales.join(" · ") {
             all if all.is_empty() => writeln!(f, "{name}  {verdict}")?,
             all => writeln!(f, "{name}  vscale {all}")?,
+        }
+        if self.vscales.iter().any(|it| it.svls.iter().any(|&svl| svl != it.vscale)) {
+            let pairs = self.vscales.iter().map(|it| {
+                format!(
+                    "{} at {}",
+                    Vec::from_iter(it.svls.iter().map(u32::to_string)).join(","),
+                    it.vscale
+                )
+            });
+            writeln!(f, "  streaming lengths: {}", Vec::from_iter(pairs).join(" · "))?;
         }
         if self.unchanged {
             writeln!(f, "  unchanged: no pass rewrote it")?;
@@ -207,7 +218,7 @@ impl Display for Report {
 impl Display for RunReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         for run in &self.runs {
-            write!(f, "vscale {}: ", run.vscale)?;
+            write!(f, "{}: ", crate::report::lengths(run.vscale, run.svl))?;
             match (run.outcome, &run.shown, &run.value) {
                 (Outcome::Returned, Some(shown), Some(bits))
                     if shown != bits && bits.starts_with("0x") =>

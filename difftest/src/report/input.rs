@@ -4,14 +4,16 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use svesim_exec::Lengths;
 use svesim_exec::signature::Signature;
-use svesim_features::Features;
+use svesim_features::{Features, Mode};
 use svesim_inputs::{Trial, Zeros};
 use svesim_interp::shadow::{POISON, UNDEF_ARGUMENT};
 use svesim_interp::{Choices, Fusing, Grouping, Leaf, Reading};
+use svesim_lanes::{VectorLength, junk};
 use svesim_load::link::Placement;
 use svesim_memory::InitialBytes;
-use svesim_memory::first_fault::Lengths;
+use svesim_memory::first_fault::Lengths as FaultLengths;
 use svesim_refine::{Budget, Pair};
 
 use super::hex_number::Hex;
@@ -24,6 +26,14 @@ pub(crate) struct Input {
     /// Only in a sweep, which has no target file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_vscale: Option<u32>,
+    /// The streaming lengths; absent if they are the normal ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    svl: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source_svl: Option<u32>,
+    /// Whether a streaming-compatible function is called in streaming mode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    streaming: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signature: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,11 +87,11 @@ struct SavedChoices {
     #[serde(with = "SavedGrouping")]
     grouping: Grouping,
     #[serde(default, with = "SavedLengths")]
-    first_fault: Lengths,
+    first_fault: FaultLengths,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Lengths", rename_all = "lowercase")]
+#[serde(remote = "FaultLengths", rename_all = "lowercase")]
 enum SavedLengths {
     Page,
     Shortest,
@@ -143,7 +153,10 @@ impl Input {
             (&[][..], 0)
         };
         Self {
-            vscale: pair.target.vl.vscale(),
+            vscale: pair.target.lengths.normal.vscale(),
+            svl: pair.svls().map(|it| it[1]),
+            source_svl: pair.source_vscale().and(pair.svls()).map(|it| it[0]),
+            streaming: pair.is_called_streaming(),
             source_vscale: pair.source_vscale(),
             signature: options.signature.clone(),
             target_function: options.target_function.clone(),
@@ -169,6 +182,30 @@ impl Input {
                 first_fault: trial.choices.first_fault,
             },
         }
+    }
+
+    /// Those of the source and the target. `may_stream` if the target is machine code that has SME.
+    pub fn lengths(&self, may_stream: bool) -> Result<[Lengths; 2], String> {
+        let length = |vscale| {
+            VectorLength::from_vscale(vscale).ok_or(format!("vscale {vscale} is not from 1 to 16"))
+        };
+        let at = |vscale, svl: Option<u32>, is_streaming| {
+            let mode = if is_streaming { Mode::Streaming } else { Mode::Normal };
+            match svl.filter(|it| !it.is_power_of_two()) {
+                Some(svl) => Err(format!("svl {svl} is no power of two")),
+                None => Ok(Lengths {
+                    normal: length(vscale)?,
+                    streaming: length(svl.unwrap_or(vscale))?,
+                    mode,
+                }),
+            }
+        };
+        // Formats 1 and 2 left the mode to the junk.
+        let is_streaming =
+            self.streaming.unwrap_or(may_stream && junk::word(self.junk_seed.0, 0) >> 63 == 1);
+        let target = at(self.vscale, self.svl, is_streaming)?;
+        let source = self.source_vscale.map(|it| at(it, self.source_svl, false));
+        Ok([source.unwrap_or(Ok(target))?, target])
     }
 
     pub fn budget(&self) -> Budget {

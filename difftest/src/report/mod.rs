@@ -173,6 +173,9 @@ pub struct Stage {
 pub struct VscaleReport {
     /// From 1 to 16.
     pub vscale: u32,
+    /// The streaming lengths that were tried with it, if the function uses SME.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub svls: Vec<u32>,
     /// What the trials showed.
     pub verdict: Verdict,
     /// They stop at the first difference.
@@ -236,6 +239,12 @@ pub struct Counterexample {
     /// In a sweep, the vscale that stands as the source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_vscale: Option<u32>,
+    /// The streaming length, if the function uses SME.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub svl: Option<u32>,
+    /// In a sweep, that of the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_svl: Option<u32>,
     /// What goes wrong.
     pub message: String,
     /// All but the pointers that are well aligned in an object of their own.
@@ -253,6 +262,9 @@ pub struct Counterexample {
     pub source: Option<Location>,
     /// The first lanes of the result or of memory that differ.
     pub lanes: Vec<LaneDifference>,
+    /// If ZA or ZT0 differs, the first such tile as each side leaves it, with a slice to a line.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tiles: Vec<NamedValue>,
     /// A command that shows it again.
     pub again: String,
     #[serde(skip)]
@@ -336,6 +348,9 @@ pub enum Outcome {
 pub struct Run {
     /// From 1 to 16.
     pub vscale: u32,
+    /// The streaming length, if the function uses SME.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub svl: Option<u32>,
     /// How it ended.
     pub outcome: Outcome,
     /// The result's bits, such as `0x2a`, `poison` or `<0x1, 0x2>`; `None` for `void`.
@@ -349,7 +364,7 @@ pub struct Run {
     /// The arguments, other than pointers, that were generated.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub generated: Vec<NamedValue>,
-    /// What it wrote through its arguments, as bytes in hexadecimal.
+    /// What it wrote through its arguments, as bytes in hexadecimal, and the tiles that it shares and changed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub written: Vec<NamedValue>,
     /// The result as a person would write it.
@@ -375,6 +390,29 @@ impl Report {
         let verdicts = self.functions.iter().map(|it| it.verdict);
         let idle = self.nothing_rewritten.then_some(Verdict::Inconclusive);
         verdicts.chain(idle).max_by_key(|it| it.gravity()).unwrap_or(Verdict::Inconclusive)
+    }
+}
+
+/// Such as `vscale 1` or `vscale 1, svl 4`.
+pub(crate) fn lengths(vscale: u32, svl: Option<u32>) -> String {
+    format!("vscale {vscale}{}", svl.map_or(String::new(), |it| format!(", svl {it}")))
+}
+
+impl Counterexample {
+    /// What to call the source and the target, and where the two differ.
+    pub(crate) fn sides(&self) -> ([String; 2], String) {
+        let own = lengths(self.vscale, self.svl);
+        match (self.source_vscale, self.source_svl) {
+            (None, _) => (["source", "target"].map(str::to_owned), own),
+            (Some(source), svl) => {
+                let theirs = lengths(source, svl);
+                let both = match svl {
+                    Some(_) => format!("{theirs} and {own}"),
+                    None => format!("{theirs} and {}", self.vscale),
+                };
+                ([theirs, own], both)
+            }
+        }
     }
 }
 
@@ -435,6 +473,7 @@ impl Run {
         let (generated, written) = (Vec::new(), Vec::new());
         Self {
             vscale: vl.vscale(),
+            svl: None,
             outcome,
             value: None,
             steps: 0,

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 
 use svesim::{ErrorKind, Options, Outcome, Program, StepLimit, Verdict};
-use svesim_features::{Features, Mode};
 use svesim_interp::{
     Addresses, Aliasing, Choices, Environment, Form, Interpreter, LaneType, Leaf, Shape, shadow,
 };
@@ -89,8 +88,7 @@ fn show(leaf: &Leaf) -> String {
 /// The reading that a check gives to its source, which `svesim run` does not show.
 fn all_runs(module: &Module, function: &str, args: Vec<String>) -> Ending {
     let (vl, addresses) = (VectorLength::from_vscale(2).unwrap(), &Addresses::new());
-    let environment =
-        Environment { module, addresses, vl, features: Features::ALL, mode: Mode::Normal };
+    let environment = Environment::new(module, addresses, vl);
     let entry = module.functions.iter().position(|it| it.name == function).unwrap();
     let program = svesim_interp::Program::new(environment, entry).unwrap();
     let shapes =

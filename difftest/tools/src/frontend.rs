@@ -17,7 +17,9 @@ const LIMIT: Duration = Duration::from_secs(120);
 const CLANG: &str =
     "--target=aarch64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - -x c";
 /// The source's features bound the target's, so they are as wide as this clang can name.
-const ARCHITECTURES: [&str; 2] = [
+const ARCHITECTURES: [&str; 3] = [
+    "-march=armv9-a+sve2p1+i8mm+bf16+f32mm+f64mm+sve2-bitperm+sve2-aes+sve2-sha3+sve2-sm4+sha2\
+     +sme2p1+sme-i16i64+sme-f64f64+sme-f16f16",
     "-march=armv9-a+sve2p1+i8mm+bf16+f32mm+f64mm+sve2-bitperm+sve2-aes+sve2-sha3+sve2-sm4+sha2",
     "-march=armv9-a",
 ];

@@ -86,6 +86,11 @@ impl Math {
 
 impl Builtin {
     pub fn named(name: &str) -> Option<Self> {
+        // A few have versions that streaming code can call.
+        let compatible = name.strip_prefix("__arm_sc_");
+        let compatible =
+            compatible.filter(|it| ["memcpy", "memmove", "memset", "memchr"].contains(it));
+        let name = compatible.unwrap_or(name);
         match name {
             "memcpy" => Some(Self::Copy { may_overlap: false }),
             "memmove" => Some(Self::Copy { may_overlap: true }),

@@ -2,7 +2,6 @@
 //! definition and exact arithmetic. They must give the same values and the same poison.
 
 use num_bigint::BigUint;
-use svesim_features::{Features, Mode};
 use svesim_ir::{BinaryOp, Flags, IntPredicate};
 use svesim_lanes::vector::low_mask;
 use svesim_lanes::{VectorLength, junk};
@@ -55,13 +54,8 @@ fn check(
             .replace('T', &ty(bits))
             .replace('R', &ty(result_bits));
         let module = svesim_ir::parse(&text).expect(&text);
-        let environment = Environment {
-            module: &module,
-            addresses: &Addresses::new(),
-            vl: VectorLength::MIN,
-            features: Features::ALL,
-            mode: Mode::Normal,
-        };
+        let addresses = Addresses::new();
+        let environment = Environment::new(&module, &addresses, VectorLength::MIN);
         let entry = module.functions.iter().position(|function| function.name == "f").unwrap();
         let program = Program::new(environment, entry).expect(&text);
         let (mut interpreter, mut memory) = (Interpreter::new(&program), Memory::default());

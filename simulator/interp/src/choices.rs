@@ -172,7 +172,7 @@ impl Choices {
     }
 
     #[inline(always)]
-    pub(crate) fn marks_open(&self) -> bool {
+    pub fn marks_open(&self) -> bool {
         !matches!(self.reading, Reading::Target { .. })
     }
 

@@ -1,5 +1,6 @@
 //! What lies outside a run: the functions that the module lacks, and whoever watches it.
 
+use svesim_features::Mode;
 use svesim_ir::Value;
 use svesim_memory::{Access, Memory, Stop};
 
@@ -7,6 +8,7 @@ use crate::frame::{Frame, Slot};
 use crate::platform::Observed;
 use crate::program::Code;
 use crate::run::State;
+use crate::za::Za;
 use crate::{Leaf, Site};
 
 /// Such a call costs the host about as much as this many instructions.
@@ -15,18 +17,26 @@ pub const CALL_STEPS: u64 = 64;
 /// A run asks whether to go on after so many steps.
 pub const SLICE: u64 = 1 << 20;
 
+/// What a callee meets besides its arguments and memory.
+pub struct CallState<'a> {
+    /// It may read and change the floating-point environment here.
+    pub observed: &'a mut Observed,
+    /// That of the caller's body.
+    pub mode: Mode,
+    pub za: &'a mut Za,
+}
+
 pub trait Outside {
     /// An error ends the run.
     fn go_on(&self) -> Result<(), Stop>;
 
     /// Gives the leaves of the result. `pointer` is the callee, if the call at `site` names none.
-    /// The callee may read and change the floating-point environment in `observed`.
     fn call(
         &mut self,
         site: Site,
         pointer: Option<u64>,
         args: Vec<Leaf>,
-        observed: &mut Observed,
+        state: CallState,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop>;
 
@@ -95,7 +105,7 @@ impl State<'_> {
 
     pub fn call_outside(
         &mut self,
-        site: Site,
+        (site, mode): (Site, Mode),
         pointer: Option<u64>,
         args: &[Slot],
         results: &[Slot],
@@ -105,8 +115,8 @@ impl State<'_> {
         let Some(outside) = &mut self.outside else {
             return Err(Box::new(Stop::Unsupported("calls to unknown functions".into())));
         };
-        let observed = &mut self.choices.usage.observed;
-        let leaves = outside.call(site, pointer, args, observed, self.memory)?;
+        let state = CallState { observed: &mut self.choices.usage.observed, mode, za: self.za };
+        let leaves = outside.call(site, pointer, args, state, self.memory)?;
         for (&slot, leaf) in results.iter().zip(leaves) {
             self.frame.set_leaf(slot, &leaf);
         }

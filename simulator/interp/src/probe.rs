@@ -56,7 +56,9 @@ impl Probe {
 impl Program {
     fn slot(&self, block: usize, value: &Value) -> Option<Slot> {
         let index = self.blocks[block].site.function;
-        let code = self.codes.iter().find(|code| code.function == index)?;
+        let mut codes = self.codes.iter().filter(|code| code.function == index);
+        // A function that is compiled for both modes has two sets of slots.
+        let code = codes.next().filter(|_| codes.next().is_none())?;
         match value {
             Value::Param(at) => *code.given.get(*at as usize)?,
             Value::Inst(id) => *code.results.get(id.index())?,

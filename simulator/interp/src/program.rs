@@ -3,25 +3,73 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use svesim_features::{Features, Mode};
+use svesim_features::{Features, Mode, Requires};
 use svesim_ir::{InstId, Module};
 use svesim_lanes::VectorLength;
+use svesim_meaning::Graph;
 use svesim_memory::Stop;
 
 use crate::alias::Classes;
 use crate::frame::{Frame, Slot};
+use crate::interface::{Interface, Storage};
 use crate::step::Step;
 use crate::unwind::Pad;
 use crate::{Addresses, FastMath, Relaxation, compile};
 
-/// What a program is compiled for.
+/// Assembles one line, and gives its meaning at the current and the streaming length, with what it
+/// needs. The error says why it cannot. The machine supplies it, and so we need not link to that.
+pub type Instructions = fn(&str, VectorLength, VectorLength) -> Result<(Graph, Requires), String>;
+
+/// What a program, or one function of it, is compiled for.
 #[derive(Clone, Copy)]
 pub struct Environment<'a> {
     pub module: &'a Module,
     pub addresses: &'a Addresses,
+    /// The length in `mode`.
     pub vl: VectorLength,
+    /// The lengths in normal mode and in streaming mode.
+    pub nsvl: VectorLength,
+    pub svl: VectorLength,
     /// An intrinsic that these do not allow stops the run as illegal.
     pub features: Features,
+    /// For a program, that of its caller. For a function, that of its body.
+    pub mode: Mode,
+    /// Whether every function keeps that mode, whatever its attributes.
+    pub is_mode_forced: bool,
+    pub instructions: Instructions,
+}
+
+impl<'a> Environment<'a> {
+    /// Normal mode, with one length, and without the intrinsics that an instruction defines.
+    pub fn new(module: &'a Module, addresses: &'a Addresses, vl: VectorLength) -> Self {
+        Self {
+            module,
+            addresses,
+            vl,
+            nsvl: vl,
+            svl: vl,
+            features: Features::ALL,
+            mode: Mode::Normal,
+            is_mode_forced: false,
+            instructions: |text, _, _| Err(format!("no machine defines `{text}`")),
+        }
+    }
+
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, vl: if mode == Mode::Streaming { self.svl } else { self.nsvl }, ..self }
+    }
+
+    /// That of the body of a callee.
+    pub fn within(self, callee: Interface) -> Self {
+        let is_kept = self.is_mode_forced && !callee.has_streaming_body;
+        self.in_mode(if is_kept { self.mode } else { callee.body_mode(self.mode) })
+    }
+}
+
+/// A function as it is compiled. One that is streaming-compatible may be there in both modes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Body {
+    pub function: usize,
     pub mode: Mode,
 }
 
@@ -105,6 +153,10 @@ pub(crate) struct Segment {
 /// A compiled function. It starts at segment 0.
 pub(crate) struct Code {
     pub function: usize,
+    pub mode: Mode,
+    pub interface: Interface,
+    /// The state that starts afresh in each call, with its size.
+    pub new_state: Vec<(Storage, usize)>,
     pub segments: Vec<Segment>,
     /// A frame with the constants in place.
     pub frame: Frame,
@@ -132,6 +184,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// The entry comes first.
+    pub fn bodies(&self) -> impl Iterator<Item = Body> {
+        self.codes.iter().map(|it| Body { function: it.function, mode: it.mode })
+    }
+
     /// Compiles the function with this index. What cannot be run stops the run once reached, so
     /// the only error is a malformed intrinsic call.
     pub fn new(environment: Environment, entry: usize) -> Result<Self, svesim_ir::Error> {

@@ -3,15 +3,18 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use svesim_features::Mode;
 use svesim_memory::{Ending, Exception, Memory, STACK_TOP, Stop};
 
 use crate::alias::Log;
 use crate::fast_math::Ledger;
 use crate::frame::{Frame, Slot};
+use crate::interface::Sharing;
 use crate::intrinsics::Ffr;
 use crate::outside::SLICE;
 use crate::program::{Code, Edge, Exit, Segment, Target};
 use crate::shadow::{OPEN, POISON, UNDEF};
+use crate::za::Za;
 use crate::{Choices, Fate, Leaf, Moment, Outside, Program, Site};
 
 /// Past this many bytes of frames, recursion counts as endless.
@@ -59,6 +62,7 @@ pub(crate) struct State<'a> {
     /// See [`Usage::misaligned`](crate::Usage::misaligned).
     pub misaligned: Cell<bool>,
     pub ffr: Ffr,
+    pub za: &'a mut Za,
     /// Those that have come to a landing pad, the latest last, each with its selector.
     pub exceptions: Vec<(Exception, u64)>,
     /// How many steps lay after the one that stopped.
@@ -141,7 +145,7 @@ impl State<'_> {
     /// The code that a call enters; `None` if it has been made outside.
     fn callee(
         &mut self,
-        site: Site,
+        site: (Site, Mode),
         target: &Target,
         args: &[Slot],
         results: &[Slot],
@@ -185,6 +189,8 @@ pub struct Interpreter<'p> {
     /// Which of [`Program::blocks`] the last run entered.
     pub reached: Vec<bool>,
     pub probe: Option<crate::Probe>,
+    /// Whoever starts a run gives it the parts that the entry shares, and finds them here after it.
+    pub za: Za,
 }
 
 impl<'p> Interpreter<'p> {
@@ -195,6 +201,7 @@ impl<'p> Interpreter<'p> {
             log: Log::default(),
             reached: vec![false; program.blocks.len()],
             probe: None,
+            za: Za::default(),
         }
     }
 
@@ -208,7 +215,7 @@ impl<'p> Interpreter<'p> {
         outside: Option<&mut dyn Outside>,
         trace: Option<Trace>,
     ) -> Outcome {
-        let mut log = std::mem::take(&mut self.log);
+        let (mut log, mut za) = (std::mem::take(&mut self.log), std::mem::take(&mut self.za));
         log.start(
             &self.program.classes,
             aliasing,
@@ -235,6 +242,7 @@ impl<'p> Interpreter<'p> {
             stack,
             scratch,
             ffr: Ffr::UNKNOWN,
+            za: &mut za,
             exceptions: Vec::new(),
             unrun: 0,
         };
@@ -263,7 +271,7 @@ impl<'p> Interpreter<'p> {
         state.choices.usage.misaligned = state.misaligned.get();
         self.spare_frames[code].push(state.frame);
         choices.usage.read_past_noalias = log.spared;
-        self.log = log;
+        (self.log, self.za) = (log, za);
         Outcome { result, site, steps }
     }
 
@@ -280,13 +288,17 @@ impl<'p> Interpreter<'p> {
         let codes = &self.program.codes;
         let mut callers: Vec<Caller> = Vec::new();
         let (mut current, mut at, mut entry_stack, mut frame_bytes) = (0, 0, state.stack, 0);
-        let cost = |code: &Code| 2 * code.frame.shadow.len() + 4 * size_of::<Caller>();
+        let cost = |code: &Code| {
+            let new_state: usize = code.new_state.iter().map(|it| it.1).sum();
+            2 * (code.frame.shadow.len() + new_state) + 4 * size_of::<Caller>()
+        };
         let mut is_new = true;
         loop {
             let code = &codes[current];
             let mut ran = Ok(());
             if std::mem::take(&mut is_new) {
                 choose_undefs(state, code);
+                state.za.renew(&code.new_state);
                 let entered = Moment::Entered { function: code.function, stack: entry_stack };
                 ran = state.tell(code, entered).map_err(|stop| (stop, 0));
             }
@@ -301,7 +313,7 @@ impl<'p> Interpreter<'p> {
             let mut leaving = match ran.map(|segment| &segment.exit) {
                 Err((stop, _)) => Err(*stop),
                 Ok(Exit::Call { callee, args, results }) => {
-                    match state.callee(site, callee, args, results) {
+                    match state.callee((site, code.mode), callee, args, results) {
                         Ok(Some(callee)) => {
                             frame_bytes += cost(&codes[callee]);
                             if frame_bytes > MOST_FRAME_BYTES {
@@ -357,6 +369,13 @@ impl<'p> Interpreter<'p> {
                         |values: &Vec<Slot>| values.iter().map(|&it| state.result(it)).collect();
                     return (leaving.map(leaves), current, site);
                 };
+                state.za.restore(&code.new_state);
+                // An exception loses the state that a callee shares.
+                if leaving.is_err() && state.choices.marks_open() {
+                    code.interface
+                        .parts(Sharing::is_shared)
+                        .for_each(|it| state.za[it].make_undef());
+                }
                 let frame = std::mem::replace(&mut state.frame, caller.frame);
                 let segment = &codes[caller.code].segments[caller.segment];
                 if let (Exit::Call { results, .. }, Ok(values)) = (&segment.exit, &leaving) {

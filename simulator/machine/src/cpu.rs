@@ -6,7 +6,9 @@
 use std::cell::Cell;
 
 use svesim_features::Mode;
-use svesim_lanes::{ElementSize, Fpcr, Gaps, Granule, Nzcv, Predicate, Vector, VectorLength, junk};
+use svesim_lanes::{
+    ElementSize, Fpcr, Gaps, Granule, Nzcv, Predicate, Vector, VectorLength, junk, vector,
+};
 use svesim_memory::first_fault::Lengths;
 
 use crate::Za;
@@ -59,6 +61,9 @@ pub struct Cpu {
     pub za: Za,
     /// TPIDR2_EL0, which points to the block of a lazy save.
     pub tpidr2: u64,
+    /// How many callees have met a lazy save since the last reset, and whether any committed it.
+    pub(crate) lazy_saves: u64,
+    pub has_committed: bool,
     /// TPIDR_EL0. It starts as zero, for there is no thread-local storage.
     pub(crate) tpidr: u64,
     pub(crate) has_written_tpidr: bool,
@@ -101,6 +106,8 @@ impl Cpu {
             mode: Mode::Normal,
             za: Za::default(),
             tpidr2: 0,
+            lazy_saves: 0,
+            has_committed: false,
             tpidr: 0,
             has_written_tpidr: false,
             exclusive: None,
@@ -126,6 +133,7 @@ impl Cpu {
         (self.mode, self.lengths, self.vl) = (mode, lengths, lengths[mode as usize]);
         (self.fpcr, self.fpsr) = (Fpcr::DEFAULT, 0);
         self.za.disable();
+        (self.lazy_saves, self.has_committed) = (0, false);
         (self.exclusive, self.speculated) = (None, false);
         self.fpsr_unknown = false;
         (self.tpidr, self.tpidr2, self.has_written_tpidr) = (0, 0, false);
@@ -286,6 +294,13 @@ impl Cpu {
     /// PSTATE.SM in bit 0, and PSTATE.ZA in bit 1.
     pub(crate) fn svcr(&self) -> u64 {
         u64::from(self.mode == Mode::Streaming) | u64::from(self.za.is_enabled()) << 1
+    }
+
+    /// Changes mode as a callee would, which keeps D8 to D15.
+    pub(crate) fn switch_keeping(&mut self, mode: Mode) {
+        let kept = [8, 9, 10, 11, 12, 13, 14, 15].map(|n| (n, self.v(n) as u64));
+        self.switch_mode(mode);
+        kept.into_iter().for_each(|(n, value)| vector::set(self.z(n), ElementSize::D, 0, value));
     }
 
     /// Enters or leaves streaming mode. A change clears every vector and predicate.

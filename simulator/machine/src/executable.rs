@@ -1,7 +1,7 @@
 //! Code that has been decoded once, to be run by any number of threads at any vector length.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use svesim_builtins::Builtin;
 use svesim_features::Requires;
@@ -29,7 +29,8 @@ pub struct Executable {
 
 #[derive(Clone)]
 pub(crate) enum Vacancy {
-    Builtin(Routine),
+    /// With the name that it is called by.
+    Builtin(Routine, Arc<str>),
     Stop(Stop),
 }
 
@@ -47,7 +48,7 @@ impl Executable {
     ) -> Self {
         let unsupported = |name| Vacancy::Stop(Stop::Unsupported(name));
         let external = |name: String| match Routine::named(&name) {
-            Some(builtin) => Vacancy::Builtin(builtin),
+            Some(builtin) => Vacancy::Builtin(builtin, name.into()),
             None if name == "__stack_chk_fail" => {
                 Vacancy::Stop(Stop::Undefined("overwrites its stack guard".into()))
             }
@@ -123,10 +124,18 @@ impl Executable {
 
     /// The built-in that a call to `address` runs.
     pub fn builtin(&self, address: u64) -> Option<Builtin> {
-        if let Vacancy::Builtin(Routine::Library(builtin)) = self.vacancies.get(&address)? {
+        if let Vacancy::Builtin(Routine::Library(builtin), _) = self.vacancies.get(&address)? {
             Some(*builtin)
         } else {
             None
+        }
+    }
+
+    /// The name of the support routine of SME that a call to `address` runs.
+    pub fn sme_routine(&self, address: u64) -> Option<&str> {
+        match self.vacancies.get(&address)? {
+            Vacancy::Builtin(Routine::Sme(_), name) => Some(name),
+            _ => None,
         }
     }
 

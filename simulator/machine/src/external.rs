@@ -1,12 +1,13 @@
 //! Calls to library functions and to the routines that compilers rely on, by the AAPCS.
 
 use svesim_builtins::{Builtin, Guest, Kind, Library, OutlineAtomic};
-use svesim_features::Feature;
+use svesim_features::Mode;
 use svesim_lanes::vector::{self, low_mask};
-use svesim_lanes::{ElementSize, Nzcv, junk};
+use svesim_lanes::{ElementSize, junk};
 use svesim_memory::{Content, Memory, Stop};
 
-use crate::cpu::{Cpu, LR};
+use crate::cpu::{Cpu, LR, SP};
+use crate::lazy_save::{Support, ZaState};
 use crate::run::Options;
 
 #[derive(Clone, Copy)]
@@ -15,15 +16,12 @@ pub(crate) enum Routine {
     /// Arithmetic on 128-bit integers. It gives `None` for a division by zero.
     Wide(fn(u128, u128) -> Option<u128>),
     Atomic(OutlineAtomic),
-    SmeState,
-    CurrentVg,
+    Sme(Support),
 }
 
 impl Routine {
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
-            "__arm_sme_state" => Self::SmeState,
-            "__arm_get_current_vg" => Self::CurrentVg,
             "__multi3" => Self::Wide(|a, b| Some(a.wrapping_mul(b))),
             "__udivti3" => Self::Wide(u128::checked_div),
             "__umodti3" => Self::Wide(u128::checked_rem),
@@ -33,20 +31,48 @@ impl Routine {
             "__lshrti3" => Self::Wide(|a, by| Some(a.wrapping_shr(by as u32))),
             "__ashrti3" => Self::Wide(|a, by| Some((a as i128).wrapping_shr(by as u32) as u128)),
             _ if name.starts_with("__aarch64_") => Self::Atomic(OutlineAtomic::named(name)?),
-            // Streaming code has its own `memcpy`, `memmove` and `memset`.
-            _ => Self::Library(Builtin::named(name.strip_prefix("__arm_sc_").unwrap_or(name))?),
+            _ => Support::named(name).map(Self::Sme).or(Builtin::named(name).map(Self::Library))?,
         })
+    }
+
+    /// What the routine of this name needs of its caller. SME's support routines need nothing.
+    fn check_call(
+        self,
+        name: &str,
+        (cpu, memory): (&Cpu, &mut Memory),
+        options: &Options,
+    ) -> Result<(), Stop> {
+        let is_compatible = options.is_mode_forced || name.starts_with("__arm_sc_");
+        let why = match (self, cpu.x(SP) % 16) {
+            (Self::Sme(_), _) => return Ok(()),
+            (Self::Library(_), past @ 1..) => {
+                format!("makes a call while sp is {past} past a multiple of 16")
+            }
+            _ if cpu.mode() == Mode::Streaming && !is_compatible => {
+                format!("calls {name}, which is not streaming, in streaming mode")
+            }
+            _ if cpu.za_state() == ZaState::Active => {
+                format!("calls {name}, which does not share ZA, while ZA is active")
+            }
+            _ => match cpu.broken_lazy_save(memory)? {
+                Some(how) => format!("calls {name} while {how}"),
+                None => return Ok(()),
+            },
+        };
+        Err(Stop::Undefined(why))
     }
 
     /// Runs the routine and gives the address to return to. Whatever a callee may change becomes
     /// junk, so that code which counts on it is caught.
     pub fn call(
         self,
+        name: &str,
         cpu: &mut Cpu,
         memory: &mut Memory,
         options: &Options,
         steps_left: &mut u64,
     ) -> Result<u64, Stop> {
+        self.check_call(name, (cpu, memory), options)?;
         let link = cpu.x(LR);
         let seed = junk::word(options.junk_seed, link);
         *steps_left = steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
@@ -71,18 +97,11 @@ impl Routine {
                     cpu.set_x(1, (old >> 64) as u64);
                 }
             }
-            Self::SmeState => {
-                // The top bits say that SME and TPIDR2_EL0 exist. X1 is the latter.
-                let present = if options.features.has(Feature::Sme) { 3 << 62 } else { 0 };
-                clobber_lightly(cpu, seed);
-                cpu.set_x(0, present | cpu.svcr());
-                cpu.set_x(1, 0);
-            }
-            Self::CurrentVg => {
-                clobber_lightly(cpu, seed);
-                cpu.set_x(0, cpu.vl().lanes(ElementSize::D) as u64);
+            Self::Sme(routine) => {
+                return routine.call(cpu, memory, (options.features, seed)).map(|()| link);
             }
         }
+        cpu.disturb_za(memory, seed)?;
         Ok(link)
     }
 }
@@ -96,12 +115,6 @@ pub(crate) fn clobber(cpu: &mut Cpu, seed: u64) {
     let kept = [8, 9, 10, 11, 12, 13, 14, 15].map(|n| (n, cpu.v(n) as u64));
     cpu.scramble(seed, (0..=18).chain([LR]));
     kept.into_iter().for_each(|(n, value)| vector::set(cpu.z(n), ElementSize::D, 0, value));
-}
-
-/// SME's support routines keep every vector and predicate, and most general registers.
-fn clobber_lightly(cpu: &mut Cpu, seed: u64) {
-    [16, 17, LR].into_iter().for_each(|n| cpu.set_x(n, junk::word(seed, n.into())));
-    cpu.nzcv = Nzcv::from_bits(seed as u8);
 }
 
 fn library(

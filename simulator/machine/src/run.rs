@@ -4,11 +4,10 @@
 //! coverage are counted once for each. A chain also ends before an instruction that is illegal in
 //! the current mode, or that may raise a flag which the code reads.
 
-use svesim_builtins::Builtin;
-use svesim_features::{Features, Mode};
+use svesim_features::Features;
 use svesim_memory::{Memory, Stop};
 
-use crate::cpu::{Cpu, LR, SP};
+use crate::cpu::{Cpu, LR};
 use crate::executable::{Executable, Vacancy};
 use crate::isa::base::copy_set::copy_or_set;
 use crate::legality::Context;
@@ -26,6 +25,8 @@ pub struct Options {
     pub junk_seed: u64,
     /// With a seed, `memcmp` and its like give any legal value.
     pub comparisons: Option<u64>,
+    /// Whether the code was made to stay in one mode, even for calls.
+    pub is_mode_forced: bool,
 }
 
 impl Default for Options {
@@ -35,6 +36,7 @@ impl Default for Options {
             features: Features::DEFAULT,
             junk_seed: 0,
             comparisons: None,
+            is_mode_forced: false,
         }
     }
 }
@@ -97,19 +99,6 @@ struct Progress<'a> {
     steps_left: u64,
     /// Empty if coverage is not wanted.
     longest: &'a mut [u32],
-}
-
-/// What a library function needs of its caller. SME's support routines need nothing.
-fn check_call(cpu: &Cpu, builtin: Option<Builtin>) -> Result<(), Stop> {
-    match (builtin, cpu.x(SP) % 16) {
-        (Some(_), past @ 1..) => {
-            Err(Stop::Undefined(format!("makes a call while sp is {past} past a multiple of 16")))
-        }
-        (Some(Builtin::Math(_)), _) if cpu.mode() == Mode::Streaming => {
-            Err(Stop::Illegal("a call to libm in streaming mode".to_owned()))
-        }
-        _ => Ok(()),
-    }
 }
 
 impl Executable {
@@ -265,8 +254,8 @@ impl Executable {
             Exit::Stop(stop) => return Err(Stopped { stop: *stop, pc }),
             Exit::Vacant if pc == RETURN_ADDRESS => pc,
             Exit::Vacant => match self.vacancy(pc) {
-                Vacancy::Builtin(routine) => check_call(cpu, self.builtin(pc))
-                    .and_then(|()| routine.call(cpu, memory, options, &mut progress.steps_left))
+                Vacancy::Builtin(routine, name) => routine
+                    .call(&name, cpu, memory, options, &mut progress.steps_left)
                     .map_err(|stop| Stopped { stop, pc: previous })?,
                 Vacancy::Stop(stop) => {
                     return Err(Stopped { stop, pc: self.index(pc).map_or(previous, |_| pc) });

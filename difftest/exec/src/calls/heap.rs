@@ -81,7 +81,7 @@ impl Allocator {
         let result = if self.only_frees() { Type::Void } else { Type::PTR };
         let header =
             Function { params: vec![param; self.arguments()], ..Function::new("", result) };
-        Arc::new(Prototype::of(header, VectorLength::MIN).expect("words can be run"))
+        Arc::new(Prototype::of(header, [VectorLength::MIN; 2]).expect("words can be run"))
     }
 }
 

@@ -24,14 +24,17 @@ pub use draw::Stage;
 use heap::Allocator;
 use rustc_hash::FxHashMap;
 use svesim_builtins::Math;
+use svesim_interp::interface::Sharing;
 use svesim_interp::shadow::{self, NAN};
-use svesim_interp::{LaneType, Leaf, Moment, Shape, Site, Values};
+use svesim_interp::za::Contents;
+use svesim_interp::{CallState, LaneType, Leaf, Moment, Shape, Site, Values};
 use svesim_load::{File, link};
 use svesim_memory::{Ending, Exception, Memory, Stop};
 pub(crate) use visits::Host;
 
 use crate::audit::Audit;
 use crate::event::{Event, Inputs, Policy, Sight, Transcript};
+use crate::lengths::wrong_mode;
 use crate::pace::Pace;
 use crate::platform::{Accesses, FloatEnvironment};
 use crate::prototype::{Callee, Prototype, Prototypes};
@@ -397,11 +400,11 @@ impl svesim_interp::Outside for Calls<'_> {
         &mut self,
         site: Site,
         pointer: Option<u64>,
-        args: Vec<Leaf>,
-        observed: &mut svesim_interp::platform::Observed,
+        mut args: Vec<Leaf>,
+        CallState { observed, mode, za }: CallState,
         memory: &mut Memory,
     ) -> Result<Vec<Leaf>, Stop> {
-        let Some((name, prototype)) = self.caller.prototypes.at(site) else {
+        let Some((name, prototype)) = self.caller.prototypes.at(site, mode) else {
             return Err(Stop::Unsupported("this call to an unknown function".into()));
         };
         let callee = match pointer {
@@ -422,6 +425,17 @@ impl svesim_interp::Outside for Calls<'_> {
         }
         let module = self.caller.file.module();
         let declared = callee.symbol().and_then(|name| module?.function(name));
+        let (entered, expected) = (prototype.interface.entry_mode(mode), self.expected());
+        let theirs = expected.filter(|it| it.callee == callee).map(|it| &it.prototype);
+        let theirs = theirs.or(self.theirs().and(self.source.prototypes.named(&callee)));
+        if theirs.is_some_and(|it| it.interface.entry_mode(entered) != entered) {
+            return Err(Stop::Unlike(format!(
+                "calls {}{}",
+                callee.name(memory),
+                wrong_mode(entered)
+            )));
+        }
+        args.extend(prototype.za_arguments().map(|it| za[it.1].to_leaf(prototype.shapes[it.0])));
         match declared {
             Some(it) if it.calling_conv != prototype.header.calling_conv => Err(Stop::Latent(
                 format!("calls @{} with a calling convention that is not its own", it.name),
@@ -441,6 +455,16 @@ impl svesim_interp::Outside for Calls<'_> {
                     let results = self.make(callee, prototype, args, memory);
                     self.environment.give_to_ir(observed);
                     observed.volatile.epoch = self.volatile_epoch();
+                    match &results {
+                        Ok(results) => (prototype.za_results())
+                            .for_each(|(at, storage)| za[storage] = Contents::of(&results[at])),
+                        // An exception loses the state that a callee shares.
+                        Err(_) if self.setup.choices.marks_open() => prototype
+                            .interface
+                            .parts(Sharing::is_shared)
+                            .for_each(|it| za[it].make_undef()),
+                        Err(_) => {}
+                    }
                     results
                 }
             },

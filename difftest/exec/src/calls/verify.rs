@@ -54,7 +54,7 @@ impl Calls<'_> {
         args: &[Leaf],
         memory: &mut Memory,
     ) -> Unlike {
-        let argument = |leaf: usize| format!("argument {}", prototype.params[leaf] + 1);
+        let argument = |leaf: usize| prototype.argument_name(leaf);
         let effects = sight.effects.as_ref().map(|_| memory.effects()).unwrap_or_default();
         let theirs = Output { value: args.to_vec(), effects, ..Output::default() };
         match self.verify_values(sight, &theirs, &argument, memory) {

@@ -1,7 +1,7 @@
 //! Machine code as data, for a prover.
 
 use svesim_abi::Call;
-use svesim_features::{Feature, Features, Mode};
+use svesim_features::{Features, Mode};
 use svesim_machine::{Branch, Executable, Instruction, Operation, Program};
 
 use crate::duties::Duty;
@@ -15,7 +15,7 @@ pub struct MachineBody<'a> {
     /// How many bytes below SP keep their value.
     pub red_zone: u64,
     features: Features,
-    modes: [Mode; 2],
+    mode: Mode,
 }
 
 impl MachineBody<'_> {
@@ -27,8 +27,7 @@ impl MachineBody<'_> {
         }
         let instruction = self.executable.instruction(pc).filter(|_| self.executable.runs_at(pc));
         let instruction = instruction.ok_or("code that cannot be run")?;
-        let is_legal =
-            self.modes.iter().all(|&mode| instruction.requires().is_met(self.features, mode));
+        let is_legal = instruction.requires().is_met(self.features, self.mode);
         match instruction.operation() {
             _ if !is_legal => {
                 Err(format!("`{instruction}`, which the features or the mode forbid"))
@@ -64,7 +63,7 @@ impl MachineBody<'_> {
 impl super::Function<'_> {
     /// The error names what proofs do not cover.
     pub fn body(&self) -> Result<MachineBody<'_>, String> {
-        let Self { program, executable, entry, ref call, red_zone, features, modes, .. } = *self;
+        let Self { program, executable, entry, ref call, red_zone, features, mode, .. } = *self;
         if !call.blocks.is_empty() {
             return Err("an argument or a result that is passed in memory".into());
         }
@@ -76,9 +75,9 @@ impl super::Function<'_> {
                 "strict alignment, stack probes, branch protection and reserved registers".into()
             );
         }
-        // Code that states no features may use any, but few processors allow all while streaming.
-        let is_granted = |it: &Feature| *it != Feature::SmeFa64 || features != Features::ALL;
-        let features = features.iter().filter(is_granted).fold(Features::NONE, Features::with);
-        Ok(MachineBody { program, executable, entry, call, red_zone, features, modes })
+        if !self.callees.is_empty() {
+            return Err("calls between SME's interfaces".into());
+        }
+        Ok(MachineBody { program, executable, entry, call, red_zone, features, mode })
     }
 }

@@ -3,13 +3,14 @@
 use svesim_abi::{Argument, Call};
 use svesim_interp::Leaf;
 use svesim_lanes::junk;
-use svesim_machine::{Cpu, LR, SP};
+use svesim_machine::{Cpu, LR, Options, SP};
 use svesim_memory::{Ending, Memory, Stop};
 
-use super::apple_differs;
 use super::marshal::Frame;
+use super::{apple_differs, sme};
 use crate::calls::Calls;
 use crate::prototype::Callee;
+use crate::signature::is_scalable;
 
 /// Gives the address to return to. Whatever register the callee may change becomes junk. With
 /// `stacked`, so do its arguments in memory, and that is set if there are any.
@@ -18,7 +19,7 @@ pub(super) fn call_out(
     calls: &mut Calls,
     cpu: &mut Cpu,
     memory: &mut Memory,
-    junk_seed: u64,
+    &Options { junk_seed, is_mode_forced, .. }: &Options,
     stacked: Option<&mut bool>,
 ) -> Result<u64, Stop> {
     let prototype = calls.prototype(&callee, memory)?;
@@ -33,7 +34,18 @@ pub(super) fn call_out(
             "makes a call while sp is {past} past a multiple of 16"
         )));
     }
+    sme::check_call((prototype.interface, is_mode_forced), |it| callee.name(it), cpu, memory)?;
+    // A compatible callee takes either mode, but not both for one scalable value.
+    if is_scalable(&prototype.header) && prototype.vl != cpu.vl() {
+        let name = callee.name(memory);
+        return Err(Stop::Undefined(format!(
+            "passes a scalable value to or from {name}, at another length"
+        )));
+    }
     let mut args: Vec<Leaf> = prototype.shapes.iter().map(|&shape| Leaf::zero(shape)).collect();
+    for (leaf, storage) in prototype.za_arguments() {
+        args[leaf] = sme::take(cpu, storage, prototype.shapes[leaf]);
+    }
     for block in &call.blocks {
         frame.blocks.push(frame.take_address(cpu, memory, block.pointer)?);
     }
@@ -75,7 +87,11 @@ pub(super) fn call_out(
     }
     let results = results?;
 
+    sme::clobber(prototype.interface, cpu, memory, junk::word(junk_seed, link))?;
+    prototype.za_results().for_each(|(leaf, storage)| sme::put(cpu, storage, &results[leaf]));
+    let za = std::mem::take(&mut cpu.za);
     let (before, kept) = (cpu.clone(), call.callee_saved);
+    cpu.za = za;
     cpu.scramble(junk::word(junk_seed, link), (0..=LR).filter(|n| !kept.x().any(|it| it == *n)));
     for n in kept.z() {
         cpu.set_z_bytes(n, &before.z_bytes(n)[..kept.z_bytes(cpu.vl().vscale())]);

@@ -5,20 +5,23 @@ mod call_out;
 mod marshal;
 mod monitor;
 pub mod registers;
+mod sme;
 mod stack;
 mod unwind;
 
 use call_out::call_out;
 use marshal::Frame;
 use monitor::Monitor;
+use rustc_hash::FxHashMap;
 pub use stack::Stack;
 use svesim_abi::{Argument, Call, Place as Home};
 use svesim_features::{Features, Mode};
+use svesim_interp::interface::{Interface, ZaInterface};
 use svesim_interp::{Leaf, Outside, SLICE, Shape};
 use svesim_lanes::{ElementSize, Fpcr, Predicate, VectorLength, junk};
 use svesim_machine::{
-    Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP, Stopped,
-    SystemRegister,
+    Branch, Coverage, Cpu, Executable, LR, Operation, Options, Outcome, RETURN_ADDRESS, SP,
+    Stopped, SystemRegister, ZaState,
 };
 use svesim_memory::{Access, Ending, Exception, Fault, Memory, STACK_TOP, Stop, is_stack};
 
@@ -27,10 +30,12 @@ pub use body::MachineBody;
 use crate::blocks::Block;
 use crate::calls::Calls;
 use crate::duties::Duties;
+use crate::lengths::{Lengths, SmeUse};
 use crate::platform::{Chance, Platform};
 use crate::probe::MachineProbe;
 use crate::prototype::Callee;
 use crate::run::{Conditions, Output, Place, Run, Setup, Trace};
+use crate::shared_za::Shared;
 use crate::signature::Signature;
 use crate::trail::Ran;
 
@@ -52,8 +57,15 @@ pub(crate) struct Function<'a> {
     red_zone: u64,
     stack_align: u64,
     features: Features,
-    /// A streaming-compatible function is called in either.
-    modes: [Mode; 2],
+    lengths: Lengths,
+    /// On entry.
+    mode: Mode,
+    interface: Interface,
+    shared: Vec<Shared>,
+    may_be_dormant: bool,
+    pub sme: SmeUse,
+    /// By address, the external functions of the source that it may enter, if it uses SME.
+    callees: FxHashMap<u64, (&'a str, Interface)>,
     /// By an option of llc, which then does not leave streaming mode for calls.
     is_mode_forced: bool,
     duties: Duties,
@@ -71,8 +83,8 @@ impl<'a> Function<'a> {
         (program, executable): (&'a svesim_machine::Program, &'a Executable),
         entry: u64,
         signature: &Signature,
-        &Conditions { features, red_zone, is_mode_forced, ref duties, .. }: &Conditions,
-        mode: Mode,
+        &Conditions { lengths, red_zone, is_mode_forced, may_be_dormant, ref duties, .. }: &Conditions,
+        features: Features,
     ) -> Result<Self, String> {
         let call = Call::of(signature.header).map_err(|error| error.to_string())?;
         if signature.header.attributes.has("shadowcallstack") {
@@ -82,8 +94,6 @@ impl<'a> Function<'a> {
             return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
 
-        let either = signature.header.attributes.has("aarch64_pstate_sm_compatible")
-            && features.has(svesim_features::Feature::Sme);
         let first_leaves = (0..call.arguments.len())
             .map(|param| signature.leaves.partition_point(|leaf| leaf.param < param));
         let in_x = |it: &svesim_abi::Piece| if let Home::X(n) = it.place { 1 << n } else { 0 };
@@ -101,14 +111,21 @@ impl<'a> Function<'a> {
             red_zone: if red_zone { RED_ZONE } else { 0 },
             stack_align: Stack::align(signature.header),
             features,
-            modes: [mode, if either { Mode::Streaming } else { mode }],
+            lengths,
+            mode: signature.mode,
+            interface: signature.interface,
+            shared: signature.shared.clone(),
+            may_be_dormant,
+            sme: SmeUse::default(),
+            callees: FxHashMap::default(),
             is_mode_forced,
             reads_thread_pointer: false,
         })
     }
 
-    /// Notes what the code that it can reach relies on.
-    pub fn look_over(&mut self, blocks: &[Block]) {
+    /// Notes what the code that it can reach relies on. `source` is the IR that it stands for.
+    pub fn look_over(&mut self, blocks: &[Block], source: Option<&svesim_ir::Module>) {
+        let mut entered = Vec::new();
         for block in blocks {
             let Place::Machine(start) = block.start else { continue };
             for pc in (start..).step_by(4).take(block.length) {
@@ -118,7 +135,43 @@ impl<'a> Function<'a> {
                 if instruction.operation() == Operation::StoreExclusive {
                     self.exclusive_stores.push(pc);
                 }
+                self.sme.note(&instruction, self.executable);
+                match instruction.branch() {
+                    Branch::Call(to) => entered.push(to),
+                    Branch::Always(to) => entered.push(Some(to)),
+                    _ => {}
+                }
             }
+        }
+        let Some(source) = source else { return };
+        // The compiler knows every caller of an internal function.
+        let known = |it: &'a svesim_machine::program::Function| {
+            let own =
+                source.function(&it.name).filter(|it| svesim_load::is_external(it.linkage))?;
+            Some((it.address, (&*it.name, Interface::of_function(own))))
+        };
+        let functions = &self.program.functions;
+        let at = |to: u64| functions.binary_search_by_key(&to, |it| it.address).ok();
+        self.callees = match entered.contains(&None) {
+            true => functions.iter().filter_map(known).collect(),
+            false => entered.iter().filter_map(|&to| known(&functions[at(to?)?])).collect(),
+        };
+        let is_plain = |it: &(&str, Interface)| it.1 == Interface::PLAIN;
+        if !self.sme.is_used
+            && is_plain(&("", self.interface))
+            && self.callees.values().all(is_plain)
+        {
+            self.callees.clear();
+        }
+    }
+
+    /// Whether a branch at `pc` to the start of a function calls that, and is no loop within it.
+    fn is_call(&self, branch: Branch, pc: u64) -> bool {
+        let owner = |at: u64| self.program.functions.partition_point(|it| it.address <= at);
+        match branch {
+            Branch::Call(_) | Branch::Indirect => true,
+            Branch::Always(to) => owner(to) != owner(pc),
+            _ => false,
         }
     }
 
@@ -200,8 +253,7 @@ pub(crate) struct Runner<'a> {
     /// Whether the frame lies across a multiple of 4 GiB.
     pub is_high: bool,
     saved: [Saved; 2],
-    /// The mode that the last call was made in.
-    mode: Mode,
+    za: sme::Entry,
     monitor: Monitor,
     /// Whether a callee has overwritten its arguments in memory in the last run.
     lost_arguments: bool,
@@ -212,16 +264,16 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(function: &'a Function<'a>, vl: VectorLength) -> Self {
+    pub fn new(function: &'a Function<'a>) -> Self {
         Self {
             function,
-            cpu: Cpu::new(vl),
+            cpu: Cpu::new(function.lengths.of(function.mode)),
             coverage: Coverage::new(function.executable),
             probe: None,
             is_covered: false,
             is_high: false,
             saved: Default::default(),
-            mode: Mode::Normal,
+            za: sme::Entry::off(),
             monitor: Monitor::default(),
             lost_arguments: false,
             thrown: Vec::new(),
@@ -244,11 +296,12 @@ impl<'a> Runner<'a> {
             features: function.features,
             junk_seed,
             comparisons: setup.choices.comparisons,
+            is_mode_forced: function.is_mode_forced,
         };
         let (mut steps, mut place) = (0, None);
         self.cpu.first_fault = setup.choices.first_fault;
         self.trespass = None;
-        let mut result = self.enter(memory, setup.args, junk_seed).and_then(|frame| {
+        let mut result = self.enter(memory, setup, junk_seed).and_then(|frame| {
             let mut pc = function.entry;
             self.prepare(memory, &setup.platform, frame.sp);
             // Thread-local storage would lie there too.
@@ -310,12 +363,7 @@ impl<'a> Runner<'a> {
                             .takes(Chance::StackedArguments)
                             .map(|_| &mut self.lost_arguments);
                         calls.environment = self.monitor.float_environment(&self.cpu);
-                        call_out(callee, calls, &mut self.cpu, memory, junk_seed, stacked)
-                    }
-                    (Stop::Illegal(what), _)
-                        if function.is_mode_forced && what.starts_with("a call") =>
-                    {
-                        Err(Stop::Unsupported(format!("{what}, which -force-streaming allows")))
+                        call_out(callee, calls, &mut self.cpu, memory, &options, stacked)
                     }
                     (Stop::Fault(fault), _)
                         if is_overflow(fault.address, self.cpu.x(SP), frame.sp - STACK_SIZE) =>
@@ -348,16 +396,31 @@ impl<'a> Runner<'a> {
         Run { result, place, steps, usage, loose: None, transcript: Default::default() }
     }
 
-    fn enter(&mut self, memory: &mut Memory, args: &[Leaf], junk_seed: u64) -> Result<Frame, Stop> {
-        let (function, vl) = (self.function, self.cpu.vl());
-        self.mode = function.modes[(junk_seed >> 63) as usize];
-        self.cpu.reset(self.mode, [vl; 2], junk_seed);
+    fn enter(&mut self, memory: &mut Memory, setup: &Setup, junk_seed: u64) -> Result<Frame, Stop> {
+        let (function, args) = (self.function, setup.args);
+        self.cpu.reset(
+            function.mode,
+            [function.lengths.normal, function.lengths.streaming],
+            junk_seed,
+        );
+        let (vl, interface) = (self.cpu.vl(), function.interface.za());
+        let may_be_live = interface == ZaInterface::Agnostic
+            || function.sme.is_used && (function.may_be_dormant || function.sme.manages_za);
+        let is_outermost = memory.stack_bottom() == STACK_TOP;
+        let choice = setup.platform.takes(Chance::LiveZa).filter(|_| may_be_live && is_outermost);
+        let choice = choice.filter(|_| !function.interface.manages_za);
+        let state = sme::Entry::state_for(interface, choice);
         let Stack { sp, blocks } = Stack::new(&function.call, function.stack_align, vl, junk_seed);
         // A callee may be calling back.
         let depth = match STACK_TOP - memory.stack_bottom() {
             0 if self.is_high => stack::to_crossing(sp, function.stack_align, junk_seed),
+            0 if state == ZaState::Dormant => sme::LAZY_SAVE_BYTES,
             used => used.next_multiple_of(1 << 16),
         };
+        self.za = sme::Entry::new((interface, state), &mut self.cpu, memory, junk_seed)?;
+        for &Shared { storage, argument, .. } in &function.shared {
+            argument.into_iter().for_each(|leaf| sme::put(&mut self.cpu, storage, &args[leaf]));
+        }
         let (sp, blocks) = (sp - depth, Vec::from_iter(blocks.iter().map(|it| it - depth)));
         for (block, &address) in function.call.blocks.iter().zip(&blocks) {
             memory.allocate(address..address + block.size.bytes(vl.vscale().into()));
@@ -399,7 +462,11 @@ impl<'a> Runner<'a> {
 
     /// What the platform did in the last run that it need not have, as clauses.
     pub fn story(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let is_choice = self.function.shared.is_empty();
         let all = [
+            (is_choice && self.za.state == ZaState::Active, "its caller has ZA active"),
+            (self.za.state == ZaState::Dormant, "its caller has set up a lazy save of ZA"),
+            (self.cpu.has_committed, "a callee commits the lazy save"),
             (self.monitor.attempts().has_failed, "a store-exclusive fails"),
             (self.cpu.passed_veneer, "a linker's veneer changes x16, x17 and the flags"),
             (self.lost_arguments, "a callee overwrites its arguments on the stack"),
@@ -410,9 +477,20 @@ impl<'a> Runner<'a> {
     fn leave(&mut self, memory: &mut Memory, frame: &Frame) -> Result<Output, Stop> {
         let mut value: Vec<Leaf> =
             self.function.result.iter().map(|&shape| Leaf::zero(shape)).collect();
+        // The registers then have another length, and are no result.
+        if self.cpu.mode() != self.function.mode {
+            let what = "does not preserve its streaming mode, which is callee-saved";
+            return Err(Stop::Undefined(what.into()));
+        }
+        if let Some(breach) = self.za.breach(&self.cpu, memory)? {
+            return Err(Stop::Undefined(breach));
+        }
         let mut unextended = false;
         for piece in &self.function.call.result {
             unextended |= !frame.take(&self.cpu, memory, piece, &mut value[piece.leaf as usize])?;
+        }
+        for it in &self.function.shared {
+            value[it.result] = sme::take(&mut self.cpu, it.storage, it.shape);
         }
         self.save(1);
         let observed = self.monitor.observed(&self.cpu);
@@ -470,7 +548,6 @@ impl<'a> Runner<'a> {
         let free = if has_environment { Fpcr::RMODE } else { 0 };
         let register = match self.cpu.x(SP).wrapping_sub(frame.sp) as i64 {
             0 if self.cpu.fpcr.0 & !free != Fpcr::DEFAULT.0 => "FPCR".to_owned(),
-            0 if self.cpu.mode() != self.mode => "its streaming mode".to_owned(),
             0 if before == after => return None,
             0 => (changed(&before.x, &after.x)
                 .and_then(|at| self.function.kept_x().nth(at))

@@ -10,7 +10,7 @@ use svesim_machine::{
 };
 use svesim_memory::{Memory, Stop, Transfer, is_stack};
 
-use super::Function;
+use super::{Function, sme};
 use crate::duties::Duty;
 use crate::platform::{Accesses, FloatEnvironment, Observed, Platform, Traffic};
 
@@ -94,6 +94,7 @@ impl Monitor {
         self.is_on = Duty { reserved: 0, call_saved: 0, ..duties.entry } != Duty::default()
             || reserved != 0 && reserved & function.executable.named_registers() != 0
             || platform.watches_volatile
+            || !function.callees.is_empty()
             || self.seen.failures != Failures::None
             || self.seen.has_environment;
     }
@@ -175,6 +176,16 @@ impl Monitor {
             seen.check_probes(facts, cpu.x(SP), memory.transfers())?;
         }
         seen.check_return(function, next)?;
+        if let Some(&(name, interface)) = function.callees.get(&next)
+            && function.is_call(facts.instruction.branch(), pc)
+        {
+            sme::check_call(
+                (interface, function.is_mode_forced),
+                |_| format!("@{name}"),
+                cpu,
+                memory,
+            )?;
+        }
         seen.arrival = match facts.instruction.branch() {
             Branch::Call(None) => Some((true, false)),
             Branch::Indirect => Some((matches!(facts.instruction.op().n, 16 | 17), true)),

@@ -2,11 +2,13 @@
 
 use svesim_builtins::{Builtin, Kind};
 use svesim_features::Mode;
+use svesim_interp::interface::Storage;
+use svesim_interp::{LaneType, Leaf, Shape};
 use svesim_lanes::{Counter, ElementSize, Format, Predicate, vector};
 use svesim_machine::{Cpu, Float, Instruction, NamedRegister, Operation, Property, Register, SP};
 use svesim_memory::Memory;
 
-use crate::show;
+use crate::{shared_za, show};
 
 fn predicate(cpu: &Cpu, bits: &Predicate, size: ElementSize) -> String {
     let lanes: Vec<bool> = (0..cpu.vl().lanes(size)).map(|lane| bits.get(size, lane)).collect();
@@ -57,6 +59,9 @@ fn data(cpu: &Cpu, n: u8, instruction: &Instruction, named: &[NamedRegister]) ->
 /// `z3` for a trace's `s3` or `v3`.
 pub fn widest(name: &str) -> String {
     let number = name.strip_prefix(['b', 'h', 's', 'd', 'v']).filter(|it| it.parse::<u8>().is_ok());
+    if let Some(storage) = ["za", "zt0"].into_iter().find(|it| name.starts_with(it)) {
+        return storage.to_owned();
+    }
     number.map_or_else(|| name.to_owned(), |number| format!("z{number}"))
 }
 
@@ -78,18 +83,49 @@ pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
     (0..).zip(kinds).map(shown).collect()
 }
 
+/// The tiles that an instruction has changed, and ZT0 if it has changed that.
+fn tiles(
+    before: &Cpu,
+    cpu: &Cpu,
+    instruction: &Instruction,
+    size: ElementSize,
+) -> Vec<(String, String)> {
+    let size = size.min(ElementSize::D);
+    let lane = result_format(instruction, size).map_or(LaneType::Int(size.bits()), LaneType::Float);
+    let leaf = |bytes: &[u8], lane: LaneType| Leaf {
+        bytes: bytes.to_vec(),
+        ..Leaf::zero(Shape::vector(lane, bytes.len() / lane.bytes()))
+    };
+    let mut all = Vec::new();
+    if before.za.bytes() != cpu.za.bytes() {
+        let [old, new] = [before, cpu].map(|it| leaf(it.za.bytes(), lane));
+        all = shared_za::show(Storage::Za, &new, Some(&old));
+    }
+    if before.za.zt0 != cpu.za.zt0 {
+        all.extend(shared_za::show(
+            Storage::Zt0,
+            &leaf(cpu.za.zt0.as_flattened(), LaneType::Int(32)),
+            None,
+        ));
+    }
+    all
+}
+
 /// The registers that an instruction has changed.
 pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec<(String, String)> {
+    let mut all = Vec::new();
+    if before.za.is_enabled() != cpu.za.is_enabled() {
+        let value = if cpu.za.is_enabled() { "1, which zeroes za and zt0" } else { "0" };
+        all.push(("pstate.za".to_owned(), value.to_owned()));
+    }
     if before.mode() != cpu.mode() {
         let streaming = u8::from(cpu.mode() == Mode::Streaming);
-        return vec![(
-            "pstate.sm".to_owned(),
-            format!("{streaming}, which zeroes z0-z31 and p0-p15"),
-        )];
+        let value = format!("{streaming}, which zeroes z0-z31 and p0-p15");
+        all.insert(0, ("pstate.sm".to_owned(), value));
+        return all;
     }
     let named = instruction.registers();
     let size = data_size(&named).min(ElementSize::D);
-    let mut all = Vec::new();
     for n in (0..=SP).filter(|&n| before.x(n) != cpu.x(n)) {
         all.push((
             if n == SP { "sp".to_owned() } else { format!("x{n}") },
@@ -104,6 +140,12 @@ pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec
         let is_counter = own.is_some_and(|it| it.register == Register::Counter(n));
         let value = if is_counter { counter(cpu, n) } else { predicate(cpu, cpu.p(n), size) };
         all.push((format!("p{n}"), value));
+    }
+    if before.za.is_enabled() && cpu.za.is_enabled() {
+        all.extend(tiles(before, cpu, instruction, size));
+    }
+    if before.tpidr2 != cpu.tpidr2 {
+        all.push(("tpidr2_el0".to_owned(), format!("{:#x}", cpu.tpidr2)));
     }
     if before.ffr != cpu.ffr {
         all.push(("ffr".to_owned(), predicate(cpu, &cpu.ffr, size)));

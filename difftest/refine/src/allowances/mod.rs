@@ -24,6 +24,7 @@ mod speculative_reads;
 mod stated_alignment;
 pub mod vacuous_source;
 pub(crate) mod vectorize_hints;
+mod za_off;
 
 use svesim_exec::{Conditions, Engine};
 use svesim_ir::Function;
@@ -50,7 +51,7 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 21] = [
+static ALL: [(&Rule, Grant); 22] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
@@ -61,6 +62,7 @@ static ALL: [(&Rule, Grant); 21] = [
     (&library_definition::RULE, library_definition::grant),
     (&vectorize_hints::RULE, vectorize_hints::grant),
     (&red_zone::RULE, red_zone::grant),
+    (&za_off::RULE, za_off::grant),
     (&speculative_reads::RULE, speculative_reads::grant),
     (&atomics::RULE, atomics::grant),
     (&c_arguments::RULE, c_arguments::grant),

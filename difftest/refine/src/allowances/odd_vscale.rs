@@ -15,7 +15,7 @@ struct OddVscale;
 
 pub(super) fn grant(context: &Context) -> Granted {
     let is_compiled = context.source.ir().is_some() != context.target.ir().is_some();
-    granted_if(is_compiled && !context.target.vl.vscale().is_power_of_two(), OddVscale)
+    granted_if(is_compiled && !context.target.lengths.normal.vscale().is_power_of_two(), OddVscale)
 }
 
 impl Allowance for OddVscale {

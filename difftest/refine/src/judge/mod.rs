@@ -73,9 +73,24 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The source's vscale, where that is not the target's.
+    /// The source's vscale, where its lengths are not the target's.
     pub fn source_vscale(&self) -> Option<u32> {
-        (self.source.vl != self.target.vl).then(|| self.source.vl.vscale())
+        (self.source.lengths != self.target.lengths).then(|| self.source.lengths.normal.vscale())
+    }
+
+    /// The streaming lengths of the source and the target, as vscales, if they can matter.
+    pub fn svls(&self) -> Option<[u32; 2]> {
+        let sides = [&self.source, &self.target];
+        sides.iter().any(|it| it.sme.is_used).then(|| sides.map(|it| it.lengths.streaming.vscale()))
+    }
+
+    /// Whether a streaming-compatible function is called in streaming mode; `None` for any other.
+    pub fn is_called_streaming(&self) -> Option<bool> {
+        self.signature
+            .interface
+            .mode
+            .is_none()
+            .then(|| self.target.lengths.mode == svesim_features::Mode::Streaming)
     }
 
     /// A side's engine, and what a message calls it. Peers are both the source.

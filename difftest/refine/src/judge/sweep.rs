@@ -52,8 +52,9 @@ impl Judge<'_> {
     fn only_at(&self, side: Side, stop: &Stop, place: Option<Place>) -> Symptom {
         let engine = if side == Side::Source { &self.pair.source } else { &self.pair.target };
         let (what, place) = (describe(stop, &self.memory), engine.mention(place));
-        let vscale = engine.vl.vscale();
-        Symptom::Phrase(format!("{what}{place} at vscale {vscale}, but returns at the other"))
+        let (vscale, svl) = (engine.lengths.normal.vscale(), engine.svl());
+        let svl = svl.map_or(String::new(), |it| format!(" and svl {it}"));
+        Symptom::Phrase(format!("{what}{place} at vscale {vscale}{svl}, but returns at the other"))
     }
 }
 

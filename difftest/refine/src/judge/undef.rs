@@ -63,7 +63,10 @@ fn sampled(open: &Output, findings: &Findings, target: &Output) -> Option<Output
 /// Goes over a run that has kept its history. MIR has undef where IR has bits that do not exist.
 pub(super) fn examine(engine: &Engine, args: &[Leaf], run: &Run, seed: u64) -> Option<Findings> {
     let subject = Subject {
-        module: engine.file.module().filter(|_| engine.file.mir().is_none())?,
+        module: engine
+            .file
+            .module()
+            .filter(|_| engine.file.mir().is_none() && !engine.changes_length())?,
         addresses: &engine.side.addresses,
         vl: engine.vl,
         args,

@@ -423,6 +423,9 @@ pub struct Scope {
     /// Vector lengths, as in `1,2,4` or `1-16` [default: 1,2,4,8,16]
     #[arg(long, value_name = "LIST", value_parser = vscales)]
     vscale: Option<Vscales>,
+    /// Streaming lengths, in the same unit [default: as --vscale, and in a check longer and shorter]
+    #[arg(long, value_name = "LIST", value_parser = svls)]
+    svl: Option<Vscales>,
     /// Trials at each vscale
     #[arg(long, value_name = "N", default_value_t = Options::default().trials)]
     trials: u32,
@@ -478,6 +481,19 @@ fn vscales(list: &str) -> Result<Vscales, String> {
     Ok(Vscales(all))
 }
 
+/// A range stands for the powers of two in it.
+fn svls(list: &str) -> Result<Vscales, String> {
+    let mut all = Vec::new();
+    for part in list.split(',') {
+        let before = all.len();
+        all.extend(vscales(part)?.0.into_iter().filter(|it| it.is_power_of_two()));
+        if all.len() == before {
+            return Err(format!("a streaming length is 1, 2, 4, 8 or 16, and not `{part}`"));
+        }
+    }
+    Ok(Vscales(all))
+}
+
 fn step_limit(text: &str) -> Result<StepLimit, String> {
     match text {
         "none" => Ok(StepLimit::None),
@@ -490,6 +506,7 @@ impl Scope {
         let mut options = Options::default();
         options.functions = self.functions;
         options.vscales = self.vscale.map_or(Vec::new(), |it| it.0);
+        options.svls = self.svl.map_or(Vec::new(), |it| it.0);
         options.trials = self.trials;
         options.seed = self.seed;
         options.jobs = self.jobs;

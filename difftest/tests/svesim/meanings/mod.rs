@@ -12,7 +12,6 @@ mod trial;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use svesim_features::{Features, Mode};
 use svesim_generator::{Dice, KINDS, Language};
 use svesim_interp::meaning::{Exit, Meaning};
 use svesim_interp::{Addresses, Environment, Program, Shape};
@@ -44,7 +43,7 @@ impl Loaded {
 
     fn environment(&self) -> Environment<'_> {
         let Self { module, addresses, vl, .. } = self;
-        Environment { module, addresses, vl: *vl, features: Features::ALL, mode: Mode::Normal }
+        Environment::new(module, addresses, *vl)
     }
 
     /// Each function that has a body, by its index and its name.

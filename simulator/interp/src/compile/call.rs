@@ -10,7 +10,8 @@ use svesim_memory::Stop;
 
 use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::frame::Slot;
-use crate::program::{Exit, Target};
+use crate::interface::Interface;
+use crate::program::{Body, Exit, Target};
 
 /// The call in a `call` or an `invoke`.
 pub(crate) fn call_in(op: &Op) -> Option<&Call> {
@@ -86,11 +87,18 @@ impl<'a> Compiler<'a> {
             && types.eq(callee.params.iter().map(|param| &param.ty))
     }
 
-    /// The index among the program's codes of the module's function `index`.
+    fn interface_of(&mut self, index: usize) -> Interface {
+        let function = &self.environment.module.functions[index];
+        *self.unit.interfaces.entry(index).or_insert_with(|| Interface::of_function(function))
+    }
+
+    /// The index among the program's codes of the module's function `index`, as this one calls it.
     fn code_of(&mut self, index: usize) -> usize {
-        *self.unit.codes.entry(index).or_insert_with(|| {
-            self.unit.functions.push(index);
-            self.unit.functions.len() - 1
+        let interface = self.interface_of(index);
+        let body = Body { function: index, mode: self.mode_within(interface) };
+        *self.unit.codes.entry(body).or_insert_with(|| {
+            self.unit.bodies.push(body);
+            self.unit.bodies.len() - 1
         })
     }
 
@@ -99,16 +107,20 @@ impl<'a> Compiler<'a> {
         let callee = match &call.callee {
             Callee::Indirect(pointer) => {
                 let taken = self.unit.address_taken.get_or_insert_with(|| address_taken(module));
-                let mut codes = FxHashMap::default();
+                let (mut codes, stated) = (FxHashMap::default(), Interface::of(&call.attributes));
+                let mut interfaces = vec![stated];
                 for index in taken.clone() {
                     let function = &module.functions[index];
                     let address = self.environment.addresses.get(&function.name);
-                    let fits =
-                        self.fits(call, function) && function.calling_conv == call.calling_conv;
+                    let fits = self.fits(call, function)
+                        && function.calling_conv == call.calling_conv
+                        && self.interface_of(index).outside() == stated.outside();
                     if let Some(&address) = address.filter(|_| fits) {
                         codes.insert(address, self.code_of(index));
+                        interfaces.push(self.interface_of(index));
                     }
                 }
+                interfaces.into_iter().try_for_each(|it| self.hold_to_interface(call, it))?;
                 Target::Through { pointer: self.operand(pointer)?, codes }
             }
             _ => {
@@ -118,7 +130,9 @@ impl<'a> Compiler<'a> {
                 let mismatch = || unsupported(format!("a call to @{name} with another signature"));
                 let index = index.ok_or_else(mismatch)?;
                 same_convention(call, &module.functions[index])?;
-                Target::Code(self.code_of(index))
+                let (code, interface) = (self.code_of(index), self.interface_of(index));
+                self.hold_to_interface(call, interface)?;
+                Target::Code(code)
             }
         };
         // The callee's accesses are not traced back to our parameters.
@@ -136,12 +150,13 @@ impl<'a> Compiler<'a> {
         // No body will apply what the declaration says of its parameters.
         let declared = call.name().and_then(|name| self.environment.module.function(name));
         declared.map(|it| same_convention(call, it)).transpose()?;
+        self.hold_to_interface(call, Interface::of_callee(self.environment.module, call))?;
         let mut call = call.clone();
         for (arg, param) in call.args.iter_mut().zip(declared.iter().flat_map(|it| &it.params)) {
             arg.attributes.own.extend(param.attributes.iter().cloned());
         }
         let (args, results) = (self.arguments(&call)?.concat(), self.slots(&self.inst().ty)?);
-        let (site, written) = (self.site, results.clone());
+        let (site, written) = ((self.site, self.environment.mode), results.clone());
         self.emit_fallible(move |state| state.call_outside(site, None, &args, &written));
         Ok(match declared {
             Some(it) => self.constrain_all(results, &it.return_attributes, "a call's result"),

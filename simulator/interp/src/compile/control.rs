@@ -4,13 +4,14 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_builtins::Builtin;
 use svesim_ir::{BlockId, Call, Callee, Cfg, Int, Op, Value};
-use svesim_meaning::Bits;
+use svesim_meaning::{Bits, Failure};
 use svesim_memory::Stop;
 
 use super::call::call_in;
 use super::{Compiled, Compiler, Refusal, unsupported};
 use crate::fold::block_address;
 use crate::frame::{Rule, Slot};
+use crate::interface::Sharing;
 use crate::meaning::{Recorder, total};
 use crate::program::{Code, Edge, Exit, Origin, Segment};
 use crate::unwind::{Pad, selector};
@@ -23,10 +24,10 @@ impl Compiler<'_> {
         // Where each block starts among the segments, and its index among the program's blocks.
         let (mut starts, mut infos) =
             (vec![0; function.blocks.len()], vec![0; function.blocks.len()]);
-        let mut count = 0;
+        let (mut count, described) = (0, self.unit.program.blocks.len());
+        let first_block = *self.unit.first_blocks.entry(self.site.function).or_insert(described);
         for (at, &block) in order.iter().enumerate() {
-            (starts[block.index()], infos[block.index()]) =
-                (count, self.unit.program.blocks.len() + at);
+            (starts[block.index()], infos[block.index()]) = (count, first_block + at);
             let calls = function.block_insts(block).filter_map(|(_, inst)| call_in(&inst.op));
             count += 1 + calls.filter(|call| self.enters(call)).count();
             for (id, phi) in
@@ -36,11 +37,18 @@ impl Compiler<'_> {
                 self.values[index] = self.slots(&phi.ty).ok();
             }
         }
-        self.describe_blocks(&order);
+        if first_block == described {
+            self.describe_blocks(&order);
+        }
 
         self.site.inst = function[BlockId::ENTRY].insts[0];
         let given = self.parameters();
         self.doubt_entry();
+        let new_state = self.interface.parts(|it| it == Sharing::New);
+        let new_state = Vec::from_iter(new_state.map(|it| (it, it.bytes(self.environment.svl))));
+        if !new_state.is_empty() {
+            self.means_failure(self.mark(), Failure::Unmodelled("new ZA state".into()));
+        }
         let params = given.iter().flatten().copied().chain(self.variadic).collect();
         let mut pads = FxHashMap::default();
         let fresh_starts = crate::alias::fresh_starts(self.environment.module, function);
@@ -123,6 +131,9 @@ impl Compiler<'_> {
         }
         let code = Code {
             function: self.site.function,
+            mode: self.environment.mode,
+            interface: self.interface,
+            new_state,
             segments,
             frame: self.frame,
             params,
@@ -173,6 +184,9 @@ impl Compiler<'_> {
 
     /// A call to anything but a function with a body.
     pub(super) fn external_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
+        if let Some(results) = self.manage_za(call)? {
+            return Ok(self.constrain_result(results, call));
+        }
         let results = match &call.callee {
             Callee::Direct(_)
                 if call.intrinsic().is_some_and(|it| it.starts_with("eh.typeid.for")) =>
@@ -235,6 +249,7 @@ impl Compiler<'_> {
         let undefined = |what: &str| Exit::Stop(Stop::Undefined(what.into()));
         if matches!(self.inst().op, Op::Ret(_)) {
             self.end_lifetimes();
+            self.keep_za_interface();
         }
         Ok(match &self.inst().op {
             // The target reading would give undef a value, and carry on.

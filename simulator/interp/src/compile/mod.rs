@@ -22,6 +22,7 @@ mod library;
 pub(crate) mod lifetime;
 pub(crate) mod memory;
 pub(crate) mod plain;
+mod sme;
 pub(crate) mod variadic;
 mod volatile;
 pub(crate) mod wide;
@@ -36,11 +37,12 @@ use svesim_memory::Stop;
 use crate::alias::{Classes, Provenance};
 use crate::fast_math::Kind;
 use crate::frame::{Frame, Rule, Slot};
+use crate::interface::Interface;
 use crate::meaning::{self, Recorder, on_host};
 use crate::run::State;
 use crate::shadow::{OPEN, POISON};
 use crate::step::Step;
-use crate::{Environment, FastMath, LaneType, Program, Relaxation, Shape, Site};
+use crate::{Body, Environment, FastMath, LaneType, Program, Relaxation, Shape, Site};
 
 /// The most granules in one frame: 256 MiB.
 const MOST_GRANULES: usize = 1 << 24;
@@ -102,10 +104,14 @@ pub(crate) struct Unit {
     relaxation: Relaxation,
     reassociable: FxHashSet<Site>,
     pub meets_fast_math: bool,
-    /// The module's index of each function to compile, in the order of their codes.
-    functions: Vec<usize>,
-    /// The inverse of `functions`.
-    codes: FxHashMap<usize, usize>,
+    /// What is to be compiled, in the order of the codes.
+    bodies: Vec<Body>,
+    /// The inverse of `bodies`.
+    codes: FxHashMap<Body, usize>,
+    /// Where each function's blocks start. Its bodies share them, so no mode changes their numbers.
+    first_blocks: FxHashMap<usize, usize>,
+    /// Of the functions with a body, once they are asked for.
+    interfaces: FxHashMap<usize, Interface>,
     /// The functions that an indirect call may enter, once one has asked.
     address_taken: Option<Vec<usize>>,
     /// One for each code, if they are asked for.
@@ -122,21 +128,25 @@ impl Unit {
             alignments: vec![1; environment.module.functions[entry].params.len()],
             judges_overlap: true,
         };
+        let interface = Interface::of_function(&environment.module.functions[entry]);
+        let body = Body { function: entry, mode: environment.within(interface).mode };
         Self {
             program,
             relaxation: Relaxation::default(),
             reassociable: FxHashSet::default(),
             meets_fast_math: false,
-            functions: vec![entry],
-            codes: FxHashMap::from_iter([(entry, 0)]),
+            bodies: vec![body],
+            codes: FxHashMap::from_iter([(body, 0)]),
+            first_blocks: FxHashMap::default(),
+            interfaces: FxHashMap::from_iter([(entry, interface)]),
             address_taken: None,
             meanings: None,
         }
     }
 
     fn compile(&mut self, environment: Environment) -> Result<(), svesim_ir::Error> {
-        while let Some(&index) = self.functions.get(self.program.codes.len()) {
-            let code = Compiler::new(environment, index, self).code()?;
+        while let Some(&Body { function, mode }) = self.bodies.get(self.program.codes.len()) {
+            let code = Compiler::new(environment.in_mode(mode), function, self).code()?;
             self.program.codes.push(code);
         }
         Ok(())
@@ -178,6 +188,7 @@ pub(crate) fn program(
 pub(crate) struct Compiler<'a> {
     pub environment: Environment<'a>,
     pub function: &'a Function,
+    pub interface: Interface,
     /// The instruction being compiled.
     pub site: Site,
     pub unit: &'a mut Unit,
@@ -213,6 +224,7 @@ impl<'a> Compiler<'a> {
         };
         Self {
             integer_sums,
+            interface: unit.interfaces[&index],
             recorder: unit.meanings.is_some().then(Recorder::default),
             environment,
             function,

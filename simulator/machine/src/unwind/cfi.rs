@@ -10,7 +10,7 @@ use crate::program::Frame;
 use crate::{Cpu, SP};
 
 /// DWARF's number for the vector length in doublewords.
-const VG: u64 = 46;
+pub(super) const VG: u64 = 46;
 
 #[derive(Clone, Copy)]
 pub(super) enum Rule<'a> {

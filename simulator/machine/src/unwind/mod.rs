@@ -10,6 +10,8 @@ mod lsda;
 
 use cfi::{Row, Rule};
 use lsda::Action;
+use svesim_features::Mode;
+use svesim_lanes::ElementSize;
 use svesim_memory::{Exception, Memory, Stop};
 
 use crate::isa::base::pointer_authentication::stripped;
@@ -40,7 +42,8 @@ fn pop(frame: &Frame, pc: u64, cpu: &mut Cpu, memory: &mut Memory) -> Result<boo
     let cfa = row.cfa(cpu, memory).ok_or_else(lacking)?;
     let mut restored = Vec::new();
     // An unwinder knows nothing of Z and P registers.
-    for (&number, &rule) in row.rules.iter().filter(|it| matches!(it.0, 0..31 | 64..96)) {
+    for (&number, &rule) in row.rules.iter().filter(|it| matches!(*it.0, 0..31 | cfi::VG | 64..96))
+    {
         let value = match rule {
             Rule::Offset(offset) => memory.load::<8>(cfa.wrapping_add_signed(offset))?,
             Rule::Register(other) => cfi::register(cpu, other).ok_or_else(lacking)?,
@@ -53,6 +56,13 @@ fn pop(frame: &Frame, pc: u64, cpu: &mut Cpu, memory: &mut Memory) -> Result<boo
     }
     for (number, value) in restored {
         match number {
+            // The caller was in the other mode.
+            _ if u64::from(number) == cfi::VG => {
+                if value != cpu.vl().lanes(ElementSize::D) as u64 {
+                    let is_streaming = cpu.mode() == Mode::Streaming;
+                    cpu.switch_keeping(if is_streaming { Mode::Normal } else { Mode::Streaming });
+                }
+            }
             64.. => cpu.set_v(number - 64, value.into()),
             _ => cpu.set_x(number, value),
         }
@@ -75,6 +85,7 @@ impl Program {
     ) -> Result<Unwound, Stop> {
         let code = self.code.address..self.code.address + 4 * self.code.words.len() as u64;
         let lost = || Stop::Undefined("has unwinding tables that do not lead to its caller".into());
+        cpu.commit_lazy_save(memory)?;
         for _ in 0..MOST_FRAMES {
             if cpu.x(LR) == RETURN_ADDRESS {
                 return Ok(Unwound::Caller);
@@ -99,6 +110,7 @@ impl Program {
                     ));
                 }
                 Action::Land { pad, selector } => {
+                    cpu.switch_keeping(Mode::Normal);
                     crate::external::clobber(cpu, junk_seed);
                     cpu.set_x(0, exception.pointer);
                     cpu.set_x(1, selector as u64);
