@@ -67,6 +67,33 @@ pub fn others(folder: &Path) -> Result<Vec<Row>> {
     ])
 }
 
+/// Both lengths are alike, and each run's checksum is QEMU's.
+pub fn sme(folder: &Path) -> Result<Vec<Row>> {
+    let source = corpus().join("programs/sme_kernels.c");
+    let names = names(&source)?;
+    let assembly = compile_from(&source, folder, &["-S", "-march=armv9-a+sme2"], "sme.s")?;
+    let guest = link_assembly(folder, &assembly, &names)?;
+    let columns = VSCALES.map(|vscale| format!("{:>9}", format!("vs {vscale}"))).concat();
+    println!("  {:14}{columns}", "times QEMU's");
+    let mut race = Race::default();
+    for (index, name) in names.iter().enumerate() {
+        print!("  {name:14}");
+        for vscale in VSCALES {
+            let theirs = pace(&|repeats| emulate(&guest, vscale, index, repeats), 20)?;
+            let simulated = |repeats| simulate(&assembly, name, vscale, repeats);
+            same(name, simulated(theirs.repeats)?.checksum, theirs.checksum)?;
+            let speed = theirs.each / pace(&simulated, theirs.repeats)?.each;
+            print!("{speed:9.2}");
+            race.vector.push(speed);
+        }
+        println!();
+    }
+    Ok(vec![
+        Row::new("SME machine code: speed", "QEMU", race.mean(), Goal::AtLeast(2.0)),
+        Row::new("  its slowest kernel", "QEMU", race.slowest(), Goal::None),
+    ])
+}
+
 pub fn scalar_ir(_: &Path) -> Result<Vec<Row>> {
     let file = corpus().join("programs/scalar.ll");
     let [ours, theirs] = quickest(3, || {
@@ -170,7 +197,8 @@ fn launch(command: &mut Command, index: usize, repeats: u64) -> Result<Sample> {
 }
 
 fn emulate(guest: &Path, vscale: u32, index: usize, repeats: u64) -> Result<Sample> {
-    let cpu = format!("max,sve-default-vector-length={}", 16 * vscale);
+    let cpu =
+        format!("max,sve-default-vector-length={0},sme-default-vector-length={0}", 16 * vscale);
     launch(qemu().args(["-cpu", &cpu]).arg(guest), index, repeats)
 }
 
@@ -211,9 +239,12 @@ fn driver(folder: &Path, names: &[String]) -> Result<PathBuf> {
 }
 
 fn link_guest(folder: &Path, source: &Path, names: &[String]) -> Result<PathBuf> {
+    link_assembly(folder, &compile_from(source, folder, &["-S"], "guest.s")?, names)
+}
+
+fn link_assembly(folder: &Path, assembly: &Path, names: &[String]) -> Result<PathBuf> {
     let (main, guest) = (driver(folder, names)?, folder.join("guest"));
-    let assembly = compile_from(source, folder, &["-S"], "guest.s")?;
-    cost(clang().args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, &assembly]))?;
+    cost(clang().args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, assembly]))?;
     Ok(guest)
 }
 

@@ -20,10 +20,11 @@ use measure::Result;
 /// Measures in a scratch folder, prints its details, and gives its rows of the table.
 type Part = fn(&Path) -> Result<Vec<Row>>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("machine", kernels::machine_code),
     ("ir", kernels::ir),
     ("others", kernels::others),
+    ("sme", kernels::sme),
     ("scalar-ir", kernels::scalar_ir),
     ("check", checks::against_llc),
     ("read", reading::against_opt),

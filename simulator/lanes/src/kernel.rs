@@ -31,6 +31,7 @@ macro_rules! kernel_type {
 
             /// `avx2` is a safe function but for its `target_feature`: only this file's macros call this.
             #[cfg(target_arch = "x86_64")]
+            #[inline]
             pub(crate) fn or_avx2(self, avx2: unsafe fn(&Vector, $($source: &Vector),*)) -> Self {
                 if *AVX2 { Self(avx2) } else { self }
             }

@@ -22,6 +22,7 @@ pub mod integer;
 pub mod interleave;
 pub mod junk;
 pub mod origins;
+pub mod outer;
 mod partition;
 pub mod permute;
 mod predicate;

@@ -208,6 +208,15 @@ pub fn look_up(size: ElementSize) -> Option<Binary> {
 /// Fills each granule with its own lane `index`, as indexed operands do. `d` may be `a`.
 #[inline]
 pub fn broadcast_in_segments(d: &Vector, a: &Vector, size: ElementSize, index: usize) {
+    // Words are stored all at once, since a kernel's load would stall on two halves.
+    if size == ElementSize::S {
+        for (d, a) in d.iter().zip(a) {
+            d.set(bytemuck::cast(
+                [vector::get(std::slice::from_ref(a), size, index % 4) as u32; 4],
+            ));
+        }
+        return;
+    }
     let (bit, ones) = (index << (size.log2() + 3), vector::low_mask(size.bits()));
     let repeat = [0x0101_0101_0101_0101, 0x0001_0001_0001_0001, 0x1_0000_0001, 1][size as usize];
     for (at, d) in d.iter().enumerate() {

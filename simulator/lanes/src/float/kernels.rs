@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use bytemuck::Pod;
 
 use super::Rounding::{TiesToEven, TowardNegative, TowardPositive, TowardZero};
-use super::{Conversion, FloatBinary, FloatTernary, FloatUnary, Format, Fpcr, compare, convert};
+use super::{
+    Conversion, FloatBinary, FloatTernary, FloatUnary, Format, Fpcr, compare, convert, products,
+};
 use crate::kernel::map_block;
 use crate::{Binary, ElementSize, Ternary, Unary, Vector, vector};
 
@@ -211,7 +213,13 @@ impl FloatTernary {
             Fmls => host_kernel!(format, Ternary, Fmls, |c, a, b| (-a).mul_add(b, c)),
             Fnmla => host_kernel!(format, Ternary, Fnmla, |c, a, b| (-a).mul_add(b, -c)),
             Fnmls => host_kernel!(format, Ternary, Fnmls, |c, a, b| a.mul_add(b, -c)),
-            Self::Long(_) | Self::Fdot | Self::Bfdot => None,
+            Self::Fdot => host_kernel!(@ f32 Single, Ternary, FloatTernary::Fdot, |c, a, b| {
+                products::half_dot_on_host(c, a.to_bits(), b.to_bits())
+            }),
+            Self::Bfdot => host_kernel!(@ f32 Single, Ternary, FloatTernary::Bfdot, |c, a, b| {
+                products::bfloat_dot_on_host(c, a.to_bits(), b.to_bits())
+            }),
+            Self::Long(_) => None,
         };
         FloatKernel { operation: self, format, host }
     }

@@ -49,6 +49,41 @@ pub(super) fn half_dot(addend: u64, a: u64, b: u64, fpcr: Fpcr) -> u64 {
     Fadd.scalar(SINGLE, addend, nan.unwrap_or_else(|| unfused_dot(SINGLE, a, b, fpcr)), fpcr)
 }
 
+/// [`half_dot`] under the default FPCR, unless it gives a NaN. It has no branch, so it vectorises.
+#[inline(always)]
+pub(super) fn half_dot_on_host(addend: f32, a: u32, b: u32) -> f32 {
+    // Of the half in the top bits. Scaling corrects the exponent's bias, for subnormals too.
+    let widen = |top: u32| {
+        let magnitude = top >> 3 & 0x0fff_e000;
+        let scaled = f32::from_bits(magnitude) * f32::from_bits((127 + 112) << 23);
+        let special = if magnitude >= 0x0f80_0000 { f32::INFINITY.to_bits() } else { 0 };
+        f32::from_bits(scaled.to_bits() | special | top & 1 << 31)
+    };
+    addend + (widen(a << 16) * widen(b << 16) + widen(a) * widen(b))
+}
+
+/// [`bfloat_dot`] likewise. Whatever overflows gives a NaN.
+#[inline(always)]
+pub(super) fn bfloat_dot_on_host(addend: f32, a: u32, b: u32) -> f32 {
+    let flush = |bits: u32| {
+        f32::from_bits(if bits & f32::INFINITY.to_bits() == 0 { bits & 1 << 31 } else { bits })
+    };
+    // A product has 16 digits, so it is exact wherever it is not flushed.
+    let product = |a: u32, b: u32| flush((flush(a) * flush(b)).to_bits());
+    let add = |x: f32, y: f32| {
+        // Knuth's two-sum gives what rounding lost.
+        let sum = x + y;
+        let of_y = sum - x;
+        let lost = (x - (sum - of_y)) + (y - of_y);
+        let is_too_far = (lost.to_bits() ^ sum.to_bits()) >> 31;
+        let odd =
+            if lost == 0.0 { sum.to_bits() } else { sum.to_bits().wrapping_sub(is_too_far) | 1 };
+        if lost.is_finite() { flush(odd) } else { f32::NAN }
+    };
+    let products = [product(a << 16, b << 16), product(a & !0xffff, b & !0xffff)];
+    add(flush(addend.to_bits()), add(products[0], products[1]))
+}
+
 fn unfused_dot(format: Format, a: [u64; 2], b: [u64; 2], fpcr: Fpcr) -> u64 {
     let [first, second] = [0, 1].map(|at| Fmul.scalar(format, a[at], b[at], fpcr));
     Fadd.scalar(format, first, second, fpcr)
@@ -99,4 +134,36 @@ pub fn matrix_mul_add(format: Format, d: &Vector, sources: [&Vector; 3], fpcr: F
         }
     }
     (lanes / 4 * 4..lanes).for_each(|lane| vector::set(d, size, lane, 0));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::junk;
+
+    /// Masks gather the operands at zeros, subnormals, cancellations and overflows.
+    #[test]
+    fn the_host_gives_the_defined_dot_products_or_declines() {
+        const MASKS: [u32; 6] =
+            [!0, 0x80ff_80ff, 0x83ff_83ff, 0xc181_c181, 0xbf83_bf83, 0xff01_ff01];
+        const TRIALS: u64 = 200_000;
+        let mut answers = 0;
+        for trial in 0..TRIALS {
+            let [addend, a, b] = [0, 1, 2].map(|operand| {
+                let word = junk::word(trial, operand);
+                word as u32 & MASKS[(word >> 32) as usize % MASKS.len()]
+            });
+            let (sum, [c, x, y]) = (f32::from_bits(addend), [addend, a, b].map(u64::from));
+            for (host, defined) in [
+                (half_dot_on_host(sum, a, b), half_dot(c, x, y, Fpcr::DEFAULT)),
+                (bfloat_dot_on_host(sum, a, b), bfloat_dot(c, x, y)),
+            ] {
+                if !host.is_nan() {
+                    assert_eq!(u64::from(host.to_bits()), defined, "{addend:x} + {a:x} . {b:x}");
+                    answers += 1;
+                }
+            }
+        }
+        assert!(answers > 3 * TRIALS / 2, "{answers}");
+    }
 }

@@ -55,3 +55,53 @@ fn check_text(list: &str, count: usize) {
         })
     }));
 }
+
+/// Lines that no disassembly gives. llvm-mc takes some and refuses the others.
+const ODD_LINES: &str = "
+    zero { }; zero {za0.b}; zero {za0.h, za1.h}; zero {za1.s, za0.s}; zero {za0.s, za0.s}
+    zero {za0.s, za2.s}; zero {ZA7.D,za0.d}; zero {za0.s, za1.d}; zero {za0.d-za3.d}; zero {za0.q}
+    zero {za4.s}; zero {za, za0.s}; zero {za0.s,}; zero za; zero zt0; zero za.d[w8, 0]
+    zero za.s[w8, 0, vgx2]; zero za.d[w8, 8:11, vgx2]; zero za.d[w8, 12:15]
+    mova za0h.s [ w12 , #1 ], p0/m, z0.s; mova za0h.s[w12], p0/m, z0.s; mova za00h.s[w12, 1], p0/m, z0.s
+    mova za4h.s[w12, 1], p0/m, z0.s; mova za0h.s[w11, 1], p0/m, z0.s; mova za0h.s[w12, 4], p0/m, z0.s
+    mova za0h.s[w12, 0x2 : 0x3], {z0.s-z1.s}; mova za0h.s[w12, 1:2], {z0.s-z1.s}
+    mova za0h.s[w12, 0], {z0.s-z1.s}; mova za0h.s[w12, 0:1, vgx2], {z0.s-z1.s}
+    mov za.d[w8, 0], {z0.s-z3.s}; mov za.q[w8, 0], {z0.q-z3.q}; mov za.d[w8, 0, vgx2], {z0.d-z3.d}
+    ld1b { za0h.b[w12, 0] }, p0/z, [x0, x1, lsl #0]; ld1w { za0h.s[w12, 0] }, p0/z, [x0, x1]
+    ldr za[w12, 0], [x0, #0, mul vl]; ldr za[w12, 1], [x0]; ldr za[w12, 1], [x0, #2, mul vl]
+    movt x0, zt0[4]; movt xzr, zt0[56]; fmlal za.s[w8, 0:0], z0.h, z2.h; fmla za.s[w8, 0:0], {z0.s-z1.s}, z2.s";
+
+/// Each list of registers as a range, or each range as a list.
+fn relisted(text: &str) -> String {
+    let relist = |piece: &str| {
+        let Some((list, rest)) = piece.split_once(" }") else { return piece.to_owned() };
+        let members = Vec::from_iter(list.split([',', '-']).map(str::trim));
+        let (first, last) = (members[0], members[members.len() - 1]);
+        let list = match first[1..].split_once('.').filter(|_| list.contains('-')) {
+            Some((number, size)) => {
+                let first: u8 = number.parse().unwrap();
+                [0, 1, 2, 3].map(|at| format!("z{}.{size}", first + at)).join(", ")
+            }
+            None => format!("{first}-{last}"),
+        };
+        format!("{list}}}{rest}")
+    };
+    Vec::from_iter(text.split("{ ").map(relist)).join("{")
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn other_spellings_of_sme_match_llvm_mc() {
+    let mut lines =
+        Vec::from_iter(ODD_LINES.trim().split([';', '\n']).map(|it| it.trim().to_owned()));
+    for (_, text) in listed(SME_FORMS) {
+        let ungrouped = text.replace(", vgx2", "").replace(", vgx4", "");
+        lines.extend([relisted(&ungrouped).to_uppercase(), relisted(&text), ungrouped]);
+    }
+    let theirs = crate::llvm::assemble(&lines, "+all");
+    report(lines.iter().zip(theirs).filter_map(|(text, theirs)| {
+        let ours = encode(text, &Bare);
+        (ours.as_ref().ok() != theirs.first())
+            .then(|| format!("`{text}`: svesim {ours:08x?}, llvm-mc {theirs:08x?}"))
+    }));
+}

@@ -86,10 +86,8 @@ impl<'a> Accumulator<'a> {
                 kernel.run(d, sum, a, b, self.fpcr);
                 default_nans.run(d, d);
             }
-            (kernel, _) => match kernel {
-                Kernel::Ternary(kernel) => kernel.run(d, sum, a, b),
-                _ => unreachable!("a product has a ternary kernel"),
-            },
+            (Kernel::Ternary(kernel), _) => kernel.run(d, sum, a, b),
+            _ => unreachable!("a product has a ternary kernel"),
         }
     }
 }
@@ -162,8 +160,8 @@ fn run_multiply(cpu: &Cpu, za: &Vector, op: &Op) {
         lanes::broadcast_in_segments(cpu.scratch(0), b, op.size, op.index.into());
         b = cpu.scratch(0);
     }
-    for group in 0..op.aux {
-        let sum = &za[selection.offset_of(cpu, group.into()) / 16..][..b.len()];
+    for (group, offset) in selection.each(cpu) {
+        let sum = &za[offset / 16..][..b.len()];
         let b = if op.g == Second::Multiple as u8 { cpu.z(op.m + group) } else { b };
         accumulator.run(sum, sum, cpu.z(op.n + group), b);
     }

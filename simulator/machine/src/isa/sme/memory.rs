@@ -80,7 +80,7 @@ fn load_slice(i: &Decoded) -> Option<Op> {
 
 fn run_load_slice(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (records, selection) = (records(cpu, op)?, Selection::of(op, cpu.vl()));
-    let (offset, content) = (selection.offset_of(cpu, 0), Content::of(op.size));
+    let (offset, content) = (selection.first(cpu), Content::of(op.size));
     if selection.lane_step.is_none() && cpu.is_all(op.g, op.size) {
         return read_vector(memory, records.address, vector_at(cpu, offset), content);
     }
@@ -97,7 +97,7 @@ fn store_slice(i: &Decoded) -> Option<Op> {
 
 fn run_store_slice(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (records, selection) = (records(cpu, op)?, Selection::of(op, cpu.vl()));
-    let offset = selection.offset_of(cpu, 0);
+    let offset = selection.first(cpu);
     if selection.lane_step.is_none() && cpu.is_all(op.g, op.size) {
         return write_vector(memory, records.address, vector_at(cpu, offset));
     }

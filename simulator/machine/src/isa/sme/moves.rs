@@ -130,7 +130,7 @@ fn merge_into_za(i: &Decoded) -> Option<Op> {
     });
     let run = effect!(|cpu, op| with_za(cpu, |cpu, za| {
         let selection = Selection::of(op, cpu.vl());
-        let (offset, merged) = (selection.offset_of(cpu, 0), cpu.scratch(0));
+        let (offset, merged) = (selection.first(cpu), cpu.scratch(0));
         if cpu.is_all(op.g, op.size) {
             return selection.write(za, offset, cpu.z(op.n));
         }
@@ -148,7 +148,7 @@ fn merge_from_za(i: &Decoded) -> Option<Op> {
     });
     let run = effect!(|cpu, op| with_za(cpu, |cpu, za| {
         let selection = Selection::of(op, cpu.vl());
-        selection.read(za, selection.offset_of(cpu, 0), cpu.scratch(0));
+        selection.read(za, selection.first(cpu), cpu.scratch(0));
         select::merge(cpu.z(op.d), cpu.p(op.g), op.size, cpu.scratch(0));
     }));
     Some(Slices.op(i, run))
@@ -175,8 +175,8 @@ fn into_za(i: &Decoded, selects: Selects) -> Option<Op> {
     });
     let run = effect!(|cpu, op| with_za(cpu, |cpu, za| {
         let selection = Selection::of(op, cpu.vl());
-        for member in 0..selection.count {
-            selection.write(za, selection.offset_of(cpu, member), cpu.z(op.n + member as u8));
+        for (member, offset) in selection.each(cpu) {
+            selection.write(za, offset, cpu.z(op.n + member));
         }
     }));
     if may_lack_slices(i, selects) { general } else { Some(selects.op(i, run)) }
@@ -194,8 +194,8 @@ fn from_za(i: &Decoded, selects: Selects) -> Option<Op> {
     });
     let run = effect!(|cpu, op| with_za(cpu, |cpu, za| {
         let selection = Selection::of(op, cpu.vl());
-        for member in 0..selection.count {
-            selection.read(za, selection.offset_of(cpu, member), cpu.z(op.d + member as u8));
+        for (member, offset) in selection.each(cpu) {
+            selection.read(za, offset, cpu.z(op.d + member));
         }
     }));
     if clears || may_lack_slices(i, selects) { general } else { Some(selects.op(i, run)) }

@@ -6,14 +6,15 @@
 
 use svesim_features::Feature;
 use svesim_lanes::dot::Dot::{self, Sdot, Sudot, Udot, Usdot};
-use svesim_lanes::{ElementSize, Predicate, Vector, select, vector};
+use svesim_lanes::float::{FloatKernel, FloatTernary::Fmla};
+use svesim_lanes::{ElementSize, Predicate, Vector, outer, select, vector};
 use svesim_meaning::{Bits, Value};
 
 use super::accumulate::{Accumulator, Product};
 use super::select::{SME, SME2, ZaLanes, with_za};
 use crate::Cpu;
 use crate::definition::Machine;
-use crate::op::{Op, effect};
+use crate::op::{Kernel, Op, effect};
 use crate::table::{Decoded, families};
 
 const SYNTAX: &str = "za<tile tile>.<T>, <pg>/m, <pk>/m, <zn>.<t narrow>, <zm>.<t narrow>";
@@ -115,51 +116,93 @@ fn outer_product(i: &Decoded, product: Product) -> Option<Op> {
             false => product.add_to(sum, a.lane(row), b),
         });
     });
-    let run = effect!(|cpu, op| with_za(cpu, |cpu, za| run_outer_product(cpu, za, op)));
-    let op = Op { d: i.get("tile") as u8, aux: narrow.log2() as u8, ..i.op(run) };
-    product.resolved(op).filter(|_| !subtracts).or(general)
+    let op = |run| Op { d: i.get("tile") as u8, aux: narrow.log2() as u8, ..i.op(run) };
+    let whole_tile = match product {
+        Product::Dot(dot, _) => outer::of_integers(dot, i.size(), narrow).map(|kernel| {
+            op(effect!(|cpu, op| with_za(cpu, |cpu, za| run_on_integers(cpu, za, op))))
+                .with(kernel)
+                .named(dot)
+        }),
+        Product::Float(..) => None,
+    };
+    let by_rows =
+        || product.resolved(op(effect!(|cpu, op| with_za(cpu, |cpu, za| run(cpu, za, op)))));
+    whole_tile.or_else(by_rows).filter(|_| !subtracts).or(general)
 }
 
-/// `d` is the tile, and `aux` the logarithm of a factor's bytes.
+// In these short cuts `d` is the tile, and `aux` the logarithm of a factor's bytes.
+
 #[inline(always)]
-fn run_outer_product(cpu: &Cpu, za: &Vector, op: &Op) {
-    let narrow = ElementSize::from_log2(op.aux.into()).unwrap_or(op.size);
-    if !cpu.is_all(op.g, narrow) || !cpu.is_all(op.a, narrow) {
-        return run_predicated(cpu, za, op, narrow);
-    }
-    let (accumulator, factor) = (Accumulator::new(cpu, op), cpu.scratch(0));
-    for row in 0..cpu.vl().lanes(op.size) {
-        let sum = tile_row(cpu, za, op, row);
-        vector::splat(factor, op.size, vector::get(cpu.z(op.n), op.size, row));
-        accumulator.run(sum, sum, factor, cpu.z(op.m));
-    }
+fn tile<'a>(cpu: &Cpu, za: &'a Vector, op: &Op) -> &'a Vector {
+    &za[usize::from(op.d) * cpu.vl().granules()..]
 }
 
 #[inline(always)]
-fn tile_row<'a>(cpu: &Cpu, za: &'a Vector, op: &Op, row: usize) -> &'a Vector {
-    let granules = cpu.vl().granules();
-    &za[((row << op.size.log2()) + usize::from(op.d)) * granules..][..granules]
+fn factor_size(op: &Op) -> ElementSize {
+    ElementSize::from_log2(op.aux.into()).unwrap_or(op.size)
+}
+
+/// Zn and Zm, with zeros for their inactive elements.
+#[inline(always)]
+fn active_factors<'a>(cpu: &'a Cpu, op: &Op) -> [&'a Vector; 2] {
+    #[inline(never)]
+    fn masked<'a>(to: &'a Vector, from: &Vector, pg: &Predicate, size: ElementSize) -> &'a Vector {
+        vector::copy(to, from);
+        select::zero_inactive(to, pg, size);
+        to
+    }
+    let of = |n: u8, pg: u8, scratch: usize| match cpu.is_all(pg, factor_size(op)) {
+        true => cpu.z(n),
+        false => masked(cpu.scratch(scratch), cpu.z(n), cpu.p(pg), factor_size(op)),
+    };
+    [of(op.n, op.g, 2), of(op.m, op.a, 3)]
+}
+
+/// Adding zero leaves an integer alone, so no element need be left out.
+#[inline(always)]
+fn run_on_integers(cpu: &Cpu, za: &Vector, op: &Op) {
+    let [a, b] = active_factors(cpu, op);
+    op.binary().run(tile(cpu, za, op), a, b);
+}
+
+#[inline(always)]
+fn run(cpu: &Cpu, za: &Vector, op: &Op) {
+    if let Kernel::FloatTernary(FloatKernel { operation: Fmla, format, .. }) = op.kernel
+        && cpu.fpcr.is_default()
+        && cpu.is_all(op.g, op.size)
+        && cpu.is_all(op.a, op.size)
+        && let Some(kernel) = outer::of_floats(format)
+    {
+        return kernel.run(tile(cpu, za, op), cpu.z(op.n), cpu.z(op.m));
+    }
+    run_by_rows(cpu, tile(cpu, za, op), op);
 }
 
 #[inline(never)]
-fn run_predicated(cpu: &Cpu, za: &Vector, op: &Op, narrow: ElementSize) {
-    let (accumulator, ways) = (Accumulator::new(cpu, op), op.size.bytes() / narrow.bytes());
-    let [factor, result, a, b] = [0, 1, 2, 3].map(|n| cpu.scratch(n));
-    for (factors, n, pg) in [(a, op.n, op.g), (b, op.m, op.a)] {
-        vector::copy(factors, cpu.z(n));
-        select::zero_inactive(factors, cpu.p(pg), narrow);
-    }
+fn run_by_rows(cpu: &Cpu, tile: &Vector, op: &Op) {
+    let (accumulator, narrow) = (Accumulator::new(cpu, op), factor_size(op));
+    let ([a, b], factor, result) = (active_factors(cpu, op), cpu.scratch(0), cpu.scratch(1));
+    let ways = op.size.bytes() >> narrow.log2();
+    let is_whole = cpu.is_all(op.g, narrow) && cpu.is_all(op.a, narrow);
     for row in 0..cpu.vl().lanes(op.size) {
+        let sum = &tile[(row << op.size.log2()) * b.len()..][..b.len()];
+        let splat =
+            |granules| vector::splat(&factor[..granules], op.size, vector::get(a, op.size, row));
+        if is_whole {
+            splat(sum.len());
+            accumulator.run(sum, sum, factor, b);
+            continue;
+        }
         let parts = (0..ways).filter(|part| cpu.p(op.g).get(narrow, row * ways + part));
         let columns = parts.fold(Predicate::NONE, |any, part| {
             any | Predicate(cpu.p(op.a).0.map(|word| word >> (part * narrow.bytes())))
         });
         // Only the granules up to the last active column need the kernel.
         let Some(last) = columns.last_active(op.size) else { continue };
-        let sum = &tile_row(cpu, za, op, row)[..=(last << op.size.log2()) / 16];
-        vector::splat(&factor[..sum.len()], op.size, vector::get(a, op.size, row));
-        accumulator.run(&result[..sum.len()], sum, factor, b);
-        select::merge(sum, &columns, op.size, result);
+        let granules = (last << op.size.log2()) / 16 + 1;
+        splat(granules);
+        accumulator.run(&result[..granules], sum, factor, b);
+        select::merge(&sum[..granules], &columns, op.size, result);
     }
 }
 

@@ -7,6 +7,8 @@
 //! A row names its select register `rk`, its offset `imm`, and its number of slices or groups
 //! `count`. Slices have a `tile` and a `v`, and groups the `span` of vectors in each.
 
+use std::cell::Cell;
+
 use svesim_features::{Feature, Requires};
 use svesim_lanes::{Bits, ElementSize, Host, Vector, VectorLength, vector};
 use svesim_meaning::Value;
@@ -100,7 +102,7 @@ pub(super) struct Selection {
     unit: usize,
     base: usize,
     size: ElementSize,
-    pub count: usize,
+    count: usize,
     span: usize,
     /// From one slice or group to the next.
     step: usize,
@@ -140,11 +142,17 @@ impl Selection {
         ((register + offset) & mask) * unit + base
     }
 
-    /// Where a slice starts, or the first vector of a group.
+    /// Where the first slice or group starts.
     #[inline(always)]
-    pub fn offset_of(&self, cpu: &Cpu, member: usize) -> usize {
-        let start = self.start(Host::<u32>::new(32, cpu.x(self.register) as u32));
-        start.value as usize + member * self.step
+    pub fn first(&self, cpu: &Cpu) -> usize {
+        self.start(Host::<u32>::new(32, cpu.x(self.register) as u32)).value as usize
+    }
+
+    /// The number of each slice or group, and where it starts.
+    #[inline(always)]
+    pub fn each(&self, cpu: &Cpu) -> impl Iterator<Item = (u8, usize)> + use<> {
+        let (first, step) = (self.first(cpu), self.step);
+        (0..self.count as u8).map(move |member| (member, first + usize::from(member) * step))
     }
 
     /// Copies the lanes that start at `offset` in `za`.
@@ -152,9 +160,7 @@ impl Selection {
     pub fn read(&self, za: &Vector, offset: usize, to: &Vector) {
         match self.lane_step {
             None => vector::copy(to, &za[offset / 16..]),
-            Some(step) => {
-                copy_lanes(self.size, to.len(), (to, 0, self.size.bytes()), (za, offset, step))
-            }
+            Some(step) => copy_column::<true>(self.size, (za, offset, step), to),
         }
     }
 
@@ -162,32 +168,40 @@ impl Selection {
     pub fn write(&self, za: &Vector, offset: usize, from: &Vector) {
         match self.lane_step {
             None => vector::copy(&za[offset / 16..][..from.len()], from),
-            Some(step) => {
-                copy_lanes(self.size, from.len(), (za, offset, step), (from, 0, self.size.bytes()))
-            }
+            Some(step) => copy_column::<false>(self.size, (za, offset, step), from),
         }
     }
 }
 
-/// Lanes in a vector, by the offset of the first and the step between them.
-type Strided<'a> = (&'a Vector, usize, usize);
+/// ZA, the offset of a column's first lane, and the step between its lanes.
+type Column<'a> = (&'a Vector, usize, usize);
 
+/// From the column to `lanes` if it `READS`, and else the other way.
 #[inline(never)]
-fn copy_lanes(size: ElementSize, granules: usize, to: Strided, from: Strided) {
-    #[inline(always)]
-    fn copy(size: ElementSize, lanes: usize, to: Strided, from: Strided) {
-        for lane in 0..lanes {
-            let [to_lane, from_lane] = [to, from].map(|it| (it.1 + lane * it.2) >> size.log2());
-            match size {
-                ElementSize::Q => to.0[to_lane].set(from.0[from_lane].get()),
-                _ => vector::set(to.0, size, to_lane, vector::get(from.0, size, from_lane)),
-            }
-        }
-    }
+fn copy_column<const READS: bool>(size: ElementSize, column: Column, lanes: &Vector) {
     match size {
-        // The size of most tiles gets a loop with no switch in it.
-        ElementSize::S => copy(ElementSize::S, 4 * granules, to, from),
-        _ => copy(size, (16 * granules) >> size.log2(), to, from),
+        ElementSize::B => copy_sized::<1, READS>(column, lanes),
+        ElementSize::H => copy_sized::<2, READS>(column, lanes),
+        ElementSize::S => copy_sized::<4, READS>(column, lanes),
+        ElementSize::D => copy_sized::<8, READS>(column, lanes),
+        ElementSize::Q => copy_sized::<16, READS>(column, lanes),
+    }
+}
+
+#[inline(always)]
+fn copy_sized<const BYTES: usize, const READS: bool>((za, offset, step): Column, lanes: &Vector) {
+    let (mut row, place) = (offset / 16, offset % 16 / BYTES);
+    for granule in lanes {
+        for lane in 0..16 / BYTES {
+            let [ours, theirs] = [(granule, lane), (&za[row], place)].map(|(granule, lane)| {
+                let bytes: &Cell<[u8]> = granule;
+                &bytes.as_slice_of_cells()[lane * BYTES..][..BYTES]
+            });
+            let (to, from) = if READS { (ours, theirs) } else { (theirs, ours) };
+            let bytes: [u8; BYTES] = std::array::from_fn(|at| from[at].get());
+            to.iter().zip(bytes).for_each(|(to, byte)| to.set(byte));
+            row += step / 16;
+        }
     }
 }
 
