@@ -3,7 +3,7 @@
 //! A meaning depends on the vector length, and most decoded words never run. So it is made on first
 //! use, and each thread keeps its own.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 use svesim_lanes::VectorLength;
@@ -23,21 +23,27 @@ pub struct General {
 
 /// A campaign meets new words without end.
 const MOST_KEPT: usize = 1 << 12;
+/// One that covers a tile of ZA can take hundreds of kilobytes.
+const MOST_BYTES: usize = 16 << 20;
 
 thread_local! {
     static KEPT: RefCell<FxHashMap<(General, VectorLength, VectorLength), Program>> = RefCell::default();
+    static KEPT_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 pub(crate) fn run(cpu: &mut Cpu, memory: &mut Memory, op: &Op) -> Step {
     let (general, vl, svl) = (*op.general(), cpu.vl(), cpu.svl());
     KEPT.with_borrow_mut(|kept| {
-        if kept.len() > MOST_KEPT {
+        if kept.len() > MOST_KEPT || KEPT_BYTES.get() > MOST_BYTES {
             kept.clear();
+            KEPT_BYTES.set(0);
         }
         let instruction = || decode(general.word, general.pc).expect("it has decoded");
-        let program = kept
-            .entry((general, vl, svl))
-            .or_insert_with(|| Program::new(&instruction().meaning(vl, svl)));
+        let program = kept.entry((general, vl, svl)).or_insert_with(|| {
+            let program = Program::new(&instruction().meaning(vl, svl));
+            KEPT_BYTES.set(KEPT_BYTES.get() + program.bytes());
+            program
+        });
         let mut state = Concrete::new(cpu, memory);
         program.run(&mut state).map_err(Exit::Stop)?;
         state.target.map_or(Ok(()), |target| Err(Exit::Jump(target)))

@@ -50,6 +50,11 @@ impl Program {
         compile::compile(graph)
     }
 
+    /// The size of its buffer.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.buffer[..])
+    }
+
     /// A read whose value nothing needs is left out.
     #[inline]
     pub fn run<S: Packed>(&mut self, state: &mut S) -> Result<(), S::Stop> {
