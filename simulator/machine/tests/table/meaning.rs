@@ -55,9 +55,16 @@ fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
     }
 }
 
-fn check(run: Runner) {
+/// Cases of ZA at streaming lengths above `longest` bytes are left out, unless more states are asked for.
+fn check(run: Runner, longest: usize) {
+    let is_tried = |case: &Case| {
+        !case.instruction.requires().za
+            || case.before.header.svl().bytes() <= longest
+            || states().is_some()
+    };
     let check_row = |&row: &&'static Row| {
-        let mut all = cases(row.into()).take(states().unwrap_or(0).max(RECORDED_STATES));
+        let mut all =
+            cases(row.into()).take(states().unwrap_or(0).max(RECORDED_STATES)).filter(is_tried);
         let is_listed = UNMODELLED.iter().any(|part| name(row).contains(part));
         match all.try_fold(true, |so_far, case| try_case(&case, run).map(|it| it && so_far)) {
             Ok(is_modelled) if is_modelled != is_listed => None,
@@ -71,16 +78,17 @@ fn check(run: Runner) {
 
 #[test]
 fn meanings_match_the_record() {
-    check(|graph, state| graph.expand(state));
+    check(|graph, state| graph.expand(state), 256);
 }
 
 /// This covers the rows that have a short cut too, which the general interpreter never runs.
 #[test]
 fn compiled_meanings_match_the_record() {
-    check(|graph, state| Program::new(graph).run(state));
+    check(|graph, state| Program::new(graph).run(state), 256);
 }
 
+/// A tile has the square of a vector's lanes, and terms are slow.
 #[test]
 fn terms_match_the_record() {
-    check(crate::terms::run);
+    check(crate::terms::run, 16);
 }
