@@ -120,6 +120,7 @@ impl Draw<'_> {
         }
         let keep = match &after {
             _ if self.text.starts_with("ldnf1") && self.starts_across_an_edge(&before) => false,
+            Err(Stop::Fault(fault)) if self.splits_a_lane_of_a_slice(fault.address) => false,
             Err(Stop::Fault(fault)) => {
                 past_the_end(fault.address, fault.len) && self.rng.random_ratio(1, 3)
             }
@@ -145,6 +146,12 @@ impl Draw<'_> {
         let first = start.wrapping_add(lane * stored);
         (1..bytes).contains(&WINDOW.wrapping_sub(start))
             || (1..stored).contains(&(WINDOW + WINDOW_BYTES).wrapping_sub(first))
+    }
+
+    /// QEMU 10.2 aborts if such a lane lies across the end of readable memory.
+    fn splits_a_lane_of_a_slice(&self, address: u64) -> bool {
+        let size = self.instruction.memory_size().filter(|_| self.instruction.requires().za);
+        size.is_some_and(|size| !address.is_multiple_of(size.bytes() as u64))
     }
 
     fn offset(&mut self) -> u64 {
