@@ -19,8 +19,6 @@ impl Engine<'_> {
             return Err("fast-math".into());
         } else if !self.reliance.modes.is_empty() || self.entry_has("strictfp") {
             return Err("strict floating point".into());
-        } else if !self.shared.is_empty() || self.sme.reads_svl || self.sme.manages_za {
-            return Err("ZA".into());
         } else if !self.companions.is_empty() {
             return Err("a variable that only its own file can name".into());
         }

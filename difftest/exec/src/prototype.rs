@@ -100,7 +100,7 @@ pub struct Prototype {
     pub is_variadic: bool,
     pub interface: Interface,
     /// The length that its shapes are for.
-    pub(crate) vl: VectorLength,
+    pub vl: VectorLength,
     /// For each leaf of the arguments, its shape and its parameter. The parts of ZA's state that the
     /// callee reads come last and have no parameter, and those that it writes end its results.
     pub shapes: Vec<Shape>,
@@ -268,18 +268,18 @@ impl Prototype {
     }
 
     /// The parts of ZA's state that the callee reads, each with its leaf of the arguments.
-    pub(crate) fn za_arguments(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
+    pub fn za_arguments(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
         (self.params.len()..).zip(self.interface.parts(Sharing::is_read))
     }
 
     /// Those that it writes, each with its leaf of the results.
-    pub(crate) fn za_results(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
+    pub fn za_results(&self) -> impl Iterator<Item = (usize, Storage)> + use<> {
         let parts = self.interface.parts(Sharing::is_written);
         (self.results.len() - parts.clone().count()..).zip(parts)
     }
 
     /// What a report calls a leaf of the arguments.
-    pub(crate) fn argument_name(&self, leaf: usize) -> String {
+    pub fn argument_name(&self, leaf: usize) -> String {
         match self.za_arguments().find(|it| it.0 == leaf) {
             Some((_, storage)) => format!("an element of {}", storage.name().to_uppercase()),
             None => format!("argument {}", self.params[leaf] + 1),

@@ -6,6 +6,7 @@ use svesim_interp::interface::{Interface, Sharing};
 use svesim_interp::za::{Contents, Za};
 use svesim_interp::{Choices, Interpreter, Leaf, Visits};
 use svesim_ir::Value;
+use svesim_machine::ZaState;
 use svesim_memory::{Bounds, Cause, Memory, Rules, STACK_TOP, Stop};
 
 use crate::calls::{Calls, Host};
@@ -268,10 +269,26 @@ impl Runner<'_> {
 
     /// What the platform did in the last run, under `setup`, that it need not have, as clauses.
     pub fn story(&self, setup: &Setup) -> Vec<String> {
-        setup.platform.story().into_iter().chain(self.interference(setup)).collect()
+        let (state, has_committed) = self.lazy_saves();
+        let of_za = [
+            (state == ZaState::Active && self.engine.shared.is_empty(), "its caller has ZA active"),
+            (state == ZaState::Dormant, "its caller has set up a lazy save of ZA"),
+            (has_committed, "a callee commits the lazy save"),
+        ];
+        let of_za = of_za.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        setup.platform.story().into_iter().chain(of_za).chain(self.interference(setup)).collect()
     }
 
-    /// The part of that which came about after the start.
+    /// The state of ZA at the start of the last run, and whether a callee then committed a lazy save.
+    pub fn lazy_saves(&self) -> (ZaState, bool) {
+        match &self.state {
+            State::Machine(runner) => runner.lazy_saves(),
+            State::Ir(_) if self.engine.shared.is_empty() => (ZaState::Off, false),
+            State::Ir(_) => (ZaState::Active, false),
+        }
+    }
+
+    /// The part of that which came about after the start, but for ZA.
     pub fn interference(&self, setup: &Setup) -> Vec<String> {
         let mut story = Vec::from_iter(self.engine.side.placement.story().map(str::to_owned));
         if let Policy::Follow(theirs) = &setup.calls {

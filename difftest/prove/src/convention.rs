@@ -2,6 +2,7 @@
 
 use svesim_abi::{Argument, Extension, Piece, Place as Home};
 use svesim_exec::MachineBody;
+use svesim_interp::interface::Interface;
 use svesim_lanes::{Bits, ElementSize};
 use svesim_machine::SP;
 use svesim_meaning::{Failure, Place};
@@ -14,6 +15,7 @@ use crate::objects::{Owner, Region};
 use crate::state::{State, reshaped, total_bits};
 use crate::walker::Walker;
 use crate::world::World;
+use crate::za;
 
 fn register(home: Home) -> Option<Place> {
     match home {
@@ -36,7 +38,7 @@ fn extended(piece: &Piece, value: Term) -> Term {
 fn put(state: &mut State, piece: &Piece, leaf: &[Lane], world: &mut World) {
     let lanes = piece.lanes_at(world.vl.vscale());
     let junk = match register(piece.place) {
-        Some(place) => world.junk(place).expect("it has junk"),
+        Some(place) => world.junk((0, place)).expect("it has junk"),
         None => lanes.clone().map(|_| world.names.fresh(piece.stride)).collect(),
     };
     let mut image = reshaped(&junk, piece.stride, (total_bits(&junk) / piece.stride) as usize);
@@ -77,6 +79,7 @@ pub fn enter(code: &MachineBody, world: &mut World) -> State {
             put(&mut state, piece, &leaf, world);
         }
     }
+    za::enter(Interface::PLAIN, &mut state, world);
     state
 }
 
@@ -102,9 +105,12 @@ pub fn leave(
                 .for_each(|(a, b)| walker.fail(state, a.differs(b), &failure));
         }
     }
+    let failure = Failure::Undefined("does not preserve its mode or the state of ZA".into());
+    let is_broken = za::is_broken(state, world);
+    walker.fail(state, is_broken, &failure);
     // The pieces of a wide scalar come lowest first.
-    let mut leaves =
-        Vec::from_iter(world.pair.signature.result.iter().map(|it| vec![Vec::new(); it.lanes]));
+    let own = &world.pair.signature.result[..world.pair.signature.own_results()];
+    let mut leaves = Vec::from_iter(own.iter().map(|it| vec![Vec::new(); it.lanes]));
     let mut extensions = Vec::new();
     for piece in &code.call.result {
         let whole = state

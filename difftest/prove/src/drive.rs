@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use svesim_exec::Body;
+use svesim_interp::interface::Interface;
 use svesim_lanes::Bits;
 use svesim_meaning::Failure;
 use svesim_solver::Solver;
@@ -20,7 +21,15 @@ const MOST_SURE_TRIPS: u32 = 1 << 10;
 impl<'a> Walker<'a> {
     pub fn new(code: &'a Code<'a>, world: &mut World) -> Self {
         let state = match &code.body {
-            Body::Ir(meaning) => crate::ir::enter(meaning, world),
+            Body::Ir(meaning) => {
+                let (mut state, own) = (crate::ir::enter(meaning, world), code.engine.entry());
+                crate::za::enter(
+                    Interface::of(&own.expect("it is IR").attributes),
+                    &mut state,
+                    world,
+                );
+                state
+            }
             Body::Machine(code) => crate::convention::enter(code, world),
         };
         let (pending, constants) = ([(0, state)].into(), FxHashMap::default());
@@ -91,10 +100,11 @@ impl<'a> Walker<'a> {
     /// The state on return, with its result.
     pub fn finish(&mut self, world: &mut World) -> Option<Return> {
         let mut state = self.pending.remove(&RETURNED)?;
-        let (value, is_extended) = match &self.code.body {
+        let (mut value, is_extended) = match &self.code.body {
             Body::Ir(_) => (crate::ir::result(&state, world), Term::truth(true)),
             Body::Machine(code) => crate::convention::leave(self, code, &mut state, world),
         };
+        value.extend(crate::za::result(&state, world));
         Some(Return { state, value, is_extended })
     }
 }

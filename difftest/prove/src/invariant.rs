@@ -132,7 +132,7 @@ impl Invariant {
                 let (Some(first), Some(last)) = (a.get(key, world), c.get(key, world)) else {
                     continue;
                 };
-                let whole = world.junk(key.1).map_or(total_bits(&first), |it| total_bits(&it));
+                let whole = world.junk(key).map_or(total_bits(&first), |it| total_bits(&it));
                 let mut view = |bits: u32| {
                     let [a, b, c] =
                         [a, b, c].map(|it| lanes(it, key, (bits, (whole / bits) as usize), world));

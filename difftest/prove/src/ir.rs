@@ -36,7 +36,7 @@ pub fn result(state: &State, world: &World) -> Vec<Lane> {
             [Place::Value(at), Place::Shadow(at)].map(|it| &state.places[&(CALLER, it)]);
         values.iter().zip(shadows.iter()).map(|(&value, &shadow)| Lane { value, shadow })
     };
-    (0..world.pair.signature.result.len() as u32).flat_map(leaf).collect()
+    (0..world.pair.signature.own_results() as u32).flat_map(leaf).collect()
 }
 
 /// Each leaf comes with its call. Gives whether the one that is copied is there.
@@ -66,9 +66,8 @@ pub fn step(
     let (Point { call, .. }, next) = (flow.points[point], &flow.next[point]);
     let own = segment(flow.points[point]);
     walker.log.entries.push((own.block, walker.context & state.guard));
-    if !(Step { walker, world, solver, state: &mut state, call, jumps: Vec::new() })
-        .run(&own.graph)?
-    {
+    let (vl, jumps) = (world.vl, Vec::new());
+    if !(Step { walker, world, solver, state: &mut state, call, vl, jumps }).run(&own.graph)? {
         return Ok(());
     }
     let (always, word) =

@@ -29,6 +29,7 @@ mod touches;
 mod walker;
 mod witness;
 mod world;
+mod za;
 
 use svesim_analysis::doubts::may_add_progress;
 use svesim_inputs::Sampler;

@@ -15,13 +15,14 @@ use crate::state::State;
 use crate::step::Step;
 use crate::walker::{RETURNED, Touch, Walker};
 use crate::world::World;
+use crate::za;
 
 /// The most bytes that a frame may have.
 const LARGEST_FRAME: i64 = 1 << 20;
 
 /// What a register held on entry.
 pub fn on_entry(n: u8, world: &mut World) -> Term {
-    world.junk(Place::X(n)).expect("it has junk")[0]
+    world.junk((0, Place::X(n))).expect("it has junk")[0]
 }
 
 /// How far SP lies from its place on entry, if that is a constant and within its own frame.
@@ -90,8 +91,19 @@ pub fn step(
         }
     };
     let first = walker.log.touches.len();
-    let mut step = Step { walker, world, solver, state: &mut state, call: 0, jumps: Vec::new() };
-    if !step.run(&instruction.meaning(step.world.vl, step.world.vl))? {
+    let Some(pstate) = za::pstate(&state, world) else {
+        return give_up(walker, &mut state, always, "paths that meet in different modes".into());
+    };
+    if !code.allows(&instruction, pstate) {
+        let what = format!("`{instruction}`, which the features or the mode forbid");
+        return give_up(walker, &mut state, always, what);
+    }
+    let (vl, svl) = (walker.code.engine.lengths.of(pstate.0), world.svl);
+    let mut step =
+        Step { walker, world, solver, state: &mut state, call: 0, vl, jumps: Vec::new() };
+    if instruction.operation() == Operation::SwitchMode {
+        za::switch(&instruction, pstate, step.state, step.world);
+    } else if !step.run(&instruction.meaning(vl, svl))? {
         return Ok(());
     }
     let (follows, jumps) = (Term::constant(64, (pc + 4).into()), step.jumps);

@@ -133,7 +133,8 @@ fn added_promise(pair: &Pair, target: &Function) -> Option<String> {
 /// What keeps even the inputs from being terms.
 pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
     let signature = &pair.signature;
-    let shapes = signature.leaves.iter().map(|it| &it.shape).chain(&signature.result);
+    let own = signature.leaves.iter().filter(|it| it.param < signature.header.params.len());
+    let shapes = own.map(|it| &it.shape).chain(&signature.result[..signature.own_results()]);
     let has = |name| signature.leaves.iter().any(|it| signature.has(it, name));
     let what = match () {
         () if shapes.clone().any(|it| it.lane.bits() > 128) => "integers of more than 128 bits",
@@ -145,7 +146,7 @@ pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
         () if sampler.known.iter().any(|it| matches!(it, Known::Buffer(_))) => {
             "memory that --arg gives"
         }
-        () => return None,
+        () => crate::za::obstacle(pair)?,
     };
     Some(what.into())
 }

@@ -42,7 +42,7 @@ impl State {
     }
 
     pub fn get(&self, key: Key, world: &mut World) -> Option<Lanes> {
-        self.places.get(&key).cloned().or_else(|| world.junk(key.1))
+        self.places.get(&key).cloned().or_else(|| world.junk(key))
     }
 
     pub fn contents(&mut self, region: Region, world: &mut World) -> &mut Contents {

@@ -1,6 +1,6 @@
 //! Runs one graph on a state of terms.
 
-use svesim_lanes::{Bits, ElementSize};
+use svesim_lanes::{Bits, ElementSize, VectorLength};
 use svesim_machine::system;
 use svesim_meaning::{Access, Call, Choice, Failure, Graph, Place};
 use svesim_solver::Solver;
@@ -13,9 +13,11 @@ use crate::objects::{Found, Object, Owner, Region};
 use crate::state::{State, reshaped};
 use crate::walker::{Code, Touch, Walker};
 use crate::world::World;
+use crate::za::Array;
 
 /// The largest constant that may be read at an index that is not known.
 const LARGEST_TABLE: u64 = 1 << 12;
+const ANY_PLACE: &str = "an index that may lead anywhere in ZA";
 
 pub struct Step<'s, 'a, 'w> {
     pub walker: &'s mut Walker<'a>,
@@ -24,6 +26,8 @@ pub struct Step<'s, 'a, 'w> {
     pub state: &'s mut State,
     /// The call that values of IR belong to.
     pub call: usize,
+    /// Of the registers of machine code.
+    pub vl: VectorLength,
     /// Each with its condition.
     pub jumps: Vec<(Term, Term)>,
 }
@@ -59,6 +63,11 @@ impl Step<'_, '_, '_> {
 
     fn go_on(&mut self) -> Result<(), Break> {
         self.solver.spend(1).map_err(|halt| Break::Stop(halt.into()))
+    }
+
+    fn spend_on(&mut self, places: &[Vec<(Term, usize)>]) -> Result<(), Break> {
+        let count = places.iter().map(Vec::len).sum::<usize>() as u64;
+        self.solver.spend(count).map_err(|halt| Break::Stop(halt.into()))
     }
 
     fn find(&mut self, address: Term) -> Result<Vec<Found>, String> {
@@ -174,6 +183,7 @@ impl svesim_meaning::State<Term> for Step<'_, '_, '_> {
         let key = match place {
             Place::IsSource => return Ok(vec![Term::truth(self.walker.code.is_source)]),
             system::FPCR => return Ok(vec![Term::constant(bits, 0)]),
+            Place::Zt0 | system::SVCR | system::TPIDR2 => (0, place),
             Place::System(name) => return Err(self.unmodelled(format!("a read of {name}"))),
             Place::P(n, size) => {
                 let all = self
@@ -198,19 +208,51 @@ impl svesim_meaning::State<Term> for Step<'_, '_, '_> {
 
     fn write(&mut self, place: Place, value: &[Term]) -> Result<(), Break> {
         let (place, lanes) = match place {
+            Place::Zt0 | system::TPIDR2 => {
+                self.state.places.insert((0, place), value.into());
+                return self.go_on();
+            }
             Place::System(name) => return Err(self.unmodelled(format!("a write to {name}"))),
             Place::P(n, size) => {
-                let (lanes, clear) =
-                    (reshaped(value, 1, self.world.vl.lanes(size)), Term::truth(false));
+                let (lanes, clear) = (reshaped(value, 1, self.vl.lanes(size)), Term::truth(false));
                 let bit = |at: usize| {
                     if at.is_multiple_of(size.bytes()) { lanes[at / size.bytes()] } else { clear }
                 };
-                (Place::P(n, ElementSize::B), (0..self.world.vl.bytes()).map(bit).collect())
+                (Place::P(n, ElementSize::B), (0..self.vl.bytes()).map(bit).collect())
             }
             _ => (place, value.to_vec()),
         };
         self.state.places.insert((self.call, place), lanes.into());
         self.go_on()
+    }
+
+    fn read_za(&mut self, offsets: &[Term], bits: u32, lanes: usize) -> Result<Vec<Term>, Break> {
+        let mut array = Array::new(self.state, bits);
+        let Some(places) = array.places(offsets, lanes, self.world) else {
+            return Err(self.unmodelled(ANY_PLACE.into()));
+        };
+        let lane = |places: &Vec<(Term, usize)>| {
+            let each = places.iter().map(|&(when, at)| (when, *array.lane(at, self.world)));
+            let chosen = each.reduce(|other, (when, it)| (when, when.choose(it, other.1)));
+            chosen.map_or(Term::constant(bits, 0), |it| it.1)
+        };
+        let lanes = places.iter().map(lane).collect();
+        self.spend_on(&places).map(|()| lanes)
+    }
+
+    fn write_za(&mut self, offsets: &[Term], value: &[Term]) -> Result<(), Break> {
+        let mut array = Array::new(self.state, value[0].width());
+        let Some(places) = array.places(offsets, value.len(), self.world) else {
+            return Err(self.unmodelled(ANY_PLACE.into()));
+        };
+        for (places, &new) in places.iter().zip(value) {
+            for &(when, at) in places {
+                let lane = array.lane(at, self.world);
+                *lane = when.choose(new, *lane);
+            }
+        }
+        array.store();
+        self.spend_on(&places)
     }
 
     fn call(&mut self, call: Call, operands: &[Term]) -> Term {

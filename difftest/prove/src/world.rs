@@ -1,11 +1,13 @@
 //! What the two sides of one attempt share: their input, their objects and their free choices.
 
+use svesim_exec::Lengths;
 use svesim_exec::signature::ParamLeaf;
+use svesim_features::Mode;
 use svesim_inputs::Sampler;
 use svesim_inputs::arguments::Known;
 use svesim_interp::{Form, LaneType, Leaf};
 use svesim_lanes::{Bits, ElementSize, VectorLength};
-use svesim_machine::SP;
+use svesim_machine::{SP, system};
 use svesim_meaning::{Place, reinterpret};
 use svesim_refine::Pair;
 use svesim_terms::{Bounds, Term};
@@ -16,10 +18,16 @@ use crate::memory::Contents;
 use crate::names::{Name, Names};
 use crate::objects::{Finder, Objects, Owner, Region};
 
+/// The place of a vector of ZA. Its number stands where the call of a value does.
+pub const ZA_VECTOR: Place = Place::System("ZA");
+
 pub struct World<'a> {
     pub pair: &'a Pair<'a>,
     pub sampler: &'a Sampler<'a>,
+    /// On entry, in streaming mode, and the longest that a register can have.
     pub vl: VectorLength,
+    pub svl: VectorLength,
+    pub longest: VectorLength,
     pub names: &'a mut Names,
     pub objects: Objects,
     pub choices: Choices,
@@ -45,8 +53,11 @@ impl<'a> World<'a> {
     ) -> Self {
         names.start_attempt();
         let (objects, arguments, inputs) = Default::default();
+        let (vl, Lengths { normal, streaming: svl, .. }) = (pair.signature.vl, pair.source.lengths);
+        let changes_mode = pair.source.sme.changes_mode || pair.target.sme.changes_mode;
+        let longest = if changes_mode { normal.max(svl) } else { vl };
         let mut world =
-            Self { pair, sampler, vl: pair.source.vl, names, objects, choices, arguments, inputs };
+            Self { pair, sampler, vl, svl, longest, names, objects, choices, arguments, inputs };
         world.arguments = pair
             .signature
             .leaves
@@ -132,7 +143,10 @@ impl<'a> World<'a> {
     }
 
     /// What a register holds on entry, if no argument is in it.
-    pub fn junk(&mut self, place: Place) -> Option<Lanes> {
+    pub fn junk(&mut self, (vector, place): (usize, Place)) -> Option<Lanes> {
+        let signature = &self.pair.signature;
+        let svcr = u128::from(signature.mode == Mode::Streaming)
+            | u128::from(!signature.shared.is_empty()) << 1;
         let mut lanes = |file, n: u8, bits, count| {
             Vec::from_iter((0..count).map(|at| self.names.variable((file, n.into(), at), bits)))
         };
@@ -141,11 +155,15 @@ impl<'a> World<'a> {
                 vec![self.names.within(("sp", 0, 0), 64, Bounds::masked(u128::from(!15u64)))]
             }
             Place::X(n) => lanes("x", n, 64, 1),
-            Place::Z(n) => lanes("z", n, 64, self.vl.lanes(ElementSize::D)),
+            Place::Z(n) => lanes("z", n, 64, self.longest.lanes(ElementSize::D)),
             Place::P(n, _) => {
-                reinterpret(&lanes("p", n, 16, self.vl.granules()), 1, self.vl.bytes())
+                reinterpret(&lanes("p", n, 16, self.longest.granules()), 1, self.longest.bytes())
             }
             Place::Flag(n) => lanes("flag", n, 1, 1),
+            Place::Zt0 => lanes("zt", 0, 32, 16),
+            ZA_VECTOR => lanes("za", vector as u8, 32, self.svl.lanes(ElementSize::S)),
+            system::SVCR => vec![Term::constant(64, svcr)],
+            system::TPIDR2 => vec![Term::constant(64, 0)],
             _ => return None,
         }))
     }

@@ -162,6 +162,13 @@ impl Plan<'_> {
                 signature.leaves.iter().any(is_apart),
                 "each `noalias` argument or copy has an object to itself",
             ),
+            (
+                signature.shared.is_empty()
+                    && [source, &pair.target]
+                        .iter()
+                        .any(|it| it.sme.switches_za || it.sme.manages_za),
+                "it is called with ZA off",
+            ),
             (source.uses_globals(), "globals lie where svesim has put them"),
         ];
         let given = [("--arg", &self.options.args), ("--assume", &self.options.assumptions)];

@@ -89,7 +89,7 @@ call_with_registers:
 	mrs	x0, svcr
 	and	x0, x0, #1
 	str	x0, [x30, #STREAMING]
-	smstop
+	smstop	sm
 2:	address	x0, own_sp
 	ldr	x0, [x0]
 	mov	sp, x0
@@ -134,40 +134,5 @@ enter_world:
 	add	sp, sp, #Z
 	add	sp, sp, #Z_SIZE
 	ret	x17
-
-// What compilers call around streaming code, and older run-time libraries lack.
-	.weak	__arm_sme_state, __arm_get_current_vg, __arm_sc_memcpy, __arm_sc_memmove, __arm_sc_memset
-__arm_sme_state:
-	address	x1, has_sme
-	ldr	x0, [x1]
-	mov	x1, #0
-	cbz	x0, 1f
-	mrs	x0, svcr
-	orr	x0, x0, #0xc000000000000000
-1:	ret
-__arm_get_current_vg:
-	cntd	x0
-	ret
-__arm_sc_memcpy:
-__arm_sc_memmove:
-	cmp	x0, x1
-	b.hi	2f
-	mov	x3, x0
-1:	cbz	x2, 3f
-	ldrb	w4, [x1], #1
-	strb	w4, [x3], #1
-	sub	x2, x2, #1
-	b	1b
-2:	cbz	x2, 3f
-	sub	x2, x2, #1
-	ldrb	w4, [x1, x2]
-	strb	w4, [x0, x2]
-	b	2b
-3:	ret
-__arm_sc_memset:
-	cbz	x2, 3b
-	sub	x2, x2, #1
-	strb	w1, [x0, x2]
-	b	__arm_sc_memset
 
 	.section .note.GNU-stack, "", %progbits

@@ -45,7 +45,7 @@ struct piece {
   size_t value, first_lane, lanes, first_bit, bits, stride;
   size_t extended_to;
   bool is_signed;
-  enum { X, Z, P, STACK } place;
+  enum { X, Z, P, STACK, ZA, ZT0 } place;
   uint64_t at; // a register's number, or an offset from sp
 };
 
@@ -58,8 +58,12 @@ struct layout {
   const struct byval *byvals;
   uint64_t stack_size, kept_x, kept_z, kept_p;
   size_t kept_z_bytes; // 0 for all
-  bool streaming;
+  enum { NORMAL, STREAMING, EITHER } mode;
+  enum { PRIVATE, SHARED, AGNOSTIC } za;
+  bool shares_zt0;
 };
+
+enum za_state { OFF, DORMANT, ACTIVE };
 
 // Pages that stop an access which has no effect to compare. They start or end at `edge`.
 struct guard { uint64_t inside, edge; bool below; int protection; };
@@ -78,7 +82,9 @@ struct registers {
   uint64_t x[31], sp, nzcv, fpcr, streaming, unused;
   uint8_t p[16][32], z[32][256];
 } before, after;
-uint64_t has_sme, own_sp;
+// ZA and ZT0, on their way to or from the processor.
+static struct za_image { uint8_t zt0[64], za[256 * 256]; } za_image;
+uint64_t has_sme, has_zt0, own_sp;
 void call_with_registers(void), enter_world(void);
 __attribute__((weak)) void shim(void);
 
@@ -256,8 +262,9 @@ static void compare_window(size_t index, const struct stretch *stores) {
 
 // Registers
 
-static void scramble(struct registers *registers, uint64_t seed) {
-  int vscale = vscales[side];
+static int vscale_in(bool streaming) { return streaming ? svls[side] : vscales[side]; }
+
+static void scramble(struct registers *registers, int vscale, uint64_t seed) {
   uint64_t position = 1;
   for (int n = 0; n < 31; n++) registers->x[n] = junk(seed, position++);
   registers->nzcv = (junk(seed, position + 1) & 15) << 28;
@@ -282,6 +289,8 @@ static uint8_t *home(struct registers *registers, uint64_t sp, const struct piec
   case X: return (uint8_t *)&registers->x[piece->at];
   case Z: return registers->z[piece->at];
   case P: return registers->p[piece->at];
+  case ZA: return za_image.za;
+  case ZT0: return za_image.zt0;
   default: return (uint8_t *)sp + piece->at;
   }
 }
@@ -333,12 +342,14 @@ static uint8_t **take(const struct value *values, const struct piece *pieces,
   return got;
 }
 
+#include "sme.c"
+
 // Leaves the registers in `before` and `after`. With a `shim`, that is called, and given the function.
 static void call_function(void *function, void *shim, const struct layout *layout,
                           const struct value *values, uint64_t sp) {
-  scramble(&before, REGISTER_SEED);
+  before.streaming = layout->mode == EITHER ? IS_CALLED_STREAMING : layout->mode == STREAMING;
+  scramble(&before, vscale_in(before.streaming), REGISTER_SEED);
   before.sp = sp;
-  before.streaming = layout->streaming;
   before.fpcr = FPCR_BEFORE;
   before.x[30] = (uint64_t)function;
   if (shim) before.x[0] = (uint64_t)function, before.x[30] = (uint64_t)shim;
@@ -346,6 +357,7 @@ static void call_function(void *function, void *shim, const struct layout *layou
     put(it, bytes_of(&values[it->value]), values[it->value].lane_size, &before);
   for (const struct byval *it = layout->byvals; it->size; it++)
     memcpy((uint8_t *)sp + it->offset, *(void **)bytes_of(&values[it->value]), it->size);
+  if (layout->za == SHARED) write_za();
   protect(guard.protection);
   call_with_registers();
   protect(PROT_READ | PROT_WRITE);
@@ -373,7 +385,7 @@ static void compare_kept(char kind, int n, const void *old, const void *new, siz
 }
 
 static void compare_convention(const struct layout *layout) {
-  int vscale = vscales[side];
+  int vscale = vscale_in(before.streaming);
   if (after.sp != before.sp && note_difference())
     printf("  sp has moved by %+" PRId64 " bytes\n", (int64_t)(after.sp - before.sp));
   if (after.fpcr != FPCR_AFTER && note_difference())
@@ -448,20 +460,21 @@ static void catch_signals(void) {
   alarm(SECONDS);
 }
 
-static void set_vector_length(int vscale) {
+static void set_vector_lengths(int vscale, int svl) {
   // These are missing from older headers.
-  enum { SET_SVE_LENGTH = 50, SET_SME_LENGTH = 63, LENGTH_MASK = 0xffff, SME_BIT = 23 };
+  enum { SET_SVE_LENGTH = 50, SET_SME_LENGTH = 63, LENGTH_MASK = 0xffff, SME_BIT = 23, SME2_BIT = 37 };
   has_sme = getauxval(AT_HWCAP2) >> SME_BIT & 1;
+  has_zt0 = getauxval(AT_HWCAP2) >> SME2_BIT & 1;
   if ((prctl(SET_SVE_LENGTH, 16L * vscale, 0L, 0L, 0L) & LENGTH_MASK) != 16 * vscale)
     finish(UNTRIED, "this CPU has no SVE vectors of that length");
-  if ((prctl(SET_SME_LENGTH, 16L * vscale, 0L, 0L, 0L) & LENGTH_MASK) != 16 * vscale && NEEDS_SME)
+  if ((prctl(SET_SME_LENGTH, 16L * svl, 0L, 0L, 0L) & LENGTH_MASK) != 16 * svl && NEEDS_SME)
     finish(UNTRIED, "this CPU has no streaming vectors of that length");
 }
 
 static _Noreturn void run(void) {
   void (*function)(void) = side == SOURCE ? source_function : target_function;
   if (!function) finish(UNTRIED, "it was not built");
-  set_vector_length(vscales[side]);
+  set_vector_lengths(vscales[side], svls[side]);
   map_objects();
   fill_with_junk(&stack_junk);
   for (const struct stretch *it = windows; it->size; it++) fill_with_junk(it);
@@ -472,8 +485,13 @@ static _Noreturn void run(void) {
 
   catch_signals();
   make_visits(visits_before);
+  prepare_za();
+  write_za();
   call_function(function, shim, &layout, arguments, (uint64_t)real(STACK_POINTER));
   struct registers left = after;
+  read_za();
+  if (CHECK_CONVENTION) compare_za(&layout);
+  if (!differences) __arm_za_disable();
   if (ENDING == RETURNS) make_visits(visits_after);
   after = left;
   conclude(RETURNS);
@@ -481,7 +499,8 @@ static _Noreturn void run(void) {
 
 static enum outcome try(int which) {
   side = which;
-  printf("%s at vscale %d:\n", side == SOURCE ? "source" : "target", vscales[side]);
+  printf("%s at vscale %d", side == SOURCE ? "source" : "target", vscales[side]);
+  NEEDS_SME ? printf(", svl %d:\n", svls[side]) : printf(":\n");
   int status = 0;
   pid_t child = fork();
   if (child == 0) run();

@@ -1,7 +1,7 @@
 //! `input.h`: a scene as the tables that driver.c reads. No name is ever outside a string literal.
 
 use svesim_exec::signature::Signature;
-use svesim_exec::{Spot, show};
+use svesim_exec::{Lengths, Spot, show};
 use svesim_memory::{STACK_TOP, Stop};
 use svesim_refine::Judge;
 
@@ -23,18 +23,27 @@ fn arguments(scene: &Scene, signature: &Signature) -> String {
         value("memory for values that no register holds", None, &pointer(address), &[])
     });
     let params: Vec<_> = signature.leaves.iter().map(|it| it.param).collect();
+    let shared = || signature.shared.iter();
+    let shared = [
+        shared().filter_map(|it| Some((it.argument?, it.storage, it.shape))).collect(),
+        shared().map(|it| (it.result, it.storage, it.shape)).collect(),
+    ];
     let comment = "name, text, kind, lanes, lane size, bytes";
     table(comment, "const struct value arguments", values.chain(blocks))
         + &format!(
             "\nstatic const struct layout layout = {};\n",
-            layout(&scene.frame, &params, scene.is_streaming)
+            layout(&scene.frame, &params, signature.interface, shared)
         )
 }
 
-fn results(scene: &Scene) -> String {
+fn results(scene: &Scene, signature: &Signature) -> String {
     let leaves = scene.expected.as_ref().map_or(&[][..], |it| &it.result);
     let values = leaves.iter().enumerate().map(|(at, (leaf, bits))| {
-        let name = if leaves.len() > 1 { format!("result.{at}") } else { "result".into() };
+        let name = match signature.shared.iter().find(|it| it.result == at) {
+            Some(shared) => shared.storage.name().to_owned(),
+            None if signature.own_results() > 1 => format!("result.{at}"),
+            None => "result".into(),
+        };
         let is_view = (scene.world.record.last.roots.iter())
             .any(|it| it.0 == Spot::Lane { leaf: at, lane: 0 } && leaf.shape.lanes == 1);
         let text = match is_view {
@@ -92,12 +101,15 @@ pub(super) fn text(scene: &Scene, judge: &Judge) -> String {
         ("FPCR_AFTER", scene.fpcr[1].0.into()),
     ];
     let flags = [
-        ("NEEDS_SME", scene.needs_sme),
+        ("NEEDS_SME", judge.pair.svls().is_some()),
+        ("IS_CALLED_STREAMING", signature.mode == svesim_features::Mode::Streaming),
+        ("IS_MODE_FORCED", judge.pair.target.is_mode_forced),
+        ("CALLEES_COMMIT", scene.lazy_saves.1),
         ("CHECK_MEMORY", scene.expected.is_some()),
         ("CHECK_CONVENTION", scene.checks_convention),
         ("CHECK_EXTENSION", scene.checks_extension),
         ("FAULT_IS_A_HANG", scene.stop == Some(Stop::OutOfSteps)),
-        ("FAULT_IS_ILLEGAL", matches!(scene.stop, Some(Stop::Illegal(_)))),
+        ("FAULT_IS_ILLEGAL", scene.needs_no_fa64 || matches!(scene.stop, Some(Stop::Illegal(_)))),
         (
             "ALL_IS_OPEN",
             scene.expected.as_ref().is_none_or(|it| it.is_all_open()) && scene.world.is_idle(),
@@ -106,14 +118,17 @@ pub(super) fn text(scene: &Scene, judge: &Judge) -> String {
     ];
     let numbers = numbers.map(|(name, value)| format!("#define {name} UINT64_C({value:#x})\n"));
     let flags = flags.map(|(name, value)| format!("#define {name} {value}\n"));
-    let [source, target] = scene.vscales;
+    let [vscales, svls] = [|it: Lengths| it.normal, |it: Lengths| it.streaming]
+        .map(|length| scene.lengths.map(|it| length(it).vscale().to_string()).join(", "));
+    let za = scene.lazy_saves.0.name().to_uppercase();
     format!(
         "// The input and the expected output, for driver.c, which describes the types.\n\n\
          static const char function_name[] = {};\n\
-         static const int vscales[] = {{{source}, {target}}};\n{}{}\n{}\n{}{}{}",
+         static const int vscales[] = {{{vscales}}}, svls[] = {{{svls}}};\n\
+         #define ZA_ON_ENTRY {za}\n{}{}\n{}\n{}{}{}",
         c_string(&format!("@{}", signature.header.name)),
         arguments(scene, signature),
-        results(scene),
+        results(scene, signature),
         memory(scene),
         numbers.concat(),
         flags.concat(),

@@ -63,11 +63,17 @@ pub(super) fn failure(head: &Head, source: &Program) -> String {
 }
 
 fn evidence(plan: &Plan, example: &Counterexample) -> String {
-    let mut text = match example.source_vscale {
-        Some(source) => {
-            format!("At vscale {source} (the source below) and {} (the target)", example.vscale)
+    let mut text = match (example.source_vscale, example.svl, example.sides()) {
+        (Some(_), _, ([source, target], _)) => {
+            format!("At {source} (the source below) and {target} (the target)")
         }
-        None => format!("At vscale {} ({}-bit vectors)", example.vscale, 128 * example.vscale),
+        (None, Some(svl), _) => format!(
+            "At vscale {} ({}-bit vectors) and a streaming length of {} bits",
+            example.vscale,
+            128 * example.vscale,
+            128 * svl
+        ),
+        _ => format!("At vscale {} ({}-bit vectors)", example.vscale, 128 * example.vscale),
     };
     text +=
         &format!(", svesim's simulation finds:\n\n{}", block("text", &one_line(&example.message)));

@@ -33,12 +33,14 @@ use crate::program::Program;
 use crate::report::finding::Failure;
 
 const REPORT: &str = "report.md";
-const DRIVER: [(&str, &str); 7] = [
+const DRIVER: [(&str, &str); 9] = [
     ("driver.c", include_str!("driver.c")),
     ("call.s", include_str!("call.s")),
     ("world.h", include_str!("world.h")),
     ("world.c", include_str!("world.c")),
     ("sight.c", include_str!("sight.c")),
+    ("sme.c", include_str!("sme.c")),
+    ("sme.s", include_str!("sme.s")),
     ("heap.c", include_str!("heap.c")),
     ("unwind.c", include_str!("unwind.c")),
 ];

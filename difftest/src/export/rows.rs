@@ -1,6 +1,8 @@
 //! Values, layouts and stores as the C initialisers that the tables of `input.h` are made of.
 
 use svesim_abi::{Argument, Call, CalleeSaved, Extension, Piece, Place};
+use svesim_features::Mode;
+use svesim_interp::interface::{Interface, Storage, ZaInterface};
 use svesim_interp::{LaneType, Leaf, Shape};
 use svesim_tools::words::clip;
 
@@ -62,8 +64,22 @@ pub(super) fn list(of: &str, rows: impl IntoIterator<Item = String>) -> String {
     format!("(const {of}[]){{{rows} {{0}}}}")
 }
 
+/// The parts of ZA's state among some values: each with its leaf and its shape.
+pub(super) type Shared = Vec<(usize, Storage, Shape)>;
+
+fn za_piece(&(leaf, storage, shape): &(usize, Storage, Shape)) -> String {
+    let (lanes, bits, place) = (shape.lanes, shape.lane.bits(), storage.name().to_uppercase());
+    format!("{leaf}, 0, {lanes}, 0, {bits}, {bits}, 0, false, {place}, 0")
+}
+
 /// `params` has the parameter of each leaf. The pointers to the frame's blocks follow those leaves.
-pub(super) fn layout(frame: &Frame, params: &[usize], is_streaming: bool) -> String {
+/// `shared` are among the arguments, and among the results.
+pub(super) fn layout(
+    frame: &Frame,
+    params: &[usize],
+    interface: Interface,
+    shared: [Shared; 2],
+) -> String {
     let Call { arguments, result, stack_size, blocks, callee_saved: kept } = &frame.call;
     let (mut pieces, mut byvals) = (Vec::new(), Vec::new());
     for (param, argument) in arguments.iter().enumerate() {
@@ -76,10 +92,23 @@ pub(super) fn layout(frame: &Frame, params: &[usize], is_streaming: bool) -> Str
     }
     let blocks = (params.len()..).zip(blocks);
     pieces.extend(blocks.map(|(at, it)| piece(frame, at, &whole_register(it.pointer))));
+    pieces.extend(shared[0].iter().map(za_piece));
+    let result = result.iter().map(|it| piece(frame, 0, it)).chain(shared[1].iter().map(za_piece));
+    let mode = match interface.mode {
+        Some(Mode::Normal) => "NORMAL",
+        Some(Mode::Streaming) => "STREAMING",
+        None => "EITHER",
+    };
+    let za = match interface.za() {
+        ZaInterface::Private => "PRIVATE",
+        ZaInterface::Shared => "SHARED",
+        ZaInterface::Agnostic => "AGNOSTIC",
+    };
+    let shares_zt0 = interface.sharing[Storage::Zt0 as usize].is_shared();
     format!(
-        "{{\n  {},\n  {},\n  {},\n  {stack_size}, {:#x}, {:#x}, {:#x}, {}, {is_streaming}}}",
+        "{{\n  {},\n  {},\n  {},\n  {stack_size}, {:#x}, {:#x}, {:#x}, {}, {mode}, {za}, {shares_zt0}}}",
         list("struct piece", pieces),
-        list("struct piece", result.iter().map(|it| piece(frame, 0, it))),
+        list("struct piece", result),
         list("struct byval", byvals),
         bit_set(kept.x()),
         bit_set(kept.z()),

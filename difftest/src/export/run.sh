@@ -16,7 +16,7 @@ LLC=${LLC:-llc$release}
 LLVM_MC=${LLVM_MC:-llvm-mc$release}
 OBJCOPY=${OBJCOPY:-llvm-objcopy$release}
 CLANG=${CLANG:-clang$release}
-[ "$(uname -m)" = aarch64 ] || QEMU=${QEMU-qemu-aarch64 -cpu max}
+[ "$(uname -m)" = aarch64 ] || QEMU=${QEMU-qemu-aarch64 -cpu max@CPU@}
 
 # IR is compiled at -O0, so that no pass of the optimiser makes the source's rewrite again.
 LLC_FLAGS=${LLC_FLAGS--O0 -global-isel=0 -fast-isel=0}
@@ -47,8 +47,8 @@ side() {
 
 mkdir -p "$build" || exit 2
 @SIDES@
-compile "$here/call.s" "$build/call.o" || exit 2
-set -- "$build/call.o" "$build/target.o"
+compile "$here/call.s" "$build/call.o" && compile "$here/sme.s" "$build/sme.o" || exit 2
+set -- "$build/call.o" "$build/sme.o" "$build/target.o"
 [ -z "$has_source" ] || set -- "$@" "$build/source.o"
 @SHIM@"$CLANG" --target=aarch64-linux-gnu -O1 -static -fuse-ld=lld -o "$build/driver" \
   "$here/driver.c" "$@" -lm || exit 2

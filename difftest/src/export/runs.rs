@@ -16,7 +16,9 @@ pub(super) struct Runs {
     /// Of the driver's source and target. In a sweep, the source is a side that returns.
     pub first: Run,
     pub last: Run,
-    pub vscales: [u32; 2],
+    pub lengths: [svesim_exec::Lengths; 2],
+    /// ZA on entry to the target, and whether a callee commits a lazy save.
+    pub lazy_saves: (svesim_exec::ZaState, bool),
     /// Where the source's output changes with the freedoms that one run does not cover.
     pub varying: Vec<Spot>,
     /// The source's, with no demand on what so changes, or on the addresses that a linker chooses.
@@ -105,7 +107,8 @@ impl Runs {
         }));
         let target = judge.target_setup(trial, &setup, budget, &first, difference.bounds);
         let mut last = judge.run(Side::Target, &target);
-        let interference = judge.target.interference(&target);
+        let (interference, lazy_saves) =
+            (judge.target.interference(&target), judge.target.lazy_saves());
         let (mut hangs_on_addresses, mut has_poison) = (false, false);
         if let Err(Stop::Unlike(_)) = last.result {
             let calls = Policy::Follow(transcript.clone());
@@ -116,16 +119,17 @@ impl Runs {
                 last = lenient;
             }
         }
-        let mut vscales = [pair.source.vl.vscale(), pair.target.vl.vscale()];
+        let mut lengths = [pair.source.lengths, pair.target.lengths];
         if pair.comparison == Comparison::Sweep && first.result.is_err() {
             std::mem::swap(&mut first, &mut last);
-            vscales.reverse();
+            lengths.reverse();
         }
         Some(Self {
             difference,
             first,
             last,
-            vscales,
+            lengths,
+            lazy_saves,
             varying,
             transcript,
             hangs_on_addresses,

@@ -56,14 +56,16 @@ const THREAD_LOCAL: &str = "the driver cannot set a thread-local variable";
 
 pub(super) struct Scene<'a> {
     /// Of the driver's source and target. In a sweep, the source is a side that returns.
-    pub vscales: [u32; 2],
+    pub lengths: [svesim_exec::Lengths; 2],
+    /// ZA on entry, and whether callees commit a lazy save.
+    pub lazy_saves: (svesim_exec::ZaState, bool),
     pub args: Vec<Leaf>,
     /// The arguments as text, by name.
     pub shown: Vec<crate::report::NamedValue>,
     pub memory_seed: u64,
     pub register_seed: u64,
-    pub is_streaming: bool,
-    pub needs_sme: bool,
+    /// Whether the fault is to run in streaming mode what only FA64 allows there.
+    pub needs_no_fa64: bool,
     /// At the call, and at the return.
     pub fpcr: [Fpcr; 2],
     pub frame: Frame,
@@ -109,29 +111,26 @@ fn obstacles(judge: &Judge, world: &World) -> impl Iterator<Item = &'static str>
 impl<'a> Scene<'a> {
     /// `judge` has just made the `runs`.
     pub fn new(judge: &Judge<'a>, trial: &Trial, runs: &'a Runs) -> Self {
-        let Runs { difference, first, last, varying, vscales, .. } = runs;
+        let Runs { difference, first, last, varying, .. } = runs;
         let (pair, memory, source) = (judge.pair, &judge.memory, first.result.as_ref().ok());
         let (are_peers, world) = (pair.comparison == Comparison::Sweep, World::new(pair, runs));
         let outputs = [first, last].into_iter().flat_map(|it| &it.result);
         let all_written: Vec<_> = outputs.flat_map(written).chain(world.written()).collect();
         let register_seed = junk::word(trial.junk_seed, 0);
-        let has = |attribute| pair.signature.header.attributes.has(attribute);
-        let is_streaming = has("aarch64_pstate_sm_enabled")
-            || has("aarch64_pstate_sm_compatible")
-                && pair.target.ir().is_none()
-                && register_seed >> 63 == 1;
+        let needs_no_fa64 = matches!(&last.result, Err(Stop::Illegal(what) | Stop::Undefined(what))
+            if what.ends_with("in streaming mode") && !what.ends_with("only in streaming mode"));
         let is_ordinary =
             |it: &Output| it.value.iter().flat_map(|it| &it.shadow).all(|&it| it == 0);
         let mut scene = Self {
-            vscales: *vscales,
+            lengths: runs.lengths,
+            lazy_saves: runs.lazy_saves,
             args: trial.args.clone(),
             shown: crate::check::explain::arguments(&pair.signature, &trial.args, memory),
             memory_seed: trial.junk_seed,
             register_seed,
-            is_streaming,
-            needs_sme: is_streaming || has("aarch64_pstate_sm_body") || world.has_streaming_call(),
+            needs_no_fa64,
             fpcr: [runs.fpcr, source.and_then(|it| it.observed.fpcr()).unwrap_or(runs.fpcr)],
-            frame: Frame::new(&pair.signature, pair.target.vl, register_seed),
+            frame: Frame::new(&pair.signature, pair.signature.vl, register_seed),
             image: Image::new(
                 memory,
                 &[&trial.args[..], &world.pointers()].concat(),
@@ -203,7 +202,7 @@ impl<'a> Scene<'a> {
             (memory.went_below_stack(), BELOW_SP),
         ];
         let others = others.into_iter().filter(|it| it.0).map(|it| it.1);
-        let others = others.chain(scene.world.caveats(pair)).chain(obstacles(judge, &scene.world));
+        let others = others.chain(scene.world.caveats()).chain(obstacles(judge, &scene.world));
         for caveat in caveat.into_iter().chain(others) {
             if !scene.caveats.iter().any(|it| it == caveat) {
                 scene.caveats.push(caveat.to_owned());
@@ -249,7 +248,19 @@ impl<'a> Scene<'a> {
                     memory.place(fault.address).starts_with("0x") && !is_stack(fault.address);
                 (!is_wild && fault.cause != Cause::ReadOnly).then_some(UNGUARDED)
             }
+            Stop::Illegal(what)
+                if what.contains(" is illegal ") || what.contains(" is legal only ") =>
+            {
+                None
+            }
             Stop::Illegal(_) => Some(ILLEGAL),
+            Stop::Undefined(what) if what.starts_with("calls @") && !is_ir => None,
+            Stop::Undefined(what)
+                if !what.starts_with("calls")
+                    && (what.contains("ZA") || what.contains("streaming mode")) =>
+            {
+                None
+            }
             Stop::Undefined(what) if what.starts_with("frees ") => None,
             Stop::Ended(_) | Stop::OutOfSteps | Stop::OutOfStack => None,
             _ if svesim_exec::describe(stop, memory).contains("poison") => Some(POISON_ONLY),

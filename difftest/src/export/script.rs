@@ -8,8 +8,8 @@ use super::world::World;
 use crate::check::Plan;
 
 /// For a function that states no features. At -O0 llc uses few that the IR does not ask for.
-const ANY_FEATURES: &str =
-    "+sve2p1,+sve2-bitperm,+sve2-aes,+sve2-sha3,+sve2-sm4,+i8mm,+bf16,+dotprod,+fullfp16,+sme2";
+const ANY_FEATURES: &str = "+sve2p1,+sve2-bitperm,+sve2-aes,+sve2-sha3,+sve2-sm4,+i8mm,+bf16,+dotprod,+fullfp16,+sme2p1,\
+    +sme-i16i64,+sme-f64f64";
 
 pub(super) fn can_rename(symbol: &str) -> bool {
     !symbol.contains(['=', '\0'])
@@ -62,6 +62,7 @@ pub(super) fn text(plan: &Plan, pair: &Pair, scene: &Scene) -> String {
     // The names go in last, so that none is taken for a place to fill.
     include_str!("run.sh")
         .replace("@FEATURES@", &features)
+        .replace("@CPU@", if scene.needs_no_fa64 { ",sme_fa64=off" } else { "" })
         .replace("@SHIM@", shim)
         .replace("@SIDES@", &sides)
 }

@@ -39,6 +39,7 @@ static void make_visits(const struct visit *visits) {
 
 static uint8_t **arguments_of(const struct call *call, struct registers *registers) {
   if (!call->layout) finish(UNTRIED, "the driver cannot lay out a call to one of its callees");
+  check_interface(call->layout, registers);
   uint8_t **got = take(call->sight.values, call->layout->arguments, registers, registers->sp, true);
   for (const struct byval *it = call->layout->byvals; it->size; it++)
     *(uint64_t *)got[it->value] = registers->sp + it->offset;
@@ -48,7 +49,7 @@ static uint8_t **arguments_of(const struct call *call, struct registers *registe
 // Whatever a callee may change becomes junk.
 static void clobber(const struct layout *layout, struct registers *registers) {
   struct registers spoiled;
-  scramble(&spoiled, junk(REGISTER_SEED, followed));
+  scramble(&spoiled, vscale_in(registers->streaming), junk(REGISTER_SEED, followed));
   size_t z_kept = layout->kept_z_bytes ? layout->kept_z_bytes : 256;
   for (int n = 0; n < 32; n++) {
     size_t kept = layout->kept_z >> n & 1 ? z_kept : 0;
@@ -57,6 +58,7 @@ static void clobber(const struct layout *layout, struct registers *registers) {
     if (n < 16 && !(layout->kept_p >> n & 1)) memcpy(registers->p[n], spoiled.p[n], 32);
   }
   registers->nzcv = spoiled.nzcv;
+  clobber_za(layout);
   for (uint64_t at = 0; at < layout->stack_size; at++)
     ((uint8_t *)registers->sp)[at] = (uint8_t)junk(REGISTER_SEED, at);
 }
@@ -74,11 +76,13 @@ static void give_results(const struct call *call, uint8_t **got, const struct sh
     }
     put(it, bytes, value->lane_size, registers);
   }
+  write_za();
 }
 
 static void start_unwinding(const struct call *thrower, struct registers *registers) {
   in_flight = thrower;
   registers->streaming = false;
+  __arm_za_disable();
 }
 
 static void follow(const struct call *call, struct registers *registers) {
@@ -149,6 +153,7 @@ static void play(uint64_t address, struct registers *registers) {
     callee->name ? (void)printf("%s", callee->name) : print_place(address);
     printf("\n"), finish(DIFFERENT, NULL);
   default: {
+    check_interface(&allocator_layout, registers);
     uint64_t block = allocate(callee, registers->x[0], registers->x[1]);
     clobber(&allocator_layout, registers);
     registers->x[0] = block;

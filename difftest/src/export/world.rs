@@ -54,10 +54,6 @@ pub(super) fn with_queries_recorded(judge: &mut Judge, budget: Budget, trial: &T
     }
 }
 
-pub(super) fn is_streaming(header: &svesim_ir::Function) -> bool {
-    header.attributes.has("aarch64_pstate_sm_enabled")
-}
-
 impl<'a> World<'a> {
     pub fn new(pair: &'a Pair, runs: &'a Runs) -> Self {
         let record = runs.transcript.record(&pair.source);
@@ -99,11 +95,6 @@ impl<'a> World<'a> {
             && self.record.last.views.is_empty()
     }
 
-    pub fn has_streaming_call(&self) -> bool {
-        let prototypes = self.calls().map(|it| &**it.prototype);
-        prototypes.chain(self.visits().map(|it| it.prototype)).any(|it| is_streaming(&it.header))
-    }
-
     /// What the source and its callees write, even if no one is left to see it in the end.
     pub fn written(&self) -> impl Iterator<Item = u64> {
         let seen =
@@ -129,12 +120,12 @@ impl<'a> World<'a> {
         words.into_iter().map(pointer).chain(given.cloned()).collect()
     }
 
-    pub fn caveats(&self, pair: &Pair) -> Vec<&'static str> {
+    pub fn caveats(&self) -> Vec<&'static str> {
         let mut prototypes =
             self.calls().map(|it| &**it.prototype).chain(self.visits().map(|it| it.prototype));
         let mut shadows = self.calls().flat_map(|it| it.results).flat_map(|it| &it.shadow);
         let all = [
-            (prototypes.any(|it| Frame::plain(&it.header, pair.source.vl).is_none()), LAYOUT),
+            (prototypes.any(|it| Frame::plain(&it.header, it.vl).is_none()), LAYOUT),
             (self.callees.iter().any(|it| it.role == Role::Query(Asking::Unrecorded)), UNRECORDED),
             (shadows.any(|it| it & POISON != 0), POISON_RESULT),
             (self.record.is_partial, PARTIAL),

@@ -16,7 +16,7 @@ use super::memory::Image;
 use super::quote::{c_bytes, c_string};
 use super::rows::{layout, list, mask, stores, table, value};
 use super::runs::{is_own_address, string_at};
-use super::world::{World, is_streaming};
+use super::world::World;
 
 struct Tables<'a> {
     world: &'a World<'a>,
@@ -70,11 +70,16 @@ fn contents(view: &View) -> String {
 }
 
 impl Tables<'_> {
-    fn layout(&mut self, header: &Function, params: &[usize]) -> String {
-        let Some(frame) = Frame::plain(header, self.judge.pair.source.vl) else {
+    fn layout(&mut self, prototype: &Prototype) -> String {
+        let Prototype { header, params, shapes, results, interface, vl, .. } = prototype;
+        let Some(frame) = Frame::plain(header, *vl) else {
             return "NULL".into();
         };
-        let text = layout(&frame, params, is_streaming(header));
+        let shared = [
+            prototype.za_arguments().map(|(at, it)| (at, it, shapes[at])).collect(),
+            prototype.za_results().map(|(at, it)| (at, it, results[at])).collect(),
+        ];
+        let text = layout(&frame, params, *interface, shared);
         let index = self.layouts.iter().position(|it| *it == text).unwrap_or(self.layouts.len());
         if index == self.layouts.len() {
             self.layouts.push(text);
@@ -164,12 +169,12 @@ impl Tables<'_> {
     }
 
     fn visit(&mut self, visit: &Visit) -> String {
-        let Prototype { header, params, .. } = visit.prototype;
+        let header = &visit.prototype.header;
         format!(
             "{}, {}, {}, {},\n   {}",
             c_string(&format!("@{}", header.name)),
             self.symbol(&header.name),
-            self.layout(header, params),
+            self.layout(visit.prototype),
             given(visit.args),
             self.sight(&visit.result, &|_| "result".into())
         )
@@ -185,11 +190,8 @@ impl Tables<'_> {
                 (_, Some(index)) => format!(".stub = callee_{index}"),
                 (_, None) => unreachable!("each callee that the source names has a stub"),
             },
-            format!(".layout = {}", self.layout(header, params)),
-            format!(
-                ".sight = {}",
-                self.sight(&call.sight, &|at| format!("argument {}", params[at] + 1))
-            ),
+            format!(".layout = {}", self.layout(call.prototype)),
+            format!(".sight = {}", self.sight(&call.sight, &|at| call.prototype.argument_name(at))),
             format!(
                 ".visits = {}",
                 list("struct visit", call.visits.iter().map(|it| self.visit(it)))
@@ -236,7 +238,12 @@ pub(super) fn text(world: &World, image: &Image, judge: &Judge) -> String {
     }
     let last = tables.sight(&record.last, &|_| String::new());
     let allocator = Frame::plain(&Function::new("", Type::Void), judge.pair.source.vl);
-    let allocator = layout(&allocator.expect("a plain call can be laid out"), &[], false);
+    let allocator = layout(
+        &allocator.expect("a plain call can be laid out"),
+        &[],
+        svesim_interp::interface::Interface::PLAIN,
+        Default::default(),
+    );
 
     let stubs = (0..world.callees.len()).map(|at| format!("STUB(callee_{at})\n"));
     // A side that defines it overrides this.

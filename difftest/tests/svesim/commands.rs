@@ -46,8 +46,11 @@ fn scenario(text: &str) -> Vec<String> {
         // The prover must not need the trials to keep it from proving what is wrong.
         let has_effects =
             ["--json", "--save", "--html", "--blame", "prove"].iter().any(|it| line.contains(it));
-        // Proofs say that they take a linker to put pages where svesim does.
-        let is_covered = !has_effects && !printed.contains("when a page ends");
+        // Proofs say that they take a linker to put pages where svesim does, and ZA to be off.
+        let is_covered = !has_effects
+            && !["when a page ends", "its caller has set up a lazy save"]
+                .iter()
+                .any(|it| printed.contains(it));
         if line.starts_with("check ") && done.status.code() == Some(1) && is_covered {
             let proved = wrongly_proved(&printed, &run(&["--json", "--prover-alone"]).stdout);
             failures.extend(proved.iter().map(|it| format!("{title}\n$ {line}\nproves {it}")));

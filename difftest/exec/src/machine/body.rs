@@ -15,7 +15,6 @@ pub struct MachineBody<'a> {
     /// How many bytes below SP keep their value.
     pub red_zone: u64,
     features: Features,
-    mode: Mode,
 }
 
 impl MachineBody<'_> {
@@ -27,16 +26,18 @@ impl MachineBody<'_> {
         }
         let instruction = self.executable.instruction(pc).filter(|_| self.executable.runs_at(pc));
         let instruction = instruction.ok_or("code that cannot be run")?;
-        let is_legal = instruction.requires().is_met(self.features, self.mode);
         match instruction.operation() {
-            _ if !is_legal => {
-                Err(format!("`{instruction}`, which the features or the mode forbid"))
-            }
             Barrier | CompareAndSwap | LoadExclusive | ReadModifyWrite | StoreExclusive => {
                 Err(format!("`{instruction}`, which other threads may see"))
             }
             _ => Ok(instruction),
         }
+    }
+
+    /// Whether an instruction is legal in this mode, with PSTATE.ZA set or not.
+    pub fn allows(&self, instruction: &Instruction, (mode, za): (Mode, bool)) -> bool {
+        let requires = instruction.requires();
+        requires.is_met(self.features, mode) && (za || !requires.za)
     }
 
     /// Those of an instruction that is no call.
@@ -63,7 +64,7 @@ impl MachineBody<'_> {
 impl super::Function<'_> {
     /// The error names what proofs do not cover.
     pub fn body(&self) -> Result<MachineBody<'_>, String> {
-        let Self { program, executable, entry, ref call, red_zone, features, mode, .. } = *self;
+        let Self { program, executable, entry, ref call, red_zone, features, .. } = *self;
         if !call.blocks.is_empty() {
             return Err("an argument or a result that is passed in memory".into());
         }
@@ -78,6 +79,6 @@ impl super::Function<'_> {
         if !self.callees.is_empty() {
             return Err("calls between SME's interfaces".into());
         }
-        Ok(MachineBody { program, executable, entry, call, red_zone, features, mode })
+        Ok(MachineBody { program, executable, entry, call, red_zone, features })
     }
 }

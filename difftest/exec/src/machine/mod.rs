@@ -462,16 +462,17 @@ impl<'a> Runner<'a> {
 
     /// What the platform did in the last run that it need not have, as clauses.
     pub fn story(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let is_choice = self.function.shared.is_empty();
         let all = [
-            (is_choice && self.za.state == ZaState::Active, "its caller has ZA active"),
-            (self.za.state == ZaState::Dormant, "its caller has set up a lazy save of ZA"),
-            (self.cpu.has_committed, "a callee commits the lazy save"),
             (self.monitor.attempts().has_failed, "a store-exclusive fails"),
             (self.cpu.passed_veneer, "a linker's veneer changes x16, x17 and the flags"),
             (self.lost_arguments, "a callee overwrites its arguments on the stack"),
         ];
         all.into_iter().filter_map(|(happened, clause)| happened.then_some(clause))
+    }
+
+    /// The state of ZA at the start of the last run, and whether a callee then committed a lazy save.
+    pub fn lazy_saves(&self) -> (ZaState, bool) {
+        (self.za.state, self.cpu.has_committed)
     }
 
     fn leave(&mut self, memory: &mut Memory, frame: &Frame) -> Result<Output, Stop> {

@@ -5,7 +5,9 @@ use svesim_features::Mode;
 use svesim_interp::interface::Storage;
 use svesim_interp::{LaneType, Leaf, Shape};
 use svesim_lanes::{Counter, ElementSize, Format, Predicate, vector};
-use svesim_machine::{Cpu, Float, Instruction, NamedRegister, Operation, Property, Register, SP};
+use svesim_machine::{
+    Cpu, Float, Instruction, NamedRegister, Operand, Operation, Property, Register, SP,
+};
 use svesim_memory::Memory;
 
 use crate::{shared_za, show};
@@ -19,10 +21,20 @@ fn counter(cpu: &Cpu, n: u8) -> String {
     Counter::from_register(cpu.p(n)).describe(cpu.vl()).to_string()
 }
 
+/// The size of the elements of ZA that an instruction names.
+fn za_size(instruction: &Instruction) -> Option<ElementSize> {
+    instruction.operands().iter().find_map(|operand| match *operand {
+        Operand::Tile(tile) | Operand::Slices { tile, .. } => Some(tile.size),
+        Operand::Groups { size, .. } => size,
+        _ => None,
+    })
+}
+
 /// The size of the first operand that has one, which a governing predicate shares.
-fn data_size(named: &[NamedRegister]) -> ElementSize {
+fn data_size(instruction: &Instruction, named: &[NamedRegister]) -> ElementSize {
+    let of_za = || za_size(instruction);
     let sized = named.iter().filter(|it| !matches!(it.register, Register::X(_) | Register::Sp));
-    sized.filter_map(|it| it.size).next().unwrap_or(ElementSize::B)
+    sized.filter_map(|it| it.size).next().or_else(of_za).unwrap_or(ElementSize::B)
 }
 
 /// The format of the vector that an instruction gives, if that is floating point.
@@ -40,7 +52,8 @@ fn result_format(instruction: &Instruction, size: ElementSize) -> Option<Format>
 /// Zn under the name that the instruction gives it: as a scalar, as 128 bits, or whole.
 fn data(cpu: &Cpu, n: u8, instruction: &Instruction, named: &[NamedRegister]) -> (String, String) {
     let own = named.iter().find(|it| [Register::Z(n), Register::V(n)].contains(&it.register));
-    let size = own.and_then(|it| it.size).unwrap_or(data_size(named)).min(ElementSize::D);
+    let size =
+        own.and_then(|it| it.size).unwrap_or(data_size(instruction, named)).min(ElementSize::D);
     let format = result_format(instruction, size);
     let lane = |at| {
         let bits = vector::get(cpu.z(n), size, at);
@@ -83,19 +96,14 @@ pub(super) fn result(cpu: &Cpu, builtin: Builtin) -> Vec<(String, String)> {
     (0..).zip(kinds).map(shown).collect()
 }
 
+fn leaf(bytes: &[u8], lane: LaneType) -> Leaf {
+    Leaf { bytes: bytes.to_vec(), ..Leaf::zero(Shape::vector(lane, bytes.len() / lane.bytes())) }
+}
+
 /// The tiles that an instruction has changed, and ZT0 if it has changed that.
-fn tiles(
-    before: &Cpu,
-    cpu: &Cpu,
-    instruction: &Instruction,
-    size: ElementSize,
-) -> Vec<(String, String)> {
-    let size = size.min(ElementSize::D);
+fn tiles(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec<(String, String)> {
+    let size = za_size(instruction).unwrap_or(ElementSize::S).min(ElementSize::D);
     let lane = result_format(instruction, size).map_or(LaneType::Int(size.bits()), LaneType::Float);
-    let leaf = |bytes: &[u8], lane: LaneType| Leaf {
-        bytes: bytes.to_vec(),
-        ..Leaf::zero(Shape::vector(lane, bytes.len() / lane.bytes()))
-    };
     let mut all = Vec::new();
     if before.za.bytes() != cpu.za.bytes() {
         let [old, new] = [before, cpu].map(|it| leaf(it.za.bytes(), lane));
@@ -125,7 +133,7 @@ pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec
         return all;
     }
     let named = instruction.registers();
-    let size = data_size(&named).min(ElementSize::D);
+    let size = data_size(instruction, &named).min(ElementSize::D);
     for n in (0..=SP).filter(|&n| before.x(n) != cpu.x(n)) {
         all.push((
             if n == SP { "sp".to_owned() } else { format!("x{n}") },
@@ -142,7 +150,7 @@ pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec
         all.push((format!("p{n}"), value));
     }
     if before.za.is_enabled() && cpu.za.is_enabled() {
-        all.extend(tiles(before, cpu, instruction, size));
+        all.extend(tiles(before, cpu, instruction));
     }
     if before.tpidr2 != cpu.tpidr2 {
         all.push(("tpidr2_el0".to_owned(), format!("{:#x}", cpu.tpidr2)));
@@ -159,7 +167,7 @@ pub(super) fn changed(before: &Cpu, cpu: &Cpu, instruction: &Instruction) -> Vec
     all
 }
 
-/// The predicates and scalar address operands of an instruction.
+/// The predicates and scalar address operands of an instruction, and the tile that it takes slices of.
 pub(super) fn governing(
     cpu: &Cpu,
     instruction: &Instruction,
@@ -168,9 +176,21 @@ pub(super) fn governing(
     let named = instruction.registers();
     let value = |it: &NamedRegister| match it.register {
         Register::Counter(n) => Some(counter(cpu, n)),
-        Register::P(n) => Some(predicate(cpu, cpu.p(n), it.size.unwrap_or(data_size(&named)))),
+        Register::P(n) => {
+            Some(predicate(cpu, cpu.p(n), it.size.unwrap_or(data_size(instruction, &named))))
+        }
         Register::X(n) if it.in_address => Some(memory.place(cpu.x(n))),
         _ => None,
     };
-    named.iter().filter_map(|it| Some((it.to_string(), value(it)?))).collect()
+    let mut all = Vec::from_iter(named.iter().filter_map(|it| Some((it.to_string(), value(it)?))));
+    for operand in instruction.operands().iter().filter(|_| cpu.za.is_enabled()) {
+        let Operand::Slices { tile, select, .. } = operand else { continue };
+        if let Register::X(n) = select.register.register {
+            all.push((select.register.to_string(), (cpu.x(n) as u32).to_string()));
+        }
+        let whole = leaf(cpu.za.bytes(), LaneType::Int(tile.size.bits().min(64)));
+        let tiles = shared_za::show(Storage::Za, &whole, None);
+        all.extend(tiles.into_iter().filter(|it| it.0 == tile.to_string()));
+    }
+    all
 }

@@ -46,8 +46,9 @@ impl Compiler<'_> {
         self.doubt_entry();
         let new_state = self.interface.parts(|it| it == Sharing::New);
         let new_state = Vec::from_iter(new_state.map(|it| (it, it.bytes(self.environment.svl))));
-        if !new_state.is_empty() {
-            self.means_failure(self.mark(), Failure::Unmodelled("new ZA state".into()));
+        // The prover gives the entry its own.
+        if !new_state.is_empty() && !self.in_entry() {
+            self.means_failure(self.mark(), Failure::Unmodelled("a callee with new ZA".into()));
         }
         let params = given.iter().flatten().copied().chain(self.variadic).collect();
         let mut pads = FxHashMap::default();
