@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use svesim_oracle::{corpus, tempdir};
+use svesim_oracle::{TempDir, corpus, tempdir};
 
 /// The functions that the JSON of one report has proved at a vscale where the text of another differs.
 fn wrongly_proved(text: &str, json: &[u8]) -> Vec<String> {
@@ -21,15 +21,21 @@ fn wrongly_proved(text: &str, json: &[u8]) -> Vec<String> {
     proved
 }
 
-/// Gives what went wrong.
-fn scenario(text: &str) -> Vec<String> {
-    let (folder, mut failures) = (tempdir().unwrap(), Vec::new());
+/// Writes a scenario's files, and gives what stands before them.
+pub fn write_files<'a>(text: &'a str, folder: &TempDir) -> &'a str {
     let mut parts = text.split("\n--- ");
-    let (title, script) = parts.next().unwrap().split_once('\n').unwrap();
+    let head = parts.next().unwrap();
     for file in parts {
         let (name, contents) = file.split_once('\n').unwrap_or((file, ""));
         std::fs::write(folder.path().join(name), format!("{}\n", contents.trim_end())).unwrap();
     }
+    head
+}
+
+/// Gives what went wrong.
+fn scenario(text: &str) -> Vec<String> {
+    let (folder, mut failures) = (tempdir().unwrap(), Vec::new());
+    let (title, script) = write_files(text, &folder).split_once('\n').unwrap();
     for step in format!("\n{script}").split("\n$ ").skip(1) {
         let (line, expectations) = step.split_once('\n').expect("a command has an exit status");
         let words = shell_words::split(line).unwrap().into_iter();

@@ -146,6 +146,38 @@ fn a_callee_spoils_what_it_may_and_optimised_code_passes() {
 
 #[test]
 #[ignore = "needs LLVM 22 and QEMU"]
+fn faults_in_streaming_mode_and_za_are_shown() {
+    let scenarios = std::fs::read_to_string(corpus().join("commands/sme.txt")).unwrap();
+    let mut failures = Vec::new();
+    for (title, source, wrong, right) in [
+        ("The streaming length", "src.ll", "early.s", "good.s"),
+        ("Each call is made", "normal.ll", "tail.s", "normal.ll"),
+        ("Shared ZA is input", "src.ll", "unrestored.s", "good.s"),
+        ("A callee that shares", "src.ll", "before.s", "tail.s"),
+        ("A function with new ZA", "new.ll", "careless.s", "commits.s"),
+        ("An agnostic function", "src.ll", "unrestored.s", "src.ll"),
+        ("Outer products", "src.ll", "swapped.s", "good.s"),
+    ] {
+        let folder = tempdir().unwrap();
+        crate::commands::write_files(scenarios.split("=== ").find(|it| it.starts_with(title)).unwrap(), &folder);
+        let [source, wrong] = [source, wrong].map(|it| Program::open(folder.path().join(it)).unwrap());
+        let mut options = crate::trials_alone();
+        options.vscales = vec![1];
+        let (_folder, exports) = export(&svesim::check(&source, &wrong, &options).unwrap());
+        // An assembler looks for what is included where it runs.
+        for include in ["save.inc", "body.inc"].iter().filter(|it| folder.path().join(it).exists()) {
+            std::fs::copy(folder.path().join(include), exports[0].folder.join(include)).unwrap();
+        }
+        let (wrong, right) = (run(&exports[0], None), run(&exports[0], Some(&folder.path().join(right))));
+        if !(wrong.1.contains(CONFIRMED) && right.0 == 0 && exports[0].caveats.is_empty()) {
+            failures.push(format!("{title}: {:?}\n{}\n{}", exports[0].caveats, wrong.1, right.1));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
 fn faults_of_machine_code_are_shown() {
     let source = "@g = global i32 0\ndefine zeroext i8 @f(i32 %x) {\n  %r = trunc i32 %x to i8\n  ret i8 %r\n}";
     for (body, shown) in [

@@ -89,10 +89,10 @@ impl Entry {
             (ZaState::Dormant, _) if !holds(BLOCK, &Self::block(cpu))? => {
                 "changes its caller's TPIDR2 block"
             }
-            (_, ZaState::Off) if cpu.tpidr2 != 0 => "returns with ZA off and TPIDR2_EL0 set",
             (ZaState::Dormant, ZaState::Off) if !holds(BUFFER, self.contents.bytes())? => {
                 "turns ZA off without committing its caller's lazy save"
             }
+            (_, ZaState::Off) if cpu.tpidr2 != 0 => "returns with ZA off and TPIDR2_EL0 set",
             (ZaState::Off | ZaState::Dormant, ZaState::Off) => return Ok(None),
             (ZaState::Dormant, ZaState::Dormant) if cpu.tpidr2 != BLOCK => "changes TPIDR2_EL0",
             (ZaState::Dormant, ZaState::Dormant) if !is_kept => {
