@@ -79,6 +79,39 @@ STREAMING by_slices(u64 reps) {
   }
 }
 
+/* The rest work on groups of vectors, with no ZA. Their last turn is a partial one. */
+#define ON_GROUPS __arm_locally_streaming __attribute__((noinline)) static void
+#define EACH_GROUP(words) REPEAT for (u64 i = 0; i < words; i += 4 * svcntw())
+enum { MOST = WORDS - 5 };
+
+ON_GROUPS clamp_groups(u64 reps) {
+  svcount_t most = svwhilelt_c32_u64(0, 3 * svcntw() + 1, 4);
+  EACH_GROUP(MOST) {
+    svcount_t live = svwhilelt_c32_u64(i, MOST, 4);
+    svint32x4_t a = svld1_x4(live, (int *)&left[i]), b = svld1_x4(live, (int *)&right[i]);
+    svfloat32x4_t larger = svcvt_f32(svmax(a, b));
+    svint32x4_t bounded = svcvt_s32(svclamp(larger, svdup_f32(-1.14e9f), svdup_f32(1.04e9f)));
+    svst1(live, (int *)&result[i], svsel(most, bounded, a));
+  }
+}
+
+/* From accumulators to bytes, as at the end of a quantised matrix product. */
+ON_GROUPS narrow_groups(u64 reps) {
+  EACH_GROUP(MOST) {
+    svint32x4_t sums = svld1_x4(svwhilelt_c32_u64(i, MOST, 4), (int *)&left[i]);
+    svint32x4_t scaled = svrshl(svqdmulh(sums, svdup_s32(123456789)), svdup_s32(-19));
+    svst1(svwhilelt_b8_u64(i, MOST), (int8_t *)result + i, svqcvt_s8(svadd(scaled, svdup_s32(3))));
+  }
+}
+
+/* Widens and interleaves, as when a matrix is packed. */
+ON_GROUPS zip_groups(u64 reps) {
+  EACH_GROUP(MOST) {
+    svint16x2_t halves = svld1_x2(svwhilelt_c16_u64(i, MOST, 2), (int16_t *)left + i);
+    svst1(svwhilelt_c32_u64(i, MOST, 4), (int *)&result[i], svzip(svunpk_s32(halves)));
+  }
+}
+
 u64 fmopa(u64 reps) {
   return checksum(of_floats, reps);
 }
@@ -109,4 +142,16 @@ u64 sdot_groups(u64 reps) {
 
 u64 transpose(u64 reps) {
   return checksum(by_slices, reps);
+}
+
+u64 multi_clamp(u64 reps) {
+  return checksum(clamp_groups, reps);
+}
+
+u64 multi_narrow(u64 reps) {
+  return checksum(narrow_groups, reps);
+}
+
+u64 multi_zip(u64 reps) {
+  return checksum(zip_groups, reps);
 }

@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use bytemuck::Pod;
 
+use crate::integer::IntUnary;
 use crate::kernel::Block;
 use crate::{ElementSize, Unary, Vector};
 
@@ -54,6 +55,24 @@ pub fn sign_extend(from: ElementSize, to: ElementSize) -> Option<Unary> {
 
 pub fn truncate(from: ElementSize, to: ElementSize) -> Option<Unary> {
     resizers!(from, to, |a| a as _; u16 u8, u32 u8, u64 u8, u32 u16, u64 u16, u64 u32)
+}
+
+/// Narrows words or doublewords to a half or a quarter, as `how` narrows by a half.
+pub fn saturate(from: ElementSize, to: ElementSize, how: IntUnary) -> Option<Unary> {
+    macro_rules! clamping {
+        ($($a:ident $b:ident),*) => {{
+            $(if (from.bytes(), to.bytes()) == (size_of::<$a>(), size_of::<$b>()) {
+                return resizers!(from, to, |a| a.clamp($b::MIN.into(), $b::MAX.into()) as _; $a $b);
+            })*
+            None
+        }};
+    }
+    match how {
+        IntUnary::Sqxtn => clamping!(i32 i8, i32 i16, i64 i16),
+        IntUnary::Uqxtn => clamping!(u32 u8, u32 u16, u64 u16),
+        IntUnary::Sqxtun => clamping!(i32 u8, i32 u16, i64 u16),
+        _ => None,
+    }
 }
 
 /// The lowest bit of each lane, as a byte.

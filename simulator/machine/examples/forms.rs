@@ -15,13 +15,28 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use svesim_machine::{decode, shape};
+use svesim_machine::{decode, is_system_word, shape};
 
 fn shapes(words: impl IntoIterator<Item = u32>) -> BTreeMap<u32, String> {
     llvm_mc::disassemble(words, "+all")
         .into_iter()
         .map(|(word, text)| (word, shape(&text)))
         .collect()
+}
+
+/// What llvm-mc asks for, beyond SVE2.1 and SME2.1, before it assembles each word's text.
+fn extensions(words: &[u32]) -> Vec<String> {
+    let texts = llvm_mc::disassemble(words.iter().copied(), "+all");
+    let input: String = words.iter().map(|word| format!("{}\n", texts[word])).collect();
+    let mut extensions = vec!["-".to_owned(); words.len()];
+    for error in llvm_mc::llvm_mc(&[], "+sve2p1,+sme2p1", &input).1.lines() {
+        let Some((place, names)) = error.split_once("instruction requires: ") else { continue };
+        let at = place.split(':').nth(1).unwrap().parse::<usize>().unwrap() - 1;
+        if !is_system_word(words[at]) {
+            extensions[at] = names.replace(" or ", "|").replace(" and ", "+").replace(' ', "+");
+        }
+    }
+    extensions
 }
 
 fn seeds() -> Vec<u32> {
@@ -72,7 +87,9 @@ fn main() {
             !words.is_empty()
         });
     }
-    for (shape, examples) in forms {
-        examples.iter().for_each(|(word, mask)| println!("{word:08x} {mask:08x} {shape}"));
+    let lines = forms.iter().flat_map(|(shape, all)| all.iter().map(move |it| (it.0, it.1, shape)));
+    let extensions = extensions(&Vec::from_iter(lines.clone().map(|it| it.0)));
+    for ((word, mask, shape), extension) in lines.zip(extensions) {
+        println!("{word:08x} {mask:08x} {extension} {shape}");
     }
 }

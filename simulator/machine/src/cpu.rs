@@ -41,8 +41,8 @@ pub struct Cpu {
     /// So long that a register number needs no range check.
     x: [u64; 256],
     z: [Storage; 32 + SCRATCH],
-    /// Room for the fields of a structured access.
-    fields: Cell<[Granule; 4 * VectorLength::MAX.granules()]>,
+    /// Room for the fields of a structured access, or for two groups of vectors.
+    fields: Cell<[Granule; 8 * VectorLength::MAX.granules()]>,
     p: [Predicate; 16],
     /// For each of those, its [gaps](Predicate::gaps), since most predicates are tested many times.
     gaps: [Gaps; 16],
@@ -233,7 +233,7 @@ impl Cpu {
         self.z[32 + n].live(self.vl)
     }
 
-    /// Room for four vectors, one after another.
+    /// Room for eight vectors, one after another.
     #[inline(always)]
     pub(crate) fn fields(&self) -> &Vector {
         let granules: &Cell<[Granule]> = &self.fields;

@@ -18,7 +18,7 @@ pub enum EncodeError {
     /// The text is not AArch64. `column` counts bytes from 1, within the text that was given.
     #[error("{message}")]
     Malformed { column: usize, message: String },
-    /// The text is valid, and the table lacks it.
+    /// The text is valid, and the table lacks it. `name` has its form and its extension.
     #[error("unsupported instruction `{name}`")]
     Unsupported { name: String },
 }
@@ -43,8 +43,10 @@ pub fn encode(text: &str, resolver: &dyn Resolver) -> Result<u32, EncodeError> {
     // A line in the shape of one of our rows, which that row refuses, has a bad operand.
     matcher.shape_only = true;
     let name = matcher.mnemonic();
-    if table::assemble(&matcher).is_none() && forms::lacks(text) {
-        return Err(EncodeError::Unsupported { name: name.to_owned() });
+    if table::assemble(&matcher).is_none()
+        && let Some(name) = forms::lacked(text)
+    {
+        return Err(EncodeError::Unsupported { name });
     }
     Err(matcher.error().unwrap_or_else(|| {
         let fault =

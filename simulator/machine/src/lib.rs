@@ -37,7 +37,7 @@ pub use elf::ElfError;
 pub use encode::{EncodeError, Resolver, Value, encode};
 pub use exceptions::Raising;
 pub use executable::Executable;
-pub use forms::shape;
+pub use forms::{is_system_word, shape};
 pub use lane_operation::LaneOperation;
 pub use lazy_save::{Tpidr2Block, ZaState};
 pub use program::Program;

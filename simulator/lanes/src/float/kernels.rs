@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bytemuck::Pod;
 
-use super::Rounding::{TiesToEven, TowardNegative, TowardPositive, TowardZero};
+use super::Rounding::{TiesAway, TiesToEven, TowardNegative, TowardPositive, TowardZero};
 use super::{
     Conversion, FloatBinary, FloatTernary, FloatUnary, Format, Fpcr, compare, convert, products,
 };
@@ -38,17 +38,18 @@ fn general<const N: usize>(
 
 /// Runs `host` on every block, but `exact` on those where it gives a NaN, whose bits hosts differ on.
 #[inline(always)]
-fn on_host<T: Pod + num_traits::Float, const N: usize>(
+fn on_host<T: Pod, const N: usize>(
     format: Format,
     d: &Vector,
     sources: [&Vector; N],
     host: impl Fn([T; N]) -> T + Copy,
+    is_nan: impl Fn(T) -> bool,
     exact: &dyn Fn([u64; N]) -> u64,
 ) {
     macro_rules! block {
         ($granules:literal, $at:expr) => {{
             let result = map_block::<T, N, $granules>(sources, $at, host);
-            if result.lanes::<T>().iter().fold(false, |any, lane| any | lane.is_nan()) {
+            if result.lanes::<T>().iter().fold(false, |any, lane| any | is_nan(*lane)) {
                 let at = $at;
                 return general(format, &d[at..], sources.map(|source| &source[at..]), exact);
             }
@@ -79,6 +80,7 @@ macro_rules! host_kernel {
             d,
             [$($lane),*],
             |[$($lane),*]| $body,
+            $type::is_nan,
             &|[$($lane),*]| $operation.scalar(Format::$format, $($lane,)* Fpcr::DEFAULT),
         )))
     };
@@ -103,6 +105,9 @@ impl FloatUnary {
                 host_kernel!(format, Unary, FloatUnary::Frint(Some(TowardZero)), |a| a.trunc())
             }
             Self::DefaultNan => Some(format.default_nans()),
+            Self::Frint(Some(TiesAway)) => {
+                host_kernel!(format, Unary, FloatUnary::Frint(Some(TiesAway)), |a| a.round())
+            }
             Self::Convert(conversion) => conversion.host_kernel(format.size()),
             _ => None,
         };
@@ -179,6 +184,54 @@ macro_rules! extreme {
     };
 }
 
+/// The greater or the lesser of two 16-bit floats, or one that is a NaN.
+#[inline(always)]
+fn narrow_extreme(format: Format, order: Ordering, a: i16, b: i16) -> i16 {
+    let rank = |it: i16| it ^ (it >> 15 & i16::MAX);
+    let wins = if order.is_gt() { rank(a) > rank(b) } else { rank(a) < rank(b) };
+    if is_narrow_nan(format, a) | wins & !is_narrow_nan(format, b) { a } else { b }
+}
+
+#[inline(always)]
+fn is_narrow_nan(format: Format, value: i16) -> bool {
+    value & i16::MAX > format.infinity() as i16
+}
+
+/// A kernel for halves or bfloats, whose body has their format and their bits.
+macro_rules! narrow_kernel {
+    ($format:expr, $kind:ident, $operation:expr, |$it:ident; $($lane:ident),*| $body:expr) => {
+        match $format {
+            Format::Half => narrow_kernel!(@ Half, $kind, $operation, |$it; $($lane),*| $body),
+            Format::BFloat => narrow_kernel!(@ BFloat, $kind, $operation, |$it; $($lane),*| $body),
+            Format::Single | Format::Double => None,
+        }
+    };
+    (@ $format:ident, $kind:ident, $operation:expr, |$it:ident; $($lane:ident),*| $body:expr) => {
+        Some(kernel!($kind |d, $($lane),*| on_host::<i16, _>(
+            Format::$format,
+            d,
+            [$($lane),*],
+            |[$($lane),*]| {
+                let $it = Format::$format;
+                $body
+            },
+            |result| is_narrow_nan(Format::$format, result),
+            &|[$($lane),*]| $operation.scalar(Format::$format, $($lane,)* Fpcr::DEFAULT),
+        )))
+    };
+}
+
+/// A kernel for a maximum or a minimum, in any format.
+macro_rules! extreme_kernel {
+    ($format:expr, $operation:ident, $order:ident, $wins:tt, $tie:tt) => {
+        host_kernel!($format, Binary, FloatBinary::$operation, |a, b| extreme!(a $wins b, $tie)).or(
+            narrow_kernel!($format, Binary, FloatBinary::$operation, |it; a, b| {
+                narrow_extreme(it, Ordering::$order, a, b)
+            }),
+        )
+    };
+}
+
 impl FloatBinary {
     pub fn kernel(self, format: Format) -> FloatKernel<Self, Binary> {
         let host = match self {
@@ -187,18 +240,10 @@ impl FloatBinary {
             Self::Fmul => host_kernel!(format, Binary, FloatBinary::Fmul, |a, b| a * b),
             Self::Fdiv => host_kernel!(format, Binary, FloatBinary::Fdiv, |a, b| a / b),
             Self::Fabd => host_kernel!(format, Binary, FloatBinary::Fabd, |a, b| (a - b).abs()),
-            Self::Fmax => {
-                host_kernel!(format, Binary, FloatBinary::Fmax, |a, b| extreme!(a > b, &))
-            }
-            Self::Fmin => {
-                host_kernel!(format, Binary, FloatBinary::Fmin, |a, b| extreme!(a < b, |))
-            }
-            Self::Fmaxnm => {
-                host_kernel!(format, Binary, FloatBinary::Fmaxnm, |a, b| extreme!(a > b, &))
-            }
-            Self::Fminnm => {
-                host_kernel!(format, Binary, FloatBinary::Fminnm, |a, b| extreme!(a < b, |))
-            }
+            Self::Fmax => extreme_kernel!(format, Fmax, Greater, >, &),
+            Self::Fmin => extreme_kernel!(format, Fmin, Less, <, |),
+            Self::Fmaxnm => extreme_kernel!(format, Fmaxnm, Greater, >, &),
+            Self::Fminnm => extreme_kernel!(format, Fminnm, Less, <, |),
             _ => None,
         };
         FloatKernel { operation: self, format, host }
@@ -240,6 +285,9 @@ impl FloatClamp {
             let raised = extreme!(low > value, &);
             extreme!(raised < high, |)
         });
+        let host = host.or(narrow_kernel!(format, Ternary, FloatClamp, |it; value, low, high| {
+            narrow_extreme(it, Ordering::Less, narrow_extreme(it, Ordering::Greater, low, value), high)
+        }));
         FloatKernel { operation: self, format, host }
     }
 }

@@ -55,7 +55,7 @@ fn encode_any(spellings: &[String], context: &Context) -> std::result::Result<u3
     if let Some(word) = spellings.iter().find_map(|it| encode_known(it, context)) {
         return Ok(word);
     }
-    let lacking = spellings.iter().find(|it| crate::forms::lacks(it));
+    let lacking = spellings.iter().find(|it| crate::forms::lacked(it).is_some());
     encode(lacking.unwrap_or(&spellings[0]), context).map_err(|error| match error {
         EncodeError::Malformed { message, .. } => EncodeError::Malformed { column: 1, message },
         unsupported => unsupported,

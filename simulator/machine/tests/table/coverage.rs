@@ -6,6 +6,7 @@ use std::fmt::Write;
 use svesim_lanes::VectorLength;
 use svesim_machine::table::{Row, rows};
 
+use crate::equivalents::is_new_to_qemu;
 use crate::samples;
 
 const OPENING: &str = "# Coverage
@@ -14,6 +15,10 @@ This page lists the instructions that run, and then [what can be proved](#proofs
 
 The lists of instructions are made from their table, by `SVESIM_RECORD=1 cargo test -p svesim-machine --test table coverage`.
 [instructions.md](instructions.md) says how the table is checked, and what it lacks.
+
+The oracle for every row's text, encodings and features is llvm-mc 22. For results it is QEMU 10.2, except in the rows that are counted
+\"by an equivalent\". QEMU lacks those, and runs [older instructions that do the same](instructions.md#what-qemu-lacks). They are
+[listed below](#rows-that-qemu-lacks).
 ";
 
 /// What follows it is not made here.
@@ -35,8 +40,10 @@ fn group_line(group: &str, rows: &[&'static Row]) -> String {
     let has_meaning =
         |row| samples(row, 8).iter().any(|it| it.meaning(vl, vl).unmodelled().is_none());
     let modelled = rows.iter().filter(|&&row| has_meaning(row)).count();
+    let is_new = |row: &&&'static Row| is_new_to_qemu(&samples(row, 1)[0]);
+    let new = rows.iter().filter(is_new).count();
     format!(
-        "| {} | {} | {modelled} | {streaming} | {features} | {mnemonics} |",
+        "| {} | {} | {modelled} | {streaming} | {new} | {features} | {mnemonics} |",
         group.replace('_', " "),
         rows.len()
     )
@@ -60,11 +67,21 @@ fn page() -> Result<String, std::fmt::Error> {
     for (class, groups) in classes {
         writeln!(
             page,
-            "\n## `{class}`\n\n| Group | Rows | With a meaning | Legal while streaming | Features | Mnemonics |\n|---|--:|--:|--:|---|---|"
+            "\n## `{class}`\n\n| Group | Rows | With a meaning | Legal while streaming | By an equivalent | Features | Mnemonics |\n|---|--:|--:|--:|--:|---|---|"
         )?;
         groups
             .iter()
             .try_for_each(|(group, rows)| writeln!(page, "{}", group_line(group, rows)))?;
+    }
+    page += "\n## Rows that QEMU lacks\n\n| Group | Features | Mnemonics |\n|---|---|---|\n";
+    let mut lacked = BTreeMap::<_, BTreeSet<_>>::new();
+    for it in rows().iter().flat_map(|row| samples(row, 64)).filter(is_new_to_qemu) {
+        let needs = it.requires().normal.or(it.requires().streaming).unwrap();
+        let features = joined(needs.iter().map(|it| it.name().to_owned()).collect());
+        lacked.entry((it.row().module(), features)).or_default().insert(it.mnemonic());
+    }
+    for ((group, features), mnemonics) in lacked {
+        writeln!(page, "| {} | {features} | {} |", group.replace('_', " "), joined(mnemonics))?;
     }
     Ok(page)
 }

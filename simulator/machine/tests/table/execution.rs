@@ -108,7 +108,7 @@ fn each_way_to_go_wrong_has_its_own_stop() {
         ("nop; nop", undefined("jumps to 0x1008, which is outside its code"), 1),
         ("adr x0, #2; br x0", undefined("jumps to 0x1002, which is outside its code"), 1),
         ("nop; 0xffffffff", undefined("runs into the unallocated word 0xffffffff"), 1),
-        ("nop; 0x80a00000", unsupported("fmopa"), 1),
+        ("nop; 0x80a00000", unsupported("fmopa za.s, p/m, p/m, z.b, z.b (sme-f8f32)"), 1),
         ("nop; bl #260", unsupported("call to puts"), 1),
         ("brk #1", Stop::Ended(svesim_memory::Ending::Trap), 0),
         (
@@ -128,7 +128,11 @@ fn each_way_to_go_wrong_has_its_own_stop() {
             undefined("is unpredictable: the instruction after `movprfx` is not destructive"),
             0,
         ),
-        ("movprfx z0, z1; 0x80a00000", unsupported("fmopa"), 1),
+        (
+            "movprfx z0, z1; 0x80a00000",
+            unsupported("fmopa za.s, p/m, p/m, z.b, z.b (sme-f8f32)"),
+            1,
+        ),
         ("mov x0, #2; msr fpcr, x0", unsupported("FPCR.AHP, EBF, NEP, AH or FIZ"), 1),
     ] {
         assert_eq!(Machine::new(&[DATA]).stop(lines), (stop, at), "{lines}");
@@ -319,4 +323,40 @@ fn compilers_support_routines_run() {
         assert_eq!(call(name, "nop", arguments), result, "{name}");
     }
     assert_eq!(call("__arm_sme_state", "smstart sm", [0, 0]), Some(3 << 62 | 1));
+}
+
+/// The three instructions of a copy or a set, and a return.
+fn staged(name: &str, operands: &str) -> String {
+    ["p", "m", "e"].map(|stage| format!("{name}{stage} {operands};")).concat() + "ret"
+}
+
+#[test]
+fn a_copy_or_a_set_costs_a_step_for_each_byte() {
+    let mut machine = Machine::new(&[DATA + 1, DATA, 40]);
+    let outcome = machine.run(&staged("cpy", "[x0]!, [x1]!, x2!"));
+    assert_eq!((outcome.result.is_ok(), outcome.steps), (true, 44));
+    let mut bytes = [0; 43];
+    machine.memory.read(DATA, &mut bytes, Content::Bytes).unwrap();
+    assert!(bytes.into_iter().eq([0].into_iter().chain(0..40).chain([41, 42])));
+
+    let set = staged("set", "[x0]!, x1!, xzr");
+    assert_eq!(Machine::new(&[DATA, u64::MAX]).stop(&set), (Stop::OutOfSteps, 0));
+    assert!(matches!(Machine::new(&[DATA, 65]).stop(&set), (Stop::Fault(_), 0)));
+}
+
+#[test]
+fn a_copy_or_a_set_must_be_whole_and_in_order() {
+    let (set, copy) = (staged("set", "[x0]!, x2!, x1"), staged("cpyf", "[x0]!, [x1]!, x2!"));
+    for (lines, part, at) in [
+        (set.replace("setm [x0]!, x2!, x1;", ""), "out of order, or unlike", 0),
+        (set.replace("sete [x0]!, x2!, x1;", ""), "out of order, or unlike", 1),
+        (set.replace("setm [x0]", "setm [x3]"), "out of order, or unlike", 0),
+        (set.replace("sete", "seten"), "out of order, or unlike", 1),
+        (set.replace("setp [x0]!, x2!, x1", "nop"), "whose prologue it has not run", 1),
+        (copy, "bytes that it has still to read", 0),
+    ] {
+        let stop = Machine::new(&[DATA + 1, DATA, 8]).stop(&lines);
+        let is_expected = matches!(&stop.0, Stop::Undefined(what) if what.ends_with(part));
+        assert!(is_expected && stop.1 == at, "{lines}: {stop:?}");
+    }
 }

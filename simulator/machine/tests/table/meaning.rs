@@ -28,6 +28,9 @@ const UNMODELLED: &[&str] = &[
     "ldnf1",
 ];
 
+/// Parts of the names of the rows with many vectors, or whose lanes may each come from any other.
+const WIDE: &[&str] = &["sme/multi_", "luti", "compact", "expand", "sve/crypto"];
+
 /// Runs a graph on a processor and its memory.
 type Runner = fn(&Graph, &mut Concrete) -> Result<(), Box<Stop>>;
 
@@ -55,14 +58,16 @@ fn try_case(case: &Case, run: Runner) -> Result<bool, String> {
     }
 }
 
-/// Cases of ZA at streaming lengths above `longest` bytes are left out, unless more states are asked for.
+/// Cases of ZA at streaming lengths above `longest` bytes are left out, and those of [`WIDE`] rows
+/// above twice that, unless more states are asked for.
 fn check(run: Runner, longest: usize) {
-    let is_tried = |case: &Case| {
-        !case.instruction.requires().za
-            || case.before.header.svl().bytes() <= longest
-            || states().is_some()
-    };
     let check_row = |&row: &&'static Row| {
+        let is_wide = WIDE.iter().any(|part| name(row).contains(part));
+        let is_tried = |case: &Case| match case.instruction.requires().za {
+            _ if states().is_some() => true,
+            true => case.before.header.svl().bytes() <= longest,
+            false => !is_wide || case.before.vl().bytes() <= 2 * longest,
+        };
         let mut all =
             cases(row.into()).take(states().unwrap_or(0).max(RECORDED_STATES)).filter(is_tried);
         let is_listed = UNMODELLED.iter().any(|part| name(row).contains(part));

@@ -34,11 +34,13 @@ const MALFORMED: &[(&str, usize, &str)] = &[
 ];
 
 const LACKING: &[(&str, &str)] = &[
-    ("fmopa za0.s, p0/m, p1/m, z0.b, z1.b", "fmopa"),
-    ("ADD {Z0.S-Z1.S}, {Z0.S-Z1.S}, Z2.S", "add"),
-    ("mrs x0, cntvct_el0", "mrs"),
-    ("cpyp [x0]!, [x1]!, x2!", "cpyp"),
-    ("svc 0", "svc"),
+    ("fmopa za0.s, p0/m, p1/m, z0.b, z1.b", "fmopa za.s, p/m, p/m, z.b, z.b (sme-f8f32)"),
+    ("fdot za.s[w8, 0], {z0.b, z1.b}, z2.b", "fdot za.s[w, #], {z.b*2}, z.b (sme-f8f32)"),
+    ("FCVT Z0.B, {Z0.S-Z3.S}", "fcvt z.b, {z.s*4} (fp8)"),
+    ("scvtf z0.s, z1.h", "scvtf z.s, z.h (sme2p3 or sve2p3)"),
+    ("mrs  x0, cntvct_el0", "mrs x0, cntvct_el0"),
+    ("irg x0, x1", "irg x, x (mte)"),
+    ("svc 0", "svc #"),
 ];
 
 #[test]

@@ -10,11 +10,13 @@ use svesim_lanes::Rounding::{self, TiesAway, TiesToEven, TowardNegative, TowardP
 use svesim_lanes::float::{Conversion, FloatUnary};
 use svesim_lanes::integer::IntBinary::{self, Srshl, Urshl};
 use svesim_lanes::integer::IntUnary::{self, Sqxtn, Sqxtun, Uqxtn};
+use svesim_lanes::{ElementSize, cast, interleave as lanes, vector};
 use svesim_meaning::vector::{deinterleave, interleave};
 use svesim_meaning::{Bits, Float, Value, float};
 
 use super::multi_forms::{
-    COUNT, SME2, count, counted, read_group, write_across, write_each, write_group,
+    COUNT, SME2, count, counted, gather, read_group, run_of, spread, write_across, write_each,
+    write_group,
 };
 use crate::definition::Machine;
 use crate::op::{Op, effect};
@@ -160,17 +162,36 @@ fn widen_floats(i: &Decoded) -> Option<Op> {
 fn narrow(i: &Decoded, shift: Option<IntBinary>, saturate: IntUnary) -> Option<Op> {
     let halve = |saturate: IntUnary, a: Value| Value::apply(saturate, &[a]).trunc(a.width() / 2);
     let again = if saturate == Sqxtn { Sqxtn } else { Uqxtn };
-    i.general(|m| {
+    i.means(|m| {
         join(i, m, &|a| {
             let half =
                 halve(saturate, shift.map_or(a, |it| Value::apply(it, &[a, a.like(-m.imm)])));
             if count(i) == 4 { halve(again, half) } else { half }
         })
-    })
+    });
+    let run = effect!(|cpu, op| {
+        let (shift, saturate) = op.narrowing();
+        let (mut all, spare) = (gather(cpu, op.aux, |at| op.n + at), run_of(cpu, 1, op.aux));
+        if let Some(shift) = shift {
+            vector::splat(spare, op.size, -op.imm as u64);
+            shift.run(all, all, spare);
+        }
+        if op.index == 1
+            && let Some(mix) = lanes::interleave(op.size, op.aux.into())
+        {
+            mix.run(spare, all);
+            all = spare;
+        }
+        saturate.inspect(|it| it.run(cpu.z(op.d), all));
+    });
+    let (size, index) = (i.size(), i.get("mixed") as u8);
+    let to = ElementSize::from_bits(size.bits() / u32::from(count(i)))?;
+    let kernels = (shift.and_then(|it| it.kernel(size)), Some(cast::saturate(size, to, saturate)?));
+    Some(Op { index, ..counted(i, run) }.with(kernels))
 }
 
 fn unpack(i: &Decoded) -> Option<Op> {
-    i.general(|m| {
+    i.means(|m| {
         let (sources, lanes) =
             (read_group(m, m.n, count(i) / 2, m.narrow_size()), m.vl.lanes(m.size));
         write_each(i, m, &|at| {
@@ -179,5 +200,8 @@ fn unpack(i: &Decoded) -> Option<Op> {
                 .slice(start..start + lanes)
                 .extend(m.size.bits(), !i.flag("u"))
         });
-    })
+    });
+    let extend = if i.flag("u") { cast::zero_extend } else { cast::sign_extend };
+    let run = effect!(|cpu, op| spread(cpu, op, gather(cpu, op.aux / 2, |at| op.n + at)));
+    Some(counted(i, run).with(extend(ElementSize::from_bits(i.size().bits() / 2)?, i.size())?))
 }

@@ -4,9 +4,10 @@
 //! instruction are the same or lie apart, and only a single vector can lie within a group.
 
 use svesim_features::{Feature, Requires};
-use svesim_lanes::ElementSize;
+use svesim_lanes::{ElementSize, Vector, VectorLength, vector};
 use svesim_meaning::{Bits, Value};
 
+use crate::cpu::Cpu;
 use crate::definition::Machine;
 use crate::op::{Op, Run};
 use crate::table::Decoded;
@@ -48,4 +49,29 @@ pub(super) fn counted(i: &Decoded, run: Run) -> Op {
 /// Whether a short cut that writes one register at a time would change Z`n` before it is done.
 pub(super) fn overwrites(op: &Op, n: u8) -> bool {
     (op.d..op.d + op.aux).contains(&n)
+}
+
+/// So many vectors one after another, in `room`, which is one of two.
+#[inline(always)]
+pub(super) fn run_of(cpu: &Cpu, room: usize, vectors: u8) -> &Vector {
+    &cpu.fields()[room * 4 * VectorLength::MAX.granules()..]
+        [..usize::from(vectors) * cpu.vl().granules()]
+}
+
+/// Copies registers to the first room.
+#[inline(always)]
+pub(super) fn gather(cpu: &Cpu, count: u8, register: impl Fn(u8) -> u8) -> &Vector {
+    let (all, granules) = (run_of(cpu, 0, count), cpu.vl().granules());
+    (0..count).for_each(|at| {
+        vector::copy(&all[usize::from(at) * granules..][..granules], cpu.z(register(at)))
+    });
+    all
+}
+
+/// Fills the group at Zd with what the kernel makes of `source`.
+#[inline(always)]
+pub(super) fn spread(cpu: &Cpu, op: &Op, source: &Vector) {
+    let (all, granules) = (run_of(cpu, 1, op.aux), cpu.vl().granules());
+    op.unary().run(all, source);
+    (0..op.aux).for_each(|at| vector::copy(cpu.z(op.d + at), &all[usize::from(at) * granules..]));
 }

@@ -1,11 +1,11 @@
 //! Moves of lanes among two or four vectors: `sel`, `zip` and `uzp`.
 
-use svesim_lanes::{Counter, select};
+use svesim_lanes::{Counter, VectorLength, interleave as lanes, select};
 use svesim_meaning::vector::{deinterleave, interleave};
 use svesim_meaning::{Bits, Failure, Value, predicate};
 
 use super::multi_forms::{
-    COUNT, SME2, count, counted, read_group, write_across, write_each, write_group,
+    COUNT, SME2, count, counted, gather, spread, write_across, write_each, write_group,
 };
 use crate::op::{Op, effect};
 use crate::table::{Decoded, families};
@@ -54,19 +54,29 @@ fn choose(i: &Decoded) -> Option<Op> {
 
 /// `zip`, or `uzp` if the row takes lanes `apart`.
 fn rearrange(i: &Decoded) -> Option<Op> {
-    i.general(|m| {
-        let sources = match count(i) {
-            2 => vec![m.z(m.n, m.size), m.z(m.m, m.size)],
-            count => read_group(m, m.n, count, m.size),
-        };
-        if !m.vl.lanes(m.size).is_multiple_of(sources.len()) {
-            let what =
-                format!("permutes {} vectors that have fewer lanes than that", sources.len());
+    let (size, count, apart) = (i.size(), usize::from(count(i)), i.flag("apart"));
+    let general = i.general(|m| {
+        let sources =
+            Vec::from_iter((0..count as u8).map(|at| m.z(source(m, count as u8, at), size)));
+        if !m.vl.lanes(size).is_multiple_of(count) {
+            let what = "permutes more vectors than each has lanes";
             Value::truth(true).fail(Failure::Undefined(what.into()));
-        } else if i.flag("apart") {
-            write_group(m, &deinterleave(Value::concatenate(&sources), sources.len()));
+        } else if apart {
+            write_group(m, &deinterleave(Value::concatenate(&sources), count));
         } else {
             write_across(m, interleave(&sources));
         }
-    })
+    });
+    if count * size.bytes() > VectorLength::MIN.bytes() {
+        return general;
+    }
+    let run = effect!(|cpu, op| spread(cpu, op, gather(cpu, op.aux, |at| source(op, op.aux, at))));
+    let kernel = if apart { lanes::deinterleave } else { lanes::interleave };
+    Some(counted(i, run).with(kernel(size, count)?))
+}
+
+/// Four sources are a group, and two are Zn and Zm.
+#[inline(always)]
+fn source(op: &Op, count: u8, at: u8) -> u8 {
+    if count == 2 && at == 1 { op.m } else { op.n + at }
 }
