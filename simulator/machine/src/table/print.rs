@@ -37,6 +37,10 @@ impl Printer<'_> {
 
     fn list(&mut self, list: &List) -> Option<()> {
         let mut members: Vec<_> = list.members(self.word)?.collect();
+        if let ([only], true) = (&members[..], list.may_be_bare) {
+            self.operand(&list.first, *only)?;
+            return self.nodes(&list.suffix);
+        }
         let range = matches!(list.first.kind, Kind::Register(Bank::Z, _))
             && members.len() > 2
             && members.windows(2).all(|pair| pair[0] + 1 == pair[1]);

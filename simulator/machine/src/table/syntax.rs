@@ -24,6 +24,8 @@ pub(super) struct List {
     pub suffix: Vec<Node>,
     pub count: Expr,
     pub stride: i64,
+    /// Whether a single register is printed with no braces.
+    pub may_be_bare: bool,
 }
 
 pub(super) struct Operand {
@@ -235,6 +237,8 @@ fn enclosed(rest: &mut &'static str, close: char) -> &'static str {
 }
 
 fn list(scope: &Scope, text: &'static str) -> List {
+    let may_be_bare = text.ends_with(" or bare");
+    let text = text.trim_end_matches(" or bare");
     let (mut element, count) = text.split_once(" * ").unwrap_or((text, "1"));
     let (count, stride) = count.split_once(" by ").unwrap_or((count, "1"));
     List {
@@ -242,6 +246,7 @@ fn list(scope: &Scope, text: &'static str) -> List {
         suffix: parse(scope, element),
         count: scope.parse(count),
         stride: stride.parse().expect("a list's stride is a number"),
+        may_be_bare,
     }
 }
 

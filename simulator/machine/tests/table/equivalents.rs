@@ -20,7 +20,7 @@ pub const SEQUENCE: u64 = WINDOW + 0x400_0000;
 
 static QEMU: LazyLock<Features> = LazyLock::new(|| {
     let lacking = "-sve2p2,-sme2p2,-sve-aes2,-sve-bfscale,-ssve-aes,-ssve-bitperm,-ssve-fexpa,\
-                   -faminmax,-lut,-cmpbr,-fprcvt,-fp8";
+                   -faminmax,-lut,-cmpbr,-fprcvt,-fp8,-sme-mop4";
     Features::DEFAULT.apply(lacking).unwrap()
 });
 
@@ -167,6 +167,7 @@ fn text(it: &Instruction) -> Option<String> {
         _ if it.operation() == Operation::CompareAndBranch => compare_and_branch(it, spare),
         _ if it.row().module() == "fp/convert" => through_general_register(it, spare),
         "famax" | "famin" | "fscale" | "bfscale" | "fmul" | "bfmul" => lane_by_lane(it, spare),
+        _ if name.contains("mop4") => quarters(it, spare),
         "luti2" | "luti4" => look_up(it, spare),
         "compact" | "expand" | "firstp" | "lastp" => over_active_lanes(it, spare),
         "frint32x" | "frint32z" | "frint64x" | "frint64z" => round_each_scalar(it, spare),
@@ -362,6 +363,25 @@ fn polynomial_products(it: &Instruction, Spare { z: [s, t, ..], .. }: &Spare) ->
         _ => format!("eor z{d}.d, z{d}.d, z{product}.d"),
     });
     format!("pmullb z{s}.q, z{n}.d, z{m}.d; pmullt z{t}.q, z{n}.d, z{m}.d; {}", write.join(";"))
+}
+
+fn quarters(it: &Instruction, Spare { x: [x, _], p: halves, .. }: &Spare) -> String {
+    let [Operand::Tile(tile), Operand::List(rows), Operand::List(columns)] = &it.operands()[..]
+    else {
+        unreachable!("{it}")
+    };
+    let (name, [low, high]) = (it.mnemonic().replace('4', ""), halves);
+    let each = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(row, column)| {
+        let [zn, zm] = [rows[column % rows.len()], columns[row % columns.len()]]
+            .map(|it| format!("{it}.{}", it.size.unwrap().suffix()));
+        let (tile, size) = (tile.number, tile.size.suffix());
+        format!("{name} za{tile}.{size}, p{}/m, p{}/m, {zn}, {zm}", halves[row], halves[column])
+    });
+    format!(
+        "cntb x{x}; lsr x{x}, x{x}, #1; whilelo p{low}.b, xzr, x{x}; ptrue p{high}.b;
+         not p{high}.b, p{high}/z, p{low}.b; {}",
+        each.join(";")
+    )
 }
 
 /// A zeroing form is its merging form on zeros. One that writes top halves keeps the bottom ones.

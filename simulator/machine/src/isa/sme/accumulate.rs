@@ -53,6 +53,20 @@ impl Product {
         }
     }
 
+    /// The narrow factors of an outer product's rows. Floats that widen are negated if it `subtracts`.
+    pub fn row_factors(self, subtracts: bool, a: Value) -> Value {
+        let widens = matches!(self, Self::Float(FloatTernary::Fdot | FloatTernary::Bfdot, _));
+        if subtracts && widens { a ^ 1u32 << (a.width() - 1) } else { a }
+    }
+
+    /// Only integers are subtracted here: other floats than those above have `Fmls`.
+    pub fn add_or_subtract(self, subtracts: bool, sum: Value, a: Value, b: Value) -> Value {
+        match self {
+            Self::Dot(..) if subtracts => sum - self.add_to(sum.like(0), a, b),
+            _ => self.add_to(sum, a, b),
+        }
+    }
+
     /// `op` with the kernel that [`Accumulator`] runs, if there is one.
     pub fn resolved(self, op: Op) -> Option<Op> {
         Some(match self {

@@ -11,6 +11,7 @@ mod multi_convert;
 mod multi_forms;
 mod multi_permute;
 mod outer_product;
+mod quarter_tile;
 mod select;
 
 use crate::table::Group;
@@ -25,4 +26,5 @@ pub(super) static GROUPS: &[&Group] = &[
     &multi_convert::GROUP,
     &multi_permute::GROUP,
     &outer_product::GROUP,
+    &quarter_tile::GROUP,
 ];

@@ -100,21 +100,16 @@ fn outer_product(i: &Decoded, product: Product) -> Option<Op> {
     // A product that does not widen has its own way to subtract.
     let subtracts = i.flag("sub") && is_widening;
     let general = i.general(|m| {
-        let is_float = matches!(product, Product::Float(..));
         let factors = |n: u8, pg: u8, is_negated: bool| {
-            let all = m.z(n, narrow);
-            let all = if is_negated { all ^ 1u32 << (narrow.bits() - 1) } else { all };
+            let all = product.row_factors(is_negated, m.z(n, narrow));
             if is_widening {
                 m.p(pg, narrow).select(all, 0).reinterpret(m.size.bits())
             } else {
                 all
             }
         };
-        let (a, b) = (factors(m.n, m.g, subtracts && is_float), factors(m.m, m.a, false));
-        each_row(i, m, &|sum, row| match subtracts && !is_float {
-            true => sum - product.add_to(sum.like(0), a.lane(row), b),
-            false => product.add_to(sum, a.lane(row), b),
-        });
+        let (a, b) = (factors(m.n, m.g, subtracts), factors(m.m, m.a, false));
+        each_row(i, m, &|sum, row| product.add_or_subtract(subtracts, sum, a.lane(row), b));
     });
     let op = |run| Op { d: i.get("tile") as u8, aux: narrow.log2() as u8, ..i.op(run) };
     let whole_tile = match product {
