@@ -159,16 +159,22 @@ fn faults_in_streaming_mode_and_za_are_shown() {
         ("Outer products", "src.ll", "swapped.s", "good.s"),
     ] {
         let folder = tempdir().unwrap();
-        crate::commands::write_files(scenarios.split("=== ").find(|it| it.starts_with(title)).unwrap(), &folder);
-        let [source, wrong] = [source, wrong].map(|it| Program::open(folder.path().join(it)).unwrap());
+        crate::commands::write_files(
+            scenarios.split("=== ").find(|it| it.starts_with(title)).unwrap(),
+            &folder,
+        );
+        let [source, wrong] =
+            [source, wrong].map(|it| Program::open(folder.path().join(it)).unwrap());
         let mut options = crate::trials_alone();
         options.vscales = vec![1];
         let (_folder, exports) = export(&svesim::check(&source, &wrong, &options).unwrap());
         // An assembler looks for what is included where it runs.
-        for include in ["save.inc", "body.inc"].iter().filter(|it| folder.path().join(it).exists()) {
+        for include in ["save.inc", "body.inc"].iter().filter(|it| folder.path().join(it).exists())
+        {
             std::fs::copy(folder.path().join(include), exports[0].folder.join(include)).unwrap();
         }
-        let (wrong, right) = (run(&exports[0], None), run(&exports[0], Some(&folder.path().join(right))));
+        let (wrong, right) =
+            (run(&exports[0], None), run(&exports[0], Some(&folder.path().join(right))));
         if !(wrong.1.contains(CONFIRMED) && right.0 == 0 && exports[0].caveats.is_empty()) {
             failures.push(format!("{title}: {:?}\n{}\n{}", exports[0].caveats, wrong.1, right.1));
         }

@@ -73,6 +73,14 @@ impl Features {
         Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
     }
 
+    /// Arm has SME and SVE2.1 imply SME2.1, and so on. LLVM follows that only for what the two share.
+    fn with_streaming_twins(self) -> Self {
+        use Feature::{Sme, Sme2, Sme2p1, Sme2p2, Sve2p1, Sve2p2};
+        let twins = [(Sve2p1, Sme2), (Sve2p1, Sme2p1), (Sve2p2, Sme2p2)];
+        let implied = twins.into_iter().filter(|it| self.has(Sme) && self.has(it.0));
+        implied.fold(self, |all, it| all.with(it.1))
+    }
+
     /// What the line of `features.txt` that starts with `kind` and `name` turns on.
     fn implied(kind: &str, name: &str) -> Option<Self> {
         static LINES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -200,6 +208,10 @@ impl Requires {
         let features = match self.alternative {
             Some([feature, other]) if features.has(other) => features.with(feature),
             _ => features,
+        };
+        let features = match mode == Mode::Streaming && self.normal.is_some() {
+            true => features.with_streaming_twins(),
+            false => features,
         };
         let has = |needed: Option<Features>| needed.is_some_and(|needed| features.contains(needed));
         match mode {

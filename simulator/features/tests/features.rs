@@ -138,3 +138,21 @@ fn streaming_mode_has_its_own_requirements() {
     assert!(Requires::either(Feature::Sve2p1, Feature::Sme2).is_met(both, Mode::Normal));
     assert!(!Requires::COUNTER.is_met(both, Mode::Normal) && !histcnt.is_met(both, Mode::Normal));
 }
+
+#[test]
+fn some_features_make_more_legal_while_streaming() {
+    let streams = |requires: Requires, list| {
+        requires.is_met(Features::NONE.apply(list).unwrap(), Mode::Streaming)
+    };
+    for (requires, without, with) in [
+        (Requires::SVE_AES, "+sve2,+sve-aes,+sme2", "+ssve-aes"),
+        (Requires::SVE_BITPERM, "+sve2,+sve-bitperm,+sme2", "+ssve-bitperm"),
+        (Requires::FEXPA, "+sve2,+sme2", "+ssve-fexpa"),
+        (Requires::COMPACT, "+sve2p1,+sme2p1", "+sme2p2"),
+        // llc-22 selects a zeroing `abs` with the latter.
+        (Requires::SVE2P2, "+sve2p1,+sme2p1", "+sve2p2,+sme"),
+    ] {
+        assert!(!streams(requires, without) && streams(requires, with), "{with}");
+    }
+    assert!(!streams(Requires::streaming(Feature::Sme2), "+sve2p2,+sme"));
+}

@@ -75,7 +75,8 @@ pub(super) fn undefined_target(linker: &Linker, mut source: Deferred) -> Option<
 
 pub(super) fn is_branch(mnemonic: &str) -> bool {
     let conditional = |rest| rest == "l" || CONDITIONS.split(' ').any(|it| it == rest);
-    matches!(mnemonic, "b" | "cbz" | "cbnz" | "tbz" | "tbnz")
+    matches!(mnemonic, "b" | "tbz" | "tbnz")
+        || mnemonic.starts_with("cb")
         || mnemonic.starts_with("b.")
         || mnemonic.strip_prefix('b').is_some_and(conditional)
 }

@@ -168,3 +168,10 @@ fn the_source_file_is_the_first_that_is_not_numbered() {
     let program = Program::assemble(text, BASE, &mut |_| None).unwrap();
     assert_eq!(program.source_file.as_deref(), Some("a.c"));
 }
+
+/// The words are llvm-mc's.
+#[test]
+fn compare_and_branch_takes_a_label() {
+    let program = assemble("f: cbge x1, x2, 1f\ncbble w1, w2, f\n1: cbls w3, #41, f").unwrap();
+    assert_eq!(program.code.words[..3], [0xf422_0041, 0x7421_bfe2, 0x7575_3fc3]);
+}

@@ -17,7 +17,7 @@ use crate::table::{Decoded, Instruction, Operation, families};
 const MOPS: Requires = Requires::BASE.and(Feature::Mops);
 
 /// A graph has a lane for each byte, and says nothing of longer runs.
-const MOST_MODELLED: usize = 256;
+const MOST_MODELLED: usize = 1024;
 
 const OVERLAP: &str = "copies forward onto bytes that it has still to read";
 
