@@ -34,4 +34,5 @@ pub const KINDS: &[Kind] = &[
     Kind { language: Language::Mir, is_emitted: false, ..ir("mir", 5, crate::mir::make) },
     Kind { is_emitted: false, ..ir("intrinsics", 25, crate::intrinsics::make) },
     Kind { is_emitted: false, ..ir("frames", 10, crate::frames::make) },
+    Kind { is_emitted: false, ..ir("streaming", 10, crate::streaming::make) },
 ];

@@ -14,6 +14,7 @@ mod reduce;
 mod release;
 mod shared;
 mod shuffles;
+mod streaming;
 mod vary;
 mod vectors;
 

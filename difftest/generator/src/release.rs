@@ -21,11 +21,24 @@ const ADDED: [(u32, &[&str]); 2] = [
             "reduce.fminimum",
             "+sve2p1",
             "+sme2",
+            "aarch64.sme.",
+            "_za\"",
             "preserve_nonecc",
             "x <vscale",
         ],
     ),
-    (22, &["interleave3", "interleave4", "interleave5", "extract.last.active"]),
+    (
+        22,
+        &[
+            "interleave3",
+            "interleave4",
+            "interleave5",
+            "extract.last.active",
+            "za_state_agnostic",
+            "in.streaming.mode",
+            "+sme2p1",
+        ],
+    ),
 ];
 
 const ONCE_EXPERIMENTAL: [&str; 8] = [

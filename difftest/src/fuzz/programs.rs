@@ -14,6 +14,7 @@ use crate::program::Program;
 
 const MUTATE: &str = "mutate";
 const INTRINSICS: &str = "intrinsics";
+const STREAMING: &str = "streaming";
 const MUTATE_WEIGHT: u32 = 50;
 const MOST_DRAWS: u32 = 1000;
 const TRIPLE: &str = "aarch64-unknown-linux-gnu";
@@ -155,12 +156,15 @@ fn retarget(case: &Case, list: &str, features: Features) -> Result<Option<Progra
     let Some(mut module) = program.0.module().filter(|_| program.0.mir().is_none()).cloned() else {
         return Ok(Some(program.clone()));
     };
-    let needs = |text, feature| program.text().contains(text) && !features.has(feature);
+    let needs = |text: &str, feature| program.text().contains(text) && !features.has(feature);
     let lacks_intrinsics = case.kind == INTRINSICS
         && (needs("+sve2", Feature::Sve2) || needs("+sve2p1", Feature::Sve2p1));
+    let lacks_sme = case.kind == STREAMING
+        && Feature::ALL.iter().any(|&it| needs(&format!("+{}", it.name()), it));
     if lacks_intrinsics
+        || lacks_sme
         || needs("aarch64_pstate_sm", Feature::Sme)
-        || needs("<vscale", Feature::Sve)
+        || case.kind != STREAMING && needs("<vscale", Feature::Sve)
     {
         return Ok(None);
     }

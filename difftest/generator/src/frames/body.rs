@@ -14,15 +14,27 @@ struct Object {
     has_lifetime: bool,
 }
 
+/// What another kind of program adds to a body.
+pub trait Extra {
+    /// Before any way out.
+    fn start(&self, body: &mut Body);
+    fn step(&self, body: &mut Body);
+    /// On each way out.
+    fn finish(&self, body: &mut Body);
+}
+
 pub struct Body<'a> {
-    w: &'a mut Writer,
-    dice: &'a mut Dice,
+    pub w: &'a mut Writer,
+    pub dice: &'a mut Dice,
+    extra: Option<&'a dyn Extra>,
+    /// How many loops and conditions lie round this point.
+    depth: u32,
     scalable: bool,
     callees: &'a [Signature],
     /// Depends on every value that has been read.
     digest: Value,
     /// The values that are yet to be read.
-    live: Vec<Value>,
+    pub live: Vec<Value>,
     /// The objects that are yet to be written, and those that are yet to be read.
     spare: Vec<Object>,
     full: Vec<Object>,
@@ -39,7 +51,11 @@ impl<'a> Body<'a> {
         let (digest, block) = (Type::I64.splat(dice.bits().into()), "entry".to_owned());
         w.label(&block);
         let (live, spare, full) = Default::default();
-        Self { w, dice, scalable, callees, digest, live, spare, full, block }
+        Self { w, dice, extra: None, depth: 0, scalable, callees, digest, live, spare, full, block }
+    }
+
+    pub fn with(self, extra: &'a dyn Extra) -> Self {
+        Self { extra: Some(extra), ..self }
     }
 
     /// Parameter `i` is `%ai`. `tail` is a callee with the same result and no pointer.
@@ -52,12 +68,17 @@ impl<'a> Body<'a> {
             self.receive(param, &format!("%a{index}"));
         }
         self.read_one();
+        if let Some(extra) = self.extra {
+            extra.start(&mut self);
+        }
         // A quick way out lets the prologue sink.
         if self.dice.percent(20) {
             let [leave, stay] = self.branch(3);
+            let digest = self.digest.clone();
             self.enter(leave);
             self.publish();
             self.leave(own);
+            self.digest = digest;
             self.enter(stay);
         }
         for _ in 0..self.dice.within(0..=2) {
@@ -88,6 +109,9 @@ impl<'a> Body<'a> {
     }
 
     fn step(&mut self) {
+        if let Some(extra) = self.extra {
+            (0..self.dice.within(1..=2)).for_each(|_| extra.step(self));
+        }
         match self.dice.below(12) {
             0..=3 => self.park_object(),
             4 => {
@@ -102,16 +126,27 @@ impl<'a> Body<'a> {
                 }
             }
             7 => self.read_one(),
-            8 | 9 => self.region(),
+            8 | 9 => self.region(&Self::any_call),
             _ => self.any_call(),
         }
     }
 
-    fn derive(&mut self, ty: Type) -> Value {
+    pub fn derive(&mut self, ty: Type) -> Value {
         derive(self.w, self.dice, &self.digest, ty)
     }
 
-    fn absorb(&mut self, value: &Value) {
+    /// One that is live, or else a new one.
+    pub fn any_value(&mut self, ty: Type) -> Value {
+        let known: Vec<_> = self.live.iter().filter(|it| it.ty == ty).cloned().collect();
+        let reused = !known.is_empty() && self.dice.percent(70);
+        if reused { self.dice.pick(&known) } else { self.derive(ty) }
+    }
+
+    pub fn bits_of_digest(&mut self, mask: i128) -> Value {
+        self.w.binary("and", &self.digest, &Type::I64.splat(mask))
+    }
+
+    pub fn absorb(&mut self, value: &Value) {
         self.digest = absorb(self.w, &self.digest, value);
     }
 
@@ -193,7 +228,7 @@ impl<'a> Body<'a> {
 
     fn dynamic_object(&mut self) -> Object {
         let (ty, most) = (self.stored_type(), self.dice.pick(&[3, 7, 63]));
-        let last = self.w.binary("and", &self.digest, &Type::I64.splat(most));
+        let last = self.bits_of_digest(most);
         let count = self.w.binary("add", &last, &Type::I64.splat(1));
         let base = self.allocate(ty, &count);
         Object { base, ty, places: vec![Type::I64.zero(), last], has_lifetime: false }
@@ -219,7 +254,7 @@ impl<'a> Body<'a> {
     /// Ends the block, and gives the two that follow. The first is taken if the digest has none of
     /// the bits of `mask`.
     fn branch(&mut self, mask: i128) -> [String; 2] {
-        let bits = self.w.binary("and", &self.digest, &Type::I64.splat(mask));
+        let bits = self.bits_of_digest(mask);
         let is_clear = self.w.compare("eq", &bits, &Type::I64.zero());
         let [then, next] = ["then", "next"].map(|name| format!("{name}{}", self.w.size()));
         self.w.line(format!("br {is_clear}, label %{then}, label %{next}"));
@@ -231,29 +266,69 @@ impl<'a> Body<'a> {
         self.block = block;
     }
 
-    /// A conditional call, with objects that last only as long.
-    fn region(&mut self) {
+    pub fn is_nested(&self) -> bool {
+        self.depth > 1
+    }
+
+    /// The values and objects that `inner` makes are read before it ends.
+    fn scope(&mut self, inner: &dyn Fn(&mut Self)) {
+        let outer = (std::mem::take(&mut self.live), std::mem::take(&mut self.full));
+        self.depth += 1;
+        inner(self);
+        self.read_all();
+        self.depth -= 1;
+        (self.live, self.full) = outer;
+    }
+
+    /// Does `inner` on a condition, with objects that last only as long.
+    pub fn region(&mut self, inner: &dyn Fn(&mut Self)) {
         let skipped = format!("[ {}, %{} ]", self.digest.text, self.block);
         let [then, next] = self.branch(1);
-        let outer = (std::mem::take(&mut self.live), std::mem::take(&mut self.full));
-        self.enter(then.clone());
+        self.enter(then);
         let saved =
             self.dice.percent(40).then(|| self.w.call("stacksave", &[Type::PTR], Type::PTR, &[]));
-        if saved.is_some() {
-            let object = self.dynamic_object();
-            self.fill(object);
-        }
-        self.park_object();
-        self.any_call();
-        self.read_all();
+        self.scope(&|body| {
+            if saved.is_some() {
+                let object = body.dynamic_object();
+                body.fill(object);
+            }
+            body.park_object();
+            inner(body);
+        });
         if let Some(saved) = saved {
             self.w.call_void("stackrestore", &[Type::PTR], &[&saved]);
         }
         self.w.line(format!("br label %{next}"));
+        let taken = format!("[ {}, %{} ]", self.digest.text, self.block);
         self.enter(next);
-        (self.live, self.full) = outer;
-        self.digest =
-            self.w.emit(Type::I64, format!("phi i64 {skipped}, [ {}, %{then} ]", self.digest.text));
+        self.digest = self.w.emit(Type::I64, format!("phi i64 {skipped}, {taken}"));
+    }
+
+    /// Does `inner` for each index from 0 to `last`.
+    pub fn repeat(&mut self, last: &Value, inner: &dyn Fn(&mut Self, &Value)) {
+        let [head, latch, next] =
+            ["head", "latch", "next"].map(|it| format!("{it}{}", self.w.size()));
+        let ([stepped, carried], before) =
+            ([(); 2].map(|()| self.w.fresh(Type::I64)), self.block.clone());
+        self.w.line(format!("br label %{head}"));
+        self.enter(head.clone());
+        let [index, digest] =
+            [("0", &stepped), (&self.digest.text, &carried)].map(|(first, later)| {
+                self.w.emit(
+                    Type::I64,
+                    format!("phi i64 [ {first}, %{before} ], [ {}, %{latch} ]", later.text),
+                )
+            });
+        self.digest = digest;
+        self.scope(&|body| inner(body, &index));
+        self.w.line(format!("br label %{latch}"));
+        self.enter(latch);
+        self.w.define(&carried, format!("add {}, {}", self.digest, index.text));
+        self.w.define(&stepped, format!("add {index}, 1"));
+        let is_last = self.w.compare("eq", &index, last);
+        self.w.line(format!("br {is_last}, label %{next}, label %{head}"));
+        self.enter(next);
+        self.digest = carried;
     }
 
     /// Takes in a parameter, or the result of a call.
@@ -278,12 +353,7 @@ impl<'a> Body<'a> {
     /// Makes an argument or a result, and gives its name.
     fn supply(&mut self, param: &Param) -> String {
         match param.passing {
-            Passing::Direct(_) => {
-                let known: Vec<_> =
-                    self.live.iter().filter(|it| it.ty == param.ty).cloned().collect();
-                let reused = !known.is_empty() && self.dice.percent(70);
-                if reused { self.dice.pick(&known).text } else { self.derive(param.ty).text }
-            }
+            Passing::Direct(_) => self.any_value(param.ty).text,
             Passing::Array(count) => (0..count).fold("poison".to_owned(), |array, at| {
                 let (member, name) = (self.derive(param.ty), self.w.fresh(param.ty).text);
                 self.w.line(format!(
@@ -308,7 +378,10 @@ impl<'a> Body<'a> {
         let arguments =
             callee.params.iter().map(|it| format!("{} {}", it.spelt(), self.supply(it)));
         let arguments = arguments.collect::<Vec<_>>().join(", ");
-        (format!("call {}({arguments})", callee.head()), self.w.fresh(Type::I64).text)
+        (
+            format!("call {}({arguments}){}", callee.head(), callee.interface),
+            self.w.fresh(Type::I64).text,
+        )
     }
 
     fn call(&mut self, callee: &Signature) {
@@ -318,7 +391,7 @@ impl<'a> Body<'a> {
         self.receive(result, &name);
     }
 
-    fn any_call(&mut self) {
+    pub fn any_call(&mut self) {
         let callees = self.callees;
         if !callees.is_empty() {
             let index = self.dice.below(callees.len());
@@ -328,6 +401,9 @@ impl<'a> Body<'a> {
 
     /// Adds the digest to the global one, which a narrow result could not carry.
     fn publish(&mut self) {
+        if let Some(extra) = self.extra {
+            extra.finish(self);
+        }
         let global = Type::PTR.value("@digest");
         let old = self.w.load(Type::I64, &global);
         let new = absorb(self.w, &old, &self.digest);

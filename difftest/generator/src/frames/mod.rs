@@ -7,11 +7,19 @@ mod body;
 mod digest;
 mod signature;
 
-use body::Body;
-use signature::{Signature, attributes};
+pub use body::{Body, Extra};
+pub use signature::{Signature, frame_attributes};
 
 use crate::Dice;
 use crate::shared::{Header, Writer};
+
+pub const DIGEST: &str = "\n@digest = global i64 0\n";
+
+const MODES: &[&str] = &[
+    r#""aarch64_pstate_sm_enabled""#,
+    r#""aarch64_pstate_sm_compatible""#,
+    r#""aarch64_pstate_sm_body""#,
+];
 
 pub fn make(dice: &mut Dice) -> String {
     let (scalable, streams) = (dice.percent(80), dice.percent(15));
@@ -35,22 +43,15 @@ pub fn make(dice: &mut Dice) -> String {
         all.push(callee);
     }
 
-    let (mut w, mut text) = (Writer::default(), "\n@digest = global i64 0\n".to_owned());
+    let (mut w, mut text) = (Writer::default(), DIGEST.to_owned());
+    // A streaming body may have another vscale than its own arguments.
+    let modes = (if streams { 60 } else { 0 }, &MODES[..if scalable { 2 } else { 3 }]);
     for (index, own) in all.iter().enumerate() {
         let callees = &all[index + 1..];
         let tail = callees.first().filter(|_| tails[index]);
         Body::new(&mut w, dice, scalable, callees).write(own, tail);
-        // The digest decides branches and sizes, so no poison may come in.
-        let (linkage, defined) = if index == 0 { ("", " noundef") } else { ("internal ", "") };
-        let params =
-            own.params.iter().enumerate().map(|(at, it)| format!("{}{defined} %a{at}", it.spelt()));
-        text += &format!(
-            "\ndefine {linkage}{}({}){} {{\n{}\n}}\n",
-            own.head(),
-            params.collect::<Vec<_>>().join(", "),
-            attributes(dice, &header, scalable),
-            w.take_body(),
-        );
+        let attributes = frame_attributes(dice, &[modes]) + &header.attributes();
+        text += &own.definition(index == 0, &attributes, &w.take_body());
     }
     w.module(&text)
 }

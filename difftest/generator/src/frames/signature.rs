@@ -1,7 +1,7 @@
 //! Signatures that run out of registers, and the attributes that change how a frame is laid out.
 
 use crate::Dice;
-use crate::shared::{Element, Header, Shape, Type};
+use crate::shared::{Element, Shape, Type};
 
 /// How a value of some type is passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +52,8 @@ pub struct Signature {
     pub convention: &'static str,
     pub params: Vec<Param>,
     pub result: Option<Param>,
+    /// The attributes that a call repeats, each after a space.
+    pub interface: String,
 }
 
 /// A register file, or the part of one that a family of types uses.
@@ -133,7 +135,31 @@ impl Signature {
             (u32::from(!scalable), "preserve_mostcc "),
             (u32::from(!scalable), "preserve_allcc "),
         ]);
-        Self { name, convention, params, result }
+        Self { name, convention, params, result, interface: String::new() }
+    }
+
+    pub fn is_scalable(&self) -> bool {
+        self.params.iter().chain(&self.result).any(|it| it.ty.shape.is_scalable())
+    }
+
+    /// The digest decides branches and sizes, so no poison may come in from outside.
+    pub fn definition(&self, is_external: bool, attributes: &str, body: &str) -> String {
+        let (linkage, defined) = if is_external { ("", " noundef") } else { ("internal ", "") };
+        let params = self.params.iter().enumerate();
+        let params =
+            Vec::from_iter(params.map(|(at, it)| format!("{}{defined} %a{at}", it.spelt())));
+        format!(
+            "\ndefine {linkage}{}({}){attributes} {{\n{body}\n}}\n",
+            self.head(),
+            params.join(", ")
+        )
+    }
+
+    pub fn declaration(&self) -> String {
+        let params = Vec::from_iter(self.params.iter().map(Param::spelt));
+        let defined = if self.result.is_some() { "noundef " } else { "" };
+        let head = format!("{}{defined}{}", self.convention, &self.head()[self.convention.len()..]);
+        format!("\ndeclare {head}({}) nounwind{}\n", params.join(", "), self.interface)
     }
 
     /// From the convention to the name, as both a definition and a call spell it.
@@ -147,14 +173,9 @@ impl Signature {
     }
 }
 
-/// What follows a definition's parameters. `scalable` says whether the program has such vectors.
-pub fn attributes(dice: &mut Dice, header: &Header, scalable: bool) -> String {
-    let modes: &[&str] = &[
-        r#""aarch64_pstate_sm_enabled""#,
-        r#""aarch64_pstate_sm_compatible""#,
-        r#""aarch64_pstate_sm_body""#,
-    ];
-    let choices: [(u32, &[&str]); 9] = [
+/// What follows a definition's parameters. `more` has further chances, each of one of some others.
+pub fn frame_attributes(dice: &mut Dice, more: &[(u32, &[&str])]) -> String {
+    let choices: [(u32, &[&str]); 8] = [
         (70, &["nounwind"]),
         (25, &["uwtable", "uwtable(sync)"]),
         (20, &["ssp", "sspstrong", "sspreq"]),
@@ -163,14 +184,12 @@ pub fn attributes(dice: &mut Dice, header: &Header, scalable: bool) -> String {
         (20, &[r#""probe-stack"="inline-asm""#]),
         (5, &[r#""stackrealign""#]),
         (8, &[r#""sign-return-address"="all""#, r#""sign-return-address"="non-leaf""#]),
-        // A streaming body may have another vscale than its own arguments.
-        (if header.has("sme") { 60 } else { 0 }, &modes[..if scalable { 2 } else { 3 }]),
     ];
     let mut text = " noinline".to_owned();
-    for (chance, options) in choices {
+    for &(chance, options) in choices.iter().chain(more) {
         if dice.percent(chance) {
             text.extend([" ", dice.pick(options)]);
         }
     }
-    text + &header.attributes()
+    text
 }

@@ -11,13 +11,15 @@ pub enum Element {
     Float,
     Double,
     Ptr,
+    /// A predicate-as-counter, which is only ever a scalar.
+    Counter,
 }
 
 impl Element {
     pub fn bits(self) -> u32 {
         match self {
             Self::Int(bits) => bits,
-            Self::Half | Self::BFloat => 16,
+            Self::Half | Self::BFloat | Self::Counter => 16,
             Self::Float => 32,
             Self::Double | Self::Ptr => 64,
         }
@@ -28,7 +30,7 @@ impl Element {
     }
 
     pub fn is_float(self) -> bool {
-        !matches!(self, Self::Int(_) | Self::Ptr)
+        !matches!(self, Self::Int(_) | Self::Ptr | Self::Counter)
     }
 
     pub fn scalar(self) -> Type {
@@ -45,6 +47,7 @@ impl fmt::Display for Element {
             Self::Float => f.write_str("float"),
             Self::Double => f.write_str("double"),
             Self::Ptr => f.write_str("ptr"),
+            Self::Counter => f.write_str("target(\"aarch64.svcount\")"),
         }
     }
 }
