@@ -120,7 +120,7 @@ pub struct Case {
     pub definition: String,
 }
 
-fn case(name: &str, types: &str, signature: &str, body: Option<String>) -> Case {
+fn case(name: &str, types: &str, signature: &str, body: Option<String>, attributes: &str) -> Case {
     let (t, u) = types.split_once(':').unwrap_or((types, types));
     let (t, u) = (Type::named(t), Type::named(u));
     let (inputs, outputs) = signature.split_once('>').unwrap();
@@ -149,8 +149,8 @@ fn case(name: &str, types: &str, signature: &str, body: Option<String>) -> Case 
     lines.push(if outputs.is_empty() { "ret void".into() } else { format!("ret {result} %r") });
     // llc must be told what to keep here: see corpus/miscompiles/svcount-result-saves.
     let convention = if result.contains("svcount") { "aarch64_sve_vector_pcs " } else { "" };
-    let definition =
-        format!("{convention}{result} @f({}) {{\n  {}\n}}", params.join(", "), lines.join("\n  "));
+    let (params, lines) = (params.join(", "), lines.join("\n  "));
+    let definition = format!("{convention}{result} @f({params}){attributes} {{\n  {lines}\n}}");
     Case { intrinsic, definition }
 }
 
@@ -171,9 +171,15 @@ pub fn cases(family: &str) -> Vec<Case> {
     let (lists, mut cases) = (read("types"), Vec::new());
     let prefix = match family.split('_').next() {
         Some(extension @ ("sve" | "neon")) => format!("llvm.aarch64.{extension}."),
+        Some("sme" | "later") => "llvm.aarch64.".into(),
         _ => "llvm.".into(),
     };
-    for row in read(family).lines().filter(|line| !line.starts_with('#')) {
+    let (rows, mut attributes) = (read(family), "");
+    for row in rows.lines().filter(|line| !line.starts_with('#')) {
+        if let Some(stated) = row.strip_prefix('@') {
+            attributes = stated;
+            continue;
+        }
         let columns: Vec<_> = row.split(" | ").collect();
         let types = columns[1].split(' ').flat_map(|word| {
             let list = lists.lines().find_map(|line| line.strip_prefix(word)?.strip_prefix(' '));
@@ -183,7 +189,7 @@ pub fn cases(family: &str) -> Vec<Case> {
         for (types, op) in types.flat_map(|it| columns[0].split(", ").map(move |op| (it, op))) {
             for signature in &signatures {
                 let body = columns.get(3).map(|body| body.replace("$op", op));
-                cases.push(case(&format!("{prefix}{op}"), types, signature, body));
+                cases.push(case(&format!("{prefix}{op}"), types, signature, body, attributes));
             }
         }
     }
@@ -230,12 +236,27 @@ fn disagreements(
     failures
 }
 
+/// One that suits all of a family's operations. ZA grows with the square of its length.
+pub fn nearest_vscale(family: &str, vscale: u32) -> u32 {
+    match family.rsplit_once('_') {
+        Some((_, "256")) => vscale.max(2),
+        Some((_, "512")) => 4,
+        Some(("sme" | "sme_outer", _)) => (1 << vscale.ilog2()).min(4),
+        _ => vscale,
+    }
+}
+
 fn all_agree(vscales: &[u32], target: impl Fn(&Program) -> Program) {
     let failures = families().into_iter().map(|family| {
         // An SVE intrinsic has no branches, and each trial tries many lanes.
-        let trials = if family.starts_with("sve_") { 48 } else { 160 };
-        let least = if family.ends_with("_256") { 2 } else { 1 };
-        let vscales: Vec<_> = vscales.iter().copied().filter(|&vscale| vscale >= least).collect();
+        let trials = match family.split('_').next() {
+            Some("sve") => 48,
+            // Both sides run one instruction, so only its operands can be wrong.
+            Some("sme" | "later") => 6,
+            _ => 160,
+        };
+        let mut vscales = Vec::from_iter(vscales.iter().map(|&it| nearest_vscale(&family, it)));
+        vscales.dedup();
         disagreements(&family, trials, &vscales, &target)
     });
     let failures: String = failures.collect();

@@ -28,6 +28,7 @@ mod proofs;
 mod saved_text;
 mod semantics;
 mod short_cuts;
+mod sme_intrinsics;
 mod sve_intrinsics;
 mod terminal;
 mod under_qemu;

@@ -88,7 +88,10 @@ fn show(leaf: &Leaf) -> String {
 /// The reading that a check gives to its source, which `svesim run` does not show.
 fn all_runs(module: &Module, function: &str, args: Vec<String>) -> Ending {
     let (vl, addresses) = (VectorLength::from_vscale(2).unwrap(), &Addresses::new());
-    let environment = Environment::new(module, addresses, vl);
+    let environment = Environment {
+        instructions: svesim_exec::instruction,
+        ..Environment::new(module, addresses, vl)
+    };
     let entry = module.functions.iter().position(|it| it.name == function).unwrap();
     let program = svesim_interp::Program::new(environment, entry).unwrap();
     let shapes =
@@ -151,7 +154,7 @@ macro_rules! files {
     )*};
 }
 
-files!(across_lanes arithmetic lanes open_values attributes memory control intrinsics constants calls library);
+files!(across_lanes arithmetic lanes open_values attributes memory control intrinsics constants calls library sme);
 
 #[test]
 fn a_malformed_call_is_an_error_with_its_place() {

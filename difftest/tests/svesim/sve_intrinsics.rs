@@ -1,4 +1,4 @@
-//! The SVE intrinsics as a whole: which ones run, what they require, and what their lanes depend on.
+//! The SVE and SME intrinsics as a whole: which ones run, what they require, and what their lanes depend on.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -7,32 +7,23 @@ use svesim::{Options, Program, Verdict};
 
 use crate::against_llc::{Case, FEATURES, cases, families, module, through};
 
-const PREFIX: &str = "llvm.aarch64.sve.";
+const PREFIX: &str = "llvm.aarch64.";
 
-const OPENING: &str = "# SVE intrinsics
-
-This page is made from LLVM 22's own list, by
-`SVESIM_RECORD=1 cargo test -p svesim --test svesim the_page_lists -- --ignored`.
-
-An `llvm.aarch64.sve.*` intrinsic runs the kernel of its instruction, and needs the same features and mode. A lane of its result is
-poison or open if a lane that it is made from is. The rows in [`corpus/semantics/operations`](../corpus/semantics/README.md) test each one
-against llc's code for it. An immediate that the instruction cannot encode is an error.
-
-The older spellings that LLVM 22 upgrades also run, such as `rev` and `tuple.get`. The offset of `extq` counts lanes, as in LLVM 22;
-LLVM 19 takes it as bytes.
-";
+/// What follows this in docs/intrinsics.md is made here.
+const HEADING: &str = "## Left out\n";
 
 /// Why an intrinsic is left out, and the names that this covers. `*` stands for any end or start.
 /// The first reason that fits is given.
-const REASONS: [(&str, &str); 7] = [
-    ("FP8", "fp8.*"),
-    ("The multi-vector AES and polynomial instructions", "aes* pmull.pair.x2 pmlal.pair.x2"),
-    ("Lookup tables of two and four bits", "luti*"),
-    ("Absolute minimum and maximum", "famax* famin*"),
-    ("SVE2.2", "expand firstp lastp frint32* frint64* fcvtnt.z.* fcvtxnt.z.*"),
-    ("SME2's multi-vector instructions", "*.x2 *.x4 *.vgx2 *.vgx4"),
-    ("Nothing, but llc cannot compile it", "fcvt"),
+const REASONS: [(&str, &str); 5] = [
+    ("The machine lacks SME-LUTv2", "sme.luti4.zt.x4 sme.write.zt sme.write.lane.zt"),
+    ("The machine lacks FP8", "sve.fp8.* sme.fp8.*"),
+    ("The machine lacks quarter-tile outer products", "*1x1 *1x2 *2x1 *2x2"),
+    ("The machine lacks sparse outer products", "*tmopa.za16 *tmopa.za32"),
+    ("llc cannot compile them", "sve.fcvt *.nonwide"),
 ];
+
+/// These do by hand what attributes do, and are tested with those.
+const MANAGERS: [&str; 4] = ["sme.za.enable", "sme.za.disable", "sme.get.tpidr2", "sme.set.tpidr2"];
 
 fn fits(name: &str, pattern: &str) -> bool {
     name == pattern
@@ -40,21 +31,28 @@ fn fits(name: &str, pattern: &str) -> bool {
         || pattern.strip_prefix('*').is_some_and(|end| name.ends_with(end))
 }
 
-/// The SVE intrinsics that a text mentions, without their prefix.
+/// The SVE and SME intrinsics that a text mentions, without their prefix.
 fn names_in(text: &str) -> BTreeSet<String> {
     let name = |rest: &str| rest.split(['(', ' ', '\n']).next().unwrap().to_owned();
-    text.split(PREFIX).skip(1).map(name).collect()
+    let names = text.split(PREFIX).skip(1).map(name);
+    names.filter(|it| it.starts_with("sve.") || it.starts_with("sme.")).collect()
 }
 
-fn sve_cases() -> Vec<Case> {
-    let families = families().into_iter().filter(|family| family.starts_with("sve_"));
+/// Those of the families whose names start with one of these.
+fn cases_of(starts: &[&str]) -> Vec<Case> {
+    let families =
+        families().into_iter().filter(|it| starts.iter().any(|start| it.starts_with(start)));
     families.flat_map(|family| cases(&family)).collect()
 }
 
-/// The first and the last call of each intrinsic, which have its narrowest and widest types.
 fn sample() -> Vec<String> {
+    sample_of(&["sve_"])
+}
+
+/// The first and the last call of each intrinsic, which have its narrowest and widest types.
+fn sample_of(starts: &[&str]) -> Vec<String> {
     let mut calls: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for case in sve_cases() {
+    for case in cases_of(starts) {
         if let Some(name) = case.intrinsic {
             let kept = calls.entry(name).or_default();
             kept.truncate(1);
@@ -89,16 +87,23 @@ fn the_page_lists_those_that_are_left_out() {
     let folder = svesim_oracle::text(svesim_oracle::llvm("llvm-config").arg("--includedir"), "");
     let header = format!("{}/llvm/IR/IntrinsicsAArch64.h", folder.trim());
     let header = std::fs::read_to_string(header).expect("llvm-22-dev, which .ci/run installs");
-    let tested = names_in(&sve_cases().into_iter().map(|case| case.definition).collect::<String>());
+    let rows = cases_of(&["sve_", "sme_", "later_"]).into_iter().map(|case| case.definition);
+    let mut tested = names_in(&String::from_iter(rows));
+    tested.extend(MANAGERS.map(String::from));
     let all = names_in(&header);
     let mut left: Vec<_> = all.difference(&tested).map(String::as_str).collect();
     let untested: Vec<_> = left.iter().filter(|name| !is_unsupported(name)).collect();
     assert!(untested.is_empty(), "these run, but have no row: {untested:?}");
 
     let (total, run) = (all.len(), all.len() - left.len());
+    let path = svesim_oracle::corpus().join("../docs/intrinsics.md");
+    let old = std::fs::read_to_string(&path).unwrap();
     let mut page = format!(
-        "{OPENING}\n## Left out\n\n{run} of LLVM's {total} run. A call to any other is \
-         `unsupported`.\n\n| What the machine lacks | Intrinsics |\n|---|---|\n"
+        "{}{HEADING}\nThis part is made from LLVM 22's own list, by\n\
+         `SVESIM_RECORD=1 cargo test -p svesim --test svesim the_page_lists -- --ignored`.\n\n\
+         {run} of LLVM's {total} SVE and SME intrinsics run. A call to any other is \
+         `unsupported`.\n\n| Why | Intrinsics |\n|---|---|\n",
+        old.split_once(HEADING).unwrap().0
     );
     for (reason, patterns) in REASONS {
         let covered = |name: &mut &str| patterns.split(' ').any(|pattern| fits(name, pattern));
@@ -108,14 +113,10 @@ fn the_page_lists_those_that_are_left_out() {
     }
     assert!(left.is_empty(), "these have neither a row nor a reason: {left:?}");
 
-    let path = svesim_oracle::corpus().join("../docs/intrinsics.md");
     if std::env::var_os("SVESIM_RECORD").is_some() {
-        std::fs::write(&path, &page).unwrap();
+        return std::fs::write(&path, &page).unwrap();
     }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == page,
-        "it opens with the command that mends it"
-    );
+    assert!(old == page, "it has the command that mends it");
 }
 
 /// llc must be able to compile what the interpreter allows. What it refuses, the machine must
@@ -160,7 +161,8 @@ fn each_requires_what_its_instruction_does() {
 
 /// The same call, with undef in one lane of each vector argument, as further arguments choose.
 fn with_open_lanes(call: &str) -> String {
-    let (head, body) = call.split_once(") {\n").unwrap();
+    let (head, body) = call.split_once(" {\n").unwrap();
+    let (head, attributes) = head.rsplit_once(')').unwrap();
     let (result, params) = head.split_once("@f(").unwrap();
     let (mut new_params, mut inserts) = (Vec::new(), String::new());
     for (ty, name) in params.split(", ").filter_map(|param| param.rsplit_once(' ')) {
@@ -181,16 +183,27 @@ fn with_open_lanes(call: &str) -> String {
         writeln!(inserts, "  {name} = select i1 {name}.if, {ty} {name}.open, {ty} {name}.in")
             .unwrap();
     }
-    format!("{result}@f({}) {{\n{inserts}{body}", new_params.join(", "))
+    format!("{result}@f({}){attributes} {{\n{inserts}{body}", new_params.join(", "))
 }
 
 /// The target gives an open lane hostile values. If they reach a lane that the source takes for
 /// closed, a function differs from itself.
 #[test]
 fn an_open_lane_opens_all_that_depends_on_it() {
-    let calls: Vec<_> = sample().iter().map(|call| with_open_lanes(call)).collect();
+    opens_all_that_depends(&sample(), 48);
+}
+
+#[test]
+fn so_it_does_through_an_instructions_graph() {
+    let mut calls = sample_of(&["sme_", "later_"]);
+    calls.retain(|call| call.lines().next().unwrap().contains(" %"));
+    opens_all_that_depends(&calls, 8);
+}
+
+fn opens_all_that_depends(calls: &[String], trials: u32) {
+    let calls: Vec<_> = calls.iter().map(|call| with_open_lanes(call)).collect();
     let source = module(&calls);
-    let found = calls.iter().zip(verdicts(&source, &source, 48, None));
+    let found = calls.iter().zip(verdicts(&source, &source, trials, None));
     let failures: Vec<_> = found
         .filter(|(_, verdict)| matches!(verdict, Verdict::Differ | Verdict::Unsupported))
         .map(|(call, _)| call.as_str())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use svesim_interp::meaning::{Edge, Exit, Leaf, Meaning};
 use svesim_lanes::{Fpcr, Host};
-use svesim_meaning::{Access, Bits, Call, Choice, Failure, Lanes, Place, State};
+use svesim_meaning::{Access, Bits, Call, Choice, Failure, Lanes, Place, State, reinterpret};
 use svesim_memory::{Content, Memory, STACK_TOP};
 
 pub type Lane = Host<u128>;
@@ -24,11 +24,13 @@ pub struct Runner<'a> {
     pub segments_left: usize,
     pub stack: u64,
     pub places: HashMap<Place, Lanes<Lane>>,
+    /// The bytes of ZA and ZT0. Each grows when it is new.
+    pub state: [Vec<u8>; 2],
 }
 
 impl<'a> Runner<'a> {
     pub fn new(memory: &'a mut Memory, is_source: bool, takes_zeros: bool) -> Self {
-        let (has_frozen, places) = Default::default();
+        let (has_frozen, places, state) = Default::default();
         Self {
             memory,
             is_source,
@@ -37,6 +39,7 @@ impl<'a> Runner<'a> {
             segments_left: 4000,
             stack: STACK_TOP,
             places,
+            state,
         }
     }
 
@@ -114,6 +117,20 @@ fn active(access: Access<&[Lane]>, bytes: usize) -> Result<Vec<(usize, u64)>, Fa
     lanes.map(place).collect()
 }
 
+fn lanes_of(bytes: &[u8], bits: u32, lanes: usize) -> Lanes<Lane> {
+    reinterpret(&Vec::from_iter(bytes.iter().map(|&it| Lane::new(8, it.into()))), bits, lanes)
+}
+
+fn bytes_of(lanes: &[Lane], count: usize) -> Vec<u8> {
+    reinterpret(lanes, 8, count).iter().map(|it| it.value as u8).collect()
+}
+
+/// Where each byte of some lanes lies in ZA.
+fn za_bytes(offsets: &[Lane], bits: u32, lanes: usize) -> impl Iterator<Item = usize> {
+    let each = lanes / offsets.len() * bits as usize / 8;
+    offsets.iter().flat_map(move |it| (it.value as usize..).take(each))
+}
+
 impl State<Lane> for Runner<'_> {
     type Stop = Failure;
 
@@ -121,13 +138,37 @@ impl State<Lane> for Runner<'_> {
         if place == Place::IsSource {
             return Ok(vec![Lane::truth(self.is_source)]);
         }
+        if place == Place::Zt0 {
+            return Ok(lanes_of(&self.state[1], bits, lanes));
+        }
         let value = self.places.get(&place).unwrap_or_else(|| panic!("{place:?} is not written"));
         assert_eq!((value.len(), value[0].width()), (lanes, bits));
         Ok(value.clone())
     }
 
     fn write(&mut self, place: Place, value: &[Lane]) -> Result<(), Failure> {
-        self.places.insert(place, value.to_vec());
+        match place {
+            Place::Zt0 => self.state[1] = bytes_of(value, 64),
+            _ => _ = self.places.insert(place, value.to_vec()),
+        }
+        Ok(())
+    }
+
+    fn read_za(
+        &mut self,
+        offsets: &[Lane],
+        bits: u32,
+        lanes: usize,
+    ) -> Result<Lanes<Lane>, Failure> {
+        let bytes = za_bytes(offsets, bits, lanes).map(|at| self.state[0][at]);
+        Ok(lanes_of(&Vec::from_iter(bytes), bits, lanes))
+    }
+
+    fn write_za(&mut self, offsets: &[Lane], value: &[Lane]) -> Result<(), Failure> {
+        let (za, bits) = (&mut self.state[0], value[0].width());
+        let bytes = bytes_of(value, value.len() * bits as usize / 8);
+        za.resize(za.len().max(bytes.len()), 0);
+        za_bytes(offsets, bits, value.len()).zip(bytes).for_each(|(at, byte)| za[at] = byte);
         Ok(())
     }
 

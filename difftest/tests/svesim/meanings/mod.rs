@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use svesim_generator::{Dice, KINDS, Language};
+use svesim_interp::interface::{Interface, Sharing};
 use svesim_interp::meaning::{Exit, Meaning};
 use svesim_interp::{Addresses, Environment, Program, Shape};
 use svesim_ir::Module;
@@ -21,7 +22,7 @@ use svesim_meaning::Failure;
 use svesim_memory::{Region, STATIC_BASE};
 use trial::{End, TRIALS, Trial};
 
-use crate::against_llc::{cases, families};
+use crate::against_llc::{cases, families, nearest_vscale};
 
 /// A module, with its globals in place.
 struct Loaded {
@@ -43,7 +44,10 @@ impl Loaded {
 
     fn environment(&self) -> Environment<'_> {
         let Self { module, addresses, vl, .. } = self;
-        Environment::new(module, addresses, *vl)
+        Environment {
+            instructions: svesim_exec::instruction,
+            ..Environment::new(module, addresses, *vl)
+        }
     }
 
     /// Each function that has a body, by its index and its name.
@@ -55,7 +59,10 @@ impl Loaded {
     fn trial(&self, entry: usize, index: u64, seed: u64) -> Trial {
         let params = self.module.functions[entry].params.iter();
         let shapes = params.flat_map(|it| Shape::of(&it.ty, self.vl).unwrap_or_default());
-        Trial::new(&Vec::from_iter(shapes), self.regions.clone(), index, seed)
+        let shared =
+            Interface::of_function(&self.module.functions[entry]).parts(Sharing::is_shared);
+        let trial = Trial::new(&Vec::from_iter(shapes), self.regions.clone(), index, seed);
+        shared.fold(trial, |trial, it| trial.with_state(it, it.bytes(self.vl), seed))
     }
 }
 
@@ -148,7 +155,11 @@ fn graphs_agree_with_the_interpreter_on_every_operation() {
     let mut tally = Tally::default();
     for family in families() {
         for (at, case) in cases(&family).iter().enumerate() {
-            let vscale = if family.ends_with("_256") { [2, 3][at % 2] } else { [1, 2, 4][at % 3] };
+            let vscale = match family.split('_').next() {
+                _ if family.ends_with("_256") => [2, 3][at % 2],
+                Some("sme") => nearest_vscale(&family, [1, 1, 2][at % 3]),
+                _ => [1, 2, 4][at % 3],
+            };
             let text = format!("define {}", case.definition);
             tally.module(&text, &text, vscale);
         }

@@ -1,6 +1,8 @@
 //! One input, and how the interpreter and the graphs end on it.
 
+use svesim_interp::interface::Storage;
 use svesim_interp::meaning::Meaning;
+use svesim_interp::za::Contents;
 use svesim_interp::{
     Aliasing, Choices, Fusing, Interpreter, LaneType, Leaf, Program, Reading, Shape, shadow,
 };
@@ -26,7 +28,7 @@ pub enum Allowed {
 
 #[derive(Debug)]
 pub enum End {
-    /// The result's lanes, and then the bytes of memory.
+    /// The result's lanes, and then the bytes of ZA, ZT0 and memory.
     Returned(Vec<Allowed>),
     Undefined,
     Trapped,
@@ -58,6 +60,8 @@ impl End {
 pub struct Trial {
     args: Vec<Leaf>,
     regions: Vec<Region>,
+    /// ZA and ZT0, which are empty unless they are shared.
+    state: [Vec<u8>; 2],
 }
 
 impl Trial {
@@ -107,7 +111,13 @@ impl Trial {
             let (addresses, shadow) = (DATA..DATA + DATA_BYTES as u64, poison.collect());
             regions.push(Region { name: "data".into(), addresses, bytes, shadow, writable: true });
         }
-        Self { args, regions }
+        Self { args, regions, state: Default::default() }
+    }
+
+    pub fn with_state(mut self, storage: Storage, bytes: usize, seed: u64) -> Self {
+        self.state[storage as usize] =
+            (0..bytes as u64).map(|at| junk::word(seed, at) as u8).collect();
+        self
     }
 
     pub fn has_undef(&self) -> bool {
@@ -123,14 +133,13 @@ impl Trial {
         }
         let (mut memory, limits) =
             (Memory::with_regions(self.regions.clone()), (4000, Aliasing::Ignored));
-        let outcome = Interpreter::new(program).run(
-            &self.args,
-            &mut memory,
-            &mut choices,
-            limits,
-            None,
-            None,
-        );
+        let mut interpreter = Interpreter::new(program);
+        interpreter.za.parts = self.state.clone().map(|bytes| Contents {
+            shadow: vec![0; bytes.len()],
+            bytes,
+            is_dirty: false,
+        });
+        let outcome = interpreter.run(&self.args, &mut memory, &mut choices, limits, None, None);
         let lane = |leaf: &Leaf, at| match (leaf.shadow[at], leaf.shape.lane) {
             (shadow::NAN, LaneType::Float(format)) => Allowed::Nan(format),
             (shadow, _) => allowed(bits_of(leaf, at), shadow),
@@ -138,7 +147,10 @@ impl Trial {
         match outcome.result {
             Ok(leaves) => {
                 let lanes = leaves.iter().flat_map(|it| (0..it.shape.lanes).map(|at| lane(it, at)));
-                returned(lanes, &mut memory)
+                let parts = interpreter.za.parts.iter();
+                let state = parts.flat_map(|it| it.bytes.iter().zip(&it.shadow));
+                let state = state.map(|(&byte, &it)| allowed(byte.into(), shadow::of_byte(it)));
+                returned(lanes.chain(state), &mut memory)
             }
             Err(Stop::Undefined(_) | Stop::Latent(_) | Stop::Fault(_)) => End::Undefined,
             Err(Stop::Ended(Ending::Trap)) => End::Trapped,
@@ -166,8 +178,9 @@ impl Trial {
         }
         let mut memory = Memory::with_regions(regions);
         let mut runner = Runner::new(&mut memory, is_source, takes_zeros);
+        runner.state = self.state.clone();
         let result = runner.enter(meaning, 0, self.args.iter().map(arg).collect());
-        let has_frozen = runner.has_frozen;
+        let Runner { has_frozen, state, .. } = runner;
         let end = match result {
             Ok(leaves) => {
                 let lanes = leaves.iter().flat_map(|[value, shadow]| value.iter().zip(shadow));
@@ -178,7 +191,9 @@ impl Trial {
                     );
                     allowed(value.value, shadow.value as u8)
                 };
-                returned(lanes.map(lane), &mut memory)
+                let state =
+                    state.iter().zip(&self.state).flat_map(|(now, given)| &now[..given.len()]);
+                returned(lanes.map(lane).chain(state.map(|&it| allowed(it.into(), 0))), &mut memory)
             }
             Err(Failure::Undefined(_)) => End::Undefined,
             Err(Failure::Trap) => End::Trapped,

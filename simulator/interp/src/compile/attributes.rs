@@ -159,6 +159,12 @@ impl Compiler<'_> {
         }
     }
 
+    /// Makes poison of the floats that the current instruction's `nnan` and `ninf` forbid.
+    pub fn obey_flags(&mut self, value: Slot) -> Slot {
+        let excluded = crate::fast_math::forbidden(self.inst().flags);
+        self.constrain(value, &Promises { excluded, ..Promises::default() }, "a call")
+    }
+
     /// Applies what a call's attributes and metadata promise of its result.
     pub(super) fn constrain_result(&mut self, leaves: Vec<Slot>, call: &Call) -> Vec<Slot> {
         const ROLE: &str = "a call's result";

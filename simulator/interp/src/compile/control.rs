@@ -146,7 +146,7 @@ impl Compiler<'_> {
             undefs: self.undefs,
         };
         if let Some((meanings, recorder)) = self.unit.meanings.as_mut().zip(self.recorder) {
-            meanings.push(recorder.link(&code));
+            meanings.push(recorder.link(&code, meanings.is_empty()));
         }
         Ok(code)
     }

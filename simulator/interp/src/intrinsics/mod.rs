@@ -9,6 +9,7 @@ mod crypto;
 mod exclusive;
 mod fixed_point;
 mod forms;
+mod instruction;
 mod integer;
 mod markers;
 mod masked;
@@ -85,13 +86,16 @@ impl Compiler<'_> {
             .any(|prefix| name.starts_with(prefix));
         let intrinsic = Intrinsic { call, args: args.concat(), results, on_vectors };
         match name.split_once('.') {
-            Some(("aarch64", rest)) => match rest.split_once('.') {
-                Some(("sve", name)) => self.sve(name, &intrinsic),
-                _ => match self.exclusive(rest, &intrinsic)? {
-                    None => self.neon(rest, &intrinsic),
-                    results => Ok(results),
-                },
-            },
+            Some(("aarch64", name)) => {
+                let lowered = match name.strip_prefix("sve.") {
+                    Some(name) => self.sve(name, &intrinsic)?,
+                    None => match self.exclusive(name, &intrinsic)? {
+                        None => self.neon(name, &intrinsic)?,
+                        results => results,
+                    },
+                };
+                if lowered.is_some() { Ok(lowered) } else { self.by_instruction(name, &intrinsic) }
+            }
             Some(("masked", name)) => self.masked(name, &intrinsic),
             Some(("vp", name)) => self.predicated(name, &intrinsic),
             Some(("vector", name)) => self.vector_intrinsic(name, &intrinsic),

@@ -7,6 +7,7 @@ use svesim_memory::{Ending, Stop};
 use super::record::Operation;
 use super::{Edge, Exit, Flag, Function, Leaf, Recorder, Segment, Term};
 use crate::frame::Slot;
+use crate::interface::Storage;
 use crate::program::{self, Code, Target};
 use crate::shadow::POISON;
 
@@ -66,8 +67,22 @@ impl Exit {
     }
 }
 
+/// New state starts as zeros. No graph sets aside that of a caller.
+fn renew(parts: &[(Storage, usize)], is_entry: bool) {
+    for &(storage, bytes) in parts {
+        let zeros = || Value::from_fn(64, bytes / 8, |_| 0);
+        match storage {
+            _ if !is_entry => {
+                Value::truth(true).fail(Failure::Unmodelled("new ZA in a callee".into()))
+            }
+            Storage::Za => zeros().write_za(Value::constant(32, 0)),
+            Storage::Zt0 => zeros().write(Place::Zt0),
+        }
+    }
+}
+
 impl Recorder {
-    pub fn link(mut self, code: &Code) -> Function {
+    pub fn link(mut self, code: &Code, is_entry: bool) -> Function {
         let operations = std::mem::take(&mut self.segments);
         let exits = Vec::from_iter(code.segments.iter().map(|it| self.exit(&it.exit)));
         let mut shared = FxHashSet::default();
@@ -80,9 +95,14 @@ impl Recorder {
             shared.extend(exit.reads().iter().map(|it| it.at));
         }
         let segments = operations.into_iter().zip(exits).zip(&code.segments);
-        let segments = segments.map(|((operations, exit), segment)| {
+        let segments = segments.enumerate().map(|(at, ((operations, exit), segment))| {
             let mut terms = Terms { code, constants: &self.constants, known: FxHashMap::default() };
-            let graph = Graph::record(|| terms.run(operations, &exit, &shared));
+            let graph = Graph::record(|| {
+                if at == 0 {
+                    renew(&code.new_state, is_entry);
+                }
+                terms.run(operations, &exit, &shared)
+            });
             Segment { graph, exit, block: segment.block }
         });
         let mut segments = Vec::from_iter(segments);

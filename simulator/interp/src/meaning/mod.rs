@@ -5,6 +5,9 @@
 //! is one legal choice, and gives poison in the target's, which covers them all. So in the source's
 //! reading a graph does only what is legal, and in the target's all that a run of the target may.
 //!
+//! ZA and ZT0 belong to no function, and have no shadows. A source that puts poison there keeps the
+//! lane's value, and a target that may is unmodelled.
+//!
 //! A target is [unmodelled](Failure::Unmodelled) where it may break a promise that no graph states.
 //! These alone are passed over, and are the prover's to judge: aliasing and provenance (`noalias`,
 //! `captures`, `!tbaa`, scopes, parallel accesses), progress, and `norecurse`.

@@ -98,6 +98,16 @@ impl Compiler<'_> {
         d
     }
 
+    /// Likewise, for steps that may have effects besides, or instead.
+    pub fn means_anything(
+        &mut self,
+        mark: Mark,
+        (d, operands): (Option<Slot>, &[Slot]),
+        define: impl FnOnce(&[Term]) -> Option<Term> + 'static,
+    ) {
+        self.record_boxed(mark, d, operands, Box::new(define));
+    }
+
     /// Likewise, for steps that make no value.
     pub fn means_effect<const N: usize>(
         &mut self,

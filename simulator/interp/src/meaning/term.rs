@@ -50,6 +50,11 @@ impl Flag {
         self.map(Value::any)
     }
 
+    /// `None` if it is known to be false in all.
+    pub fn lanes(self) -> Option<Value> {
+        self.0
+    }
+
     pub fn value(self, lanes: usize) -> Value {
         self.0.unwrap_or_else(|| Value::truth(false)).splat(lanes)
     }

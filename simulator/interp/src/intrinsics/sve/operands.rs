@@ -95,7 +95,7 @@ impl Compiler<'_> {
     }
 
     /// Lets the inactive lanes of a fresh result be anything.
-    pub(super) fn open_inactive(&mut self, pg: Slot, d: Slot) -> Slot {
+    pub(in crate::intrinsics) fn open_inactive(&mut self, pg: Slot, d: Slot) -> Slot {
         if !self.is_all_true(pg) {
             let mark = self.mark();
             self.emit(move |state| {

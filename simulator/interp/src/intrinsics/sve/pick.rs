@@ -2,7 +2,7 @@
 
 use svesim_features::Requires;
 use svesim_lanes::integer::Reduction;
-use svesim_lanes::{Partition, permute};
+use svesim_lanes::{ElementSize, Partition, permute};
 use svesim_meaning::{Bits, Value, vector};
 
 use super::operands::{Rows, group_of};
@@ -79,6 +79,9 @@ impl Compiler<'_> {
             Row::Splice => self.splice_active(call.take("PVV>V")?)?,
             Row::Compact => {
                 let [pg, a] = call.take("PV>V")?;
+                if self.container(a.shape()).is_ok_and(|size| size < ElementSize::S) {
+                    self.needs(Requires::SVE2P2)?;
+                }
                 let (zeros, mark) = (self.zeros(a.shape()), self.mark());
                 let (d, vl) = (self.compact(a, pg, zeros, false)?, self.environment.vl);
                 if let Ok(size) = self.packed(a) {
