@@ -14,10 +14,9 @@ const HEADING: &str = "## Left out\n";
 
 /// Why an intrinsic is left out, and the names that this covers. `*` stands for any end or start.
 /// The first reason that fits is given.
-const REASONS: [(&str, &str); 5] = [
+const REASONS: [(&str, &str); 4] = [
     ("The machine lacks SME-LUTv2", "sme.luti4.zt.x4 sme.write.zt sme.write.lane.zt"),
     ("The machine lacks FP8", "sve.fp8.* sme.fp8.*"),
-    ("The machine lacks quarter-tile outer products", "*1x1 *1x2 *2x1 *2x2"),
     ("The machine lacks sparse outer products", "*tmopa.za16 *tmopa.za32"),
     ("llc cannot compile them", "sve.fcvt *.nonwide"),
 ];

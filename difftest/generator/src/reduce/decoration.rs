@@ -137,6 +137,14 @@ pub(super) fn of(body: &Function, free: bool) -> Vec<Decoration> {
         sets.flat_map(|set| &set.own).filter(|_| free).map(|it| it.name().to_owned()).collect();
     let names = body.attributes.own.iter().map(Attribute::name).filter(|name| *name != FEATURES);
     let features = body.attributes.string(FEATURES).into_iter().flat_map(|list| list.split(','));
+    // llc compiles a use of SME's interfaces without SME, into code that needs it.
+    let calls = body.instructions().filter_map(|(_, inst)| match &inst.op {
+        Op::Call(call) => Some(&call.attributes),
+        _ => None,
+    });
+    let mut all = calls.chain([&body.attributes]).flat_map(Attributes::iter);
+    let uses_sme = all.any(|it| it.name().starts_with("aarch64_"));
+    let features = features.filter(|it| !(uses_sme && it.starts_with("+sme") && !it.contains('-')));
     (kinds.into_iter().map(Decoration::Attachments))
         .chain(of_values.into_iter().map(Decoration::OfValues))
         .chain(names.map(|name| Decoration::OfFunction(name.to_owned())))

@@ -2,7 +2,7 @@
 //!
 //! | Word | Operand | In |
 //! |---|---|---|
-//! | `a` `b` `c` `d` | a vector of type `T`, or with a number a list of them | Z0, Z4, Z8, Z24 |
+//! | `a` `b` `c` `m` `d` | a vector of type `T`, or with a number a list of them | Z0, Z4, Z8, Z16, Z24 |
 //! | `p` `q` | a predicate with as many lanes as `T` | P0, P1 |
 //! | `e` | an `svcount` | PN8 |
 //! | `s` | the index of a slice of ZA | W8 and W12 |
@@ -26,7 +26,7 @@ use crate::intrinsics::Intrinsic;
 use crate::intrinsics::signature::require;
 use crate::{Form, LaneType, Shape};
 
-const VECTORS: [(char, u8); 4] = [('a', 0), ('b', 4), ('c', 8), ('d', 24)];
+const VECTORS: [(char, u8); 5] = [('a', 0), ('b', 4), ('c', 8), ('m', 16), ('d', 24)];
 
 const LANES: [(&str, LaneType); 9] = [
     ("i1", LaneType::BOOL),
