@@ -17,7 +17,7 @@ pub struct Kind {
     pub weight: u32,
     /// Whether svesim's own emitter takes nearly all such programs.
     pub is_emitted: bool,
-    /// Gives a whole file, whose one external function is `f`.
+    /// Gives a whole file, whose first function is `f`, and is external.
     pub make: fn(&mut Dice) -> String,
 }
 

@@ -91,8 +91,8 @@ fn llvm_verifies_the_programs() {
                 )
             }
         };
-        let external =
-            printed.matches(start).count() - printed.matches("\ndefine internal ").count();
-        assert_eq!(external, 500, "{}", kind.name);
+        let headers = printed.split(start).skip(1).map(|it| it.split(['(', '\n']).next().unwrap());
+        let first = headers.filter(|it| !it.rsplit(['@', ' ']).next().unwrap().contains('.'));
+        assert_eq!(first.count(), 500, "{}", kind.name);
     }
 }

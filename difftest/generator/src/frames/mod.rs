@@ -29,11 +29,11 @@ pub fn make(dice: &mut Dice) -> String {
     let mut header = Header::with(dice, base);
     header.features.extend(streams.then_some("sme2"));
 
-    let mut all = vec![Signature::random(dice, "f".into(), scalable, false)];
+    let mut all = vec![Signature::random(dice, "f".into(), scalable, false, 40)];
     // Whether each function ends in a call to the next.
     let mut tails = Vec::new();
     for index in 1..=dice.pick(&[0, 1, 1, 1, 1, 2, 2]) {
-        let mut callee = Signature::random(dice, format!("f.{index}"), scalable, true);
+        let mut callee = Signature::random(dice, format!("f.{index}"), scalable, true, 40);
         let is_tail = dice.percent(25);
         if is_tail {
             callee.params.retain(|it| !it.is_pointer());
@@ -50,7 +50,7 @@ pub fn make(dice: &mut Dice) -> String {
         let callees = &all[index + 1..];
         let tail = callees.first().filter(|_| tails[index]);
         Body::new(&mut w, dice, scalable, callees).write(own, tail);
-        let attributes = frame_attributes(dice, &[modes]) + &header.attributes();
+        let attributes = frame_attributes(dice, 20, &[modes]) + &header.attributes();
         text += &own.definition(index == 0, &attributes, &w.take_body());
     }
     w.module(&text)

@@ -108,10 +108,17 @@ fn by_value(dice: &mut Dice, ty: Type) -> Param {
 }
 
 impl Signature {
-    /// `is_inner` allows pointers, which only a caller in the program can supply.
-    pub fn random(dice: &mut Dice, name: String, scalable: bool, is_inner: bool) -> Self {
+    /// `is_inner` allows pointers, which only a caller in the program can supply. `crowding` is the
+    /// chance of more parameters than a register file holds.
+    pub fn random(
+        dice: &mut Dice,
+        name: String,
+        scalable: bool,
+        is_inner: bool,
+        crowding: u32,
+    ) -> Self {
         let scalable = scalable && dice.percent(70);
-        let (favourite, crowded) = (dice.pick(files(scalable)), dice.percent(40));
+        let (favourite, crowded) = (dice.pick(files(scalable)), dice.percent(crowding));
         let count = if crowded { dice.within(8..=13) } else { dice.within(1..=4) };
         let mut params = Vec::new();
         for _ in 0..count {
@@ -173,15 +180,16 @@ impl Signature {
     }
 }
 
-/// What follows a definition's parameters. `more` has further chances, each of one of some others.
-pub fn frame_attributes(dice: &mut Dice, more: &[(u32, &[&str])]) -> String {
+/// What follows a definition's parameters. `probing` is the chance of stack probes, and `more` has
+/// further chances, each of one of some other attributes.
+pub fn frame_attributes(dice: &mut Dice, probing: u32, more: &[(u32, &[&str])]) -> String {
     let choices: [(u32, &[&str]); 8] = [
         (70, &["nounwind"]),
         (25, &["uwtable", "uwtable(sync)"]),
         (20, &["ssp", "sspstrong", "sspreq"]),
         (15, &["optsize", "minsize optsize"]),
         (45, &[r#""frame-pointer"="all""#, r#""frame-pointer"="non-leaf""#]),
-        (20, &[r#""probe-stack"="inline-asm""#]),
+        (probing, &[r#""probe-stack"="inline-asm""#]),
         (5, &[r#""stackrealign""#]),
         (8, &[r#""sign-return-address"="all""#, r#""sign-return-address"="non-leaf""#]),
     ];

@@ -75,7 +75,9 @@ impl Interface {
         is_defined: bool,
     ) -> Self {
         let mode = dice.weighted(&[(4, Mode::Normal), (4, Mode::Streaming), (3, Mode::Compatible)]);
-        let is_locally_streaming = is_defined && mode != Mode::Streaming && dice.percent(30);
+        // With SVE, llc's frame for such a body is mostly wrong, which would hide other faults.
+        let chance = if header.has("sve") { 3 } else { 45 };
+        let is_locally_streaming = is_defined && mode != Mode::Streaming && dice.percent(chance);
         let new = if is_defined { 5 } else { 0 };
         let state = |dice: &mut Dice, none| {
             use State::*;

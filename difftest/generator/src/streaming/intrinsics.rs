@@ -144,7 +144,7 @@ fn argument(body: &mut Body, letter: char, ty: Type) -> Value {
         'i' => below(body, 2),
         'z' => below(body, 256),
         'o' => Type::I32.zero(),
-        's' if body.dice.percent(25) => below(body, 20),
+        's' if body.dice.percent(10) => below(body, 20),
         's' => {
             let (base, offset) = (
                 body.any_value(Type::I32),

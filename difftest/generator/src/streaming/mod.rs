@@ -1,5 +1,7 @@
 //! Functions that differ in their streaming modes and in what they do with ZA and ZT0, and call
 //! each other and unknown ones. Their frames and their digest are those of [`crate::frames`].
+//!
+//! Every function is external. Its callers here would try only one mode, and few states of ZA.
 
 mod interface;
 mod intrinsics;
@@ -31,7 +33,11 @@ impl Function {
         let scalable = interface.takes_scalable(header)
             && caller.is_none_or(|it| it.interface.passes_scalable(interface, header));
         let name = if index == 0 { "f".into() } else { format!("f.{index}") };
-        let mut signature = Signature::random(dice, name, scalable, index != 0 && is_defined);
+        let mut signature = Signature::random(dice, name, scalable, index != 0 && is_defined, 10);
+        // `frames` tries these, and llc's known faults in them would hide others.
+        if signature.convention.starts_with("preserve_") {
+            signature.convention = "";
+        }
         signature.interface = interface.at_call();
         Self { signature, interface, is_defined }
     }
@@ -47,7 +53,7 @@ impl Function {
 fn header(dice: &mut Dice) -> Header {
     let sme = dice.weighted(&[(1, "sme"), (4, "sme2"), (2, "sme2p1")]);
     let mut features = vec![sme];
-    features.extend(dice.percent(70).then(|| dice.pick(&["sve", "sve2", "sve2p1"])));
+    features.extend(dice.percent(60).then(|| dice.pick(&["sve", "sve2", "sve2p1"])));
     features.extend(["sme-i16i64", "sme-f64f64"].iter().filter(|_| dice.percent(50)));
     Header { features, streaming: false, vscale_range: dice.percent(70).then_some((1, 16)) }
 }
@@ -55,7 +61,7 @@ fn header(dice: &mut Dice) -> Header {
 pub fn make(dice: &mut Dice) -> String {
     let header = header(dice);
     let (defined, unknown): (usize, usize) =
-        (dice.pick(&[1, 1, 2, 2, 2, 3]), dice.pick(&[0, 1, 1, 2]));
+        (dice.pick(&[1, 1, 1, 1, 1, 2, 2, 3]), dice.pick(&[0, 1, 1, 1, 2]));
     let mut all: Vec<Function> = Vec::new();
     for index in 0..defined + unknown {
         let caller =
@@ -92,9 +98,16 @@ pub fn make(dice: &mut Dice) -> String {
         let steps = Steps { interface: own.interface, header: &header };
         let body = Body::new(&mut w, dice, own.interface.has_scalable(&header), &callees);
         body.with(&steps).write(&own.signature, tail);
-        let attributes =
-            frame_attributes(dice, &[]) + &own.interface.attributes() + &header.attributes();
-        text += &own.signature.definition(index == 0, &attributes, &w.take_body());
+        let mut attributes = frame_attributes(dice, 4, &[]);
+        // llc's unwinding tables are wrong for Z registers that it saves in pairs.
+        let saves_z = own.signature.is_scalable() || own.signature.convention.contains("sve");
+        if saves_z && dice.percent(95) {
+            let others =
+                attributes.split(' ').filter(|it| !it.starts_with("uwtable") && *it != "nounwind");
+            attributes = Vec::from_iter(others.chain(["nounwind"])).join(" ");
+        }
+        attributes.extend([own.interface.attributes(), header.attributes()]);
+        text += &own.signature.definition(true, &attributes, &w.take_body());
     }
     w.module(&text)
 }

@@ -147,8 +147,9 @@ impl Trial {
         match outcome.result {
             Ok(leaves) => {
                 let lanes = leaves.iter().flat_map(|it| (0..it.shape.lanes).map(|at| lane(it, at)));
-                let parts = interpreter.za.parts.iter();
-                let state = parts.flat_map(|it| it.bytes.iter().zip(&it.shadow));
+                let parts = interpreter.za.parts.iter().zip(&self.state);
+                let state =
+                    parts.flat_map(|(it, given)| it.bytes.iter().zip(&it.shadow).take(given.len()));
                 let state = state.map(|(&byte, &it)| allowed(byte.into(), shadow::of_byte(it)));
                 returned(lanes.chain(state), &mut memory)
             }
