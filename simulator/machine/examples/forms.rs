@@ -51,11 +51,14 @@ fn seeds() -> Vec<u32> {
     // Some forms have no register field, and so no neighbour that is ever drawn.
     let bare = (0..1 << 16).flat_map(|top| [0, 1, 0xff, 0x3ff].map(|low| top << 16 | low));
     let sme = (0..1 << 16).flat_map(|rest| [0xc000_0000, 0xc100_0000].map(|top| top | rest << 8));
+    // Nearly all of SVE's forms have registers in their low ten bits.
+    let sve = (0..1 << 18).map(|rest| rest >> 15 << 29 | 2 << 25 | (rest & 0x7fff) << 10);
     (0..3_000_000)
         .map(|_| biased())
         .chain(system)
         .chain(bare)
         .chain(sme)
+        .chain(sve)
         .filter(|&word| decode(word, 0).is_none())
         .collect()
 }

@@ -124,8 +124,10 @@ fn features_match_llvm_mc() {
             let ours =
                 is_met(Mode::Normal) || features.has(Feature::Sme) && is_met(Mode::Streaming);
             let verdict = if ours { "refuses" } else { "accepts" };
-            // Without its feature, a word such as `cfinv` is a write to a nameless register.
-            (ours != theirs.get(&it.word()).is_some_and(|text| !text.starts_with("msr S0_")))
+            // Without its feature, `cfinv` or a move of TPIDR2_EL0 is a move of a nameless register.
+            let is_named =
+                |text: &String| !text.starts_with("msr S0_") && !text.contains("S3_3_C13_C0_5");
+            (ours != theirs.get(&it.word()).is_some_and(is_named))
                 .then(|| (it.row(), format!("llvm-mc {verdict} `{it}` with {features}")))
         })
     }));

@@ -4,12 +4,10 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use svesim_features::Features;
 use svesim_lanes::VectorLength;
 use svesim_machine::{Cpu, EncodeError, Executable, Options, decode, encode};
 use svesim_memory::{Memory, Stop};
 
-use crate::llvm::attributes;
 use crate::llvm_mc::disassemble;
 use crate::state::PC;
 use crate::{Bare, report};
@@ -34,8 +32,10 @@ fn sme_word(rng: &mut ChaCha8Rng) -> u32 {
     if rng.random() { bits } else { bits & !(3 << 29) | 2 << 29 }
 }
 
-/// The extensions of SME that the table has whole.
-const WHOLE: &str = "+sme2p1,+sme-f64f64,+sme-i16i64,+sme-f16f16,+sme-b16b16";
+/// The extensions that the table has whole.
+const WHOLE: &str = "+sve2p2,+sve-aes,+sve-aes2,+sve-bitperm,+sve-sha3,+sve-sm4,+sve-b16b16,\
+    +sve-bfscale,+bf16,+i8mm,+f32mm,+f64mm,+faminmax,+lut,\
+    +sme2p2,+sme-f64f64,+sme-i16i64,+sme-f16f16,+sme-b16b16,+sme-mop4";
 
 /// How a word differs from llvm-mc's reading of it.
 fn difference(word: u32, theirs: Option<&String>) -> Option<String> {
@@ -52,17 +52,11 @@ fn difference(word: u32, theirs: Option<&String>) -> Option<String> {
 
 /// How many of a batch's words are instructions of ours, and the failures.
 type Outcome = (usize, Vec<String>);
-
-fn sve_batch(rng: &mut ChaCha8Rng) -> Outcome {
-    let words: Vec<u32> = (0..BATCH).map(|_| sve_word(rng)).collect();
-    let theirs = disassemble(words.iter().copied(), &attributes(Features::ALL));
-    let failures = words.iter().filter_map(|&word| difference(word, theirs.get(&word)));
-    (words.iter().filter(|word| theirs.contains_key(word)).count(), failures.take(100).collect())
-}
+type Draw = fn(&mut ChaCha8Rng) -> u32;
 
 /// A word of a later extension may have no row. Then both it and its text are unsupported.
-fn sme_batch(rng: &mut ChaCha8Rng) -> Outcome {
-    let words: Vec<u32> = (0..BATCH).map(|_| sme_word(rng)).collect();
+fn batch(draw: Draw, rng: &mut ChaCha8Rng) -> Outcome {
+    let words: Vec<u32> = (0..BATCH).map(|_| draw(rng)).collect();
     let theirs = disassemble(words.iter().copied(), "+all");
     let (ours, lacking): (Vec<u32>, Vec<u32>) = words
         .iter()
@@ -86,10 +80,11 @@ fn sme_batch(rng: &mut ChaCha8Rng) -> Outcome {
     (ours.len(), failures.take(100).collect())
 }
 
-fn compare(batch: fn(&mut ChaCha8Rng) -> Outcome, usual: u64) {
+fn compare(draw: Draw, usual: u64) {
     let words = std::env::var("SVESIM_WORDS").map_or(usual, |count| count.parse().unwrap());
     let batches = words.div_ceil(BATCH);
-    let outcomes = (0..batches).into_par_iter().map(|it| batch(&mut ChaCha8Rng::seed_from_u64(it)));
+    let outcomes =
+        (0..batches).into_par_iter().map(|it| batch(draw, &mut ChaCha8Rng::seed_from_u64(it)));
     let (decoded, failures): (Vec<_>, Vec<_>) = outcomes.unzip();
     report(failures.concat());
     let decoded: usize = decoded.iter().sum();
@@ -100,11 +95,11 @@ fn compare(batch: fn(&mut ChaCha8Rng) -> Outcome, usual: u64) {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn random_words_match_llvm_mc() {
-    compare(sve_batch, 2 * BATCH);
+    compare(sve_word, 2 * BATCH);
 }
 
 #[test]
 #[ignore = "needs LLVM 22"]
 fn random_sme_words_match_llvm_mc() {
-    compare(sme_batch, BATCH);
+    compare(sme_word, BATCH);
 }
