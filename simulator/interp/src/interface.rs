@@ -153,7 +153,12 @@ impl Interface {
     }
 
     pub fn body_mode(self, caller: Mode) -> Mode {
-        if self.has_streaming_body { Mode::Streaming } else { self.entry_mode(caller) }
+        self.fixed_body_mode().unwrap_or(caller)
+    }
+
+    /// `None` if that is its caller's.
+    pub(crate) fn fixed_body_mode(self) -> Option<Mode> {
+        if self.has_streaming_body { Some(Mode::Streaming) } else { self.mode }
     }
 
     pub fn za(self) -> ZaInterface {

@@ -11,10 +11,10 @@ use super::Graph;
 type Fixed = [Option<u64>; 32];
 const FLAGS: usize = 31;
 
-/// Those whose result is their first operand, and follows from the others and vscale.
-const ARITHMETIC: [&str; 19] = [
+/// Those whose result is their first operand, and follows from the others and the vector lengths.
+const ARITHMETIC: [&str; 22] = [
     "movz", "movn", "movk", "rdvl", "addvl", "addpl", "cntb", "cnth", "cntw", "cntd", "ubfm",
-    "sbfm", "madd", "msub", "udiv", "lslv", "lsrv", "bic", "orn",
+    "sbfm", "madd", "msub", "udiv", "lslv", "lsrv", "bic", "orn", "rdsvl", "addsvl", "addspl",
 ];
 
 fn addresses(engine: &Engine, block: usize) -> impl Iterator<Item = u64> + use<> {
@@ -72,7 +72,11 @@ fn step(fixed: &mut Fixed, pc: u64, instruction: &Instruction) {
     if let Branch::Call(_) = instruction.branch() {
         return fixed.fill(None);
     }
-    let writes_back = instruction.address().is_some_and(|it| it.writeback.is_some());
+    let writes_back = instruction.address().is_some_and(|it| it.writeback.is_some())
+        || matches!(
+            operation,
+            Operation::CopyMemory | Operation::SetMemory | Operation::FinishCopyOrSet
+        );
     let only_reads = operation == Operation::Store || instruction.branch() != Branch::None;
     let is_vector = registers.first().is_some_and(|it| !it.is_scalar);
     let written = registers
@@ -101,10 +105,11 @@ pub(super) fn fixed_branches(engine: &Engine, graph: &Graph, reached: &[bool]) -
     while let Some(at) = waiting.pop() {
         let mut fixed = before[at].unwrap_or_default();
         for (pc, instruction) in instructions(at) {
-            let tested =
-                instruction.registers().first().map_or(Some(FLAGS), |it| index(it.register));
+            let mut tested =
+                Vec::from_iter(instruction.registers().iter().map(|it| index(it.register)));
+            tested.extend(tested.is_empty().then_some(Some(FLAGS)));
             branches[at] = matches!(instruction.branch(), Branch::Conditional { .. })
-                && tested.is_some_and(|n| fixed[n].is_some());
+                && tested.iter().all(|it| it.is_some_and(|n| fixed[n].is_some()));
             step(&mut fixed, pc, &instruction);
         }
         for &to in graph.successors[at].iter().filter(|&&to| reached[to]) {

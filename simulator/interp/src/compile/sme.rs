@@ -44,9 +44,19 @@ impl Compiler<'_> {
                 return refused(format!("calls {name}, which shares {storage}, and has none"));
             }
         }
-        let on_entry = Interface { has_streaming_body: false, ..callee };
+        let stated = Interface::of(&call.attributes);
+        if stated != Interface::PLAIN && stated.outside() != callee.outside() {
+            // LLVM 22 ignores them, and earlier releases added them to the callee's.
+            let what = format!("calls {name} with SME attributes that are not its own");
+            return Err(Refusal::Stop(Stop::Undecided(what)));
+        }
+        // It is enough that the mode may change, as from a compatible function.
+        let (ours, theirs) = (own.fixed_body_mode(), [callee.mode, callee.fixed_body_mode()]);
+        let may_switch =
+            theirs.iter().any(|&it| it.is_some() && it != ours) && !environment.is_mode_forced;
         let types = call.args.iter().map(|it| self.function.type_of(&it.value));
-        if [on_entry, callee].iter().any(|&it| environment.within(it).vl != environment.vl)
+        if (may_switch || environment.within(callee).vl != environment.vl)
+            && environment.nsvl != environment.svl
             && types.chain([&self.inst().ty]).any(|it| it.is_scalable())
         {
             return refused(format!(
