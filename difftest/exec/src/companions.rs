@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use svesim_ir::{Function, Op, Value};
 use svesim_load::is_external;
+use svesim_machine::Branch;
 
 use crate::engine::Engine;
 use crate::prototype::Prototype;
@@ -178,6 +179,19 @@ impl<'a> Engine<'a> {
         entry.block_ids().any(|block| {
             matches!(entry.terminator(block), Some(inst) if matches!(inst.op, Op::Ret(_)))
                 && !entry.block_insts(block).any(|it| ends(it.1))
+        })
+    }
+
+    /// Whether a block calls the function of this name, which the file lacks.
+    pub fn calls_in(&self, block: usize, name: &str) -> bool {
+        self.block_places(&self.blocks[block]).into_iter().any(|place| {
+            match (self.instruction(place), self.decoded(place).map(|it| it.branch())) {
+                (Some((_, inst)), _) => {
+                    matches!(&inst.op, Op::Call(call) if call.name() == Some(name))
+                }
+                (_, Some(Branch::Call(Some(to)))) => self.side.symbol_at(to, false) == Some(name),
+                _ => false,
+            }
         })
     }
 

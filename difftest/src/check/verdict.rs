@@ -154,8 +154,12 @@ pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) 
         (0..pair.source.blocks.len()).any(|at| theirs.is_ending(at) && is_missed(0, at));
     let callees = pair.source.blocks.iter().filter_map(|it| pair.source.external_owner(it));
     let callees: BTreeSet<_> = callees.filter(|it| checked_apart(it)).collect();
+    let is_protected = pair.source.functions().iter().any(|(_, function)| {
+        ["ssp", "sspstrong", "sspreq"].iter().any(|it| function.attributes.has(it))
+    });
     for (at, missed) in missed.iter_mut().enumerate() {
-        let is_excluded = all.iter().any(|it| it.evidence.excluded.contains(&at))
+        let is_excluded = *missed && is_protected && graph.only_reports_smashing(target, at)
+            || all.iter().any(|it| it.evidence.excluded.contains(&at))
             || target.external_owner(&target.blocks[at]).is_some_and(|it| callees.contains(it));
         *missed &=
             !(is_excluded || graph.is_ending(at) && (has_idle_check || !target.may_end_in(at)));

@@ -7,6 +7,7 @@ mod machine;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use rustc_hash::FxHashSet;
 use svesim_exec::Engine;
 
 /// The edges within functions.
@@ -51,6 +52,18 @@ impl Graph {
     /// Whether every way on from a block traps, exits or unwinds.
     pub fn is_ending(&self, block: usize) -> bool {
         !self.returns[block]
+    }
+
+    /// Whether every way on from a block ends in a stack protector's call for help.
+    pub fn only_reports_smashing(&self, engine: &Engine, block: usize) -> bool {
+        let (mut seen, mut waiting) = (FxHashSet::from_iter([block]), vec![block]);
+        while let Some(at) = waiting.pop() {
+            if self.successors[at].is_empty() && !engine.calls_in(at, "__stack_chk_fail") {
+                return false;
+            }
+            waiting.extend(self.successors[at].iter().filter(|&&it| seen.insert(it)));
+        }
+        self.is_ending(block) && seen.iter().any(|&it| self.successors[it].is_empty())
     }
 
     /// The `missed` blocks that a branch leads to from one that was `reached` at the engine's vscale,
