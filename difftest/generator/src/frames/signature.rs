@@ -180,16 +180,16 @@ impl Signature {
     }
 }
 
-/// What follows a definition's parameters. `probing` is the chance of stack probes, and `more` has
-/// further chances, each of one of some other attributes.
-pub fn frame_attributes(dice: &mut Dice, probing: u32, more: &[(u32, &[&str])]) -> String {
+/// What follows a definition's parameters. `guarding` is the chance of a protector, and that of probes.
+/// `more` has further chances, each of one of some other attributes.
+pub fn frame_attributes(dice: &mut Dice, guarding: u32, more: &[(u32, &[&str])]) -> String {
     let choices: [(u32, &[&str]); 8] = [
         (70, &["nounwind"]),
         (25, &["uwtable", "uwtable(sync)"]),
-        (20, &["ssp", "sspstrong", "sspreq"]),
+        (guarding, &["ssp", "sspstrong", "sspreq"]),
         (15, &["optsize", "minsize optsize"]),
         (45, &[r#""frame-pointer"="all""#, r#""frame-pointer"="non-leaf""#]),
-        (probing, &[r#""probe-stack"="inline-asm""#]),
+        (guarding, &[r#""probe-stack"="inline-asm""#]),
         (5, &[r#""stackrealign""#]),
         (8, &[r#""sign-return-address"="all""#, r#""sign-return-address"="non-leaf""#]),
     ];

@@ -98,7 +98,8 @@ pub fn make(dice: &mut Dice) -> String {
         let steps = Steps { interface: own.interface, header: &header };
         let body = Body::new(&mut w, dice, own.interface.has_scalable(&header), &callees);
         body.with(&steps).write(&own.signature, tail);
-        let mut attributes = frame_attributes(dice, 4, &[]);
+        // Both kinds of guard leave code that no trial runs.
+        let mut attributes = frame_attributes(dice, 2, &[]);
         // llc's unwinding tables are wrong for Z registers that it saves in pairs.
         let saves_z = own.signature.is_scalable() || own.signature.convention.contains("sve");
         if saves_z && dice.percent(95) {
