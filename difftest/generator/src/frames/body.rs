@@ -163,7 +163,7 @@ impl<'a> Body<'a> {
             let named = object.base.clone();
             if self.dice.percent(40) {
                 let cell = self.w.at_entry(|w| w.emit(Type::PTR, "alloca ptr, align 8"));
-                self.w.line(format!("store volatile {named}, {cell}, align 8"));
+                self.w.line(format!("store{} {named}, {cell}, align 8", self.volatile()));
                 object.base = self.load(Type::PTR, &cell);
             }
             for index in &object.places {
@@ -180,14 +180,18 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Volatile, as [`Self::store`] is, so that the object stays in memory.
+    /// Keeps an object in memory whatever the compiler, but a check then takes over twice as long.
+    fn volatile(&self) -> &'static str {
+        if self.extra.is_some() { "" } else { " volatile" }
+    }
+
     fn load(&mut self, ty: Type, address: &Value) -> Value {
-        self.w.emit(ty, format!("load volatile {ty}, {address}, align {}", ty.align()))
+        self.w.emit(ty, format!("load{} {ty}, {address}, align {}", self.volatile(), ty.align()))
     }
 
     fn store(&mut self, ty: Type, address: &Value) {
         let value = self.derive(ty);
-        self.w.line(format!("store volatile {value}, {address}, align {}", ty.align()));
+        self.w.line(format!("store{} {value}, {address}, align {}", self.volatile(), ty.align()));
     }
 
     fn stored_type(&mut self) -> Type {

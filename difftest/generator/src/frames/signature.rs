@@ -145,8 +145,10 @@ impl Signature {
         Self { name, convention, params, result, interface: String::new() }
     }
 
+    /// Whether it passes scalable values, or keeps the registers that hold them.
     pub fn is_scalable(&self) -> bool {
-        self.params.iter().chain(&self.result).any(|it| it.ty.shape.is_scalable())
+        self.convention.contains("sve")
+            || self.params.iter().chain(&self.result).any(|it| it.ty.shape.is_scalable())
     }
 
     /// The digest decides branches and sizes, so no poison may come in from outside.

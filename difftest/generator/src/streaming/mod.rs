@@ -7,7 +7,7 @@ mod interface;
 mod intrinsics;
 mod steps;
 
-use interface::Interface;
+use interface::{Interface, State};
 use steps::Steps;
 
 use crate::Dice;
@@ -40,6 +40,24 @@ impl Function {
         }
         signature.interface = interface.at_call();
         Self { signature, interface, is_defined }
+    }
+
+    /// They mostly avoid two common faults of llc, which would hide others. It gives wrong unwinding
+    /// tables for Z registers that it saves in pairs, and loses X30 in a leaf that has new state.
+    fn attributes(&self, dice: &mut Dice) -> String {
+        // Both kinds of guard leave code that no trial runs.
+        let drawn = frame_attributes(dice, 2, &[]);
+        let is_new = [self.interface.za, self.interface.zt0].contains(&State::New);
+        let mut words = Vec::from_iter(drawn.split(' '));
+        let remedies = [
+            (self.signature.is_scalable(), "wind uwtable", "nounwind"),
+            (is_new, "frame-pointer", r#""frame-pointer"="all""#),
+        ];
+        for (_, parts, remedy) in remedies.into_iter().filter(|it| it.0 && dice.percent(90)) {
+            words.retain(|word| !parts.split(' ').any(|part| word.contains(part)));
+            words.push(remedy);
+        }
+        words.join(" ") + &self.interface.attributes()
     }
 
     fn may_call(&self, callee: &Self, header: &Header) -> bool {
@@ -98,16 +116,7 @@ pub fn make(dice: &mut Dice) -> String {
         let steps = Steps { interface: own.interface, header: &header };
         let body = Body::new(&mut w, dice, own.interface.has_scalable(&header), &callees);
         body.with(&steps).write(&own.signature, tail);
-        // Both kinds of guard leave code that no trial runs.
-        let mut attributes = frame_attributes(dice, 2, &[]);
-        // llc's unwinding tables are wrong for Z registers that it saves in pairs.
-        let saves_z = own.signature.is_scalable() || own.signature.convention.contains("sve");
-        if saves_z && dice.percent(95) {
-            let others =
-                attributes.split(' ').filter(|it| !it.starts_with("uwtable") && *it != "nounwind");
-            attributes = Vec::from_iter(others.chain(["nounwind"])).join(" ");
-        }
-        attributes.extend([own.interface.attributes(), header.attributes()]);
+        let attributes = own.attributes(dice) + &header.attributes();
         text += &own.signature.definition(true, &attributes, &w.take_body());
     }
     w.module(&text)
