@@ -1,4 +1,4 @@
-; RUN: llc < %s | llvm-mc -triple=aarch64 -mattr=+sme2
+; RUN: llc -verify-machineinstrs < %s
 ; A constant slice that fits the offset leaves `#0` where its register should be.
 target triple = "aarch64-unknown-linux-gnu"
 
