@@ -80,6 +80,6 @@ pub(super) fn define(
             _ => {}
         }
     }
-    let results = routine.record(&mut Terms { args, accessor })?;
+    let results = routine.record(&mut Terms { args, accessor }, false)?;
     Some(Term::from(results.value).poisoned(poison(results)))
 }

@@ -55,6 +55,10 @@ impl Operand {
         VECTORS.iter().find(|it| it.0 == self.letter).map(|it| it.1)
     }
 
+    pub fn is_predicate(self) -> bool {
+        matches!(self.letter, 'p' | 'q')
+    }
+
     pub fn is_in(self, place: Place) -> bool {
         match (self.letter, place) {
             (_, Place::Z(n)) => self.first_register().is_some_and(|it| it + self.member.0 == n),

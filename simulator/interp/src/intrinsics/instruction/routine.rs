@@ -2,7 +2,7 @@
 //! shadows. Both the steps and the meaning of the call are made so.
 
 use svesim_lanes::float::{FloatBinary, FloatTernary};
-use svesim_lanes::{ElementSize, Format, VectorLength};
+use svesim_lanes::{ElementSize, Format, Primitive, VectorLength};
 use svesim_meaning::{Access, Bits, Call, Float, Function, Graph, Node, Place, Value};
 
 use super::operands::Operand;
@@ -129,9 +129,29 @@ impl Routine {
         })
     }
 
-    /// Gives all the results, one after another.
-    pub fn record(&self, around: &mut dyn Surroundings) -> Option<Shadowed> {
+    /// For each node, whether it is true in every lane if every predicate is.
+    fn follows_predicates(&self) -> Vec<bool> {
+        let mut holds: Vec<bool> = Vec::with_capacity(self.graph.nodes.len());
+        for (_, node) in &self.graph.nodes {
+            holds.push(match node {
+                Node::Read(place @ Place::P(_, size)) => self.args.iter().any(|it| {
+                    it.is_predicate() && it.is_in(*place) && it.shape.lanes >= self.vl.lanes(*size)
+                }),
+                Node::Pick(operands, _)
+                | Node::Apply(Function::Primitive(Primitive::And | Primitive::Or), operands) => {
+                    operands.iter().all(|it| holds[it.index()])
+                }
+                _ => false,
+            });
+        }
+        holds
+    }
+
+    /// Gives all the results, one after another. If `all_are_active`, it leaves out the merging.
+    pub fn record(&self, around: &mut dyn Surroundings, all_are_active: bool) -> Option<Shadowed> {
         let (kinds, mut results) = (around.kinds(), vec![None; self.results.len()]);
+        let holds = self.follows_predicates();
+        let holds = |it: &Value| all_are_active && holds[it.index()];
         let mut values: Vec<Option<Shadowed>> = Vec::with_capacity(self.graph.nodes.len());
         for ((own, node), &is_kept) in self.graph.nodes.iter().zip(&self.is_kept) {
             let of = |it: &Value| values[it.index()].expect("an operand has lanes");
@@ -145,6 +165,10 @@ impl Routine {
             };
             let (bits, lanes) = (own.width(), own.lanes());
             let value = match node {
+                _ if holds(own) => Value::from_fn(1, lanes, |_| 1).into(),
+                Node::Apply(Function::Choose, it) if holds(&it[0]) => {
+                    Shadowed::moved(&[of(&it[1])], &|it| it[0].splat(lanes))
+                }
                 Node::Constant(all) => Value::from_fn(bits, lanes, |lane| all[lane]).into(),
                 Node::Read(Place::Zt0) => around.read(Location::Zt0, bits, lanes),
                 Node::Read(place) => self.register(around, *place, *own, is_kept),

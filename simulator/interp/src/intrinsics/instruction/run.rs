@@ -1,6 +1,7 @@
 //! Runs a routine on slots, on ZA and on memory.
 //!
-//! It is compiled once for when nothing has a shadow, and again if something ever has.
+//! It is compiled for each case that it meets, so that shadows and inactive lanes cost nothing where
+//! there are none.
 
 use std::sync::{Arc, Mutex};
 
@@ -32,9 +33,10 @@ struct Recording<'a> {
 }
 
 impl Recording<'_> {
-    fn graph(mut self) -> Graph {
+    fn graph(mut self, all_are_active: bool) -> Graph {
         Graph::record(|| {
-            if let Some(Shadowed { value, shadow }) = self.routine.record(&mut self) {
+            if let Some(Shadowed { value, shadow }) = self.routine.record(&mut self, all_are_active)
+            {
                 value.write(Place::Value(0));
                 shadow.into_iter().for_each(|it| it.write(Place::Shadow(0)));
             }
@@ -96,9 +98,9 @@ pub(super) struct Step {
     results: Option<Slot>,
     /// With the index of its pointer.
     accessor: Option<(usize, Accessor)>,
-    /// By whether there are shadows, and then whether NaNs are open. A program holds the room that
-    /// it runs in, so each thread takes one.
-    idle: [[Mutex<Vec<Program>>; 2]; 2],
+    /// By whether there are shadows, whether NaNs are open, and whether all lanes are active. A
+    /// program holds the room that it runs in, so each thread takes one.
+    idle: [[[Mutex<Vec<Program>>; 2]; 2]; 2],
 }
 
 impl Step {
@@ -153,10 +155,15 @@ impl Step {
 
     fn attempt(&self, state: &mut State, has_shadows: bool) -> Result<(), Interruption> {
         let opens_nans = self.routine.gives_floats && state.choices.marks_open();
-        let idle = &self.idle[usize::from(has_shadows)][usize::from(opens_nans)];
+        let mut predicates =
+            self.routine.args.iter().zip(&self.args).filter(|it| it.0.is_predicate());
+        let all_are_active = predicates.all(|it| state.frame.all_true(*it.1));
+        let idle = &self.idle[usize::from(has_shadows)][usize::from(opens_nans)]
+            [usize::from(all_are_active)];
         let idle = || idle.lock().expect("nothing panics while it is held");
         let taken = idle().pop();
-        let record = || Recording { routine: &self.routine, has_shadows, opens_nans }.graph();
+        let record =
+            || Recording { routine: &self.routine, has_shadows, opens_nans }.graph(all_are_active);
         let mut program = taken.unwrap_or_else(|| Program::new(&record()));
         let ran =
             program.run(&mut Running { step: self, state, has_shadows, is_in_shadows: false });
