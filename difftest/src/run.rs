@@ -6,10 +6,11 @@ use std::io::Write;
 use rayon::prelude::*;
 use svesim_exec::signature::{Signature, in_range};
 use svesim_exec::{Conditions, Engine, Lengths, Refusal, Setup, describe, shared_za, show};
-use svesim_features::Features;
+use svesim_features::{Features, Mode};
 use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Temper};
 use svesim_interp::Aliasing;
+use svesim_interp::interface::Interface;
 use svesim_ir::Function;
 use svesim_load::File;
 use svesim_load::link::{self, Linked};
@@ -96,19 +97,19 @@ impl<'a> Job<'a> {
                 }
             }
         };
-        let mut lengths = options.vector_lengths()?;
-        lengths.retain(|&vl| in_range(&header, vl));
+        let svls = options.streaming_lengths()?;
+        let lengths = options.vector_lengths()?.into_iter().map(Lengths::alike);
+        let lengths = lengths.flat_map(|alike| match &svls[..] {
+            [] => vec![alike],
+            svls => svls.iter().map(|&streaming| Lengths { streaming, ..alike }).collect(),
+        });
+        let mode = Interface::of(&header.attributes).body_mode(Mode::Normal);
+        let lengths = Vec::from_iter(lengths.filter(|it| in_range(&header, it.of(mode))));
         if lengths.is_empty() {
             return Err(Error::usage(format!(
                 "the vscale_range of @{name} rules out every vscale that was asked for"
             )));
         }
-        let svls = options.streaming_lengths()?;
-        let lengths = lengths.into_iter().map(Lengths::alike).flat_map(|alike| match &svls[..] {
-            [] => vec![alike],
-            svls => svls.iter().map(|&streaming| Lengths { streaming, ..alike }).collect(),
-        });
-        let lengths = lengths.collect();
         let features = options.given_features()?.unwrap_or(Features::DEFAULT);
         Ok(Self { file, options, header, lengths, features, linked: link::link(&[file], true) })
     }

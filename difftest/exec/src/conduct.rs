@@ -71,17 +71,18 @@ fn places(text: &str) -> [u8; 3] {
         "write" => WRITE,
         _ => BOTH,
     };
-    let (mut default, mut arguments, mut inaccessible) = (0, None, None);
+    let (mut default, mut arguments, mut inaccessible, mut own) = (0, None, None, 0);
     for part in text.split(',') {
         match part.split_once(':').map(|(place, word)| (place.trim(), word)) {
             None => default = access(part),
             Some(("argmem", word)) => arguments = Some(access(word)),
             Some(("inaccessiblemem", word)) => inaccessible = Some(access(word)),
-            // `errno` and the target's own state lie in no object that a run has.
+            Some((place, word)) if place.starts_with("target_mem") => own |= access(word),
+            // `errno` lies in no object that a run has.
             Some(_) => {}
         }
     }
-    [arguments.unwrap_or(default), default, inaccessible.unwrap_or(default)]
+    [arguments.unwrap_or(default), default, inaccessible.unwrap_or(default) | own]
 }
 
 impl Handling {

@@ -35,7 +35,11 @@ pub struct SmeUse {
     pub reads_svl: bool,
     /// Whether some function of IR has one of SME's attributes.
     pub is_stated: bool,
-    /// Whether it reads TPIDR2_EL0 or commits a lazy save, and not by an attribute.
+    /// Whether those attributes need a processor with SME.
+    pub is_required: bool,
+    /// Whether it can tell if a caller has ZA on.
+    pub sees_za: bool,
+    /// Whether it uses TPIDR2_EL0 or commits a lazy save, and not by an attribute.
     pub manages_za: bool,
     /// Whether machine code sets or clears PSTATE.ZA.
     pub switches_za: bool,
@@ -55,6 +59,8 @@ impl SmeUse {
             let callees = calls.map(|it| Interface::of_callee(module, it));
             for it in callees.chain([Interface::of(&function.attributes)]) {
                 uses.is_stated |= it != Interface::PLAIN;
+                uses.is_required |= it.body_mode(Mode::Normal) == Mode::Streaming
+                    || it.sharing != Interface::PLAIN.sharing;
                 modes.extend(
                     it.mode.into_iter().chain(it.has_streaming_body.then_some(Mode::Streaming)),
                 );
@@ -69,7 +75,7 @@ impl SmeUse {
         }
         let entry = Interface::of(&functions[0].1.attributes).mode;
         uses.changes_mode = modes.iter().any(|&it| Some(it) != entry);
-        Self { is_used: uses.is_stated || uses.reads_svl, ..uses }
+        Self { is_used: uses.is_stated || uses.reads_svl, sees_za: uses.manages_za, ..uses }
     }
 
     /// Adds an instruction of this code.
@@ -78,8 +84,7 @@ impl SmeUse {
             (instruction.requires(), instruction.operation() == Operation::SwitchMode);
         let is_only =
             |part: &str| matches!(instruction.operands()[..], [Operand::Keyword(it)] if it == part);
-        let writes_svcr = instruction.operation() == Operation::WriteSystemRegister
-            && matches!(instruction.operands()[0], Operand::System(SystemRegister("SVCR")));
+        let writes_svcr = instruction.writes(SystemRegister::SVCR);
         let routine = match instruction.branch() {
             Branch::Call(Some(to)) | Branch::Always(to) => executable.sme_routine(to),
             _ => None,
@@ -87,9 +92,14 @@ impl SmeUse {
         self.changes_mode |= switches && !is_only("za") || writes_svcr;
         self.switches_za |= switches && !is_only("sm") || writes_svcr;
         self.manages_za |= instruction.reads(SystemRegister::TPIDR2_EL0)
+            || instruction.writes(SystemRegister::TPIDR2_EL0)
             || routine.is_some_and(|it| it == "__arm_za_disable" || it == "__arm_tpidr2_save");
         self.reads_svl |= requires.normal.is_some_and(|it| requires.za || it.has(Feature::Sme));
-        self.is_used |= self.changes_mode || self.switches_za || self.manages_za || self.reads_svl;
+        self.sees_za |= self.switches_za
+            || self.manages_za
+            || routine.is_some()
+            || instruction.reads(SystemRegister::SVCR);
+        self.is_used |= self.changes_mode || self.sees_za || self.reads_svl;
     }
 
     /// Whether a run that starts in this mode can see both lengths.

@@ -3,7 +3,7 @@
 use svesim_analysis::Survey;
 use svesim_exec::signature::Signature;
 use svesim_exec::{Conditions, Duties, Engine, Lengths, Pace, Refusal};
-use svesim_features::Features;
+use svesim_features::{Feature, Features, Mode};
 use svesim_interp::interface::Interface;
 use svesim_ir::Function;
 use svesim_load::Sides;
@@ -50,6 +50,9 @@ impl<'a> Pairing<'a> {
         let mut source = engine(0, &header.name, &conditions[0])?;
         conditions[1].may_be_dormant =
             source.sme.is_stated || signature.interface != Interface::PLAIN;
+        if source.sme.is_required || signature.mode == Mode::Streaming {
+            conditions[1].features = features[1].with(Feature::Sme);
+        }
         let mut target = engine(1, target_name, &conditions[1])?;
         take_stances(&mut source, &mut target);
         if comparison == Comparison::Refinement {

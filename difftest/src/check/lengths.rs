@@ -9,6 +9,7 @@ use svesim_lanes::VectorLength;
 use svesim_refine::Pair;
 
 use super::plan::{Obstacle, Plan, inconclusive};
+use super::refinement::callees;
 use crate::report::{Proof, VscaleReport};
 
 /// How far from the normal length the other streaming ones lie, as on Apple's M4.
@@ -22,11 +23,28 @@ pub(super) fn list(lengths: impl IntoIterator<Item = VectorLength>) -> String {
     vscales.join(",")
 }
 
+fn allows(function: &Function, vl: VectorLength) -> bool {
+    // The attribute also makes vscale a power of two.
+    let is_odd = function.attributes.vscale_range().is_some() && !vl.vscale().is_power_of_two();
+    in_range(function, vl) && !is_odd
+}
+
+/// Whether any of these functions may run at a length. Without any, nothing rules it out.
+fn is_open(functions: &[&Function], vl: VectorLength) -> bool {
+    functions.is_empty() || functions.iter().any(|it| allows(it, vl))
+}
+
 impl Plan<'_> {
-    fn allows(&self, header: &Function, vl: VectorLength) -> bool {
-        // The attribute also makes vscale a power of two.
-        let is_odd = header.attributes.vscale_range().is_some() && !vl.vscale().is_power_of_two();
-        in_range(header, vl) && !is_odd
+    /// The functions whose `vscale_range` speaks of the length in a mode: those whose bodies run in it.
+    fn bounding<'a>(&'a self, header: &'a Function, mode: Mode) -> Vec<&'a Function> {
+        let runs_in = |it: &Function| Interface::of(&it.attributes).body_mode(mode) == mode;
+        if runs_in(header) || self.needs_one_length(header) {
+            return vec![header];
+        }
+        let is_fixed = |it: &&Function| runs_in(it) && Interface::of(&it.attributes).mode.is_some();
+        let callees = Vec::from_iter(callees(&self.sides.source, header).filter(is_fixed));
+        // Where the normal length goes unseen, a report's vscale is the streaming one.
+        if callees.is_empty() && mode == Mode::Normal { vec![header] } else { callees }
     }
 
     /// Whether a side takes scalable values into the other mode, which needs one length for both.
@@ -51,9 +69,10 @@ impl Plan<'_> {
         asked: &[VectorLength],
         notes: &mut Vec<String>,
     ) -> Result<Vec<VectorLength>, Obstacle> {
-        let asked = asked.iter().filter(|vl| self.flags.vscales.contains(&vl.vscale()));
+        let asked = asked.iter().copied().filter(|vl| self.flags.vscales.contains(&vl.vscale()));
+        let bounding = self.bounding(header, Mode::Normal);
         let (mut lengths, excluded): (Vec<_>, Vec<_>) =
-            asked.partition(|&&vl| self.allows(header, vl));
+            asked.clone().partition(|&vl| is_open(&bounding, vl));
         if !excluded.is_empty() && !self.options.vscales.is_empty() {
             notes.push(format!(
                 "@{} is not run at vscale {}, which its vscale_range rules out",
@@ -62,7 +81,7 @@ impl Plan<'_> {
             ));
         }
         if let Some(target) = self.sides.target.ir_function(self.partner(&header.name))
-            && let Some(vl) = lengths.iter().find(|&&vl| !in_range(target, vl))
+            && let Some(vl) = asked.clone().find(|&vl| allows(header, vl) && !in_range(target, vl))
         {
             return Err(inconclusive(format!(
                 "the target's vscale_range rules out vscale {}, and the source's does not",
@@ -95,22 +114,27 @@ impl Plan<'_> {
             Some(mode) => vec![mode],
             None => vec![Mode::Normal, Mode::Streaming],
         };
+        let bounding = self.bounding(header, Mode::Streaming);
+        let possible = [1, 2, 4, 8, 16].into_iter().filter_map(VectorLength::from_vscale);
+        let possible = Vec::from_iter(possible.filter(|&it| is_open(&bounding, it)));
+        let nearest = |vscale: u32| {
+            possible.iter().copied().min_by_key(|it| it.vscale().ilog2().abs_diff(vscale.ilog2()))
+        };
         let mut all = Vec::new();
         for (alike, &mode) in
             normal.iter().flat_map(|&it| modes.iter().map(move |mode| (Lengths::alike(it), mode)))
         {
             let same = alike.streaming.vscale();
-            let mut vscales = match sides.iter().any(|it| it.sme.has_two_lengths(mode)) {
-                true => vec![(same / RATIO).max(1), same, (same * RATIO).min(16)],
+            let vscales = match sides.iter().any(|it| it.sme.has_two_lengths(mode)) {
+                true => vec![(same / RATIO).max(1), same, same * RATIO],
                 false => vec![same],
             };
-            vscales.dedup();
-            let usual = Vec::from_iter(vscales.into_iter().filter_map(VectorLength::from_vscale));
-            let is_possible = |&svl: &VectorLength| {
-                svl == alike.normal
-                    || !needs_one
-                        && self.allows(header, svl)
-                        && self.flags.vscales.contains(&svl.vscale())
+            let mut usual = Vec::from_iter(vscales.into_iter().filter_map(nearest));
+            usual.dedup();
+            let is_possible = |svl: &VectorLength| {
+                possible.contains(svl)
+                    && (*svl == alike.normal
+                        || !needs_one && self.flags.vscales.contains(&svl.vscale()))
             };
             let streaming = if given.is_empty() { &usual } else { &given };
             let streaming = streaming.iter().copied().filter(is_possible);

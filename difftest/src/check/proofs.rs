@@ -164,9 +164,7 @@ impl Plan<'_> {
             ),
             (
                 signature.shared.is_empty()
-                    && [source, &pair.target]
-                        .iter()
-                        .any(|it| it.sme.switches_za || it.sme.manages_za),
+                    && [source, &pair.target].iter().any(|it| it.sme.sees_za),
                 "it is called with ZA off",
             ),
             (source.uses_globals(), "globals lie where svesim has put them"),

@@ -77,7 +77,10 @@ fn union(a: Features, b: Features) -> Features {
 }
 
 /// The functions with a body that a function of IR leads to by name.
-fn callees<'a>(file: &'a File, header: &Function) -> impl Iterator<Item = &'a Function> {
+pub(super) fn callees<'a>(
+    file: &'a File,
+    header: &Function,
+) -> impl Iterator<Item = &'a Function> + use<'a> {
     let (mut all, mut seen) =
         (Vec::from_iter(file.ir_function(&header.name)), FxHashSet::default());
     let mut next = 0;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim_analysis::{Graph, Survey};
 use svesim_exec::{Engine, Place};
+use svesim_interp::interface::Sharing;
 use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
 use svesim_trials::{Evidence, Trials};
@@ -87,7 +88,10 @@ pub(crate) fn overall_doubt(
     if is_vacuous(all) {
         return None;
     }
-    if tally.compared * OUTPUT_SHARE < tally.open {
+    // A function may well write one slice of the ZA that it hands back.
+    let may_be_part =
+        tally.compared > 0 && pair.signature.interface.sharing.contains(&Sharing::Out);
+    if tally.compared * OUTPUT_SHARE < tally.open && !may_be_part {
         return Some("nearly all of the source's output has several legal values".into());
     }
     if let Some(doubt) = fast_math_doubt(pair, all) {
@@ -159,6 +163,8 @@ pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) 
     });
     for (at, missed) in missed.iter_mut().enumerate() {
         let is_excluded = *missed && is_protected && graph.only_reports_smashing(target, at)
+            // Unknown callees commit lazy saves, but those in the file may never do so.
+            || *missed && pair.source.sme.is_stated && target.calls_in(at, "__arm_tpidr2_restore")
             || all.iter().any(|it| it.evidence.excluded.contains(&at))
             || target.external_owner(&target.blocks[at]).is_some_and(|it| callees.contains(it));
         *missed &=

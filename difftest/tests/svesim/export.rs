@@ -44,7 +44,7 @@ fn kinds(file: &str) -> [String; 2] {
 fn run(export: &Export, target: Option<&Path>) -> (i32, String) {
     let mut script = Command::new("sh");
     script.arg(export.folder.join("run.sh")).args(target).current_dir(&export.folder);
-    script.env("QEMU", format!("{} -cpu max", qemu().get_program().display()));
+    script.env("QEMU", format!("{} -cpu max,sme_fa64=off", qemu().get_program().display()));
     for (name, tool) in
         [("LLC", "llc"), ("LLVM_MC", "llvm-mc"), ("OBJCOPY", "llvm-objcopy"), ("CLANG", "clang")]
     {

@@ -77,7 +77,7 @@ impl Executable {
             }
             let runnable = instruction.filter(|_| !vacancies.contains_key(&at));
             let (op, needs) = runnable.map_or((VACANT, Requires::BASE), |it| {
-                (crate::stack::operation(&it), it.requires())
+                (crate::stack::operation(&it), it.requires_to_run())
             });
             ops.push(op);
             requires.push(needs);

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use svesim_interp::interface::{Interface, Storage};
 use svesim_ir::{CastOp, ConstKind, Op, Value};
 use svesim_memory::{Memory, Stop, is_heap, is_stack};
 
@@ -136,6 +137,29 @@ impl Audit<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// ZA and ZT0 are inaccessible memory too, where a caller shares them.
+    pub(super) fn judge_use_of_za(&self, intrinsic: &str) -> Result<(), Stop> {
+        let Some(((frame, original), storage)) = self.entry().zip(Storage::of_intrinsic(intrinsic))
+        else {
+            return Ok(());
+        };
+        let is_shared = |it: &Frame| {
+            Interface::of(&it.function.attributes).sharing[storage as usize].is_shared()
+        };
+        let own = &intrinsic["aarch64.sme.".len()..];
+        let only_reads = ["read.", "readq.", "st", "luti"].iter().any(|it| own.starts_with(it));
+        let (access, verb) = if only_reads { (READ, "read") } else { (WRITE, "write") };
+        if original.inaccessible & !frame.claims.inaccessible & access == 0
+            || !self.frames.iter().all(is_shared)
+        {
+            return Ok(());
+        }
+        let (storage, name) = (storage.name().to_uppercase(), &frame.function.name);
+        broken(format!(
+            "{verb}s {storage}, though @{name} promises not to {verb} inaccessible memory"
+        ))
     }
 
     pub(super) fn note_invariant_use(&mut self, is_load: bool, addresses: &Range<u64>) {

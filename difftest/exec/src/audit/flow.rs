@@ -117,6 +117,7 @@ impl<'a> Audit<'a> {
             {
                 return Ok(());
             }
+            call.intrinsic().map(|it| self.judge_use_of_za(it)).transpose()?;
         }
         if let Some(frame) =
             self.frames.iter().find(|it| !it.claims.syncs).filter(|_| synchronises(&inst.op))

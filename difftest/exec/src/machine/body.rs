@@ -36,7 +36,7 @@ impl MachineBody<'_> {
 
     /// Whether an instruction is legal in this mode, with PSTATE.ZA set or not.
     pub fn allows(&self, instruction: &Instruction, (mode, za): (Mode, bool)) -> bool {
-        let requires = instruction.requires();
+        let requires = instruction.requires_to_run();
         requires.is_met(self.features, mode) && (za || !requires.za)
     }
 

@@ -149,8 +149,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn unknown_call(&mut self, call: &Call) -> Compiled<Vec<Slot>> {
         // No body will apply what the declaration says of its parameters.
         let declared = call.name().and_then(|name| self.environment.module.function(name));
-        declared.map(|it| same_convention(call, it)).transpose()?;
         self.hold_to_interface(call, Interface::of_callee(self.environment.module, call))?;
+        declared.map(|it| same_convention(call, it)).transpose()?;
         let mut call = call.clone();
         for (arg, param) in call.args.iter_mut().zip(declared.iter().flat_map(|it| &it.params)) {
             arg.attributes.own.extend(param.attributes.iter().cloned());

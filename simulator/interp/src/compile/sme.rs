@@ -1,7 +1,7 @@
 //! Calls between SME's interfaces, and the intrinsics that manage ZA by hand.
 
 use svesim_features::{Feature, Mode, Requires};
-use svesim_ir::{Call, Callee};
+use svesim_ir::{Call, Callee, CallingConv};
 use svesim_memory::Stop;
 
 use super::{Compiled, Compiler, Refusal, unsupported};
@@ -50,14 +50,24 @@ impl Compiler<'_> {
             let what = format!("calls {name} with SME attributes that are not its own");
             return Err(Refusal::Stop(Stop::Undecided(what)));
         }
+        let inside = environment.within(callee);
+        let defined = call.name().and_then(|it| environment.module.function(it));
+        let range =
+            defined.filter(|it| !it.blocks.is_empty()).and_then(|it| it.attributes.vscale_range());
+        if let Some((least, most)) = range.filter(|_| inside.mode != environment.mode)
+            && !(least..=most.unwrap_or(u32::MAX)).contains(&inside.vl.vscale())
+        {
+            return refused(format!("calls {name} at a length that its vscale_range rules out"));
+        }
         // It is enough that the mode may change, as from a compatible function.
         let (ours, theirs) = (own.fixed_body_mode(), [callee.mode, callee.fixed_body_mode()]);
         let may_switch =
             theirs.iter().any(|&it| it.is_some() && it != ours) && !environment.is_mode_forced;
         let types = call.args.iter().map(|it| self.function.type_of(&it.value));
-        if (may_switch || environment.within(callee).vl != environment.vl)
+        if (may_switch || inside.vl != environment.vl)
             && environment.nsvl != environment.svl
-            && types.chain([&self.inst().ty]).any(|it| it.is_scalable())
+            && (call.calling_conv == CallingConv::SveVectorPcs
+                || types.chain([&self.inst().ty]).any(|it| it.is_scalable()))
         {
             return refused(format!(
                 "passes a scalable value to or from {name}, at another length"

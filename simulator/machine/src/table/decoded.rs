@@ -278,6 +278,19 @@ impl Instruction {
             && matches!(self.operands()[..], [_, Operand::System(read)] if read == register)
     }
 
+    pub fn writes(&self, register: SystemRegister) -> bool {
+        self.operation() == Operation::WriteSystemRegister
+            && matches!(self.operands()[..], [Operand::System(written), _] if written == register)
+    }
+
+    /// What a processor must have. LLVM assembles the uses of SVCR for any, since code may guard them.
+    pub fn requires_to_run(&self) -> Requires {
+        let uses_svcr = self.operation() == Operation::SwitchMode
+            || self.reads(SystemRegister::SVCR)
+            || self.writes(SystemRegister::SVCR);
+        if uses_svcr { self.requires().and(svesim_features::Feature::Sme) } else { self.requires() }
+    }
+
     /// The size in memory of each element that it transfers. `None` if there are no elements, as
     /// when all of a Z or P register is transferred.
     pub fn memory_size(&self) -> Option<ElementSize> {

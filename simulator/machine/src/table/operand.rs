@@ -145,6 +145,7 @@ pub struct SystemRegister(pub &'static str);
 
 impl SystemRegister {
     pub const FPSR: Self = Self("FPSR");
+    pub const SVCR: Self = Self("SVCR");
     pub const TPIDR_EL0: Self = Self("TPIDR_EL0");
     pub const TPIDR2_EL0: Self = Self("TPIDR2_EL0");
 }

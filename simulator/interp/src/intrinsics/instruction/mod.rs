@@ -46,7 +46,12 @@ impl Compiler<'_> {
             call.results.first().map(|it| self.slot(Shape { lanes: count * it.lanes, ..*it }));
         let (mark, step) =
             (self.mark(), run::Step::new(routine.clone(), args.clone(), whole, accessor));
-        self.emit_fallible(move |state| step.run(state));
+        // One step each would let a run at a long length take minutes.
+        let work = vl.bytes() * if name.contains("mop") { vl.bytes() / 8 } else { 1 };
+        self.emit_fallible(move |state| {
+            state.spend(work as u64 / 8)?;
+            step.run(state)
+        });
         self.means_anything(mark, (whole, &args), move |terms| {
             meaning::define(&routine, terms, accessor)
         });
