@@ -44,6 +44,8 @@ const ILLEGAL: &str = "the target uses an instruction that its features or mode 
 const FIRST_FAULT: &str = "each CPU chooses how far a first-faulting load reads";
 const BELOW_SP: &str =
     "the target uses memory below sp, and the driver sends no signal to spoil that";
+const RETAKEN: &str = "the target may have left its saved registers below sp for a time, and the driver \
+    sends no signal to spoil those";
 const UNSEEN: &str = "the driver cannot see volatile accesses or floating-point exceptions";
 const AT_A_CALL: &str = "the driver does not look at the floating-point environment at a call";
 const LESS_USEFUL: &str =
@@ -194,12 +196,14 @@ impl<'a> Scene<'a> {
             || trial.args.iter().flat_map(|it| &it.shadow).any(|&it| it != 0);
         let is_idle_access = scene.guard.as_ref().is_some_and(|it| it.readable)
             || matches!(&scene.stop, Some(Stop::Fault(it)) if it.access == Access::Read);
+        let has_breach = last.result.as_ref().is_ok_and(|it| it.breach.is_some());
         let others = [
             (has_poison && caveat != Some(POISON_ONLY), POISON_INPUT),
             (chooses && caveat.is_none() && !are_peers, CHOICE),
             (is_idle_access && pair.target.ir().is_some(), DROPPED),
             (usage.speculated, FIRST_FAULT),
             (memory.went_below_stack(), BELOW_SP),
+            (has_breach && memory.has_retaken_stack(), RETAKEN),
         ];
         let others = others.into_iter().filter(|it| it.0).map(|it| it.1);
         let others = others.chain(scene.world.caveats()).chain(obstacles(judge, &scene.world));

@@ -16,6 +16,8 @@ pub(super) struct Floor {
     red_zone: Option<u64>,
     address: u64,
     pub crossed: bool,
+    has_risen: bool,
+    has_rebounded: bool,
     trespass: Option<(Access, u64)>,
 }
 
@@ -60,8 +62,10 @@ impl Memory {
         let lost = self.floor.address..sp - red_zone;
         self.floor.address = lost.end;
         if lost.is_empty() {
+            self.floor.has_rebounded |= self.floor.has_risen && lost.end < lost.start;
             return;
         }
+        self.floor.has_risen = true;
         let mut scrub = |index: u32| {
             let page = &mut self.pages[index as usize];
             let range = page.clip(&lost);
@@ -87,6 +91,11 @@ impl Memory {
     /// The first access below the floor since this was last asked, and how far below SP it was.
     pub fn take_trespass(&mut self) -> Option<(Access, u64)> {
         self.floor.trespass.take()
+    }
+
+    /// Whether this run has given up some stack, and then taken some again.
+    pub fn has_retaken_stack(&self) -> bool {
+        self.floor.has_rebounded
     }
 
     /// Whether this run has accessed the stack below its floor.
