@@ -166,7 +166,9 @@ fn a_campaign_goes_on_after_signals_and_a_full_disk() {
         "echo >> gate; while [ -e limit ] && [ $(wc -l < gate) -gt $(cat limit) ]; do sleep 1; done
          exec sed 's/ sext / zext /'",
     );
-    let fuzz = format!("fuzz {with} --timeout 1h --programs 40");
+    // With these kinds, a finding is saved before the second signal.
+    let kinds = "extracts,frames,intrinsics,loops,masks,shuffles,vectors";
+    let fuzz = format!("fuzz {with} --kind {kinds} --timeout 1h --programs 40");
     let calls = || std::fs::read(place.path("gate")).map_or(0, |text| text.len());
     let whole = place.outcome(place.json(&format!("{fuzz} --out whole")));
     let third = calls() / 3;
