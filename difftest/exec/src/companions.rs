@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use svesim_interp::interface::Storage;
 use svesim_ir::{Function, Op, Value};
 use svesim_load::is_external;
 use svesim_machine::Branch;
@@ -58,6 +59,8 @@ impl<'a> Engine<'a> {
                                 name.starts_with("mem")
                                     || name.ends_with("trap")
                                     || name == "invariant.start"
+                                    || function.attributes.has("memory")
+                                        && Storage::of_intrinsic(name).is_some()
                                     || has_locals && call.tail.is_some()
                                     || call.args.iter().any(|it| is_pointer(&it.value))
                                         && (call

@@ -88,7 +88,9 @@ fn added_promise(pair: &Pair, target: &Function) -> Option<String> {
         return Some(format!("a target with `!{kind}`"));
     }
     let keeps = !lets_out && !theirs.iter().any(compares_pointers);
-    let allowed = [&OF_ACCESSES[..], if keeps { &OF_CAPTURES } else { &[] }].concat();
+    // Uses of ZA are not among those accesses.
+    let of_accesses = if pair.signature.shared.is_empty() { &OF_ACCESSES[..] } else { &[] };
+    let allowed = [of_accesses, if keeps { &OF_CAPTURES } else { &[] }].concat();
     let places = |it: &'_ Function| -> Vec<Attributes> {
         it.params
             .iter()
