@@ -103,7 +103,7 @@ fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
 #[test]
 fn our_own_chain_agrees_and_every_pass_fires() {
     let place = Place::new();
-    let summary = place.json("fuzz --programs 400 --no-prove");
+    let summary = place.json("fuzz --programs 400 --no-prove --vscale 1,8");
     assert!(findings(&summary).is_empty(), "{summary}");
     assert!(summary["agree"].as_u64().unwrap() >= 360, "{summary}");
     let passes = summary["passes"].as_object().unwrap();
@@ -307,7 +307,8 @@ fn most_programs_reach_a_verdict_through_opt_and_llc() {
     let place = Place::new();
     for (tool, flags) in [("opt", "-S -passes=instcombine"), ("llc", "")] {
         let tool = svesim_oracle::llvm(tool).get_program().to_string_lossy().into_owned();
-        let summary = place.json(&format!("fuzz --with '{tool} {flags}' --programs 100"));
+        let summary =
+            place.json(&format!("fuzz --with '{tool} {flags}' --programs 100 --vscale 1,4"));
         let verdicts = ["agree", "differ"].map(|it| summary[it].as_u64().unwrap());
         assert!(verdicts[0] + verdicts[1] >= 90, "{summary}");
     }
