@@ -33,7 +33,9 @@ impl Transcript {
         let mut all = Vec::new();
         for (index, args) in &self.passed {
             let Some(Event { sight, prototype, .. }) = source.get(*index) else { continue };
-            for (at, (ours, theirs)) in sight.values.iter().zip(args).enumerate() {
+            // Shared ZA follows the parameters.
+            let given = sight.values.iter().zip(args).take(prototype.params.len());
+            for (at, (ours, theirs)) in given.enumerate() {
                 if is_number(ours) && sight.padding.iter().all(|it| it.0 != at) {
                     let open = (0..ours.shape.lanes).filter(|&it| ours.shadow[it] & OPEN != 0);
                     all.extend(open.map(|it| (*index, prototype.params[at], it, theirs.get(it))));
