@@ -71,8 +71,9 @@ pub fn others(folder: &Path) -> Result<Vec<Row>> {
 pub fn sme(folder: &Path) -> Result<Vec<Row>> {
     let source = corpus().join("programs/sme_kernels.c");
     let names = names(&source)?;
-    let assembly = compile_from(&source, folder, &["-S", "-march=armv9-a+sme2"], "sme.s")?;
-    let guest = link_assembly(folder, &assembly, &names)?;
+    let march = "-march=armv9-a+sme2";
+    let assembly = compile_from(&source, folder, &["-S", march], "sme.s")?;
+    let guest = link_assembly(folder, &assembly, &[march], &names)?;
     let columns = VSCALES.map(|vscale| format!("{:>9}", format!("vs {vscale}"))).concat();
     println!("  {:14}{columns}", "times QEMU's");
     let mut race = Race::default();
@@ -239,12 +240,19 @@ fn driver(folder: &Path, names: &[String]) -> Result<PathBuf> {
 }
 
 fn link_guest(folder: &Path, source: &Path, names: &[String]) -> Result<PathBuf> {
-    link_assembly(folder, &compile_from(source, folder, &["-S"], "guest.s")?, names)
+    link_assembly(folder, &compile_from(source, folder, &["-S"], "guest.s")?, &[], names)
 }
 
-fn link_assembly(folder: &Path, assembly: &Path, names: &[String]) -> Result<PathBuf> {
+fn link_assembly(
+    folder: &Path,
+    assembly: &Path,
+    flags: &[&str],
+    names: &[String],
+) -> Result<PathBuf> {
     let (main, guest) = (driver(folder, names)?, folder.join("guest"));
-    cost(clang().args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, assembly]))?;
+    cost(
+        clang().args(flags).args(["-static", "-fuse-ld=lld", "-o"]).args([&guest, &main, assembly]),
+    )?;
     Ok(guest)
 }
 
