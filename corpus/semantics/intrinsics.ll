@@ -220,10 +220,10 @@ define i32 @unknown(i32 %a, i32 %b) {
   ret i32 %r
 }
 
-; run: <1>, <2> -> unsupported: llvm.aarch64.sve.expand
-define <vscale x 2 x i64> @unknown_sve(<vscale x 2 x i1> %a, <vscale x 2 x i64> %b) {
-  %r = call <vscale x 2 x i64> @llvm.aarch64.sve.expand.nxv2i64(<vscale x 2 x i1> %a, <vscale x 2 x i64> %b)
-  ret <vscale x 2 x i64> %r
+; run: <2> -> unsupported: llvm.aarch64.sve.fp8.cvt1
+define <vscale x 8 x half> @unknown_sve(<vscale x 16 x i8> %a) {
+  %r = call <vscale x 8 x half> @llvm.aarch64.sve.fp8.cvt1.nxv8f16(<vscale x 16 x i8> %a)
+  ret <vscale x 8 x half> %r
 }
 
 ; LLVM turns `ptest(r, r)` into `ptest(pg, r)`, so `r` must be poison wherever `pg` is.

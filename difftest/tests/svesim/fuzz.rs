@@ -103,7 +103,7 @@ fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
 #[test]
 fn our_own_chain_agrees_and_every_pass_fires() {
     let place = Place::new();
-    let summary = place.json("fuzz --programs 400 --no-prove --vscale 1,8");
+    let summary = place.json("fuzz --programs 400 --no-prove");
     assert!(findings(&summary).is_empty(), "{summary}");
     assert!(summary["agree"].as_u64().unwrap() >= 360, "{summary}");
     let passes = summary["passes"].as_object().unwrap();
