@@ -7,6 +7,7 @@
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use same_file::Handle;
 
@@ -23,7 +24,16 @@ impl Lock {
 
     /// For a whole campaign, which nobody should wait for: the error is then `WouldBlock`.
     pub fn for_campaign(folder: &Path) -> io::Result<Self> {
-        Self::take(folder.join(".svesim-campaign"), File::try_lock)
+        Self::take(folder.join(".svesim-campaign"), |file| {
+            // A compiler that a killed campaign was starting holds the lock until its `exec`.
+            for _ in 0..20 {
+                match file.try_lock() {
+                    Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(50)),
+                    other => return other,
+                }
+            }
+            file.try_lock()
+        })
     }
 
     fn take(path: PathBuf, lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<Self> {
