@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim_analysis::{Graph, Survey};
 use svesim_exec::{Engine, Place};
-use svesim_interp::interface::Sharing;
+use svesim_interp::interface::{Sharing, intrinsics};
 use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
 use svesim_trials::{Evidence, Trials};
@@ -75,6 +75,21 @@ fn is_vacuous(evidence: &Evidence) -> bool {
     evidence.used.contains(vacuous_source::RULE.name) && evidence.tally.compared == 0
 }
 
+/// It is zero where ZA is shared, and a function's own once its entry block has set it.
+fn reads_callers_tpidr2(pair: &Pair) -> bool {
+    let reads = |function: &svesim_ir::Function| {
+        let has_get = intrinsics(function).any(|it| it.0 == "aarch64.sme.get.tpidr2");
+        let first = function.block_ids().take(1).flat_map(|it| function.block_insts(it));
+        let mut names = first.filter_map(|(_, inst)| match &inst.op {
+            svesim_ir::Op::Call(call) => call.intrinsic(),
+            _ => None,
+        });
+        has_get && names.find(|it| it.ends_with(".tpidr2")) != Some("aarch64.sme.set.tpidr2")
+    };
+    let mut sides = [&pair.source, &pair.target].into_iter().filter(|it| it.sme.manages_za);
+    pair.signature.shared.is_empty() && sides.any(|it| it.functions().iter().any(|it| reads(it.1)))
+}
+
 /// Why a function that agrees at every vscale has still not been compared well enough.
 /// `all` holds the evidence of all vscales. With `pinned` arguments, missing a block is expected.
 /// `needles` are the blocks, by side, that need a value which nothing came near.
@@ -85,6 +100,9 @@ pub(crate) fn overall_doubt(
     pinned: bool,
 ) -> Option<String> {
     let tally = all.tally;
+    if reads_callers_tpidr2(pair) {
+        return Some("IR reads its caller's TPIDR2_EL0, and is never run with a lazy save".into());
+    }
     if is_vacuous(all) {
         return None;
     }
