@@ -50,7 +50,7 @@ mod run;
 mod transform;
 
 pub use blame::blame;
-pub use check::{check, check_pairs, check_passes, sweep};
+pub use check::{Pairs, check, check_pairs, check_passes, pairs, sweep};
 pub use compiler::Compiler;
 pub use export::{Export, Exported, export};
 pub use findings::{replay, replay_with};
@@ -59,13 +59,13 @@ pub use lit::{Lit, lit};
 pub use options::{Options, Proving, StepLimit};
 pub use program::Program;
 pub use progress::Progress;
-pub use reduce::{Reduced, reduce};
+pub use reduce::{Reduced, reduce, reduce_with};
 pub use report::{
     Blame, Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, LitCommand, LitReport,
     LitTest, LitVerdict, Location, NamedValue, Outcome, Proof, Remark, Report, Run, RunReport,
     Stage, Verdict, VscaleReport,
 };
 pub use run::{run, trace};
-pub use svesim_tools::{Destination, Error, ErrorKind};
+pub use svesim_tools::{Build, Destination, Error, ErrorKind};
 
 pub use transform::{Transformed, transform};

@@ -57,10 +57,13 @@ pub enum Proving {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The functions to take, without `@`. Empty means all.
+    /// The functions to take, without `@`. Empty means all. One of C++ may be given as its symbol,
+    /// or as `f`, `ns::f` or `f(int)`.
     pub functions: Vec<String>,
     /// The name that the one function being checked has in the target, if it is another.
     pub target_function: Option<String>,
+    /// Patterns such as `*_c=*_sve`, or two names. If there are any, only those pairs are checked.
+    pub pairs: Vec<String>,
     /// From 1 to 16. Empty means 1, 2, 4, 8 and 16. They are cut to a function's `vscale_range`.
     pub vscales: Vec<u32>,
     /// Streaming lengths in the same unit, each a power of two. Empty means the normal length, and
@@ -109,6 +112,7 @@ impl Default for Options {
         Self {
             functions: Vec::new(),
             target_function: None,
+            pairs: Vec::new(),
             vscales: Vec::new(),
             svls: Vec::new(),
             trials: 256,
@@ -205,6 +209,30 @@ impl Options {
         self.functions.iter().map(|name| name.strip_prefix('@').unwrap_or(name))
     }
 
+    /// With a symbol for each name of C++.
+    pub(crate) fn with_symbols(&self, source: &File, target: Option<&File>) -> Result<Self, Error> {
+        let functions = self.function_names().map(|it| Ok(source.symbol_for(it)?.to_owned()));
+        let partner = self.target_function.as_ref().zip(target).map(|(name, target)| {
+            target.symbol_for(name.strip_prefix('@').unwrap_or(name)).map(str::to_owned)
+        });
+        Ok(Self {
+            functions: functions.collect::<Result<_, Error>>()?,
+            target_function: partner.transpose()?.or(self.target_function.clone()),
+            ..self.clone()
+        })
+    }
+
+    /// Those that are named, or else those of the file itself.
+    pub(crate) fn wanted_functions<'a>(&'a self, file: &'a File) -> Vec<&'a str> {
+        match self.functions.is_empty() {
+            false => self.function_names().collect(),
+            true if file.is_archive() => {
+                file.all_functions().iter().map(|it| &*it.symbol).collect()
+            }
+            true => file.definitions().iter().map(|it| it.name).collect(),
+        }
+    }
+
     /// The functions that the options name, which `file` must define.
     pub(crate) fn named_functions(&self, file: &File) -> Result<Vec<&str>, Error> {
         Self::defined(self.function_names(), file)
@@ -218,7 +246,7 @@ impl Options {
         let mut names: Vec<&str> = Vec::new();
         for name in named {
             if !file.defines(name) {
-                let defined: Vec<_> = file.definitions().iter().map(|it| it.name).collect();
+                let defined: Vec<_> = file.all_functions().iter().map(|it| it.whole()).collect();
                 let defined = if defined.is_empty() {
                     "none".to_owned()
                 } else {
@@ -260,8 +288,9 @@ impl Options {
 
     /// The flags that repeat one vscale of one function, if it has to be named.
     pub(crate) fn flags(&self, function: Option<&str>, vscales: &str) -> String {
-        let mut words: Vec<(&str, String)> =
-            function.map(|name| ("--function", name.to_owned())).into_iter().collect();
+        let is_paired = !self.pairs.is_empty();
+        let mut words = Vec::from_iter(self.pairs.iter().map(|it| ("--pair", it.clone())));
+        words.extend(function.filter(|_| !is_paired).map(|name| ("--function", name.to_owned())));
         words.push(("--vscale", vscales.to_owned()));
         let svls = Vec::from_iter(self.svls.iter().map(u32::to_string));
         words.extend((!svls.is_empty()).then(|| ("--svl", svls.join(","))));
@@ -274,7 +303,12 @@ impl Options {
             StepLimit::Steps(steps) => Some(("--max-steps", steps.to_string())),
             StepLimit::None => Some(("--max-steps", "none".to_owned())),
         });
-        words.extend(self.target_function.iter().map(|name| ("--target-function", name.clone())));
+        words.extend(
+            self.target_function
+                .iter()
+                .filter(|_| !is_paired)
+                .map(|name| ("--target-function", name.clone())),
+        );
         words.extend(self.features.iter().map(|list| ("--features", list.clone())));
         words.extend(self.signature.iter().map(|text| ("--signature", text.clone())));
         words.extend(self.args.iter().map(|arg| ("--arg", arg.clone())));

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 use svesim_generator::{Interest, Language};
+use svesim_tools::Build;
 use svesim_tools::Error;
 use svesim_tools::words::{count, gist};
 
@@ -227,12 +228,27 @@ pub fn reduce(
     options: &Options,
     stop: &AtomicBool,
 ) -> Result<Reduced, Error> {
+    reduce_with(path, &Build::default(), compiler, options, stop)
+}
+
+/// Like [`reduce`], with the flags that make IR of a file of C or C++.
+pub fn reduce_with(
+    path: impl AsRef<Path>,
+    build: &Build,
+    compiler: Option<&Compiler>,
+    options: &Options,
+    stop: &AtomicBool,
+) -> Result<Reduced, Error> {
     let path = path.as_ref();
     let refusal = |why: &str| Error::usage(format!("{} cannot be reduced: {why}", path.display()));
     let saved = path.is_dir().then(|| Saved::open(path)).transpose()?;
     let (source, options) = match &saved {
         Some(saved) => (saved.program("src")?, saved.aim(options)?),
-        None => (Program::open(path)?, options.clone()),
+        None => {
+            let source = Program::open_with(path, build)?;
+            let options = options.with_symbols(&source.0, None)?;
+            (source, options)
+        }
     };
     if source.0.module().is_none() {
         return Err(refusal("it is machine code, and only IR and MIR are"));

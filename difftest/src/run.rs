@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use rayon::prelude::*;
+use std::sync::Arc;
 use svesim_exec::signature::{Signature, in_range};
 use svesim_exec::{Conditions, Engine, Lengths, Refusal, Setup, describe, shared_za, show};
 use svesim_features::{Features, Mode};
@@ -14,6 +15,8 @@ use svesim_interp::interface::Interface;
 use svesim_ir::Function;
 use svesim_load::File;
 use svesim_load::link::{self, Linked};
+use svesim_load::names::demangled_within;
+use svesim_load::{Wanted, bind_alone};
 use svesim_memory::{Bounds, Cause, Effects, Memory, Stop};
 use svesim_refine::allowances::red_zone;
 use svesim_tools::words::clip;
@@ -31,7 +34,8 @@ const DEFAULT_STEPS: u64 = 100_000_000;
 /// Pointers that `options.args` leaves out get generated objects. Machine code with no signature
 /// takes integers in X0 to X7, and its result is X0.
 pub fn run(program: &Program, options: &Options) -> Result<RunReport, Error> {
-    let job = Job::new(&program.0, options)?;
+    let (file, options) = &bound(program, options)?;
+    let job = Job::new(file, options)?;
     let runs = match job.lengths[..] {
         [vl] => vec![job.run(vl, None)],
         _ => {
@@ -47,10 +51,18 @@ pub fn trace(
     options: &Options,
     out: &mut dyn Write,
 ) -> Result<RunReport, Error> {
-    let job = Job::new(&program.0, options)?;
+    let (file, options) = &bound(program, options)?;
+    let job = Job::new(file, options)?;
     Ok(RunReport::new(
         job.lengths.iter().map(|&vl| job.run(vl, Some(out))).collect::<Result<_, _>>()?,
     ))
+}
+
+/// With what it needs of the files that it is linked with.
+fn bound(program: &Program, options: &Options) -> Result<(Arc<File>, Options), Error> {
+    let options = options.with_symbols(&program.0, None)?;
+    let names = options.wanted_functions(&program.0);
+    Ok((bind_alone(&program.0, Wanted { names: &names, is_whole: true })?, options))
 }
 
 struct Job<'a> {
@@ -67,11 +79,15 @@ impl<'a> Job<'a> {
         let mut names = options.named_functions(file)?;
         if names.is_empty() {
             names = file.definitions().iter().map(|it| it.name).collect();
+            names.retain(|it| !file.has_pulled(it));
         }
         let [name] = names[..] else {
             return Err(Error::usage(match names.len() {
                 0 => format!("{} defines no function", file.name),
-                _ => format!("name one function with --function: {}", clip(&names.join(", "), 200)),
+                _ => format!(
+                    "name one function with --function: {}",
+                    clip(&demangled_within(&names.join(", ")), 200)
+                ),
             }));
         };
         let header = match (file.ir_function(name), options.given_signature()?) {
@@ -261,7 +277,12 @@ fn traced(
                 None => {
                     let number = engine.line(place);
                     let text = lines.get((number as usize).wrapping_sub(1)).unwrap_or(&"");
-                    format!("{number:6}  {:48}", engine.file.tidy(text))
+                    let (file, number) = engine.file.place(number);
+                    let place = match file == engine.file.name {
+                        true => number.to_string(),
+                        false => format!("{file}:{number}"),
+                    };
+                    format!("{place:>6}  {:48}", engine.file.tidy(text))
                 }
             };
             values.iter().for_each(|(name, value)| _ = write!(line, "  {name} = {value}"));

@@ -72,6 +72,7 @@ pub fn transform(
     passes: &[impl AsRef<str>],
     options: &Options,
 ) -> Result<Transformed, Error> {
+    let options = &options.with_symbols(&program.0, None)?;
     let (mut chain, mut remarks) =
         (Chain::new(program, options.named_functions(&program.0)?, options)?, Vec::new());
     for pass in find_passes(passes)? {

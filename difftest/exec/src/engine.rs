@@ -6,7 +6,7 @@ use svesim_interp::interface::Interface;
 use svesim_interp::{Environment, FastMath, Site, Stance};
 use svesim_ir::Op;
 use svesim_lanes::{ElementSize, VectorLength};
-use svesim_load::{Code, File, ir_error, link, object};
+use svesim_load::{Code, File, link, object};
 use svesim_tools::Error;
 
 use crate::blocks::{self, Block};
@@ -123,7 +123,7 @@ impl<'a> Engine<'a> {
                         "types for the intrinsic at {}:{}: {}",
                         file.name, error.line, error.message
                     )),
-                    None => Refusal::Error(ir_error(&file.name, &file.text, &error)),
+                    None => Refusal::Error(file.error(&error)),
                 })?;
                 (blocks::of_ir(&program), Kind::Ir(program))
             }
@@ -301,17 +301,24 @@ impl<'a> Engine<'a> {
 
     /// In an ELF file, a place as `f+0x1c`, and its instruction.
     pub fn disassembled(&self, place: Place) -> Option<(String, String)> {
-        let ((program, executable), Place::Machine(pc)) = (self.file.object()?, place) else {
-            return None;
-        };
+        let Place::Machine(pc) = place else { return None };
+        let (_, program, executable) = self.file.object_at(pc)?;
         Some((program.symbolic(pc), object::disassemble(program, executable, pc)))
+    }
+
+    /// The user's file that has a place, and its line there.
+    pub fn file_and_line(&self, place: Place) -> (&'a str, u32) {
+        let object = if let Place::Machine(pc) = place { self.file.object_at(pc) } else { None };
+        object.map_or_else(|| self.file.place(self.line(place)), |it| (it.0, 0))
     }
 
     /// Such as ` (after.s:14)` or ` (after.o: f+0x1c)`.
     pub fn mention(&self, place: Option<Place>) -> String {
-        place.map_or(String::new(), |place| match self.disassembled(place) {
-            Some((symbol, _)) => format!(" ({}: {symbol})", self.file.name),
-            None => format!(" ({}:{})", self.file.name, self.line(place)),
+        place.map_or(String::new(), |place| {
+            match (self.file_and_line(place), self.disassembled(place)) {
+                ((file, _), Some((symbol, _))) => format!(" ({file}: {symbol})"),
+                ((file, line), None) => format!(" ({file}:{line})"),
+            }
         })
     }
 

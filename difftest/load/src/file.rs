@@ -7,18 +7,20 @@ mod structors;
 
 pub use structors::Structors;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use svesim_ir::{DataLayout, Function, Linkage, Module, mir};
 use svesim_machine::{AsmErrorKind, Executable};
 use svesim_memory::STATIC_BASE;
-use svesim_tools::{Error, ErrorKind, files, frontend};
+use svesim_tools::{Build, Error, ErrorKind, Recipe, files, frontend};
 
+use crate::bind::{Setting, Unit};
 use crate::code::{Code, import_addresses};
-use crate::object;
+use crate::joined::Joined;
 use crate::origin::Origin;
 use crate::text::{self, Language};
+use crate::{archive, object};
 
 /// A file that has been read and verified.
 pub struct File {
@@ -34,6 +36,8 @@ pub struct File {
     tree: Option<Arc<mir::File>>,
     /// Whether `bytes` are assembly with its macros or inclusions in place, and so with line markers.
     pub is_expanded: bool,
+    pub(crate) setting: Arc<Setting>,
+    pub(crate) joined: Option<Arc<Joined>>,
     facts: facts::Facts,
 }
 
@@ -44,9 +48,14 @@ pub struct Definition<'a> {
 }
 
 impl File {
-    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+    fn new(name: &str, origin: Origin, bytes: Vec<u8>, text: String, code: Code) -> Self {
+        let (name, (tree, is_expanded, setting, joined, facts)) =
+            (name.to_owned(), Default::default());
+        Self { name, bytes, text, origin, code, tree, is_expanded, setting, joined, facts }
+    }
+
+    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and C and C++ through clang.
+    pub fn open_with(path: &Path, build: &Build) -> Result<Self, Error> {
         let (name, bytes) = match path.to_string_lossy() {
             name if name == "-" => {
                 ("<stdin>".into(), files::read_from(std::io::stdin(), Path::new("<stdin>"))?)
@@ -54,25 +63,70 @@ impl File {
             name => (name, files::read(path)?),
         };
         let origin = Origin::Path(path.to_string_lossy().into_owned());
-        match frontend::to_ir(path, &bytes)? {
-            // Its lines are not those of the file.
-            Some(ir) => Self::from_bytes(&format!("<IR of {name}>"), origin, &ir),
-            None => Self::read(&name, origin, &bytes, Some(path)),
-        }
+        // The lines of such IR are not those of the file.
+        let read_ir =
+            |ir: Vec<u8>| Self::from_bytes(&format!("<IR of {name}>"), origin.clone(), &ir);
+        let file = if frontend::is_bitcode(&bytes) {
+            read_ir(frontend::disassemble(&name, &bytes)?)?
+        } else if frontend::is_c(path) {
+            read_ir(frontend::compile(path, &bytes, &build.recipe(path)?)?)?
+        } else {
+            let is_assembly =
+                path.extension().is_some_and(|it| it == "s" || it == "S" || it == "sx");
+            let recipe = if is_assembly { build.recipe(path)? } else { Recipe::default() };
+            Self::read(&name, origin, &bytes, Some((path, &recipe)))?
+        };
+        file.linked_with(build)
     }
 
-    /// Reads a file that stands alone, as a finding's do. It can name no other file and start no tool.
-    pub fn open_alone(path: &Path) -> Result<Self, Error> {
-        let name = path.to_string_lossy();
-        Self::from_bytes(&name, Origin::Path(name.to_string()), &files::read(path)?)
+    /// Reads files that stand alone, as a finding's do. They can name no other file and start no
+    /// tool. If there are several, they are machine code, and are linked in order.
+    pub fn open_alone(first: &Path, others: &[PathBuf]) -> Result<Self, Error> {
+        let open = |path: &Path| {
+            let name = path.to_string_lossy();
+            Self::from_bytes(&name, Origin::Path(name.to_string()), &files::read(path)?)
+        };
+        let mut file = open(first)?;
+        if others.is_empty() {
+            file.setting = Arc::new(Setting::closed(&Build::default()));
+            return Ok(file);
+        }
+        let all = std::iter::once(Ok(file)).chain(others.iter().map(|it| open(it)));
+        let all = all.map(|it| it.map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(other) = all.iter().find(|it| it.module().is_some() || it.is_archive()) {
+            let what = format!(
+                "{}: the several files of one side must be assembly or objects",
+                other.name
+            );
+            return Err(Error::new(ErrorKind::Malformed, what));
+        }
+        let (joined, file) = all[0].linked_from(&all)?;
+        Ok(Self { joined: Some(Arc::new(joined)), ..file })
     }
 
     pub fn from_bytes(name: &str, origin: Origin, bytes: &[u8]) -> Result<Self, Error> {
         Self::read(name, origin, bytes, None)
     }
 
+    /// Under this file's name, a program that was made of it and others.
+    pub(crate) fn remade(&self, bytes: Vec<u8>, text: String, code: Code) -> Self {
+        let setting = Arc::new(Setting::closed(self.build()));
+        Self { setting, ..Self::new(&self.name, self.origin.clone(), bytes, text, code) }
+    }
+
+    pub(crate) fn linked_from(&self, parts: &[Arc<Self>]) -> Result<(Joined, Self), Error> {
+        let (joined, program, text) = Joined::machine(parts)?;
+        let executable = program.executable();
+        Ok((joined, self.remade(parts[0].bytes.clone(), text, Code::Machine(program, executable))))
+    }
+
     /// Only a file with a `path` can include others.
-    fn read(name: &str, origin: Origin, bytes: &[u8], path: Option<&Path>) -> Result<Self, Error> {
+    fn read(
+        name: &str,
+        origin: Origin,
+        bytes: &[u8],
+        path: Option<(&Path, &Recipe)>,
+    ) -> Result<Self, Error> {
         let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
         files::check_size(bytes.len() as u64, name)?;
         if frontend::is_bitcode(bytes) {
@@ -82,18 +136,20 @@ impl File {
             )
             .map_err(|error| error.foreign(true));
         }
-        if let Some(code) = object::read(name, bytes)? {
-            let (name, bytes, text) = (name.to_owned(), bytes.to_vec(), String::new());
+        if archive::is_archive(bytes) {
+            let members = archive::members(name, bytes, path.map(|it| it.0))?.into_iter();
+            let units = members.filter_map(|(name, bytes)| Unit::member(name, bytes).transpose());
+            let units = units.map(|it| it.map(Arc::new)).collect::<Result<_, _>>()?;
+            let setting = Arc::new(Setting::new(&Build::default(), units));
+            // It has no code until it is known what is wanted of it.
+            let code = read_assembly(name, "", &[], false)?;
             return Ok(Self {
-                name,
-                bytes,
-                text,
-                origin,
-                code,
-                tree: None,
-                is_expanded: false,
-                facts: Default::default(),
+                setting,
+                ..Self::new(name, origin, bytes.to_vec(), String::new(), code)
             });
+        }
+        if let Some(code) = object::read(name, bytes)? {
+            return Ok(Self::new(name, origin, bytes.to_vec(), String::new(), code));
         }
         let unmarked = match text::without_mark(bytes) {
             Ok(unmarked) => unmarked,
@@ -110,7 +166,8 @@ impl File {
             Some(tree) => runnable(name, lower_alone(tree).map_err(malformed)?)?,
             None if is_ir => runnable(name, svesim_ir::parse(&text).map_err(malformed)?)?,
             None => {
-                let expand = |path| crate::preprocess::expand(path, saved, &bytes);
+                let expand =
+                    |(path, recipe)| crate::preprocess::expand(path, recipe, saved, &bytes);
                 let expanded = path.map(expand).transpose()?.flatten();
                 is_expanded = expanded.is_some();
                 bytes = expanded.unwrap_or(bytes);
@@ -118,16 +175,7 @@ impl File {
             }
         };
         let tree = tree.map(Arc::new);
-        Ok(Self {
-            name: name.to_owned(),
-            bytes,
-            text,
-            origin,
-            code,
-            tree,
-            is_expanded,
-            facts: Default::default(),
-        })
+        Ok(Self { tree, is_expanded, ..Self::new(name, origin, bytes, text, code) })
     }
 
     /// The two sides of a check, laid out as the tool that made one of the other would have it.
@@ -164,7 +212,7 @@ impl File {
 
     /// The same file, to be run as other code.
     pub fn with_code(&self, code: Code) -> Self {
-        let Self { name, bytes, text, origin, tree, is_expanded, .. } = self;
+        let Self { name, bytes, text, origin, tree, is_expanded, setting, joined, .. } = self;
         Self {
             name: name.clone(),
             bytes: bytes.clone(),
@@ -173,6 +221,8 @@ impl File {
             code,
             tree: tree.clone(),
             is_expanded: *is_expanded,
+            setting: setting.clone(),
+            joined: joined.clone(),
             facts: Default::default(),
         }
     }
@@ -240,7 +290,7 @@ impl File {
         texts.any(|it| matches!(it, svesim_ir::Metadata::String(text) if String::from_utf8_lossy(text).contains("clang")))
     }
 
-    /// Whether it is IR that clang has just made from C.
+    /// Whether it is IR that clang has just made from C or C++.
     pub fn is_c(&self) -> bool {
         self.module().is_some()
             && matches!(&self.origin, Origin::Path(path) if frontend::is_c(Path::new(path)))
@@ -259,7 +309,7 @@ impl File {
     /// The code of an ELF file, which has no lines.
     pub fn object(&self) -> Option<(&svesim_machine::Program, &Executable)> {
         let Code::Machine(program, executable) = &self.code else { return None };
-        self.bytes.starts_with(object::MAGIC).then_some((program, executable))
+        (object::is_object(&self.bytes) && !self.has_parts()).then_some((program, executable))
     }
 
     pub fn ir_function(&self, name: &str) -> Option<&Function> {
@@ -312,7 +362,7 @@ impl File {
         match self.code {
             _ if self.tree.is_some() => "mir",
             Code::Ir(_) => "ll",
-            Code::Machine(..) if self.object().is_some() => "o",
+            Code::Machine(..) if object::is_object(&self.bytes) => "o",
             Code::Machine(..) => "s",
         }
     }

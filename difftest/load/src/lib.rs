@@ -3,10 +3,14 @@
 //! A [`File`] is one side of a check, read and verified. [`Sides`] holds the two, with an address
 //! for every global that both agree on.
 
+mod archive;
+mod bind;
 mod code;
 mod file;
+mod joined;
 pub mod link;
 mod mir;
+pub mod names;
 pub mod object;
 mod origin;
 mod preprocess;
@@ -15,6 +19,7 @@ pub mod symbols;
 pub mod text;
 mod variants;
 
+pub use bind::{Wanted, bind, bind_alone};
 pub use code::Code;
 pub use file::{Definition, File, Structors, ir_error, is_external};
 pub use mir::Mismatch;

@@ -8,13 +8,14 @@ use crate::code::{Code, import_addresses};
 
 pub const MAGIC: &[u8] = b"\x7fELF";
 
+pub(crate) fn is_object(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
 /// `None` if `bytes` are in no binary format that we know.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Option<Code>, Error> {
     if !bytes.starts_with(MAGIC) {
         let what = match bytes {
-            _ if bytes.starts_with(b"!<arch>\n") || bytes.starts_with(b"!<thin>\n") => {
-                "archive; take the object out with `ar x`"
-            }
             [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
                 "Mach-O file; give its assembly, or compile for `aarch64-linux-gnu`"
             }

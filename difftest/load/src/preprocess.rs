@@ -4,13 +4,14 @@
 //! user's lines.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use svesim_machine::Included;
+use svesim_tools::cflags::{self, Flag};
 use svesim_tools::process::{self, Ending};
-use svesim_tools::{Error, ErrorKind, files, frontend};
+use svesim_tools::{Error, ErrorKind, Recipe, files, frontend};
 
 use crate::text::without_mark;
 
@@ -26,11 +27,19 @@ const HOST_CPP: &str = "-undef -D__aarch64__ -D__AARCH64EL__ -D__ELF__ -D__linux
 
 /// The text that the file at `path` stands for, unless that is just `bytes`. Those are what was
 /// `saved`, with no byte-order mark.
-pub fn expand(path: &Path, saved: &[u8], bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-    let wanted = path.extension().is_some_and(|it| it == "S" || it == "sx") && has_directive(bytes);
-    let preprocessed = wanted.then(|| preprocess(path, saved)).transpose()?;
+pub fn expand(
+    path: &Path,
+    recipe: &Recipe,
+    saved: &[u8],
+    bytes: &[u8],
+) -> Result<Option<Vec<u8>>, Error> {
+    let wanted = path.extension().is_some_and(|it| it == "S" || it == "sx")
+        && (has_directive(bytes) || !recipe.flags.is_empty());
+    let preprocessed = wanted.then(|| preprocess(path, recipe, saved)).transpose()?;
     let text = preprocessed.as_deref().unwrap_or(bytes);
-    let inlined = svesim_machine::inline_includes(text, path, &mut fetch);
+    let folders = recipe.include_folders();
+    let fetch = &mut |name: &str, askers: [&Path; 2]| fetch(name, askers, &folders);
+    let inlined = svesim_machine::inline_includes(text, path, fetch);
     let whole = inlined.map(String::into_bytes).or(preprocessed);
     files::check_size(
         whole.as_ref().map_or(0, Vec::len) as u64,
@@ -39,10 +48,13 @@ pub fn expand(path: &Path, saved: &[u8], bytes: &[u8]) -> Result<Option<Vec<u8>>
     Ok(whole)
 }
 
-/// Looks beside the files that ask for it, and then in the working directory as assemblers do.
-fn fetch(name: &str, askers: [&Path; 2]) -> Result<Included, String> {
-    let mut beside = askers.iter().map(|asker| asker.with_file_name(name));
-    let path = beside.find(|path| path.is_file()).unwrap_or(name.into());
+/// Looks beside the files that ask for it, in the `folders` of `-I`, and in the working directory.
+fn fetch(name: &str, askers: [&Path; 2], folders: &[PathBuf]) -> Result<Included, String> {
+    let beside = askers.iter().map(|asker| asker.with_file_name(name));
+    let path = beside
+        .chain(folders.iter().map(|it| it.join(name)))
+        .find(|path| path.is_file())
+        .unwrap_or(name.into());
     let identity = path.canonicalize().map_err(|error| error.to_string())?;
     if !identity.is_file() {
         return Err("it is not a file".into());
@@ -59,39 +71,57 @@ fn has_directive(bytes: &[u8]) -> bool {
     })
 }
 
-/// Each preprocessor with its options, best first.
-fn preprocessors() -> impl Iterator<Item = (String, &'static str)> {
-    let clangs = frontend::versions("clang");
+/// For a preprocessor that knows one target alone, what Apple's has in the place of ELF's.
+const APPLE: &str = "-U__ELF__ -U__linux__ -D__APPLE__ -D__MACH__ -D__arm64__ \
+    -U__USER_LABEL_PREFIX__ -D__USER_LABEL_PREFIX__=_";
+
+/// Each preprocessor, best first, with the lists of options to try.
+fn preprocessors(recipe: &Recipe) -> impl Iterator<Item = (String, Vec<Vec<String>>)> + '_ {
+    let words = |line: &str| Vec::from_iter(line.split_whitespace().map(str::to_owned));
+    let tries = move |first: &str, march: &str, flags: &[String]| {
+        let all = frontend::architectures(recipe, &[march]).into_iter();
+        Vec::from_iter(all.map(|march| [&words(first), &march, flags].concat()))
+    };
+    let (triples, flags): (Vec<_>, Vec<_>) =
+        cflags::parse(&recipe.flags).into_iter().partition(|it| it.triple().is_some());
+    let is_apple = triples.last().and_then(Flag::triple).is_some_and(|it| it.contains("apple"));
+    let platform = if is_apple { APPLE } else { "" };
+    let gcc = tries(platform, "-march=armv8.5-a+sve2", &cflags::words(&flags));
+    let portable = Vec::from_iter(flags.into_iter().filter(|it| !it.is_among("-m* -f*")));
     let others = [
-        ("aarch64-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
-        ("aarch64-none-linux-gnu-gcc", "-march=armv8.5-a+sve2"),
-        ("cpp", HOST_CPP),
+        ("aarch64-linux-gnu-gcc", gcc.clone()),
+        ("aarch64-none-linux-gnu-gcc", gcc),
+        ("cpp", vec![[words(HOST_CPP), words(platform), cflags::words(&portable)].concat()]),
     ];
-    (clangs.map(|clang| (clang, "--target=aarch64-linux-gnu -march=armv9-a")))
+    let clang = tries("--target=aarch64-linux-gnu", "-march=armv9-a", &recipe.flags);
+    (frontend::versions("clang").map(move |name| (name, clang.clone())))
         .chain(others.map(|(tool, options)| (tool.to_owned(), options)))
 }
 
-fn preprocess(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+fn preprocess(path: &Path, recipe: &Recipe, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let fail = |kind, what: String| Err(Error::new(kind, format!("{}: {what}", path.display())));
     let (file, input) = frontend::hand_over(path, bytes);
-    for (tool, options) in preprocessors() {
-        let options = options.split(' ').chain(["-E", "-x", "assembler-with-cpp"]);
-        let arguments: Vec<_> = options.map(str::to_owned).chain(file.clone()).collect();
-        let what =
-            match process::run((&tool, &arguments), &input, Some(LIMIT), &AtomicBool::new(false)) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+    let last = ["-E", "-x", "assembler-with-cpp"].map(str::to_owned);
+    for (tool, tries) in preprocessors(recipe) {
+        let mut complaint = None;
+        for options in tries {
+            let arguments = [&options[..], &last, &file].concat();
+            let ending =
+                process::run((&tool, &arguments), &input, Some(LIMIT), &AtomicBool::new(false));
+            complaint = Some(match ending {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => break,
                 Err(error) => format!("cannot run {tool}: {error}"),
                 Ok(Ending::Exited { status, stdout, .. }) if status.success() => return Ok(stdout),
-                Ok(Ending::Exited { stderr, .. }) => {
-                    let said = String::from_utf8_lossy(&stderr);
-                    format!(
-                        "{tool} cannot preprocess it (CPATH names folders of headers):\n{}",
-                        said.trim_end()
-                    )
-                }
+                Ok(Ending::Exited { stderr, .. }) => format!(
+                    "{tool} cannot preprocess it (--cflags takes -I and -D):\n{}",
+                    String::from_utf8_lossy(&stderr).trim_end()
+                ),
                 Ok(_) => format!("{tool} did not preprocess it within {} seconds", LIMIT.as_secs()),
-            };
-        return fail(ErrorKind::Malformed, what);
+            });
+        }
+        if let Some(what) = complaint {
+            return fail(ErrorKind::Malformed, what);
+        }
     }
     let what =
         "this needs a C preprocessor, and none of clang, aarch64-linux-gnu-gcc and cpp is on PATH";

@@ -212,12 +212,12 @@ fn tiles(shared: &Shared, outputs: &[Output; 2]) -> Vec<NamedValue> {
 }
 
 fn location(engine: &Engine, place: Place) -> Location {
-    let (file, line) = (engine.file.name.clone(), engine.line(place));
+    let (file, line) = engine.file_and_line(place);
     let (symbol, text) = match engine.disassembled(place) {
         Some((symbol, text)) => (Some(symbol), text),
-        None => (None, engine.file.line(line)),
+        None => (None, engine.file.line(engine.line(place))),
     };
-    Location { file, line, symbol, text, operands: Vec::new() }
+    Location { file: file.to_owned(), line, symbol, text, operands: Vec::new() }
 }
 
 /// A place, with the operands that it has when `setup` stops there.

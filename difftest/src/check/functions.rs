@@ -44,13 +44,22 @@ impl Plan<'_> {
             !source.is_called(name)
                 || source.escapes(name) && target.escapes(name) && target.defines(name)
         };
-        for definition in
-            source.definitions().into_iter().filter(|it| it.external || is_alone(it.name))
-        {
+        let own = source.definitions().into_iter().filter(|it| !source.has_pulled(it.name));
+        for definition in own.filter(|it| it.external || is_alone(it.name)) {
+            if target.has_borrowed(definition.name) {
+                let note = format!(
+                    "@{} is not checked: the target uses the source's own",
+                    definition.name
+                );
+                notes.extend(definition.external.then_some(note));
+                continue;
+            }
             let is_inline = source.ir_function(definition.name).is_some_and(|it| {
                 matches!(it.linkage, svesim_ir::Linkage::LinkOnce | svesim_ir::Linkage::LinkOnceOdr)
             });
-            if definition.external && !is_inline || self.sides.target.defines(definition.name) {
+            let is_kept = target.defines(definition.name)
+                && (definition.external || !target.has_pulled(definition.name));
+            if definition.external && !is_inline || is_kept {
                 names.push(definition.name);
             } else if is_inline {
                 notes.push(format!(
@@ -66,8 +75,9 @@ impl Plan<'_> {
 
     /// The header that a function's inputs are made from.
     pub fn header(&self, name: &str) -> Result<Function, Obstacle> {
-        if !self.sides.target.defines(self.partner(name)) {
-            return Err(inconclusive(format!("{} does not define it", self.sides.target.name)));
+        let (target, partner) = (&self.sides.target, self.partner(name));
+        if !target.defines(partner) || target.has_borrowed(partner) {
+            return Err(inconclusive(format!("{} does not define it", target.name)));
         }
         match self.sides.mismatch(name) {
             Some(Mismatch::Unlike(how)) => return Err(inconclusive(how)),

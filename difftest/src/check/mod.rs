@@ -1,12 +1,14 @@
 //! Pairs functions, gathers evidence on each at every vscale, and decides.
 
 mod attempt;
+mod command_line;
 mod doubts;
 pub(crate) mod explain;
 mod function;
 mod functions;
 mod lengths;
 mod pairs;
+mod patterns;
 mod placements;
 mod plan;
 mod proofs;
@@ -20,6 +22,7 @@ pub(crate) mod verdict;
 
 pub(crate) use attempt::{Attempt, surviving};
 pub use pairs::check_pairs;
+pub use patterns::{Pairs, pairs};
 pub(crate) use plan::{Obstacle, Plan};
 pub use stages::check_passes;
 
@@ -29,15 +32,19 @@ use crate::options::{Options, Proving};
 use crate::program::Program;
 use crate::report::{FunctionReport, Report, Verdict};
 
-/// Does `target` refine `source`? Functions are paired by name.
+/// Does `target` refine `source`? Functions are paired by name, or by [`Options::pairs`].
 pub fn check(source: &Program, target: &Program, options: &Options) -> Result<Report, Error> {
-    Plan::new(source, Some(target), options)?.report()
+    if !options.pairs.is_empty() {
+        return patterns::check_patterns(source, target, options);
+    }
+    Plan::new(source, Some(target), &options.with_symbols(&source.0, Some(&target.0))?)?.report()
 }
 
 /// Does a result depend on the vector length? Each function runs the same inputs at every vscale,
 /// and each vscale is compared with the lowest.
 pub fn sweep(program: &Program, options: &Options) -> Result<Report, Error> {
-    Plan::new(program, None, options)?.report()
+    let options = Options { pairs: Vec::new(), ..options.with_symbols(&program.0, None)? };
+    Plan::new(program, None, &options)?.report()
 }
 
 const UNCHANGED: &str = "the command changed no instruction";

@@ -16,9 +16,10 @@ fn renamed(name: &str, from: &str, to: &str) -> Option<String> {
 
 /// Does each `@tgt` of `program` refine its `@src`? The pairs may also be named like `@src1` and
 /// `@tgt1`, `@src_x` and `@tgt_x`, or `@x_src` and `@x_tgt`. Half of a pair is `inconclusive`.
+/// [`Options::pairs`] may give other names.
 pub fn check_pairs(program: &Program, options: &Options) -> Result<Report, Error> {
     let file = &program.0;
-    if options.target_function.is_some() {
+    if options.target_function.is_some() || !options.pairs.is_empty() {
         return check(program, program, options);
     }
     if file.mir().is_some() {
@@ -51,8 +52,7 @@ pub fn check_pairs(program: &Program, options: &Options) -> Result<Report, Error
             options.target_function = None;
             for example in one.functions.iter_mut().filter_map(|it| it.counterexample.as_mut()) {
                 let flags = options.flags(Some(name), &example.vscale.to_string());
-                example.again =
-                    format!("svesim check {} {flags}", shell_words::join(file.origin.words()));
+                example.again = format!("{} {flags}", super::command_line::alone("check", file));
             }
             one.notes.retain(|note| !report.notes.contains(note));
             report.notes.extend(one.notes);

@@ -7,7 +7,7 @@ use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::Function;
 use svesim_load::link::{self, Linked};
-use svesim_load::{File, Sides};
+use svesim_load::{File, Sides, Wanted, bind, bind_alone, is_external};
 use svesim_refine::{Comparison, Pair, Pairing};
 use svesim_tools::{CommandFlags, Error};
 
@@ -92,6 +92,29 @@ pub(super) fn inconclusive(reason: impl Into<String>) -> Obstacle {
     Obstacle::Verdict(Verdict::Inconclusive, reason.into())
 }
 
+/// Each side with what it needs of other files. For a pair, that is all that is kept.
+fn bound(
+    source: &Arc<File>,
+    target: Option<&Arc<File>>,
+    options: &Options,
+) -> Result<[Arc<File>; 2], Error> {
+    let (names, is_whole) = (options.wanted_functions(source), options.pairs.is_empty());
+    let ours = Wanted { names: &names, is_whole };
+    let Some(target) = target else {
+        return bind_alone(source, ours).map(|it| [it.clone(), it]);
+    };
+    let partners = match &options.target_function {
+        Some(name) => vec![name.strip_prefix('@').unwrap_or(name)],
+        None => names.iter().map(|&it| target.counterpart(source, it).unwrap_or(it)).collect(),
+    };
+    // The source's variables are compared with the target's, in whichever file those are.
+    let variables = source.module().filter(|_| is_whole && options.functions.is_empty());
+    let variables = variables.into_iter().flat_map(|it| &it.globals);
+    let variables = variables.filter(|it| it.initializer.is_some() && is_external(it.linkage));
+    let partners = Vec::from_iter(partners.into_iter().chain(variables.map(|it| &*it.name)));
+    bind([source, target], [ours, Wanted { names: &partners, is_whole }])
+}
+
 impl<'a> Plan<'a> {
     /// With no `target` it is a sweep.
     pub fn new(
@@ -100,15 +123,16 @@ impl<'a> Plan<'a> {
         options: &'a Options,
     ) -> Result<Self, Error> {
         let (signature, features) = (options.given_signature()?, options.given_features()?);
-        let is_machine_code = |it: &Program| it.0.module().is_none();
-        if signature.is_none() && is_machine_code(source) && target.is_none_or(is_machine_code) {
+        let [source, other] = bound(&source.0, target.map(|it| &it.0), options)?;
+        let are_copies = source.is_copy_of(&other);
+        if signature.is_none() && source.module().is_none() && other.module().is_none() {
             return Err(Error::usage(
                 "machine code has no signature of its own; give one, as in --signature 'void (ptr noalias, i64)'",
             ));
         }
         let files = match target {
-            Some(target) => File::laid_out_alike([source, target].map(|it| it.0.clone())),
-            None => [source.0.clone(), source.0.clone()],
+            Some(_) => File::laid_out_alike([source, other]),
+            None => [source, other],
         };
         let sides = Sides::new(&files[0], target.and(Some(&files[1])), signature.as_ref())?;
         let mut flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
@@ -121,7 +145,7 @@ impl<'a> Plan<'a> {
             kind,
             sides: Arc::new(sides),
             files,
-            are_copies: target.is_none_or(|it| it.0.bytes == source.0.bytes),
+            are_copies,
             interposed: Arc::default(),
             is_interposed: false,
             is_brief: false,

@@ -34,6 +34,9 @@ impl Plan<'_> {
 
         let pair = |name: &str| {
             let alias = tables.and_then(|it| aliasee(it[1], name));
+            let [source, target] = &self.files;
+            let is_open = self.target_function.is_none();
+            let alias = alias.or_else(|| target.counterpart(source, name).filter(|_| is_open));
             [name, alias.unwrap_or(self.partner(name))].map(str::to_owned)
         };
         let (mut waiting, mut done) =
@@ -95,13 +98,15 @@ impl Plan<'_> {
                 format!("@{name} is compared with @{partner}, which the target has in its place")
             }));
             self.options.progress.advance();
-            match checked {
-                Ok(report) => Ok((report, notes, partners)),
+            let mut report = match checked {
+                Ok(report) => report,
                 Err(Obstacle::Verdict(verdict, reason)) => {
-                    Ok((FunctionReport::untried(name, verdict, reason), notes, partners))
+                    FunctionReport::untried(name, verdict, reason)
                 }
-                Err(Obstacle::Error(error)) => Err(error),
-            }
+                Err(Obstacle::Error(error)) => return Err(error),
+            };
+            report.set_target_name(partner);
+            Ok((report, notes, partners))
         };
         // Collecting all the results first makes the error that is reported the first in the file.
         let results: Vec<_> = self.options.in_pool(|| match self.options.timeout {
@@ -144,6 +149,7 @@ impl Plan<'_> {
                     "the target gives it the address of @{other}, though neither is `unnamed_addr`"
                 )
             });
+            let is_chosen = is_chosen || target.file.counterpart(source.file, name).is_some();
             if let Some(doubt) =
                 doubt.or_else(|| linkage_doubt(tables, name).filter(|_| !is_chosen))
             {

@@ -63,8 +63,7 @@ impl Kind for Refinement {
     }
 
     fn command(&self, plan: &Plan) -> String {
-        let files = [plan.sides.source.origin.words(), plan.sides.target.origin.words()];
-        format!("svesim check {}", shell_words::join(files.concat()))
+        super::command_line::check(&plan.sides.source, &plan.sides.target, plan.options)
     }
 
     fn target(&self, plan: &Plan) -> Option<Program> {

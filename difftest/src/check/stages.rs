@@ -18,6 +18,7 @@ pub fn check_passes(
     passes: &[impl AsRef<str>],
     options: &Options,
 ) -> Result<Report, Error> {
+    let options = &options.with_symbols(&source.0, None)?;
     let mut report = check_stages(source, passes, options, true)?;
     let mut functions = report.functions.iter().filter(|it| !it.symbol).peekable();
     let is_idle = functions.peek().is_some() && functions.all(|it| it.unchanged);

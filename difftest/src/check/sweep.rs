@@ -51,7 +51,7 @@ impl Kind for Sweep {
     }
 
     fn command(&self, plan: &Plan) -> String {
-        format!("svesim sweep {}", shell_words::join(plan.sides.source.origin.words()))
+        super::command_line::alone("sweep", &plan.sides.source)
     }
 
     fn target(&self, _: &Plan) -> Option<Program> {

@@ -44,7 +44,8 @@ impl Plan<'_> {
             // A kernel that is written by hand leaves its reference's variables to the reference.
             let is_shared = || target.named(name).is_some_and(|it| it.is_defined);
             let is_reached = || reach.as_ref().is_none_or(|it| it.contains(name));
-            named.is_empty() || named.contains(name) || is_reached() && is_shared()
+            let is_own = !source.file.has_pulled(name) && !target.file.has_borrowed(name);
+            named.contains(name) || is_own && (named.is_empty() || is_reached() && is_shared())
         };
         let (mut comparison, mut entries) = (SymbolComparison::new(source, target), Vec::new());
         for symbol in source.all.iter().filter(|it| is_compared(source, it) && is_wanted(it.name)) {
@@ -126,8 +127,8 @@ fn location(symbols: &Symbols, name: &str) -> Option<Location> {
     let (file, line) = (symbols.file, symbols.named(name)?.line);
     let (symbol, operands) = (None, Vec::new());
     (line > 0).then(|| Location {
-        file: file.name.clone(),
-        line,
+        file: file.place(line).0.to_owned(),
+        line: file.place(line).1,
         symbol,
         text: file.line(line),
         operands,

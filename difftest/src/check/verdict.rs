@@ -238,7 +238,7 @@ pub(crate) fn coverage(pair: &Pair, evidence: &Evidence) -> Coverage {
                 let mut missed: Vec<u32> = live
                     .clone()
                     .filter(|(_, reached)| !**reached)
-                    .map(|(block, _)| engine.line(block.start))
+                    .map(|(block, _)| engine.file_and_line(block.start).1)
                     .collect();
                 missed.sort_unstable();
                 Blocks {

@@ -119,17 +119,17 @@ fn target_side(plan: &Plan) -> (&'static str, Program) {
 /// The files by name, and the caveats.
 fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
     let source = saved.program("src")?;
-    let mut files = vec![(file_name("src", &source), source.0.bytes.clone())];
+    let mut files = source.0.saved_as("src");
     if saved.head.kind == Failure::Symbol {
         let target = saved.program("tgt")?;
-        files.push((file_name("tgt", &target), target.0.bytes.clone()));
+        files.extend(target.0.saved_as("tgt"));
     }
     if saved.head.kind != Failure::Differ {
         files.push((REPORT.into(), markdown::failure(&saved.head, &source).into()));
         return Ok((files, Vec::new()));
     }
     let target = saved.has_target()?.then(|| saved.program("tgt")).transpose()?;
-    files.extend(target.iter().map(|it| (file_name("tgt", it), it.0.bytes.clone())));
+    files.extend(target.iter().flat_map(|it| it.0.saved_as("tgt")));
     let made =
         saved.with_trial(&source, target.as_ref(), None, |plan, pairing, judge, budget, trial| {
             let pair = judge.pair;

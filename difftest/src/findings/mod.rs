@@ -42,9 +42,8 @@ impl Finding {
             ("tgt", self.target.as_ref()),
             ("original", self.original.as_ref()),
         ];
-        let programs = programs.into_iter().filter_map(|(stem, program)| {
-            program.map(|it| (format!("{stem}.{}", it.0.extension()), it.0.bytes.clone()))
-        });
+        let programs = programs.into_iter().filter_map(|(stem, it)| Some(it?.0.saved_as(stem)));
+        let programs = programs.flatten();
         programs.chain([(FILE.to_owned(), files::json(&record))]).collect()
     }
 
@@ -54,6 +53,7 @@ impl Finding {
         // `replay` would take any other program there for a part of this finding.
         let strangers: Vec<_> = ["src", "tgt", "original"]
             .into_iter()
+            .flat_map(|stem| (0..files.len()).map(move |at| File::part_stem(stem, at)))
             .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")))
             .filter(|name| files.iter().all(|(own, _)| own != name))
             .collect();
@@ -136,9 +136,14 @@ impl<'a> Saved<'a> {
 
     /// `src` or `tgt`.
     pub fn program(&self, stem: &str) -> Result<Program, Error> {
-        let paths = EXTENSIONS.map(|extension| self.folder.join(stem).with_extension(extension));
-        let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
-        File::open_alone(path).map(Arc::new).map(Program)
+        let part = |at| {
+            let stem = File::part_stem(stem, at);
+            let paths =
+                EXTENSIONS.map(|extension| self.folder.join(&stem).with_extension(extension));
+            paths.into_iter().find(|path| path.exists())
+        };
+        let first = part(0).unwrap_or_else(|| self.folder.join(stem).with_extension(EXTENSIONS[0]));
+        File::open_alone(&first, &Vec::from_iter((1..).map_while(part))).map(Arc::new).map(Program)
     }
 
     /// `options`, aimed at this finding where they are silent.

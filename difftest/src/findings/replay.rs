@@ -129,12 +129,14 @@ impl Saved<'_> {
             evidence.finish(judge);
             let mut example = plan.counterexample(pairing, judge, budget, trial);
             example.iter_mut().for_each(|it| it.again = self.again(compiler));
-            FunctionReport::new(
+            let mut report = FunctionReport::new(
                 &pair.signature.header.name,
                 vec![verdict::row(pair, &evidence)],
                 verdict::coverage(pair, &evidence),
                 example,
-            )
+            );
+            report.set_target_name(pairing.target_name);
+            report
         };
         self.with_trial(&source, target.as_ref(), compiler, replay).or_else(|obstacle| {
             match obstacle {

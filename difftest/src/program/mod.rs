@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use svesim_load::{File, Origin};
-use svesim_tools::Error;
+use svesim_tools::{Build, Error};
 
 /// A file that has been read and verified. It is cheap to clone.
 #[derive(Clone)]
@@ -19,9 +19,21 @@ impl std::fmt::Debug for Program {
 }
 
 impl Program {
-    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and a `.c` file through clang.
+    /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and C and C++ through clang.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        File::open(path).map(Arc::new).map(Self)
+        Self::open_with(path, &Build::default())
+    }
+
+    /// The same, with the flags and the further files of a real build. Each check takes from those
+    /// files what its functions need.
+    pub fn open_with(path: impl AsRef<Path>, build: &Build) -> Result<Self, Error> {
+        File::open_with(path.as_ref(), build).map(Arc::new).map(Self)
+    }
+
+    /// With the files of `build.link`, for a program that was not opened from a file.
+    pub fn linked_with(&self, build: &Build) -> Result<Self, Error> {
+        let file = File::from_bytes(&self.0.name, self.0.origin.clone(), &self.0.bytes)?;
+        file.linked_with(build).map(Arc::new).map(Self)
     }
 
     /// Reads IR, MIR or assembly. Messages and reports call it `name`.

@@ -108,10 +108,10 @@ fn table(f: &mut Formatter<'_>, rows: &[Row]) -> Result {
     let spare = if vscales.is_empty() { "<th>Verdict</th>" } else { "" };
     writeln!(f, "{spare}<th>Details</th></tr></thead>\n<tbody>")?;
     for &(index, function) in rows {
-        let (name, verdict) = (clip(&function.name, 200), function.verdict);
+        let (name, verdict) = (clip(&function.title(), 200), function.verdict);
         match function.counterexample {
-            Some(_) => write!(f, "<tr><th><a href=\"#f{index}\">@{}</a></th>", Text(&name))?,
-            None => write!(f, "<tr><th>@{}</th>", Text(&name))?,
+            Some(_) => write!(f, "<tr><th><a href=\"#f{index}\">{}</a></th>", Text(&name))?,
+            None => write!(f, "<tr><th>{}</th>", Text(&name))?,
         }
         if function.vscales.is_empty() {
             write!(
@@ -219,8 +219,8 @@ fn difference<'a>(
     let (sides, at) = example.sides();
     writeln!(
         f,
-        "<section id=\"f{index}\">\n<h2><code>@{}</code> at {at}</h2>\n<p class=\"message\">{}</p>",
-        Text(&function.name),
+        "<section id=\"f{index}\">\n<h2><code>{}</code> at {at}</h2>\n<p class=\"message\">{}</p>",
+        Text(&function.title()),
         Text(&example.message)
     )?;
     if !function.stages.is_empty() {

@@ -54,7 +54,15 @@ impl<'a> Listings<'a> {
         location: Option<&Location>,
         class: &str,
     ) -> Result {
-        if let Some((program, executable)) = file.object() {
+        let entry = match &file.code {
+            Code::Machine(program, executable) => {
+                program.function(name).map(|it| (it, program, executable))
+            }
+            Code::Ir(_) => None,
+        };
+        let is_object =
+            |pc| location.map_or(file.object_at(pc).is_some(), |it| it.symbol.is_some());
+        if let Some((_, program, executable)) = entry.filter(|it| is_object(it.0.address)) {
             let words = |start: u64, size: u64| (start..start + size).step_by(4);
             let symbol = location.and_then(|it| it.symbol.as_deref());
             let mut functions = program
@@ -88,7 +96,7 @@ impl<'a> Listings<'a> {
         }
         let lines = self.0.entry(file.text.as_ptr()).or_insert_with(|| file.text.lines().collect());
         let mark = location
-            .and_then(|it| (it.line as usize).checked_sub(1))
+            .and_then(|it| (file.line_at((&it.file, it.line))? as usize).checked_sub(1))
             .filter(|&it| it < lines.len());
         let own = lines_of(file, name, lines).unwrap_or(0..lines.len());
         // The mark may be in a function that this one calls.
@@ -97,7 +105,9 @@ impl<'a> Listings<'a> {
                 ..own.end.max(mark + 1)
         });
         let all = all.start.min(lines.len())..all.end.min(lines.len());
-        listing(f, all, mark, class, |at| ((at + 1).to_string(), lines[at].to_owned()))
+        listing(f, all, mark, class, |at| {
+            (file.place(at as u32 + 1).1.to_string(), lines[at].to_owned())
+        })
     }
 }
 

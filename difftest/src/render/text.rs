@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use svesim_load::names::demangled_within;
 use svesim_tools::words::{clip, count};
 
 use crate::render::paint::{self, Paint};
@@ -46,7 +47,9 @@ impl Display for NamedValue {
 impl Display for Location {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match &self.symbol {
-            Some(symbol) => write!(f, "{}: {}", one_line(&self.file), one_line(symbol))?,
+            Some(symbol) => {
+                write!(f, "{}: {}", one_line(&self.file), one_line(&demangled_within(symbol)))?
+            }
             None => write!(f, "{}:{}", one_line(&self.file), self.line)?,
         }
         write!(f, "   {}", tame(&clip(&self.text, 160)))?;
@@ -67,8 +70,10 @@ impl Display for Counterexample {
         let (short, long): (Vec<_>, Vec<_>) =
             self.arguments.iter().partition(|it| it.value.len() <= 20);
         let context: String = short.iter().map(|argument| format!(", {argument}")).collect();
-        let (error, message) =
-            (f.paint(paint::BAD, "error:"), f.paint(paint::STRONG, tame(&self.message)));
+        let (error, message) = (
+            f.paint(paint::BAD, "error:"),
+            f.paint(paint::STRONG, tame(&demangled_within(&self.message))),
+        );
         match self.symptom {
             "symbol" => writeln!(f, "{error} {message}")?,
             _ => writeln!(f, "{error} {message}   ({vscales}{context})")?,
@@ -119,11 +124,15 @@ impl Display for FunctionReport {
         };
         let vscales: Vec<_> = self.vscales.iter().map(|it| entry(&it.vscale, it.verdict)).collect();
         let stages: Vec<_> = self.stages.iter().map(|it| entry(&it.name, it.verdict)).collect();
-        let name = f.paint(paint::STRONG, format!("@{}", one_line(&self.name)));
+        let name = format!("@{}", one_line(self.demangled.as_ref().unwrap_or(&self.name)));
+        let name = f.paint(paint::STRONG, name);
         let verdict = f.paint(self.verdict.style(), self.verdict);
         match vscales.join(" · ") {
             all if all.is_empty() => writeln!(f, "{name}  {verdict}")?,
             all => writeln!(f, "{name}  vscale {all}")?,
+        }
+        if let Some(theirs) = self.target_demangled.as_ref().or(self.target_name.as_ref()) {
+            writeln!(f, "  against @{}", one_line(theirs))?;
         }
         if self.vscales.iter().any(|it| it.svls.iter().any(|&svl| svl != it.vscale)) {
             let pairs = self.vscales.iter().map(|it| {
@@ -146,7 +155,7 @@ impl Display for FunctionReport {
                 counterexample.fmt(f)?;
                 self.blame.iter().try_for_each(|blame| blame.fmt(f))
             }
-            (None, Some(reason)) => writeln!(f, "  {verdict}: {}", tame(reason)),
+            (None, Some(reason)) => writeln!(f, "  {verdict}: {}", tame(&demangled_within(reason))),
             (None, None) if self.symbol => writeln!(f, "  the target defines it alike"),
             (None, None) => {
                 let (valid, trials) = self
@@ -186,7 +195,9 @@ impl Display for FunctionReport {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         self.functions.iter().try_for_each(|function| function.fmt(f))?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {}", tame(note)))?;
+        self.notes
+            .iter()
+            .try_for_each(|note| writeln!(f, "note: {}", tame(&demangled_within(note))))?;
         if self.functions.len() > 1 {
             let verdicts =
                 [Verdict::Agree, Verdict::Differ, Verdict::Inconclusive, Verdict::Unsupported];

@@ -14,6 +14,7 @@ pub use lit::{LitCommand, LitReport, LitTest, LitVerdict};
 pub use proof::Proof;
 use serde::Serialize;
 use svesim_lanes::VectorLength;
+use svesim_load::names::demangled;
 
 /// Of all that `--json` prints.
 pub(crate) const FORMAT: u32 = 1;
@@ -90,6 +91,15 @@ pub struct FunctionReport {
     pub unchanged: bool,
     /// The gravest of its vscales'.
     pub verdict: Verdict,
+    /// What the target calls it, if that is another name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_name: Option<String>,
+    /// For a symbol of C++, its name as in `ns::f(int)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demangled: Option<String>,
+    /// The same for `target_name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_demangled: Option<String>,
     /// Only a function that agrees has one.
     pub proof: Proof,
     /// What that proof takes for granted, beside the source's being defined.
@@ -431,6 +441,9 @@ impl FunctionReport {
             .or_else(|| gravest?.reason.clone());
         Self {
             name: name.to_owned(),
+            target_name: None,
+            demangled: demangled(name),
+            target_demangled: None,
             symbol: false,
             unchanged: false,
             verdict,
@@ -442,6 +455,20 @@ impl FunctionReport {
             counterexample,
             stages: Vec::new(),
             blame: None,
+        }
+    }
+
+    pub(crate) fn set_target_name(&mut self, name: &str) {
+        self.target_name = (name != self.name).then(|| name.to_owned());
+        self.target_demangled = self.target_name.as_deref().and_then(demangled);
+    }
+
+    /// Such as `@f` or `@f_c = @f_sve`, with names of C++ demangled.
+    pub fn title(&self) -> String {
+        let ours = self.demangled.as_ref().unwrap_or(&self.name);
+        match self.target_demangled.as_ref().or(self.target_name.as_ref()) {
+            Some(theirs) => format!("@{ours} = @{theirs}"),
+            None => format!("@{ours}"),
         }
     }
 

@@ -27,7 +27,9 @@ pub fn write_files<'a>(text: &'a str, folder: &TempDir) -> &'a str {
     let head = parts.next().unwrap();
     for file in parts {
         let (name, contents) = file.split_once('\n').unwrap_or((file, ""));
-        std::fs::write(folder.path().join(name), format!("{}\n", contents.trim_end())).unwrap();
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, format!("{}\n", contents.trim_end())).unwrap();
     }
     head
 }
@@ -36,19 +38,26 @@ pub fn write_files<'a>(text: &'a str, folder: &TempDir) -> &'a str {
 fn scenario(text: &str) -> Vec<String> {
     let (folder, mut failures) = (tempdir().unwrap(), Vec::new());
     let (title, script) = write_files(text, &folder).split_once('\n').unwrap();
+    let mut printed = String::new();
     for step in format!("\n{script}").split("\n$ ").skip(1) {
         let (line, expectations) = step.split_once('\n').expect("a command has an exit status");
+        let last = printed.rsplit_once("again: svesim ").and_then(|it| it.1.lines().next());
+        let last = last.and_then(|it| it.split("      (").next()).unwrap_or_default().to_owned();
+        let line = if line == "again" { &last } else { line };
         let words = shell_words::split(line).unwrap().into_iter();
         let words = words.map(|word| {
             word.strip_prefix("corpus/").map_or(word.clone().into(), |path| corpus().join(path))
         });
         let words = Vec::from_iter(words);
         let run = |more: &[&str]| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_svesim"));
-            command.args(&words).args(more).current_dir(&folder).output().unwrap()
+            let (mut command, words) = match line.starts_with("tool ") {
+                true => (Command::new(&words[1]), &words[2..]),
+                false => (Command::new(env!("CARGO_BIN_EXE_svesim")), &words[..]),
+            };
+            command.args(words).args(more).current_dir(&folder).output().unwrap()
         };
         let done = run(&[]);
-        let printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+        printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
         // The prover must not need the trials to keep it from proving what is wrong.
         let has_effects =
             ["--json", "--save", "--html", "--blame", "prove"].iter().any(|it| line.contains(it));

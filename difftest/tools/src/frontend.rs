@@ -1,4 +1,5 @@
-//! IR from files that are not yet text: bitcode through llvm-dis, and C through clang.
+//! IR from files that are not yet text: bitcode through llvm-dis, and C and C++ through clang. And
+//! assembly from IR, where that must be linked with machine code.
 
 use std::io;
 use std::path::Path;
@@ -7,6 +8,8 @@ use std::time::Duration;
 
 use encoding_rs::Encoding;
 
+use crate::build::Recipe;
+use crate::cflags::Flag;
 use crate::error::{Error, ErrorKind};
 use crate::process::{self, Ending};
 
@@ -14,8 +17,8 @@ const LIMIT: Duration = Duration::from_secs(120);
 
 /// A reference is not optimised, since the optimiser may be what is in question. It has the
 /// attributes of `-O2`, so that a `--with` command does optimise it.
-const CLANG: &str =
-    "--target=aarch64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - -x c";
+const UNOPTIMISED: &str = "-O2 -Xclang -disable-llvm-passes -S -o -";
+const TRIPLE: &str = "aarch64-linux-gnu";
 /// The source's features bound the target's, so they are as wide as this clang can name.
 const ARCHITECTURES: [&str; 3] = [
     "-march=armv9-a+sve2p1+i8mm+bf16+f32mm+f64mm+sve2-bitperm+sve2-aes+sve2-sha3+sve2-sm4+sha2\
@@ -28,8 +31,37 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Cpp,
+}
+
+impl Language {
+    /// By the name of a file, unless `-x` says that C is C++ or the reverse.
+    pub fn of(path: &Path, flags: &[Flag]) -> Option<Self> {
+        let own = match path.extension()?.to_str()? {
+            "c" => Self::C,
+            "cc" | "cp" | "cpp" | "cxx" | "c++" | "C" | "CC" | "CPP" | "CXX" | "C++" => Self::Cpp,
+            _ => return None,
+        };
+        let mut given = flags.iter().rev().filter(|it| it.name == "-x");
+        Some(given.find_map(|it| Self::named(it.value.as_ref()?)).unwrap_or(own))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::C, Self::Cpp].into_iter().find(|it| it.name() == name)
+    }
+
+    /// As `-x` takes it.
+    pub fn name(self) -> &'static str {
+        if self == Self::C { "c" } else { "c++" }
+    }
+}
+
+/// Whether it is named as C or C++ is.
 pub fn is_c(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "c")
+    Language::of(path, &[]).is_some()
 }
 
 /// The names that an LLVM tool may have on `PATH`, the newest version first.
@@ -57,42 +89,86 @@ pub fn hand_over(path: &Path, bytes: &[u8]) -> (Vec<String>, Vec<u8>) {
     }
 }
 
-/// `None` if the file is neither bitcode nor C.
-pub fn to_ir(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-    let words = |line: &str| line.split(' ').map(str::to_owned).collect::<Vec<_>>();
-    let (what, tool, commands, input) = if is_bitcode(bytes) {
-        ("LLVM bitcode", "llvm-dis", vec![words("- -o -")], bytes.to_vec())
-    } else if is_c(path) {
-        let (file, input) = hand_over(path, bytes);
-        let command = |march: &str| [words(CLANG), words(march), file.clone()].concat();
-        ("C", "clang", ARCHITECTURES.map(command).into(), input)
-    } else {
-        return Ok(None);
+fn words(line: &str) -> Vec<String> {
+    line.split(' ').map(str::to_owned).collect()
+}
+
+/// The flags that name an architecture, in the order in which to try them.
+pub fn architectures(recipe: &Recipe, ours: &[&str]) -> Vec<Vec<String>> {
+    if recipe.has(Flag::is_architecture) {
+        return vec![Vec::new()];
+    }
+    let listed = Some(recipe.architecture.clone()).filter(|it| !it.is_empty());
+    listed.into_iter().chain(ours.iter().map(|it| words(it))).collect()
+}
+
+pub fn disassemble(name: &str, bitcode: &[u8]) -> Result<Vec<u8>, Error> {
+    first_output("llvm-dis", &[words("- -o -")], bitcode)
+        .map_err(|why| why.into_error(name, "this is LLVM bitcode"))
+}
+
+/// The IR of the C or C++ at `path`, which holds `bytes`.
+pub fn compile(path: &Path, bytes: &[u8], recipe: &Recipe) -> Result<Vec<u8>, Error> {
+    let language = Language::of(path, &crate::cflags::parse(&recipe.flags)).unwrap_or(Language::C);
+    let (file, input) = hand_over(path, bytes);
+    let last = format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names -x {}", language.name());
+    let command = |march: Vec<String>| {
+        let first = vec![format!("--target={TRIPLE}")];
+        [first, march, recipe.flags.clone(), words(&last), file.clone()].concat()
     };
+    let commands = Vec::from_iter(architectures(recipe, &ARCHITECTURES).into_iter().map(command));
+    let what = format!("this is {}", language.name().to_uppercase());
+    first_output("clang", &commands, &input)
+        .map_err(|why| why.into_error(&path.to_string_lossy(), &what))
+}
+
+/// The assembly for a module. No pass of the optimiser runs.
+pub fn to_assembly(name: &str, ir: &str, triple: Option<&str>) -> Result<Vec<u8>, Error> {
+    let triple = triple.filter(|it| !it.is_empty()).unwrap_or(TRIPLE);
+    let clang = [vec![format!("--target={triple}")], words(UNOPTIMISED), words("-w -x ir -")];
+    let llc = vec![format!("-mtriple={triple}")];
+    first_output("clang", &[clang.concat()], ir.as_bytes())
+        .or_else(|why| first_output("llc", &[llc], ir.as_bytes()).map_err(|_| why))
+        .map_err(|why| why.into_error(name, "it must be compiled to be linked with machine code"))
+}
+
+enum Failure {
+    Refused(String),
+    Broken(String),
+}
+
+impl Failure {
+    fn into_error(self, name: &str, what: &str) -> Error {
+        match self {
+            Self::Refused(why) => {
+                Error::new(ErrorKind::Malformed, format!("{name}: {what}, and {why}"))
+            }
+            Self::Broken(why) => Error::io(Path::new(name), why),
+        }
+    }
+}
+
+/// What is printed by the first of `commands` that some version of `tool` takes.
+fn first_output(tool: &str, commands: &[Vec<String>], input: &[u8]) -> Result<Vec<u8>, Failure> {
     // An older tool may refuse what a newer one reads, so the first failure is not the last word.
     let mut complaint = None;
     for name in versions(tool) {
         let mut said = None;
-        for arguments in &commands {
-            match process::run((&name, arguments), &input, Some(LIMIT), &AtomicBool::new(false)) {
+        for arguments in commands {
+            match process::run((&name, arguments), input, Some(LIMIT), &AtomicBool::new(false)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => break,
-                Err(error) => return Err(Error::io(path, format!("cannot run {name}: {error}"))),
-                Ok(Ending::Exited { status, stdout, .. }) if status.success() => {
-                    return Ok(Some(stdout));
-                }
+                Err(error) => return Err(Failure::Broken(format!("cannot run {name}: {error}"))),
+                Ok(Ending::Exited { status, stdout, .. }) if status.success() => return Ok(stdout),
                 Ok(Ending::Exited { stderr, .. }) => {
-                    said = Some(format!(
-                        "{name} refuses it:\n{}",
-                        String::from_utf8_lossy(&stderr).trim_end()
-                    ));
+                    let stderr = String::from_utf8_lossy(&stderr);
+                    said = Some(format!("{name} refuses it:\n{}", stderr.trim_end()));
                 }
                 Ok(_) => {
-                    return Err(Error::io(path, format!("{name} did not finish in {LIMIT:?}")));
+                    return Err(Failure::Broken(format!("{name} did not finish in {LIMIT:?}")));
                 }
             }
         }
         complaint = complaint.or(said);
     }
-    let why = complaint.unwrap_or_else(|| format!("{tool} is not on PATH to read it"));
-    Err(Error::new(ErrorKind::Malformed, format!("{}: this is {what}, and {why}", path.display())))
+    Err(Failure::Refused(complaint.unwrap_or_else(|| format!("{tool} is not on PATH to read it"))))
 }

@@ -1,5 +1,8 @@
 //! What svesim needs of the system around it: files, outside commands, and what their flags mean.
 
+mod build;
+pub mod cflags;
+mod database;
 mod destination;
 mod driver;
 mod error;
@@ -10,6 +13,7 @@ mod lock;
 pub mod process;
 pub mod words;
 
+pub use build::{Build, Recipe};
 pub use destination::Destination;
 pub use driver::{Driver, release};
 pub use error::{Error, ErrorKind};

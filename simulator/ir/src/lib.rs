@@ -53,6 +53,7 @@ pub use layout::Size;
 pub use loops::{Loop, Loops};
 pub use metadata::{Attachment, DebugRecord, Metadata, MetadataId, MetadataNode};
 pub use module::{Alias, Global, Hints, Linkage, Module, Symbol};
+pub use read::outline;
 pub use types::{FloatKind, StructType, TargetType, Type};
 pub use uses::{UseLists, Uses};
 pub use verify::verify;

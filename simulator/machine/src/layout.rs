@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -24,10 +25,32 @@ type Result<T> = std::result::Result<T, String>;
 /// Gives the address of an undefined symbol that is not called, if there is one.
 pub(crate) type Import<'a> = &'a mut dyn FnMut(&str) -> Option<u64>;
 
-/// Gives how far into a page a data section starts, from its size and its alignment.
-pub(crate) type PageOffset<'a> = &'a dyn Fn(u64, u64) -> u64;
+/// Where in their pages the sections lie.
+#[derive(Clone, Copy)]
+pub(crate) enum PageOffset<'a> {
+    /// Gives how far into a page a data section starts, from its size and its alignment.
+    Each(&'a dyn Fn(u64, u64) -> u64),
+    /// The file is one of several, which are laid out together.
+    Given(&'a dyn Fn(&[Extent]) -> Result<Layout>),
+}
 
-pub(crate) const AT_PAGE_START: PageOffset = &|_, _| 0;
+pub(crate) const AT_PAGE_START: PageOffset = PageOffset::Each(&|_, _| 0);
+
+/// The global symbols that other files of a link define, whether or not this one does.
+#[derive(Default)]
+pub(crate) struct Bound {
+    /// By their names in a [`Program`](crate::Program).
+    pub addresses: FxHashMap<String, u64>,
+    pub is_macho: bool,
+}
+
+impl Bound {
+    pub fn get(&self, name: &str) -> Option<u64> {
+        self.addresses
+            .get(name.strip_prefix('_').filter(|_| self.is_macho).unwrap_or(name))
+            .copied()
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -41,12 +64,14 @@ pub(crate) enum Role {
 }
 
 /// The room that a section needs.
+#[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub role: Role,
     pub align: u64,
     pub size: u64,
 }
 
+#[derive(Clone)]
 pub(crate) struct Layout {
     /// The address of each section that is loaded.
     pub sections: Vec<Option<u64>>,
@@ -54,6 +79,7 @@ pub(crate) struct Layout {
     pub code: Range<u64>,
     pub stubs: u64,
     pub got: u64,
+    pub bound: Rc<Bound>,
 }
 
 pub(crate) fn check_code_size(bytes: u64) -> Result<()> {
@@ -62,6 +88,10 @@ pub(crate) fn check_code_size(bytes: u64) -> Result<()> {
 
 impl Layout {
     pub fn new(all: &[Extent], base: u64, offset: PageOffset) -> Result<Self> {
+        let offset = match offset {
+            PageOffset::Each(offset) => offset,
+            PageOffset::Given(place) => return place(all),
+        };
         let too_large = || "program that does not fit in 3.75 GiB".to_owned();
         let base = Some(base).filter(|it| it >> 40 == 0).ok_or_else(too_large)?.next_multiple_of(4);
         let mut sections = vec![None; all.len()];
@@ -93,7 +123,13 @@ impl Layout {
     /// Sections that have their addresses, with the stubs and the GOT from `stubs` on.
     pub fn with_slots_at(stubs: u64, sections: Vec<Option<u64>>, code: Range<u64>) -> Self {
         let got = (stubs + 4 * MAX_SLOTS as u64).next_multiple_of(PAGE);
-        Self { sections, code, stubs, got }
+        Self { sections, code, stubs, got, bound: Rc::default() }
+    }
+
+    /// The GOTs of several files lie one after another, up to `end`.
+    pub fn check_got(&self, end: u64) -> Result<()> {
+        let fits = end - self.got <= 8 * MAX_SLOTS as u64;
+        if fits { Ok(()) } else { Err(format!("GOT of more than {MAX_SLOTS} slots")) }
     }
 
     /// Code of the right size, all zero.
@@ -133,6 +169,7 @@ pub(crate) struct Slots<'a> {
     stubs: u64,
     got: u64,
     import: Import<'a>,
+    bound: Rc<Bound>,
     undefined: BTreeMap<String, Undefined>,
     /// The slot of each address in the GOT.
     targets: FxHashMap<u64, usize>,
@@ -141,7 +178,9 @@ pub(crate) struct Slots<'a> {
 impl<'a> Slots<'a> {
     pub fn new(layout: &Layout, import: Import<'a>) -> Self {
         let Layout { stubs, got, .. } = *layout;
-        Self { stubs, got, import, undefined: BTreeMap::new(), targets: FxHashMap::default() }
+        let (bound, undefined, targets) =
+            (layout.bound.clone(), BTreeMap::new(), FxHashMap::default());
+        Self { stubs, got, import, bound, undefined, targets }
     }
 
     /// The address of the GOT slot that holds `target`.
@@ -155,8 +194,9 @@ impl<'a> Slots<'a> {
 
     /// The address of an undefined symbol, which its first use decides.
     pub fn undefined(&mut self, name: &str, Use { called, weak, line }: Use) -> Result<u64> {
-        if let Some(known) = self.undefined.get(name) {
-            return Ok(known.address);
+        if let Some(known) = self.bound.get(name).or(self.undefined.get(name).map(|it| it.address))
+        {
+            return Ok(known);
         }
         if self.undefined.len() == MAX_SLOTS {
             return Err(format!("use of over {MAX_SLOTS} undefined symbols"));

@@ -20,6 +20,7 @@ mod lane_operation;
 mod layout;
 mod lazy_save;
 mod legality;
+pub mod link;
 pub mod op;
 pub mod program;
 mod run;

@@ -19,6 +19,8 @@ pub struct Program {
     pub symbols: Vec<DataSymbol>,
     /// The symbols that the program uses and does not define.
     pub undefined: Vec<Undefined>,
+    /// The weak and common symbols, whether it defines them or only uses them.
+    pub weak: std::collections::BTreeSet<String>,
     /// Every global name starts with `_`, so `_f` may be meant for `f`.
     pub underscored: bool,
     /// It is written for Apple's platforms, whose calling convention differs a little.

@@ -73,8 +73,8 @@ impl<'a> Compared<'a> {
         Some(format!(
             "the source calls {}, which returns twice, and no trial returns from it again ({}:{})",
             call.name().map_or("a function".to_owned(), |it| format!("@{it}")),
-            self.source.file.name,
-            inst.location.line
+            self.source.file.place(inst.location.line).0,
+            self.source.file.place(inst.location.line).1
         ))
     }
 }

@@ -1,12 +1,13 @@
 //! What takes a look at a whole file. Each is found once, however many functions ask.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use svesim_ir::{ConstKind, Linkage, Metadata, Module, Op};
 use svesim_machine::{Branch, Executable};
 
 use super::{Code, File, Structors, escapes, is_external};
+use crate::bind::{Exports, Outline};
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -19,10 +20,22 @@ pub(super) struct Facts {
     handed_out: OnceLock<FxHashSet<String>>,
     exposed: OnceLock<FxHashSet<String>>,
     interposable: OnceLock<FxHashSet<String>>,
+    exports: OnceLock<Arc<Exports>>,
+    outline: OnceLock<Outline>,
     structors: [OnceLock<Vec<(u64, String)>>; 2],
 }
 
 impl File {
+    pub(crate) fn exports(&self) -> &Arc<Exports> {
+        self.facts.exports.get_or_init(|| Arc::new(Exports::of(self)))
+    }
+
+    /// Only IR has one.
+    pub(crate) fn outline(&self) -> Option<&Outline> {
+        let module = self.module().filter(|_| self.mir().is_none())?;
+        Some(self.facts.outline.get_or_init(|| Outline::of(&self.text, module)))
+    }
+
     /// Whether another function calls this one, or takes its address.
     pub fn is_called(&self, name: &str) -> bool {
         match &self.code {

@@ -69,21 +69,6 @@ pub(super) fn crosser(source: &Module) -> Option<(&str, u64)> {
     Some((&global.name, (((size / align / 2) | 1) * align).min(CROSSER_ROOM / 2)))
 }
 
-fn load(
-    file: &File,
-    base: u64,
-    offset: &dyn Fn(u64, u64) -> u64,
-    import: &mut dyn FnMut(&str) -> Option<u64>,
-) -> Result<Machine, String> {
-    match file.object() {
-        Some(_) => {
-            Machine::from_elf_placed(&file.bytes, base, offset, import).map_err(|it| it.to_string())
-        }
-        None => Machine::assemble_placed(&file.bytes, file.is_expanded, base, offset, import)
-            .map_err(|it| format!("line {}: {}", it.line, it.kind)),
-    }
-}
-
 /// `None` if it has addresses of 32 bits, which a linker would tell its author.
 fn loaded_high(file: &File, source: &Module) -> Option<Machine> {
     let (Code::Machine(usual, _), crosser) = (&file.code, crosser(source)) else { return None };
@@ -106,7 +91,7 @@ fn loaded_high(file: &File, source: &Module) -> Option<Machine> {
         Some((crosser, below)) if crosser == name && own.is_none() => Some(FOUR_GIB - below),
         _ => Some(rooms.next()? + FOUR_GIB),
     };
-    load(file, STATIC_BASE + shift, &offset, import).ok()
+    file.laid_out_at(STATIC_BASE + shift, &offset, import).ok()
 }
 
 /// Machine code that is laid out again, with its imports as `source` declares them. The error says
@@ -124,7 +109,7 @@ pub(crate) fn relocated(
         };
         // Code written by hand often counts on the linker for as much as a word needs.
         let offset = &|size, align: u64| sections.offset(size, align.max(8));
-        load(file, STATIC_BASE, offset, import)
+        file.laid_out_at(STATIC_BASE, offset, import)
     };
     let program = match placement {
         Placement::High => loaded_high(file, source).ok_or_else(String::new),

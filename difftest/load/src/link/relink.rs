@@ -13,7 +13,6 @@ use svesim_machine::program::DataSymbol;
 use super::constants::share_an_address;
 use crate::code::{Code, import_addresses};
 use crate::file::File;
-use crate::object;
 
 /// Beyond the largest program at the usual base, and below the imports.
 const SECOND_BASE: u64 = 0x5800_0000;
@@ -64,8 +63,8 @@ fn around(file: &File, fixed: &File) -> Option<Arc<File>> {
     let import = &mut |name: &str| {
         defined(other, name).or_else(|| imported(other, name)).or_else(|| fresh.next())
     };
-    let program = if file.bytes.starts_with(object::MAGIC) {
-        Machine::from_elf(&file.bytes, SECOND_BASE, import).ok()?
+    let program = if file.object().is_some() || file.has_parts() {
+        file.laid_out_at(SECOND_BASE, &|_, _| 0, import).ok()?
     } else {
         let names: Vec<_> = shared(other).map(|it| it.name.as_str()).collect();
         Machine::assemble_preempted(&file.bytes, file.is_expanded, &names, SECOND_BASE, import)

@@ -51,7 +51,7 @@ impl Stated {
 /// directives depend on macros or conditions.
 pub(super) fn read(file: &File) -> Option<Stated> {
     match file.object() {
-        _ if file.is_apple() || file.is_linked() => None,
+        _ if file.is_apple() || file.is_linked() || file.has_parts() || file.is_archive() => None,
         Some(_) => of_object(&file.bytes),
         None => of_assembly(&String::from_utf8_lossy(&file.bytes)),
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use svesim::{Campaign, Compiler, Options, Proving, StepLimit};
+use svesim::{Build, Campaign, Compiler, Options, Proving, StepLimit};
 
 /// Checks that LLVM IR or AArch64 SVE code keeps its meaning at every vector length.
 #[derive(Parser)]
@@ -18,7 +18,8 @@ Examples:
   svesim lit llvm/test/CodeGen/AArch64 --llvm-bin build/bin
   svesim fuzz --with llc --time 10m --out found
 
-Files are LLVM IR, generic MIR, AArch64 assembly or ELF, told apart by content; `-` is standard input.
+Files are LLVM IR, generic MIR, AArch64 assembly, objects or archives, told apart by content, or C
+or C++; `-` is standard input.
 
 Exit status: 0 all agree; 1 something differs; 2 wrong usage or malformed input;
 3 nothing differs, but something was unsupported, inconclusive or, with --prove, not proved,
@@ -41,6 +42,7 @@ With no TGT, --with, --pass or --emit, each @src of SRC is paired with its @tgt.
 Examples:
   svesim check before.ll after.ll
   svesim check src-and-tgt.ll
+  svesim check ref.c kernels.S --pair '*_c=*_sve' --cflags -Iinclude --link tables.c
   svesim check loop.ll --with llc-22
   svesim check loop.ll --with 'opt-22 -S -O2' --blame
   svesim check loop.ll --pass vectorize,pn-loop --emit")]
@@ -54,6 +56,17 @@ Examples:
         /// The name that the function has in TGT, if it is another
         #[arg(long, value_name = "G", conflicts_with_all = ["with", "passes", "emit"])]
         target_function: Option<String>,
+        /// Check only these pairs, as in '*_c=*_sve' or 'f=g'; may be repeated
+        #[arg(long = "pair", value_name = "SRC=TGT", conflicts_with_all = ["target_function", "with", "passes", "emit"])]
+        pairs: Vec<String>,
+        #[command(flatten)]
+        compiling: Compiling,
+        /// A further source, object or archive of TGT; may be repeated
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["passes", "emit"])]
+        link: Vec<PathBuf>,
+        /// The same, of SRC
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["passes", "emit"])]
+        link_source: Vec<PathBuf>,
         /// Let ELF code use the 128 bytes below SP, as Mach-O code may
         #[arg(long)]
         red_zone: bool,
@@ -121,8 +134,13 @@ Examples:
         after_help = "Example:\n  svesim run dot.ll --function dot --arg i8:1,2,3 --arg i8:4,5,6 --arg 3"
     )]
     Run {
-        /// IR, MIR, assembly or ELF
+        /// IR, MIR, C, C++, assembly, an object or an archive
         file: PathBuf,
+        #[command(flatten)]
+        compiling: Compiling,
+        /// A further source, object or archive; may be repeated
+        #[arg(long, value_name = "FILE")]
+        link: Vec<PathBuf>,
         /// Show each instruction with the values that it sets; on standard error with --json
         #[arg(long)]
         trace: bool,
@@ -134,8 +152,13 @@ Examples:
         after_help = "Example:\n  svesim sweep copy.s --signature 'void (ptr noalias, ptr noalias, i64)'"
     )]
     Sweep {
-        /// IR, MIR, assembly or ELF
+        /// IR, MIR, C, C++, assembly, an object or an archive
         file: PathBuf,
+        #[command(flatten)]
+        compiling: Compiling,
+        /// A further source, object or archive; may be repeated
+        #[arg(long, value_name = "FILE")]
+        link: Vec<PathBuf>,
         /// Keep each counterexample in DIR, for `svesim replay`
         #[arg(long, value_name = "DIR")]
         save: Option<PathBuf>,
@@ -147,8 +170,10 @@ Examples:
     /// Print what our own passes make of a file of IR or MIR
     #[command(after_help = "Example:\n  svesim transform loop.ll --pass pn-loop,extract --remarks")]
     Transform {
-        /// IR or MIR
+        /// IR, MIR, C or C++
         file: PathBuf,
+        #[command(flatten)]
+        compiling: Compiling,
         #[command(flatten)]
         chain: Chain,
         /// Say what the passes rewrote and why they refused a near match, on standard error
@@ -197,6 +222,8 @@ Examples:
         #[arg(value_name = "SRC")]
         source: PathBuf,
         #[command(flatten)]
+        compiling: Compiling,
+        #[command(flatten)]
         tool: Tool,
         /// Keep the result in DIR, for `svesim replay`
         #[arg(long, short, value_name = "DIR", visible_alias = "save")]
@@ -238,6 +265,33 @@ Examples:
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
+}
+
+/// How C, C++ and `.S` files are compiled.
+#[derive(Args)]
+pub struct Compiling {
+    /// Flags for C, C++ and .S files, as in '-Iinclude -DDEPTH=8'; may be repeated
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = words)]
+    cflags: Vec<Words>,
+    /// Take each file's flags from a compile_commands.json, or from the one in a folder
+    #[arg(long, value_name = "PATH")]
+    compile_commands: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn words(line: &str) -> Result<Words, shell_words::ParseError> {
+    shell_words::split(line).map(Words)
+}
+
+impl Compiling {
+    pub fn build(&self, link: Vec<PathBuf>) -> Build {
+        let mut build = Build::default();
+        build.cflags = self.cflags.iter().flat_map(|it| it.0.clone()).collect();
+        (build.link, build.compile_commands) = (link, self.compile_commands.clone());
+        build
+    }
 }
 
 /// How hard to try for proofs.

@@ -69,6 +69,10 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             source,
             target,
             target_function,
+            pairs,
+            compiling,
+            mut link,
+            mut link_source,
             red_zone,
             with,
             blame,
@@ -87,16 +91,23 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 return Ok(BAD_INPUT);
             }
             let page = html.destination();
-            let (source, mut options) = (Program::open(source)?, chain.tune(common.options()));
+            if target.is_none() && with.is_none() {
+                // The one file is both sides.
+                link_source.append(&mut link);
+            }
+            let source = Program::open_with(source, &compiling.build(link_source))?;
+            let (build, mut options) = (compiling.build(link), chain.tune(common.options()));
+            options.pairs = pairs;
             (options.target_function, options.red_zone) = (target_function, red_zone);
             (options.proving, options.solver, options.dump_smt) =
                 (effort.proving(), solver, dump_smt);
             let save = save.or_else(|| blame.then(|| "svesim-blame".into()));
-            let target = target.map(Program::open).transpose()?;
+            let target = target.map(|it| Program::open_with(it, &build)).transpose()?;
             let limit = timeout.unwrap_or(std::time::Duration::MAX);
             let compiled = with.map(|it| {
                 watching(&options, "functions", || {
-                    Program::from_command_within(&it, &source, limit)
+                    let made = Program::from_command_within(&it, &source, limit)?;
+                    if build.link.is_empty() { Ok(made) } else { made.linked_with(&build) }
                 })
             });
             let (target, interrupt) = (target.or(compiled.transpose()?), Interrupt::catch());
@@ -140,11 +151,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             clap_complete::generate(shell, &mut Cli::command(), "svesim", &mut script);
             Ok(write(&script, AGREE))
         }
-        Command::Transform { file, chain, remarks, output, functions, features } => {
+        Command::Transform { file, compiling, chain, remarks, output, functions, features } => {
             let output = output.filter(|path| path.as_os_str() != "-").map(Destination::new);
             let mut options = chain.tune(Options::default());
             (options.functions, options.features) = (functions, features);
-            let done = svesim::transform(&Program::open(file)?, &chain.passes, &options)?;
+            let program = Program::open_with(file, &compiling.build(Vec::new()))?;
+            let done = svesim::transform(&program, &chain.passes, &options)?;
             done.remarks.iter().filter(|_| remarks).for_each(complain);
             let text = output.is_none().then(|| done.program.text());
             output.map(|file| file.write(|path| done.program.save(path))).transpose()?;
@@ -158,9 +170,10 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 Printed { format: 1, text, remarks: &done.remarks, unsupported: &done.unsupported };
             Ok(print(&printed, json, if done.unsupported.is_empty() { AGREE } else { UNDECIDED }))
         }
-        Command::Sweep { file, save, html, common } => {
+        Command::Sweep { file, compiling, link, save, html, common } => {
             let page = html.destination();
-            let (program, mut options) = (Program::open(file)?, common.options());
+            let (program, mut options) =
+                (Program::open_with(file, &compiling.build(link))?, common.options());
             let interrupt = Interrupt::catch();
             options.stop = interrupt.stop.clone();
             let report = watching(&options, "functions", || svesim::sweep(&program, &options))?;
@@ -185,10 +198,11 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 Printed { format: 1, text: Some(program.text()), remarks: &[], unsupported: &[] };
             Ok(print(&printed, json, AGREE))
         }
-        Command::Reduce { source, tool, out, common } => {
+        Command::Reduce { source, compiling, tool, out, common } => {
             let (compiler, interrupt) = (tool.compiler(), Interrupt::catch());
+            let (build, options) = (compiling.build(Vec::new()), common.options());
             let reduced =
-                svesim::reduce(source, compiler.as_ref(), &common.options(), &interrupt.stop)?;
+                svesim::reduce_with(source, &build, compiler.as_ref(), &options, &interrupt.stop)?;
             let status = print(&reduced, json, status(reduced.verdict));
             if let Some(folder) = out.map(|out| reduced.save(out)).transpose()?.flatten() {
                 complain(format!("saved in {}", folder.display()));
@@ -208,8 +222,9 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             let summary = svesim::merge(&shards, out)?;
             Ok(print(&summary, json, status(summary.verdict())))
         }
-        Command::Run { file, trace, common } => {
-            let (program, options) = (Program::open(file)?, common.options());
+        Command::Run { file, compiling, link, trace, common } => {
+            let (program, options) =
+                (Program::open_with(file, &compiling.build(link))?, common.options());
             let report = match (trace, json) {
                 (false, _) => svesim::run(&program, &options)?,
                 (true, false) => {

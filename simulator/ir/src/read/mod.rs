@@ -13,6 +13,7 @@ mod locals;
 mod metadata;
 mod module;
 mod other;
+pub mod outline;
 mod types;
 
 use std::borrow::Cow;

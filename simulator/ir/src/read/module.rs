@@ -18,7 +18,7 @@ impl Reader<'_> {
     }
 
     /// The data layout, named types and attribute groups are held by value where they are used, so they are found first.
-    fn find_definitions(&mut self) -> Result<()> {
+    pub(super) fn find_definitions(&mut self) -> Result<()> {
         let mut groups = Vec::new();
         for pos in 2..self.tokens.len() {
             if self.tokens[pos].kind != Kind::Equals && self.tokens[pos - 1].kind != Kind::Equals {
@@ -56,7 +56,7 @@ impl Reader<'_> {
         self.error_at(pos, format!("{} is defined twice", self.text_at(pos)))
     }
 
-    fn entity(&mut self) -> Result<()> {
+    pub(super) fn entity(&mut self) -> Result<()> {
         let start = self.pos;
         match (self.kind(), self.text()) {
             (Kind::Global, _) => self.global_or_alias()?,

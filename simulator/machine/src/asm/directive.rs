@@ -14,7 +14,7 @@ const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_
     func gnu_attribute hidden internal ios_version_min line linker_option list loc \
     loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
     prefalign protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
-    tlsdesccall variant_pcs warning weak_def_can_be_hidden weak_definition";
+    tlsdesccall variant_pcs warning";
 
 const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 eqv float16 incbin nops \
     p2alignl p2alignw reloc subsection weakref";
@@ -66,7 +66,9 @@ impl<'a> Unit<'a> {
             "popsection" => self.sections.pop(at)?,
             "previous" => self.sections.swap(at)?,
             "globl" | "global" | "private_extern" => self.bind(Binding::Global, text)?,
-            "weak" | "weak_reference" => self.bind(Binding::Weak, text)?,
+            "weak" | "weak_reference" | "weak_definition" | "weak_def_can_be_hidden" => {
+                self.bind(Binding::Weak, text)?
+            }
             "local" => self.bind(Binding::Local, text)?,
             "type" => self.symbol_type(text)?,
             "size" => self.symbol_size(text)?,

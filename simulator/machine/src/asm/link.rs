@@ -18,11 +18,17 @@ pub(super) struct Linker<'a, 'i> {
     slots: RefCell<Slots<'i>>,
 }
 
-pub(super) fn link(unit: Unit, base: u64, offset: PageOffset, import: Import) -> Result<Program> {
+pub(super) fn link(
+    mut unit: Unit,
+    base: u64,
+    offset: PageOffset,
+    import: Import,
+) -> Result<Program> {
     let extent = |it: &Section| Extent { role: it.role, align: it.align, size: it.size };
     let extents: Vec<_> = unit.sections.all.iter().map(extent).collect();
     let layout =
         Layout::new(&extents, base, offset).map_err(|what| Position::START.unsupported(what))?;
+    unit.symbols.yield_to(&layout.bound);
     let linker = Linker { unit: &unit, slots: RefCell::new(Slots::new(&layout, import)), layout };
     // This comes first, so that a faulty variable is reported at its definition.
     let (functions, symbols) = exports::list(&linker)?;
@@ -59,6 +65,7 @@ pub(super) fn link(unit: Unit, base: u64, offset: PageOffset, import: Import) ->
         sections,
         symbols,
         undefined,
+        weak: unit.symbols.weak(),
         producers,
         source_file,
         frames,

@@ -57,6 +57,7 @@ pub(super) fn use_plain_names(program: &mut Program) {
     {
         *name = plain_name(name);
     }
+    program.weak = program.weak.iter().map(|it| plain_name(it)).collect();
 }
 
 /// The name and ELF flags for `segment,section,attributes`.

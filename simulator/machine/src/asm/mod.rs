@@ -96,8 +96,18 @@ impl Program {
         offset: &dyn Fn(u64, u64) -> u64,
         import: Import,
     ) -> Result<Program, AsmError> {
-        assemble(Text { bytes: text, marked: expanded, preempted: &[], offset }, base, import)
+        load(text, expanded, base, PageOffset::Each(offset), import)
     }
+}
+
+pub(crate) fn load(
+    bytes: &[u8],
+    marked: bool,
+    base: u64,
+    offset: PageOffset,
+    import: Import,
+) -> error::Result<Program> {
+    assemble(Text { bytes, marked, preempted: &[], offset }, base, import)
 }
 
 #[derive(Clone, Copy)]

@@ -140,6 +140,19 @@ impl<'a> Symbols<'a> {
         }
     }
 
+    /// Forgets the definitions that another file's have won over.
+    pub fn yield_to(&mut self, others: &crate::layout::Bound) {
+        let lost = self.named.iter_mut().filter(|it| others.get(it.0).is_some());
+        lost.for_each(|(_, symbol)| symbol.definitions.clear());
+    }
+
+    pub fn weak(&self) -> std::collections::BTreeSet<String> {
+        let is_weak = |it: &Symbol| {
+            it.binding == Some(Binding::Weak) || matches!(it.size, Some(Size::Common(_)))
+        };
+        self.named.iter().filter(|it| is_weak(it.1)).map(|it| it.0.clone()).collect()
+    }
+
     pub fn define_numbered(&mut self, number: u64, site: Site) {
         self.numbered.insert((number, self.definitions), site);
         self.definitions += 1;

@@ -54,6 +54,7 @@ fn export<'a>(file: &File, layout: &Layout, symbol: &'a Symbol) -> Option<Export
     let (section, start) = (&file.sections[index], layout.sections[index]?);
     let global = symbol.binding != elf::STB_LOCAL;
     let wanted = match symbol.kind {
+        _ if global && layout.bound.get(&symbol.name).is_some() => false,
         elf::STT_FUNC | elf::STT_OBJECT | elf::STT_COMMON => true,
         // Mapping symbols only tell a disassembler where code and data start.
         elf::STT_NOTYPE => {

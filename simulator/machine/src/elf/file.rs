@@ -91,6 +91,13 @@ pub(super) fn unsupported(what: impl Into<String>) -> ElfError {
     ElfError::Unsupported(what.into())
 }
 
+impl Symbol<'_> {
+    /// Whether another file's definition may win over it.
+    pub fn is_weak(&self) -> bool {
+        matches!(self.binding, elf::STB_WEAK | elf::STB_GNU_UNIQUE)
+    }
+}
+
 impl Section<'_> {
     pub fn is_loaded(&self) -> bool {
         matches!(self.role, Role::Code | Role::Constant | Role::Writable)
@@ -198,7 +205,8 @@ impl<'a> File<'a> {
                 None if symbol.is_absolute(LE) => Home::Absolute,
                 None => Home::Undefined,
             };
-            let (kind, binding) = (symbol.st_type(), symbol.st_bind());
+            let binding = if symbol.is_common(LE) { elf::STB_WEAK } else { symbol.st_bind() };
+            let kind = symbol.st_type();
             self.symbols.push(Symbol { name, kind, binding, home, value, size });
         }
         Ok(first..self.symbols.len())

@@ -42,8 +42,11 @@ impl<'a, 'i> Image<'a, 'i> {
     /// The address of a symbol. The error names what svesim lacks.
     pub fn address(&mut self, symbol: &Symbol, called: bool) -> std::result::Result<u64, String> {
         let usage = Use { called, weak: symbol.binding == elf::STB_WEAK, line: 0 };
+        let is_bound =
+            symbol.binding != elf::STB_LOCAL && self.layout.bound.get(&symbol.name).is_some();
         match symbol.home {
             _ if symbol.kind == elf::STT_TLS => Err("thread-local storage".to_owned()),
+            _ if is_bound => self.slots.undefined(&symbol.name, usage),
             // Only running its resolver would tell which function it stands for.
             _ if symbol.kind == elf::STT_GNU_IFUNC => self.stub(&symbol.name),
             Home::Absolute => Ok(symbol.value),

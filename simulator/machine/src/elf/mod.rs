@@ -13,6 +13,7 @@ mod relocatable;
 mod relocation;
 
 use crate::Program;
+use crate::layout::{AT_PAGE_START, Import, PageOffset};
 
 /// Why a file gives no program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +43,7 @@ impl Program {
         base: u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program> {
-        Self::from_elf_placed(bytes, base, crate::layout::AT_PAGE_START, import)
+        load(bytes, base, AT_PAGE_START, import)
     }
 
     /// The same, with `offset` as for [`Program::assemble_placed`]. A linked file ignores it.
@@ -52,18 +53,23 @@ impl Program {
         offset: &dyn Fn(u64, u64) -> u64,
         import: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<Program> {
-        let file = file::File::read(bytes)?;
-        let program = match file.kind {
-            file::Kind::Relocatable => relocatable::load(&file, base, offset, import),
-            file::Kind::Fixed => linked::load(&file, 0, import),
-            file::Kind::Movable => linked::load(&file, base, import),
-        }?;
-        let comment = String::from_utf8_lossy(file.comment);
-        let producers =
-            comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
-        let named = file.symbols.iter().find(|it| it.kind == object::elf::STT_FILE);
-        let source_file = named.map(|it| it.name.to_string());
-        let frames = crate::unwind::eh_frame::frames(&program.sections);
-        Ok(Program { producers, source_file, frames, ..program })
+        load(bytes, base, PageOffset::Each(offset), import)
     }
+}
+
+pub(crate) fn load(bytes: &[u8], base: u64, offset: PageOffset, import: Import) -> Result<Program> {
+    let file = file::File::read(bytes)?;
+    let program = match file.kind {
+        file::Kind::Relocatable => relocatable::load(&file, base, offset, import),
+        file::Kind::Fixed => linked::load(&file, 0, import),
+        file::Kind::Movable => linked::load(&file, base, import),
+    }?;
+    let comment = String::from_utf8_lossy(file.comment);
+    let producers = comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
+    let named = file.symbols.iter().find(|it| it.kind == object::elf::STT_FILE);
+    let source_file = named.map(|it| it.name.to_string());
+    let frames = crate::unwind::eh_frame::frames(&program.sections);
+    let weak =
+        file.symbols.iter().filter(|it| it.is_weak()).map(|it| it.name.to_string()).collect();
+    Ok(Program { weak, producers, source_file, frames, ..program })
 }
