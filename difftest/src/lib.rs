@@ -61,9 +61,9 @@ pub use program::Program;
 pub use progress::Progress;
 pub use reduce::{Reduced, reduce, reduce_with};
 pub use report::{
-    Blame, Blocks, Counterexample, Coverage, FunctionReport, LaneDifference, LitCommand, LitReport,
-    LitTest, LitVerdict, Location, NamedValue, Outcome, Proof, Remark, Report, Run, RunReport,
-    Stage, Verdict, VscaleReport,
+    Blame, Blocks, Counterexample, Coverage, Expansion, FunctionReport, LaneDifference, LitCommand,
+    LitReport, LitTest, LitVerdict, Location, NamedValue, Outcome, Proof, Remark, Report, Run,
+    RunReport, Stage, Verdict, VscaleReport,
 };
 pub use run::{run, trace};
 pub use svesim_tools::{Build, Destination, Error, ErrorKind};

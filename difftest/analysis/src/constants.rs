@@ -42,6 +42,7 @@ impl Constants {
                 constants.add_machine(&instruction);
             }
         }
+        engine.assembly().flat_map(|it| it.instructions()).for_each(|it| constants.add_machine(it));
         constants
     }
 

@@ -38,6 +38,7 @@ impl Survey for Engine<'_> {
             })
         };
         self.ir().is_some()
+            && self.assembly().next().is_none()
             && !insts.any(|(_, inst)| {
                 inst.ty.shape().is_some()
                     || inst.ty.scalar_bits() > Some(64)
@@ -57,7 +58,8 @@ impl Survey for Engine<'_> {
             let mut instructions = self.places().filter_map(|place| self.decoded(place));
             return instructions.any(|it| it.operation() == Operation::PcRelative);
         };
-        let mut found = false;
+        let mut assembly = self.assembly().flat_map(|it| it.instructions());
+        let mut found = assembly.any(|it| it.operation() == Operation::PcRelative);
         let insts = self.functions().into_iter().flat_map(|(_, it)| it.instructions());
         for constant in
             insts.flat_map(|(_, inst)| inst.op.operands()).filter_map(Value::as_constant)
@@ -71,10 +73,12 @@ impl Survey for Engine<'_> {
     }
 
     fn computes(&self, operation: Float) -> bool {
+        let is_it =
+            |it: &svesim_machine::Instruction| it.operation() == Operation::Float(operation);
         self.places().any(|place| match (self.instruction(place), self.decoded(place)) {
             (Some((_, Inst { op: Op::Call(call), .. })), _) => called(call) == Some(operation),
-            (_, decoded) => decoded.is_some_and(|it| it.operation() == Operation::Float(operation)),
-        })
+            (_, decoded) => decoded.as_ref().is_some_and(is_it),
+        }) || self.assembly().flat_map(|it| it.instructions()).any(is_it)
     }
 
     fn has_atomics(&self) -> bool {
@@ -95,7 +99,9 @@ impl Survey for Engine<'_> {
             return true;
         };
         let loops = svesim_ir::Loops::new(function);
+        let places = self.block_places(&self.blocks[block]);
         function.block_ids().any(|id| function[id].insts[0] == site.inst && loops.of(id).is_some())
+            || self.assembly().any(|it| it.has_loop() && places.contains(&Place::Ir(it.site)))
     }
 
     fn may_write(&self) -> bool {

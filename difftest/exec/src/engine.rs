@@ -1,5 +1,7 @@
 //! One function of IR or machine code behind one interface, so that any kind can be on any side.
 
+use std::sync::Arc;
+
 use svesim_features::Feature;
 use svesim_features::Mode;
 use svesim_interp::interface::Interface;
@@ -7,10 +9,12 @@ use svesim_interp::{Environment, FastMath, Site, Stance};
 use svesim_ir::Op;
 use svesim_lanes::{ElementSize, VectorLength};
 use svesim_load::{Code, File, link, object};
+use svesim_memory::Region;
 use svesim_tools::Error;
 
 use crate::blocks::{self, Block};
 use crate::calls::Caller;
+use crate::inline_asm::{self, InlineAssembly};
 use crate::lengths::{Lengths, SmeUse};
 use crate::machine;
 use crate::prototype::Prototypes;
@@ -31,6 +35,8 @@ pub struct Engine<'a> {
     pub(crate) shared: Vec<Shared>,
     pub blocks: Vec<Block>,
     pub side: &'a link::Side,
+    /// The side's, and the constants within its inline assembly.
+    pub(crate) regions: Arc<[Region]>,
     pub prototypes: Prototypes,
     /// The other functions that the world may call, as `prototypes` lists them.
     pub(crate) companions: Vec<Engine<'a>>,
@@ -52,7 +58,7 @@ pub enum Refusal {
 }
 
 /// A line of assembly that names no symbol.
-struct Bare;
+pub(crate) struct Bare;
 
 impl svesim_machine::Resolver for Bare {
     fn pc(&self) -> u64 {
@@ -95,6 +101,7 @@ impl<'a> Engine<'a> {
             features,
             is_mode_forced,
             instructions: instruction,
+            assembler: inline_asm::assemble,
             ..Environment::new(module, &side.addresses, signature.vl)
         });
         let environment = environment.map(|it| it.in_mode(signature.mode));
@@ -157,13 +164,14 @@ impl<'a> Engine<'a> {
             shared: signature.shared.clone(),
             blocks,
             side,
+            regions: side.regions.clone(),
             prototypes,
             companions: Vec::new(),
             kind,
             reliance: Reliance::default(),
             environment,
         };
-        let (reliance, mut sme) = match (&engine.kind, &file.code) {
+        let (mut reliance, mut sme) = match (&engine.kind, &file.code) {
             (Kind::Machine(function), Code::Machine(_, executable)) => {
                 (Reliance::of_machine(executable, &function.exclusive_stores), function.sme)
             }
@@ -174,7 +182,25 @@ impl<'a> Engine<'a> {
             }
         };
         sme.is_used |= signature.interface != Interface::PLAIN;
-        Ok(Self { reliance, sme, ..engine })
+        let mut own = Vec::new();
+        for assembly in engine.assembly() {
+            assembly.note_needs(&mut reliance, &mut sme);
+            own.extend_from_slice(assembly.regions());
+        }
+        let mut regions = engine.regions.clone();
+        if !own.is_empty() {
+            own.extend_from_slice(&regions);
+            own.sort_by_key(|it| it.addresses.start);
+            own.dedup_by_key(|it| it.addresses.clone());
+            regions = own.into();
+        }
+        Ok(Self { reliance, sme, regions, ..engine })
+    }
+
+    /// The statements of inline assembly that a run could reach, but for mere barriers.
+    pub fn assembly(&self) -> impl Iterator<Item = &InlineAssembly> {
+        let all = self.ir().into_iter().flat_map(|it| &it.assembly);
+        all.filter_map(|(_, routine)| (&**routine as &dyn std::any::Any).downcast_ref())
     }
 
     /// The streaming length's vscale, if it can matter.
@@ -299,6 +325,14 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// The uses of macros and the included lines that lead from its line to an instruction.
+    pub fn origins(&self, place: Place) -> Vec<&'a svesim_machine::program::Origin> {
+        match (&self.file.code, place) {
+            (Code::Machine(program, _), Place::Machine(pc)) => program.origins(pc),
+            _ => Vec::new(),
+        }
+    }
+
     /// In an ELF file, a place as `f+0x1c`, and its instruction.
     pub fn disassembled(&self, place: Place) -> Option<(String, String)> {
         let Place::Machine(pc) = place else { return None };
@@ -317,7 +351,14 @@ impl<'a> Engine<'a> {
         place.map_or(String::new(), |place| {
             match (self.file_and_line(place), self.disassembled(place)) {
                 ((file, _), Some((symbol, _))) => format!(" ({file}: {symbol})"),
-                ((file, line), None) => format!(" ({file}:{line})"),
+                ((file, line), None) => {
+                    let inner = self.origins(place).pop().map_or(String::new(), |it| {
+                        let within = it.within.iter().map(|it| format!("macro `{it}` at "));
+                        let file = it.file.as_deref().unwrap_or(file);
+                        format!(", in {}{file}:{}", String::from_iter(within), it.line)
+                    });
+                    format!(" ({file}:{line}{inner})")
+                }
             }
         })
     }
@@ -326,6 +367,7 @@ impl<'a> Engine<'a> {
     pub fn stored_size(&self, place: Place) -> Option<ElementSize> {
         match (&self.kind, place) {
             (Kind::Machine(function), Place::Machine(pc)) => function.stored_size(pc),
+            _ if self.assembly().any(|it| Place::Ir(it.site) == place) => None,
             _ => {
                 let (function, inst) = self.instruction(place)?;
                 let mut operands =

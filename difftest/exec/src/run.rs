@@ -122,6 +122,7 @@ pub fn describe(stop: &Stop, memory: &Memory) -> String {
         Stop::Undefined(what) | Stop::Unlike(what) | Stop::Latent(what) | Stop::Undecided(what) => {
             what.clone()
         }
+        Stop::Undeclared(what) => format!("has inline assembly that {what}"),
         Stop::Illegal(what) => format!("uses what its features or mode forbid: {what}"),
         Stop::Unsupported(name) => format!("needs what svesim lacks: {name}"),
         Stop::Ended(Ending::Trap) => "traps".to_owned(),

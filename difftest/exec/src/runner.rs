@@ -140,7 +140,7 @@ impl Runner<'_> {
             Kind::Machine(_) => setup.read_block.max(16),
             Kind::Ir(_) => setup.read_block,
         };
-        let regions = engine.side.regions.clone();
+        let regions = engine.regions.clone();
         memory.start_run(Rules {
             bounds: setup.bounds,
             regions,

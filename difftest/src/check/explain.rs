@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim_exec::shared_za::{self, Shared};
 use svesim_exec::signature::Signature;
-use svesim_exec::{Engine, Flaw, Output, Place, Setup, Spot, describe, final_byte, show};
+use svesim_exec::{Engine, Flaw, Output, Place, Run, Setup, Spot, describe, final_byte, show};
 use svesim_inputs::{Trial, home};
 use svesim_interp::{Form, LaneType};
 use svesim_lanes::ElementSize;
@@ -12,12 +12,14 @@ use svesim_memory::{Bounds, Memory, Stop};
 use svesim_refine::{Budget, Comparison, Difference, Judge, Side, Symptom};
 use svesim_tools::words::count;
 
-use crate::report::{Counterexample, LaneDifference, Location, MOST_LANES, NamedValue};
+use crate::report::{Counterexample, Expansion, LaneDifference, Location, MOST_LANES, NamedValue};
 
 /// How many lanes on each side of a differing one are kept to show it among.
 const NEIGHBOURS: usize = 8;
 /// Operands come from a trace, which would take seconds for a longer run.
 const MOST_TRACED_STEPS: u64 = 1 << 20;
+/// For all the runs that look for the junk behind a difference.
+const MOST_JUNK_STEPS: u64 = 1 << 24;
 
 /// `difference` is what `judge` has just found for `trial`.
 pub(crate) fn explain(
@@ -68,6 +70,9 @@ pub(crate) fn explain(
     if last.usage.observed.attempts.has_failed && pair.target.ir().is_some() {
         story.push("a store-exclusive or a weak exchange fails".into());
     }
+    if pair.target.assembly().next().is_some() && !matches!(last.result, Err(Stop::Undeclared(_))) {
+        story.extend(decisive_junk(judge, &Setup { max_steps, ..target.clone() }, &last));
+    }
     // Of peers, neither is the one that is wrong.
     let are_peers = pair.comparison == Comparison::Sweep;
     let subject = if are_peers { "the function" } else { "the target" };
@@ -76,7 +81,8 @@ pub(crate) fn explain(
         Symptom::Stopped(stop, place) => {
             example.message = format!("{subject} {}", describe(&stop, &judge.memory));
             let setup = (!matches!(stop, Stop::OutOfSteps | Stop::OutOfStack)).then_some(&target);
-            example.target = place.map(|place| locate(judge, Side::Target, setup, place));
+            example.target =
+                place.map(|place| with_assembly(locate(judge, Side::Target, setup, place), &last));
         }
         Symptom::Outputs(outputs, mismatches) => match mismatches[0] {
             (Spot::Lane { leaf, lane }, flaw) => {
@@ -153,7 +159,7 @@ impl Counterexample {
 
 fn kind(symptom: &Symptom) -> &'static str {
     match symptom {
-        Symptom::Phrase(_) => "convention",
+        Symptom::Phrase(_) | Symptom::Stopped(Stop::Undeclared(_), _) => "convention",
         Symptom::Stopped(Stop::Fault(_), _) => "access",
         Symptom::Stopped(Stop::Illegal(_), _) => "illegal",
         Symptom::Stopped(Stop::OutOfSteps | Stop::OutOfStack, _) => "endless",
@@ -217,7 +223,53 @@ fn location(engine: &Engine, place: Place) -> Location {
         Some((symbol, text)) => (Some(symbol), text),
         None => (None, engine.file.line(engine.line(place))),
     };
-    Location { file: file.to_owned(), line, symbol, text, operands: Vec::new() }
+    let expansion = engine.origins(place).into_iter().map(|it| Expansion {
+        kind: if it.within.is_some() { "macro" } else { "include" },
+        name: it.within.clone(),
+        file: Some(it.file.clone().unwrap_or_else(|| file.to_owned())),
+        line: it.line,
+        text: it.text.clone(),
+    });
+    Location {
+        expansion: expansion.collect(),
+        file: file.to_owned(),
+        line,
+        symbol,
+        text,
+        operands: Vec::new(),
+    }
+}
+
+/// Adds the line of inline assembly at which a run has stopped.
+fn with_assembly(mut location: Location, run: &Run) -> Location {
+    location.expansion.extend(run.usage.assembly_line.clone().map(|it| Expansion {
+        kind: "inline-assembly",
+        name: None,
+        file: None,
+        line: it.number,
+        text: it.text,
+    }));
+    location
+}
+
+/// The junk that inline assembly starts with, and without which the target's `last` run goes otherwise.
+fn decisive_junk(judge: &mut Judge, setup: &Setup, last: &Run) -> Option<String> {
+    let all = judge.pair.target.assembly().flat_map(|it| it.junk().map(|junk| (it.site, junk)));
+    let affordable = (MOST_JUNK_STEPS / last.steps.max(1)).max(1) as usize;
+    let mut tried = Vec::from_iter(all.take(affordable)).into_iter();
+    let found = tried.find(|&(site, (register, _))| {
+        let mut setup = setup.clone();
+        setup.choices.platform.cleared = Some((site, register));
+        match (judge.run(Side::Target, &setup).result, &last.result) {
+            (Ok(ours), Ok(theirs)) => {
+                ours.value != theirs.value || !ours.effects.bytes().eq(theirs.effects.bytes())
+            }
+            (ours, theirs) => ours.err().as_ref() != theirs.as_ref().err(),
+        }
+    });
+    // The report describes memory as that run leaves it.
+    judge.run(Side::Target, setup);
+    found.map(|it| it.1.1)
 }
 
 /// A place, with the operands that it has when `setup` stops there.
@@ -239,8 +291,9 @@ fn last_writer(
     judge.run(side, &Setup { watch: Some((address, None)), ..setup.clone() });
     let writes = Some(judge.memory.watched_writes()).filter(|&writes| writes > 0)?;
     let setup = Setup { watch: Some((address, Some(writes))), ..setup.clone() };
-    let place = judge.run(side, &setup).place?;
-    Some((place, locate(judge, side, Some(&setup), place)))
+    let run = judge.run(side, &setup);
+    let place = run.place?;
+    Some((place, with_assembly(locate(judge, side, Some(&setup), place), &run)))
 }
 
 fn result_lanes(

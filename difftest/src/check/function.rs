@@ -76,6 +76,7 @@ impl Plan<'_> {
                 verdict::unrun_doubt(&all, |it| {
                     it != name && self.options.functions.is_empty() && self.partner(name) == name
                 })
+                .or_else(|| super::inline_asm::unrun_doubt(&all))
             })
             .flatten();
         let mut sum = Evidence::new(pair);
@@ -93,6 +94,7 @@ impl Plan<'_> {
         }
         let mut report =
             FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample);
+        super::inline_asm::add_coverage(&all, &mut report.coverage);
         self.record(proofs, &all[0], &mut report, notes);
         report.vscales = by_vscale(&report.vscales);
         report.sum_up_proofs();

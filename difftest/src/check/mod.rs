@@ -6,6 +6,7 @@ mod doubts;
 pub(crate) mod explain;
 mod function;
 mod functions;
+mod inline_asm;
 mod lengths;
 mod pairs;
 mod patterns;

@@ -129,6 +129,7 @@ fn location(symbols: &Symbols, name: &str) -> Option<Location> {
     (line > 0).then(|| Location {
         file: file.place(line).0.to_owned(),
         line: file.place(line).1,
+        expansion: Vec::new(),
         symbol,
         text: file.line(line),
         operands,

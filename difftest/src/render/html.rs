@@ -254,6 +254,9 @@ fn difference<'a>(
         for ((program, name, location, class), side) in all.into_iter().zip(&sides) {
             writeln!(f, "<div>\n<h3>{side}: <code>{}</code></h3>", Text(&program.0.name))?;
             listings.write(f, &program.0, name, location.as_ref(), class)?;
+            for step in location.iter().flat_map(|it| &it.expansion) {
+                writeln!(f, "<p><code>{}</code></p>", Text(&step.to_string()))?;
+            }
             values(f, "At the marked line", location.as_ref().map_or(&[], |it| &it.operands))?;
             writeln!(f, "</div>")?;
         }

@@ -7,8 +7,8 @@ use svesim_tools::words::{clip, count};
 
 use crate::render::paint::{self, Paint};
 use crate::report::{
-    Counterexample, FunctionReport, Location, NamedValue, Outcome, Remark, Report, RunReport,
-    Verdict,
+    Counterexample, Expansion, FunctionReport, Location, NamedValue, Outcome, Remark, Report,
+    RunReport, Verdict,
 };
 use svesim_tools::words::{one_line, tame};
 
@@ -55,7 +55,20 @@ impl Display for Location {
         write!(f, "   {}", tame(&clip(&self.text, 160)))?;
         self.operands.iter().enumerate().try_for_each(|(at, operand)| {
             write!(f, "{}{operand}", if at == 0 { "      " } else { "; " })
-        })
+        })?;
+        self.expansion.iter().try_for_each(|it| write!(f, "\n      {it}"))
+    }
+}
+
+impl Display for Expansion {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        f.write_str("in ")?;
+        self.name.iter().try_for_each(|name| write!(f, "macro `{}` at ", one_line(name)))?;
+        match &self.file {
+            Some(file) => write!(f, "{}:{}", one_line(file), self.line)?,
+            None => write!(f, "its assembly, line {}", self.line)?,
+        }
+        write!(f, "   {}", tame(&clip(&self.text, 160)))
     }
 }
 
@@ -82,6 +95,7 @@ impl Display for Counterexample {
         let elsewhere = |it: &&Location| {
             self.target.as_ref().is_none_or(|target| {
                 (&target.file, target.line, &target.symbol) != (&it.file, it.line, &it.symbol)
+                    || target.expansion != it.expansion
             })
         };
         self.source

@@ -312,6 +312,27 @@ pub struct Location {
     pub text: String,
     /// Its masks and addresses at the time.
     pub operands: Vec<NamedValue>,
+    /// What leads from that line to the instruction, the outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub expansion: Vec<Expansion>,
+}
+
+/// A line within a macro, an included file or a statement of inline assembly.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// `macro`, `include` or `inline-assembly`.
+    pub kind: &'static str,
+    /// The macro's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The file that it is written in. Inline assembly has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1, in that file or in the template.
+    pub line: u32,
+    /// With its arguments or its operands in place.
+    pub text: String,
 }
 
 /// One lane on which the two sides differ.

@@ -200,7 +200,7 @@ impl Evidence {
                     };
                     let slot = match &stop {
                         Stop::Unsupported(_) => &mut self.unsupported,
-                        Stop::Illegal(_) => &mut self.obstacle,
+                        Stop::Illegal(_) | Stop::Undeclared(_) => &mut self.obstacle,
 
                         _ => {
                             self.exhaustions += u64::from(is_exhaustion(&stop) && !hurried);

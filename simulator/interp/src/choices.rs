@@ -99,6 +99,8 @@ pub struct Usage {
     /// Whether it made a first-faulting or non-faulting load.
     pub speculated: bool,
     pub observed: Observed,
+    /// The line of inline assembly at which it stopped.
+    pub assembly_line: Option<crate::assembly::Line>,
     /// Where a `ret` returns a load of integers that are partly undef: its site, and for each such
     /// leaf its index and a mask of the bits that are defined.
     pub defined_bits: Vec<(Site, usize, u64)>,
@@ -201,7 +203,7 @@ impl Choices {
     }
 
     /// Whether a store-exclusive or a weak exchange that could succeed fails.
-    pub(crate) fn fails_attempt(&mut self) -> bool {
+    pub fn fails_attempt(&mut self) -> bool {
         self.usage.observed.attempts.fails(self.platform.failures)
     }
 

@@ -12,6 +12,7 @@
 #[cfg(test)]
 mod agreement;
 mod alias;
+pub mod assembly;
 mod choices;
 mod compile;
 mod fast_math;

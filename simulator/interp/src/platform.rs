@@ -16,6 +16,9 @@ pub struct Platform {
     pub least_alignment: Option<u64>,
     /// After so many others, an `alloca` lies across a multiple of 4 GiB.
     pub crossing: Option<u8>,
+    /// A register that has zeros in place of junk when a statement of inline assembly starts. Its
+    /// number is one that the assembler has given.
+    pub cleared: Option<(crate::Site, u8)>,
 }
 
 /// Which store-exclusives and weak exchanges fail for no reason.

@@ -1,6 +1,7 @@
 //! A function and its callees, compiled for one vector length.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_features::{Features, Mode, Requires};
@@ -10,6 +11,7 @@ use svesim_meaning::Graph;
 use svesim_memory::Stop;
 
 use crate::alias::Classes;
+use crate::assembly::{Assembler, Routine};
 use crate::frame::{Frame, Slot};
 use crate::interface::{Interface, Storage};
 use crate::step::Step;
@@ -37,10 +39,12 @@ pub struct Environment<'a> {
     /// Whether every function keeps that mode, whatever its attributes.
     pub is_mode_forced: bool,
     pub instructions: Instructions,
+    pub assembler: Assembler,
 }
 
 impl<'a> Environment<'a> {
-    /// Normal mode, with one length, and without the intrinsics that an instruction defines.
+    /// Normal mode, with one length, and without what needs a machine: inline assembly, and the
+    /// intrinsics that an instruction defines.
     pub fn new(module: &'a Module, addresses: &'a Addresses, vl: VectorLength) -> Self {
         Self {
             module,
@@ -52,6 +56,7 @@ impl<'a> Environment<'a> {
             mode: Mode::Normal,
             is_mode_forced: false,
             instructions: |text, _, _| Err(format!("no machine defines `{text}`")),
+            assembler: |_| Err("inline assembly".into()),
         }
     }
 
@@ -181,6 +186,8 @@ pub struct Program {
     pub alignments: Vec<u64>,
     /// Whether broken `noalias` promises are sure to be seen, should arguments overlap.
     pub judges_overlap: bool,
+    /// Its inline assembly, but for mere barriers.
+    pub assembly: Vec<(Site, Arc<dyn Routine>)>,
 }
 
 impl Program {

@@ -24,6 +24,9 @@ pub(crate) const BOXED: u8 = OPEN | 32;
 /// In memory alone: an ordinary byte, the first of a float that the ledger knows.
 pub(crate) const KEPT: u8 = 64;
 
+/// The bits that say of a byte of memory that it is not ordinary.
+pub const IN_MEMORY: u8 = !KEPT;
+
 /// The shadow of a value made from bits whose shadows, ORed together, are `inputs`.
 #[inline(always)]
 pub const fn derived(inputs: u8) -> u8 {

@@ -136,6 +136,7 @@ impl Layout {
     pub fn blank_code(&self) -> Code {
         let words = (self.code.end - self.code.start) as usize / 4;
         Code {
+            origins: BTreeMap::new(),
             address: self.code.start,
             words: vec![0; words],
             lines: vec![0; words],

@@ -176,6 +176,7 @@ impl Program {
             *line = input.line(own);
         }
         self.code.unsupported.append(&mut part.code.unsupported);
+        self.code.origins.append(&mut part.code.origins);
         part.functions.iter_mut().for_each(|it| it.line = input.line(it.line));
         self.functions.append(&mut part.functions);
         self.sections.append(&mut part.sections);

@@ -4,6 +4,7 @@
 //! Unmapped gaps keep the data sections apart, so that an overrun faults.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::Executable;
 
@@ -53,6 +54,22 @@ pub struct Code {
     pub lines: Vec<u32>,
     /// The names of valid instructions that we lack, by address. Their words are zero.
     pub unsupported: BTreeMap<u64, String>,
+    /// By address, for the instructions that are not simply a line of the user's file.
+    pub origins: BTreeMap<u64, Arc<Origin>>,
+}
+
+/// A statement in a macro or in an included file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// With the macro's arguments in place.
+    pub text: String,
+    /// `None` for the user's own file.
+    pub file: Option<String>,
+    pub line: u32,
+    /// The macro that it is part of.
+    pub within: Option<String>,
+    /// The statement that used that macro, unless that is simply a line of the user's file.
+    pub user: Option<Arc<Origin>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,6 +146,14 @@ impl Program {
     pub fn line(&self, address: u64) -> Option<u32> {
         let index = usize::try_from(address.checked_sub(self.code.address)? / 4).ok()?;
         self.code.lines.get(index).copied().filter(|&line| line != 0)
+    }
+
+    /// The statements that lead from that line to the instruction, the outermost first.
+    pub fn origins(&self, address: u64) -> Vec<&Origin> {
+        let innermost = self.code.origins.get(&address).map(|it| &**it);
+        let mut all = Vec::from_iter(std::iter::successors(innermost, |it| it.user.as_deref()));
+        all.reverse();
+        all
     }
 
     /// An address in the code by its function, as `f+0x1c`, or else by its stub or its section.

@@ -250,7 +250,15 @@ impl Memory {
             if self.pages[index].discovering {
                 self.discover(index, range.clone(), address, content);
             }
-            out[part].copy_from_slice(&self.pages[index].bytes[range]);
+            let (page, refused) = (&self.pages[index], self.bus.refused_shadows);
+            if refused != 0
+                && page.shadowed
+                && page.shadow[range.clone()].iter().any(|it| it & refused != 0)
+            {
+                let len = out.len() as u32;
+                return Err(Fault { access: Access::Read, cause: Cause::Watched, address, len });
+            }
+            out[part].copy_from_slice(&page.bytes[range]);
             shadowed |= self.pages[index].shadowed;
         }
         Ok(shadowed)

@@ -29,6 +29,8 @@ pub(super) struct Bus {
     tag: u64,
     /// Where the bytes at null lie; 0 if nowhere.
     null_object: u64,
+    /// The bits of a shadow that make a read fail, as [`Cause::Watched`](super::Cause).
+    pub refused_shadows: u8,
 }
 
 impl Memory {
@@ -70,6 +72,26 @@ impl Memory {
                 self.forget_checks();
             }
         }
+    }
+
+    /// Also gives the accesses that `run` makes.
+    pub fn observed<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, Vec<Transfer>) {
+        let outer = self.bus.log.replace(Vec::new());
+        self.forget_checks();
+        let result = run(self);
+        let seen = std::mem::replace(&mut self.bus.log, outer).unwrap_or_default();
+        self.bus.log.iter_mut().for_each(|log| log.extend(&seen));
+        (result, seen)
+    }
+
+    /// Runs instructions amid IR. As all machine code may, they read on to the end of a block of 16
+    /// bytes. They keep no shadows, so a read of one with a `refused` bit fails.
+    pub fn for_instructions<T>(&mut self, refused: u8, run: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = (self.rules.read_block, self.bus.refused_shadows);
+        (self.rules.read_block, self.bus.refused_shadows) = (kept.0.max(16), refused);
+        let result = run(self);
+        (self.rules.read_block, self.bus.refused_shadows) = kept;
+        result
     }
 
     pub fn transfers(&self) -> &[Transfer] {

@@ -16,6 +16,8 @@ pub enum Stop {
     Unlike(String),
     /// The guest used an operation that its features or its mode do not allow.
     Illegal(String),
+    /// Inline assembly did what its constraints do not declare.
+    Undeclared(String),
     /// The guest is valid, but svesim lacks the named operation.
     Unsupported(String),
     /// What happens next hangs on a value that has several legal answers.

@@ -233,7 +233,7 @@ pub(super) fn doubt(compared: Compared) -> Option<String> {
     let Compared { source, target, .. } = compared;
     let (ours, theirs) = (source.file.module()?, target.file.module()?);
     if ours.asm != theirs.asm {
-        return Some("the target changes the `module asm`, which is not run".to_owned());
+        return Some("the target changes the `module asm`, which is not compared".to_owned());
     }
     let (before, after) = (source.functions(), target.functions());
     let namesakes: BTreeMap<_, _> = before.iter().map(|(_, it)| (&*it.name, *it)).collect();

@@ -149,8 +149,10 @@ impl Judge<'_> {
         source: &Output,
         mut difference: Difference,
     ) -> Judgement {
-        if matches!(difference.symptom, Symptom::Phrase(_) | Symptom::Stopped(Stop::Illegal(_), _))
-        {
+        if matches!(
+            difference.symptom,
+            Symptom::Phrase(_) | Symptom::Stopped(Stop::Illegal(_) | Stop::Undeclared(_), _)
+        ) {
             return Judgement::Differ(difference);
         }
         let lanes = case.first.usage.grouped_lanes as u32;

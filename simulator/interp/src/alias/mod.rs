@@ -13,7 +13,7 @@ use std::ops::Range;
 
 pub(crate) use classes::{ClassId, Classes};
 pub(crate) use effects::{Kinds, Permission, READ, WRITE, allowed_by_function, allowed_by_word};
-pub(crate) use provenance::Provenance;
+pub(crate) use provenance::{Provenance, Roots};
 use svesim_memory::{Access, Memory, STACK_TOP};
 
 pub(crate) use versioned::fresh_starts;

@@ -13,6 +13,7 @@ pub(crate) struct Roots {
 
 impl Roots {
     const OTHER: Self = Self { params: 0, other: true };
+    pub const ANY: Self = Self { params: u64::MAX, other: true };
 
     fn or(self, that: Self) -> Self {
         Self { params: self.params | that.params, other: self.other | that.other }

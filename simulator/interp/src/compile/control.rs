@@ -56,9 +56,9 @@ impl Compiler<'_> {
         let mut segments = Vec::new();
         for &block in &order {
             let mut origins: Vec<Origin> = Vec::new();
-            // An `invoke` comes twice: as a call, and then as a jump.
+            // An `invoke` or a `callbr` comes twice: as a call, and then as a jump.
             let insts = function.block_insts(block).flat_map(|(id, inst)| {
-                let is_call = call_in(&inst.op).is_some();
+                let is_call = matches!(inst.op, Op::Call(_) | Op::Other { call: Some(_), .. });
                 let parts =
                     [(is_call || !inst.op.is_terminator(), false), (inst.op.is_terminator(), true)];
                 parts.into_iter().filter(|part| part.0).map(move |(_, leaves)| (id, inst, leaves))
@@ -198,10 +198,7 @@ impl Compiler<'_> {
                 vec![self.computed(self.shape(&self.inst().ty)?, |_| selector(type_info))]
             }
             Callee::Indirect(_) => return Err(unsupported("indirect calls")),
-            Callee::Asm(asm) if asm.template.trim().is_empty() => {
-                self.empty_asm(call, &asm.constraints)?
-            }
-            Callee::Asm(_) => return Err(unsupported("inline assembly")),
+            Callee::Asm(asm) => self.assembly(call, asm)?,
             Callee::Direct(name) if name.starts_with("llvm.") => self.intrinsic(name, call)?,
             Callee::Direct(name) => {
                 let lacking = || unsupported(format!("a call to @{name}"));
@@ -227,22 +224,6 @@ impl Compiler<'_> {
             written.iter().zip(given).for_each(|(&leaf, word)| state.frame.set_word(leaf, word));
         });
         Ok(leaves)
-    }
-
-    /// An optimisation barrier: each output is the input that is tied to it.
-    fn empty_asm(&mut self, call: &Call, constraints: &str) -> Compiled<Vec<Slot>> {
-        let constraints =
-            constraints.split(',').filter(|one| !one.is_empty() && !one.starts_with('~'));
-        let (outputs, inputs): (Vec<_>, Vec<_>) =
-            constraints.partition(|one| one.starts_with('=') && !one.contains('*'));
-        self.means_unused_arguments(call);
-        let mut results = Vec::new();
-        for output in 0..outputs.len() {
-            let tied = inputs.iter().zip(&call.args).find(|(input, _)| input.parse() == Ok(output));
-            results.extend(self.argument(tied.ok_or_else(|| unsupported("inline assembly"))?.1)?);
-        }
-        let fits = results.iter().map(|slot| slot.shape()).eq(self.shapes(&self.inst().ty)?);
-        fits.then_some(results).ok_or_else(|| unsupported("inline assembly"))
     }
 
     fn terminator(&mut self, block: BlockId, starts: &[usize]) -> Compiled<Exit> {
@@ -271,6 +252,12 @@ impl Compiler<'_> {
             },
             Op::Other { opcode: "invoke", .. } => {
                 Exit::Jump(edge(self, self.inst().op.blocks()[0])?)
+            }
+            op @ Op::Other { opcode: "callbr", .. } => {
+                let value = self.label_taken.take().ok_or_else(|| unsupported("this `callbr`"))?;
+                let cases = (0..).zip(op.blocks()).map(|(at, to)| Ok((at, edge(self, to)?)));
+                let cases = cases.collect::<Compiled<_>>()?;
+                Exit::Switch { value, cases, default: Edge::default() }
             }
             op @ Op::Other { opcode: "indirectbr", .. } => {
                 let value = self.operand(op.operands()[0])?;

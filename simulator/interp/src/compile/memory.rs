@@ -11,7 +11,7 @@ use svesim_memory::{Access, Stop};
 use super::attributes::{Promises, exist};
 use super::plain::Plain;
 use super::{Compiled, Compiler, Mark, Refusal, unsupported};
-use crate::alias::{ClassId, Kinds, Log, READ, WRITE};
+use crate::alias::{ClassId, Kinds, Log, Permission, READ, Roots, WRITE};
 use crate::frame::Slot;
 use crate::globals::member_offset;
 use crate::meaning::{Flag, Term, is_source, lane, total};
@@ -260,6 +260,14 @@ impl Compiler<'_> {
             in_entry,
         );
         Accessor { class, align: align.max(1), is_null_valid: self.is_null_valid() }
+    }
+
+    /// For accesses whose pointers are not known, and which so promise nothing.
+    pub(super) fn untraced_accessor(&mut self) -> Accessor {
+        let (module, inst, in_entry) = (self.environment.module, self.inst(), self.in_entry());
+        let unknown = (Roots::ANY, Permission::new(self.function, Roots::ANY, false));
+        let class = self.unit.program.classes.intern(module, inst, self.site, unknown, 0, in_entry);
+        Accessor { class, align: 1, is_null_valid: false }
     }
 
     pub(super) fn is_null_valid(&self) -> bool {

@@ -6,6 +6,7 @@
 
 pub(crate) mod across;
 mod address;
+mod assembly;
 mod atomic;
 mod attributes;
 pub(crate) mod call;
@@ -127,6 +128,7 @@ impl Unit {
             fast_math: None,
             alignments: vec![1; environment.module.functions[entry].params.len()],
             judges_overlap: true,
+            assembly: Vec::new(),
         };
         let interface = Interface::of_function(&environment.module.functions[entry]);
         let body = Body { function: entry, mode: environment.within(interface).mode };
@@ -204,6 +206,8 @@ pub(crate) struct Compiler<'a> {
     lifetimes: lifetime::Lifetimes,
     /// The address of a variadic callee's extra arguments.
     variadic: Option<Slot>,
+    /// Where the last `callbr` keeps the number of the block that it goes to.
+    label_taken: Option<Slot>,
     pub provenance: Provenance,
     /// Filled only under fast-math.
     pub integer_sums: crate::fast_math::IntegerSums,
@@ -238,6 +242,7 @@ impl<'a> Compiler<'a> {
             undefs: Vec::new(),
             lifetimes: lifetime::Lifetimes::of(function),
             variadic: None,
+            label_taken: None,
             provenance: Provenance::new(function),
             noalias: params
                 .map(|(at, param)| u64::from(param.attributes.has("noalias")) << at)
@@ -521,7 +526,7 @@ impl<'a> Compiler<'a> {
                 return self.store(value, ptr, access).map(|()| Vec::new());
             }
             Op::Gep { source, base, indices } => self.gep(source, base, indices)?,
-            Op::Call(call) | Op::Other { opcode: "invoke", call: Some(call), .. } => {
+            Op::Call(call) | Op::Other { call: Some(call), .. } => {
                 let results = self.external_call(call)?;
                 if call.intrinsic() == Some("vector.reduce.add") {
                     let terms = self.operand(&call.args[0].value)?;

@@ -8,6 +8,7 @@ use super::expr::{Addresses, Base, Deferred, Evaluator, Site, Term};
 use super::reader::{Hole, HoleKind, Unit};
 use super::section::{Role, Section};
 use super::symbols::Binding;
+use super::trail::Trail;
 use super::{exports, operand};
 use crate::layout::{Extent, Import, Layout, PageOffset, Slots, Use};
 use crate::program::{self, Code, Program};
@@ -20,6 +21,7 @@ pub(super) struct Linker<'a, 'i> {
 
 pub(super) fn link(
     mut unit: Unit,
+    trail: &Trail,
     base: u64,
     offset: PageOffset,
     import: Import,
@@ -47,11 +49,17 @@ pub(super) fn link(
         }
     }
     let mut contents: Vec<_> = unit.sections.all.iter().map(|it| it.bytes.clone()).collect();
+    let mut origins = Default::default();
     for hole in &unit.holes {
         let Site { section, offset, .. } = hole.source.site;
         if let Some(start) = linker.layout.sections[section] {
             let bytes = linker.fill(hole, start + offset, &mut code)?;
             contents[section][offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+            let step =
+                hole.source.text.position().step.filter(|_| linker.layout.code.contains(&start));
+            if let Some(origin) = step.and_then(|it| trail.origin(it, &mut origins)) {
+                code.origins.insert(start + offset, origin);
+            }
         }
     }
 

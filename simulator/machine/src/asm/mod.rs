@@ -146,7 +146,7 @@ fn assemble_as(format: Format, text: Text, base: u64, import: Import) -> error::
         }
         let mut import =
             |name: &str| if is_macho { import(&macho::plain_name(name)) } else { import(name) };
-        unit.and_then(|unit| link::link(unit, base, text.offset, &mut import))
+        unit.and_then(|unit| link::link(unit, &trail, base, text.offset, &mut import))
             .map_err(|it| trail.explain(it))
     };
     let mut program = match format {

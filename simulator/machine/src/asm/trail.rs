@@ -2,10 +2,14 @@
 //!
 //! Such a statement has the line and column of its outermost use, and a [`Step`] that says the rest.
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
 use super::error::{AsmError, AsmErrorKind, Position, Result};
+use crate::program::Origin;
 
 /// The most text that macros, repeats and register aliases may make.
 const MAX_BYTES: usize = 1 << 24;
@@ -76,6 +80,22 @@ impl<'a> Trail<'a> {
     ) -> Result<Cursor<'a>> {
         let text = self.keep(text, used)?;
         Ok(self.add(Step { text, call: Some((name, used.step)), ..self.step(written) }, used))
+    }
+
+    /// Where the statement with this step was written. `made` has those that were asked for before.
+    pub fn origin(&self, step: u32, made: &mut FxHashMap<u32, Arc<Origin>>) -> Option<Arc<Origin>> {
+        let outer = |&index: &u32| self.steps[index as usize].call?.1;
+        let chain = Vec::from_iter(std::iter::successors(Some(step), outer));
+        chain.into_iter().rev().fold(None, |user, index| {
+            let Step { text, file, line, call } = self.steps[index as usize];
+            let origin = || {
+                let text = Vec::from_iter(text.split_ascii_whitespace()).join(" ");
+                let (file, within) = (file.map(str::to_owned), call.map(|it| it.0.to_owned()));
+                Arc::new(Origin { text, file, line, within, user })
+            };
+            (file.is_some() || call.is_some())
+                .then(|| made.entry(index).or_insert_with(origin).clone())
+        })
     }
 
     /// Adds to the message what its line and column leave out.

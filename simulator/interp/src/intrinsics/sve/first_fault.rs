@@ -31,6 +31,14 @@ pub(crate) struct Ffr {
 
 impl Ffr {
     pub const UNKNOWN: Self = Self { length: 0, shadow: OPEN };
+
+    pub fn of(length: Option<usize>) -> Self {
+        length.map_or(Self::UNKNOWN, |length| Self { length, shadow: 0 })
+    }
+
+    pub fn known(self) -> Option<usize> {
+        (self.shadow == 0).then_some(self.length)
+    }
 }
 
 impl State<'_> {

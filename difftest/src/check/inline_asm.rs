@@ -1,0 +1,62 @@
+//! The blocks within inline assembly that trials have run.
+
+use std::collections::BTreeMap;
+
+use svesim_exec::{Engine, Place};
+use svesim_interp::Site;
+use svesim_ir::{Callee, Op};
+use svesim_trials::Trials;
+
+use crate::report::Coverage;
+
+/// For each block, its statement, its line there and whether any of these engines has run it.
+fn blocks<'a>(engines: impl Iterator<Item = &'a Engine<'a>>) -> Vec<(Site, u32, bool)> {
+    let mut all = BTreeMap::new();
+    for assembly in engines.flat_map(Engine::assembly) {
+        let site = assembly.site;
+        for (at, (line, is_reached)) in assembly.blocks().into_iter().enumerate() {
+            all.entry((site.function, site.inst.index(), at)).or_insert((site, line, false)).2 |=
+                is_reached;
+        }
+    }
+    all.into_values().collect()
+}
+
+fn template<'a>(engine: &Engine<'a>, site: Site) -> Option<&'a str> {
+    let (Op::Call(call) | Op::Other { call: Some(call), .. }) =
+        &engine.instruction(Place::Ir(site))?.1.op
+    else {
+        return None;
+    };
+    if let Callee::Asm(asm) = &call.callee { Some(&asm.template) } else { None }
+}
+
+/// Adds them to the counts. One that is missed has the line of its statement.
+pub(super) fn add_coverage(all: &[Trials], coverage: &mut Coverage) {
+    let sources = blocks(all.iter().map(|it| &it.pair.source));
+    let targets = blocks(all.iter().map(|it| &it.pair.target));
+    let pair = all[0].pair;
+    for (counts, engine, blocks) in [
+        (&mut coverage.source, &pair.source, sources),
+        (&mut coverage.target, &pair.target, targets),
+    ] {
+        let missed = blocks.iter().filter(|it| !it.2);
+        counts.total += blocks.len();
+        counts.reached += blocks.len() - missed.clone().count();
+        counts.missed_lines.extend(missed.map(|it| engine.line(Place::Ir(it.0))));
+        counts.missed_lines.sort_unstable();
+    }
+}
+
+/// Why a block of the target that no trial has run may matter. It cannot if the source has the same text.
+pub(super) fn unrun_doubt(all: &[Trials]) -> Option<String> {
+    let (source, target) = (&all[0].pair.source, &all[0].pair.target);
+    let is_shared =
+        |site| source.assembly().any(|it| template(source, it.site) == template(target, site));
+    let mut blocks = blocks(all.iter().map(|it| &it.pair.target)).into_iter();
+    let (site, line, _) = blocks.find(|it| !it.2 && !is_shared(it.0))?;
+    let place = target.mention(Some(Place::Ir(site)));
+    all.iter()
+        .any(|it| !it.evidence.exhaustive)
+        .then(|| format!("no trial ran line {line} of the target's inline assembly{place}"))
+}
