@@ -263,6 +263,9 @@ pub fn reduce_with(
             return Err(refusal("each smaller program needs a compiler; add --with or --pass"));
         }
     };
+    if compiler.command_line().is_some_and(svesim_tools::takes_c) {
+        return Err(refusal("its IR is what shrinks, and this command takes C"));
+    }
     options.in_pool(|| {
         let options = &Options { jobs: None, ..options.clone() };
         let (attempt, before) = (compiler.attempt(&source, options, stop)?, instructions(&source));

@@ -108,8 +108,8 @@ impl Duties {
         let triple =
             flags.triple.as_deref().or(source.module().and_then(|it| it.triple.as_deref()));
         let mut parts = triple.unwrap_or_default().split('-');
-        let reserves_x18 =
-            program.macho || parts.any(|part| KEEP_X18.iter().any(|it| part.starts_with(it)));
+        let reserves_x18 = program.is_for_apple(name)
+            || parts.any(|part| KEEP_X18.iter().any(|it| part.starts_with(it)));
         let mut entry = Duty::of(header, flags, reserves_x18);
         // Machine code that uses such a register itself does not hold another to it.
         if let Code::Machine(_, executable) = &source.code

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use svesim_abi::Convention;
 use svesim_features::Feature;
 use svesim_features::Mode;
 use svesim_interp::interface::Interface;
@@ -138,7 +139,14 @@ impl<'a> Engine<'a> {
                 let entry = program.function(name).ok_or_else(missing)?.address;
                 let mut function = machine::Function::new(
                     (program, executable),
-                    entry,
+                    (
+                        entry,
+                        if program.is_for_apple(name) {
+                            Convention::Apple
+                        } else {
+                            Convention::Aapcs
+                        },
+                    ),
                     signature,
                     conditions,
                     features,

@@ -95,9 +95,9 @@ impl Callee {
 
 /// One call's types and attributes, with those of its callee's declaration.
 pub struct Prototype {
-    /// The variable arguments are among its parameters, since Linux passes them alike.
+    /// The variable arguments are among its parameters, after `fixed_args` others.
     pub header: Function,
-    pub is_variadic: bool,
+    pub fixed_args: Option<usize>,
     pub interface: Interface,
     /// The length that its shapes are for.
     pub vl: VectorLength,
@@ -211,7 +211,7 @@ impl Prototype {
             names
         });
         Some(Self {
-            is_variadic: call.fixed_args.is_some(),
+            fixed_args: call.fixed_args.map(|it| it as usize),
             is_pure,
             is_loose: is_known || promises_more,
             is_movable: conduct.other & WRITE == 0
@@ -243,7 +243,7 @@ impl Prototype {
         shapes.extend(interface.parts(Sharing::is_read).map(shape));
         results.extend(interface.parts(Sharing::is_written).map(shape));
         Some(Self {
-            is_variadic: false,
+            fixed_args: None,
             interface,
             vl,
             shapes,

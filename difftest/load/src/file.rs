@@ -13,7 +13,7 @@ use std::sync::Arc;
 use svesim_ir::{DataLayout, Function, Linkage, Module, mir};
 use svesim_machine::{AsmErrorKind, Executable};
 use svesim_memory::STATIC_BASE;
-use svesim_tools::{Build, Error, ErrorKind, Recipe, files, frontend};
+use svesim_tools::{Build, Error, ErrorKind, Recipe, Translation, files, frontend};
 
 use crate::bind::{Setting, Unit};
 use crate::code::{Code, import_addresses};
@@ -36,6 +36,8 @@ pub struct File {
     tree: Option<Arc<mir::File>>,
     /// Whether `bytes` are assembly with its macros or inclusions in place, and so with line markers.
     pub is_expanded: bool,
+    /// The C or C++ that its IR was made of.
+    pub translation: Option<Arc<Translation>>,
     pub(crate) setting: Arc<Setting>,
     pub(crate) joined: Option<Arc<Joined>>,
     facts: facts::Facts,
@@ -49,9 +51,21 @@ pub struct Definition<'a> {
 
 impl File {
     fn new(name: &str, origin: Origin, bytes: Vec<u8>, text: String, code: Code) -> Self {
-        let (name, (tree, is_expanded, setting, joined, facts)) =
+        let (name, (tree, is_expanded, translation, setting, joined, facts)) =
             (name.to_owned(), Default::default());
-        Self { name, bytes, text, origin, code, tree, is_expanded, setting, joined, facts }
+        Self {
+            name,
+            bytes,
+            text,
+            origin,
+            code,
+            tree,
+            is_expanded,
+            translation,
+            setting,
+            joined,
+            facts,
+        }
     }
 
     /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and C and C++ through clang.
@@ -69,7 +83,7 @@ impl File {
         let file = if frontend::is_bitcode(&bytes) {
             read_ir(frontend::disassemble(&name, &bytes)?)?
         } else if frontend::is_c(path) {
-            read_ir(frontend::compile(path, &bytes, &build.recipe(path)?)?)?
+            Self::compiled(Translation::new(path, &bytes, build.recipe(path)?))?
         } else {
             let is_assembly =
                 path.extension().is_some_and(|it| it == "s" || it == "S" || it == "sx");
@@ -77,6 +91,13 @@ impl File {
             Self::read(&name, origin, &bytes, Some((path, &recipe)))?
         };
         file.linked_with(build)
+    }
+
+    pub(crate) fn compiled(source: Translation) -> Result<Self, Error> {
+        let (path, ir) = (source.path.to_string_lossy(), frontend::compile(&source)?);
+        let file =
+            Self::from_bytes(&format!("<IR of {path}>"), Origin::Path(path.to_string()), &ir)?;
+        Ok(Self { translation: Some(Arc::new(source)), ..file })
     }
 
     /// Reads files that stand alone, as a finding's do. They can name no other file and start no
@@ -111,7 +132,11 @@ impl File {
     /// Under this file's name, a program that was made of it and others.
     pub(crate) fn remade(&self, bytes: Vec<u8>, text: String, code: Code) -> Self {
         let setting = Arc::new(Setting::closed(self.build()));
-        Self { setting, ..Self::new(&self.name, self.origin.clone(), bytes, text, code) }
+        Self {
+            setting,
+            translation: self.translation.clone(),
+            ..Self::new(&self.name, self.origin.clone(), bytes, text, code)
+        }
     }
 
     pub(crate) fn linked_from(&self, parts: &[Arc<Self>]) -> Result<(Joined, Self), Error> {
@@ -129,6 +154,7 @@ impl File {
     ) -> Result<Self, Error> {
         let whole = |kind, what: &str| Err(Error::new(kind, format!("{name}: {what}")));
         files::check_size(bytes.len() as u64, name)?;
+        let bytes = object::slice(name, bytes)?;
         if frontend::is_bitcode(bytes) {
             return whole(
                 ErrorKind::Malformed,
@@ -221,6 +247,7 @@ impl File {
             code,
             tree: tree.clone(),
             is_expanded: *is_expanded,
+            translation: self.translation.clone(),
             setting: setting.clone(),
             joined: joined.clone(),
             facts: Default::default(),
@@ -292,8 +319,7 @@ impl File {
 
     /// Whether it is IR that clang has just made from C or C++.
     pub fn is_c(&self) -> bool {
-        self.module().is_some()
-            && matches!(&self.origin, Origin::Path(path) if frontend::is_c(Path::new(path)))
+        self.module().is_some() && self.translation.is_some()
     }
 
     /// The syntax tree, if the file is MIR.

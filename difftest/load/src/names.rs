@@ -110,9 +110,10 @@ impl File {
     pub fn functions_named(&self, wanted: &str) -> Vec<&Named> {
         let all = self.all_functions();
         let is_exact = |it: &&Named| {
-            it.symbol == wanted || self.is_apple() && it.symbol.strip_prefix('_') == Some(wanted)
+            let is_alike = |a: &str, b: &str| self.is_apple() && a.strip_prefix('_') == Some(b);
+            it.symbol == wanted || is_alike(&it.symbol, wanted) || is_alike(wanted, &it.symbol)
         };
-        if let Some(exact) = all.iter().filter(is_exact).min_by_key(|it| it.symbol.len()) {
+        if let Some(exact) = all.iter().filter(is_exact).min_by_key(|it| it.symbol != wanted) {
             return vec![exact];
         }
         let wanted = squeezed(wanted);

@@ -32,6 +32,11 @@ impl Origin {
         if let Self::Command(command) = self { Some(command) } else { None }
     }
 
+    /// Whether a C compiler printed it, which was given C and not our IR.
+    pub fn is_from_c(&self) -> bool {
+        self.command().is_some_and(svesim_tools::takes_c)
+    }
+
     /// Whether the user gave it as a file, so that nothing tells how it was made.
     pub fn is_path(&self) -> bool {
         matches!(self, Self::Path(_))

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use svesim_machine::Included;
-use svesim_tools::cflags::{self, Flag};
+use svesim_tools::cflags;
 use svesim_tools::process::{self, Ending};
 use svesim_tools::{Error, ErrorKind, Recipe, files, frontend};
 
@@ -78,22 +78,21 @@ const APPLE: &str = "-U__ELF__ -U__linux__ -D__APPLE__ -D__MACH__ -D__arm64__ \
 /// Each preprocessor, best first, with the lists of options to try.
 fn preprocessors(recipe: &Recipe) -> impl Iterator<Item = (String, Vec<Vec<String>>)> + '_ {
     let words = |line: &str| Vec::from_iter(line.split_whitespace().map(str::to_owned));
-    let tries = move |first: &str, march: &str, flags: &[String]| {
-        let all = frontend::architectures(recipe, &[march]).into_iter();
-        Vec::from_iter(all.map(|march| [&words(first), &march, flags].concat()))
+    let tries = |first: &str, march: &str| {
+        Vec::from_iter(recipe.attempts(&[march]).into_iter().map(|it| [words(first), it].concat()))
     };
-    let (triples, flags): (Vec<_>, Vec<_>) =
-        cflags::parse(&recipe.flags).into_iter().partition(|it| it.triple().is_some());
-    let is_apple = triples.last().and_then(Flag::triple).is_some_and(|it| it.contains("apple"));
-    let platform = if is_apple { APPLE } else { "" };
-    let gcc = tries(platform, "-march=armv8.5-a+sve2", &cflags::words(&flags));
-    let portable = Vec::from_iter(flags.into_iter().filter(|it| !it.is_among("-m* -f*")));
+    let platform =
+        if recipe.triple().is_some_and(|it| frontend::is_apple(&it)) { APPLE } else { "" };
+    let mut gcc = tries(platform, "-march=armv8.5-a+sve2");
+    gcc.iter_mut().for_each(|flags| flags.retain(|it| !it.starts_with("--target=")));
+    let flags = cflags::parse(&recipe.flags);
+    let portable = Vec::from_iter(flags.into_iter().filter(|it| !it.is_among("-m* -f* --target*")));
     let others = [
         ("aarch64-linux-gnu-gcc", gcc.clone()),
         ("aarch64-none-linux-gnu-gcc", gcc),
         ("cpp", vec![[words(HOST_CPP), words(platform), cflags::words(&portable)].concat()]),
     ];
-    let clang = tries("--target=aarch64-linux-gnu", "-march=armv9-a", &recipe.flags);
+    let clang = tries("--target=aarch64-linux-gnu", "-march=armv9-a");
     (frontend::versions("clang").map(move |name| (name, clang.clone())))
         .chain(others.map(|(tool, options)| (tool.to_owned(), options)))
 }

@@ -93,12 +93,13 @@ impl<'a> Search<'a> {
 
     /// What the command prints on its two streams when it is also given LLVM's `flags`.
     fn run(&self, flags: &[String]) -> Result<[Vec<u8>; 2], String> {
-        let mut arguments = self.words[1..].to_vec();
+        let (words, input) = &crate::program::command::fed(&self.words, &self.finding.source);
+        let mut arguments = words[1..].to_vec();
         for flag in flags {
             arguments.extend((self.driver == Driver::Clang).then(|| "-mllvm".to_owned()));
             arguments.push(flag.clone());
         }
-        let (input, never) = (&self.finding.source.0.bytes, AtomicBool::new(false));
+        let never = AtomicBool::new(false);
         let how = match process::run((&self.words[0], &arguments), input, Some(self.limit), &never)
         {
             Ok(Ending::Exited { status, stdout, stderr }) if status.success() => {

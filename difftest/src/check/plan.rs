@@ -15,6 +15,7 @@ use super::refinement::Refinement;
 use super::sweep::Sweep;
 use crate::options::Options;
 use crate::program::Program;
+use crate::program::command::flags_of;
 use crate::report::{Verdict, VscaleReport};
 
 #[derive(Clone)]
@@ -135,7 +136,7 @@ impl<'a> Plan<'a> {
             None => [source, other],
         };
         let sides = Sides::new(&files[0], target.and(Some(&files[1])), signature.as_ref())?;
-        let mut flags = CommandFlags::of(sides.target.origin.command().unwrap_or_default());
+        let mut flags = flags_of(sides.target.origin.command().unwrap_or_default(), &sides.source);
         flags.red_zone |= options.red_zone;
         let (kind, target_function): (&dyn Kind, _) = match target {
             Some(_) => (&Refinement, options.target_function.as_deref()),

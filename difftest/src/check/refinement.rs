@@ -5,9 +5,9 @@ use svesim_exec::Lengths;
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
 use svesim_ir::{Function, Op};
-use svesim_load::{File, Origin};
+use svesim_load::File;
 use svesim_refine::{Comparison, Pair};
-use svesim_tools::{CommandFlags, frontend};
+use svesim_tools::CommandFlags;
 
 use super::plan::{Kind, Obstacle, Plan};
 use crate::program::Program;
@@ -41,8 +41,7 @@ impl Kind for Refinement {
             return [Features::ALL, compiled.unwrap_or(Features::DEFAULT)];
         }
         // We chose the features of C, and they bind only a compiler that is given its IR.
-        let is_c = matches!(&source.origin, Origin::Path(path) if frontend::is_c(path.as_ref()));
-        let is_free = is_c && matches!(target.origin, Origin::Path(_));
+        let is_free = source.is_c() && (target.origin.is_path() || target.origin.is_from_c());
         let bound = stated.map(|it| if is_free { union(it, Features::DEFAULT) } else { it });
         [stated, compiled.or(bound)].map(|it| it.unwrap_or(Features::DEFAULT))
     }

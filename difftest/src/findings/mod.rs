@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use svesim_load::File;
-use svesim_tools::{Error, files};
+use svesim_tools::{Error, ErrorKind, Packed, Translation, files, takes_c};
 
 use crate::compiler::Compiler;
 use crate::options::Options;
@@ -23,6 +23,12 @@ use serde::Serialize;
 
 const FORMAT: u32 = 3;
 const FILE: &str = "counterexample.json";
+/// The flags and the headers of the source's C.
+const BUILD: &str = "build.json";
+
+fn c_name(packed: &Packed) -> String {
+    format!("src.{}", packed.file.extension().unwrap_or_default().to_string_lossy())
+}
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -47,14 +53,24 @@ impl Finding {
         programs.chain([(FILE.to_owned(), files::json(&record))]).collect()
     }
 
+    /// If a C compiler made the target, what it was given.
+    fn c_files(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let command = self.head.compiler.as_ref().and_then(Compiler::command_line);
+        let source = self.source.0.translation.as_ref().filter(|_| command.is_some_and(takes_c));
+        let Some(source) = source else { return Ok(Vec::new()) };
+        let packed = source.pack()?;
+        Ok(vec![(c_name(&packed), source.bytes.clone()), (BUILD.to_owned(), files::json(&packed))])
+    }
+
     /// Saves into `root`, or into a new folder in it if that would replace anything.
     pub fn save(&self, root: &Path) -> Result<PathBuf, Error> {
-        let files = self.files();
+        let files = [self.c_files()?, self.files()].concat();
         // `replay` would take any other program there for a part of this finding.
         let strangers: Vec<_> = ["src", "tgt", "original"]
             .into_iter()
             .flat_map(|stem| (0..files.len()).map(move |at| File::part_stem(stem, at)))
             .flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")))
+            .chain([BUILD.to_owned()])
             .filter(|name| files.iter().all(|(own, _)| own != name))
             .collect();
         let name = files::plain_name(&self.head.function, 100);
@@ -143,7 +159,21 @@ impl<'a> Saved<'a> {
             paths.into_iter().find(|path| path.exists())
         };
         let first = part(0).unwrap_or_else(|| self.folder.join(stem).with_extension(EXTENSIONS[0]));
-        File::open_alone(&first, &Vec::from_iter((1..).map_while(part))).map(Arc::new).map(Program)
+        let mut file = File::open_alone(&first, &Vec::from_iter((1..).map_while(part)))?;
+        file.translation = (stem == "src").then(|| self.translation()).transpose()?.flatten();
+        Ok(Program(Arc::new(file)))
+    }
+
+    fn translation(&self) -> Result<Option<Arc<Translation>>, Error> {
+        let path = self.folder.join(BUILD);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let packed: Packed = serde_json::from_slice(&files::read(&path)?).map_err(|error| {
+            Error::new(ErrorKind::Malformed, format!("{}: {error}", path.display()))
+        })?;
+        let bytes = files::read(&self.folder.join(c_name(&packed)))?;
+        packed.unpack(&path, &bytes).map(Arc::new).map(Some)
     }
 
     /// `options`, aimed at this finding where they are silent.

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use svesim_features::{Feature, Features};
 use svesim_inputs::Trial;
 use svesim_refine::{Budget, Judge, Judgement, Pairing};
-use svesim_tools::{CommandFlags, Error, ErrorKind};
+use svesim_tools::{Error, ErrorKind};
 use svesim_trials::Evidence;
 
 use super::{FILE, Saved};
@@ -14,6 +14,7 @@ use crate::check::{Attempt, Obstacle, Plan, verdict};
 use crate::compiler::Compiler;
 use crate::options::Options;
 use crate::program::Program;
+use crate::program::command::flags_of;
 use crate::report::finding::{Failure, Finding};
 use crate::report::{FunctionReport, Report, Verdict};
 
@@ -173,7 +174,7 @@ impl Saved<'_> {
         if let Some(command) =
             compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)
         {
-            plan.flags = CommandFlags::of(command);
+            plan.flags = flags_of(command, &source.0);
             plan.flags.red_zone |= input.red_zone;
         }
         let Some(&name) = plan.functions()?.0.first() else {

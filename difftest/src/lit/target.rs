@@ -55,7 +55,7 @@ pub(super) fn settle(tool: &Tool, flags: &mut Flags, input: &str) -> Result<(), 
     if let Some((_, what)) = other_convention.iter().find(|it| it.0) {
         return Err(format!("the calling convention of {what} is not modelled"));
     }
-    // Only ELF objects are read.
+    // The assembly of Mach-O has unwinding tables that we read, and its objects do not.
     if ["apple", "darwin", "macos", "ios", "macho"].iter().any(|it| system.contains(it)) {
         flags.remove("filetype");
     }

@@ -1,12 +1,12 @@
 //! `--with`: a target that is what a command prints.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use svesim_load::Origin;
-
+use svesim_load::{File, Origin};
 use svesim_tools::process::{self, Ending};
-use svesim_tools::{Error, ErrorKind};
+use svesim_tools::{CommandFlags, Error, ErrorKind, takes_c};
 
 use crate::program::Program;
 
@@ -18,6 +18,23 @@ pub(crate) enum Printed {
     Interrupted,
 }
 
+/// The words of a command and its standard input. A C compiler gets C, with the flags that it needs.
+pub(crate) fn fed<'a>(words: &[String], input: &'a Program) -> (Vec<String>, Cow<'a, [u8]>) {
+    match input.0.translation.as_ref().filter(|_| takes_c(&shell_words::join(words))) {
+        Some(source) => (source.command(words), source.input().into()),
+        None => (words.to_vec(), input.0.bytes[..].into()),
+    }
+}
+
+/// What a command may assume of `source`, by its own flags and those that we add.
+pub(crate) fn flags_of(command: &str, source: &File) -> CommandFlags {
+    let words = shell_words::split(command).unwrap_or_default();
+    match source.translation.as_ref().filter(|_| takes_c(command)) {
+        Some(source) => CommandFlags::of(&shell_words::join(source.command(&words))),
+        None => CommandFlags::of(command),
+    }
+}
+
 pub(crate) fn run(
     command: &str,
     input: &Program,
@@ -26,8 +43,9 @@ pub(crate) fn run(
 ) -> Result<Printed, Error> {
     let words =
         shell_words::split(command).map_err(|error| Error::usage(format!("--with: {error}")))?;
+    let (words, input) = fed(&words, input);
     let words = words.split_first().ok_or_else(|| Error::usage("--with needs a command"))?;
-    let ending = process::run(words, &input.0.bytes, limit, stop)
+    let ending = process::run(words, &input, limit, stop)
         .map_err(|error| failure(command, format!("cannot be run: {error}")))?;
     let (status, stdout, stderr) = match ending {
         Ending::Exited { status, stdout, stderr } => (status, stdout, stderr),
@@ -54,7 +72,8 @@ fn failure(command: &str, what: impl std::fmt::Display) -> Error {
 
 impl Program {
     /// What `command` prints when it is given `input` on standard input. The command is split
-    /// into words as a shell would split it, but no shell runs it.
+    /// into words as a shell would split it, but no shell runs it. C or C++ goes to a C compiler as
+    /// it is, and to any other command as IR. Open it with that [`Build::command`](crate::Build).
     pub fn from_command(command: &str, input: &Program) -> Result<Self, Error> {
         Self::from_command_within(command, input, Duration::MAX)
     }

@@ -32,8 +32,7 @@ impl Program {
 
     /// With the files of `build.link`, for a program that was not opened from a file.
     pub fn linked_with(&self, build: &Build) -> Result<Self, Error> {
-        let file = File::from_bytes(&self.0.name, self.0.origin.clone(), &self.0.bytes)?;
-        file.linked_with(build).map(Arc::new).map(Self)
+        self.0.copy().linked_with(build).map(Arc::new).map(Self)
     }
 
     /// Reads IR, MIR or assembly. Messages and reports call it `name`.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::{cflags, database};
+use crate::{cflags, database, driver, frontend};
 
 /// How a file is compiled, and what it is linked with. Start from `Build::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,14 +18,19 @@ pub struct Build {
     /// Where the relative paths in `cflags` start from, as if the compiler ran there. All other
     /// paths start from the working directory.
     pub directory: Option<PathBuf>,
+    /// The command that the file will be given to. If that is a C compiler, its macros, its folders
+    /// of headers and its other flags that change what C means hold for the reference too.
+    pub command: Option<String>,
 }
 
 /// The flags for one file.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
     pub flags: Vec<String>,
-    /// The `-march` and `-mcpu` of its entry in a database, which may be ones that only GCC knows.
-    pub architecture: Vec<String>,
+    /// The `-march` and `-mcpu` of a database or a command, which may be ones that only GCC knows.
+    pub architecture: Option<Vec<String>>,
+    /// What makes the reference mean what it does to a C compiler's command, before and after `flags`.
+    pub of_command: [Vec<String>; 2],
 }
 
 impl Build {
@@ -42,15 +47,58 @@ impl Build {
         let (architecture, mut flags): (Vec<_>, Vec<_>) =
             listed.transpose()?.into_iter().flatten().partition(cflags::Flag::is_architecture);
         flags.extend(own);
-        let language = crate::frontend::Language::of(path, &flags);
+        let language = frontend::Language::of(path, &flags);
         flags.retain(|it| it.suits(language));
-        Ok(Recipe { flags: cflags::words(&flags), architecture: cflags::words(&architecture) })
+        let is_listed =
+            !architecture.is_empty() && !flags.iter().any(cflags::Flag::is_architecture);
+        let architecture = is_listed.then(|| cflags::words(&architecture));
+        let mut recipe = Recipe { flags: cflags::words(&flags), architecture, ..Recipe::default() };
+        if let Some(command) = self.command.as_ref().filter(|it| driver::takes_c(it)) {
+            recipe.follow(&shell_words::split(command).unwrap_or_default())?;
+        }
+        Ok(recipe)
     }
 }
 
 impl Recipe {
-    pub fn has(&self, is_wanted: impl Fn(&cflags::Flag) -> bool) -> bool {
-        cflags::parse(&self.flags).iter().any(is_wanted)
+    fn follow(&mut self, command: &[String]) -> Result<(), Error> {
+        let flags = cflags::parse(&cflags::expanded(command, Path::new(""), 0)?);
+        let (architecture, flags): (Vec<_>, Vec<_>) =
+            flags.into_iter().map(cflags::without_level).partition(cflags::Flag::is_architecture);
+        let is_taken = |it: &cflags::Flag| {
+            it.is_among(database::MEANINGFUL)
+                || it.is_among(database::FOR_AARCH64)
+                || it.is_among("--sysroot -isysroot")
+        };
+        let contraction =
+            driver::contracts_freely(command).then(|| "-ffp-contract=fast".to_owned());
+        let flags = Vec::from_iter(flags.into_iter().filter(is_taken));
+        self.of_command = [Vec::from_iter(contraction), cflags::words(&flags)];
+        // With none, the compiler has its default, and macros say so.
+        self.architecture = Some(cflags::words(&architecture));
+        Ok(())
+    }
+
+    /// The lists of flags to try, until one is taken. `ours` name architectures, the widest first.
+    pub fn attempts(&self, ours: &[&str]) -> Vec<Vec<String>> {
+        let [before, after] = &self.of_command;
+        let flags = [&before[..], &self.flags, after].concat();
+        let is_told = cflags::parse(&self.flags).iter().any(cflags::Flag::is_architecture);
+        let mut all = Vec::from_iter(self.architecture.iter().map(|it| [&flags[..], it].concat()));
+        match is_told {
+            true => all.push(flags),
+            false => {
+                all.extend(ours.iter().map(|it| [frontend::words(it), flags.clone()].concat()))
+            }
+        }
+        all.dedup();
+        all
+    }
+
+    /// The last that any flag names.
+    pub fn triple(&self) -> Option<String> {
+        let flags = cflags::parse(&[&self.flags[..], &self.of_command[1]].concat());
+        flags.iter().rev().find_map(cflags::Flag::triple)
     }
 
     /// The folders of `-I`, in which an assembler also looks for what `.include` names.

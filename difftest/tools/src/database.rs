@@ -26,7 +26,7 @@ pub(crate) const MEANINGFUL: &str = "-D -U -I -isystem -iquote -idirafter -inclu
     -fno-associative-math -freciprocal-math -fno-reciprocal-math -funsafe-math-optimizations \
     -fno-unsafe-math-optimizations -fvisibility=*";
 /// These are taken only from a command that compiles for AArch64.
-const FOR_AARCH64: &str = "-march=* -mcpu=* -msve-vector-bits=* -target --target* -arch";
+pub(crate) const FOR_AARCH64: &str = "-march=* -mcpu=* -msve-vector-bits=* -target --target* -arch";
 
 #[derive(Deserialize)]
 struct Entry {

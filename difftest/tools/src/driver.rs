@@ -1,4 +1,7 @@
-//! Which of LLVM's programs a command runs.
+//! Which of LLVM's programs, or which C compiler, a command runs.
+
+use crate::cflags;
+use crate::frontend::Language;
 
 /// The words that may name a program: those before the first option, or any after a known wrapper.
 fn programs(words: &[String]) -> impl Iterator<Item = &String> {
@@ -32,6 +35,38 @@ impl Driver {
             _ => None,
         })
     }
+}
+
+/// The word that names GCC or clang, as `aarch64-linux-gnu-g++-12` and `cc` do.
+pub(crate) fn c_compiler(words: &[String]) -> Option<usize> {
+    let found = programs(words).find(|word| {
+        let name = word.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe");
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
+        ["gcc", "g++", "cc", "c++", "clang", "clang++"]
+            .contains(&name.rsplit('-').next().unwrap_or_default())
+    })?;
+    words.iter().position(|it| std::ptr::eq(it, found))
+}
+
+/// Whether a command reads C or C++, and not IR: it says so with `-x`, or it is a C compiler that
+/// names no language.
+pub fn takes_c(command: &str) -> bool {
+    let words = shell_words::split(command).unwrap_or_default();
+    let flags = cflags::parse(&words);
+    let language = |it: &cflags::Flag| match it.name.strip_prefix("--language=") {
+        None if it.name == "-x" => it.value.clone(),
+        given => given.map(str::to_owned),
+    };
+    match flags.iter().rev().find_map(language) {
+        Some(language) => Language::named(&language).is_some(),
+        None => c_compiler(&words).is_some() && words.iter().any(|it| it == "-"),
+    }
+}
+
+/// Whether it may fuse a multiplication with an addition in another statement, as GCC does unless
+/// it is told not to. So may a compiler that we do not know.
+pub(crate) fn contracts_freely(words: &[String]) -> bool {
+    Driver::of(words).is_none() && takes_c(&shell_words::join(words))
 }
 
 /// The major release of LLVM that a command's name states, as `llc-16` and `llvm-16/bin/llc` do.

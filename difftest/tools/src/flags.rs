@@ -92,6 +92,10 @@ impl CommandFlags {
                 },
             }
         }
+        let contraction = words.iter().rev().find_map(|it| it.strip_prefix("-ffp-contract="));
+        if contraction.is_none() && crate::driver::contracts_freely(&words) {
+            flags.fast_math.flags |= Flags::CONTRACT;
+        }
         let driver = Driver::of(&words);
         if driver == Some(Driver::Llc) && (cpu.is_some() || !flags.features.is_empty()) {
             flags.cpu = Some(cpu.unwrap_or("generic").to_owned());

@@ -2,16 +2,17 @@
 //! assembly from IR, where that must be linked with machine code.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use encoding_rs::Encoding;
 
 use crate::build::Recipe;
-use crate::cflags::Flag;
+use crate::cflags::{self, Flag};
 use crate::error::{Error, ErrorKind};
 use crate::process::{self, Ending};
+use crate::translation::Translation;
 
 const LIMIT: Duration = Duration::from_secs(120);
 
@@ -89,17 +90,8 @@ pub fn hand_over(path: &Path, bytes: &[u8]) -> (Vec<String>, Vec<u8>) {
     }
 }
 
-fn words(line: &str) -> Vec<String> {
+pub(crate) fn words(line: &str) -> Vec<String> {
     line.split(' ').map(str::to_owned).collect()
-}
-
-/// The flags that name an architecture, in the order in which to try them.
-pub fn architectures(recipe: &Recipe, ours: &[&str]) -> Vec<Vec<String>> {
-    if recipe.has(Flag::is_architecture) {
-        return vec![Vec::new()];
-    }
-    let listed = Some(recipe.architecture.clone()).filter(|it| !it.is_empty());
-    listed.into_iter().chain(ours.iter().map(|it| words(it))).collect()
 }
 
 pub fn disassemble(name: &str, bitcode: &[u8]) -> Result<Vec<u8>, Error> {
@@ -107,19 +99,64 @@ pub fn disassemble(name: &str, bitcode: &[u8]) -> Result<Vec<u8>, Error> {
         .map_err(|why| why.into_error(name, "this is LLVM bitcode"))
 }
 
-/// The IR of the C or C++ at `path`, which holds `bytes`.
-pub fn compile(path: &Path, bytes: &[u8], recipe: &Recipe) -> Result<Vec<u8>, Error> {
-    let language = Language::of(path, &crate::cflags::parse(&recipe.flags)).unwrap_or(Language::C);
+pub fn is_apple(triple: &str) -> bool {
+    ["apple", "darwin"].iter().any(|it| triple.contains(it))
+}
+
+/// Only a Mac has Apple's headers, unless the user has brought them. Elsewhere clang's own serve
+/// most kernels, and those of AArch64 Linux the rest. The host's would give other types.
+fn header_choices(recipe: &Recipe, language: Language) -> Vec<Vec<String>> {
+    let flags = cflags::parse(&[&recipe.flags[..], &recipe.of_command[1]].concat());
+    let has_own =
+        cfg!(target_os = "macos") || flags.iter().any(|it| it.is_among("-isysroot --sysroot"));
+    if has_own || !recipe.triple().is_some_and(|it| is_apple(&it)) {
+        return vec![Vec::new()];
+    }
+    let arguments = words(&format!("--target={TRIPLE} -E -v -x {} -", language.name()));
+    let said = versions("clang").find_map(|name| {
+        match process::run((&name, &arguments), &[], Some(LIMIT), &AtomicBool::new(false)) {
+            Ok(Ending::Exited { stderr, .. }) => {
+                Some(String::from_utf8_lossy(&stderr).into_owned())
+            }
+            _ => None,
+        }
+    });
+    let said = said.unwrap_or_default();
+    let folders = said.lines().skip_while(|it| !it.starts_with("#include <")).skip(1);
+    let folders = folders.map_while(|it| it.strip_prefix(' '));
+    let linux = folders.flat_map(|it| ["-isystem".to_owned(), it.to_owned()]);
+    // Apple's compilers have a macro of that name, and glibc has another.
+    vec![words("-nostdlibinc"), words("-nostdinc -U__nonnull").into_iter().chain(linux).collect()]
+}
+
+/// What clang prints for a file, given the `last` flags.
+fn translate(source: &Translation, last: &str) -> Result<Vec<u8>, Error> {
+    let Translation { path, bytes, recipe, .. } = source;
+    let all = cflags::parse(&[&recipe.flags[..], &recipe.of_command[1]].concat());
+    let language = Language::of(path, &all).unwrap_or(Language::C);
     let (file, input) = hand_over(path, bytes);
-    let last = format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names -x {}", language.name());
-    let command = |march: Vec<String>| {
-        let first = vec![format!("--target={TRIPLE}")];
-        [first, march, recipe.flags.clone(), words(&last), file.clone()].concat()
-    };
-    let commands = Vec::from_iter(architectures(recipe, &ARCHITECTURES).into_iter().map(command));
+    let first = vec![format!("--target={TRIPLE}")];
+    let last = [words(last), words("-x"), words(language.name()), file].concat();
+    let (headers, mut commands) = (header_choices(recipe, language), Vec::new());
+    for flags in recipe.attempts(&ARCHITECTURES) {
+        commands.extend(headers.iter().map(|it| [&first[..], it, &flags, &last].concat()));
+    }
     let what = format!("this is {}", language.name().to_uppercase());
     first_output("clang", &commands, &input)
         .map_err(|why| why.into_error(&path.to_string_lossy(), &what))
+}
+
+pub fn compile(source: &Translation) -> Result<Vec<u8>, Error> {
+    translate(source, &format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names"))
+}
+
+/// The files that it includes, but for the system's.
+pub(crate) fn headers(source: &Translation) -> Result<Vec<PathBuf>, Error> {
+    let rule = String::from_utf8_lossy(&translate(source, "-O2 -MM -MT _")?).replace("\\\n", " ");
+    // Make's escapes, with a stand-in for a space that is part of a name.
+    let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let names = rule.split_ascii_whitespace().skip(1).filter(|it| *it != "-");
+    Ok(names.map(|it| it.replace('\0', " ").into()).collect())
 }
 
 /// The assembly for a module. No pass of the optimiser runs.

@@ -11,11 +11,13 @@ mod flags;
 pub mod frontend;
 mod lock;
 pub mod process;
+mod translation;
 pub mod words;
 
 pub use build::{Build, Recipe};
 pub use destination::Destination;
-pub use driver::{Driver, release};
+pub use driver::{Driver, release, takes_c};
 pub use error::{Error, ErrorKind};
 pub use flags::CommandFlags;
 pub use lock::Lock;
+pub use translation::{Packed, Translation};

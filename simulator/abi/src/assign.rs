@@ -4,7 +4,7 @@ use svesim_ir::{Attributes, CallingConv, Function, Param, Size, Type};
 
 use crate::leaf::{Element, Leaf, Shape, flatten};
 use crate::legalize::{Class, Part, parts};
-use crate::{Argument, Block, Call, CalleeSaved, Extension, Piece, Place, Unsupported};
+use crate::{Argument, Block, Call, CalleeSaved, Convention, Extension, Piece, Place, Unsupported};
 
 /// These move an argument elsewhere.
 const FOREIGN_ATTRIBUTES: [&str; 6] =
@@ -14,8 +14,17 @@ const FOREIGN_ATTRIBUTES: [&str; 6] =
 const MAX_BYVAL_BYTES: u64 = 1 << 32;
 
 impl Call {
-    /// Lays out a call to `function`. Only its signature is read.
+    /// Lays out a call to `function` on Linux. Only its signature is read.
     pub fn of(function: &Function) -> Result<Call, Unsupported> {
+        Self::on(Convention::Aapcs, function, None)
+    }
+
+    /// In a variadic call the variable arguments are among the parameters, after `fixed` others.
+    pub fn on(
+        convention: Convention,
+        function: &Function,
+        fixed: Option<usize>,
+    ) -> Result<Call, Unsupported> {
         let stated = match &function.calling_conv {
             CallingConv::C | CallingConv::Fast => None,
             CallingConv::VectorPcs => Some(CalleeSaved::Vector),
@@ -29,8 +38,14 @@ impl Call {
         if function.variadic {
             return Err(Unsupported::Variadic);
         }
-        let mut frame = Frame::default();
-        let arguments = function.params.iter().map(|param| frame.argument(param));
+        // The vector conventions are the AAPCS64's everywhere.
+        let is_apple = convention == Convention::Apple
+            && !matches!(stated, Some(CalleeSaved::Vector | CalleeSaved::Sve));
+        let mut frame = Frame { is_apple, ..Frame::default() };
+        let arguments = function.params.iter().enumerate().map(|(at, param)| match fixed {
+            Some(fixed) if frame.is_apple && at >= fixed => frame.variable(param),
+            _ => frame.argument(param),
+        });
         let arguments = arguments.collect::<Result<_, _>>()?;
         let returned = flatten(&function.return_type)?;
         let result = frame.result(function, &returned)?;
@@ -141,6 +156,7 @@ impl Registers {
 
 #[derive(Default)]
 struct Frame {
+    is_apple: bool,
     registers: Registers,
     stack_end: u64,
     blocks: Vec<Block>,
@@ -176,6 +192,30 @@ impl Frame {
         Ok(Argument::Pieces(pieces))
     }
 
+    /// Apple passes these on the stack, in slots of at least 8 bytes.
+    fn variable(&mut self, Param { ty, attributes, .. }: &Param) -> Result<Argument, Unsupported> {
+        let leaves = flatten(ty)?;
+        let items = items(&leaves, attributes)?;
+        let is_together = needs_consecutive_registers(ty, &items);
+        // C promotes a narrow float, and llc has no rule for the others.
+        let is_odd = |it: &Item| {
+            it.leaf.is_scalable() || !is_together && matches!(it.part.class, Class::V(..8))
+        };
+        if attributes.has("byval") || items.iter().any(is_odd) {
+            return Err(Unsupported::InMemory(ty.clone()));
+        }
+        if is_together {
+            return Ok(Argument::Pieces(self.on_stack(&items, None, 8)));
+        }
+        let piece = |item: &Item| {
+            let size = if item.part.class == Class::V(16) { 16 } else { 8 };
+            let is_paired = item.starts_split && !matches!(item.part.class, Class::V(_));
+            let offset = self.stack(size, if is_paired { 16 } else { size });
+            item.at(Place::Stack(offset))
+        };
+        Ok(Argument::Pieces(items.iter().map(piece).collect()))
+    }
+
     fn by_value(&mut self, pointee: &Type, align: Option<u64>) -> Result<Argument, Unsupported> {
         let size = pointee.alloc_size().filter(|s| !s.scalable && s.min_bytes < MAX_BYVAL_BYTES);
         let (Some(Size { min_bytes: size, .. }), Some(align)) =
@@ -199,7 +239,14 @@ impl Frame {
         if item.leaf.is_scalable() {
             return self.by_pointer(one, item.starts_split);
         }
-        let slot = if item.part.class == Class::V(16) { 16 } else { 8 };
+        let slot = match (item.part.class, ty) {
+            (Class::V(16), _) => 16,
+            _ if !self.is_apple => 8,
+            (Class::V(bytes), _) => bytes.into(),
+            (_, Type::Int(1 | 8)) => 1,
+            (_, Type::Int(16)) => 2,
+            _ => 4,
+        };
         let mut piece = item.at(Place::Stack(self.stack(slot, slot)));
         // The caller stores these with `strb` or `strh`, whatever their attributes.
         piece.extension = match (ty, piece.extension) {
@@ -223,10 +270,15 @@ impl Frame {
         // Unlike after an SVE value, no later argument may use the registers that are left.
         let (next, limit) = self.registers.file(part.class);
         *next = limit;
+        Ok(self.on_stack(items, align, if self.is_apple { 1 } else { 8 }))
+    }
+
+    fn on_stack(&mut self, items: &[Item], align: Option<u64>, least_align: u64) -> Vec<Piece> {
+        let Item { leaf, part, .. } = &items[0];
         let each = if let Class::V(bytes) = part.class { u64::from(bytes) } else { 8 };
-        let align = align.or(leaf.ty.abi_align()).unwrap_or(8).clamp(8, 16);
+        let align = align.or(leaf.ty.abi_align()).unwrap_or(8).clamp(least_align, 16);
         let start = self.stack(each * items.len() as u64, align);
-        Ok(items.iter().zip(0..).map(|(item, i)| item.at(Place::Stack(start + i * each))).collect())
+        items.iter().zip(0..).map(|(item, i)| item.at(Place::Stack(start + i * each))).collect()
     }
 
     /// Puts SVE parts of one class in a new block, each as a store of its legal type leaves it.
@@ -253,8 +305,9 @@ impl Frame {
 
     /// The place of 64 bits. The AAPCS64 aligns an `i128` to an even register or 16 bytes, and
     /// LLVM applies that to the first part of any split leaf, even if only its address is passed.
+    /// Apple skips only X7.
     fn doubleword(&mut self, paired: bool) -> Place {
-        if paired {
+        if paired && (!self.is_apple || self.registers.x == 7) {
             self.registers.x = self.registers.x.next_multiple_of(2);
         }
         match self.registers.reserve(Class::X, 1) {

@@ -1,4 +1,4 @@
-//! Where llc puts the arguments and results of an AArch64 Linux function.
+//! Where llc puts the arguments and results of an AArch64 function, on Linux or for Apple.
 //!
 //! [`Call::of`] is a pure function of the signature. It flattens each value, depth first, into
 //! *leaves* (scalars, vectors and `svcount`), and covers every bit of every leaf with exactly one
@@ -15,6 +15,13 @@ mod leaf;
 mod legalize;
 
 pub use call::{Argument, Block, Call, CalleeSaved, Extension, Piece, Place};
+
+/// Apple packs the stack, skips no register before an `i128`, and stacks all variable arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Convention {
+    Aapcs,
+    Apple,
+}
 
 /// A signature that we cannot lay out. It prints as the name of what we lack.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

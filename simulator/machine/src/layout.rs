@@ -41,6 +41,7 @@ pub(crate) const AT_PAGE_START: PageOffset = PageOffset::Each(&|_, _| 0);
 pub(crate) struct Bound {
     /// By their names in a [`Program`](crate::Program).
     pub addresses: FxHashMap<String, u64>,
+    /// The file is Mach-O's assembly, whose names still have their underscores.
     pub is_macho: bool,
 }
 

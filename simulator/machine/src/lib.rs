@@ -34,7 +34,7 @@ pub use asm::{AsmError, AsmErrorKind, Included, inline_includes};
 pub use concrete::Concrete;
 pub use cpu::{Cpu, LR, SP, ZR};
 pub use definition::system;
-pub use elf::ElfError;
+pub use elf::{ElfError, is_macho};
 pub use encode::{EncodeError, Resolver, Value, encode};
 pub use exceptions::Raising;
 pub use executable::Executable;

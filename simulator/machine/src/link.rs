@@ -148,7 +148,8 @@ impl Program {
             let globals = file.globals(placed[at]).map(|(name, _)| (name, winners[name]));
             let lost = globals.filter(|(_, winner)| winner.0 != at);
             addresses.extend(lost.map(|(name, winner)| (name.to_owned(), winner.1)));
-            let bound = Bound { addresses, is_macho: file.program.macho };
+            let is_macho = file.program.macho && inputs[at].kind != InputKind::Object;
+            let bound = Bound { addresses, is_macho };
             let code = code_of(&file.extents, placed[at], base + ends.last().unwrap_or(&0));
             ends.push(code.end - base);
             let (sections, stubs) = (placed[at].to_vec(), layout.stubs);

@@ -138,6 +138,11 @@ impl Program {
             .or_else(|| self.functions.iter().find(prefixed))
     }
 
+    /// Whether the function that is asked for by this name is called as on Apple's platforms.
+    pub fn is_for_apple(&self, name: &str) -> bool {
+        self.macho || self.function(name).is_some_and(|it| it.name != name)
+    }
+
     pub fn symbol(&self, name: &str) -> Option<&DataSymbol> {
         self.symbols.iter().find(|symbol| symbol.name == name)
     }

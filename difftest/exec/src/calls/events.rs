@@ -210,8 +210,8 @@ impl<'a> Calls<'a> {
     ) -> Result<Vec<Leaf>, Stop> {
         let (callee, reply, name) = (&event.callee, &event.reply, event.callee.name(memory));
         let counts = [&*event.prototype, prototype].map(|it| it.header.params.len());
-        if event.prototype.is_variadic
-            && prototype.is_variadic
+        if event.prototype.fixed_args.is_some()
+            && prototype.fixed_args.is_some()
             && counts[1] < counts[0]
             && self.caller.file.mir().is_none()
         {

@@ -169,10 +169,6 @@ impl<'a> Calls<'a> {
         self.epochs[1]
     }
 
-    pub fn is_apple(&self) -> bool {
-        self.caller.file.is_apple()
-    }
-
     /// What lies at an address that is called; `None` if no function can.
     pub fn callee_at(&self, address: u64, memory: &Memory) -> Option<Callee> {
         let module = self.caller.file.module();

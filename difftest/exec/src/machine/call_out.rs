@@ -1,13 +1,13 @@
 //! Plays the callee when machine code calls a function that it lacks.
 
-use svesim_abi::{Argument, Call};
+use svesim_abi::{Argument, Call, Convention};
 use svesim_interp::Leaf;
 use svesim_lanes::junk;
 use svesim_machine::{Cpu, LR, Options, SP};
 use svesim_memory::{Ending, Memory, Stop};
 
 use super::marshal::Frame;
-use super::{apple_differs, sme};
+use super::sme;
 use crate::calls::Calls;
 use crate::prototype::Callee;
 use crate::signature::is_scalable;
@@ -15,7 +15,7 @@ use crate::signature::is_scalable;
 /// Gives the address to return to. Whatever register the callee may change becomes junk. With
 /// `stacked`, so do its arguments in memory, and that is set if there are any.
 pub(super) fn call_out(
-    callee: Callee,
+    (callee, convention): (Callee, Convention),
     calls: &mut Calls,
     cpu: &mut Cpu,
     memory: &mut Memory,
@@ -24,10 +24,8 @@ pub(super) fn call_out(
 ) -> Result<u64, Stop> {
     let prototype = calls.prototype(&callee, memory)?;
     let lacking = || Stop::Unsupported(format!("the way to call {}", callee.name(memory)));
-    let call = Call::of(&prototype.header).ok();
-    let is_apples =
-        |call: &Call| calls.is_apple() && (prototype.is_variadic || apple_differs(call));
-    let call = call.filter(|call| !is_apples(call)).ok_or_else(lacking)?;
+    let call =
+        Call::on(convention, &prototype.header, prototype.fixed_args).map_err(|_| lacking())?;
     let (mut frame, link) = (Frame { sp: cpu.x(SP), blocks: Vec::new() }, cpu.x(LR));
     if let past @ 1.. = frame.sp % 16 {
         return Err(Stop::Undefined(format!(

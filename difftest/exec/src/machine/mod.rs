@@ -14,7 +14,7 @@ use marshal::Frame;
 use monitor::Monitor;
 use rustc_hash::FxHashMap;
 pub use stack::Stack;
-use svesim_abi::{Argument, Call, Place as Home};
+use svesim_abi::{Argument, Call, Convention, Place as Home};
 use svesim_features::{Features, Mode};
 use svesim_interp::interface::{Interface, ZaInterface};
 use svesim_interp::{Leaf, Outside, SLICE, Shape};
@@ -68,6 +68,7 @@ pub(crate) struct Function<'a> {
     callees: FxHashMap<u64, (&'a str, Interface)>,
     /// By an option of llc, which then does not leave streaming mode for calls.
     is_mode_forced: bool,
+    convention: Convention,
     duties: Duties,
     /// A bit for each X register that holds part of the result.
     result_registers: u32,
@@ -81,17 +82,15 @@ impl<'a> Function<'a> {
     /// The error names what svesim lacks.
     pub fn new(
         (program, executable): (&'a svesim_machine::Program, &'a Executable),
-        entry: u64,
+        (entry, convention): (u64, Convention),
         signature: &Signature,
         &Conditions { lengths, red_zone, is_mode_forced, may_be_dormant, ref duties, .. }: &Conditions,
         features: Features,
     ) -> Result<Self, String> {
-        let call = Call::of(signature.header).map_err(|error| error.to_string())?;
+        let call =
+            Call::on(convention, signature.header, None).map_err(|error| error.to_string())?;
         if signature.header.attributes.has("shadowcallstack") {
             return Err("a shadow call stack".into());
-        }
-        if program.macho && apple_differs(&call) {
-            return Err("Apple's places for narrow stacked arguments and for `i128`".into());
         }
 
         let first_leaves = (0..call.arguments.len())
@@ -119,6 +118,7 @@ impl<'a> Function<'a> {
             sme: SmeUse::default(),
             callees: FxHashMap::default(),
             is_mode_forced,
+            convention,
             reads_thread_pointer: false,
         })
     }
@@ -218,21 +218,6 @@ impl<'a> Function<'a> {
 fn is_overflow(address: u64, sp: u64, bottom: u64) -> bool {
     const LARGEST_STEP: u64 = 1 << 16;
     is_stack(address) && address < bottom && sp < bottom + LARGEST_STEP
-}
-
-/// Whether Apple's convention may put an argument elsewhere: it packs the stack, and skips no X
-/// register before an `i128`.
-pub(crate) fn apple_differs(call: &Call) -> bool {
-    let pieces = call.arguments.iter().flat_map(|argument| match argument {
-        Argument::Pieces(pieces) => &pieces[..],
-        Argument::ByVal { .. } => &[],
-    });
-    let mut next = 0;
-    pieces.into_iter().any(|piece| match piece.place {
-        Home::Stack(_) => piece.stride as usize * piece.lanes.len() < 64,
-        Home::X(n @ ..8) => n != std::mem::replace(&mut next, n + 1),
-        _ => false,
-    })
 }
 
 /// The registers that a callee must give back.
@@ -363,7 +348,14 @@ impl<'a> Runner<'a> {
                             .takes(Chance::StackedArguments)
                             .map(|_| &mut self.lost_arguments);
                         calls.environment = self.monitor.float_environment(&self.cpu);
-                        call_out(callee, calls, &mut self.cpu, memory, &options, stacked)
+                        call_out(
+                            (callee, self.function.convention),
+                            calls,
+                            &mut self.cpu,
+                            memory,
+                            &options,
+                            stacked,
+                        )
                     }
                     (Stop::Fault(fault), _)
                         if is_overflow(fault.address, self.cpu.x(SP), frame.sp - STACK_SIZE) =>

@@ -192,6 +192,7 @@ pub fn bind_alone(file: &Arc<File>, wanted: Wanted) -> Result<Arc<File>, Error> 
     if file.setting.units.is_empty() {
         return Ok(file.clone());
     }
+    let file = &if file.is_for_apple(wanted.names) { file.for_apple()? } else { file.clone() };
     let main = Unit::of(file.clone(), false);
     let units = Vec::from_iter(units_of(&main, file));
     Pool::new(&units, units.len(), [false; 2])?.side(0, file, wanted)
@@ -199,6 +200,12 @@ pub fn bind_alone(file: &Arc<File>, wanted: Wanted) -> Result<Arc<File>, Error> 
 
 /// The source and the target of a check. Files that need nothing are given back as they are.
 pub fn bind(files: [&Arc<File>; 2], wanted: [Wanted; 2]) -> Result<[Arc<File>; 2], Error> {
+    let apples;
+    let mut files = files;
+    if files[1].origin.is_path() && files[1].is_for_apple(wanted[1].names) {
+        apples = [files[0].for_apple()?, files[1].for_apple()?];
+        files = apples.each_ref();
+    }
     let [source, target] = files;
     let is_built = !wanted[0].is_whole || files.iter().any(|it| !it.setting.units.is_empty());
     // What a compiler made of the source must hold its own definitions. So must a file of IR beside

@@ -27,6 +27,7 @@ pub(crate) struct Unit {
 pub(crate) struct Exports {
     /// Its global definitions, in order.
     pub defined: Vec<Defined>,
+    pub is_macho: bool,
     /// What it uses and lacks. A weak use is left out, since that pulls in no member.
     pub needed: Vec<String>,
 }
@@ -45,6 +46,7 @@ impl Unit {
 
     /// `None` for a member that is no code, which linkers pass over.
     pub fn member(name: String, bytes: Vec<u8>) -> Result<Option<Self>, Error> {
+        let bytes = crate::object::slice(&name, &bytes)?.to_vec();
         if frontend::is_bitcode(&bytes) {
             let ir = frontend::disassemble(&name, &bytes)?;
             let file = File::from_bytes(&format!("<IR of {name}>"), Origin::Pipe, &ir)?;
@@ -108,12 +110,17 @@ impl Exports {
             all.map(move |(name, is_weak)| Defined { name: name.to_owned(), is_weak, is_function })
         });
         let needed = program.undefined.iter().filter(|it| !program.weak.contains(&it.name));
-        Self { defined: defined.collect(), needed: needed.map(|it| it.name.clone()).collect() }
+        Self {
+            defined: defined.collect(),
+            is_macho: program.macho,
+            needed: needed.map(|it| it.name.clone()).collect(),
+        }
     }
 
     fn of_object(bytes: &[u8]) -> Result<Self, object::Error> {
         let (file, mut exports) = (object::File::parse(bytes)?, Self::default());
         let is_macho = file.format() == object::BinaryFormat::MachO;
+        exports.is_macho = is_macho;
         for symbol in file.symbols().filter(|it| it.is_global() || it.is_undefined()) {
             let name = String::from_utf8_lossy(symbol.name_bytes()?);
             let name = name.strip_prefix('_').filter(|_| is_macho).unwrap_or(&name).to_owned();

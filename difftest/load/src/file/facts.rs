@@ -140,7 +140,9 @@ impl File {
     /// symbols among its own.
     pub fn is_linked(&self) -> bool {
         const TYPE: std::ops::Range<usize> = 16..18;
-        self.object().is_some() && self.bytes.get(TYPE) != Some(&object::elf::ET_REL.to_le_bytes())
+        self.object().is_some()
+            && self.bytes.starts_with(crate::object::MAGIC)
+            && self.bytes.get(TYPE) != Some(&object::elf::ET_REL.to_le_bytes())
     }
 }
 

@@ -29,8 +29,9 @@ struct Padding(Vec<(Site, Range<u64>)>);
 
 pub(super) fn grant(context: &Context) -> Granted {
     let target = context.target.file;
-    let is_foreign =
-        target.module().is_none() && target.origin.is_path() && !target.is_from_clang();
+    let is_foreign = target.module().is_none()
+        && (target.origin.is_path() || target.origin.is_from_c())
+        && !target.is_from_clang();
     let sites = if is_foreign { padding(context.source) } else { Vec::new() };
     granted_if(!sites.is_empty(), Padding(sites))
 }

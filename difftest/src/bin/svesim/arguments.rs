@@ -70,7 +70,8 @@ Examples:
         /// Let ELF code use the 128 bytes below SP, as Mach-O code may
         #[arg(long)]
         red_zone: bool,
-        /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it
+        /// Take as TGT what CMD prints when given SRC on standard input; no shell runs it. C goes to a
+        /// C compiler as C, and to any other command as IR
         #[arg(long, value_name = "CMD", conflicts_with_all = ["passes", "emit"])]
         with: Option<String>,
         /// Name the first pass of CMD that changes the meaning, and save the program before and

@@ -95,7 +95,9 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
                 // The one file is both sides.
                 link_source.append(&mut link);
             }
-            let source = Program::open_with(source, &compiling.build(link_source))?;
+            let mut build = compiling.build(link_source);
+            build.command = with.clone();
+            let source = Program::open_with(source, &build)?;
             let (build, mut options) = (compiling.build(link), chain.tune(common.options()));
             options.pairs = pairs;
             (options.target_function, options.red_zone) = (target_function, red_zone);

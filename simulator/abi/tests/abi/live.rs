@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use svesim_abi::{Argument, Call, Extension, Piece, Place};
+use svesim_abi::{Argument, Call, Convention, Extension, Piece, Place};
 use svesim_ir::Function;
 use svesim_oracle as oracle;
 
@@ -31,11 +31,11 @@ struct Case {
 
 impl Case {
     /// `None` if the signature is unsupported, too large for the arena, or beyond llc.
-    fn new(result: &str, parameters: &[String]) -> Option<Self> {
+    fn new(convention: Convention, result: &str, parameters: &[String]) -> Option<Self> {
         let named = parameters.iter().enumerate().map(|(i, ty)| format!("{ty} %a{i}"));
         let header = format!("{result} @f({})", named.collect::<Vec<_>>().join(", "));
         let function = table::parse(&header);
-        let call = Call::of(&function).ok()?;
+        let call = Call::on(convention, &function, None).ok()?;
         // llc 22 crashes on a callee that takes this type on the stack.
         if header.contains("<3 x float>") && call.stack_size != 0 {
             return None;
@@ -46,6 +46,10 @@ impl Case {
         }
         // It overlooks an `svcount` result when it picks what to save: see `svcount-result-saves`.
         if result.contains("svcount") && !result.contains("vscale") {
+            return None;
+        }
+        // It refuses this convention by name for Apple, though it takes SVE arguments there.
+        if convention == Convention::Apple && header.contains("aarch64_sve_vector_pcs") {
             return None;
         }
         let callee = Callee::new(&function, ARENA + SLOTS);
@@ -211,7 +215,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn check(cases: &[Case], rng: &mut impl Rng) {
+fn check(convention: Convention, cases: &[Case], rng: &mut impl Rng) {
     // A known vscale lets llc keep long fixed vectors in Z registers, which must change nothing.
     let pinned = |index: usize| index % 3 == 2;
     let mut module = "declare void @store_byte(i1, ptr)\n".to_owned();
@@ -227,7 +231,12 @@ fn check(cases: &[Case], rng: &mut impl Rng) {
     }
     let folder = oracle::tempdir().unwrap();
     let (object, program) = (folder.path().join("callees.o"), folder.path().join("driver"));
-    let target = ["-mtriple=aarch64-linux-gnu", "-mattr=+sve2p1,+bf16", "-filetype=obj", "-o"];
+    // This triple has Apple's convention in an object that Linux can run.
+    let triple = match convention {
+        Convention::Aapcs => "-mtriple=aarch64-linux-gnu",
+        Convention::Apple => "-mtriple=arm64-apple-macos-elf",
+    };
+    let target = [triple, "-mattr=+sve2p1,+bf16", "-filetype=obj", "-o"];
     oracle::text(oracle::llvm("llc").args(target).arg(&object), &module);
     let link = ["-nostdlib", "-static", "-fuse-ld=lld", "-x", "assembler", "-", "-o"];
     oracle::text(oracle::clang().arg(&object).args(link).arg(&program), &driver);
@@ -259,17 +268,28 @@ fn check(cases: &[Case], rng: &mut impl Rng) {
     assert!(faults.is_empty(), "{} calls are wrong:\n{}", faults.len(), faults.join("\n"));
 }
 
+fn check_random(convention: Convention, count: usize) {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let signatures = std::iter::repeat_with(|| signature::random(&mut rng)).take(2000);
+    let cases =
+        signatures.filter_map(|(result, parameters)| Case::new(convention, &result, &parameters));
+    let cases: Vec<_> = cases.take(count).collect();
+    assert_eq!(cases.len(), count);
+    assert!(cases.iter().filter(|case| case.call.stack_size != 0).count() > count / 6);
+    assert!(cases.iter().filter(|case| !case.call.blocks.is_empty()).count() > count / 6);
+    check(convention, &cases, &mut rng);
+}
+
 #[test]
 #[ignore = "needs LLVM 22 and QEMU"]
 fn random_signatures_match_llc() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let signatures = std::iter::repeat_with(|| signature::random(&mut rng)).take(2000);
-    let cases = signatures.filter_map(|(result, parameters)| Case::new(&result, &parameters));
-    let cases: Vec<_> = cases.take(600).collect();
-    assert_eq!(cases.len(), 600);
-    assert!(cases.iter().filter(|case| case.call.stack_size != 0).count() > 100);
-    assert!(cases.iter().filter(|case| !case.call.blocks.is_empty()).count() > 100);
-    check(&cases, &mut rng);
+    check_random(Convention::Aapcs, 600);
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and QEMU"]
+fn random_signatures_match_llc_for_apple() {
+    check_random(Convention::Apple, 300);
 }
 
 #[test]
@@ -278,9 +298,13 @@ fn the_table_matches_llc() {
     let case = |(signature, _): (&str, &str)| {
         let (result, parameters) = signature.split_once(" <- ").unwrap();
         let parameters: Vec<_> = parameters.split("; ").map(str::to_owned).collect();
-        Case::new(result, &parameters).unwrap()
+        Case::new(Convention::Aapcs, result, &parameters).unwrap()
     };
     // llc saves too little there: see `svcount-result-saves`.
     let rows = table::rows().filter(|row| !row.0.starts_with("target(\"aarch64.svcount\") <-"));
-    check(&rows.map(case).collect::<Vec<_>>(), &mut ChaCha8Rng::seed_from_u64(0));
+    check(
+        Convention::Aapcs,
+        &rows.map(case).collect::<Vec<_>>(),
+        &mut ChaCha8Rng::seed_from_u64(0),
+    );
 }

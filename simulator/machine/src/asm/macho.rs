@@ -43,7 +43,7 @@ pub(super) fn format(file: &str) -> Format {
 }
 
 /// The name that IR has for a symbol. A private one is spelt as in ELF.
-pub(super) fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     match name.strip_prefix("l_") {
         Some(private) => format!(".L{private}"),
         None => name.strip_prefix('_').unwrap_or(name).to_owned(),

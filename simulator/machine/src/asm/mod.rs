@@ -35,6 +35,7 @@ mod trail;
 pub use error::{AsmError, AsmErrorKind};
 
 pub use include::{Included, inline_includes};
+pub(crate) use macho::plain_name;
 
 use crate::Program;
 use crate::layout::{AT_PAGE_START, PageOffset};

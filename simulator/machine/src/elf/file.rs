@@ -13,10 +13,10 @@ use crate::layout::{Extent, Role};
 type Header = elf::FileHeader64<LE>;
 type Table<'a> = SectionTable<'a, Header>;
 
-const MAX_SIZE: u64 = 1 << 30;
-const MAX_CODE_ALIGN: u64 = 1 << 16;
+pub(super) const MAX_SIZE: u64 = 1 << 30;
+pub(super) const MAX_CODE_ALIGN: u64 = 1 << 16;
 /// Names may share their bytes, so the file's size does not bound them.
-const MAX_NAMES: usize = 1 << 27;
+pub(super) const MAX_NAMES: usize = 1 << 27;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -80,6 +80,8 @@ pub(super) struct Relocation {
     pub section: usize,
     pub offset: u64,
     pub symbol: Option<usize>,
+    /// In Mach-O, a symbol whose address is taken from the value.
+    pub minus: Option<usize>,
     pub addend: i64,
 }
 
@@ -109,12 +111,12 @@ impl Section<'_> {
 }
 
 /// The bytes of names that may still be read.
-struct Names(usize);
+pub(super) struct Names(pub usize);
 
 impl Names {
-    fn read<'a>(&mut self, name: &'a [u8]) -> Result<Cow<'a, str>> {
+    pub fn read<'a>(&mut self, name: &'a [u8]) -> Result<Cow<'a, str>> {
         let left = self.0.checked_sub(name.len());
-        self.0 = left.ok_or_else(|| unsupported("ELF file with more than 128 MiB of names"))?;
+        self.0 = left.ok_or_else(|| unsupported("file with more than 128 MiB of names"))?;
         Ok(String::from_utf8_lossy(name))
     }
 }
@@ -161,11 +163,16 @@ impl<'a> File<'a> {
         }
         let symbols = if kind == Kind::Relocatable { full } else { dynamic };
         file.read_relocations(&table, bytes, symbols)?;
-        let loaded = file.sections.iter().filter(|it| it.is_loaded());
+        file.check_size()?;
+        Ok(file)
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        let loaded = self.sections.iter().filter(|it| it.is_loaded());
         if loaded.map(|it| u128::from(it.size)).sum::<u128>() > MAX_SIZE.into() {
             return Err(unsupported("program of more than 1 GiB"));
         }
-        Ok(file)
+        Ok(())
     }
 
     /// Appends a table's symbols, and gives their indices.
@@ -242,7 +249,14 @@ impl<'a> File<'a> {
                 let (kind, offset) = (entry.r_type(LE, false), entry.r_offset(LE));
                 let addend = entry.r_addend(LE);
                 if kind != elf::R_AARCH64_NONE {
-                    self.relocations.push(Relocation { kind, section, offset, symbol, addend });
+                    self.relocations.push(Relocation {
+                        kind,
+                        section,
+                        offset,
+                        symbol,
+                        minus: None,
+                        addend,
+                    });
                 }
             }
         }
@@ -269,7 +283,7 @@ fn identify(bytes: &[u8]) -> Result<()> {
     Err(ElfError::OtherArchitecture(other))
 }
 
-fn alignment(align: u64, most: u64, owner: &str) -> Result<u64> {
+pub(super) fn alignment(align: u64, most: u64, owner: &str) -> Result<u64> {
     match align.max(1) {
         align if !align.is_power_of_two() => {
             Err(malformed(format!("the alignment of `{owner}` is not a power of two")))

@@ -1,4 +1,4 @@
-//! Turns an ELF file into a [`Program`].
+//! Turns an ELF file into a [`Program`], and also a Mach-O object, which `macho` reads as one.
 //!
 //! `file` checks the headers, so that later sums cannot overflow and memory stays in proportion to
 //! the file. An object is laid out as assembly is, and `relocatable` applies its relocations. An
@@ -9,8 +9,11 @@ mod exports;
 mod file;
 mod image;
 mod linked;
+mod macho;
 mod relocatable;
 mod relocation;
+
+pub use macho::is_macho;
 
 use crate::Program;
 use crate::layout::{AT_PAGE_START, Import, PageOffset};
@@ -18,12 +21,12 @@ use crate::layout::{AT_PAGE_START, Import, PageOffset};
 /// Why a file gives no program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ElfError {
-    #[error("this ELF file is truncated or corrupt: {0}")]
+    #[error("this file is truncated or corrupt: {0}")]
     Malformed(String),
     /// The file is valid and needs the named thing.
     #[error("unsupported {0}")]
     Unsupported(String),
-    #[error("this ELF file is for {0}, not AArch64")]
+    #[error("this file is for {0}, not AArch64")]
     OtherArchitecture(String),
 }
 
@@ -31,7 +34,12 @@ type Result<T> = std::result::Result<T, ElfError>;
 
 impl From<object::Error> for ElfError {
     fn from(error: object::Error) -> Self {
-        Self::Malformed(error.to_string().replace("Invalid ELF", "invalid"))
+        Self::Malformed(
+            error
+                .to_string()
+                .replace("Invalid ELF", "invalid")
+                .replace("Invalid Mach-O", "invalid"),
+        )
     }
 }
 
@@ -58,7 +66,8 @@ impl Program {
 }
 
 pub(crate) fn load(bytes: &[u8], base: u64, offset: PageOffset, import: Import) -> Result<Program> {
-    let file = file::File::read(bytes)?;
+    let macho = is_macho(bytes);
+    let file = if macho { macho::read(bytes) } else { file::File::read(bytes) }?;
     let program = match file.kind {
         file::Kind::Relocatable => relocatable::load(&file, base, offset, import),
         file::Kind::Fixed => linked::load(&file, 0, import),
@@ -68,8 +77,18 @@ pub(crate) fn load(bytes: &[u8], base: u64, offset: PageOffset, import: Import) 
     let producers = comment.split('\0').filter(|it| !it.is_empty()).map(str::to_owned).collect();
     let named = file.symbols.iter().find(|it| it.kind == object::elf::STT_FILE);
     let source_file = named.map(|it| it.name.to_string());
-    let frames = crate::unwind::eh_frame::frames(&program.sections);
+    let mut frames = crate::unwind::eh_frame::frames(&program.sections);
+    if file.sections.iter().any(|it| it.name == macho::EXCEPTION_TABLES) {
+        // Those are not read, but no exception may pass as if there were no landing pad.
+        let instructions = Vec::new();
+        frames.push(crate::program::Frame {
+            addresses: 0..0,
+            lsda: Some(0),
+            factors: (1, 1),
+            instructions,
+        });
+    }
     let weak =
         file.symbols.iter().filter(|it| it.is_weak()).map(|it| it.name.to_string()).collect();
-    Ok(Program { weak, producers, source_file, frames, ..program })
+    Ok(Program { macho, weak, producers, source_file, frames, ..program })
 }

@@ -51,6 +51,8 @@ fn resolve(
 ) -> std::result::Result<u64, String> {
     let symbol = entry.symbol.map(|index| &image.file.symbols[index]);
     let address = symbol.map_or(Ok(0), |symbol| image.address(symbol, false))?;
+    let minus = entry.minus.map(|index| &image.file.symbols[index]);
+    let address = address.wrapping_sub(minus.map_or(Ok(0), |it| image.address(it, false))?);
     let target = match address.wrapping_add_signed(entry.addend) {
         _ if relocation::adds_after_got(entry.kind) => {
             image.slots.got_slot(address)?.wrapping_add_signed(entry.addend)

@@ -47,7 +47,7 @@ pub(super) struct Rule {
 }
 
 const PLT32: u32 = 314;
-const GOTPCREL32: u32 = 315;
+pub(super) const GOTPCREL32: u32 = 315;
 
 pub(super) fn is_branch(kind: u32) -> bool {
     matches!(kind, R_AARCH64_CALL26 | R_AARCH64_JUMP26 | R_AARCH64_CONDBR19 | R_AARCH64_TSTBR14)
@@ -58,6 +58,7 @@ pub(super) fn describe(kind: u32) -> String {
     match kind {
         R_AARCH64_TLSGD_ADR_PREL21..=R_AARCH64_TLSLD_LDST128_DTPREL_LO12_NC
         | R_AARCH64_TLS_DTPMOD..=R_AARCH64_TLSDESC => "thread-local storage".to_owned(),
+        super::macho::OTHER_RELOCATION => "this relocation of Mach-O".to_owned(),
         _ => format!("ELF relocation of type {kind}"),
     }
 }
