@@ -47,6 +47,7 @@ mod reduce;
 mod render;
 mod report;
 mod run;
+mod suite;
 mod transform;
 
 pub use blame::blame;
@@ -63,9 +64,10 @@ pub use reduce::{Reduced, reduce, reduce_with};
 pub use report::{
     Blame, Blocks, Counterexample, Coverage, Expansion, FunctionReport, LaneDifference, LitCommand,
     LitReport, LitTest, LitVerdict, Location, NamedValue, Outcome, Proof, Remark, Report, Run,
-    RunReport, Stage, Verdict, VscaleReport,
+    RunReport, Stage, SuiteCheck, SuiteReport, Verdict, VscaleReport, WorstError,
 };
 pub use run::{run, trace};
+pub use suite::suite;
 pub use svesim_tools::{Build, Destination, Error, ErrorKind};
 
 pub use transform::{Transformed, transform};

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use svesim_features::Features;
+use svesim_inputs::contract::{Clause, Clauses, Flag};
 use svesim_ir::Function;
 use svesim_lanes::VectorLength;
 use svesim_load::{File, ir_error};
@@ -95,8 +96,20 @@ pub struct Options {
     pub red_zone: bool,
     /// Values for arguments: in order, or each as `name=value`.
     pub args: Vec<String>,
-    /// Signed bounds on integer arguments, such as `n<=100` or `n=1..64`.
+    /// Conditions on the arguments, such as `n=1..64`, `w%16==0` or `p[*]<=1023`.
     pub assumptions: Vec<String>,
+    /// Whether no two pointer arguments overlap.
+    pub disjoint: bool,
+    /// Bytes that exist and may be read, such as `p[0..4*n]`.
+    pub readable: Vec<String>,
+    /// The same, which the target may also write wherever the source does not.
+    pub writable: Vec<String>,
+    /// The arguments that are whole NUL-terminated strings.
+    pub strings: Vec<String>,
+    /// How many units in the last place a float of the output may be from the source's.
+    pub ulp: Option<f64>,
+    /// Whether a difference is followed by a search for a contract that would mend it.
+    pub remedies: bool,
     /// How many vectors the vectoriser's mask spans: 1, 2 or 4. `None` leaves it to choose.
     pub mask_vectors: Option<u32>,
     /// How many vector registers a vectorised loop may keep live. `None` means 32.
@@ -129,6 +142,12 @@ impl Default for Options {
             red_zone: false,
             args: Vec::new(),
             assumptions: Vec::new(),
+            disjoint: false,
+            readable: Vec::new(),
+            writable: Vec::new(),
+            strings: Vec::new(),
+            ulp: None,
+            remedies: true,
             mask_vectors: None,
             vector_registers: None,
             emit: false,
@@ -185,6 +204,48 @@ impl Options {
             Some(Ok(_)) => Err(Error::usage("--solver names no program")),
             Some(Err(error)) => Err(Error::usage(format!("--solver: {error}"))),
         }
+    }
+
+    fn stated(&self) -> impl Iterator<Item = (Flag, &String)> {
+        let lists = [
+            (Flag::Assume, &self.assumptions),
+            (Flag::Readable, &self.readable),
+            (Flag::Writable, &self.writable),
+            (Flag::String, &self.strings),
+        ];
+        lists.into_iter().flat_map(|(flag, all)| all.iter().map(move |it| (flag, it)))
+    }
+
+    pub(crate) fn clauses(&self) -> Result<Clauses, Error> {
+        if let Some(ulp) = self.ulp.filter(|it| !(it.is_finite() && *it >= 0.)) {
+            return Err(Error::usage(format!(
+                "--ulp takes a number that is 0 or more, and not {ulp}"
+            )));
+        }
+        let all =
+            self.stated().map(|(flag, text)| Clause::read(flag, text)).collect::<Result<_, _>>()?;
+        Ok(Clauses { all, is_disjoint: self.disjoint, ulp: self.ulp })
+    }
+
+    /// Each option of the contract, as it would be typed.
+    pub(crate) fn contract_words(&self) -> Vec<String> {
+        // Some shells would take `>` or `!` in a word that has no quotes.
+        let is_plain = |text: &str| text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let quoted = |text: &str| {
+            if is_plain(text) {
+                text.to_owned()
+            } else {
+                format!("'{}'", text.replace('\'', "'\\''"))
+            }
+        };
+        let clauses =
+            self.stated().map(|(flag, text)| format!("{} {}", flag.option(), quoted(text)));
+        let disjoint = self.disjoint.then(|| "--disjoint".to_owned());
+        disjoint
+            .into_iter()
+            .chain(clauses)
+            .chain(self.ulp.map(|it| format!("--ulp {it}")))
+            .collect()
     }
 
     pub(crate) fn given_signature(&self) -> Result<Option<Function>, Error> {
@@ -312,12 +373,13 @@ impl Options {
         words.extend(self.features.iter().map(|list| ("--features", list.clone())));
         words.extend(self.signature.iter().map(|text| ("--signature", text.clone())));
         words.extend(self.args.iter().map(|arg| ("--arg", arg.clone())));
-        words.extend(self.assumptions.iter().map(|bound| ("--assume", bound.clone())));
         words.extend(self.mask_vectors.map(|count| ("--mask-vectors", count.to_string())));
         words.extend(self.vector_registers.map(|count| ("--vector-registers", count.to_string())));
         words.extend(self.solver.iter().map(|command| ("--solver", command.clone())));
         let proves = (self.proving == Proving::Thorough).then_some("--prove");
         let words = words.iter().flat_map(|(flag, value)| [*flag, value]);
-        shell_words::join(words.chain(self.red_zone.then_some("--red-zone")).chain(proves))
+        let flags =
+            shell_words::join(words.chain(self.red_zone.then_some("--red-zone")).chain(proves));
+        [vec![flags], self.contract_words()].concat().join(" ")
     }
 }

@@ -253,7 +253,8 @@ pub fn reduce_with(
     if source.0.module().is_none() {
         return Err(refusal("it is machine code, and only IR and MIR are"));
     }
-    if !options.args.is_empty() || !options.assumptions.is_empty() || options.signature.is_some() {
+    if !options.args.is_empty() || !options.clauses()?.all.is_empty() || options.signature.is_some()
+    {
         return Err(refusal("its signature will change, so its arguments cannot be given"));
     }
     let compiler = match (compiler, &saved) {

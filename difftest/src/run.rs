@@ -9,6 +9,7 @@ use svesim_exec::signature::{Signature, in_range};
 use svesim_exec::{Conditions, Engine, Lengths, Refusal, Setup, describe, shared_za, show};
 use svesim_features::{Features, Mode};
 use svesim_inputs::arguments::{self, Known};
+use svesim_inputs::contract::Contract;
 use svesim_inputs::{Sampler, Temper};
 use svesim_interp::Aliasing;
 use svesim_interp::interface::Interface;
@@ -159,12 +160,18 @@ impl<'a> Job<'a> {
             Err(Refusal::Unsupported(name)) => return lacking(name),
             Err(Refusal::Error(error)) => return Err(error),
         };
-        let known = self.arguments(&signature, &engine)?;
+        let (known, clauses) = (self.arguments(&signature, &engine)?, self.options.clauses()?);
+        clauses.all.iter().try_for_each(|it| it.applies_to(&signature))?;
+        let contract = Contract::new(&clauses, &signature, &[&engine])?;
+        contract.check(&signature, &known)?;
         let alignments = engine.ir().map_or(Vec::new(), |program| program.alignments.clone());
-        let sampler = Sampler { alignments, ..Sampler::new(&signature, &known, self.options.seed) };
+        let sampler = Sampler {
+            alignments,
+            ..Sampler::new(&signature, &known, &contract, self.options.seed)
+        };
         let trial = sampler.plain(0, Temper::Small);
         let mut memory = Memory::with_globals(self.linked.shared.clone());
-        trial.start(&mut memory, &signature.inputs(&trial.args, signature.vl).0);
+        contract.start(&trial, (&signature, signature.vl), &mut memory);
         let setup = Setup {
             args: &trial.args,
             choices: trial.choices.clone(),
@@ -234,7 +241,7 @@ impl<'a> Job<'a> {
     }
 
     fn arguments(&self, signature: &Signature, engine: &Engine) -> Result<Vec<Known>, Error> {
-        let known = arguments::parse(&self.options.args, &self.options.assumptions, signature)?;
+        let known = arguments::parse(&self.options.args, signature)?;
         if engine.ir().is_none() {
             arguments::reject_poison(&known)?;
         }

@@ -15,6 +15,7 @@ mod machine_condition;
 pub mod preconditions;
 mod survey;
 pub mod symbols;
+mod uses;
 
 pub use aims::Aims;
 pub use comparisons::{Comparison, Comparisons};
@@ -24,3 +25,4 @@ pub use dead::Graph;
 pub use edges::{Edge, edges};
 pub use hints::Hints;
 pub use survey::Survey;
+pub use uses::{Use, Uses};

@@ -9,6 +9,7 @@ use svesim_memory::{Memory, WrittenByte};
 
 use crate::run::Output;
 use crate::spot::Spot;
+use crate::ulp::{Distance, Tolerance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
@@ -33,6 +34,8 @@ pub struct Compared {
     pub mismatches: Vec<(Spot, Flaw)>,
     /// The bytes of output that they take up.
     pub mismatched_bytes: u64,
+    /// With a [`Tolerance`], the floats that are furthest apart.
+    pub worst: Option<Distance>,
 }
 
 /// What may differ between the two.
@@ -42,8 +45,23 @@ pub struct Leeway {
     pub writable: Vec<Range<u64>>,
     /// What the caller never reads again.
     pub dead: Vec<Range<u64>>,
+    /// Where the target may leave anything that the source does not write.
+    pub scratch: Vec<Range<u64>>,
+    pub tolerance: Option<Tolerance>,
+    /// The leaves of the result that may well be set only in part, as `out` ZA may.
+    pub partial: Vec<usize>,
     /// The two are peers: each may write anywhere, and what either leaves open or poison matches.
     pub symmetric: bool,
+}
+
+impl Leeway {
+    /// Whether two floats that are not the same are near enough. Keeps the `worst` distance.
+    fn tolerates(&self, format: Format, bits: [u64; 2], worst: &mut Option<Distance>) -> bool {
+        let Some(tolerance) = &self.tolerance else { return false };
+        let distance = Distance::between(format, bits);
+        *worst = Distance::worse(*worst, distance);
+        distance.is_some_and(|it| it.ulp as f64 <= tolerance.ulp)
+    }
 }
 
 /// A byte as a run left it.
@@ -99,7 +117,7 @@ impl Compared {
         bytes: u64,
         [source, target]: [u8; 2],
         symmetric: bool,
-        matches: impl Fn() -> Option<bool>,
+        matches: impl FnOnce(&mut Option<Distance>) -> Option<bool>,
     ) {
         let free = if symmetric { source | target } else { source };
         let flaw = match (free & POISON != 0, target & POISON != 0) {
@@ -108,7 +126,7 @@ impl Compared {
             _ if is_open(source) || symmetric && is_open(target) => {
                 return self.tally.open += bytes;
             }
-            _ => match matches() {
+            _ => match matches(&mut self.worst) {
                 None => return self.tally.open += bytes,
                 Some(true) => return self.tally.compared += bytes,
                 Some(false) => Flaw::Value,
@@ -137,12 +155,13 @@ pub fn compare(source: &Output, target: &Output, memory: &Memory, leeway: &Leewa
                 let bytes = u64::from(mask.count_ones() / 8);
                 let (spot, shadows) =
                     (Spot::Lane { leaf, lane: 0 }, [0, theirs.shadow[0] & POISON]);
-                let matches = || Some((ours.get(0) ^ theirs.get(0)) & mask == 0);
+                let matches = |_: &mut _| Some((ours.get(0) ^ theirs.get(0)) & mask == 0);
                 result.note(spot, bytes, shadows, leeway.symmetric, matches);
                 result.tally.open += ours.bytes.len() as u64 - bytes;
                 continue;
             }
         }
+        let open = result.tally.open;
         for lane in 0..ours.shape.lanes {
             let shadows = [ours.shadow[lane], theirs.shadow[lane]];
             result.note(
@@ -150,15 +169,20 @@ pub fn compare(source: &Output, target: &Output, memory: &Memory, leeway: &Leewa
                 ours.shape.lane.bytes() as u64,
                 shadows,
                 leeway.symmetric,
-                || {
+                |worst| {
                     Some(match ours.shape.lane {
                         LaneType::Float(format) => {
-                            floats_match(format, [ours.get(lane), theirs.get(lane)], shadows)
+                            let bits = [ours.get(lane), theirs.get(lane)];
+                            floats_match(format, bits, shadows)
+                                || leeway.tolerates(format, bits, worst)
                         }
                         _ => ours.lane_bytes(lane) == theirs.lane_bytes(lane),
                     })
                 },
             );
+        }
+        if leeway.partial.contains(&leaf) {
+            result.tally.open = result.tally.open.min(open + 1);
         }
     }
 
@@ -168,7 +192,8 @@ pub fn compare(source: &Output, target: &Output, memory: &Memory, leeway: &Leewa
     for address in source.effects.unlike(&target.effects) {
         let written = source.effects.get(address).is_some();
         alike -= u64::from(written);
-        if within(&leeway.dead, address) {
+        let is_left = !written || leeway.symmetric && target.effects.get(address).is_none();
+        if within(&leeway.dead, address) || is_left && within(&leeway.scratch, address) {
             continue;
         }
         if !written && !leeway.symmetric && !within(&leeway.writable, address) {
@@ -177,11 +202,23 @@ pub fn compare(source: &Output, target: &Output, memory: &Memory, leeway: &Leewa
         }
         let [ours, theirs] = [source, target].map(|output| final_byte(output, memory, address));
         let shadows = [ours, theirs].map(|byte| shadow::of_byte(byte.shadow));
-        result.note(Spot::Byte(address), 1, shadows, leeway.symmetric, || match shadows {
-            [NAN | OR_NAN, _] => nan_matches(source, target, memory, address),
-            [_, NAN | OR_NAN] => nan_matches(target, source, memory, address),
-            [EITHER_SIGN, _] | [_, EITHER_SIGN] => Some((ours.value ^ theirs.value) << 1 == 0),
-            _ => Some(ours.value == theirs.value),
+        result.note(Spot::Byte(address), 1, shadows, leeway.symmetric, |worst| {
+            let matches = match shadows {
+                [NAN | OR_NAN, _] => nan_matches(source, target, memory, address),
+                [_, NAN | OR_NAN] => nan_matches(target, source, memory, address),
+                [EITHER_SIGN, _] | [_, EITHER_SIGN] => Some((ours.value ^ theirs.value) << 1 == 0),
+                _ => Some(ours.value == theirs.value),
+            };
+            let float = leeway.tolerance.as_ref().filter(|_| written && matches == Some(false));
+            let Some((start, format)) = float.and_then(|it| it.floats.at(address)) else {
+                return matches;
+            };
+            let bits = [source, target].map(|output| {
+                let bytes = (start..start + format.size().bytes() as u64).rev();
+                bytes
+                    .fold(0, |high, at| high << 8 | u64::from(final_byte(output, memory, at).value))
+            });
+            Some(leeway.tolerates(format, bits, worst))
         });
     }
     result.tally.compared += alike;

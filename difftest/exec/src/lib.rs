@@ -33,6 +33,7 @@ pub mod show;
 pub mod signature;
 mod spot;
 mod trail;
+pub mod ulp;
 mod variables;
 mod world;
 

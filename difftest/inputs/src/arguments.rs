@@ -1,12 +1,9 @@
-//! `--arg` and `--assume`: what the user knows about the arguments.
-
-use std::ops::RangeInclusive;
+//! `--arg`: the values that the user gives to arguments.
 
 use num_bigint::BigInt;
 use svesim_exec::signature::{ParamLeaf, Signature};
 use svesim_interp::shadow::POISON;
 use svesim_interp::{Form, LaneType, Leaf, Shape};
-use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_tools::Error;
 
 /// What is known of one leaf of the signature.
@@ -19,8 +16,6 @@ pub enum Known {
     Value(Leaf),
     /// A pointer to memory that starts with these bytes.
     Buffer(Vec<u8>),
-    /// An integer, as a signed one.
-    Between(RangeInclusive<i64>),
 }
 
 impl Known {
@@ -29,9 +24,6 @@ impl Known {
             Self::Nothing | Self::Generated => true,
             Self::Value(value) => value == leaf,
             Self::Buffer(_) => false,
-            Self::Between(bounds) => {
-                bounds.contains(&sign_extend(leaf.get(0), leaf.shape.lane.bits()))
-            }
         }
     }
 }
@@ -126,7 +118,7 @@ fn known(text: &str, leaf: &ParamLeaf) -> Result<Known, String> {
 }
 
 /// The leaf that a name such as `n`, `%n` or `2` stands for.
-fn find(signature: &Signature, name: &str) -> Result<usize, String> {
+pub(crate) fn find(signature: &Signature, name: &str) -> Result<usize, String> {
     let (name, leaves) = (name.trim().trim_start_matches('%'), &signature.leaves);
     let by_name = leaves.iter().position(|leaf| leaf.name[1..] == *name || leaf.name == name);
     by_name.or_else(|| leaves.iter().position(|leaf| name.parse() == Ok(leaf.param))).ok_or_else(
@@ -140,53 +132,9 @@ fn find(signature: &Signature, name: &str) -> Result<usize, String> {
     )
 }
 
-fn assume(text: &str, signature: &Signature, all: &mut [Known]) -> Result<(), String> {
-    let usage = || "write it as in `n<=100`, `n>0` or `n=1..64`".to_owned();
-    let (name, rest) = text.split_at(text.find(['<', '>', '=']).ok_or_else(usage)?);
-    let at = find(signature, name)?;
-    let Shape { lane: LaneType::Int(bits @ ..=64), form: Form::Scalar, .. } =
-        signature.leaves[at].shape
-    else {
-        return Err("only an integer of up to 64 bits can be bounded".into());
-    };
-    let (operator, operand) = rest.split_at(rest.find(|c| !"<>=".contains(c)).ok_or_else(usage)?);
-    let number = |text: &str| {
-        integer(text.trim())
-            .and_then(|n| i128::try_from(n).ok().filter(|n| n.abs() < 1 << 100))
-            .ok_or_else(usage)
-    };
-    let (low, high) = match (operator, operand.split_once("..")) {
-        ("=", Some((low, high))) => (number(low)?, number(high.trim_start_matches('='))?),
-        ("=" | "==", _) => (number(operand)?, number(operand)?),
-        ("<", _) => (i128::MIN, number(operand)? - 1),
-        ("<=", _) => (i128::MIN, number(operand)?),
-        (">", _) => (number(operand)? + 1, i128::MAX),
-        (">=", _) => (number(operand)?, i128::MAX),
-        _ => return Err(usage()),
-    };
-    let largest = (low_mask(bits) >> 1) as i64;
-    let before = match &all[at] {
-        Known::Between(bounds) => bounds.clone(),
-        Known::Nothing | Known::Generated => !largest..=largest,
-        Known::Value(_) | Known::Buffer(_) => {
-            return Err("--arg has already given it a value".into());
-        }
-    };
-    let (low, high) = (low.max((*before.start()).into()), high.min((*before.end()).into()));
-    if low > high {
-        return Err(format!("no signed i{bits} is left"));
-    }
-    all[at] = Known::Between(low as i64..=high as i64);
-    Ok(())
-}
-
 /// What the options say of each leaf. Values with no name go to the leaves in order, passing
 /// over the pointers if there are just enough for the others.
-pub fn parse(
-    args: &[String],
-    assumptions: &[String],
-    signature: &Signature,
-) -> Result<Vec<Known>, Error> {
+pub fn parse(args: &[String], signature: &Signature) -> Result<Vec<Known>, Error> {
     let (leaves, function) = (&signature.leaves, &signature.header.name);
     let wrong = |flag, text, why| Error::usage(format!("{flag} '{text}' for @{function}: {why}"));
     let mut all = vec![Known::Nothing; leaves.len()];
@@ -215,9 +163,6 @@ pub fn parse(
         let at = *free.get(index).ok_or_else(too_many)?;
         all[at] = known(text.trim(), &leaves[at])
             .map_err(|why| wrong("--arg", text, format!("{}: {why}", leaves[at].name)))?;
-    }
-    for text in assumptions {
-        assume(text, signature, &mut all).map_err(|why| wrong("--assume", text, why))?;
     }
     Ok(all)
 }

@@ -1,13 +1,16 @@
 //! The inputs of a check: what the user says of them, how they are drawn, and how one is shrunk.
 
 pub mod arguments;
+pub mod contract;
 mod mend;
 mod pattern;
+mod region;
 mod sampler;
 mod shrink;
 mod trial;
 
 pub use pattern::Pattern;
+pub use region::Region;
 pub use sampler::{Dice, Freedoms, Ranges, Sampler, Temper, home};
 pub use shrink::{Oracle, shrink};
 pub use trial::{Trial, Zeros};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use svesim_exec::{Deed, Site, World};
 use svesim_interp::{Choices, LaneType, Leaf};
 use svesim_lanes::vector::from_bytes;
-use svesim_memory::{Content, Filler, InitialBytes, Input, Memory, Owner};
+use svesim_memory::{Content, Filler, InitialBytes, Owner};
 
 #[derive(Clone)]
 pub struct Trial {
@@ -37,11 +37,6 @@ impl Filler for Zeros {
 }
 
 impl Trial {
-    pub fn start(&self, memory: &mut Memory, inputs: &[Input]) {
-        memory.start_trial(inputs, self.junk_seed, Some(self.filler.clone()));
-        self.given.iter().for_each(|stretch| memory.set_initial(stretch));
-    }
-
     /// The same input with an object at a higher address. All that is given of `addresses` moves,
     /// and so does every pointer to them.
     pub fn moved(&self, addresses: &Range<u64>, by: u64) -> Self {

@@ -109,6 +109,9 @@ impl<'a> Attempt<'a> {
         let endings = self.assume_defined(source.failures);
         let (goals, always, touches) = (&mut self.goals, Term::truth(true), joined(target.touches));
         self.touched.add(joined(source.touches), goals)?;
+        for touch in &touches {
+            goals.world.contract_on(touch, false).into_iter().for_each(|it| goals.assume(it));
+        }
         (self.cuts, self.firm) = ([source.cuts, target.cuts].map(any), goals.hypotheses.len());
         goals.assume(!self.cuts[SOURCE]);
         let (mut wrongs, mut uncovered) = (Vec::new(), Vec::new());

@@ -8,6 +8,7 @@
 
 mod attempt;
 mod choices;
+mod contract;
 mod convention;
 mod drive;
 mod flow;

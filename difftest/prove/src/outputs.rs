@@ -125,6 +125,10 @@ impl Stores {
     }
 
     pub fn demand(&self, goals: &mut Goals) -> Result<(), Stop> {
+        // After a cut both sides must hold the same, and the source may have written anywhere.
+        let has_scratch = goals.world.pair.contract.extents.iter().any(|it| it.is_writable)
+            && !self.is_cut
+            && goals.world.inputs.contains(&self.histories[0].start);
         if let Some(paired) = &self.paired {
             let values =
                 paired.lanes.iter().flat_map(|&(when, lanes)| self.refinement(when, lanes));
@@ -133,7 +137,7 @@ impl Stores {
             let mut claims = Vec::from_iter(values.map(|it| (it, VALUE)).chain(strays));
             // A later run may put right what an earlier one has left wrong.
             let stems = self.histories.iter().flat_map(|it| &it.runs).map(|it| it.stem);
-            let is_needed = stems.clone().min() == stems.max();
+            let is_needed = stems.clone().min() == stems.max() && !has_scratch;
             let (mut open, mut is_enough) = (Vec::new(), true);
             for claim @ ([given, holds], _) in claims.extract_if(.., |_| !is_needed) {
                 match goals.holds(given, holds)? {
@@ -155,7 +159,8 @@ impl Stores {
         let address = goals.world.names.fresh(64);
         let [(ours, is_written), (theirs, has_written)] =
             self.histories.each_ref().map(|it| it.read_through(address));
-        goals.demand(self.given & has_written, is_written, &STRAY)?;
+        let is_free = Term::truth(has_scratch) & goals.world.is_scratch(address);
+        goals.demand(self.given & has_written, is_written | is_free, &STRAY)?;
         self.refinement(is_written, [ours, theirs])
             .into_iter()
             .try_for_each(|[given, claim]| goals.demand(given, claim, &VALUE))

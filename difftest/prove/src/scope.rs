@@ -148,6 +148,12 @@ pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
         () if sampler.known.iter().any(|it| matches!(it, Known::Buffer(_))) => {
             "memory that --arg gives"
         }
+        () if !pair.contract.contents.is_empty() => "a pointer to a global that --assume names",
+        () if pair.contract.is_disjoint
+            && (sampler.ranges.is_some() || pair.contract.relates_pointers()) =>
+        {
+            "--disjoint for pointers that belong together"
+        }
         () => crate::za::obstacle(pair)?,
     };
     Some(what.into())

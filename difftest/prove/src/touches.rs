@@ -59,6 +59,7 @@ impl Touched {
         let is_machine = goals.world.pair.source.ir().is_none();
         for touch in touches {
             let (when, object) = (touch.when(), touch.object);
+            goals.world.contract_on(&touch, true).into_iter().for_each(|it| goals.assume(it));
             match object.owner {
                 _ if object.region == Region::Stack => {
                     goals.demand(when, touch.is_inside(true), &OVERRUN)?

@@ -65,6 +65,7 @@ impl<'a> World<'a> {
             .enumerate()
             .map(|(at, leaf)| world.argument(at, leaf))
             .collect();
+        world.assume_contract();
         world
     }
 
@@ -98,12 +99,11 @@ impl<'a> World<'a> {
         };
         let lanes = Vec::from_iter((0..leaf.shape.lanes).map(lane));
         let first = lanes[0].value;
-        if let Known::Between(bounds) = &self.sampler.known[at] {
-            let wide = first.sext(bits.max(64));
-            self.objects.facts.push(wide.sge(*bounds.start()) & wide.sle(*bounds.end()));
-        }
         if leaf.shape.lane == LaneType::Ptr && leaf.shape.form == Form::Scalar {
-            let region = if attributes.has("noalias") || self.sampler.is_copy(leaf) {
+            let region = if attributes.has("noalias")
+                || self.sampler.is_copy(leaf)
+                || self.pair.contract.is_disjoint
+            {
                 Region::NoAlias(leaf.param)
             } else {
                 Region::Shared

@@ -4,6 +4,7 @@ use svesim_analysis::Survey;
 use svesim_exec::signature::Signature;
 use svesim_exec::{Conditions, Duties, Engine, Lengths, Pace, Refusal};
 use svesim_features::{Feature, Features, Mode};
+use svesim_inputs::contract::{Clauses, Contract};
 use svesim_interp::interface::Interface;
 use svesim_ir::Function;
 use svesim_load::Sides;
@@ -22,6 +23,7 @@ pub struct Pairing<'a> {
     /// What the inputs are made from. It has the name of the source's function.
     pub header: &'a Function,
     pub target_name: &'a str,
+    pub clauses: &'a Clauses,
     /// What the source and the target may use.
     pub features: [Features; 2],
 }
@@ -29,7 +31,7 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     /// With the source at the first lengths, and the target at the second.
     pub fn at(&self, lengths: [Lengths; 2]) -> Result<Pair<'a>, Refusal> {
-        let Self { comparison, sides, flags, header, target_name, features } = *self;
+        let Self { comparison, sides, flags, header, target_name, clauses, features } = *self;
         let files = [&*sides.source, &*sides.target];
         let body = files[0].ir_function(&header.name).or(files[1].ir_function(target_name));
         let signature = Signature::new(header, body, lengths[0]).map_err(Refusal::Unsupported)?;
@@ -71,12 +73,15 @@ impl<'a> Pairing<'a> {
             // No compiler has had a hand in it.
             Comparison::Sweep => Vec::new(),
         };
+        let contract =
+            Contract::new(clauses, &signature, &[&source, &target]).map_err(Refusal::Error)?;
         let globals = &sides.linked.shared;
         let (is_source_scalar, pace) = (source.is_scalar(), Pace::default());
         Ok(Pair {
             source,
             target,
             signature,
+            contract,
             globals,
             comparison,
             allowances,

@@ -10,6 +10,7 @@ use svesim_inputs::arguments::{self, Known};
 use svesim_inputs::{Sampler, Trial};
 use svesim_lanes::VectorLength;
 use svesim_refine::{Budget, Judge, Judgement, Pair, Pairing};
+use svesim_tools::Error;
 use svesim_trials::{Evidence, Trials, search, shrink};
 
 use super::lengths::{by_vscale, list};
@@ -17,6 +18,7 @@ use super::plan::{Obstacle, Plan};
 use super::{explain, verdict};
 use crate::compiler::Compiler;
 use crate::options::{Options, Proving};
+use crate::report::contract::{Clues, SavedContract, WorstError};
 use crate::report::finding::{Failure, Finding, Head};
 use crate::report::input::Input;
 use crate::report::{Counterexample, FunctionReport, Verdict};
@@ -67,16 +69,13 @@ impl Plan<'_> {
         let mut rows = self.kind.rows(rows, pair);
         let is_named = among_others || !self.options.functions.is_empty();
         let counterexample = all.iter_mut().find_map(|it| self.shrunk(it, &pairing, is_named));
-        let pinned = !self.options.args.is_empty() || !self.options.assumptions.is_empty();
+        let pinned = !self.options.args.is_empty() || pair.contract.narrows_values();
         let agrees = rows.iter().all(|it| it.verdict == Verdict::Agree);
         // What is the same on both sides is not in question.
         let is_copy = self.are_copies && self.partner(name) == name;
         let unrun = (agrees && !pinned && !is_copy && !self.is_brief && !proofs.are_whole())
             .then(|| {
-                verdict::unrun_doubt(&all, |it| {
-                    it != name && self.options.functions.is_empty() && self.partner(name) == name
-                })
-                .or_else(|| super::inline_asm::unrun_doubt(&all))
+                self.unrun_doubt(&mut all, name).or_else(|| super::inline_asm::unrun_doubt(&all))
             })
             .flatten();
         let mut sum = Evidence::new(pair);
@@ -95,10 +94,32 @@ impl Plan<'_> {
         let mut report =
             FunctionReport::new(name, rows, verdict::coverage(pair, &sum), counterexample);
         super::inline_asm::add_coverage(&all, &mut report.coverage);
+        report.contract = SavedContract::new(&pair.contract).words();
+        report.worst_error = pair.contract.ulp.map(|_| WorstError::new(sum.worst));
         self.record(proofs, &all[0], &mut report, notes);
         report.vscales = by_vscale(&report.vscales);
         report.sum_up_proofs();
         Ok(report)
+    }
+
+    fn unrun_doubt(&self, all: &mut [Trials], name: &str) -> Option<String> {
+        let is_apart = |it: &str| {
+            it != name && self.options.functions.is_empty() && self.partner(name) == name
+        };
+        let doubt = verdict::unrun_doubt(all, is_apart)?;
+        if !self.clauses.is_disjoint {
+            return Some(doubt);
+        }
+        all.par_iter_mut().for_each(Trials::exclude_overlaps);
+        verdict::unrun_doubt(all, is_apart)
+    }
+
+    /// Refuses a clause that applies to none of these functions, since it must be a mistake.
+    pub(super) fn check_clauses(&self, names: &[&str]) -> Result<(), Error> {
+        // A pair is one of many, which have been looked at together.
+        let is_whole = self.options.pairs.is_empty() && !self.clauses.all.is_empty();
+        let headers = names.iter().filter(|_| is_whole).filter_map(|it| self.header(it).ok());
+        self.clauses.apply_to_some(&Vec::from_iter(headers))
     }
 
     /// A pair for each set of trials. The first that is made shows whether SME is in use.
@@ -117,8 +138,8 @@ impl Plan<'_> {
     }
 
     fn prepare<'p>(&self, pair: Pair<'p>) -> Result<(Pair<'p>, Vec<Known>), Obstacle> {
-        let known =
-            arguments::parse(&self.options.args, &self.options.assumptions, &pair.signature)?;
+        let known = arguments::parse(&self.options.args, &pair.signature)?;
+        pair.contract.check(&pair.signature, &known)?;
         if pair.source.ir().is_none() || pair.target.ir().is_none() {
             arguments::reject_poison(&known)?;
         }
@@ -144,7 +165,7 @@ impl Plan<'_> {
             alignments: source.or(pair.target.ir()).map_or(Vec::new(), |it| it.alignments.clone()),
             hints: Hints::of(&pair.source),
             vscales: lengths.iter().map(|vl| vl.vscale().into()).collect(),
-            ..Sampler::new(&pair.signature, known, self.options.seed)
+            ..Sampler::new(&pair.signature, known, &pair.contract, self.options.seed)
         }
     }
 
@@ -161,12 +182,21 @@ impl Plan<'_> {
         let trial = shrink(judge, trials.budget, trials.sampler.known, found);
         let trial = judge.at_page_end(trial, trials.budget);
         let example = self.counterexample(pairing, judge, trials.budget, &trial)?;
+        let clues = match self.wants_remedies().then(|| judge.judge(&trial, trials.budget)) {
+            Some(Judgement::Differ(it)) => Clues::of(judge, &trials.sampler, &trial, &it.symptom),
+            _ => Clues::default(),
+        };
         let mut svls = Vec::from_iter(pair.svls().into_iter().flatten());
         svls.dedup();
         let vscales = list([&pair.source, &pair.target].map(|it| it.lengths.normal));
-        let flags = Options { svls, ..self.options.clone() }
+        let flags = SavedContract::new(&pair.contract)
+            .with(Options { svls, ..self.options.clone() })
             .flags(is_named.then_some(&pairing.header.name), &vscales);
-        Some(Counterexample { again: format!("{} {flags}", self.kind.command(self)), ..example })
+        Some(Counterexample {
+            again: format!("{} {flags}", self.kind.command(self)),
+            clues,
+            ..example
+        })
     }
 
     /// Describes the difference that a concrete trial shows, if it shows one.
@@ -177,8 +207,11 @@ impl Plan<'_> {
         budget: Budget,
         trial: &Trial,
     ) -> Option<Counterexample> {
+        judge.worst.take();
         let Judgement::Differ(difference) = judge.judge(trial, budget) else { return None };
-        let example = explain::explain(judge, budget, trial, difference);
+        let worst = judge.worst.get().filter(|it| Some(it.ulp as f64) > self.clauses.ulp);
+        let mut example = explain::explain(judge, budget, trial, difference);
+        example.message.extend(worst.map(|it| format!(", {} ulp away", it.ulp)));
         let finding = Finding {
             head: Head {
                 function: pairing.header.name.clone(),

@@ -15,6 +15,7 @@ mod plan;
 mod proofs;
 mod reach;
 mod refinement;
+mod remedy;
 mod stages;
 mod sweep;
 mod symbols;
@@ -24,6 +25,7 @@ pub(crate) mod verdict;
 pub(crate) use attempt::{Attempt, surviving};
 pub use pairs::check_pairs;
 pub use patterns::{Pairs, pairs};
+pub(crate) use patterns::{check_one_pair, header_of_pair};
 pub(crate) use plan::{Obstacle, Plan};
 pub use stages::check_passes;
 

@@ -1,6 +1,7 @@
 //! `--pair`: references and their kernels, by patterns such as `*_c=*_sve`.
 
 use rayon::prelude::*;
+use svesim_ir::Function;
 use svesim_load::File;
 use svesim_load::names::{Named, listed, squeezed};
 use svesim_tools::words::{clip, count};
@@ -234,6 +235,43 @@ impl Pairs {
     }
 }
 
+/// What names the arguments of a pair, unless that lies in a linked file.
+pub(crate) fn header_of_pair(
+    [source, target]: [&Program; 2],
+    (ours, theirs): &(String, String),
+    options: &Options,
+) -> Option<Function> {
+    let own = source.0.ir_function(ours).or(target.0.ir_function(theirs));
+    let own = own.map(|it| Function {
+        params: it.params.clone(),
+        ..Function::new(ours, it.return_type.clone())
+    });
+    own.or_else(|| Some(Function { name: ours.clone(), ..options.given_signature().ok()?? }))
+}
+
+/// On the threads that have been started for all the pairs.
+pub(crate) fn check_one_pair(
+    [source, target]: [&Program; 2],
+    (ours, theirs): &(String, String),
+    options: &Options,
+) -> Result<Report, Error> {
+    let options = Options {
+        functions: vec![ours.clone()],
+        target_function: Some(theirs.clone()),
+        pairs: vec![format!("{ours}={theirs}")],
+        jobs: None,
+        ..options.clone()
+    };
+    match Plan::new(source, Some(target), &options) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            let mut entry = FunctionReport::untried(ours, Verdict::Unsupported, error.to_string());
+            entry.set_target_name(theirs);
+            Ok(Report::new(vec![entry], Vec::new()))
+        }
+        plan => plan?.report(),
+    }
+}
+
 pub(super) fn check_patterns(
     source: &Program,
     target: &Program,
@@ -249,25 +287,9 @@ pub(super) fn check_patterns(
     if !options.functions.is_empty() {
         all.narrow([&source.0, &target.0], options)?;
     }
-    let check = |(ours, theirs): &(String, String)| {
-        let options = Options {
-            functions: vec![ours.clone()],
-            target_function: Some(theirs.clone()),
-            pairs: vec![format!("{ours}={theirs}")],
-            // The pairs share one set of threads.
-            jobs: None,
-            ..options.clone()
-        };
-        match Plan::new(source, Some(target), &options) {
-            Err(error) if error.kind() == ErrorKind::Unsupported => {
-                let mut entry =
-                    FunctionReport::untried(ours, Verdict::Unsupported, error.to_string());
-                entry.set_target_name(theirs);
-                Ok(Report::new(vec![entry], Vec::new()))
-            }
-            plan => plan?.report(),
-        }
-    };
+    let headers = all.pairs.iter().map(|it| header_of_pair([source, target], it, options));
+    options.clauses()?.apply_to_some(&headers.collect::<Option<Vec<_>>>().unwrap_or_default())?;
+    let check = |pair| check_one_pair([source, target], pair, options);
     let reports: Vec<_> = options.in_pool(|| match options.timeout {
         // A function's time would also run while its thread helped with another.
         Some(_) => Ok(all.pairs.iter().map(check).collect()),

@@ -78,7 +78,12 @@ impl Plan<'_> {
             example.again = format!("{} {flags}", self.kind.command(self));
             let mut rows = report.vscales;
             (rows[0].verdict, rows[0].reason, rows[0].exhaustive) = (Verdict::Differ, None, false);
-            return FunctionReport::new(&report.name, rows, report.coverage, Some(example));
+            let found = FunctionReport::new(&report.name, rows, report.coverage, Some(example));
+            return FunctionReport {
+                contract: report.contract,
+                worst_error: report.worst_error,
+                ..found
+            };
         }
         report
     }

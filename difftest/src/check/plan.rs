@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use svesim_exec::{Lengths, Pace, Refusal};
 use svesim_features::Features;
 use svesim_inputs::Freedoms;
+use svesim_inputs::contract::Clauses;
 use svesim_ir::Function;
 use svesim_load::link::{self, Linked};
 use svesim_load::{File, Sides, Wanted, bind, bind_alone, is_external};
@@ -39,6 +40,7 @@ pub(crate) struct Plan<'a> {
     pub(super) target_function: Option<&'a str>,
     pub(super) signature: Option<Function>,
     pub(super) features: Option<Features>,
+    pub(super) clauses: Arc<Clauses>,
 }
 
 /// What sets one kind of comparison apart from another.
@@ -156,6 +158,7 @@ impl<'a> Plan<'a> {
             target_function,
             signature,
             features,
+            clauses: options.clauses()?.into(),
         })
     }
 
@@ -211,6 +214,7 @@ impl<'a> Plan<'a> {
             flags: &self.flags,
             header,
             target_name: self.partner(&header.name),
+            clauses: &self.clauses,
             features: self.kind.features(self, header),
         }
     }

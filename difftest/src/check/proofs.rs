@@ -132,6 +132,10 @@ impl Plan<'_> {
         if !is_wanted || all.iter().any(|it| differs(&it.evidence)) {
             return Proofs::default();
         }
+        if all.iter().any(|it| it.evidence.worst.is_some()) {
+            let stop = Stop::Uncovered("floats that are only within --ulp".into());
+            return Proofs { each: vec![Err(stop); all.len()], dead: Vec::new() };
+        }
         let (pace, name) = (self.pace.clone(), file_name(&pair.signature.header.name));
         let settings = Settings {
             command: self.options.solver_words().unwrap_or_default(),
@@ -169,10 +173,11 @@ impl Plan<'_> {
             ),
             (source.uses_globals(), "globals lie where svesim has put them"),
         ];
-        let given = [("--arg", &self.options.args), ("--assume", &self.options.assumptions)];
-        let given = given
-            .into_iter()
-            .flat_map(|(flag, all)| all.iter().map(move |it| format!("{flag} {it}")));
+        let given = self.options.args.iter().map(|it| format!("--arg {it}"));
+        let given = given.chain(pair.contract.is_disjoint.then(|| "--disjoint".into()));
+        let given = given.chain(
+            pair.contract.stated.iter().map(|(flag, text)| format!("{} {text}", flag.option())),
+        );
         all.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).chain(given).collect()
     }
 

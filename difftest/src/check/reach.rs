@@ -23,6 +23,7 @@ impl Plan<'_> {
     /// The entries of a report, and its notes.
     pub(super) fn entries(&self) -> Result<(Vec<FunctionReport>, Vec<String>), Error> {
         let (lengths, (names, mut notes)) = (self.options.for_checking()?, self.functions()?);
+        self.check_clauses(&names)?;
         let apart = self.linked_apart();
         let tables = self.tables(apart.as_ref());
         let tables = tables.as_ref().map(|it| it.each_ref());
@@ -90,6 +91,7 @@ impl Plan<'_> {
                     plan.function(name, lengths, among_others || is_renamed, &mut notes)?;
                 Ok(plan.in_other_places(report, among_others || is_renamed))
             });
+            let checked = checked.map(|it| plan.with_remedy(it, lengths));
             // The partners of the plan's own sides are taken once, when all have been checked.
             let is_apart = !Arc::ptr_eq(&plan.sides, &self.sides);
             let partners =

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use svesim_analysis::{Graph, Survey};
 use svesim_exec::{Engine, Place};
-use svesim_interp::interface::{Sharing, intrinsics};
+use svesim_interp::interface::intrinsics;
 use svesim_refine::Pair;
 use svesim_refine::allowances::vacuous_source;
 use svesim_trials::{Evidence, Trials};
@@ -106,10 +106,7 @@ pub(crate) fn overall_doubt(
     if is_vacuous(all) {
         return None;
     }
-    // A function may well write one slice of the ZA that it hands back.
-    let may_be_part =
-        tally.compared > 0 && pair.signature.interface.sharing.contains(&Sharing::Out);
-    if tally.compared * OUTPUT_SHARE < tally.open && !may_be_part {
+    if tally.compared * OUTPUT_SHARE < tally.open {
         return Some("nearly all of the source's output has several legal values".into());
     }
     if let Some(doubt) = fast_math_doubt(pair, all) {

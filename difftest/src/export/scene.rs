@@ -54,6 +54,7 @@ const MIR: &str = "llc must compile the target's generic MIR, and it cannot for 
 const NOT_LINKABLE: &str =
     "the target is linked already, or is not written for Linux, so the driver cannot be built";
 const NAME: &str = "llvm-objcopy cannot rename a symbol with `=` or a zero byte in its name, so the driver cannot be built";
+const TOLERANCE: &str = "the driver wants the floats that differ to be exactly the source's, where --ulp lets them be near";
 const THREAD_LOCAL: &str = "the driver cannot set a thread-local variable";
 
 pub(super) struct Scene<'a> {
@@ -161,6 +162,15 @@ impl<'a> Scene<'a> {
                 let given = pair.signature.leaves.iter().zip(&trial.args);
                 dead.extend(given.filter(|it| is_dead(it.0)).map(|it| slot_of(it.1.get(0))));
             }
+            let scratch = pair.contract.scratch(&trial.args);
+            let is_free = |at: &&u64| {
+                scratch.iter().any(|it| it.contains(at))
+                    && source.is_some_and(|it| it.effects.get(**at).is_none())
+            };
+            all_written
+                .iter()
+                .filter(is_free)
+                .for_each(|&address| expected.free(Spot::Byte(address)));
             let dead = all_written.iter().filter(|at| dead.iter().any(|it| it.contains(at)));
             dead.for_each(|&address| expected.free(Spot::Byte(address)));
         }
@@ -202,6 +212,7 @@ impl<'a> Scene<'a> {
             (chooses && caveat.is_none() && !are_peers, CHOICE),
             (is_idle_access && pair.target.ir().is_some(), DROPPED),
             (usage.speculated, FIRST_FAULT),
+            (pair.contract.ulp.is_some() && !mismatches.is_empty(), TOLERANCE),
             (memory.went_below_stack(), BELOW_SP),
             (has_breach && memory.has_retaken_stack(), RETAKEN),
         ];

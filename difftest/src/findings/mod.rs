@@ -21,7 +21,7 @@ use crate::report::{LitReport, Report};
 pub use replay::{replay, replay_with};
 use serde::Serialize;
 
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const FILE: &str = "counterexample.json";
 /// The flags and the headers of the source's C.
 const BUILD: &str = "build.json";

@@ -15,6 +15,7 @@ use crate::compiler::Compiler;
 use crate::options::Options;
 use crate::program::Program;
 use crate::program::command::flags_of;
+use crate::report::contract::{SavedContract, WorstError};
 use crate::report::finding::{Failure, Finding};
 use crate::report::{FunctionReport, Report, Verdict};
 
@@ -137,6 +138,8 @@ impl Saved<'_> {
                 example,
             );
             report.set_target_name(pairing.target_name);
+            report.contract = SavedContract::new(&pair.contract).words();
+            report.worst_error = pair.contract.ulp.map(|_| WorstError::new(evidence.worst));
             report
         };
         self.with_trial(&source, target.as_ref(), compiler, replay).or_else(|obstacle| {
@@ -170,6 +173,7 @@ impl Saved<'_> {
             features: Some(input.features.clone().unwrap_or_else(|| Features::ALL.to_string())),
             ..Options::default()
         };
+        let options = input.contract.with(options);
         let mut plan = Plan::new(source, target, &options)?;
         if let Some(command) =
             compiler.or(self.head.compiler.as_ref()).and_then(Compiler::command_line)

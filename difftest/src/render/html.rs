@@ -133,7 +133,9 @@ fn table(f: &mut Formatter<'_>, rows: &[Row]) -> Result {
             }
         }
         let details = function.reason.clone().unwrap_or_else(|| extent(function));
-        writeln!(f, "<td class=\"why\">{}</td></tr>", Text(&details))?;
+        write!(f, "<td class=\"why\">{}", Text(&details))?;
+        function.contract_lines().iter().try_for_each(|it| write!(f, "<br>{}", Text(it)))?;
+        writeln!(f, "</td></tr>")?;
     }
     writeln!(f, "</tbody>\n</table></div>")
 }
@@ -236,6 +238,7 @@ fn difference<'a>(
         writeln!(f, "</p>")?;
     }
     function.blame.iter().try_for_each(|it| writeln!(f, "<p>Blame: {}</p>", Text(&it.message)))?;
+    function.contract_lines().iter().try_for_each(|it| writeln!(f, "<p>{}</p>", Text(it)))?;
     lanes(f, example, &sides)?;
     values(f, "Tiles", &example.tiles)?;
     values(f, "Arguments", &example.arguments)?;

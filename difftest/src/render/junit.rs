@@ -1,4 +1,4 @@
-//! A lit report as JUnit XML: a suite for each file, and a case for each function of each command.
+//! Reports as JUnit XML: a suite for each test file or check, and a case for each function.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use junit_report::{Duration, Report, TestCaseBuilder, TestSuite};
 use svesim_tools::words::{one_line, tame};
 use svesim_tools::{Error, files};
 
-use crate::report::{LitReport, LitTest, LitVerdict};
+use crate::report::{LitReport, LitTest, LitVerdict, NamedValue, SuiteCheck, SuiteReport};
 
 struct Case {
     name: String,
@@ -63,17 +63,49 @@ fn cases(test: &LitTest) -> Vec<Case> {
     cases
 }
 
+fn cases_of_check(check: &SuiteCheck) -> Vec<Case> {
+    let checked = check.functions.iter().map(|function| Case {
+        name: function.title(),
+        verdict: function.verdict.into(),
+        reason: function.reason.clone().unwrap_or_default(),
+        details: function.to_string(),
+    });
+    let unchecked = |verdict| {
+        move |it: &NamedValue| Case {
+            name: it.name.clone(),
+            verdict,
+            reason: it.value.clone(),
+            details: it.value.clone(),
+        }
+    };
+    let errors = check.errors.iter().map(unchecked(LitVerdict::Error));
+    checked.chain(errors).chain(check.skipped.iter().map(unchecked(LitVerdict::Skipped))).collect()
+}
+
+fn save<'a>(
+    suites: impl Iterator<Item = (&'a String, Vec<Case>)>,
+    path: &Path,
+) -> Result<(), Error> {
+    let (mut report, mut xml) = (Report::new(), Vec::new());
+    for (name, cases) in suites {
+        let (mut suite, class) = (TestSuite::new(&one_line(name)), class_name(name));
+        suite.add_testcases(cases.iter().map(|case| case.to_junit(&class)));
+        report.add_testsuite(suite);
+    }
+    report.write_xml(&mut xml).map_err(|error| Error::io(path, error))?;
+    files::write_whole(path, &xml)
+}
+
 impl LitReport {
     /// Writes it as JUnit XML. What is inconclusive or unsupported is marked as skipped.
     pub fn save_junit(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (mut report, mut xml, path) = (Report::new(), Vec::new(), path.as_ref());
-        for test in &self.tests {
-            let (mut suite, class) =
-                (TestSuite::new(&one_line(&test.file)), class_name(&test.file));
-            suite.add_testcases(cases(test).iter().map(|case| case.to_junit(&class)));
-            report.add_testsuite(suite);
-        }
-        report.write_xml(&mut xml).map_err(|error| Error::io(path, error))?;
-        files::write_whole(path, &xml)
+        save(self.tests.iter().map(|it| (&it.file, cases(it))), path.as_ref())
+    }
+}
+
+impl SuiteReport {
+    /// Writes it as JUnit XML. What is inconclusive or unsupported is marked as skipped.
+    pub fn save_junit(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        save(self.checks.iter().map(|it| (&it.name, cases_of_check(it))), path.as_ref())
     }
 }

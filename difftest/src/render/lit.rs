@@ -22,7 +22,7 @@ impl LitVerdict {
         }
     }
 
-    fn style(self) -> anstyle::Style {
+    pub(super) fn style(self) -> anstyle::Style {
         match self {
             Self::Agree => paint::GOOD,
             Self::Differ | Self::Error => paint::BAD,
@@ -70,7 +70,7 @@ impl Display for LitTest {
     }
 }
 
-fn counts(f: &mut Formatter<'_>, noun: &str, tally: &Tally) -> Result {
+pub(super) fn counts(f: &mut Formatter<'_>, noun: &str, tally: &Tally) -> Result {
     let some = LitVerdict::ALL.into_iter().filter(|verdict| tally[verdict] > 0);
     let parts: Vec<_> =
         some.map(|it| f.paint(it.style(), format!("{} {it}", tally[&it]))).collect();

@@ -164,6 +164,14 @@ impl Display for FunctionReport {
         if !stages.is_empty() {
             writeln!(f, "  stages: {}", stages.join(" · "))?;
         }
+        self.write_outcome(f)?;
+        self.contract_lines().iter().try_for_each(|line| writeln!(f, "  {}", one_line(line)))
+    }
+}
+
+impl FunctionReport {
+    fn write_outcome(&self, f: &mut Formatter<'_>) -> Result {
+        let verdict = f.paint(self.verdict.style(), self.verdict);
         match (&self.counterexample, &self.reason) {
             (Some(counterexample), _) => {
                 counterexample.fmt(f)?;

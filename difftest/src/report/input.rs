@@ -16,6 +16,7 @@ use svesim_memory::InitialBytes;
 use svesim_memory::first_fault::Lengths as FaultLengths;
 use svesim_refine::{Budget, Pair};
 
+use super::contract::SavedContract;
 use super::hex_number::Hex;
 use super::world::World;
 use crate::options::Options;
@@ -48,6 +49,8 @@ pub(crate) struct Input {
     pub red_zone: bool,
     #[serde(default, with = "SavedPlacement", skip_serializing_if = "is_usual")]
     pub globals: Placement,
+    #[serde(default, skip_serializing_if = "SavedContract::is_empty")]
+    pub contract: SavedContract,
     max_steps: Hex,
     arguments: Vec<Argument>,
     memory: Vec<Stretch>,
@@ -165,6 +168,7 @@ impl Input {
             features_given: options.features.is_some(),
             red_zone: options.red_zone,
             globals: pair.target.side.placement,
+            contract: SavedContract::new(&pair.contract),
             max_steps: Hex(budget.steps),
             arguments: arguments.collect(),
             memory: memory.collect(),

@@ -1,18 +1,22 @@
 //! What a command found. These types are the JSON contract: fields are added, never changed.
 
+pub(crate) mod contract;
 pub(crate) mod finding;
 mod hex_number;
 pub(crate) mod input;
 pub(crate) mod lit;
 mod proof;
+mod suite;
 mod world;
 
 use std::sync::Arc;
 
+pub use contract::WorstError;
 use finding::Finding;
 pub use lit::{LitCommand, LitReport, LitTest, LitVerdict};
 pub use proof::Proof;
 use serde::Serialize;
+pub use suite::{SuiteCheck, SuiteReport};
 use svesim_lanes::VectorLength;
 use svesim_load::names::demangled;
 
@@ -105,6 +109,15 @@ pub struct FunctionReport {
     /// What that proof takes for granted, beside the source's being defined.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<String>,
+    /// The options of the contract that apply to it, each as it would be typed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub contract: Vec<String>,
+    /// Only under `--ulp`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_error: Option<WorstError>,
+    /// If it differs, further options with which it has agreed, each as it would be typed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub would_agree_with: Vec<String>,
     /// Empty if no trial could be made.
     pub vscales: Vec<VscaleReport>,
     /// Over all vscales.
@@ -285,6 +298,8 @@ pub struct Counterexample {
     /// The kind of difference, which a reduced program must keep.
     #[serde(skip)]
     pub(crate) symptom: &'static str,
+    #[serde(skip)]
+    pub(crate) clues: contract::Clues,
 }
 
 /// An argument, a register or a place in memory, and what it holds.
@@ -470,6 +485,9 @@ impl FunctionReport {
             verdict,
             proof: Proof::None,
             assumptions: Vec::new(),
+            contract: Vec::new(),
+            worst_error: None,
+            would_agree_with: Vec::new(),
             vscales,
             coverage,
             reason,

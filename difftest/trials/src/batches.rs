@@ -23,6 +23,8 @@ pub struct Trials<'a> {
     pub sampler: Sampler<'a>,
     pub evidence: Evidence,
     pub budget: Budget,
+    /// How many were asked for.
+    pub(crate) count: u64,
     /// Whether the user has limited the source's steps.
     pub(crate) is_limited: bool,
 }
@@ -36,7 +38,14 @@ impl<'a> Trials<'a> {
         limit: Option<u64>,
     ) -> Self {
         let (evidence, budget) = gather(pair, &mut sampler, count, limit);
-        Self { pair, sampler, evidence, budget, is_limited: limit.is_some_and(|it| it < u64::MAX) }
+        Self {
+            pair,
+            sampler,
+            evidence,
+            budget,
+            count,
+            is_limited: limit.is_some_and(|it| it < u64::MAX),
+        }
     }
 }
 

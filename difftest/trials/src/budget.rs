@@ -13,3 +13,5 @@ pub(crate) const LONG_TRIALS: u64 = 1 << 25;
 /// Of the long trials at the highest vscale.
 pub(crate) const LONG_SUMS: u64 = 1 << 22;
 pub(crate) const SHRINKING: u64 = 1 << 25;
+/// Of the search for the worst error, under `--ulp`.
+pub(crate) const WORST_ERROR: u64 = 1 << 22;

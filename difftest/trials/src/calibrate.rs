@@ -14,6 +14,8 @@ use svesim_refine::{Budget, Judge, Pair, Side, is_exhaustion};
 const BUDGETS: [u64; 3] = [100_000, 2_000_000, 50_000_000];
 /// Enough to tell a small input from one that has run away.
 const GLANCE: u64 = BUDGETS[0] / 8;
+/// The most steps that the largest input of a contract may take, and still be tried.
+const AT_BOUNDS: u64 = 1 << 24;
 /// With a larger budget, fewer trials run: about this many steps' worth, and at least a few.
 const TOTAL_STEPS: u64 = 100_000_000;
 pub(crate) const FEWEST_TRIALS: u64 = 4;
@@ -85,7 +87,25 @@ pub(crate) fn calibrate(
             sampler.lengths[at] = lengths;
         }
     }
+    let steps = if limit.is_none() && trials > 0 {
+        steps.max(steps_at_bounds(judge, sampler))
+    } else {
+        steps
+    };
     (Budget::new(steps), if trials == 0 { Err(failure) } else { Ok(trials) })
+}
+
+/// Enough for the largest input that a contract allows, if it bounds the work and that is bearable.
+fn steps_at_bounds(judge: &mut Judge, sampler: &Sampler) -> u64 {
+    let is_bounded = |at| sampler.contract.modest_bounds(at).is_some();
+    let leaves = || 0..sampler.lengths.len();
+    if !leaves().any(is_bounded) || leaves().any(|at| sampler.lengths[at][0] && !is_bounded(at)) {
+        return 0;
+    }
+    match stop(judge, &sampler.corner(1, sampler.seed), AT_BOUNDS) {
+        Some(stop) if is_exhaustion(&stop) => 0,
+        _ => judge.last_steps[0] * 5 / 4,
+    }
 }
 
 /// Where the source fails, tries each word of its input as a pointer, and keeps those that it follows.
@@ -199,7 +219,8 @@ fn find_ranges(judge: &mut Judge, sampler: &mut Sampler) {
     let mut candidates = [all(widest), all(-widest)].into_iter().filter(|_| apart >= 2);
     let Some(mut ranges) = candidates.find(|ranges| failures(Some(ranges), most) <= most) else {
         let optional = Ranges { required: false, ..all(1) };
-        sampler.ranges = sampler.hints.compares_pointers.then_some(optional);
+        sampler.ranges =
+            (sampler.hints.compares_pointers && !sampler.contract.is_disjoint).then_some(optional);
         return;
     };
     let mut simplify = |ranges: &mut Ranges, change: &dyn Fn(&mut Ranges)| {

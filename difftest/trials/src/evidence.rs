@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use svesim_exec::ulp::Distance;
 use svesim_exec::{Tally, describe};
 use svesim_inputs::Trial;
 use svesim_interp::LaneType;
@@ -28,6 +29,8 @@ pub struct Evidence {
     pub all_open: u64,
     pub tally: Tally,
     pub exactness: Exactness,
+    /// Under `--ulp`, the floats that have been furthest apart.
+    pub worst: Option<Distance>,
     /// The names of the allowances that were needed.
     pub used: BTreeSet<&'static str>,
     /// A free choice of the source that explains a mismatch.
@@ -85,6 +88,7 @@ impl Evidence {
         self.all_open += later.all_open;
         self.add(later.tally);
         self.exactness.merge(&later.exactness);
+        self.worst = Distance::worse(self.worst, later.worst);
         self.used.extend(later.used);
         self.excluded.extend(later.excluded);
         self.excused = self.excused.or(later.excused);
@@ -247,6 +251,7 @@ impl Evidence {
     /// Takes what a judge keeps over all its runs. To be called once for each.
     pub fn finish(&mut self, judge: &Judge) {
         self.exactness.merge(&judge.exactness);
+        self.worst = Distance::worse(self.worst, judge.worst.get());
         self.used.extend(&judge.used);
         self.note_machine_coverage(judge);
     }

@@ -12,8 +12,10 @@ mod calibrate;
 mod evidence;
 mod exhaustive;
 mod explore;
+mod overlap;
 mod search;
 mod shrink;
+mod worst;
 
 pub use batches::Trials;
 

@@ -45,19 +45,25 @@ struct Mender<'a> {
 }
 
 impl Sampler<'_> {
-    /// The trial, changed so that it meets the source's preconditions. The argument leaf `keep` moves
-    /// only if it must, and then to the nearest value that will do.
+    /// The trial, changed so that it meets the contract and the source's preconditions. The argument
+    /// leaf `keep` moves only if it must, and then to the nearest value that will do.
     pub fn mended(&self, trial: Trial, keep: Option<usize>) -> Trial {
+        let trial = self.within_contract(trial, keep);
         if self.preconditions.is_empty() {
             return trial;
         }
-        Mender::new(self, trial, Temper::Bounded).mend(keep)
+        self.within_contract(Mender::new(self, trial, Temper::Bounded).mend(keep), keep)
+    }
+
+    fn within_contract(&self, mut trial: Trial, keep: Option<usize>) -> Trial {
+        self.contract.mend((self.signature, self.known), &mut trial.args, keep, trial.junk_seed);
+        trial
     }
 
     /// The same for one that has just been drawn. The first attempt at a trial may take risks.
     pub(crate) fn mended_draw(&self, trial: Trial, temper: Temper, is_first: bool) -> Trial {
         if self.preconditions.is_empty() {
-            return trial;
+            return self.within_contract(trial, None);
         }
         let mut mender = Mender { is_fresh: true, ..Mender::new(self, trial, temper) };
         if is_first {
@@ -69,7 +75,7 @@ impl Sampler<'_> {
                 is_wary: dice.one_in(2),
             };
         }
-        mender.mend(None)
+        self.within_contract(mender.mend(None), None)
     }
 }
 

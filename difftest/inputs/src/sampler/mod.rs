@@ -8,6 +8,7 @@ mod edges;
 mod exact;
 mod pointers;
 mod space;
+mod strings;
 mod values;
 
 use std::sync::Arc;
@@ -29,8 +30,9 @@ use svesim_memory::{Content, InitialBytes, Input};
 pub use values::{Dice, Temper};
 use values::{Floats, Outlier, Palette, Straddle, Style};
 
+use crate::Pattern;
 use crate::arguments::Known;
-
+use crate::contract::Contract;
 use crate::trial::Trial;
 use svesim_exec::World;
 use svesim_exec::signature::{ParamLeaf, Signature};
@@ -48,6 +50,11 @@ const ATTEMPTS: [(Temper, u64); 6] = [
 
 /// Earlier trials have no undef, so that a fault which shows without it is reported so.
 const FIRST_WITH_UNDEF: u64 = 64;
+
+/// So many of the first trials lie at the edges of a contract, each with the next of these as its data.
+const CORNERS: u64 = 20;
+const CORNER_DATA: [Pattern; 5] =
+    [Pattern::Drawn, Pattern::Wide, Pattern::Ones, Pattern::Largest, Pattern::Least];
 
 /// Which unusual inputs a comparison can judge.
 #[derive(Clone, Copy, Default)]
@@ -72,6 +79,7 @@ impl Freedoms {
 pub struct Sampler<'a> {
     pub signature: &'a Signature<'a>,
     pub known: &'a [Known],
+    pub contract: &'a Contract,
     pub constants: Arc<Constants>,
     pub preconditions: Arc<Preconditions>,
     pub freedoms: Freedoms,
@@ -124,10 +132,16 @@ struct Draw<'a> {
 
 impl<'a> Sampler<'a> {
     /// One that knows nothing of the code, and draws nothing unusual.
-    pub fn new(signature: &'a Signature<'a>, known: &'a [Known], seed: u64) -> Self {
+    pub fn new(
+        signature: &'a Signature<'a>,
+        known: &'a [Known],
+        contract: &'a Contract,
+        seed: u64,
+    ) -> Self {
         Self {
             signature,
             known,
+            contract,
             constants: Arc::default(),
             preconditions: Arc::default(),
             freedoms: Freedoms::default(),
@@ -148,7 +162,11 @@ impl<'a> Sampler<'a> {
         let mut stream = ChaCha8Rng::seed_from_u64(self.seed);
         stream.set_stream(self.vscales.iter().sum::<u64>() << 40 | index);
         ATTEMPTS.into_iter().enumerate().map(move |(attempt, temper)| {
-            let mut trial = self.draw(stream.next_u64(), temper, true);
+            let seed = stream.next_u64();
+            if index < CORNERS && attempt == 0 && self.contract.narrows_values() {
+                return self.corner(index, seed);
+            }
+            let mut trial = self.draw(seed, temper, true, None);
             if index >= FIRST_WITH_UNDEF && attempt == 0 {
                 self.add_undef(&mut trial.args, Dice::new(!trial.junk_seed));
             }
@@ -156,21 +174,26 @@ impl<'a> Sampler<'a> {
         })
     }
 
+    /// An input at the edges of the contract. Those numbered 0 are all at their low edge, and those
+    /// numbered 1 at their high one.
+    pub fn corner(&self, index: u64, seed: u64) -> Trial {
+        let trial = self.draw(seed, (Temper::Bounded, 1), false, Some(index % 4));
+        let pattern = CORNER_DATA[(index / 4) as usize % CORNER_DATA.len()];
+        self.mended_draw(trial.patterned(pattern, None), Temper::Bounded, false)
+    }
+
     /// An input with nothing unusual about it.
     pub fn plain(&self, index: u64, temper: Temper) -> Trial {
-        let trial = self.draw(svesim_lanes::junk::word(self.seed, index), (temper, 1), false);
+        let trial = self.draw(svesim_lanes::junk::word(self.seed, index), (temper, 1), false, None);
         self.mended_draw(trial, temper, false)
     }
 
     /// The first and last value that a leaf may have, if the user or the signature says.
     fn bounds(&self, at: usize) -> Option<(u64, u64)> {
         let stated = self.signature.param(&self.signature.leaves[at]).attributes.range();
-        match &self.known[at] {
-            Known::Between(bounds) => Some((*bounds.start() as u64, *bounds.end() as u64)),
-            _ => {
-                stated.and_then(|(low, high)| Some((low.to_u64()?, high.to_u64()?.wrapping_sub(1))))
-            }
-        }
+        let stated =
+            || stated.and_then(|(low, high)| Some((low.to_u64()?, high.to_u64()?.wrapping_sub(1))));
+        self.contract.bounds(at).or_else(stated)
     }
 
     /// Whether a trial may give a leaf this value.
@@ -212,7 +235,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    fn draw(&self, seed: u64, temper: (Temper, u64), unusual: bool) -> Trial {
+    fn draw(&self, seed: u64, temper: (Temper, u64), unusual: bool, corner: Option<u64>) -> Trial {
         use Floats::{Bits, Exact, Ordinary, Special, Sprinkled};
         let mut dice = Dice::new(seed);
         let floats = match temper.0 {
@@ -286,6 +309,8 @@ impl<'a> Sampler<'a> {
             });
         }
         draw.addresses(&mut args);
+        self.contract.spread(self.known, &mut args, temper.0, corner, seed.rotate_left(8));
+        self.contract.mend((self.signature, self.known), &mut args, None, seed.rotate_left(24));
         let inputs = self.signature.leaves.iter().filter(|leaf| leaf.input.is_some());
         // The globals come last, and are no parameter's.
         let params = inputs.map(|leaf| leaf.param).chain([usize::MAX]);
@@ -316,9 +341,13 @@ impl<'a> Sampler<'a> {
         });
         let links = draw.links();
         let (palette, places) = (draw.palette, self.pointer_places.clone());
-        let filler = Arc::new(Contents { palette, styles, links, untyped, places });
+        let filler =
+            Arc::new(Contents { palette: palette.clone(), styles, links, untyped, places });
+        let filler =
+            self.with_strings(filler, &args, &palette, Dice::new(junk_seed.rotate_left(40)));
         let platform = unusual.then(|| svesim_lanes::junk::word(junk_seed, u64::MAX));
-        let strangers = self.known.iter().all(|it| matches!(it, Known::Nothing));
+        let strangers = self.known.iter().all(|it| matches!(it, Known::Nothing))
+            && self.contract.stated.is_empty();
         let drawn = World::Drawn { poison: self.freedoms.poison, strangers };
         let world = if unusual { drawn } else { World::default() };
         Trial { long_shot, args, given, filler, junk_seed, platform, world, choices }
@@ -490,7 +519,8 @@ impl Draw<'_> {
                 };
             }
         }
-        self.long_shot |= too_long(value) && bounds.is_none();
+        self.long_shot |= too_long(value)
+            && bounds.is_none_or(|it| it.1.wrapping_sub(it.0) & low_mask(bits) > 1 << 24);
         self.palette.earlier.push(sign_extend(value, bits) as u64);
         value
     }

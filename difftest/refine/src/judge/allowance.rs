@@ -83,9 +83,10 @@ pub(crate) trait Allowance: Send + Sync {
 }
 
 impl Pair<'_> {
-    /// Takes away the unusual inputs that an allowance leaves out.
+    /// Takes away the unusual inputs that an allowance or the contract leaves out.
     pub fn narrow(&self, freedoms: &mut Freedoms) {
         self.allowances.iter().for_each(|it| it.narrow(freedoms));
+        freedoms.overlap &= !self.contract.is_disjoint;
     }
 
     /// Why a difference between the two cannot be believed.

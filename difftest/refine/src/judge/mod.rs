@@ -18,12 +18,14 @@ mod page_ends;
 mod refinement;
 mod reruns;
 mod sweep;
+mod tolerance;
 mod undef;
 mod undef_arguments;
 mod vacuous;
 mod weak;
 mod world;
 
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -34,11 +36,13 @@ pub use exactness::Exactness;
 pub(crate) use fast_math::take_stances;
 pub(crate) use page_ends::PAGE_READS;
 use svesim_exec::signature::Signature;
+use svesim_exec::ulp::{Distance, Floats};
 use svesim_exec::{
     Engine, Flaw, Leeway, Output, Pace, Place, Platform, Policy, Run, Runner, Script, Setup, Spot,
     Tally, Transcript, World, compare, word_at,
 };
 use svesim_inputs::Trial;
+use svesim_inputs::contract::Contract;
 use svesim_interp::{Aliasing, Choices, LaneType, Shape};
 use svesim_memory::{Bounds, Cause, Globals, Memory, Stop, slot_of};
 
@@ -62,6 +66,7 @@ pub struct Pair<'a> {
     pub source: Engine<'a>,
     pub target: Engine<'a>,
     pub signature: Signature<'a>,
+    pub contract: Contract,
     pub globals: &'a Arc<Globals>,
     pub comparison: Comparison,
     pub(crate) allowances: Vec<Box<dyn Allowance>>,
@@ -191,6 +196,10 @@ pub struct Judge<'a> {
     /// For a trial's second world.
     spare: Option<Box<Memory>>,
     pages: page_ends::Pages<'a>,
+    /// Under `--ulp`, the floats that have been furthest apart.
+    pub worst: Cell<Option<Distance>>,
+    /// Those of the source's output, if they lie alike in every run.
+    floats: OnceCell<Option<Floats>>,
 }
 
 /// Whether a stop only means that a limit of ours was met.
@@ -227,14 +236,16 @@ impl<'a> Judge<'a> {
             transcripts: Default::default(),
             spare: None,
             pages: Default::default(),
+            worst: Cell::new(None),
+            floats: OnceCell::new(),
             used: BTreeSet::new(),
         }
     }
 
     /// Starts a trial, and gives the setup of the source's first run.
     pub fn start<'t>(&mut self, trial: &'t Trial, budget: Budget) -> Setup<'t> {
-        let (inputs, overlapping) = self.pair.signature.inputs(&trial.args, self.pair.source.vl);
-        trial.start(&mut self.memory, &inputs);
+        let Pair { signature, contract, source, .. } = self.pair;
+        let overlapping = contract.start(trial, (signature, source.vl), &mut self.memory);
         for (leaf, value) in self.pair.signature.leaves.iter().zip(&trial.args) {
             if leaf.shape == Shape::scalar(LaneType::I64) {
                 self.memory.link_named(&leaf.name, value.get(0));
@@ -295,6 +306,9 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&mut self, trial: &Trial, budget: Budget) -> Judgement {
         self.pair.pace.inputs.fetch_add(1, Ordering::Relaxed);
+        if let Some(void) = self.breach_of_contract(trial) {
+            return void;
+        }
         let judgement = match self.pair.comparison {
             Comparison::Refinement => match self.in_its_worlds(trial, budget) {
                 void @ Judgement::Void(Side::Source, Stop::OutOfSteps | Stop::OutOfStack, _) => {
@@ -309,6 +323,14 @@ impl<'a> Judge<'a> {
             Ok(()) => judgement,
             Err(stop) => Judgement::Void(Side::Source, stop, None),
         }
+    }
+
+    fn breach_of_contract(&mut self, trial: &Trial) -> Option<Judgement> {
+        (!self.pair.contract.admits(&self.pair.signature, &trial.args)).then(|| {
+            self.source.last_run().fill(false);
+            let stop = Stop::Latent("is given arguments that break its contract".into());
+            Judgement::Void(Side::Source, stop, None)
+        })
     }
 
     /// Runs one side in a trial of its own, and leaves no trace on the one that is being judged.
@@ -357,6 +379,14 @@ impl<'a> Judge<'a> {
         let mut leeway = Leeway {
             writable: signature.memory_with(&["writable", "sret"], &trial.args, vl),
             dead: signature.dead_memory(&trial.args),
+            scratch: self.pair.contract.scratch(&trial.args),
+            partial: signature
+                .shared
+                .iter()
+                .filter(|it| it.argument.is_none())
+                .map(|it| it.result)
+                .collect(),
+            tolerance: self.tolerance(&setup, &first),
             symmetric: self.pair.comparison == Comparison::Sweep,
         };
         leeway.dead.extend(first.transcript.freed.iter().map(|&pointer| slot_of(pointer)));
@@ -448,6 +478,7 @@ impl<'a> Judge<'a> {
         else {
             unreachable!("a valid trial has an output");
         };
+        self.note_distance(nearest.worst);
         nearest.mismatches.retain(|&(spot, flaw)| {
             flaw != Flaw::Value || !self.is_same_constant([source, &output], spot)
         });

@@ -60,6 +60,9 @@ impl Judge<'_> {
 
     /// Judges a trial with its objects where they are.
     pub(super) fn as_placed(&mut self, trial: &Trial, budget: Budget) -> Judgement {
+        if let Some(void) = self.breach_of_contract(trial) {
+            return void;
+        }
         let case = self.open(trial, budget);
         if let Some(rule) = self.pair.allowances.iter().find(|it| it.disowns(&case.first)) {
             self.used.insert(rule.rule().name);

@@ -126,6 +126,12 @@ impl Judge<'_> {
         {
             return judgement;
         }
+        if case.leeway.tolerance.is_some()
+            && case.first.usage.fusing_mattered
+            && let Some(judgement) = self.near_either_fusing(case, &target)
+        {
+            return judgement;
+        }
         // What equals the all-fused or the all-unfused run has been compared after all.
         for fusing in [Fusing::Fused, Fusing::Unfused] {
             if case.first.usage.fusing_mattered

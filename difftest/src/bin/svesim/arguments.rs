@@ -102,6 +102,8 @@ Examples:
         #[command(flatten)]
         common: Common,
     },
+    /// Check all the kernels that a project's suite file lists, each under its contract
+    Suite(crate::suite::Suite),
     /// Check what the RUN lines of LLVM test files give to opt and llc
     #[command(after_help = "\
 No shell is used, and no program but opt and llc is run. What cannot be followed is skipped, with the reason.
@@ -508,9 +510,8 @@ pub struct Common {
     /// The next argument's value, or NAME=V: `5`, `1.5`, lanes `1,2,3`, memory `i32:1,2,3`, `_`
     #[arg(long = "arg", value_name = "V", allow_hyphen_values = true)]
     args: Vec<String>,
-    /// Bound an integer argument, as in `n<=100` or `n=1..64`
-    #[arg(long = "assume", value_name = "BOUND")]
-    assumptions: Vec<String>,
+    #[command(flatten)]
+    contract: crate::contract::Contract,
 }
 
 #[derive(Clone)]
@@ -576,7 +577,7 @@ impl Common {
         let mut options = self.scope.options();
         options.signature = self.signature;
         options.args = self.args;
-        options.assumptions = self.assumptions;
+        self.contract.add_to(&mut options);
         options
     }
 }

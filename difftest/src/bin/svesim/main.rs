@@ -1,9 +1,11 @@
 //! The `svesim` command: flags in, text or JSON and an exit status out.
 
 mod arguments;
+mod contract;
 mod crash;
 mod output;
 mod share;
+mod suite;
 mod watch;
 
 use std::fmt::Display;
@@ -219,6 +221,7 @@ fn execute(Cli { command, json }: Cli) -> Result<u8, Error> {
             };
             conclude(&report, json, None, page)
         }
+        Command::Suite(flags) => flags.execute(json),
         Command::Export(flags) => Ok(print(&flags.write()?, json, AGREE)),
         Command::Merge { shards, out } => {
             let summary = svesim::merge(&shards, out)?;

@@ -31,7 +31,7 @@ impl Export {
 /// Refuses, before the work is done, a place where a report cannot go or would replace a program.
 pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        let programs = ["ll", "bc", "mir", "s", "S", "o", "c"];
+        let programs = ["ll", "bc", "mir", "s", "S", "o", "c", "cc", "cpp", "toml"];
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
         let has_extension = programs.iter().any(|it| path.extension() == Some(it.as_ref()));
         if path.is_file() && (has_extension || holds_program(&path)) {

@@ -64,19 +64,25 @@ impl Explorer<'_> {
             return self.lengths.contains(&variable);
         }
         let most = self.most_elements();
+        let stated = match variable {
+            Variable::Integer(at) => self.sampler.contract.modest_bounds(at),
+            _ => None,
+        };
+        let stated =
+            stated.map(|(low, high)| ((low as i64).max(0) as u64, high)).filter(|it| it.1 < most);
         let mut steps = |elements| {
             let visit = self.change(from, variable, self.length(from, variable, elements));
             visit.map(|it| it.steps[0] + it.steps[1])
         };
         // A narrow variable, or one that the source bounds, may not take the larger values.
-        let grows = [(most / 4, most), (20, 100), (2, 7)].into_iter().find_map(|(low, high)| {
-            match steps(high) {
+        let grows = stated.into_iter().chain([(most / 4, most), (20, 100), (2, 7)]).find_map(
+            |(low, high)| match steps(high) {
                 Ok(more) => Some(steps(low).is_ok_and(|fewer| fewer + 2 < more))
                     .filter(|&it| it || high == most),
                 Err(Failure::TooLong) => Some(true),
                 Err(Failure::Invalid) => None,
-            }
-        });
+            },
+        );
         self.lengths.extend((grows == Some(true)).then_some(variable));
         grows == Some(true)
     }

@@ -107,7 +107,7 @@ pub(crate) fn explore(
     seeds: impl Iterator<Item = Trial>,
     [is_first, is_last]: [bool; 2],
 ) {
-    let Trials { pair, sampler, evidence, budget, is_limited } = trials;
+    let Trials { pair, sampler, evidence, budget, is_limited, .. } = trials;
     let mut explorer = Explorer {
         sampler,
         judge: Judge::new(pair),
