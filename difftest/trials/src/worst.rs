@@ -12,7 +12,7 @@ use crate::budget;
 use crate::evidence::Evidence;
 
 /// The most inputs for each trial that was asked for.
-const INPUTS_PER_TRIAL: u64 = 16;
+const INPUTS_PER_TRIAL: u64 = 64;
 /// How many regions are kept to narrow down on.
 const KEPT: usize = 8;
 

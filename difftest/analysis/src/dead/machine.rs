@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use svesim_exec::{Engine, JumpTable, Place};
 use svesim_load::Code;
-use svesim_machine::{Branch, Instruction, Operation, Property, Register};
+use svesim_machine::{Branch, Instruction, Operand, Operation, Property, Register};
 
 use super::Graph;
 
@@ -51,8 +51,9 @@ fn index(register: Register) -> Option<usize> {
 
 fn step(fixed: &mut Fixed, pc: u64, instruction: &Instruction) {
     use Operation::{Add, And, ExclusiveOr, Or, Subtract};
-    let (registers, operation, mnemonic) =
-        (instruction.registers(), instruction.operation(), instruction.mnemonic());
+    // The zero register counts, since it is the first operand of a comparison.
+    let registers = Vec::from_iter(instruction.operands().iter().flat_map(Operand::registers));
+    let (operation, mnemonic) = (instruction.operation(), instruction.mnemonic());
     let is_arithmetic = matches!(operation, Add | Subtract | And | Or | ExclusiveOr)
         && !mnemonic.contains('c')
         || ARITHMETIC.contains(&mnemonic.as_str());
