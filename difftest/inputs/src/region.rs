@@ -51,7 +51,7 @@ impl Region {
         let exponent = |dice: &mut Dice| match dice.below(4) {
             0 => dice.below(exponents),
             1 => (exponents / 2 + dice.below(128)).saturating_sub(64).min(exponents - 1),
-            _ => (exponents / 2 + dice.below(18)).saturating_sub(7).min(exponents - 1),
+            _ => (exponents / 2 + dice.below(22)).saturating_sub(8).min(exponents - 1),
         };
         let own = &mut Dice::new(junk::word(self.seed, key));
         let (magnitude, is_negative) = match self.narrowing {
