@@ -67,7 +67,7 @@ impl<'a> Suite<'a> {
             .for_each(|it| distinct.extend((!distinct.contains(&it)).then_some(it)));
         let read: Vec<_> =
             distinct.par_iter().map(|(path, build)| Program::open_with(path, build)).collect();
-        let program = |side| {
+        let program = |side: &(PathBuf, Build)| {
             read[distinct.iter().position(|it| *it == side).expect("it has been read")].clone()
         };
         let open = |(table, [source, target]): (&'a Table, &[_; 2])| {
