@@ -19,6 +19,7 @@ use crate::bind::{Setting, Unit};
 use crate::code::{Code, import_addresses};
 use crate::joined::Joined;
 use crate::origin::Origin;
+use crate::pasted;
 use crate::text::{self, Language};
 use crate::{archive, object};
 
@@ -197,7 +198,12 @@ impl File {
                 let expanded = path.map(expand).transpose()?.flatten();
                 is_expanded = expanded.is_some();
                 bytes = expanded.unwrap_or(bytes);
-                read_assembly(name, &text, &bytes, is_expanded)?
+                read_assembly(name, &text, &bytes, is_expanded).or_else(|error| {
+                    let quoted =
+                        std::str::from_utf8(&bytes).ok().and_then(pasted::with_quoted_names);
+                    bytes = quoted.ok_or(error)?.into_bytes();
+                    read_assembly(name, &text, &bytes, is_expanded)
+                })?
             }
         };
         let tree = tree.map(Arc::new);
@@ -221,6 +227,13 @@ impl File {
             stated => stated.cloned().unwrap_or_else(|| DataLayout::new("")),
         };
         [0, 1].map(|at| files[at].laid_out(layout(at)).map_or_else(|| files[at].clone(), Arc::new))
+    }
+
+    /// Assembly whose names are demangled, with the symbols that the IR of `other` has for them.
+    pub fn with_symbols_of(self: &Arc<Self>, other: &Self) -> Result<Arc<Self>, Error> {
+        let Some(bytes) = self.text_with_symbols_of(other) else { return Ok(self.clone()) };
+        let code = read_assembly(&self.name, &self.text, bytes.as_bytes(), self.is_expanded)?;
+        Ok(Arc::new(Self { bytes: bytes.into_bytes(), ..self.with_code(code) }))
     }
 
     /// A triple implies a layout.

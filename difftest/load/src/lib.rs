@@ -13,6 +13,7 @@ mod mir;
 pub mod names;
 pub mod object;
 mod origin;
+mod pasted;
 mod preprocess;
 mod sides;
 pub mod symbols;

@@ -102,7 +102,11 @@ fn is_hidden(c: char) -> bool {
 }
 
 /// A complaint about `line` of `text`, with hidden characters spelt out, since they may be its cause.
+/// If the text was pasted with something that is no code, it says that instead.
 pub(crate) fn reveal(complaint: &str, text: &str, line: u32) -> String {
+    if let Some(cause) = crate::pasted::cause(text) {
+        return cause;
+    }
     let spell = |c: char| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() };
     let shown: String = complaint.chars().map(spell).collect();
     let line = text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();

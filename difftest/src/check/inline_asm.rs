@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use svesim_exec::{Engine, Place};
 use svesim_interp::Site;
-use svesim_ir::{Callee, Op};
 use svesim_trials::Trials;
 
 use crate::report::Coverage;
@@ -20,15 +19,6 @@ fn blocks<'a>(engines: impl Iterator<Item = &'a Engine<'a>>) -> Vec<(Site, u32, 
         }
     }
     all.into_values().collect()
-}
-
-fn template<'a>(engine: &Engine<'a>, site: Site) -> Option<&'a str> {
-    let (Op::Call(call) | Op::Other { call: Some(call), .. }) =
-        &engine.instruction(Place::Ir(site))?.1.op
-    else {
-        return None;
-    };
-    if let Callee::Asm(asm) = &call.callee { Some(&asm.template) } else { None }
 }
 
 /// Adds them to the counts. One that is missed has the line of its statement.
@@ -48,11 +38,10 @@ pub(super) fn add_coverage(all: &[Trials], coverage: &mut Coverage) {
     }
 }
 
-/// Why a block of the target that no trial has run may matter. It cannot if the source has the same text.
+/// Why a block of the target that no trial has run may matter. It cannot if the source has the same statement.
 pub(super) fn unrun_doubt(all: &[Trials]) -> Option<String> {
     let (source, target) = (&all[0].pair.source, &all[0].pair.target);
-    let is_shared =
-        |site| source.assembly().any(|it| template(source, it.site) == template(target, site));
+    let is_shared = |site| target.shares_assembly(Place::Ir(site), source);
     let mut blocks = blocks(all.iter().map(|it| &it.pair.target)).into_iter();
     let (site, line, _) = blocks.find(|it| !it.2 && !is_shared(it.0))?;
     let place = target.mention(Some(Place::Ir(site)));

@@ -106,6 +106,7 @@ fn bound(
     let Some(target) = target else {
         return bind_alone(source, ours).map(|it| [it.clone(), it]);
     };
+    let target = &target.with_symbols_of(source)?;
     let partners = match &options.target_function {
         Some(name) => vec![name.strip_prefix('@').unwrap_or(name)],
         None => names.iter().map(|&it| target.counterpart(source, it).unwrap_or(it)).collect(),

@@ -43,7 +43,9 @@ impl Kind for Refinement {
         // We chose the features of C, and they bind only a compiler that is given its IR.
         let is_free = source.is_c() && (target.origin.is_path() || target.origin.is_from_c());
         let bound = stated.map(|it| if is_free { union(it, Features::DEFAULT) } else { it });
-        [stated, compiled.or(bound)].map(|it| it.unwrap_or(Features::DEFAULT))
+        let more =
+            if enables_features(source, header) { Features::DEFAULT } else { Features::NONE };
+        [stated, compiled.or(bound)].map(|it| union(it.unwrap_or(Features::DEFAULT), more))
     }
 
     fn freedoms(&self, plan: &Plan, pair: &Pair) -> Freedoms {
@@ -91,6 +93,18 @@ pub(super) fn callees<'a>(
         next += 1;
     }
     all.into_iter().skip(1)
+}
+
+/// Whether a function of IR or a callee has inline assembly that gets past its stated features, as
+/// code does that is called only on processors with more.
+fn enables_features(file: &File, header: &Function) -> bool {
+    let enables = |text: &String| [".inst", ".arch", ".cpu"].iter().any(|it| text.contains(it));
+    let in_module = file.module().is_some_and(|it| it.asm.iter().any(enables));
+    let functions = file.ir_function(&header.name).into_iter().chain(callees(file, header));
+    functions.flat_map(|it| it.instructions()).any(|(_, inst)| {
+        let (Op::Call(call) | Op::Other { call: Some(call), .. }) = &inst.op else { return false };
+        matches!(&call.callee, svesim_ir::Callee::Asm(it) if in_module || enables(&it.template))
+    })
 }
 
 /// What a function of IR and its callees may use.

@@ -232,7 +232,9 @@ fn is_allocator(name: &str) -> bool {
 pub(super) fn doubt(compared: Compared) -> Option<String> {
     let Compared { source, target, .. } = compared;
     let (ours, theirs) = (source.file.module()?, target.file.module()?);
-    if ours.asm != theirs.asm {
+    // Inline assembly has been run with what its module defines for it.
+    let is_for_statements = ours.asm.is_empty() && target.assembly().next().is_some();
+    if ours.asm != theirs.asm && !is_for_statements {
         return Some("the target changes the `module asm`, which is not compared".to_owned());
     }
     let (before, after) = (source.functions(), target.functions());

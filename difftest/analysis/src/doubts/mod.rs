@@ -1,6 +1,7 @@
 //! Differences between two functions that no trial can show, each as the reason for a doubt.
 
 mod added;
+mod assembly;
 mod attributes;
 pub mod classes;
 mod clobbers;
@@ -44,6 +45,7 @@ impl<'a> Compared<'a> {
             .or_else(|| self.are_ir().then(of_ir)?)
             .or_else(|| optional::dropped_test(self))
             .or_else(|| neighbours::doubt(self))
+            .or_else(|| assembly::doubt(self))
     }
 
     /// MIR has no attributes of its own.

@@ -68,6 +68,13 @@ impl<'a> Orderings<'a> {
         {
             return None;
         }
+        // A compiler must keep a statement, but another kernel need only have its effects.
+        let names = [self.source, self.target].map(|it| it.entry().map(|it| &it.name));
+        if (self.target.file.is_c() || names[0] != names[1])
+            && self.source.assembly().any(|it| Place::Ir(it.site) == step.place)
+        {
+            return None;
+        }
         // A processor keeps one thread's own order by itself.
         let is_free = step.kind == Kind::Effect || step.scope == Some("singlethread");
         if is_free && self.target.ir().is_none() {
@@ -133,7 +140,9 @@ impl<'a> Orderings<'a> {
 
     /// Whether a step of the target does for one of the source.
     fn serves(&self, step: &Step, need: &Step) -> bool {
-        let is_alike = step.ran.zip(need.ran).is_none_or(|(theirs, ours)| {
+        // What assembly reads and writes has been compared as output.
+        let runs = step.ran.zip(need.ran).filter(|_| need.kind != Kind::Assembly);
+        let is_alike = runs.is_none_or(|(theirs, ours)| {
             let values = theirs.written.zip(ours.written).filter(|_| step.bytes == need.bytes);
             theirs.input == ours.input
                 && values.is_none_or(|it| it.0 == it.1 || ours.input.is_none())

@@ -6,6 +6,7 @@
 mod code;
 mod constraints;
 mod flow;
+mod narrow;
 mod operands;
 mod registers;
 mod run;
@@ -29,6 +30,7 @@ use svesim_memory::Region;
 use watch::{Clobbers, Suspicions};
 
 use crate::blocks;
+use crate::engine::Engine;
 use crate::lengths::SmeUse;
 use crate::reliance::Reliance;
 use crate::run::Place;
@@ -36,6 +38,8 @@ use crate::run::Place;
 /// A statement, ready to run in one mode at one vector length.
 pub struct InlineAssembly {
     pub site: Site,
+    /// Its template and its constraints.
+    spelling: [String; 2],
     code: Code,
     operands: Vec<Operand>,
     flow: Flow,
@@ -51,8 +55,8 @@ pub struct InlineAssembly {
     junk: Registers,
     /// Those, and the ones that are compared with what they held.
     scrambled: Registers,
-    /// The general registers that hold a constant, which every compiler extends with zeros.
-    constants: Registers,
+    /// The general registers that have zeros above a narrow input.
+    extended: Registers,
     needs_stack: bool,
     uses_za: bool,
     has_exclusives: bool,
@@ -100,7 +104,8 @@ fn assemble_apart(
 impl InlineAssembly {
     fn new(statement: &Statement) -> Result<Self, String> {
         let environment = statement.environment;
-        if environment.module.functions[statement.site.function].attributes.has("naked") {
+        let function = &environment.module.functions[statement.site.function];
+        if function.attributes.has("naked") {
             return Err("a `naked` function around it".into());
         }
         let constraints = constraints::parse(&statement.asm.constraints)?;
@@ -119,20 +124,29 @@ impl InlineAssembly {
         }
         let flow = Flow::new(&code, operands.iter().map(output_bits).collect());
         let suspicions = Suspicions::of(statement, &operands, &clobbers, &flow);
-        let is_constant =
-            |it: &&Operand| it.argument.is_some_and(|at| statement.args[at].constant.is_some());
         let inputs = || operands.iter().filter(|it| it.is_read());
-        let constants = inputs().filter(is_constant).filter_map(Operand::register);
-        let constants: Registers =
-            constants.filter(|it| matches!(it, Register::In(Bank::X, _))).collect();
-        let given = Registers::from_iter(inputs().map(given_bits)) | constants | Register::SP;
-        let junk = flow.0[&code.entry].live - given;
+        let live = flow.0[&code.entry].live;
+        let is_extended = |it: &&Operand| {
+            matches!(it.home(), Some((Bank::X, n)) if (live - given_bits(it)).meets(Register::In(Bank::X, n)))
+                && it.argument.is_some_and(|at| {
+                    narrow::is_extended(
+                        environment.module,
+                        function,
+                        &statement.call.args[at].value,
+                    )
+                })
+        };
+        let extended =
+            inputs().filter(is_extended).filter_map(Operand::register).collect::<Registers>();
+        let given = Registers::from_iter(inputs().map(given_bits)) | extended | Register::SP;
+        let junk = live - given;
         let compared =
             operands.iter().filter(|_| suspicions.are_any()).filter_map(Operand::register);
         let is_spilled = |it: &Operand| matches!(it.kind, Kind::Memory { is_spilled: true });
         let does = |operation| flow.has(|it| it.operation() == operation);
         Ok(Self {
             site: statement.site,
+            spelling: [statement.asm.template.clone(), statement.asm.constraints.clone()],
             mode: environment.mode,
             lengths: [environment.nsvl, environment.svl],
             options: Options { features: environment.features, ..Options::default() },
@@ -140,7 +154,7 @@ impl InlineAssembly {
             writes: flow.writes(),
             junk,
             scrambled: junk | suspicions.kept | Registers::from_iter(compared),
-            constants,
+            extended,
             needs_stack: (flow.reads() | flow.writes()).meets(Register::SP)
                 || operands.iter().any(is_spilled),
             uses_za: does(Operation::SwitchMode)
@@ -251,6 +265,14 @@ impl InlineAssembly {
             };
             (register.number(), clause)
         })
+    }
+}
+
+impl Engine<'_> {
+    /// Whether `other` has the very statement that this has at a place.
+    pub fn shares_assembly(&self, place: Place, other: &Engine) -> bool {
+        let mut ours = self.assembly().filter(|it| Place::Ir(it.site) == place);
+        ours.any(|ours| other.assembly().any(|it| it.spelling == ours.spelling))
     }
 }
 

@@ -191,7 +191,7 @@ impl Run<'_, '_> {
             self.cpu.set_x(operand.number, address);
             return store(self.around.memory, address, leaf);
         }
-        if self.assembly.constants.meets(Register::In(home.0, home.1)) {
+        if self.assembly.extended.meets(Register::In(home.0, home.1)) {
             self.cpu.set_x(home.1, 0);
         }
         layout.put(self.cpu, home, &leaf.bytes);

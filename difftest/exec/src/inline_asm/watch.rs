@@ -151,9 +151,15 @@ impl<'a> Watch<'a> {
         self.writers.iter().find(|it| it.0 == register).map(|it| it.1)
     }
 
-    fn name(&self, register: Register) -> String {
+    /// As a clobber would have it, for the instruction at `pc`.
+    fn name(&self, register: Register, pc: u64) -> String {
+        let named = self.assembly.code.executable.instruction(pc).map(|it| it.registers());
+        let names_v =
+            |n| named.iter().flatten().any(|it| it.register == svesim_machine::Register::V(n));
         match register {
-            Register::In(Bank::Z, n) if !self.assembly.suspicions.has_vectors => format!("v{n}"),
+            Register::In(Bank::Z, n) if names_v(n) || !self.assembly.suspicions.has_vectors => {
+                format!("v{n}")
+            }
             _ => register.to_string(),
         }
     }
@@ -224,8 +230,11 @@ impl<'a> Watch<'a> {
         }
         let Some(writer) = self.writer(written) else { return Ok(()) };
         let (mut shared, given) = (read.bytes(cpu), read.bytes(cpu));
+        // What the writer has left of the output's junk would have been the input's.
+        let is_whole = !flow.0[&writer].reads.meets(written);
         let changes = written.bytes(cpu).into_iter().zip(written.bytes(&self.start));
-        let changes = shared.iter_mut().zip(changes).filter(|(_, (now, was))| now != was);
+        let changes =
+            shared.iter_mut().zip(changes).filter(|(_, (now, was))| is_whole || now != was);
         changes.for_each(|(byte, (now, _))| *byte = now);
         if shared == given {
             return Ok(());
@@ -258,7 +267,7 @@ impl<'a> Watch<'a> {
             for &(register, writer) in &self.writers {
                 if (borrowed & class.registers()).meets(register) && !self.is_intact(register, cpu)
                 {
-                    let name = self.name(register);
+                    let name = self.name(register, writer);
                     let what = format!(
                         "changes {name} with no clobber for it, though its operand ${at} may be there"
                     );
@@ -290,7 +299,7 @@ impl<'a> Watch<'a> {
         let Some(&(register, pc)) = changed.find(|it| !self.is_intact(it.0, cpu)) else {
             return Ok(());
         };
-        let name = self.name(register);
+        let name = self.name(register, pc);
         let what = match (operands.iter().position(|it| it.register() == Some(register)), register)
         {
             (Some(at), _) => {

@@ -332,6 +332,10 @@ impl<'a> Runner<'a> {
                     {
                         Err(self.resume())
                     }
+                    // The source may well have it, under a symbol that is demangled another way.
+                    (Stop::Unsupported(_), Some(Callee::Named(name))) if name.contains('(') => {
+                        Err(Stop::Unsupported(format!("the symbol of the demangled name {name}")))
+                    }
                     // Only a source that is entitled to an environment may change it for a callee.
                     (Stop::Unsupported(_), Some(Callee::Named(name)))
                         if setup.platform.fpcr.is_none()

@@ -196,6 +196,12 @@ impl Judge<'_> {
     ) -> (Judgement, Option<Output>) {
         match self.run_target(case, bounds) {
             Run { result: Ok(output), .. } => self.weigh(sources, output, bounds, &case.leeway),
+            // A compiler is not to blame for a statement that it was given.
+            Run { result: Err(stop @ Stop::Undeclared(_)), place: Some(place), .. }
+                if self.pair.target.shares_assembly(place, &self.pair.source) =>
+            {
+                (Judgement::Void(Side::Target, stop, Some(place)), None)
+            }
             Run { result: Err(stop), place, .. } if is_our_limit(&stop) => {
                 (Judgement::Void(Side::Target, stop, place), None)
             }

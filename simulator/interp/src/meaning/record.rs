@@ -176,6 +176,11 @@ impl Compiler<'_> {
     pub fn is_unmodelled(&mut self) {
         if self.recorder.is_some() {
             let name = match &self.inst().op {
+                Op::Call(call) | Op::Other { call: Some(call), .. }
+                    if matches!(call.callee, svesim_ir::Callee::Asm(_)) =>
+                {
+                    "inline assembly".into()
+                }
                 Op::Call(call) => match (call.intrinsic(), call.name()) {
                     (Some(name), _) => format!("llvm.{name}").into(),
                     (_, Some(name)) => format!("a call to @{name}").into(),

@@ -96,6 +96,14 @@ impl<'a> Cursor<'a> {
 
     pub fn character(&mut self) -> Result<u8> {
         let start = *self;
+        // GNU needs no quote after it.
+        if let [b'\'', byte @ (b' '..=b'[' | b']'..=b'~'), ref rest @ ..] = *self.rest.as_bytes()
+            && byte != b'\''
+            && rest.first().is_none_or(|it| b" \t,)+-".contains(it))
+        {
+            self.take(2);
+            return Ok(byte);
+        }
         match self.quoted(b'\'', "character")?[..] {
             [byte] => Ok(byte),
             _ => Err(start.expected("one character between the quotes")),

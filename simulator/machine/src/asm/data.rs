@@ -3,6 +3,9 @@
 use std::ops::Neg;
 use std::str::FromStr;
 
+use svesim_lanes::float::{convert, convert_to_odd};
+use svesim_lanes::{Format, Fpcr};
+
 use super::cursor::Cursor;
 use super::error::{Position, Result};
 use super::expr::{Term, integer};
@@ -33,6 +36,7 @@ pub(super) enum Data {
 pub(super) enum Item {
     Integer { bytes: usize },
     Octa,
+    Half(Format),
     Float,
     Double,
     Leb128 { signed: bool },
@@ -73,6 +77,8 @@ pub(super) fn directive(name: &str) -> Option<Data> {
         "word" | "long" | "int" | "4byte" => Item::Integer { bytes: 4 },
         "xword" | "dword" | "quad" | "8byte" | "dc.a" => Item::Integer { bytes: 8 },
         "octa" => Item::Octa,
+        "float16" => Item::Half(Format::Half),
+        "bfloat16" => Item::Half(Format::BFloat),
         "float" | "single" => Item::Float,
         "double" => Item::Double,
         "uleb128" => Item::Leb128 { signed: false },
@@ -156,6 +162,11 @@ impl<'a> Unit<'a> {
                 return self.hole(HoleKind::Word, start);
             }
             Item::Octa => integer(text.word(), position)?.to_le_bytes().into(),
+            Item::Half(format) => {
+                // Rounding to odd first makes the second rounding right.
+                let single = convert_to_odd(float(text, DOUBLE_NAN)?.to_bits(), Fpcr::DEFAULT);
+                (convert(Format::Single, format, single, Fpcr::DEFAULT) as u16).to_le_bytes().into()
+            }
             Item::Float => float(text, SINGLE_NAN)?.to_le_bytes().into(),
             Item::Double => float(text, DOUBLE_NAN)?.to_le_bytes().into(),
             // A table of landing pads gives its own lengths first, and its readers allow padding.

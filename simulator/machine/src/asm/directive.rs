@@ -12,12 +12,11 @@ use super::symbols::{Binding, Kind, Meaning, Size};
 const IGNORED: &str = "addrsig addrsig_sym aeabi_attribute aeabi_subsection alt_entry arch \
     arch_extension build_version cg_profile cold cpu data_region eject end_data_region endfunc extern \
     func gnu_attribute hidden internal ios_version_min line linker_option list loc \
-    loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip noaltmacro nolist print \
+    loc_label loc_mark_labels loh macosx_version_min memtag no_dead_strip nolist print \
     prefalign protected psize reference sbttl stabd stabn stabs subsections_via_symbols symver title \
     tlsdesccall variant_pcs warning";
 
-const UNSUPPORTED: &str = "altmacro balignl balignw bfloat16 eqv float16 incbin nops \
-    p2alignl p2alignw reloc subsection weakref";
+const UNSUPPORTED: &str = "balignl balignw incbin nops p2alignl p2alignw reloc weakref";
 
 impl<'a> Unit<'a> {
     /// Reads the operands of `directive`, which is in lowercase.
@@ -30,8 +29,15 @@ impl<'a> Unit<'a> {
         let name = &directive[1..];
         let among = |list: &str| list.split(' ').any(|listed| listed == name);
         match name {
-            "text" | "data" | "bss" if !text.is_done() => return Err(at.unsupported("subsection")),
-            "text" | "data" | "bss" => self.sections.switch(directive, ""),
+            "text" | "data" | "bss" if text.is_done() => self.sections.switch(directive, ""),
+            "text" | "data" | "bss" | "subsection" => {
+                let number = if text.is_done() { 0 } else { self.count(text)? };
+                self.sections.switch_within(
+                    (name != "subsection").then_some(directive),
+                    number,
+                    at,
+                )?
+            }
             "const" | "const_data" | "cstring" | "literal4" | "literal8" | "literal16" => {
                 self.sections.switch(directive, "a");
             }
@@ -73,6 +79,11 @@ impl<'a> Unit<'a> {
             "type" => self.symbol_type(text)?,
             "size" => self.symbol_size(text)?,
             "comm" | "common" | "lcomm" => self.common(name == "lcomm", text)?,
+            "eqv" => {
+                let symbol = text.name()?;
+                text.expect(",")?;
+                self.equate(&symbol, text, at)?;
+            }
             "set" | "equ" | "equiv" => {
                 let symbol = text.name()?;
                 if name == "equiv" && self.symbols.is_defined(&symbol) {

@@ -58,6 +58,8 @@ pub(super) struct Expander<'a, 't> {
     macros: FxHashMap<String, Vec<Macro<'a>>>,
     conditions: Conditions,
     uses: usize,
+    /// From `.altmacro` to `.noaltmacro`.
+    is_alternate: bool,
     /// What bodies have given so far.
     statements: usize,
     bytes: usize,
@@ -69,7 +71,16 @@ impl<'a, 't> Expander<'a, 't> {
         let frames =
             vec![Frame { body, next: 0, round: 0, kind: Kind::File, opened, conditions: 0 }];
         let (macros, conditions) = Default::default();
-        Self { trail, frames, macros, conditions, uses: 0, statements: 0, bytes: 0 }
+        Self {
+            trail,
+            frames,
+            macros,
+            conditions,
+            uses: 0,
+            is_alternate: false,
+            statements: 0,
+            bytes: 0,
+        }
     }
 
     /// The next statement that is for the reader. Its labels have been given to `unit`.
@@ -92,7 +103,7 @@ impl<'a, 't> Expander<'a, 't> {
             }
             if !statement.is_done() && !self.directive(&name, text, at, unit)? {
                 let assigns = text.rest().starts_with('=') || { text }.word() == ".req";
-                if assigns || !self.use_macro(word, &name, text, at)? {
+                if assigns || !self.use_macro((word, &name), text, at, unit)? {
                     return Ok(Some(statement));
                 }
             }
@@ -118,8 +129,9 @@ impl<'a, 't> Expander<'a, 't> {
         }
         let (text, call) = match &frame.kind {
             Kind::Macro { name, bindings, serial, .. } => {
+                let marked = self.is_alternate.then(|| macros::marked(statement.rest(), bindings));
                 let text = macros::substitute(
-                    statement.rest(),
+                    marked.as_deref().unwrap_or(statement.rest()),
                     frame.opened,
                     bindings,
                     (*serial, frame.round),
@@ -215,6 +227,17 @@ impl<'a, 't> Expander<'a, 't> {
     ) -> Result<bool> {
         match name {
             ".macro" => self.define(text, at)?,
+            ".altmacro" | ".noaltmacro" => self.is_alternate = name == ".altmacro",
+            "local" if self.is_alternate => {
+                let Some(Frame { kind: Kind::Macro { bindings, serial, .. }, .. }) =
+                    self.frames.last_mut()
+                else {
+                    return Ok(false);
+                };
+                for name in macros::arguments(text) {
+                    bindings.push((name, self.trail.keep(&format!(".L{name}${serial}"), at)?));
+                }
+            }
             ".purgem" => {
                 let name = text.word();
                 if self.macros.remove(&name.to_ascii_lowercase()).is_none() {
@@ -277,13 +300,28 @@ impl<'a, 't> Expander<'a, 't> {
     }
 
     /// GNU's macro names ignore case and LLVM's do not, so another case serves unless it is a mnemonic.
-    fn use_macro(&mut self, word: &str, key: &str, text: Cursor<'a>, at: Position) -> Result<bool> {
+    fn use_macro(
+        &mut self,
+        (word, key): (&str, &str),
+        text: Cursor<'a>,
+        at: Position,
+        unit: &Unit,
+    ) -> Result<bool> {
         let Some(alike) = self.macros.get(key) else { return Ok(false) };
         let exact = alike.iter().find(|it| it.name == word);
         let Some(found) = exact.or_else(|| alike.first().filter(|_| !is_mnemonic(key))) else {
             return Ok(false);
         };
-        let (bindings, serial) = (found.bind(text, at)?, self.uses);
+        let (mut bindings, serial) = (found.bind(text, at)?, self.uses);
+        for (_, value) in bindings.iter_mut().filter(|_| self.is_alternate) {
+            if let Some(expression) = value.strip_prefix('%') {
+                let number = unit.number(&mut Cursor::new(expression, at))?;
+                *value = self.trail.keep(&number.to_string(), at)?;
+            } else if let Some(inside) = value.strip_prefix('<').and_then(|it| it.strip_suffix('>'))
+            {
+                *value = inside;
+            }
+        }
         self.uses += 1;
         let earlier_uses = found.uses.replace(found.uses.get() + 1);
         let kind = Kind::Macro { name: found.name, bindings, serial, earlier_uses };

@@ -105,6 +105,11 @@ impl<'a> Evaluator<'a> {
         let (mut formula, known) = match &definition.meaning {
             Meaning::Label(site) => return Ok(site.place()),
             Meaning::Variable { formula, known } => (*formula, known),
+            Meaning::Formula(text) => {
+                self.symbols.evaluated.update(|it| it + text.rest().len());
+                super::trail::check_expansion(self.symbols.evaluated.get(), position)?;
+                return self.deeper(position)?.expression(&mut { *text });
+            }
         };
         if let Some(term) = known.get() {
             return Ok(term.clone());

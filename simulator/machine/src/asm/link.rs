@@ -48,6 +48,14 @@ pub(super) fn link(
             code.lines[start.div_ceil(4)..(start + length as usize).div_ceil(4)].fill(line);
         }
     }
+    if unit.sections.are_divided() {
+        let placed = unit.sections.all.iter().zip(&linker.layout.sections);
+        let ends = placed
+            .filter(|it| it.0.role == Role::Code)
+            .filter_map(|(it, &start)| Some(start? + it.size));
+        code.unsupported
+            .extend(ends.map(|end| (end, "code that runs out of its subsection".into())));
+    }
     let mut contents: Vec<_> = unit.sections.all.iter().map(|it| it.bytes.clone()).collect();
     let mut origins = Default::default();
     for hole in &unit.holes {

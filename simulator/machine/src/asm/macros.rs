@@ -135,6 +135,24 @@ impl<'a> Macro<'a> {
     }
 }
 
+/// A statement of `.altmacro` with a backslash before each parameter, and with no `&` beside one.
+pub(super) fn marked(statement: &str, bindings: &[(&str, &str)]) -> String {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
+    let (mut made, mut rest) = (String::new(), statement);
+    while let Some(start) = rest.find(is_name) {
+        let (before, word) = rest.split_at(start);
+        let (word, after) = word.split_at(word.find(|c| !is_name(c)).unwrap_or(word.len()));
+        if before.ends_with('\\') || bindings.iter().all(|it| it.0 != word) {
+            made.extend([before, word]);
+            rest = after;
+        } else {
+            made.extend([before.strip_suffix('&').unwrap_or(before), "\\", word, "\\()"]);
+            rest = after.strip_prefix('&').unwrap_or(after);
+        }
+    }
+    made + rest
+}
+
 /// Replaces `\name`, `\()`, `\@`, which is `serial`, and `\+`, which is `round`.
 pub(super) fn substitute(
     statement: &str,

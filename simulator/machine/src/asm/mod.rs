@@ -18,7 +18,7 @@ mod expand;
 mod exports;
 mod expr;
 mod foreign;
-
+mod gnu;
 mod include;
 mod link;
 mod macho;
@@ -28,6 +28,7 @@ mod operand;
 mod pool;
 mod reader;
 mod section;
+mod sectionless;
 mod source;
 mod symbols;
 mod trail;
@@ -141,7 +142,7 @@ fn assemble_as(format: Format, text: Text, base: u64, import: Import) -> error::
             source.statements().collect()
         };
         foreign::reject(statements.iter().copied())?;
-        let mut unit = reader::read(statements, is_macho, &mut trail);
+        let mut unit = reader::read(sectionless::with_sections(statements), is_macho, &mut trail);
         if let Ok(unit) = &mut unit {
             unit.symbols.preempt(text.preempted);
         }

@@ -41,7 +41,11 @@ pub(super) fn assemble(linker: &Linker, source: Deferred, pc: u64) -> Result<Ass
         Ok(word) => return Ok(Assembled::Word(word)),
         Err(error) => error,
     };
-    match context.faulty_reference.into_inner().unwrap_or(error) {
+    let error = context.faulty_reference.get().cloned().unwrap_or(error);
+    if let Some(word) = super::gnu::encode(text, &context) {
+        return Ok(Assembled::Word(word));
+    }
+    match error {
         EncodeError::Unsupported { name } => Ok(Assembled::Unsupported(name)),
         EncodeError::Malformed { column, message } => {
             let before = text.get(..column.saturating_sub(1)).unwrap_or(text);
@@ -81,7 +85,7 @@ pub(super) fn is_branch(mnemonic: &str) -> bool {
         || mnemonic.strip_prefix('b').is_some_and(conditional)
 }
 
-fn last_operand(mut operands: Cursor) -> Cursor {
+pub(super) fn last_operand(mut operands: Cursor) -> Cursor {
     let unquoted = operands.rest().split('"').next().unwrap_or_default();
     operands.take(unquoted.rfind(',').map_or(0, |comma| comma + 1));
     operands

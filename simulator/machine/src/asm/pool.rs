@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cursor::Cursor;
 use super::error::Result;
-use super::expr::Term;
+use super::expr::{Term, integer};
 use super::reader::{HoleKind, Unit};
 use super::symbols::Meaning;
 use super::trail::Trail;
@@ -24,6 +24,8 @@ struct Entry<'a> {
     bytes: usize,
     /// Names a variable, so that the value means what it meant at the load.
     value: Cursor<'a>,
+    /// For a Q register, whose value no expression can hold.
+    wide: Option<u128>,
 }
 
 impl<'a> Unit<'a> {
@@ -40,6 +42,7 @@ impl<'a> Unit<'a> {
             "w" | "wzr" | "s" => 4,
             "x" | "xzr" if signed => 4,
             "x" | "xzr" | "d" => 8,
+            "q" if !signed => return self.pooled_wide(&register, text).map(Some),
             _ => return Ok(None),
         };
         let (mut value, position) = (text, text.position());
@@ -70,20 +73,39 @@ impl<'a> Unit<'a> {
         self.pools.entries += 1;
         self.pools.shared.extend(key.map(|key| (key, label.clone())));
         let instruction = format!("{mnemonic} {register}, {label}");
-        let entry = Entry { label, bytes, value: Cursor::new(variable, position) };
+        let entry = Entry { label, bytes, value: Cursor::new(variable, position), wide: None };
         self.pools.waiting.entry(section).or_default().push(entry);
         Ok(Some(instruction))
+    }
+
+    /// A literal of up to 128 bits, or an expression, whose sign is extended.
+    fn pooled_wide(&mut self, register: &str, value: Cursor<'a>) -> Result<String> {
+        let mut text = value;
+        let wide = match integer(value.rest(), value.position()) {
+            Ok(literal) => literal,
+            Err(_) => self.number(&mut text).and_then(|it| text.finish().map(|()| it as u128))?,
+        };
+        let label = format!(".L$pool{}", self.pools.entries);
+        self.pools.entries += 1;
+        let instruction = format!("ldr {register}, {label}");
+        let entry = Entry { label, bytes: 16, value, wide: Some(wide) };
+        self.pools.waiting.entry(self.sections.current).or_default().push(entry);
+        Ok(instruction)
     }
 
     pub fn place_pool(&mut self) -> Result<()> {
         let section = self.sections.current;
         self.pools.shared.retain(|key, _| key.0 != section);
-        for Entry { label, bytes, value } in self.pools.waiting.remove(&section).unwrap_or_default()
+        for Entry { label, bytes, value, wide } in
+            self.pools.waiting.remove(&section).unwrap_or_default()
         {
             let padding = self.sections.padding(bytes as u64);
             self.sections.fill(&[0], padding, value.position())?;
             self.symbols.define(&label, Meaning::Label(self.site()), value.position())?;
-            self.hole(HoleKind::Data { bytes }, value)?;
+            match wide {
+                Some(wide) => self.sections.fill(&wide.to_le_bytes(), 1, value.position())?,
+                None => self.hole(HoleKind::Data { bytes }, value)?,
+            }
         }
         Ok(())
     }

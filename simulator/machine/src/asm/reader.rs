@@ -124,7 +124,9 @@ impl<'a> Unit<'a> {
     fn statement(&mut self, start: Cursor<'a>, trail: &mut Trail<'a>) -> Result<()> {
         let (mut text, position) = (start, start.position());
         let name = text.name().map_err(|_| start.expected("a label, directive or instruction"))?;
-        if text.eat("=") {
+        if text.eat("==") {
+            self.equate(&name, &mut text, position)?;
+        } else if text.eat("=") {
             self.assign(&name, &mut text, position)?;
         } else if name.starts_with('.') {
             let before = self.site();
@@ -161,6 +163,15 @@ impl<'a> Unit<'a> {
             term => OnceCell::from(term),
         };
         self.symbols.define(name, Meaning::Variable { formula, known }, position)
+    }
+
+    pub fn equate(&mut self, name: &str, text: &mut Cursor<'a>, position: Position) -> Result<()> {
+        if self.symbols.is_defined(name) {
+            return Err(position.malformed(format!("`{name}` is already defined")));
+        }
+        let formula = Meaning::Formula(*text);
+        self.expression(text)?;
+        self.symbols.define(name, formula, position)
     }
 
     pub fn hole(&mut self, kind: HoleKind, text: Cursor<'a>) -> Result<()> {

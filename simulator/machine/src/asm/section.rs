@@ -12,6 +12,8 @@ use crate::layout::check_code_size;
 /// The most bytes of all sections together, and the most that are not trailing zeros.
 const MAX_SIZE: u64 = 1 << 30;
 const MAX_STORED: u64 = 1 << 26;
+/// Comes between the name of a section and the number of a subsection.
+const SUBSECTION: &str = ", subsection ";
 
 pub(super) struct Section {
     pub name: String,
@@ -82,6 +84,25 @@ impl Sections {
     pub fn switch(&mut self, name: &str, flags: &str) {
         self.previous = Some(self.current);
         self.current = self.find(name, flags);
+    }
+
+    /// Goes to a subsection of the section `name`, or else of the current one. Each is laid out as a
+    /// section of its own, which serves for code that does not run from one into the next.
+    pub fn switch_within(&mut self, name: Option<&str>, number: u64, at: Position) -> Result<()> {
+        let current = self.now().name.split(SUBSECTION).next().unwrap_or_default();
+        let name = name.unwrap_or(current).to_owned();
+        let whole = self.find(&name, "");
+        match (number, self.all[whole].role) {
+            (0, _) => self.switch(&name, ""),
+            (_, Role::Code) => self.switch(&format!("{name}{SUBSECTION}{number}"), "ax"),
+            _ => return Err(at.unsupported("subsection of data")),
+        }
+        Ok(())
+    }
+
+    /// Whether any code is in a subsection.
+    pub fn are_divided(&self) -> bool {
+        self.all.iter().any(|it| it.name.contains(SUBSECTION))
     }
 
     /// `.section name, "flags", @type, ...`. What follows the flags matters only to a linker.

@@ -1,9 +1,10 @@
 //! The symbols of a file. A variable or a numeric label can have several definitions, so each
 //! definition is numbered, and a use sees those before its [`Site`].
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 
+use super::cursor::Cursor;
 use super::error::{Position, Result};
 use super::expr::{Base, Deferred, Site, Term};
 
@@ -13,6 +14,8 @@ pub(super) struct Symbols<'a> {
     numbered: BTreeMap<(u64, usize), Site>,
     definitions: usize,
     pub is_macho: bool,
+    /// How many bytes of formulas have been evaluated.
+    pub evaluated: Cell<usize>,
 }
 
 #[derive(Default)]
@@ -50,7 +53,12 @@ pub(super) struct Definition<'a> {
 
 pub(super) enum Meaning<'a> {
     Label(Site),
-    Variable { formula: Deferred<'a>, known: OnceCell<Term> },
+    Variable {
+        formula: Deferred<'a>,
+        known: OnceCell<Term>,
+    },
+    /// From `.eqv`: it is evaluated afresh at each use.
+    Formula(Cursor<'a>),
 }
 
 impl Definition<'_> {
@@ -62,6 +70,7 @@ impl Definition<'_> {
                 Term::Place(Base::Section(section), offset) => Some((*section, *offset)),
                 _ => None,
             },
+            Meaning::Formula(_) => None,
         }
     }
 }

@@ -29,6 +29,16 @@ fn macros_match_gnu() {
 }
 
 #[test]
+#[ignore = "needs LLVM 22 and GCC for AArch64"]
+fn spellings_match_gnu() {
+    let text = corpus("asm/gnu.s");
+    let mut gnu = Command::new("aarch64-linux-gnu-as");
+    gnu.arg("-march=armv9-a+sme");
+    let theirs = section(gnu, text.as_bytes(), ".text");
+    assert_eq!(assemble(&text).unwrap().code.words.split_last().unwrap().1, theirs);
+}
+
+#[test]
 #[ignore = "needs LLVM 22"]
 fn output_for_macos_matches_llvm() {
     for (file, options) in [
