@@ -13,6 +13,7 @@ use svesim_load::{Code, File, link, object};
 use svesim_memory::Region;
 use svesim_tools::Error;
 
+use crate::bare::Bare;
 use crate::blocks::{self, Block};
 use crate::calls::Caller;
 use crate::inline_asm::{self, InlineAssembly};
@@ -56,20 +57,6 @@ pub(crate) enum Kind<'a> {
 pub enum Refusal {
     Unsupported(String),
     Error(Error),
-}
-
-/// A line of assembly that names no symbol.
-pub(crate) struct Bare;
-
-impl svesim_machine::Resolver for Bare {
-    fn pc(&self) -> u64 {
-        0
-    }
-
-    fn evaluate(&self, text: &str) -> Result<svesim_machine::Value, svesim_machine::EncodeError> {
-        let message = format!("`{text}` is not a number");
-        Err(svesim_machine::EncodeError::Malformed { column: 1, message })
-    }
 }
 
 /// The interpreter's [`Instructions`](svesim_interp::Instructions).
@@ -209,6 +196,12 @@ impl<'a> Engine<'a> {
     pub fn assembly(&self) -> impl Iterator<Item = &InlineAssembly> {
         let all = self.ir().into_iter().flat_map(|it| &it.assembly);
         all.filter_map(|(_, routine)| (&**routine as &dyn std::any::Any).downcast_ref())
+    }
+
+    /// Whether `other` has the very statement that this has at a place.
+    pub fn shares_assembly(&self, place: Place, other: &Engine) -> bool {
+        let mut ours = self.assembly().filter(|it| Place::Ir(it.site) == place);
+        ours.any(|ours| other.assembly().any(|it| it.spelling == ours.spelling))
     }
 
     /// The streaming length's vscale, if it can matter.

@@ -4,6 +4,7 @@
 //! any kind of code can be on any side. A [`Runner`] runs it under a [`Setup`].
 
 mod audit;
+mod bare;
 mod blocks;
 mod body;
 mod border;

@@ -229,13 +229,6 @@ impl File {
         [0, 1].map(|at| files[at].laid_out(layout(at)).map_or_else(|| files[at].clone(), Arc::new))
     }
 
-    /// Assembly whose names are demangled, with the symbols that the IR of `other` has for them.
-    pub fn with_symbols_of(self: &Arc<Self>, other: &Self) -> Result<Arc<Self>, Error> {
-        let Some(bytes) = self.text_with_symbols_of(other) else { return Ok(self.clone()) };
-        let code = read_assembly(&self.name, &self.text, bytes.as_bytes(), self.is_expanded)?;
-        Ok(Arc::new(Self { bytes: bytes.into_bytes(), ..self.with_code(code) }))
-    }
-
     /// A triple implies a layout.
     fn stated_layout(&self) -> Option<DataLayout> {
         let module = self.module()?;
@@ -288,7 +281,12 @@ pub fn ir_error(name: &str, text: &str, error: &svesim_ir::Error) -> Error {
     Error::at(ErrorKind::Malformed, (name, text), (error.line, error.column), what)
 }
 
-fn read_assembly(name: &str, text: &str, bytes: &[u8], is_expanded: bool) -> Result<Code, Error> {
+pub(crate) fn read_assembly(
+    name: &str,
+    text: &str,
+    bytes: &[u8],
+    is_expanded: bool,
+) -> Result<Code, Error> {
     let mut imports = import_addresses();
     let import = &mut |_: &str| imports.next();
     let assembled = if is_expanded {

@@ -1,12 +1,15 @@
 //! The names of functions as people write them, which for C++ are not their symbols.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use cpp_demangle::{DemangleOptions, Symbol};
 use svesim_tools::Error;
 use svesim_tools::words::clip;
 
-use crate::file::File;
+use crate::code::Code;
+use crate::file::{File, read_assembly};
+use crate::pasted;
 
 /// A function that a side has, in its own file or in one that is linked with it.
 #[derive(Clone, Debug)]
@@ -105,6 +108,35 @@ impl Named {
 }
 
 impl File {
+    /// Assembly whose names are demangled, with the symbols that the IR of `other` has for them.
+    pub fn with_symbols_of(self: &Arc<Self>, other: &Self) -> Result<Arc<Self>, Error> {
+        let Some(text) = self.text_with_symbols_of(other) else { return Ok(self.clone()) };
+        let code = read_assembly(&self.name, &self.text, text.as_bytes(), self.is_expanded)?;
+        let mut file = self.with_code(code);
+        file.bytes = text.into_bytes();
+        Ok(Arc::new(file))
+    }
+
+    fn text_with_symbols_of(&self, other: &Self) -> Option<String> {
+        let Code::Machine(program, _) = &self.code else { return None };
+        let names = program.functions.iter().map(|it| &*it.name);
+        let names = names.chain(program.symbols.iter().map(|it| &*it.name));
+        let names = names.chain(program.undefined.iter().map(|it| &*it.name));
+        let names = Vec::from_iter(names.filter(|it| pasted::is_demangled(it)));
+        let module = other.module().filter(|_| !names.is_empty() && !self.text.is_empty())?;
+        let symbols = module.symbols().filter_map(|it| Some((it.0, squeezed(&demangled(it.0)?))));
+        let symbols = Vec::from_iter(symbols);
+        let text = std::str::from_utf8(&self.bytes).ok()?;
+        let renamed = pasted::renamed(text, |shown| {
+            let name = names.contains(&shown).then(|| squeezed(shown))?;
+            // The name of a template starts with its result.
+            let is_it = |it: &str| name == it || it.contains(">(") && name.ends_with(it);
+            let mut found = symbols.iter().filter(|it| is_it(&it.1));
+            found.next().filter(|_| found.next().is_none()).map(|it| it.0.to_owned())
+        });
+        (renamed != text).then_some(renamed)
+    }
+
     /// The functions that fit a name best: a symbol, or a name of C++ that may lack its qualifiers,
     /// its template's arguments or its parameters.
     pub fn functions_named(&self, wanted: &str) -> Vec<&Named> {

@@ -4,9 +4,6 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use crate::file::File;
-use crate::names::{demangled, squeezed};
-
 macro_rules! pattern {
     ($text:literal) => {{
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($text).expect("it is ours"));
@@ -44,7 +41,7 @@ pub(crate) fn cause(text: &str) -> Option<String> {
 }
 
 /// Whether no assembler would take this for a symbol or an expression, and C++ has such names.
-fn is_demangled(name: &str) -> bool {
+pub(crate) fn is_demangled(name: &str) -> bool {
     pattern!(r"::|[\w>]\(|^operator\W|\w<.*>$|^[\w -]+ (for|to) \w").is_match(name)
         && !name.contains(['"', '\\', ';'])
         && !name.replace("::", "").replace("[abi:", "").contains(':')
@@ -67,30 +64,9 @@ pub(crate) fn with_quoted_names(text: &str) -> Option<String> {
     lines.iter().any(|it| it.1.is_some()).then(|| whole.collect())
 }
 
-impl File {
-    /// Its assembly with the symbols of `other`'s IR in place of their demangled names, if it has any.
-    pub(crate) fn text_with_symbols_of(&self, other: &File) -> Option<String> {
-        let crate::Code::Machine(program, _) = &self.code else { return None };
-        let names = program.functions.iter().map(|it| &it.name);
-        let names = names.chain(program.symbols.iter().map(|it| &it.name));
-        let names = names.chain(program.undefined.iter().map(|it| &it.name));
-        let names = Vec::from_iter(names.filter(|it| is_demangled(it)));
-        let module = other.module().filter(|_| !names.is_empty() && !self.text.is_empty())?;
-        let symbols = module.symbols().filter_map(|it| Some((it.0, squeezed(&demangled(it.0)?))));
-        let symbols = Vec::from_iter(symbols);
-        let text = std::str::from_utf8(&self.bytes).ok()?;
-        let renamed = pattern!(r#""([^"\n]*)""#).replace_all(text, |quoted: &Captures| {
-            let name = squeezed(&quoted[1]);
-            // The name of a template starts with its result.
-            let is_it = |it: &str| name == it || it.contains(">(") && name.ends_with(it);
-            let mut found = symbols.iter().filter(|it| is_it(&it.1));
-            match (found.next(), found.next()) {
-                (Some(only), None) if names.iter().any(|it| **it == quoted[1]) => {
-                    format!("\"{}\"", only.0)
-                }
-                _ => quoted[0].to_owned(),
-            }
-        });
-        (renamed != text).then(|| renamed.into_owned())
-    }
+/// Assembly in which each quoted name is as `rename` has it, if that gives another.
+pub(crate) fn renamed(text: &str, rename: impl Fn(&str) -> Option<String>) -> String {
+    let each =
+        |quoted: &Captures| format!("\"{}\"", rename(&quoted[1]).as_deref().unwrap_or(&quoted[1]));
+    pattern!(r#""([^"\n]*)""#).replace_all(text, each).into_owned()
 }

@@ -30,7 +30,6 @@ use svesim_memory::Region;
 use watch::{Clobbers, Suspicions};
 
 use crate::blocks;
-use crate::engine::Engine;
 use crate::lengths::SmeUse;
 use crate::reliance::Reliance;
 use crate::run::Place;
@@ -39,7 +38,7 @@ use crate::run::Place;
 pub struct InlineAssembly {
     pub site: Site,
     /// Its template and its constraints.
-    spelling: [String; 2],
+    pub(crate) spelling: [String; 2],
     code: Code,
     operands: Vec<Operand>,
     flow: Flow,
@@ -61,7 +60,6 @@ pub struct InlineAssembly {
     uses_za: bool,
     has_exclusives: bool,
     computes_floats: bool,
-    #[expect(clippy::vec_box, reason = "a processor is large, and is moved for each run")]
     idle: Mutex<Vec<Box<run::Processor>>>,
 }
 
@@ -265,14 +263,6 @@ impl InlineAssembly {
             };
             (register.number(), clause)
         })
-    }
-}
-
-impl Engine<'_> {
-    /// Whether `other` has the very statement that this has at a place.
-    pub fn shares_assembly(&self, place: Place, other: &Engine) -> bool {
-        let mut ours = self.assembly().filter(|it| Place::Ir(it.site) == place);
-        ours.any(|ours| other.assembly().any(|it| it.spelling == ours.spelling))
     }
 }
 

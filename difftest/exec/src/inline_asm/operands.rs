@@ -7,7 +7,7 @@ use svesim_lanes::vector::low_mask;
 
 use super::constraints::{Constraint, Role};
 use super::registers::{Bank, Layout, Register, Registers};
-use crate::engine::Bare;
+use crate::bare::Bare;
 
 /// X0 to X30, less X18 and X29, which a platform or a frame may reserve.
 const GENERAL: u32 = 0x7fff_ffff & !(1 << 18 | 1 << 29);
