@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
                 ),
             }));
         };
-        let header = match (file.ir_function(name), options.given_signature()?) {
+        let header = match (file.header_of(name), options.given_signature()?) {
             (Some(_), Some(_)) => {
                 return Err(Error::usage(
                     "--signature is for machine code; IR and MIR have their own",

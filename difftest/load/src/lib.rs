@@ -9,6 +9,7 @@ mod code;
 mod file;
 mod joined;
 pub mod link;
+mod lowered;
 mod mir;
 pub mod names;
 pub mod object;

@@ -84,10 +84,7 @@ impl Plan<'_> {
             Some(Mismatch::Lacking(what)) => return Err(unsupported(what)),
             None => {}
         }
-        let own = match (
-            self.sides.source.ir_function(name),
-            self.sides.target.ir_function(self.partner(name)),
-        ) {
+        let own = match (self.sides.source.header_of(name), self.sides.target.header_of(partner)) {
             (Some(source), Some(target)) if !signature::same_interface(source, target) => {
                 return Err(inconclusive("the two sides give it different signatures"));
             }

@@ -129,7 +129,8 @@ impl<'a> Plan<'a> {
         let (signature, features) = (options.given_signature()?, options.given_features()?);
         let [source, other] = bound(&source.0, target.map(|it| &it.0), options)?;
         let are_copies = source.is_copy_of(&other);
-        if signature.is_none() && source.module().is_none() && other.module().is_none() {
+        let is_machine_code = |it: &File| it.module().is_none() && it.lowered().is_none();
+        if signature.is_none() && is_machine_code(&source) && is_machine_code(&other) {
             return Err(Error::usage(
                 "machine code has no signature of its own; give one, as in --signature 'void (ptr noalias, i64)'",
             ));

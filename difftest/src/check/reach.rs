@@ -108,6 +108,7 @@ impl Plan<'_> {
                 Err(Obstacle::Error(error)) => return Err(error),
             };
             report.set_target_name(partner);
+            self.doubt_build(&mut report, &mut notes);
             Ok((report, notes, partners))
         };
         // Collecting all the results first makes the error that is reported the first in the file.

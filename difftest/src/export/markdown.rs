@@ -6,6 +6,7 @@ use super::file_name;
 use super::quote::{block, span};
 use super::scene::Scene;
 use crate::check::Plan;
+use crate::findings::c_name;
 use crate::program::Program;
 use crate::report::finding::{Failure, Head};
 use crate::report::{Counterexample, Location, NamedValue};
@@ -36,8 +37,13 @@ fn lines(lines: impl ExactSizeIterator<Item = String>) -> String {
 
 /// The command that gives `src` to the compiler, if that is known.
 fn command(head: &Head, source: &Program) -> Option<String> {
-    let line =
-        format!("{} < {}", head.compiler.as_ref()?.command_line()?, file_name("src", source));
+    let (command, file) = (head.compiler.as_ref()?.command_line()?, file_name("src", source));
+    let line = match source.0.translation.as_ref().filter(|_| svesim_tools::takes_c(command)) {
+        Some(it) => {
+            format!("# build.json has its flags and its headers.\n{command} < {}", c_name(&it.path))
+        }
+        None => format!("{command} < {file}"),
+    };
     Some(block("sh", &line) + "Its version was not recorded; add what `--version` prints.\n\n")
 }
 

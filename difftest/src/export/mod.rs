@@ -119,7 +119,7 @@ fn target_side(plan: &Plan) -> (&'static str, Program) {
 /// The files by name, and the caveats.
 fn contents(saved: &Saved) -> Result<(Files, Vec<String>), Error> {
     let source = saved.program("src")?;
-    let mut files = source.0.saved_as("src");
+    let mut files = [source.0.saved_as("src"), saved.c_files(&source)?].concat();
     if saved.head.kind == Failure::Symbol {
         let target = saved.program("tgt")?;
         files.extend(target.0.saved_as("tgt"));

@@ -35,11 +35,22 @@ compile() {
   esac
 }
 
+# link_parts FILE OBJECT: adds the other files of a side, which are named like tgt-2.s.
+link_parts() {
+  count=2
+  while part=${1%.*}-$count && { [ -f "$part.s" ] && part=$part.s || part=$part.o; } && [ -f "$part" ]; do
+    compile "$part" "$2.part" &&
+      "$CLANG" --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -r -Wl,--allow-multiple-definition \
+        -o "$2.whole" "$2" "$2.part" && mv -- "$2.whole" "$2" || return
+    count=$((count + 1))
+  done
+}
+
 # side SIDE FILE RENAME...: compiles one side, and keeps its names from meeting any others.
 side() {
   object=$build/$1.o prefix=$1 file=$2
   shift 2
-  compile "$file" "$object" &&
+  compile "$file" "$object" && link_parts "$file" "$object" &&
     "$OBJCOPY" --remove-section=.group "$@" "$object" &&
     "$OBJCOPY" --wildcard --keep-global-symbol="${prefix}_*" \
       --globalize-symbol="${prefix}_function" --globalize-symbol="${prefix}_symbol_*" "$object"

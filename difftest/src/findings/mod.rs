@@ -26,8 +26,8 @@ const FILE: &str = "counterexample.json";
 /// The flags and the headers of the source's C.
 const BUILD: &str = "build.json";
 
-fn c_name(packed: &Packed) -> String {
-    format!("src.{}", packed.file.extension().unwrap_or_default().to_string_lossy())
+pub(crate) fn c_name(path: &Path) -> String {
+    format!("src.{}", path.extension().unwrap_or_default().to_string_lossy())
 }
 
 #[derive(Serialize)]
@@ -59,7 +59,10 @@ impl Finding {
         let source = self.source.0.translation.as_ref().filter(|_| command.is_some_and(takes_c));
         let Some(source) = source else { return Ok(Vec::new()) };
         let packed = source.pack()?;
-        Ok(vec![(c_name(&packed), source.bytes.clone()), (BUILD.to_owned(), files::json(&packed))])
+        Ok(vec![
+            (c_name(&packed.file), source.bytes.clone()),
+            (BUILD.to_owned(), files::json(&packed)),
+        ])
     }
 
     /// Saves into `root`, or into a new folder in it if that would replace anything.
@@ -164,6 +167,13 @@ impl<'a> Saved<'a> {
         Ok(Program(Arc::new(file)))
     }
 
+    /// Those of a finding that a C compiler made.
+    pub fn c_files(&self, source: &Program) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let Some(source) = &source.0.translation else { return Ok(Vec::new()) };
+        let build = files::read(&self.folder.join(BUILD))?;
+        Ok(vec![(c_name(&source.path), source.bytes.clone()), (BUILD.to_owned(), build)])
+    }
+
     fn translation(&self) -> Result<Option<Arc<Translation>>, Error> {
         let path = self.folder.join(BUILD);
         if !path.is_file() {
@@ -172,7 +182,7 @@ impl<'a> Saved<'a> {
         let packed: Packed = serde_json::from_slice(&files::read(&path)?).map_err(|error| {
             Error::new(ErrorKind::Malformed, format!("{}: {error}", path.display()))
         })?;
-        let bytes = files::read(&self.folder.join(c_name(&packed)))?;
+        let bytes = files::read(&self.folder.join(c_name(&packed.file)))?;
         packed.unpack(&path, &bytes).map(Arc::new).map(Some)
     }
 

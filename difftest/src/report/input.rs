@@ -122,6 +122,15 @@ enum SavedPlacement {
     High,
 }
 
+/// IR that runs as machine code is saved as that, which states no signature.
+fn lowered_signature(pair: &Pair) -> Option<String> {
+    let is_stated = |it: &svesim_exec::Engine| it.file.module().is_some();
+    let sides = [&pair.source, &pair.target];
+    let is_lost =
+        !sides.into_iter().any(is_stated) && sides.iter().any(|it| it.file.lowered().is_some());
+    is_lost.then(|| pair.signature.header.signature())
+}
+
 fn is_usual(placement: &Placement) -> bool {
     *placement == Placement::Aligned
 }
@@ -161,7 +170,7 @@ impl Input {
             source_svl: pair.source_vscale().and(pair.svls()).map(|it| it[0]),
             streaming: pair.is_called_streaming(),
             source_vscale: pair.source_vscale(),
-            signature: options.signature.clone(),
+            signature: lowered_signature(pair).or(options.signature.clone()),
             target_function: options.target_function.clone(),
             // A list is applied to the generic CPU, which has FP and NEON.
             features: (features != Features::ALL).then(|| format!("-fp-armv8,{features}")),

@@ -60,7 +60,7 @@ impl Flag {
     pub fn triple(&self) -> Option<String> {
         match (&*self.name, &self.value) {
             ("-target" | "--target", value) => value.clone(),
-            ("-arch", value) => Some(format!("{}-apple-macos", value.as_ref()?)),
+            ("-arch", value) => Some(format!("{}-apple-macos11", value.as_ref()?)),
             (name, _) => name.strip_prefix("--target=").map(str::to_owned),
         }
     }
@@ -151,7 +151,13 @@ pub(crate) fn expanded(words: &[String], folder: &Path, depth: u32) -> Result<Ve
         if depth == 8 {
             return Err(Error::io(&path, "response files name each other without end"));
         }
-        let inner = shell_words::split(&String::from_utf8_lossy(&files::read(&path)?));
+        let inner = shell_words::split(
+            &encoding_rs::UTF_8
+                .decode(&files::read(&path)?)
+                .0
+                .replace("\r\n", "\n")
+                .replace('\r', "\n"),
+        );
         all.extend(expanded(&inner.map_err(|it| Error::io(&path, it))?, folder, depth + 1)?);
     }
     Ok(all)
@@ -211,7 +217,7 @@ mod tests {
         );
         assert_eq!(
             kept("-arch arm64 --sysroot s"),
-            "'--target=arm64-apple-macos' '--sysroot=top/s'"
+            "'--target=arm64-apple-macos11' '--sysroot=top/s'"
         );
     }
 }

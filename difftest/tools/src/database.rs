@@ -93,8 +93,7 @@ impl Entry {
 
 fn read(database: &Path) -> Result<Vec<Entry>, Error> {
     let bytes = files::read(database)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    let text = &*encoding_rs::UTF_8.decode(&bytes).0;
     let mut entries: Vec<Entry> = serde_json::from_str(text).map_err(|error| {
         let place = (error.line().max(1) as u32, error.column().max(1) as u32);
         let what = error.to_string();

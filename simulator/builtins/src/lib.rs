@@ -51,7 +51,7 @@ fn on_doubles(name: &str) -> Option<Function> {
     match name {
         "pow" => Some((2, |[x, y, _]| powers::pow(Format::Double, x, y))),
         "exp2" => Some((1, |[x, ..]| powers::exp2(x))),
-        "exp10" => Some((1, |[x, ..]| powers::pow(Format::Double, 10.0, x))),
+        "exp10" | "__exp10" => Some((1, |[x, ..]| powers::pow(Format::Double, 10.0, x))),
         _ => math!(name;
             [0]: sin cos tan asin acos atan sinh cosh tanh exp expm1 log log2 log10 log1p sqrt cbrt
                 erf erfc fabs floor ceil trunc round rint asinh acosh atanh tgamma j0 j1 y0 y1;

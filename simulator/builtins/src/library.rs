@@ -159,6 +159,10 @@ fn on_floats(name: &str) -> Option<(&'static str, Body)> {
             }
             Ok([0; 2])
         }),
+        "__sincos_stret" => ("F>FF", |_, [x, ..], f| {
+            let names = if f == Format::Double { ["sin", "cos"] } else { ["sinf", "cosf"] };
+            Ok(names.map(|it| super::Math::named(it).map_or(0, |it| it.call([x as u64; 3])).into()))
+        }),
         "lrint" | "llrint" => {
             ("F>x", |guest, [x, ..], f| to_long(guest, f.to_f64(x as u64).round_ties_even()))
         }
@@ -255,6 +259,17 @@ fn on_integers(name: &str) -> Option<(&'static str, Body)> {
             (0..len).try_for_each(|at| guest.write(0, (to + at) as u64, 0, Content::Integer(8)))?;
             Ok([0; 2])
         }),
+        "memset_pattern16" => ("ppx>", |guest, [to, pattern, len, _], _| {
+            let mut bytes = [0; 16];
+            for (at, byte) in (0..).zip(&mut bytes) {
+                *byte = guest.read(1, (pattern + at) as u64, 1)?;
+            }
+            let mut all = (0..len).zip(bytes.into_iter().cycle());
+            all.try_for_each(|(at, byte)| {
+                guest.write(0, (to + at) as u64, byte, Content::Integer(8))
+            })?;
+            Ok([0; 2])
+        }),
         "abs" => ("w>w", |_, [n, ..], _| magnitude(n, 32)),
         "labs" | "llabs" | "imaxabs" => ("x>x", |_, [n, ..], _| magnitude(n, 64)),
         "ffs" => ("w>w", |_, [n, ..], _| first_set(n)),
@@ -284,7 +299,9 @@ impl Library {
     pub fn named(name: &str) -> Option<Self> {
         let in_format = |format| move |(signature, body)| Self { signature, format, body };
         let double = on_integers(name).or_else(|| on_floats(name)).map(in_format(Format::Double));
-        let single = || on_floats(name.strip_suffix('f')?).map(in_format(Format::Single));
+        let plain =
+            if name == "__sincosf_stret" { Some("__sincos_stret") } else { name.strip_suffix('f') };
+        let single = || on_floats(plain?).map(in_format(Format::Single));
         let helpers = || {
             name.strip_prefix("__")?;
             name.char_indices().find_map(|(at, letter)| {

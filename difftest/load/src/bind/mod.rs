@@ -9,6 +9,8 @@
 
 mod closure;
 mod data;
+mod join;
+mod recompile;
 mod setting;
 mod splice;
 mod table;
@@ -17,17 +19,13 @@ mod unit;
 use std::path::Path;
 use std::sync::Arc;
 
-use closure::{Closure, Item};
+use closure::Closure;
 pub(crate) use setting::Setting;
-use svesim_ir::outline::Namespace;
-use svesim_tools::{Error, ErrorKind};
+use svesim_tools::Error;
 use table::Table;
 pub(crate) use unit::{Exports, Outline, Unit};
 
-use crate::code::Code;
 use crate::file::File;
-use crate::joined::Joined;
-use crate::names::demangled_within;
 
 /// What a side is wanted for.
 #[derive(Clone, Copy)]
@@ -36,6 +34,17 @@ pub struct Wanted<'a> {
     pub names: &'a [&'a str],
     /// Whether the rest of its own file is wanted too.
     pub is_whole: bool,
+}
+
+/// What has been taken for one side.
+struct Taken<'a, 'n> {
+    side: usize,
+    closure: Closure<'a>,
+    /// The side's own unit, if all of it is wanted.
+    whole: Option<usize>,
+    roots: Vec<(usize, &'n str)>,
+    /// The symbol of machine code that its IR needs, with that symbol's unit.
+    crossing: Option<(&'a str, usize)>,
 }
 
 /// The files of both sides. Each side's own comes first among its files.
@@ -103,9 +112,15 @@ impl<'a> Pool<'a> {
         Ok(closure)
     }
 
-    fn side(&mut self, side: usize, file: &Arc<File>, wanted: Wanted) -> Result<Arc<File>, Error> {
+    /// What a side needs. It is machine code if one of its functions is, or needs any.
+    fn take<'n>(
+        &mut self,
+        side: usize,
+        file: &File,
+        wanted: Wanted<'n>,
+    ) -> Result<Taken<'a, 'n>, Error> {
         let (main, roots) = (side * self.border, self.roots(side, wanted)?);
-        // An archive has nothing of its own, and neither has a file that only declares things.
+        // An archive has nothing of its own, and neither has a file that only holds data.
         let is_empty = file.is_archive() || !roots.is_empty() && file.definitions().is_empty();
         let whole = Some(main).filter(|_| wanted.is_whole && !is_empty);
         let mut is_machine = false;
@@ -113,73 +128,15 @@ impl<'a> Pool<'a> {
             is_machine |= self.file(unit)?.module().is_none();
         }
         let mut closure = self.closure(whole, &roots, is_machine)?;
-        if let Some((name, home)) = closure.crossing {
-            if side == 0 && self.border < self.units.len() {
-                return Err(Error::new(
-                    ErrorKind::Unsupported,
-                    format!(
-                        "the source needs @{}, which only the machine code of {} defines; give it in C or IR with --link-source",
-                        demangled_within(name),
-                        self.units[home].name
-                    ),
-                ));
-            }
+        // The rest of a whole file is not run, and so may call what it likes.
+        let crossing = match closure.crossing {
+            Some(_) if whole.is_some() => self.closure(None, &roots, false)?.crossing,
+            crossing => crossing,
+        };
+        if crossing.is_some() {
             closure = self.closure(whole, &roots, true)?;
         }
-        let units = Vec::from_iter(closure.ir.iter().map(|it| it.0).chain(closure.machine.clone()));
-        let is_all_its_own = units.iter().all(|&it| it == main) && closure.copied.is_empty();
-        if units.is_empty() || is_all_its_own && (whole.is_some() || closure.ir.is_empty()) {
-            return Ok(file.clone());
-        }
-        let item = |&(unit, name): &(usize, &str)| {
-            Some((unit, self.file(unit).ok()?.outline()?.find(Namespace::Symbol, name)?))
-        };
-        // In a whole file, a local function keeps the callers that it has.
-        let exported: Vec<Item> =
-            roots.iter().filter(|_| whole.is_none()).filter_map(item).collect();
-        let spliced = splice::splice(&closure, self, side, &exported);
-        let mut definitions = spliced.definitions;
-        let (mut joined, mut made) = if closure.machine.is_empty() {
-            let module = svesim_ir::parse(&spliced.text).map_err(|error| {
-                let what = format!("{} cannot be linked: {}", file.name, error.message);
-                Error::new(ErrorKind::Malformed, what)
-            })?;
-            let mut joined = Joined::default();
-            joined.stretches = spliced.stretches;
-            (joined, file.remade(spliced.text.clone().into_bytes(), spliced.text, Code::Ir(module)))
-        } else {
-            let mut parts = Vec::new();
-            for &unit in &closure.machine {
-                parts.push(self.units[unit].file()?.clone());
-                let defined = self.units[unit].exports.defined.iter();
-                definitions.extend(defined.map(|it| (it.name.clone(), unit)));
-            }
-            if let Some(&(unit, first, _)) = closure.ir.first() {
-                let triple = first.module().and_then(|it| it.triple.as_deref());
-                let compiled = file.setting.compile(&first.name, &spliced.text, triple)?;
-                let is_first = whole.or(roots.first().map(|it| it.0)) == Some(unit);
-                parts.insert(if is_first { 0 } else { parts.len() }, compiled);
-            }
-            file.linked_from(&parts)?
-        };
-        // Where both sides define a name, the side's own definition has it.
-        let is_ours =
-            |name: &str| definitions.iter().any(|it| it.0 == name && self.side_of(it.1) == side);
-        for (name, unit) in &definitions {
-            if self.side_of(*unit) != side && !is_ours(name) {
-                joined.borrowed.insert(name.clone());
-            }
-            if *unit != main && !roots.iter().any(|it| it.1 == name) {
-                joined.pulled.insert(name.clone());
-            }
-        }
-        if let Code::Machine(program, _) = &made.code {
-            let end = program.code.address + joined.first_code_end();
-            let locals = program.functions.iter().filter(|it| !it.global && it.address >= end);
-            joined.pulled.extend(locals.map(|it| it.name.clone()));
-        }
-        made.joined = Some(Arc::new(joined));
-        Ok(Arc::new(made))
+        Ok(Taken { side, closure, whole, roots, crossing })
     }
 }
 
@@ -195,7 +152,8 @@ pub fn bind_alone(file: &Arc<File>, wanted: Wanted) -> Result<Arc<File>, Error> 
     let file = &if file.is_for_apple(wanted.names) { file.for_apple()? } else { file.clone() };
     let main = Unit::of(file.clone(), false);
     let units = Vec::from_iter(units_of(&main, file));
-    Pool::new(&units, units.len(), [false; 2])?.side(0, file, wanted)
+    let mut pool = Pool::new(&units, units.len(), [false; 2])?;
+    pool.take(0, file, wanted)?.join(&pool, file)
 }
 
 /// The source and the target of a check. Files that need nothing are given back as they are.
@@ -206,11 +164,20 @@ pub fn bind(files: [&Arc<File>; 2], wanted: [Wanted; 2]) -> Result<[Arc<File>; 2
         apples = [files[0].for_apple()?, files[1].for_apple()?];
         files = apples.each_ref();
     }
+    bind_as_compiled(files, wanted, false)
+}
+
+fn bind_as_compiled(
+    files: [&Arc<File>; 2],
+    wanted: [Wanted; 2],
+    is_guarded: bool,
+) -> Result<[Arc<File>; 2], Error> {
     let [source, target] = files;
     let is_built = !wanted[0].is_whole || files.iter().any(|it| !it.setting.units.is_empty());
     // What a compiler made of the source must hold its own definitions. So must a file of IR beside
     // another, unless the user has said that they are parts of a build.
-    let is_apart = target.origin.is_path() && !is_compiled_from(target, source);
+    let is_apart =
+        target.origin.is_path() && !(wanted[0].is_whole && is_compiled_from(target, source));
     let lends = [
         is_apart && (is_built || source.is_c()) && !source.is_linked() && !target.is_linked(),
         is_apart && is_built && !target.is_linked(),
@@ -230,13 +197,21 @@ pub fn bind(files: [&Arc<File>; 2], wanted: [Wanted; 2]) -> Result<[Arc<File>; 2
     let mains = files.map(|it| Unit::of(it.clone(), false));
     let units = Vec::from_iter(units_of(&mains[0], source).chain(units_of(&mains[1], target)));
     let mut pool = Pool::new(&units, 1 + source.setting.units.len(), lends)?;
-    if Arc::ptr_eq(source, target) {
-        // The two functions may share the file's internal variables.
-        let names = [wanted[0].names, wanted[1].names].concat();
-        let bound = pool.side(0, source, Wanted { names: &names, ..wanted[0] })?;
-        return Ok([bound.clone(), bound]);
+    // Two functions of one file may share its internal variables.
+    let is_one = Arc::ptr_eq(source, target);
+    let names = [wanted[0].names, if is_one { wanted[1].names } else { &[] }].concat();
+    let taken = pool.take(0, source, Wanted { names: &names, ..wanted[0] })?;
+    if taken.crossing.is_some() && !is_guarded {
+        let guarded = &source.guarded()?;
+        return bind_as_compiled([guarded, if is_one { guarded } else { target }], wanted, true);
     }
-    Ok([pool.side(0, source, wanted[0])?, pool.side(1, target, wanted[1])?])
+    let bound = taken.join(&pool, source)?;
+    let other = if is_one {
+        bound.clone()
+    } else {
+        pool.take(1, target, wanted[1])?.join(&pool, target)?
+    };
+    Ok([bound, other])
 }
 
 /// By the names that each states. Two files of C are two sources, though their names be alike.

@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_ir::Linkage;
-use svesim_machine::Program;
-use svesim_tools::{Build, Error, Translation, frontend};
+use svesim_tools::{Build, Error, frontend};
 
 use super::unit::Unit;
 use crate::code::Code;
@@ -14,6 +13,7 @@ use crate::file::File;
 use crate::names::Named;
 use crate::origin::Origin;
 
+type Recompiled = OnceLock<Result<Option<Arc<File>>, Error>>;
 type Compiled = Arc<OnceLock<Result<Arc<File>, Error>>>;
 
 #[derive(Default)]
@@ -24,7 +24,8 @@ pub(crate) struct Setting {
     /// It needs nothing more: it was saved in a finding, or has been bound.
     pub is_closed: bool,
     functions: OnceLock<Vec<Named>>,
-    for_apple: OnceLock<Result<Option<Arc<File>>, Error>>,
+    pub(super) for_apple: Recompiled,
+    pub(super) guarded: Recompiled,
     /// The machine code for each module that has been wanted, since many pairs need one table.
     compiled: Mutex<FxHashMap<String, Compiled>>,
 }
@@ -78,41 +79,6 @@ impl File {
         }
         self.setting = Arc::new(Setting::new(build, units));
         Ok(self)
-    }
-
-    /// With its C compiled again for Apple's platforms, where `char` has a sign, narrow arguments
-    /// are extended and `long double` is a double. C for which the user has named a triple stays.
-    pub(super) fn for_apple(self: &Arc<Self>) -> Result<Arc<Self>, Error> {
-        let again = |file: &File| {
-            let source = file.translation.as_ref().filter(|it| it.recipe.triple().is_none())?;
-            let mut recipe = source.recipe.clone();
-            // Apple's headers would otherwise call checked copies of `memcpy` and its like.
-            recipe.flags.splice(
-                0..0,
-                ["--target=arm64-apple-macos", "-D_FORTIFY_SOURCE=0"].map(str::to_owned),
-            );
-            Some(File::compiled(Translation::new(&source.path, &source.bytes, recipe)))
-        };
-        let make = || {
-            let (mut units, mut own) = (self.setting.units.clone(), again(self).transpose()?);
-            for unit in units.iter_mut().filter(|it| !it.is_member) {
-                if let Some(file) = again(unit.file()?) {
-                    *unit = Arc::new(Unit::of(Arc::new(file?), false));
-                    own.get_or_insert_with(|| self.copy());
-                }
-            }
-            own.iter_mut()
-                .for_each(|it| it.setting = Arc::new(Setting::new(self.build(), units.clone())));
-            Ok(own.map(Arc::new))
-        };
-        Ok(self.setting.for_apple.get_or_init(make).clone()?.unwrap_or_else(|| self.clone()))
-    }
-
-    /// Whether one of its files is Mach-O, or has one of these functions under Apple's name for it.
-    pub(super) fn is_for_apple(&self, names: &[&str]) -> bool {
-        let is_apples = |program: &Program| names.iter().any(|it| program.is_for_apple(it));
-        matches!(&self.code, Code::Machine(program, _) if is_apples(program))
-            || self.setting.units.iter().any(|it| it.exports.is_macho)
     }
 
     /// A copy, with the same members if it is an archive.

@@ -110,7 +110,7 @@ fn kept_arguments<'m>(module: &Module, call: &'m Call) -> Vec<&'m Value> {
 }
 
 /// What a pointer is an offset from.
-fn base<'f>(function: &'f Function, mut value: &'f Value) -> &'f Value {
+pub(super) fn base<'f>(function: &'f Function, mut value: &'f Value) -> &'f Value {
     // Code that is never reached may have a pointer that is based on itself.
     for _ in 0..16 {
         let Some(Op::Gep { base, .. }) = function.definition(value).map(|it| &it.op) else { break };

@@ -33,6 +33,32 @@ fn users(module: &Module) -> Users {
 }
 
 impl File {
+    /// The internal variables that a function uses and that something it does not lead to may
+    /// write, each with a function that other files can call to have that done.
+    pub fn changers(&self, name: &str) -> Vec<(&str, &str)> {
+        let (Some(module), Some(reach)) = (self.module(), self.reach(&[name])) else {
+            return Vec::new();
+        };
+        let is_own = |name: &str| {
+            module.global(name).is_some_and(|it| !it.constant && !is_external(it.linkage))
+        };
+        let mut found = Vec::new();
+        for function in module.definitions().filter(|it| !reach.contains(&*it.name)) {
+            let insts = function.instructions().map(|it| &it.1.op);
+            let uses = insts.filter(|it| !matches!(it, Op::Load { .. } | Op::Gep { .. }));
+            let bases = uses.flat_map(Op::operands).map(|it| super::escapes::base(function, it));
+            for constant in bases.filter_map(Value::as_constant) {
+                constant.symbols(&mut |variable| {
+                    if reach.contains(variable) && is_own(variable) {
+                        let callers = self.sharers(&[&*function.name].into_iter().collect());
+                        found.extend(callers.first().map(|&it| (variable, it)));
+                    }
+                });
+            }
+        }
+        found
+    }
+
     /// The functions that other files can call and that lead to any of these variables, the nearest first.
     pub fn sharers<'f>(&'f self, variables: &FxHashSet<&'f str>) -> Vec<&'f str> {
         let Some(module) = self.module() else { return Vec::new() };

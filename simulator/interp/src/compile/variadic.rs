@@ -38,6 +38,10 @@ impl Compiler<'_> {
 
     pub fn va_start(&mut self, list: &Value) -> Compiled<()> {
         let area = self.variadic.ok_or_else(|| unsupported("variadic arguments of the entry"))?;
+        let triple = self.environment.module.triple.as_deref().unwrap_or_default();
+        if ["apple", "darwin"].iter().any(|it| triple.contains(it)) {
+            return Err(unsupported("Apple's `va_list`"));
+        }
         let (pointer, accessor) = (self.operand(list)?, self.accessor(list, 8, WRITE));
         let no_offsets = self.computed(Shape::scalar(LaneType::I64), |_| 0);
         let ty = Type::structure(vec![Type::PTR, Type::PTR, Type::PTR, Type::I64]);

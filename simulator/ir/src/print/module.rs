@@ -115,6 +115,45 @@ fn alias(f: &mut Formatter<'_>, alias: &Alias) -> fmt::Result {
     write!(f, " {keyword} {}, {}{}", alias.value_type, alias.target, each(", ", &alias.properties))
 }
 
+impl Function {
+    /// As [`parse_signature`](crate::parse_signature) reads it, and so with no name that needs a
+    /// module: attributes are in place, and a type in one is given by its size.
+    pub fn signature(&self) -> String {
+        let plain = |all: &crate::Attributes| {
+            let size = |name| Some((name, all.type_of(name)?.alloc_size()?.min_bytes));
+            let words = all.iter().map(|it| match size(it.name()) {
+                Some((name, bytes)) => format!(" {name}([{bytes} x i8])"),
+                None => format!(" {it}"),
+            });
+            words.collect::<String>()
+        };
+        let params = self.params.iter().map(|it| {
+            let name = it.name.as_ref().filter(|it| super::names::as_number(it).is_none());
+            let name = name.map_or(String::new(), |it| format!(" %{}", Name(it)));
+            format!("{}{}{name}", it.ty.literal(), plain(&it.attributes))
+        });
+        let (result, params) = (self.return_type.literal(), Vec::from_iter(params).join(", "));
+        let start =
+            format!("{}{}", calling_conv(&self.calling_conv), plain(&self.return_attributes));
+        format!("{start} {result} ({params}){}", plain(&self.attributes)).trim_start().to_owned()
+    }
+}
+
+impl Type {
+    /// With the body of each named struct.
+    fn literal(&self) -> String {
+        match self {
+            Type::Struct(body) => {
+                let fields = (0..).map_while(|at| Some(self.member(at)?.literal()));
+                let [open, close] = if body.packed { ["<{", "}>"] } else { ["{", "}"] };
+                format!("{open}{}{close}", Vec::from_iter(fields).join(", "))
+            }
+            Type::Array { len, elem } => format!("[{len} x {}]", elem.literal()),
+            other => other.to_string(),
+        }
+    }
+}
+
 /// With no newline at the end.
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
