@@ -1,5 +1,7 @@
 //! `--pair`: references and their kernels, by patterns such as `*_c=*_sve`.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use svesim_ir::Function;
 use svesim_load::File;
@@ -144,8 +146,32 @@ pub fn pairs(
     target: &Program,
     patterns: &[impl AsRef<str>],
 ) -> Result<Pairs, Error> {
-    let (source, target, mut all) = (&*source.0, &*target.0, Pairs::default());
-    let is_one_file = std::ptr::eq(source, target);
+    Ok(matched([source, target], patterns)?.1)
+}
+
+/// Also gives the programs that have those pairs. clang leaves out a `static` function that nothing
+/// uses, so a reference that is missing is sought among those.
+fn matched(
+    [source, target]: [&Program; 2],
+    patterns: &[impl AsRef<str>],
+) -> Result<([Program; 2], Pairs), Error> {
+    let found = pairs_of(&source.0, &target.0, patterns);
+    if !found.as_ref().is_ok_and(|it| it.without_reference.is_empty())
+        && let Some(whole) = source.0.with_unused_functions().map(Program)
+    {
+        let other = if Arc::ptr_eq(&source.0, &target.0) { &whole } else { target };
+        let known = found.as_ref().map_or(0, |it| it.pairs.len());
+        if let Some(more) =
+            pairs_of(&whole.0, &other.0, patterns).ok().filter(|it| it.pairs.len() > known)
+        {
+            return Ok(([whole.clone(), other.clone()], more));
+        }
+    }
+    Ok(([source.clone(), target.clone()], found?))
+}
+
+fn pairs_of(source: &File, target: &File, patterns: &[impl AsRef<str>]) -> Result<Pairs, Error> {
+    let (mut all, is_one_file) = (Pairs::default(), std::ptr::eq(source, target));
     for text in patterns.iter().map(AsRef::as_ref) {
         let pattern = Pattern::parse(text)?;
         let [ours, theirs] = &pattern.0;
@@ -283,7 +309,8 @@ pub(super) fn check_patterns(
     if source.0.mir().or(target.0.mir()).is_some() {
         return Err(Error::usage("--pair does not take MIR"));
     }
-    let mut all = pairs(source, target, &options.pairs)?;
+    let ([source, target], mut all) = matched([source, target], &options.pairs)?;
+    let (source, target) = (&source, &target);
     if !options.functions.is_empty() {
         all.narrow([&source.0, &target.0], options)?;
     }

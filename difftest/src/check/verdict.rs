@@ -173,6 +173,8 @@ pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) 
         (0..pair.source.blocks.len()).any(|at| theirs.is_ending(at) && is_missed(0, at));
     let callees = pair.source.blocks.iter().filter_map(|it| pair.source.external_owner(it));
     let callees: BTreeSet<_> = callees.filter(|it| checked_apart(it)).collect();
+    // Both sides have one definition of these.
+    let is_shared = |it| target.file.has_borrowed(it) || pair.source.file.has_borrowed(it);
     let is_protected = pair.source.functions().iter().any(|(_, function)| {
         ["ssp", "sspstrong", "sspreq"].iter().any(|it| function.attributes.has(it))
     });
@@ -181,7 +183,7 @@ pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) 
             // Unknown callees commit lazy saves, but those in the file may never do so.
             || *missed && pair.source.sme.is_stated && target.calls_in(at, "__arm_tpidr2_restore")
             || all.iter().any(|it| it.evidence.excluded.contains(&at))
-            || target.external_owner(&target.blocks[at]).is_some_and(|it| callees.contains(it));
+            || (target.external_owner(&target.blocks[at])).is_some_and(|it| callees.contains(it) || is_shared(it));
         *missed &=
             !(is_excluded || graph.is_ending(at) && (has_idle_check || !target.may_end_in(at)));
     }

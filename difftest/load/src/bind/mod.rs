@@ -20,6 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use closure::Closure;
+use recompile::HANDLER_NAME;
 pub(crate) use setting::Setting;
 use svesim_tools::Error;
 use table::Table;
@@ -109,6 +110,10 @@ impl<'a> Pool<'a> {
         let mut closure = Closure::new(is_machine);
         whole.map(|unit| closure.take(self, unit, None)).transpose()?;
         roots.iter().try_for_each(|&(unit, name)| closure.take(self, unit, Some(name)))?;
+        let guarded = closure.ir.iter().find(|it| is_machine && recompile::is_guarded(it.1));
+        if let Some(home) = guarded.map(|it| self.find(it.0, HANDLER_NAME)).transpose()?.flatten() {
+            closure.take(self, home, Some(HANDLER_NAME))?;
+        }
         Ok(closure)
     }
 

@@ -17,6 +17,8 @@ const APPLE: &str = "--target=arm64-apple-macos11 -D_FORTIFY_SOURCE=0";
 const GUARDS: &str = "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,array-bounds,\
     bool,enum,builtin,unreachable,return,vla-bound,alignment -fsanitize-trap=all \
     -ftrap-function=undefined.behaviour";
+/// The checks name it only in an attribute.
+pub(super) const HANDLER_NAME: &str = "undefined.behaviour";
 /// A trap would be an outcome for the target to match, but a fault makes the trial invalid.
 const HANDLER: &str = "define void @undefined.behaviour() {
   store volatile i8 0, ptr @undefined.behaviour
@@ -64,6 +66,12 @@ impl File {
         let is_apples = |program: &Program| names.iter().any(|it| program.is_for_apple(it));
         matches!(&self.code, Code::Machine(program, _) if is_apples(program))
             || self.setting.units.iter().any(|it| it.exports.is_macho)
+    }
+
+    /// With even the functions that nothing uses. `None` if it has no C, or they cannot be compiled.
+    pub fn with_unused_functions(&self) -> Option<Arc<Self>> {
+        let make = || self.recompiled("-femit-all-decls", |_| true, None);
+        self.setting.with_unused.get_or_init(make).clone().ok()?
     }
 
     /// With checks that show the undefined behaviour of its integers even in machine code.

@@ -26,6 +26,7 @@ pub(crate) struct Setting {
     functions: OnceLock<Vec<Named>>,
     pub(super) for_apple: Recompiled,
     pub(super) guarded: Recompiled,
+    pub(super) with_unused: Recompiled,
     /// The machine code for each module that has been wanted, since many pairs need one table.
     compiled: Mutex<FxHashMap<String, Compiled>>,
 }
