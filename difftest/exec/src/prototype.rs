@@ -211,7 +211,7 @@ impl Prototype {
             names
         });
         Some(Self {
-            fixed_args: call.fixed_args.map(|it| it as usize),
+            fixed_args: call.fixed_args,
             is_pure,
             is_loose: is_known || promises_more,
             is_movable: conduct.other & WRITE == 0

@@ -2,8 +2,13 @@
 
 mod escapes;
 mod facts;
+pub(crate) mod joined;
+mod lookup;
+pub(crate) mod lowered;
+pub(crate) mod setting;
 mod sharers;
 mod structors;
+pub(crate) mod unit;
 
 pub use structors::Structors;
 
@@ -15,9 +20,10 @@ use svesim_machine::{AsmErrorKind, Executable};
 use svesim_memory::STATIC_BASE;
 use svesim_tools::{Build, Error, ErrorKind, Recipe, Translation, files, frontend};
 
-use crate::bind::{Setting, Unit};
+use self::joined::Joined;
+use self::setting::Setting;
+use self::unit::Unit;
 use crate::code::{Code, import_addresses};
-use crate::joined::Joined;
 use crate::origin::Origin;
 use crate::pasted;
 use crate::text::{self, Language};
@@ -95,7 +101,7 @@ impl File {
     }
 
     pub(crate) fn compiled(source: Translation) -> Result<Self, Error> {
-        let (path, ir) = (source.path.to_string_lossy(), frontend::compile(&source)?);
+        let (path, ir) = (source.path.to_string_lossy(), source.compile()?);
         let file =
             Self::from_bytes(&format!("<IR of {path}>"), Origin::Path(path.to_string()), &ir)?;
         Ok(Self { translation: Some(Arc::new(source)), ..file })

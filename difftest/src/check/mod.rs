@@ -26,7 +26,7 @@ pub(crate) mod verdict;
 pub(crate) use attempt::{Attempt, surviving};
 pub use pairs::check_pairs;
 pub use patterns::{Pairs, pairs};
-pub(crate) use patterns::{check_one_pair, header_of_pair};
+pub(crate) use patterns::{check_one_pair, header_of_pair, matched};
 pub(crate) use plan::{Obstacle, Plan};
 pub use stages::check_passes;
 

@@ -151,7 +151,7 @@ pub fn pairs(
 
 /// Also gives the programs that have those pairs. clang leaves out a `static` function that nothing
 /// uses, so a reference that is missing is sought among those.
-fn matched(
+pub(crate) fn matched(
     [source, target]: [&Program; 2],
     patterns: &[impl AsRef<str>],
 ) -> Result<([Program; 2], Pairs), Error> {

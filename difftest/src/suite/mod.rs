@@ -10,7 +10,7 @@ use svesim_inputs::contract::{Clause, Clauses, Flag};
 use svesim_load::names::Named;
 use svesim_tools::{Build, Error, ErrorKind};
 
-use crate::check::{Pairs, check_one_pair, header_of_pair, pairs};
+use crate::check::{Pairs, check_one_pair, header_of_pair, matched};
 use crate::options::Options;
 use crate::program::Program;
 use crate::report::{FunctionReport, NamedValue, SuiteCheck, SuiteReport, Verdict};
@@ -76,7 +76,8 @@ impl<'a> Suite<'a> {
                 [&table.pair, &self.file.top.pair].into_iter().find(|it| !it.0.is_empty());
             let patterns = patterns
                 .map_or(vec!["*=*"], |all| all.0.iter().map(|it| &**it.get_ref()).collect());
-            Ok(Opened { table, pairs: pairs(&programs[0], &programs[1], &patterns)?, programs })
+            let (programs, pairs) = matched(programs.each_ref(), &patterns)?;
+            Ok(Opened { table, pairs, programs })
         };
         self.file.top.check.iter().map(|it| it.get_ref()).zip(sides).map(open).collect()
     }

@@ -31,7 +31,7 @@ fn other_files_are_refused_by_name() {
         (&[(18, 62)][..], ErrorKind::Malformed, "for x86, not AArch64"),
         (&[(4, 1)], ErrorKind::Unsupported, "ILP32"),
         (&[(5, 2), (18, 0), (19, 183)], ErrorKind::Unsupported, "big-endian"),
-        (&[(0, 0xcf), (1, 0xfa), (2, 0xed), (3, 0xfe)], ErrorKind::Unsupported, "Mach-O"),
+        (&[(0, 0xcf), (1, 0xfa), (2, 0xed), (3, 0xfe)], ErrorKind::Malformed, "Mach-O file is for"),
     ] {
         let mut bytes = small();
         edits.iter().for_each(|&(at, byte)| bytes[at] = byte);

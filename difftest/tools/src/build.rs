@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::{cflags, database, driver, frontend};
+use crate::language::Language;
+use crate::{cflags, database, driver};
 
 /// How a file is compiled, and what it is linked with. Start from `Build::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,7 +48,7 @@ impl Build {
         let (architecture, mut flags): (Vec<_>, Vec<_>) =
             listed.transpose()?.into_iter().flatten().partition(cflags::Flag::is_architecture);
         flags.extend(own);
-        let language = frontend::Language::of(path, &flags);
+        let language = Language::of(path, &flags);
         flags.retain(|it| it.suits(language));
         let is_listed =
             !architecture.is_empty() && !flags.iter().any(cflags::Flag::is_architecture);
@@ -88,7 +89,7 @@ impl Recipe {
         match is_told {
             true => all.push(flags),
             false => {
-                all.extend(ours.iter().map(|it| [frontend::words(it), flags.clone()].concat()))
+                all.extend(ours.iter().map(|it| [vec![it.to_string()], flags.clone()].concat()))
             }
         }
         all.dedup();

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use crate::error::Error;
 use crate::files;
-use crate::frontend::Language;
 
 /// Their value is a path, which may be joined to them. Longer names come before their prefixes.
 const WITH_PATH: &str = "-I -F -isystem -iquote -idirafter -isysroot -include-pch -include -imacros \
@@ -69,19 +68,6 @@ impl Flag {
     pub fn macro_name(&self) -> Option<&str> {
         let value = self.value.as_ref().filter(|_| self.is_among("-D -U"))?;
         value.split(['=', '(']).next()
-    }
-
-    /// One list of flags serves all the files of a check, so each takes what is for its language.
-    pub(crate) fn suits(&self, language: Option<Language>) -> bool {
-        let standard = self.name.trim_start_matches('-').strip_prefix("std=");
-        let is_cpp = language == Some(Language::Cpp);
-        match standard {
-            Some(standard) => language.is_some() && standard.contains("++") == is_cpp,
-            None if self.name == "-x" => {
-                language.is_some_and(|it| self.value == Some(it.name().into()))
-            }
-            None => is_cpp || !self.is_among("-stdlib=*"),
-        }
     }
 
     /// With a path that held in `folder` made to hold here.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::cflags::{self, Flag};
 use crate::error::{Error, ErrorKind};
 use crate::files;
-use crate::frontend::Language;
+use crate::language::Language;
 
 const FILE: &str = "compile_commands.json";
 

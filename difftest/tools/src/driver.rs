@@ -1,7 +1,7 @@
 //! Which of LLVM's programs, or which C compiler, a command runs.
 
 use crate::cflags;
-use crate::frontend::Language;
+use crate::language::Language;
 
 /// The words that may name a program: those before the first option, or any after a known wrapper.
 fn programs(words: &[String]) -> impl Iterator<Item = &String> {

@@ -2,23 +2,23 @@
 //! assembly from IR, where that must be linked with machine code.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use encoding_rs::Encoding;
 
 use crate::build::Recipe;
-use crate::cflags::{self, Flag};
+use crate::cflags;
 use crate::error::{Error, ErrorKind};
+use crate::language::Language;
 use crate::process::{self, Ending};
-use crate::translation::Translation;
 
 const LIMIT: Duration = Duration::from_secs(120);
 
 /// A reference is not optimised, since the optimiser may be what is in question. It has the
 /// attributes of `-O2`, so that a `--with` command does optimise it.
-const UNOPTIMISED: &str = "-O2 -Xclang -disable-llvm-passes -S -o -";
+pub(crate) const UNOPTIMISED: &str = "-O2 -Xclang -disable-llvm-passes -S -o -";
 const TRIPLE: &str = "aarch64-linux-gnu";
 /// The source's features bound the target's, so they are as wide as this clang can name.
 const ARCHITECTURES: [&str; 3] = [
@@ -30,34 +30,6 @@ const ARCHITECTURES: [&str; 3] = [
 
 pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    C,
-    Cpp,
-}
-
-impl Language {
-    /// By the name of a file, unless `-x` says that C is C++ or the reverse.
-    pub fn of(path: &Path, flags: &[Flag]) -> Option<Self> {
-        let own = match path.extension()?.to_str()? {
-            "c" => Self::C,
-            "cc" | "cp" | "cpp" | "cxx" | "c++" | "C" | "CC" | "CPP" | "CXX" | "C++" => Self::Cpp,
-            _ => return None,
-        };
-        let mut given = flags.iter().rev().filter(|it| it.name == "-x");
-        Some(given.find_map(|it| Self::named(it.value.as_ref()?)).unwrap_or(own))
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::C, Self::Cpp].into_iter().find(|it| it.name() == name)
-    }
-
-    /// As `-x` takes it.
-    pub fn name(self) -> &'static str {
-        if self == Self::C { "c" } else { "c++" }
-    }
 }
 
 /// Whether it is named as C or C++ is.
@@ -90,7 +62,7 @@ pub fn hand_over(path: &Path, bytes: &[u8]) -> (Vec<String>, Vec<u8>) {
     }
 }
 
-pub(crate) fn words(line: &str) -> Vec<String> {
+fn words(line: &str) -> Vec<String> {
     line.split(' ').map(str::to_owned).collect()
 }
 
@@ -130,12 +102,16 @@ fn header_choices(recipe: &Recipe, language: Language) -> Vec<Vec<String>> {
 }
 
 /// What clang prints for a file, given the `last` flags.
-fn translate(source: &Translation, last: &str) -> Result<Vec<u8>, Error> {
-    let Translation { path, bytes, recipe, .. } = source;
+pub(crate) fn translate(
+    path: &Path,
+    bytes: &[u8],
+    recipe: &Recipe,
+    last: &str,
+) -> Result<Vec<u8>, Error> {
     let all = cflags::parse(&[&recipe.flags[..], &recipe.of_command[1]].concat());
     let language = Language::of(path, &all).unwrap_or(Language::C);
     let (file, input) = hand_over(path, bytes);
-    let first = vec![format!("--target={TRIPLE}")];
+    let first = [format!("--target={TRIPLE}")];
     let last = [words(last), words("-x"), words(language.name()), file].concat();
     let (headers, mut commands) = (header_choices(recipe, language), Vec::new());
     for flags in recipe.attempts(&ARCHITECTURES) {
@@ -144,19 +120,6 @@ fn translate(source: &Translation, last: &str) -> Result<Vec<u8>, Error> {
     let what = format!("this is {}", language.name().to_uppercase());
     first_output("clang", &commands, &input)
         .map_err(|why| why.into_error(&path.to_string_lossy(), &what))
-}
-
-pub fn compile(source: &Translation) -> Result<Vec<u8>, Error> {
-    translate(source, &format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names"))
-}
-
-/// The files that it includes, but for the system's.
-pub(crate) fn headers(source: &Translation) -> Result<Vec<PathBuf>, Error> {
-    let rule = String::from_utf8_lossy(&translate(source, "-O2 -MM -MT _")?).replace("\\\n", " ");
-    // Make's escapes, with a stand-in for a space that is part of a name.
-    let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let names = rule.split_ascii_whitespace().skip(1).filter(|it| *it != "-");
-    Ok(names.map(|it| it.replace('\0', " ").into()).collect())
 }
 
 /// The assembly for a module. No pass of the optimiser runs.

@@ -9,6 +9,7 @@ mod error;
 pub mod files;
 mod flags;
 pub mod frontend;
+mod language;
 mod lock;
 pub mod process;
 mod translation;

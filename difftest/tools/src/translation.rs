@@ -11,7 +11,8 @@ use crate::build::Recipe;
 use crate::cflags::{self, Flag};
 use crate::driver;
 use crate::error::{Error, ErrorKind};
-use crate::frontend::{self, Language};
+use crate::frontend::{self, UNOPTIMISED};
+use crate::language::Language;
 use crate::{database, files};
 
 #[derive(Debug)]
@@ -39,8 +40,26 @@ impl Translation {
         Self { path: path.to_owned(), bytes: bytes.to_vec(), recipe, _folder: None }
     }
 
-    pub fn language(&self) -> Language {
+    fn language(&self) -> Language {
         Language::of(&self.path, &cflags::parse(&self.recipe.flags)).unwrap_or(Language::C)
+    }
+
+    fn translate(&self, last: &str) -> Result<Vec<u8>, Error> {
+        frontend::translate(&self.path, &self.bytes, &self.recipe, last)
+    }
+
+    /// Its IR, as a reference.
+    pub fn compile(&self) -> Result<Vec<u8>, Error> {
+        self.translate(&format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names"))
+    }
+
+    /// The files that it includes, but for the system's.
+    fn headers(&self) -> Result<Vec<PathBuf>, Error> {
+        let rule = String::from_utf8_lossy(&self.translate("-O2 -MM -MT _")?).replace("\\\n", " ");
+        // Make's escapes, with a stand-in for a space that is part of a name.
+        let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+        let names = rule.split_ascii_whitespace().skip(1).filter(|it| *it != "-");
+        Ok(names.map(|it| it.replace('\0', " ").into()).collect())
     }
 
     /// A C compiler's command, with our flags before its own so that those win.
@@ -75,7 +94,7 @@ impl Translation {
     /// With the headers that clang finds for it, and the flags that bear on its meaning.
     pub fn pack(&self) -> Result<Packed, Error> {
         let real = |path: &Path| path.canonicalize().map_err(|error| Error::io(path, error));
-        let headers = frontend::headers(self)?;
+        let headers = self.headers()?;
         let headers = headers.iter().map(|it| real(it)).collect::<Result<Vec<_>, _>>()?;
         let file =
             real(files::folder_of(&self.path))?.join(self.path.file_name().unwrap_or_default());

@@ -11,8 +11,8 @@ use super::splice::{Spliced, splice};
 use super::{Pool, Taken};
 use crate::code::Code;
 use crate::file::File;
-use crate::joined::Joined;
-use crate::lowered::Lowered;
+use crate::file::joined::Joined;
+use crate::file::lowered::Lowered;
 
 fn parse(file: &File, spliced: &Spliced) -> Result<Module, Error> {
     svesim_ir::parse(&spliced.text).map_err(|error| {

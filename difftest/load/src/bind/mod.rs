@@ -11,22 +11,19 @@ mod closure;
 mod data;
 mod join;
 mod recompile;
-mod setting;
 mod splice;
 mod table;
-mod unit;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use closure::Closure;
 use recompile::HANDLER_NAME;
-pub(crate) use setting::Setting;
 use svesim_tools::Error;
 use table::Table;
-pub(crate) use unit::{Exports, Outline, Unit};
 
 use crate::file::File;
+use crate::file::unit::Unit;
 
 /// What a side is wanted for.
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use svesim_machine::Program;
 use svesim_tools::{Error, Translation};
 
-use super::setting::Setting;
-use super::unit::Unit;
 use crate::code::Code;
 use crate::file::File;
+use crate::file::setting::Setting;
+use crate::file::unit::Unit;
 use crate::origin::Origin;
 
 /// Apple's headers would otherwise call checked copies of `memcpy` and its like.

@@ -8,9 +8,9 @@ use svesim_ir::outline::{Entity, Namespace, spelling};
 
 use super::Pool;
 use super::closure::{Closure, Item};
-use super::unit::Outline;
 use crate::file::File;
-use crate::joined::Stretch;
+use crate::file::joined::Stretch;
+use crate::file::unit::Outline;
 
 #[derive(Default)]
 pub(super) struct Spliced {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use svesim_tools::{Error, ErrorKind};
 
-use super::unit::Unit;
+use crate::file::unit::Unit;
 
 pub(super) struct Table<'a> {
     units: &'a [&'a Unit],

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use svesim_ir::{ConstKind, Linkage, Metadata, Module, Op};
 use svesim_machine::{Branch, Executable};
 
+use super::unit::{Exports, Outline};
 use super::{Code, File, Structors, escapes, is_external};
-use crate::bind::{Exports, Outline};
 
 #[derive(Default)]
 pub(super) struct Facts {

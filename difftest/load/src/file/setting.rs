@@ -24,9 +24,9 @@ pub(crate) struct Setting {
     /// It needs nothing more: it was saved in a finding, or has been bound.
     pub is_closed: bool,
     functions: OnceLock<Vec<Named>>,
-    pub(super) for_apple: Recompiled,
-    pub(super) guarded: Recompiled,
-    pub(super) with_unused: Recompiled,
+    pub for_apple: Recompiled,
+    pub guarded: Recompiled,
+    pub with_unused: Recompiled,
     /// The machine code for each module that has been wanted, since many pairs need one table.
     compiled: Mutex<FxHashMap<String, Compiled>>,
 }
@@ -40,12 +40,7 @@ impl Setting {
         Self { is_closed: true, ..Self::new(build, Vec::new()) }
     }
 
-    pub(super) fn compile(
-        &self,
-        name: &str,
-        ir: &str,
-        triple: Option<&str>,
-    ) -> Result<Arc<File>, Error> {
+    pub fn compile(&self, name: &str, ir: &str, triple: Option<&str>) -> Result<Arc<File>, Error> {
         let mut all = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = all.entry(ir.to_owned()).or_default().clone();
         drop(all);

@@ -22,7 +22,7 @@ pub(crate) struct Joined {
     pub pulled: FxHashSet<String>,
     /// Those of them that come from the other side's files.
     pub borrowed: FxHashSet<String>,
-    pub lowered: Option<crate::lowered::Lowered>,
+    pub lowered: Option<super::lowered::Lowered>,
 }
 
 /// Lines that follow each other in one of the user's files.
