@@ -8,11 +8,11 @@ use svesim_interp::{Leaf, Reading, SLICE, shadow};
 use svesim_lanes::{Bits, ElementSize, Host, Predicate, junk};
 use svesim_machine::{Branch, Concrete, Coverage, Cpu, Operation, Options, SP, Stopped, system};
 use svesim_meaning::State;
-use svesim_memory::{Access, Cause, Ending, Memory, Stop, Transfer};
+use svesim_memory::{Access, Cause, Ending, Fault, Memory, Stop, Transfer};
 
 use super::InlineAssembly;
 use super::operands::{Kind, Operand};
-use super::registers::{Register, Registers};
+use super::registers::{Bank, Register, Registers};
 use super::unknown::Unknown;
 use super::watch::{self, Watch};
 
@@ -43,7 +43,8 @@ impl Routine for InlineAssembly {
             Run { assembly: self, cpu, coverage, around, stack, unknown: None, watch: None };
         let result = run.whole().map_err(|(stop, pc)| {
             run.around.choices.usage.assembly_line = self.code.line(pc);
-            self.placed(stop, pc)
+            let is_source = run.around.choices.marks_open();
+            self.placed(self.junk_address(&stop).filter(|_| is_source).unwrap_or(stop), pc)
         });
         if !run.stack.is_empty() {
             run.around.memory.release(run.around.stack);
@@ -54,6 +55,19 @@ impl Routine for InlineAssembly {
 }
 
 impl InlineAssembly {
+    /// A wild access of a source would only make its trial invalid, and so hide the statement's fault.
+    fn junk_address(&self, stop: &Stop) -> Option<Stop> {
+        let Stop::Fault(Fault { cause: Cause::OutOfBounds, address, .. }) = *stop else {
+            return None;
+        };
+        let is_read_whole = |it: &Operand| matches!(it.home(), Some((Bank::X, n)) if it.is_read() && self.junk.meets(Registers::high_half(n)));
+        let at = self.operands.iter().position(is_read_whole).filter(|_| address >> 48 != 0)?;
+        let (bits, at) = (self.operands[at].layout.bits(), self.operands[at].tie.unwrap_or(at));
+        Some(Stop::Undeclared(format!(
+            "reads all 64 bits of its {bits}-bit operand ${at}, and accesses a wild address"
+        )))
+    }
+
     /// Adds the line to a stop that is in words.
     fn placed(&self, stop: Stop, pc: u64) -> Stop {
         let place = self.code.mention(pc);
