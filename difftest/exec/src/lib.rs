@@ -33,6 +33,7 @@ pub mod shared_za;
 pub mod show;
 pub mod signature;
 mod spot;
+mod stored_floats;
 mod trail;
 pub mod ulp;
 mod variables;

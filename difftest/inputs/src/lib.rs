@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod contract;
+mod dice;
 mod mend;
 mod pattern;
 mod region;
@@ -9,8 +10,9 @@ mod sampler;
 mod shrink;
 mod trial;
 
+pub use dice::{Dice, Temper};
 pub use pattern::Pattern;
 pub use region::Region;
-pub use sampler::{Dice, Freedoms, Ranges, Sampler, Temper, home};
+pub use sampler::{Freedoms, Ranges, Sampler};
 pub use shrink::{Oracle, shrink};
-pub use trial::{Trial, Zeros};
+pub use trial::{Trial, Zeros, home};

@@ -13,8 +13,7 @@ use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_memory::InitialBytes;
 
 use crate::arguments::Known;
-use crate::sampler::home;
-use crate::trial::{Trial, Zeros};
+use crate::trial::{Trial, Zeros, home};
 
 const MOST_ATTEMPTS: u32 = 1500;
 

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use svesim_exec::signature::ParamLeaf;
 use svesim_exec::{Deed, Site, World};
 use svesim_interp::{Choices, LaneType, Leaf};
+use svesim_lanes::junk;
 use svesim_lanes::vector::from_bytes;
-use svesim_memory::{Content, Filler, InitialBytes, Owner};
+use svesim_memory::{Content, Filler, InitialBytes, Owner, input_slot};
 
 #[derive(Clone)]
 pub struct Trial {
@@ -25,6 +27,14 @@ pub struct Trial {
     pub choices: Choices,
     /// It has a length so large that the source will return soon or not at all.
     pub long_shot: bool,
+}
+
+/// A well-aligned address in a pointer's own object. The objects lie at uneven distances, so that
+/// no round offset leads from one to another.
+pub fn home(leaf: &ParamLeaf) -> u64 {
+    let index = leaf.input.unwrap_or(0);
+    let slot = input_slot(index);
+    slot.start.midpoint(slot.end) + (junk::word(0, index as u64) >> 48 << 20)
 }
 
 /// The filler of a trial that no longer depends on the sampler.

@@ -102,7 +102,10 @@ fn bound(
     options: &Options,
 ) -> Result<[Arc<File>; 2], Error> {
     let (names, is_whole) = (options.wanted_functions(source), options.pairs.is_empty());
-    let ours = Wanted { names: &names, is_whole };
+    let clauses = options.clauses()?;
+    let tables = clauses.globals().map(|it| source.variable_named(it).unwrap_or(it));
+    let ours = Vec::from_iter(names.iter().copied().chain(tables));
+    let ours = Wanted { names: &ours, is_whole };
     let Some(target) = target else {
         return bind_alone(source, ours).map(|it| [it.clone(), it]);
     };

@@ -301,23 +301,14 @@ impl Binder<'_> {
         }
     }
 
-    /// Of a global that the source defines, by its own name or its last in C++.
+    /// Of a global that the source defines.
     fn bytes_of(&self, name: &str) -> Result<Vec<u8>, String> {
-        let (side, mangled) = (self.source.side, format!("{}{name}", name.len()));
-        let regions = || side.regions.iter().map(|it| (it.name.trim_start_matches('@'), it));
-        let is_mangled =
-            |it: &str| it.starts_with("_Z") && it.trim_end_matches('E').ends_with(&mangled);
-        let region =
-            regions().find(|it| it.0 == name).or_else(|| regions().find(|it| is_mangled(it.0)));
-        let is_declared = |symbol| {
-            self.source
-                .file
-                .module()
-                .and_then(|it| it.global(symbol))
-                .is_some_and(|it| it.initializer.is_none())
-        };
-        let Some((_, region)) = region.filter(|it| !is_declared(it.0)) else {
-            return Err(format!("{} defines no global {name}", self.source.file.name));
+        let file = self.source.file;
+        let symbol = if file.module().is_some() { file.variable_named(name) } else { Some(name) };
+        let mut regions = self.source.side.regions.iter();
+        let Some(region) = regions.find(|it| Some(it.name.trim_start_matches('@')) == symbol)
+        else {
+            return Err(format!("{} defines no global {name}", file.name));
         };
         let mut bytes = region.bytes.clone();
         bytes.resize((region.addresses.end - region.addresses.start) as usize, 0);

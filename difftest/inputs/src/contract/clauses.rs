@@ -41,6 +41,16 @@ pub struct Clauses {
     pub ulp: Option<f64>,
 }
 
+impl Clauses {
+    /// Those that a pointer is said to lead to.
+    pub fn globals(&self) -> impl Iterator<Item = &str> {
+        let lists = self.all.iter().filter_map(|it| {
+            if let Statement::Contents(it) = &it.statement { Some(it) } else { None }
+        });
+        lists.flatten().map(|it| &*it.0)
+    }
+}
+
 fn error(flag: Flag, text: &str, (at, what): Flaw) -> Error {
     let column = text.get(..at).map_or(0, |it| it.chars().count());
     Error::at(ErrorKind::Usage, (flag.option(), text), (1, column as u32 + 1), what)

@@ -2,7 +2,8 @@
 
 use svesim_memory::{Link, PAGE_BYTES};
 
-use super::values::{Dice, Palette};
+use super::values::Palette;
+use crate::Dice;
 
 /// How far before an edge a pointer lies: so far that a loop over a likely length gets there.
 fn distance(dice: &mut Dice, palette: &Palette, align: u64) -> u64 {

@@ -3,7 +3,7 @@
 //! No one set of values suits every operation, so a trial has a theme, which most of its vectors and
 //! objects follow.
 
-use super::values::Dice;
+use crate::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {

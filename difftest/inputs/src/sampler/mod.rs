@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use contents::{Contents, Untyped};
 use exact::Theme;
-pub use pointers::{PointerPlaces, Ranges, home};
+pub use pointers::{PointerPlaces, Ranges};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use svesim_analysis::preconditions::Preconditions;
@@ -27,13 +27,12 @@ use svesim_lanes::vector::{low_mask, sign_extend};
 use svesim_lanes::{Counter, ElementSize};
 use svesim_memory::first_fault::Lengths;
 use svesim_memory::{Content, InitialBytes, Input};
-pub use values::{Dice, Temper};
 use values::{Floats, Outlier, Palette, Straddle, Style};
 
-use crate::Pattern;
 use crate::arguments::Known;
 use crate::contract::Contract;
 use crate::trial::Trial;
+use crate::{Dice, Pattern, Temper, home};
 use svesim_exec::World;
 use svesim_exec::signature::{ParamLeaf, Signature};
 

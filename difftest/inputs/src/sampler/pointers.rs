@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use svesim_interp::{Form, Leaf};
 use svesim_lanes::junk;
-use svesim_memory::{Link, Owner, input_slot};
+use svesim_memory::{Link, Owner};
 
-use super::values::{Dice, Palette};
-use super::{Draw, Temper, edges};
+use super::values::Palette;
+use super::{Draw, edges};
+use crate::{Dice, Temper, home};
 use svesim_exec::signature::ParamLeaf;
 
 /// Pointers that lie in one object, in order, as the start and end of a range do.
@@ -69,14 +70,6 @@ impl PointerPlaces {
             _ => offsets.contains(&offset),
         })
     }
-}
-
-/// A well-aligned address in a pointer's own object. The objects lie at uneven distances, so that
-/// no round offset leads from one to another.
-pub fn home(leaf: &ParamLeaf) -> u64 {
-    let index = leaf.input.unwrap_or(0);
-    let slot = input_slot(index);
-    slot.start.midpoint(slot.end) + (junk::word(0, index as u64) >> 48 << 20)
 }
 
 /// A number that tells one object of a trial from another.

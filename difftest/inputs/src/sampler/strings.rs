@@ -7,7 +7,8 @@ use svesim_lanes::vector::low_mask;
 use svesim_memory::{Content, Filler, Owner, slot_of};
 
 use super::Sampler;
-use super::values::{Dice, Palette};
+use super::values::Palette;
+use crate::Dice;
 
 struct Text {
     input: usize,

@@ -28,7 +28,7 @@ use crate::file::unit::Unit;
 /// What a side is wanted for.
 #[derive(Clone, Copy)]
 pub struct Wanted<'a> {
-    /// Functions, which may be in any of its files.
+    /// Functions and variables, which may be in any of its files.
     pub names: &'a [&'a str],
     /// Whether the rest of its own file is wanted too.
     pub is_whole: bool,
@@ -89,7 +89,11 @@ impl<'a> Pool<'a> {
         for &name in wanted.names {
             let file = self.file(main)?;
             let is_exported = self.units[main].exports.defined.iter().any(|it| it.name == name);
-            let home = match file.defines(name) && !is_exported {
+            let is_own = file.defines(name)
+                || file
+                    .module()
+                    .is_some_and(|it| it.global(name).is_some_and(|it| it.initializer.is_some()));
+            let home = match is_own && !is_exported {
                 true => Some(main),
                 false => self.tables[side].find(name)?,
             };

@@ -10,6 +10,14 @@ use crate::names::{Named, demangled, listed, squeezed};
 use crate::pasted;
 
 impl File {
+    /// The symbol of a variable that its IR defines, given its name in C or C++.
+    pub fn variable_named(&self, wanted: &str) -> Option<&str> {
+        let defined = self.module()?.globals.iter().filter(|it| it.initializer.is_some());
+        let fits = defined
+            .filter_map(|it| Some((Named::new(&it.name, false).distance(wanted)?, &*it.name)));
+        fits.min().map(|it| it.1)
+    }
+
     /// Assembly whose names are demangled, with the symbols that the IR of `other` has for them.
     pub fn with_symbols_of(self: &Arc<Self>, other: &Self) -> Result<Arc<Self>, Error> {
         let Some(text) = self.text_with_symbols_of(other) else { return Ok(self.clone()) };
