@@ -188,7 +188,15 @@ impl<'a> Body<'a> {
             match name.filter(|_| !is_intrinsic).and_then(|it| module.function(it)) {
                 // An intrinsic's attributes are LLVM's own, whatever is written.
                 None if is_intrinsic => {}
-                Some(callee) if !callee.is_declaration() => body.rest.call(call),
+                Some(callee) if !callee.is_declaration() => {
+                    let mut marks = Marks::default();
+                    marks.call(call);
+                    // The callee has been run in the mode and with the ZA that it states itself.
+                    marks.0.retain(|it| {
+                        !(it.name.starts_with("aarch64_") && callee.attributes.has(it.name))
+                    });
+                    body.rest.0.append(&mut marks.0);
+                }
                 callee => {
                     let marks = body.callees.entry(name).or_default();
                     marks.call(call);
