@@ -13,6 +13,7 @@ mod export;
 mod fast_math;
 mod frontends;
 mod fuzz;
+mod guide;
 mod html;
 mod layers;
 mod legalize;
