@@ -254,13 +254,27 @@ impl Plan<'_> {
         lengths: &[VectorLength],
     ) -> FunctionReport {
         if report.verdict == Verdict::Differ && self.wants_remedies() {
-            let remedy = self.remedy(&report, lengths).map(|it| it.added_to(&Options::default()));
-            report.would_agree_with = remedy.map_or(Vec::new(), |it| it.contract_words());
+            let first = self.remedy(&report, Remedy::default(), lengths);
+            // What padding mends, a multiple often does too, and either may be what callers promise.
+            let padded = first.as_ref().filter(|it| !it.paddings.is_empty());
+            let unpadded = padded.map(|it| Remedy {
+                paddings: BTreeMap::new(),
+                has_padding_failed: true,
+                ..it.clone()
+            });
+            let second = unpadded.and_then(|it| self.remedy(&report, it, lengths));
+            let options = |it: Remedy| it.added_to(&Options::default()).contract_words().join(" ");
+            report.would_agree_with = first.into_iter().chain(second).map(options).collect();
         }
         report
     }
 
-    fn remedy(&self, report: &FunctionReport, lengths: &[VectorLength]) -> Option<Remedy> {
+    fn remedy(
+        &self,
+        report: &FunctionReport,
+        mut remedy: Remedy,
+        lengths: &[VectorLength],
+    ) -> Option<Remedy> {
         let mut checks = 0..MOST_CHECKS;
         let mut check = |remedy: &Remedy| {
             let options = Options { dump_smt: None, ..remedy.added_to(self.options) };
@@ -271,7 +285,7 @@ impl Plan<'_> {
                 |plan: &Plan| plan.function(&report.name, lengths, true, &mut Vec::new());
             plan.in_time(|plan| Ok(plan.in_other_places(function(plan)?, true))).ok()
         };
-        let (mut remedy, mut last) = (Remedy::default(), report.clone());
+        let mut last = if remedy.has_padding_failed { check(&remedy)? } else { report.clone() };
         while last.verdict != Verdict::Agree {
             remedy.grow(&last.counterexample.as_ref()?.clues, self.options)?;
             last = check(&remedy)?;

@@ -15,8 +15,8 @@ impl FunctionReport {
                 ),
                 None => format!("worst error: {} ulp", it.ulp),
             });
-        let remedy = (!self.would_agree_with.is_empty())
-            .then(|| format!("help: it would agree with {}", self.would_agree_with.join(" ")));
+        let remedy =
+            self.would_agree_with.iter().map(|it| format!("help: it would agree with {it}"));
         contract.into_iter().chain(worst).chain(remedy).collect()
     }
 }

@@ -115,7 +115,7 @@ pub struct FunctionReport {
     /// Only under `--ulp`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_error: Option<WorstError>,
-    /// If it differs, further options with which it has agreed, each as it would be typed.
+    /// If it differs, each set of further options with which it has agreed, as it would be typed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub would_agree_with: Vec<String>,
     /// Empty if no trial could be made.

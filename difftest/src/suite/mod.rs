@@ -185,7 +185,13 @@ impl<'a> Suite<'a> {
 
         let entry = |(table, [source, target]): (&Table, &[(PathBuf, Build); 2])| {
             let [source, target] = [source, target].map(|it| it.0.display().to_string());
-            let name = table.name.as_ref().map_or(target.clone(), |it| it.get_ref().clone());
+            let written =
+                Vec::from_iter(table.name.iter().chain(&table.target.0).map(|it| &**it.get_ref()));
+            let name = match &written[..] {
+                [] => target.clone(),
+                [own, ..] if table.name.is_some() => own.to_string(),
+                targets => targets.join(" "),
+            };
             SuiteCheck { name, source, target, ..SuiteCheck::default() }
         };
         let mut checks = Vec::from_iter(tables().zip(&sides).map(entry));

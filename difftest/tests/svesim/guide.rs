@@ -19,7 +19,8 @@ fn copy(from: &Path, to: &Path) {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn the_guide_for_kernel_authors_goes_as_written() {
-    let (guide, folder) = (std::fs::read_to_string(corpus().join("../docs/kernels.md")).unwrap(), tempdir().unwrap());
+    let (guide, folder) =
+        (std::fs::read_to_string(corpus().join("../docs/kernels.md")).unwrap(), tempdir().unwrap());
     copy(&corpus().join("pixels"), folder.path());
     let blocks = |kind| guide.split(kind).skip(1).map(|it| it.split("```").next().unwrap());
     let steps = Vec::from_iter(blocks("```console").flat_map(|it| it.split("\n$ svesim ").skip(1)));
@@ -28,17 +29,25 @@ fn the_guide_for_kernel_authors_goes_as_written() {
         let step = step.replace("\\\n", "");
         let (line, shown) = step.split_once('\n').unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_svesim"));
-        let done = command.args(shell_words::split(line).unwrap()).current_dir(&folder).output().unwrap();
+        let done =
+            command.args(shell_words::split(line).unwrap()).current_dir(&folder).output().unwrap();
         let printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
         assert_eq!(done.status.code(), Some(shown.contains("error:").into()), "{line}\n{printed}");
         let mut rest = &*printed;
         for part in shown.lines().flat_map(|it| it.split("...")).map(str::trim) {
-            rest = rest.split_once(part).unwrap_or_else(|| panic!("{line}\nwanted `{part}` in\n{printed}")).1;
+            rest = rest
+                .split_once(part)
+                .unwrap_or_else(|| panic!("{line}\nwanted `{part}` in\n{printed}"))
+                .1;
         }
     }
     let suite = std::fs::read_to_string(folder.path().join("svesim.toml")).unwrap();
     assert_eq!(Vec::from_iter(blocks("```toml\n")), [suite]);
     let xml = std::fs::read_to_string(folder.path().join("svesim.xml")).unwrap();
-    let cases = roxmltree::Document::parse(&xml).unwrap().descendants().filter(|it| it.has_tag_name("testcase")).count();
+    let cases = roxmltree::Document::parse(&xml)
+        .unwrap()
+        .descendants()
+        .filter(|it| it.has_tag_name("testcase"))
+        .count();
     assert_eq!(cases, 5);
 }
