@@ -25,6 +25,7 @@ pub(crate) enum Chance {
     FloatEnvironment = 5,
     LeastAlignment = 6,
     LiveZa = 7,
+    ZeroBlock = 8,
 }
 
 /// What they choose in one trial.
@@ -43,6 +44,8 @@ pub struct Platform {
     pub failures: Failures,
     /// Whether the source can show a failure itself.
     pub is_source_weak: bool,
+    /// The bytes that `dc zva` clears, where those are not QEMU's.
+    pub zero_block: Option<u64>,
     /// Whether the source is right in any rounding mode.
     has_free_mode: bool,
 }
@@ -60,6 +63,8 @@ impl Platform {
         };
         let pick = platform.takes(Chance::Rounding).map_or(0, |it| it as usize);
         platform.fpcr = reliance.modes.get(pick % reliance.modes.len().max(1)).copied();
+        platform.zero_block =
+            platform.takes(Chance::ZeroBlock).map(|it| [64, 64, 64, 256][it as usize % 4]);
         platform
     }
 

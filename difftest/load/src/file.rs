@@ -77,6 +77,9 @@ impl File {
 
     /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and C and C++ through clang.
     pub fn open_with(path: &Path, build: &Build) -> Result<Self, Error> {
+        if path == Path::new(crate::libc::NAME) && !path.is_file() {
+            return Self::libc().linked_with(build);
+        }
         let (name, bytes) = match path.to_string_lossy() {
             name if name == "-" => {
                 ("<stdin>".into(), files::read_from(std::io::stdin(), Path::new("<stdin>"))?)

@@ -7,6 +7,8 @@ mod archive;
 mod bind;
 mod code;
 mod file;
+pub mod libc;
+pub mod lift;
 pub mod link;
 mod mir;
 pub mod names;

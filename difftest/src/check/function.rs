@@ -107,7 +107,7 @@ impl Plan<'_> {
             it != name && self.options.functions.is_empty() && self.partner(name) == name
         };
         let doubt = verdict::unrun_doubt(all, is_apart)?;
-        if !self.clauses.is_disjoint {
+        if !self.clauses.is_disjoint && !self.sides.source.is_libc() {
             return Some(doubt);
         }
         all.par_iter_mut().for_each(Trials::exclude_overlaps);

@@ -17,7 +17,10 @@ impl Plan<'_> {
                 _ if self.sides.source.mir().or(self.sides.target.mir()).is_some() => {
                     "does not take MIR".into()
                 }
-                [name] if self.sides.target.defines(self.partner(name)) => {
+                [name]
+                    if self.sides.target.defines(self.partner(name))
+                        || !self.options.pairs.is_empty() =>
+                {
                     return Ok((names, notes));
                 }
                 [_] => format!("names no function of {}", self.sides.target.name),

@@ -15,6 +15,7 @@ mod placements;
 mod plan;
 mod proofs;
 mod reach;
+mod references;
 mod refinement;
 mod remedy;
 mod stages;
@@ -28,6 +29,7 @@ pub use pairs::check_pairs;
 pub use patterns::{Pairs, pairs};
 pub(crate) use patterns::{check_one_pair, header_of_pair, matched};
 pub(crate) use plan::{Obstacle, Plan};
+pub(crate) use references::usual_patterns;
 pub use stages::check_passes;
 
 use svesim_tools::Error;
@@ -40,6 +42,9 @@ use crate::report::{FunctionReport, Report, Verdict};
 pub fn check(source: &Program, target: &Program, options: &Options) -> Result<Report, Error> {
     if !options.pairs.is_empty() {
         return patterns::check_patterns(source, target, options);
+    }
+    if let Some(report) = references::check_implied(source, target, options) {
+        return report;
     }
     Plan::new(source, Some(target), &options.with_symbols(&source.0, Some(&target.0))?)?.report()
 }
@@ -55,6 +60,9 @@ const UNCHANGED: &str = "the command changed no instruction";
 
 impl Plan<'_> {
     fn report(&self) -> Result<Report, Error> {
+        if let Some(report) = self.lifted_report()? {
+            return Ok(report);
+        }
         let (mut functions, mut notes) = self.entries()?;
         let is_overruled = |it: &&mut FunctionReport| {
             it.verdict != Verdict::Agree && self.options.proving != Proving::Alone

@@ -215,7 +215,8 @@ fn pairs_of(source: &File, target: &File, patterns: &[impl AsRef<str>]) -> Resul
             });
             return Err(Error::usage(format!("--pair `{text}` pairs nothing: {why}")));
         }
-        let references = source.all_functions().iter().filter(|_| ours.len() > 1);
+        let references =
+            source.all_functions().iter().filter(|_| ours.len() > 1 && !source.is_libc());
         for reference in references.filter(|it| !it.is_helper && !fits(ours, it).is_empty()) {
             let is_new = !all.without_target.contains(&reference.symbol);
             all.without_target.extend(is_new.then(|| reference.symbol.clone()));

@@ -175,9 +175,10 @@ pub(crate) fn unrun_doubt(all: &[Trials], checked_apart: impl Fn(&str) -> bool) 
     let callees: BTreeSet<_> = callees.filter(|it| checked_apart(it)).collect();
     // Both sides have one definition of these.
     let is_shared = |it| target.file.has_borrowed(it) || pair.source.file.has_borrowed(it);
-    let is_protected = pair.source.functions().iter().any(|(_, function)| {
-        ["ssp", "sspstrong", "sspreq"].iter().any(|it| function.attributes.has(it))
-    });
+    let is_protected = pair.source.file.is_libc()
+        || pair.source.functions().iter().any(|(_, function)| {
+            ["ssp", "sspstrong", "sspreq"].iter().any(|it| function.attributes.has(it))
+        });
     for (at, missed) in missed.iter_mut().enumerate() {
         let is_excluded = *missed && is_protected && graph.only_reports_smashing(target, at)
             // Unknown callees commit lazy saves, but those in the file may never do so.

@@ -43,9 +43,16 @@ pub(super) fn text(plan: &Plan, pair: &Pair, scene: &Scene) -> String {
     let states_features = header.attributes.string("target-features").is_some();
     let features =
         format!("FEATURES=${{FEATURES-{}}}", if states_features { "" } else { ANY_FEATURES });
+    // No real library has the functions that the maths of `libc` calls.
+    let mut functions = source.0.module().into_iter().flat_map(|it| &it.functions);
+    let has_source = if functions.any(|it| it.name.starts_with(svesim_builtins::REFERENCE_PREFIX)) {
+        ""
+    } else {
+        "yes"
+    };
     let sides = format!(
         "# The expected values stand in for a source that cannot be built.\n\
-         has_source=yes\n\
+         has_source={has_source}\n\
          side source \"$here/{}\"{} || has_source=\n\
          side target \"${{1:-$here/{}}}\"{} || exit 2",
         file_name("src", source),

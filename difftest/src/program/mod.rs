@@ -30,6 +30,12 @@ impl Program {
         File::open_with(path.as_ref(), build).map(Arc::new).map(Self)
     }
 
+    /// The C library as a source: its string and maths functions, as ISO C and POSIX define them.
+    /// [`Program::open`] gives this for `libc`, unless a file has that name.
+    pub fn libc() -> Self {
+        Self(Arc::new(File::libc()))
+    }
+
     /// With the files of `build.link`, for a program that was not opened from a file.
     pub fn linked_with(&self, build: &Build) -> Result<Self, Error> {
         self.0.copy().linked_with(build).map(Arc::new).map(Self)

@@ -273,7 +273,7 @@ impl SuiteFile {
         for text in &list.0 {
             let (name, before) = (text.get_ref(), all.len());
             let path = self.folder.join(name);
-            if path.exists() {
+            if path.exists() && (name != "libc" || path.is_file()) {
                 all.push(path);
             } else if name == "libc" {
                 all.push(name.into());

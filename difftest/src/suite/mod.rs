@@ -10,7 +10,7 @@ use svesim_inputs::contract::{Clause, Clauses, Flag};
 use svesim_load::names::Named;
 use svesim_tools::{Build, Error, ErrorKind};
 
-use crate::check::{Pairs, check_one_pair, header_of_pair, matched};
+use crate::check::{Pairs, check_one_pair, header_of_pair, matched, usual_patterns};
 use crate::options::Options;
 use crate::program::Program;
 use crate::report::{FunctionReport, NamedValue, SuiteCheck, SuiteReport, Verdict};
@@ -74,8 +74,10 @@ impl<'a> Suite<'a> {
             let programs = [program(source)?, program(target)?];
             let patterns =
                 [&table.pair, &self.file.top.pair].into_iter().find(|it| !it.0.is_empty());
-            let patterns = patterns
-                .map_or(vec!["*=*"], |all| all.0.iter().map(|it| &**it.get_ref()).collect());
+            let patterns = match patterns {
+                Some(all) => all.0.iter().map(|it| it.get_ref().clone()).collect(),
+                None => usual_patterns(&programs[0].0, &programs[1].0),
+            };
             let (programs, pairs) = matched(programs.each_ref(), &patterns)?;
             Ok(Opened { table, pairs, programs })
         };

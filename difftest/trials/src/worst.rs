@@ -58,6 +58,7 @@ pub(crate) fn search(trials: &mut Trials) {
             let mut all = mask.clone();
             if (mask.shape.lane, mask.shape.form) == (LaneType::BOOL, Form::Vector) {
                 (0..all.shape.lanes).for_each(|lane| all.set(lane, 1));
+                sampler.tidy_mask(&pair.signature.leaves[at], &mut all);
                 *mask = if sampler.allows(at, &all) { all } else { mask.clone() };
             }
         }

@@ -31,8 +31,8 @@ pub trait Guest {
     fn leave_open(&mut self);
 }
 
-type Outcome = Result<[u128; 2], Stop>;
-type Body = fn(&mut dyn Guest, [u128; 4], Format) -> Outcome;
+pub(super) type Outcome = Result<[u128; 2], Stop>;
+pub(super) type Body = fn(&mut dyn Guest, [u128; 4], Format) -> Outcome;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Library {
@@ -42,7 +42,7 @@ pub struct Library {
     body: Body,
 }
 
-fn only(value: impl Into<u128>) -> Outcome {
+pub(super) fn only(value: impl Into<u128>) -> Outcome {
     Ok([value.into(), 0])
 }
 
@@ -131,6 +131,15 @@ fn extreme(guest: &mut dyn Guest, [a, b, ..]: [u128; 4], format: Format, greater
     only(numbers::extreme_number(format, greater, a, b))
 }
 
+fn sine_and_cosine(guest: &mut dyn Guest, args: [u128; 4], format: Format, unit: &str) -> Outcome {
+    let suffix = if format == Format::Double { "" } else { "f" };
+    let both = ["sin", "cos"].map(|it| super::Math::named(&format!("{it}{unit}{suffix}")));
+    for (at, math) in (1..).zip(both.into_iter().flatten()) {
+        guest.write(at, args[at] as u64, math.call([args[0] as u64; 3]), Content::Float(format))?;
+    }
+    Ok([0; 2])
+}
+
 /// The functions that have a twin for singles, by the name for doubles.
 fn on_floats(name: &str) -> Option<(&'static str, Body)> {
     Some(match name {
@@ -147,18 +156,8 @@ fn on_floats(name: &str) -> Option<(&'static str, Body)> {
             guest.write(1, to as u64, whole, Content::Float(f))?;
             only(fraction)
         }),
-        "sincos" => ("Fpp>", |guest, args, f| {
-            let names = if f == Format::Double { ["sin", "cos"] } else { ["sinf", "cosf"] };
-            for (at, math) in (1..).zip(names.into_iter().filter_map(super::Math::named)) {
-                guest.write(
-                    at,
-                    args[at] as u64,
-                    math.call([args[0] as u64; 3]),
-                    Content::Float(f),
-                )?;
-            }
-            Ok([0; 2])
-        }),
+        "sincos" => ("Fpp>", |guest, args, f| sine_and_cosine(guest, args, f, "")),
+        "sincospi" => ("Fpp>", |guest, args, f| sine_and_cosine(guest, args, f, "pi")),
         "__sincos_stret" => ("F>FF", |_, [x, ..], f| {
             let names = if f == Format::Double { ["sin", "cos"] } else { ["sinf", "cosf"] };
             Ok(names.map(|it| super::Math::named(it).map_or(0, |it| it.call([x as u64; 3])).into()))
@@ -297,11 +296,9 @@ impl Library {
     /// | `F` `h` `b` | a float of the format in the name, a half, a bfloat |
     /// | `p` | a pointer |
     pub fn named(name: &str) -> Option<Self> {
+        let name = name.strip_prefix(super::REFERENCE_PREFIX).unwrap_or(name);
         let in_format = |format| move |(signature, body)| Self { signature, format, body };
-        let double = on_integers(name).or_else(|| on_floats(name)).map(in_format(Format::Double));
-        let plain =
-            if name == "__sincosf_stret" { Some("__sincos_stret") } else { name.strip_suffix('f') };
-        let single = || on_floats(plain?).map(in_format(Format::Single));
+        let integers = on_integers(name).map(in_format(Format::Double));
         let helpers = || {
             name.strip_prefix("__")?;
             name.char_indices().find_map(|(at, letter)| {
@@ -314,7 +311,19 @@ impl Library {
                 helper(&format!("{}#{}", &name[..at], &name[at + 1..])).map(in_format(format))
             })
         };
-        double.or_else(single).or_else(helpers)
+        integers.or_else(|| Self::among(on_floats, name)).or_else(helpers)
+    }
+
+    /// A function of a `table` that has the names for doubles, or its twin for singles.
+    pub(super) fn among(
+        table: fn(&str) -> Option<(&'static str, Body)>,
+        name: &str,
+    ) -> Option<Self> {
+        let in_format = |format| move |(signature, body)| Self { signature, format, body };
+        let plain =
+            if name == "__sincosf_stret" { Some("__sincos_stret") } else { name.strip_suffix('f') };
+        let single = || table(plain?).map(in_format(Format::Single));
+        table(name).map(in_format(Format::Double)).or_else(single)
     }
 
     fn kinds(&self, part: usize) -> impl Iterator<Item = Kind> + use<> {

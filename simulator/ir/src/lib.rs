@@ -31,7 +31,7 @@ mod loops;
 mod metadata;
 pub mod mir;
 mod module;
-mod print;
+pub mod print;
 mod read;
 mod types;
 mod uses;

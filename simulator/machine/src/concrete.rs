@@ -41,6 +41,7 @@ impl Cpu {
             Place::Flag(flag) => (self.nzcv.bits() >> (3 - flag) & 1).into(),
             system::FPCR => self.fpcr.0.into(),
             system::SVCR => self.svcr().into(),
+            system::DCZID => (self.zero_block / 4).ilog2().into(),
             system::TPIDR => self.tpidr.into(),
             system::TPIDR2 => self.tpidr2.into(),
             system::HAS_KEYS => self.keys.is_some().into(),

@@ -67,6 +67,8 @@ pub struct Cpu {
     /// TPIDR_EL0. It starts as zero, for there is no thread-local storage.
     pub(crate) tpidr: u64,
     pub(crate) has_written_tpidr: bool,
+    /// The bytes that `dc zva` clears: a power of two, up to [`Cpu::ZERO_BLOCK`].
+    pub zero_block: u64,
     /// The address of the last exclusive load, while the monitor holds it.
     pub(crate) exclusive: Option<u64>,
     /// The seed of the instruction keys, if pointer authentication is enabled.
@@ -88,6 +90,9 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    /// The bytes that `dc zva` clears under QEMU.
+    pub const ZERO_BLOCK: u64 = 512;
+
     /// Every register is zero, and both modes have this length.
     pub fn new(vl: VectorLength) -> Self {
         Cpu {
@@ -110,6 +115,7 @@ impl Cpu {
             has_committed: false,
             tpidr: 0,
             has_written_tpidr: false,
+            zero_block: Self::ZERO_BLOCK,
             exclusive: None,
             keys: None,
             veneers: None,
@@ -135,7 +141,7 @@ impl Cpu {
         self.za.disable();
         (self.lazy_saves, self.has_committed) = (0, false);
         (self.exclusive, self.speculated) = (None, false);
-        self.fpsr_unknown = false;
+        (self.fpsr_unknown, self.zero_block) = (false, Self::ZERO_BLOCK);
         (self.tpidr, self.tpidr2, self.has_written_tpidr) = (0, 0, false);
         (self.keys, self.veneers, self.passed_veneer, self.spared) = (None, None, false, 0);
         self.scramble(seed, 0..=SP);

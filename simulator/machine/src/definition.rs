@@ -15,6 +15,7 @@ pub mod system {
     /// Floating point heeds it without reading it.
     pub const FPCR: Place = Place::System("FPCR");
     pub const SVCR: Place = Place::System("SVCR");
+    pub const DCZID: Place = Place::System("DCZID_EL0");
     pub const TPIDR: Place = Place::System("TPIDR_EL0");
     pub const TPIDR2: Place = Place::System("TPIDR2_EL0");
     /// One bit: whether the instruction keys of pointer authentication are enabled.

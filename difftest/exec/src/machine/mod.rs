@@ -73,6 +73,8 @@ pub(crate) struct Function<'a> {
     /// A bit for each X register that holds part of the result.
     result_registers: u32,
     reads_thread_pointer: bool,
+    /// Whether it has `dc zva`.
+    zeroes_blocks: bool,
     /// Whether it signs a return address anywhere.
     signs: bool,
     pub exclusive_stores: Vec<u64>,
@@ -120,6 +122,7 @@ impl<'a> Function<'a> {
             is_mode_forced,
             convention,
             reads_thread_pointer: false,
+            zeroes_blocks: false,
         })
     }
 
@@ -131,6 +134,7 @@ impl<'a> Function<'a> {
             for pc in (start..).step_by(4).take(block.length) {
                 let Some(instruction) = self.executable.instruction(pc) else { continue };
                 self.reads_thread_pointer |= instruction.reads(SystemRegister::TPIDR_EL0);
+                self.zeroes_blocks |= instruction.operation() == Operation::ZeroBlock;
                 self.signs |= instruction.signs_link().is_some();
                 if instruction.operation() == Operation::StoreExclusive {
                     self.exclusive_stores.push(pc);
@@ -449,6 +453,7 @@ impl<'a> Runner<'a> {
         let (cpu, duty) = (&mut self.cpu, self.function.duties.entry);
         cpu.fpcr = platform.fpcr.unwrap_or_default();
         (cpu.keys, cpu.veneers) = (platform.takes(Chance::Keys), platform.takes(Chance::Veneers));
+        cpu.zero_block = platform.zero_block.unwrap_or(Cpu::ZERO_BLOCK);
         cpu.spared = duty.reserved & !0xff | duty.call_saved;
         self.lost_arguments = false;
         self.thrown.clear();
@@ -458,7 +463,10 @@ impl<'a> Runner<'a> {
 
     /// What the platform did in the last run that it need not have, as clauses.
     pub fn story(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let zeroes = |bytes| self.function.zeroes_blocks && self.cpu.zero_block == bytes;
         let all = [
+            (zeroes(64), "dc zva clears 64 bytes"),
+            (zeroes(256), "dc zva clears 256 bytes"),
             (self.monitor.attempts().has_failed, "a store-exclusive fails"),
             (self.cpu.passed_veneer, "a linker's veneer changes x16, x17 and the flags"),
             (self.lost_arguments, "a callee overwrites its arguments on the stack"),

@@ -6,6 +6,7 @@
 mod contents;
 mod edges;
 mod exact;
+mod library;
 mod pointers;
 mod space;
 mod strings;
@@ -168,6 +169,9 @@ impl<'a> Sampler<'a> {
             let mut trial = self.draw(seed, temper, true, None);
             if index >= FIRST_WITH_UNDEF && attempt == 0 {
                 self.add_undef(&mut trial.args, Dice::new(!trial.junk_seed));
+            }
+            if attempt == 0 || self.contract.stated.is_empty() {
+                self.write_strings(&mut trial);
             }
             self.mended_draw(trial, temper.0, attempt == 0)
         })
@@ -451,6 +455,7 @@ impl Draw<'_> {
                 });
             }
         }
+        self.sampler.tidy_mask(leaf, &mut value);
         let may_be_poison = leaf.input.is_none() && !self.sampler.signature.has(leaf, "noundef");
         if self.poison && may_be_poison && self.dice.one_in(2) {
             // One lane alone keeps a `freeze` of it small enough to enumerate.

@@ -184,8 +184,10 @@ fn bind_as_compiled(
     // another, unless the user has said that they are parts of a build.
     let is_apart =
         target.origin.is_path() && !(wanted[0].is_whole && is_compiled_from(target, source));
+    // A target's calls of the C library go to the simulator's own.
+    let may_lend = (is_built || source.is_c()) && !source.is_libc();
     let lends = [
-        is_apart && (is_built || source.is_c()) && !source.is_linked() && !target.is_linked(),
+        is_apart && may_lend && !source.is_linked() && !target.is_linked(),
         is_apart && is_built && !target.is_linked(),
     ];
     let needs_source = || {

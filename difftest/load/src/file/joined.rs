@@ -26,6 +26,7 @@ pub(crate) struct Joined {
 }
 
 /// Lines that follow each other in one of the user's files.
+#[derive(Clone)]
 pub(crate) struct Stretch {
     pub start: u32,
     pub file: Arc<str>,
@@ -99,6 +100,26 @@ impl File {
 
     fn parts(&self) -> &[Part] {
         self.joined.as_ref().map_or(&[], |it| &it.parts)
+    }
+
+    /// IR with `more` at its end, whose lines are said to be those of a file `name`.
+    pub(crate) fn extended(&self, name: &str, more: &str) -> Result<Self, svesim_ir::Error> {
+        let (text, mut joined) = (format!("{}\n{more}", self.text), Joined::default());
+        match &self.joined {
+            Some(own) => {
+                joined.stretches = own.stretches.clone();
+                (joined.pulled, joined.borrowed) = (own.pulled.clone(), own.borrowed.clone());
+            }
+            None => {
+                joined.stretches.push(Stretch { start: 1, file: self.name[..].into(), line: 1 })
+            }
+        }
+        let start = self.text.split('\n').count() as u32 + 1;
+        joined.stretches.push(Stretch { start, file: name.into(), line: 1 });
+        let code = Code::Ir(svesim_ir::parse(&text)?);
+        let mut file = self.remade(text.clone().into_bytes(), text, code);
+        file.joined = Some(Arc::new(joined));
+        Ok(file)
     }
 
     /// Whether it is machine code that was linked here, from several files.

@@ -8,14 +8,15 @@ use crate::judge::{Allowance, Note, Rule};
 pub(super) static RULE: Rule = Rule {
     name: "c-arguments",
     reason: "No caller in C can pass poison.",
-    scope: "Both sides are C files. No input is poison.",
+    scope: "Both sides are C files, or the source is `libc`. No input is poison.",
     note: Note::None,
 };
 
 struct CArguments;
 
 pub(super) fn grant(context: &Context) -> Granted {
-    granted_if(context.source.file.is_c() && context.target.file.is_c(), CArguments)
+    let (source, target) = (context.source.file, context.target.file);
+    granted_if(source.is_c() && target.is_c() || source.is_libc(), CArguments)
 }
 
 impl Allowance for CArguments {

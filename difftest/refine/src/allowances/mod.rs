@@ -22,9 +22,11 @@ mod page_reads;
 pub mod red_zone;
 mod speculative_reads;
 mod stated_alignment;
+mod unspecified_digits;
 pub mod vacuous_source;
 pub(crate) mod vectorize_hints;
 mod za_off;
+mod zero_block;
 
 use svesim_exec::{Conditions, Engine};
 use svesim_ir::Function;
@@ -51,7 +53,7 @@ fn granted_if(applies: bool, allowance: impl Allowance + 'static) -> Granted {
 }
 
 /// In the order in which they are tried and noted.
-static ALL: [(&Rule, Grant); 22] = [
+static ALL: [(&Rule, Grant); 24] = [
     (&missing_tbaa::RULE, missing_tbaa::grant),
     (&stated_alignment::RULE, stated_alignment::grant),
     (&page_reads::RULE, page_reads::grant),
@@ -63,10 +65,12 @@ static ALL: [(&Rule, Grant); 22] = [
     (&vectorize_hints::RULE, vectorize_hints::grant),
     (&red_zone::RULE, red_zone::grant),
     (&za_off::RULE, za_off::grant),
+    (&zero_block::RULE, zero_block::grant),
     (&speculative_reads::RULE, speculative_reads::grant),
     (&atomics::RULE, atomics::grant),
     (&c_arguments::RULE, c_arguments::grant),
     (&c_zeros::RULE, c_zeros::grant),
+    (&unspecified_digits::RULE, unspecified_digits::grant),
     (&vacuous_source::RULE, vacuous_source::grant),
     (&clang_memory::RULE, clang_memory::grant),
     (&legalizer::RULE, legalizer::grant),

@@ -47,7 +47,8 @@ impl Display for AttributeGroup {
     }
 }
 
-pub(super) fn attributes(attributes: &Attributes) -> impl Display {
+/// With a space before each.
+pub fn attributes(attributes: &Attributes) -> impl Display {
     show(|f| {
         write!(
             f,
@@ -62,7 +63,8 @@ pub(super) fn flags(flags: Flags) -> impl Display {
     show(move |f| words(Flags::WORDS, flags).try_for_each(|word| write!(f, " {word}")))
 }
 
-pub(super) fn calling_conv(convention: &CallingConv) -> impl Display {
+/// With a space before it, or nothing for the default one.
+pub fn calling_conv(convention: &CallingConv) -> impl Display {
     each(
         " ",
         match convention {

@@ -8,6 +8,7 @@ mod names;
 
 use std::fmt::{self, Display, Formatter, Write};
 
+pub use self::attributes::{attributes, calling_conv};
 use self::inst::Printer;
 use crate::{BlockId, Function, InstId, Value};
 
@@ -82,7 +83,7 @@ impl<T: AsRef<[u8]>> Display for Quoted<T> {
 }
 
 /// A name without its `%` or `@`, quoted if it needs to be.
-pub(crate) struct Name<'a>(pub &'a str);
+pub struct Name<'a>(pub &'a str);
 
 impl Display for Name<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -144,6 +144,7 @@ impl Condition {
 pub struct SystemRegister(pub &'static str);
 
 impl SystemRegister {
+    pub const DCZID_EL0: Self = Self("DCZID_EL0");
     pub const FPSR: Self = Self("FPSR");
     pub const SVCR: Self = Self("SVCR");
     pub const TPIDR_EL0: Self = Self("TPIDR_EL0");

@@ -5,12 +5,12 @@
 //! instructions are legal.
 
 use svesim_features::{Feature, Mode, Requires};
-use svesim_meaning::{Bits, Failure, Place, Value};
+use svesim_meaning::{Access, Bits, Failure, Place, Value};
 use svesim_memory::{Memory, Stop};
 
 use super::immediate::constant;
 use crate::cpu::Cpu;
-use crate::definition::system::{FPCR, MONITOR, SVCR, TPIDR, TPIDR2};
+use crate::definition::system::{DCZID, FPCR, MONITOR, SVCR, TPIDR, TPIDR2};
 use crate::op::{Exit, Op, Step, nothing, run};
 use crate::table::{Branch, Decoded, families};
 
@@ -89,7 +89,7 @@ families! {
         needs(Requires::BASE),
         is(Operation::ReadSystemRegister);
         "mrs" "l=1 crn=0000 op2=001" => |i| constant(i, CTR), syntax("<x rt>, CTR_EL0");
-        "mrs" "l=1 crn=0000 op2=111" => |i| constant(i, (ZVA_BYTES / 4).ilog2().into()), syntax("<x rt>, DCZID_EL0");
+        "mrs" "l=1 crn=0000 op2=111" => |i| read(i, DCZID), syntax("<x rt>, DCZID_EL0");
         "mrs" "l=1 crn=1101 op2=011" => |i| constant(i, 0), syntax("<x rt>, TPIDRRO_EL0");
         "mrs" "l=1 crn=1101 op2=010" => |i| read(i, TPIDR),
             syntax("<x rt>, TPIDR_EL0");
@@ -128,8 +128,7 @@ families! {
     }
 }
 
-/// The block that `dc zva` clears, and the cache type register. Both are QEMU's.
-const ZVA_BYTES: u64 = 512;
+/// The cache type register, as QEMU has it.
 const CTR: u64 = 0x8003_8003;
 
 /// AArch32's condition flags, QC, and the cumulative exception flags.
@@ -193,7 +192,9 @@ fn set_svcr(cpu: &mut Cpu, value: u64) -> Step {
 
 fn zero_block(i: &Decoded) -> Option<Op> {
     i.general(|m| {
-        let (start, lanes) = (m.x(m.d, 64) & !(ZVA_BYTES - 1), ZVA_BYTES as usize / 8);
-        Value::from_fn(64, lanes, |_| 0).store(m.at(start, lanes), None);
+        let bytes = Value::constant(64, 4).shl(Value::read(DCZID, 64, 1));
+        let (start, lanes) = (m.x(m.d, 64) & -bytes, Cpu::ZERO_BLOCK as usize / 8);
+        let mask = Value::steps(64, lanes).shl(3).ult(bytes.splat(lanes));
+        Value::from_fn(64, lanes, |_| 0).store(Access { mask, ..m.at(start, lanes) }, None);
     })
 }
