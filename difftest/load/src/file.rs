@@ -24,6 +24,7 @@ use self::joined::Joined;
 use self::setting::Setting;
 use self::unit::Unit;
 use crate::code::{Code, import_addresses};
+use crate::libc;
 use crate::origin::Origin;
 use crate::pasted;
 use crate::text::{self, Language};
@@ -77,7 +78,7 @@ impl File {
 
     /// Reads a file; `-` is standard input. Bitcode goes through llvm-dis, and C and C++ through clang.
     pub fn open_with(path: &Path, build: &Build) -> Result<Self, Error> {
-        if path == Path::new(crate::libc::NAME) && !path.is_file() {
+        if path == Path::new(libc::NAME) && !path.is_file() {
             return Self::libc().linked_with(build);
         }
         let (name, bytes) = match path.to_string_lossy() {
@@ -133,6 +134,19 @@ impl File {
         }
         let (joined, file) = all[0].linked_from(&all)?;
         Ok(Self { joined: Some(Arc::new(joined)), ..file })
+    }
+
+    pub fn libc() -> Self {
+        let origin = Origin::Path(libc::NAME.to_owned());
+        Self::from_bytes(libc::NAME, origin, libc::text().as_bytes())
+            .expect("our own module is well formed")
+    }
+
+    /// Whether it is that module, or a part of it.
+    pub fn is_libc(&self) -> bool {
+        let is_marked = |it: &Function| it.attributes.has(libc::ATTRIBUTE);
+        self.source_file() == Some(libc::NAME)
+            && self.module().is_some_and(|it| it.definitions().any(is_marked))
     }
 
     pub fn from_bytes(name: &str, origin: Origin, bytes: &[u8]) -> Result<Self, Error> {

@@ -5,8 +5,6 @@
 
 mod maths;
 
-use crate::{File, Origin};
-
 /// What the command line calls it.
 pub const NAME: &str = "libc";
 
@@ -31,23 +29,11 @@ fn strings(is_wide: bool) -> String {
     })
 }
 
-impl File {
-    pub fn libc() -> Self {
-        let text = format!(
-            "source_filename = \"{NAME}\"\n\n{}\n{}\n{}",
-            strings(false),
-            strings(true),
-            maths::all()
-        );
-        Self::from_bytes(NAME, Origin::Path(NAME.to_owned()), text.as_bytes())
-            .expect("our own module is well formed")
-    }
-
-    /// Whether it is that module, or a part of it.
-    pub fn is_libc(&self) -> bool {
-        self.source_file() == Some(NAME)
-            && self
-                .module()
-                .is_some_and(|it| it.definitions().any(|it| it.attributes.has(ATTRIBUTE)))
-    }
+pub(crate) fn text() -> String {
+    format!(
+        "source_filename = \"{NAME}\"\n\n{}\n{}\n{}",
+        strings(false),
+        strings(true),
+        maths::all()
+    )
 }
