@@ -1,0 +1,4 @@
+f:
+  ldr q0, [x1]
+  str q0, [x0]
+  ret
