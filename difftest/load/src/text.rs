@@ -103,7 +103,7 @@ fn is_hidden(c: char) -> bool {
 
 /// A complaint about `line` of `text`, with hidden characters spelt out, since they may be its cause.
 /// If the text was pasted with something that is no code, it says that instead.
-pub(crate) fn reveal(complaint: &str, text: &str, line: u32) -> String {
+pub fn reveal(complaint: &str, text: &str, line: u32) -> String {
     if let Some(cause) = crate::pasted::cause(text) {
         return cause;
     }

@@ -195,7 +195,9 @@ impl Saved<'_> {
         let pairing = plan.pairing(&header);
         let may_stream =
             plan.sides.target.module().is_none() && pairing.features[1].has(Feature::Sme);
-        let pair = pairing.at(input.lengths(may_stream).map_err(malformed)?)?;
+        let mut pair = pairing.at(input.lengths(may_stream).map_err(malformed)?)?;
+        // The input has met these, and the types that C gave them are no longer known.
+        (pair.contract.conditions, pair.contract.elements) = Default::default();
         let trial = input.trial(&pair.signature).map_err(malformed)?;
         Ok(then(plan, &pairing, &mut Judge::new(&pair), input.budget(), &trial))
     }

@@ -173,6 +173,7 @@ impl SuiteFile {
         let before = self.text.get(..at).unwrap_or_default();
         let column = before.rsplit('\n').next().unwrap_or_default().len();
         let place = (before.matches('\n').count() as u32 + 1, column as u32 + 1);
+        let what = svesim_load::text::reveal(&what.to_string(), &self.text, place.0);
         Error::at(ErrorKind::Malformed, (&self.name, &self.text), place, what)
     }
 

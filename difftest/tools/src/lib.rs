@@ -12,6 +12,7 @@ pub mod frontend;
 mod language;
 mod lock;
 pub mod process;
+mod signs;
 mod translation;
 pub mod words;
 

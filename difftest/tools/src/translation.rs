@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -13,6 +14,7 @@ use crate::driver;
 use crate::error::{Error, ErrorKind};
 use crate::frontend::{self, UNOPTIMISED};
 use crate::language::Language;
+use crate::signs::{self, Signs};
 use crate::{database, files};
 
 #[derive(Debug)]
@@ -20,6 +22,7 @@ pub struct Translation {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub recipe: Recipe,
+    signs: OnceLock<Signs>,
     /// Where a finding's files have been laid out.
     _folder: Option<TempDir>,
 }
@@ -37,7 +40,13 @@ const PATHS: &str = "-I -isystem -iquote -idirafter -include -imacros";
 
 impl Translation {
     pub fn new(path: &Path, bytes: &[u8], recipe: Recipe) -> Self {
-        Self { path: path.to_owned(), bytes: bytes.to_vec(), recipe, _folder: None }
+        Self {
+            path: path.to_owned(),
+            bytes: bytes.to_vec(),
+            recipe,
+            signs: OnceLock::new(),
+            _folder: None,
+        }
     }
 
     fn language(&self) -> Language {
@@ -51,6 +60,15 @@ impl Translation {
     /// Its IR, as a reference.
     pub fn compile(&self) -> Result<Vec<u8>, Error> {
         self.translate(&format!("{UNOPTIMISED} -emit-llvm -fno-discard-value-names"))
+    }
+
+    /// Whether the type of a function's parameter, or of the elements behind it, is a signed one.
+    pub fn is_signed(&self, symbol: &str, parameter: &str) -> Option<bool> {
+        let described = || self.translate(&format!("{UNOPTIMISED} -emit-llvm -g"));
+        let signs = self.signs.get_or_init(|| {
+            signs::read(&String::from_utf8_lossy(&described().unwrap_or_default()))
+        });
+        signs.get(&(symbol.to_owned(), parameter.to_owned())).copied()
     }
 
     /// The files that it includes, but for the system's.

@@ -89,15 +89,15 @@ impl Bounds {
         bounds
     }
 
-    /// IR has no signs. `is_unsigned` is what the code suggests, which is sure only for C's narrow
-    /// types. For the others it is taken only where it can but narrow the inputs.
-    fn are_signed(&self, bits: u32, is_unsigned: bool) -> bool {
+    /// IR has no signs, so `is_unsigned` is what C or the code suggests. A wide variable is taken so only
+    /// below a bound, since `n>=0` is meant to rule out the sizes that look negative.
+    fn are_signed(&self, bits: u32, is_unsigned: impl Fn() -> bool) -> bool {
         let integers = || self.constants.iter().filter_map(|it| it.integer());
         let is_large = |it: i128| it >> (bits - 1) == 1;
         integers().any(|it| it < 0 && (it, self.has_upper) != (-1, false))
             || !(bits == 1
                 || integers().any(is_large)
-                || is_unsigned && (bits <= 16 || self.has_upper))
+                || (bits <= 16 || self.has_upper) && is_unsigned())
     }
 
     /// The narrowest type that holds them, for memory that is only copied.
@@ -162,6 +162,13 @@ impl Binder<'_> {
         let uses = self.typed.map(|it| self.uses.get_or_init(|| Uses::of(it)));
         uses.and_then(|it| it.params.get(self.signature.leaves[leaf].param).copied())
             .unwrap_or_default()
+    }
+
+    /// What C says of an argument or its elements, if the source is C.
+    fn is_signed_in_c(&self, leaf: usize) -> Option<bool> {
+        let (translation, name) =
+            (self.source.file.translation.as_ref()?, &self.signature.leaves[leaf].name);
+        translation.is_signed(&self.signature.header.name, &name[1..])
     }
 
     fn pointer(&self, name: &Name) -> Result<usize, Flaw> {
@@ -319,9 +326,10 @@ impl Binder<'_> {
         for leaf in 0..self.signature.leaves.len() {
             let Some(mut ty) = self.contract.types[leaf] else { continue };
             if let LaneType::Int(bits) = ty.lane {
-                let is_unsigned = self.source.file.is_c() && self.use_of(leaf).sign < 0;
-                let guess =
-                    || Bounds::of(&self.contract.conditions, leaf).are_signed(bits, is_unsigned);
+                let guess = || {
+                    Bounds::of(&self.contract.conditions, leaf)
+                        .are_signed(bits, || self.is_signed_in_c(leaf) == Some(false))
+                };
                 ty.is_signed = self.stated[leaf].map_or_else(guess, |it| it.1);
             }
             let conditions = &mut self.contract.conditions;
@@ -357,7 +365,9 @@ impl Binder<'_> {
                 (
                     lane,
                     !matches!(lane, LaneType::Int(_))
-                        || bounds.are_signed(lane.bits(), usage.sign <= 0),
+                        || bounds.are_signed(lane.bits(), || {
+                            !self.is_signed_in_c(leaf).unwrap_or(usage.sign > 0)
+                        }),
                 )
             });
             let ty = Type { lane, is_signed };
