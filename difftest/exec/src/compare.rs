@@ -55,6 +55,27 @@ pub struct Leeway {
 }
 
 impl Leeway {
+    /// Whether two words of a result differ only in floats that are near enough.
+    fn tolerates_packed(
+        &self,
+        word: usize,
+        values: [u64; 2],
+        worst: &mut Option<Distance>,
+    ) -> bool {
+        let mut unlike = values[0] ^ values[1];
+        let packed = self.tolerance.iter().flat_map(|it| &it.packed);
+        for &(offset, format) in packed.filter(|it| it.0 / 8 == word as u64) {
+            let (shift, mask) =
+                (offset % 8 * 8, svesim_lanes::vector::low_mask(format.size().bits()));
+            if unlike >> shift & mask != 0
+                && self.tolerates(format, values.map(|it| it >> shift & mask), worst)
+            {
+                unlike &= !(mask << shift);
+            }
+        }
+        unlike == 0
+    }
+
     /// Whether two floats that are not the same are near enough. Keeps the `worst` distance.
     fn tolerates(&self, format: Format, bits: [u64; 2], worst: &mut Option<Distance>) -> bool {
         let Some(tolerance) = &self.tolerance else { return false };
@@ -175,6 +196,11 @@ pub fn compare(source: &Output, target: &Output, memory: &Memory, leeway: &Leewa
                             let bits = [ours.get(lane), theirs.get(lane)];
                             floats_match(format, bits, shadows)
                                 || leeway.tolerates(format, bits, worst)
+                        }
+                        LaneType::Int(..=64)
+                            if leeway.tolerance.is_some() && ours.shape.lanes == 1 =>
+                        {
+                            leeway.tolerates_packed(leaf, [ours.get(0), theirs.get(0)], worst)
                         }
                         _ => ours.lane_bytes(lane) == theirs.lane_bytes(lane),
                     })

@@ -62,6 +62,7 @@ pub use reliance::Reliance;
 pub use run::{Conditions, Output, Place, Run, Setup, describe};
 pub use runner::Runner;
 pub use spot::Spot;
+pub use stored_floats::packed_floats;
 pub use svesim_machine::ZaState;
 pub use trail::{Ran, SharedAccess};
 pub use world::{Act, Deed, Script, Site, When, World};

@@ -103,3 +103,32 @@ impl Floats {
         Self::Some(floats.into())
     }
 }
+
+fn add_floats(ty: &Type, offset: u64, engine: &Engine, all: &mut Vec<(u64, Format)>) -> Option<()> {
+    if !ty.is_aggregate() {
+        all.extend(format_of(ty, engine).filter(|_| ty.is_float()).map(|it| (offset, it)));
+    }
+    for (index, member) in (0..16).map_while(|index| Some((index, ty.member(index)?))) {
+        let within = match ty {
+            Type::Struct(body) => body.field_offset(index as usize)?.min_bytes,
+            _ => index * member.alloc_size()?.min_bytes,
+        };
+        add_floats(member, offset + within, engine, all)?;
+    }
+    Some(())
+}
+
+/// The floats, by offset, of a struct that a function of C returns in general registers.
+pub fn packed_floats(engine: &Engine) -> Vec<(u64, Format)> {
+    let mut all = Vec::new();
+    for (_, inst) in engine.entry().into_iter().flat_map(|it| it.instructions()) {
+        // That is clang's name for the variable that holds the result.
+        if let (Op::Alloca { allocated: ty @ Type::Struct(_), .. }, Some("retval")) =
+            (&inst.op, inst.name.as_deref())
+            && ty.alloc_size().is_some_and(|it| it.min_bytes <= 16)
+        {
+            add_floats(ty, 0, engine, &mut all);
+        }
+    }
+    all
+}

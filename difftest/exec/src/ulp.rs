@@ -24,12 +24,12 @@ pub struct Distance {
 }
 
 impl Distance {
-    /// `None` if just one is a NaN.
+    /// `None` if just one is a NaN, or if only the source has overflowed, since that may be by far.
     pub fn between(format: Format, bits: [u64; 2]) -> Option<Self> {
         let [a, b] = bits.map(|it| rank(format, it)).map(|it| if it < 0 { it + 1 } else { it });
         let ulp = match bits.map(|it| format.is_nan(it)) {
             [true, true] => 0,
-            [false, false] => a.abs_diff(b),
+            [false, false] if a == b || !format.is_infinite(bits[0]) => a.abs_diff(b),
             _ => return None,
         };
         Some(Self { ulp, format, bits })
@@ -46,6 +46,8 @@ impl Distance {
 pub struct Tolerance {
     pub ulp: f64,
     pub floats: Floats,
+    /// Those in a struct that is returned as integers, each by its offset.
+    pub packed: Vec<(u64, Format)>,
 }
 
 /// Which of the bytes that the source writes are floats.

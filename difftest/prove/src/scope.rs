@@ -85,7 +85,9 @@ fn added_promise(pair: &Pair, target: &Function) -> Option<String> {
         .iter()
         .find(|kind| theirs.iter().any(|it| it.1.attachment(kind).is_some()))
     {
-        return Some(format!("a target with `!{kind}`"));
+        let is_ours = pair.target.file.is_c() && kind.starts_with("tbaa");
+        let cure = if is_ours { ", which `--cflags -fno-strict-aliasing` leaves out" } else { "" };
+        return Some(format!("a target with `!{kind}`{cure}"));
     }
     let keeps = !lets_out && !theirs.iter().any(compares_pointers);
     // Uses of ZA are not among those accesses.
@@ -150,7 +152,7 @@ pub fn obstacle(pair: &Pair, sampler: &Sampler) -> Option<String> {
         }
         () if !pair.contract.contents.is_empty() => "a pointer to a global that --assume names",
         () if pair.contract.is_disjoint
-            && (sampler.ranges.is_some() || pair.contract.relates_pointers()) =>
+            && (sampler.ranges.is_some() || pair.contract.related_pointers().next().is_some()) =>
         {
             "--disjoint for pointers that belong together"
         }

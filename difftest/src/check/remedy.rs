@@ -63,6 +63,12 @@ impl Clues {
             Some(Overrun {
                 pointer: name(&leaf.name),
                 is_write,
+                is_stated: judge
+                    .pair
+                    .contract
+                    .extents
+                    .iter()
+                    .any(|it| std::ptr::eq(&signature.leaves[it.leaf], leaf)),
                 ends: ends.map(|it| it.wrapping_sub(value.get(0)) as i64),
             })
         });
@@ -159,17 +165,21 @@ impl Remedy {
             .overrun
             .as_ref()
             .filter(|it| it.ends[0] < it.ends[1] && !self.has_padding_failed)?;
-        let fits =
-            |it: &&(String, i64)| it.1 > 0 && overrun.ends[0] > 0 && overrun.ends[0] % it.1 == 0;
+        // The source may leave out the end of the last element.
+        let size = |length: i64| (overrun.ends[0] - 1) / length + 1;
+        let fits = |it: &&(String, i64)| {
+            it.1 > 0 && overrun.ends[0] > (it.1 - 1).saturating_mul(size(it.1)).max(0)
+        };
         match self.paddings.get_mut(&overrun.pointer) {
             Some(padding) if overrun.is_write && !padding.is_writable => padding.is_writable = true,
             Some(padding) if padding.more == 0 => {
                 (padding.multiple, padding.more) = (1, MOST_PADDING)
             }
             Some(_) => return None,
+            None if overrun.is_stated => return None,
             None => {
                 let (length, value) = clues.lengths.iter().find(fits)?.clone();
-                let (bytes_each, first) = (overrun.ends[0] / value, [value, overrun.ends[1]]);
+                let (bytes_each, first) = (size(value), [value, overrun.ends[1]]);
                 let padding = Padding {
                     length,
                     bytes_each,

@@ -107,6 +107,8 @@ pub(crate) struct Clues {
 pub(crate) struct Overrun {
     pub pointer: String,
     pub is_write: bool,
+    /// Whether the contract gives that argument an extent.
+    pub is_stated: bool,
     /// Where the source's accesses end and where the target's do, from the pointer.
     pub ends: [i64; 2],
 }

@@ -15,3 +15,5 @@ pub(crate) const LONG_SUMS: u64 = 1 << 22;
 pub(crate) const SHRINKING: u64 = 1 << 25;
 /// Of the search for the worst error, under `--ulp`.
 pub(crate) const WORST_ERROR: u64 = 1 << 22;
+/// Of the data that takes an output to its limits, under a contract that bounds elements.
+pub(crate) const EXTREMES: u64 = 1 << 22;

@@ -12,6 +12,7 @@ mod calibrate;
 mod evidence;
 mod exhaustive;
 mod explore;
+mod extremes;
 mod overlap;
 mod search;
 mod shrink;

@@ -158,6 +158,20 @@ impl Contract {
             args[leaf].set(0, ty.bits(rank));
         }
         self.spread_floats(known, args, !seed);
+        // Pointers in two objects would never come near the edge of a condition on both.
+        for (leaf, other) in self.related_pointers() {
+            if temper <= Temper::Bounded
+                && matches!(known[leaf], Known::Nothing | Known::Generated)
+                && dice.one_in(3)
+            {
+                let unit = 1
+                    << (args[leaf].get(0) | args[other].get(0))
+                        .trailing_zeros()
+                        .min(dice.pick(&[0, 1, 2, 3, 3]));
+                let distance = (dice.magnitude(7) * unit) as i64 * dice.pick(&[1, -1]);
+                args[leaf].set(0, args[other].get(0).wrapping_add_signed(distance));
+            }
+        }
     }
 
     /// Moves each float that its own conditions rule out to any that they allow.

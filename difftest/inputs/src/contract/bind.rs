@@ -25,6 +25,8 @@ struct Binder<'a> {
     source: &'a Engine<'a>,
     /// The side that is IR, if either is.
     typed: Option<&'a Engine<'a>>,
+    /// In a sweep, the larger of the two.
+    vscale: u32,
     uses: OnceCell<Uses>,
     contract: Contract,
     /// Each condition on elements, with its leaf and how that was named.
@@ -64,6 +66,8 @@ impl Clauses {
 struct Bounds {
     constants: Vec<Number>,
     has_upper: bool,
+    /// Whether one is `n>=0`.
+    is_not_negative: bool,
 }
 
 impl Bounds {
@@ -84,20 +88,21 @@ impl Bounds {
                     it.integer().map_or(it, |it| Number::Integer(it.saturating_sub(less)))
                 }),
             );
+            bounds.is_not_negative |=
+                (side, *relation, constant) == (1, Relation::AtMost, Some(Number::Integer(0)));
             bounds.has_upper |= side == 0 && *relation != Relation::Equal;
         }
         bounds
     }
 
-    /// IR has no signs, so `is_unsigned` is what C or the code suggests. A wide variable is taken so only
-    /// below a bound, since `n>=0` is meant to rule out the sizes that look negative.
-    fn are_signed(&self, bits: u32, is_unsigned: impl Fn() -> bool) -> bool {
+    /// IR has no signs, so this goes by C's type if that is known, and else by whether the code
+    /// `seems_unsigned`. A bound that would say nothing of that type overrules it.
+    fn are_signed(&self, bits: u32, in_c: Option<bool>, seems_unsigned: bool) -> bool {
         let integers = || self.constants.iter().filter_map(|it| it.integer());
-        let is_large = |it: i128| it >> (bits - 1) == 1;
-        integers().any(|it| it < 0 && (it, self.has_upper) != (-1, false))
-            || !(bits == 1
-                || integers().any(is_large)
-                || (bits <= 16 || self.has_upper) && is_unsigned())
+        let is_large = bits == 1 || integers().any(|it| it >> (bits - 1) == 1);
+        let is_unsigned =
+            in_c.map_or(is_large || seems_unsigned && (bits <= 16 || self.has_upper), |it| !it);
+        !is_unsigned || integers().any(|it| it < 0) || self.is_not_negative && !self.has_upper
     }
 
     /// The narrowest type that holds them, for memory that is only copied.
@@ -145,8 +150,16 @@ impl Contract {
         };
         let typed = sides.iter().copied().find(|it| it.ir().is_some());
         let (uses, of_elements, stated) = (OnceCell::new(), Vec::new(), vec![None; leaves]);
-        let mut binder =
-            Binder { signature, source: sides[0], typed, uses, contract, of_elements, stated };
+        let mut binder = Binder {
+            vscale: sides.iter().map(|it| it.vl.vscale()).fold(signature.vl.vscale(), u32::max),
+            signature,
+            source: sides[0],
+            typed,
+            uses,
+            contract,
+            of_elements,
+            stated,
+        };
         for clause in clauses.all.iter().filter(|it| it.applies_to(signature).is_ok()) {
             binder.add(clause).map_err(|it| clause.error(&signature.header.name, it))?;
             binder.contract.stated.push((clause.flag, clause.text.clone()));
@@ -182,7 +195,7 @@ impl Binder<'_> {
     /// What a name stands for, and its leaf if that is the elements or the lanes of one.
     fn variable(&mut self, name: &Name) -> Result<(Expression, Option<usize>), Flaw> {
         let Ok(leaf) = find(self.signature, &name.text) else {
-            return Ok((Expression::integer(self.signature.vl.vscale().into()), None));
+            return Ok((Expression::integer(self.vscale.into()), None));
         };
         let shape = self.signature.leaves[leaf].shape;
         let is_behind = shape.form == Form::Scalar && name.elements.is_some();
@@ -327,8 +340,11 @@ impl Binder<'_> {
             let Some(mut ty) = self.contract.types[leaf] else { continue };
             if let LaneType::Int(bits) = ty.lane {
                 let guess = || {
-                    Bounds::of(&self.contract.conditions, leaf)
-                        .are_signed(bits, || self.is_signed_in_c(leaf) == Some(false))
+                    Bounds::of(&self.contract.conditions, leaf).are_signed(
+                        bits,
+                        self.is_signed_in_c(leaf),
+                        false,
+                    )
                 };
                 ty.is_signed = self.stated[leaf].map_or_else(guess, |it| it.1);
             }
@@ -365,9 +381,11 @@ impl Binder<'_> {
                 (
                     lane,
                     !matches!(lane, LaneType::Int(_))
-                        || bounds.are_signed(lane.bits(), || {
-                            !self.is_signed_in_c(leaf).unwrap_or(usage.sign > 0)
-                        }),
+                        || bounds.are_signed(
+                            lane.bits(),
+                            self.is_signed_in_c(leaf),
+                            usage.sign <= 0,
+                        ),
                 )
             });
             let ty = Type { lane, is_signed };

@@ -260,6 +260,20 @@ impl Contract {
         }
     }
 
+    /// For each array of integers that it bounds throughout: its pointer, the bytes of an element, and
+    /// the least and the greatest that one may be.
+    pub fn edges(&self, args: &[Leaf]) -> Vec<(u64, usize, [u64; 2])> {
+        let edges = |elements: &Elements| {
+            let (Elements { leaf, ty, .. }, rule) = (elements, Rule::new(self, elements, args, 0)?);
+            let (low, high) = rule.domain.hull()?;
+            let is_array =
+                args[*leaf].shape.form == Form::Scalar && elements.indices == super::syntax::EVERY;
+            (is_array && matches!(ty.lane, LaneType::Int(_)))
+                .then(|| (args[*leaf].get(0), ty.lane.bytes(), [low, high].map(|it| ty.bits(it))))
+        };
+        self.elements.iter().filter_map(edges).collect()
+    }
+
     /// Where the target may leave anything that the source does not write.
     pub fn scratch(&self, args: &[Leaf]) -> Vec<Range<u64>> {
         let addresses = |extent: &Extent| {

@@ -64,11 +64,14 @@ impl Contract {
         !(self.conditions.is_empty() && self.elements.is_empty() && self.contents.is_empty())
     }
 
-    /// Whether a condition speaks of two pointers.
-    pub fn relates_pointers(&self) -> bool {
+    /// The leaves of each two pointers that one condition speaks of.
+    pub fn related_pointers(&self) -> impl Iterator<Item = (usize, usize)> {
         let is_pointer =
             |&at: &usize| self.types[at].is_some_and(|it| it.lane == svesim_interp::LaneType::Ptr);
-        self.conditions.iter().any(|it| it.variables().into_iter().filter(is_pointer).count() > 1)
+        self.conditions.iter().filter_map(move |it| {
+            let mut pointers = it.variables().into_iter().filter(is_pointer);
+            pointers.next().zip(pointers.next())
+        })
     }
 
     /// Whether it says nothing of inputs but for their overlap.

@@ -47,6 +47,8 @@ impl Judge<'_> {
             || case.first.usage.speculated
             || !matches!(&case.setup.calls, Policy::Record(it) if !it.is_attentive)
             || !self.script.acts.is_empty()
+            // What a contract says exists behind one pointer may run on past the next.
+            || !(pair.contract.strings.is_empty() && pair.contract.extents.is_empty())
             || self.pages.are_readable
             || !is_ir(&pair.source)
             || !is_ir(&pair.target)

@@ -2,7 +2,7 @@
 
 use svesim_analysis::Hints;
 use svesim_exec::ulp::{Distance, Floats, Tolerance};
-use svesim_exec::{Compared, Output, Run, Setup, Tally, compare};
+use svesim_exec::{Compared, Output, Run, Setup, Tally, compare, packed_floats};
 use svesim_interp::Fusing;
 use svesim_memory::{Bounds, Content};
 
@@ -25,7 +25,7 @@ impl Judge<'_> {
             }
             None => Floats::None,
         };
-        Some(Tolerance { ulp, floats })
+        Some(Tolerance { ulp, floats, packed: packed_floats(source) })
     }
 
     pub(super) fn note_distance(&self, distance: Option<Distance>) {

@@ -71,6 +71,9 @@ pub fn search(all: &mut [Trials], scalable: bool, explores: bool) -> Vec<(usize,
             });
         }
     }
+    if explores && !all[0].pair.contract.elements.is_empty() && !all.iter().any(is_settled) {
+        all.par_iter_mut().for_each(Trials::try_extremes);
+    }
     if explores && all[0].pair.contract.ulp.is_some() {
         all.par_iter_mut().filter(|it| !it.evidence.exhaustive).for_each(crate::worst::search);
     }
