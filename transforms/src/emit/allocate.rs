@@ -4,7 +4,7 @@
 //! argument registers are no value's home: they are the selector's scratch, and arguments move in
 //! and out of them in any order. A value that lives across a call has its home in the frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use svesim_ir::{BlockId, Cfg, Function, InstId, Op, Type, Value};
 
@@ -43,6 +43,8 @@ pub(super) struct Allocation {
     pub fixed_bytes: u64,
     pub vectors: u64,
     pub has_calls: bool,
+    /// The loops of one block that may set their phis before they branch.
+    pub closed_loops: BTreeSet<BlockId>,
 }
 
 struct Interval {
@@ -68,10 +70,11 @@ fn candidates(kind: Kind) -> Vec<u8> {
 impl Allocation {
     /// `order` has the reachable blocks, each after its dominators.
     pub fn new(function: &Function, cfg: &Cfg, order: &[BlockId]) -> Result<Self> {
-        let (intervals, calls) = intervals(function, cfg, order)?;
+        let closed_loops = closed_loops(function, order);
+        let (intervals, calls) = intervals(function, cfg, order, &closed_loops)?;
         let mut intervals: Vec<_> = intervals.into_iter().collect();
         intervals.sort_by_key(|(_, interval)| interval.start);
-        let mut all = Self { has_calls: !calls.is_empty(), ..Self::default() };
+        let mut all = Self { has_calls: !calls.is_empty(), closed_loops, ..Self::default() };
         let mut active: Vec<(Reg, usize, Variable)> = Vec::new();
         for (variable, Interval { kind, start, end, .. }) in intervals {
             active.retain(|&(_, until, _)| until >= start);
@@ -121,11 +124,43 @@ impl Allocation {
     }
 }
 
+/// The blocks that branch to themselves or out, and whose phis are dead by that branch.
+fn closed_loops(function: &Function, order: &[BlockId]) -> BTreeSet<BlockId> {
+    let insts = || {
+        order.iter().flat_map(|&at| function.block_insts(at).map(move |(id, it)| (at, id, &it.op)))
+    };
+    let (mut loops, mut owners) = (BTreeSet::new(), BTreeMap::new());
+    for (block, id, op) in insts() {
+        match op {
+            Op::Phi(_) => _ = owners.insert(id, block),
+            Op::CondBr { if_true, if_false, .. } if (*if_true == block) != (*if_false == block) => {
+                loops.insert(block);
+            }
+            _ => {}
+        }
+    }
+    for (block, _, op) in insts() {
+        let uses: Vec<_> = match op {
+            Op::Phi(incoming) => incoming.iter().map(|(it, from)| (it, *from != block)).collect(),
+            _ => op.operands().into_iter().map(|it| (it, op.is_terminator())).collect(),
+        };
+        for (value, is_late) in uses {
+            if let Value::Inst(id) = value
+                && let Some(owner) = owners.get(id).filter(|&&it| it != block || is_late)
+            {
+                loops.remove(owner);
+            }
+        }
+    }
+    loops
+}
+
 /// Each variable's interval, and the positions of the calls.
 fn intervals(
     function: &Function,
     cfg: &Cfg,
     order: &[BlockId],
+    closed_loops: &BTreeSet<BlockId>,
 ) -> Result<(BTreeMap<Variable, Interval>, Vec<usize>)> {
     let (mut all, mut calls) = (BTreeMap::new(), Vec::new());
     let mut define = |variable, ty: &Type, block, start| {
@@ -170,6 +205,16 @@ fn intervals(
         if let (Some(interval), Some((_, last))) = (interval, spans[block.index()]) {
             interval.end = interval.end.max(position.unwrap_or(last));
             interval.users.push(block);
+        }
+    }
+    // These are set before the branch, so nothing that outlives the loop may share their homes.
+    for &block in closed_loops {
+        for (id, _) in function.block_insts(block).filter(|(_, it)| matches!(it.op, Op::Phi(_))) {
+            if let (Some(interval), Some((_, last))) =
+                (all.get_mut(&Variable::Result(id, 0)), spans[block.index()])
+            {
+                interval.end = last;
+            }
         }
     }
     // A value is live out of every block on a path from its definition to a use.

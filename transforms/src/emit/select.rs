@@ -100,6 +100,16 @@ impl Writer<'_> {
                 return Ok(());
             }
             Op::Br(to) => *to,
+            Op::CondBr { condition, if_true, if_false }
+                if self.allocation.closed_loops.contains(&block) =>
+            {
+                self.set_phis(block, block)?;
+                let (again, out) =
+                    if *if_true == block { ("ne", if_false) } else { ("eq", if_true) };
+                let (condition, label) = (self.x(condition)?, &labels[block.index()]);
+                put!(self, "tst {condition}, #1", "b.{again} {label}");
+                *out
+            }
             Op::CondBr { condition, if_true, if_false } => {
                 let (condition, label) = (self.x(condition)?, self.new_label());
                 put!(self, "tst {condition}, #1", "b.eq {label}");
@@ -127,8 +137,15 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Sets all the phis of `to` as if at once, and branches there.
     fn edge(&mut self, from: BlockId, to: BlockId, labels: &[String]) -> Result<()> {
+        self.set_phis(from, to)?;
+        let label = &labels[to.index()];
+        put!(self, "b {label}");
+        Ok(())
+    }
+
+    /// Sets all the phis of `to` as if at once.
+    fn set_phis(&mut self, from: BlockId, to: BlockId) -> Result<()> {
         let (mut moves, mut constants) = (Vec::<(Kind, Home, Home)>::new(), Vec::new());
         for (id, inst) in self.function.block_insts(to) {
             let Op::Phi(incoming) = &inst.op else { break };
@@ -159,8 +176,6 @@ impl Writer<'_> {
             self.fill(reg, value)?;
             self.copy(kind, home, Home::Reg(reg));
         }
-        let label = &labels[to.index()];
-        put!(self, "b {label}");
         Ok(())
     }
 }
