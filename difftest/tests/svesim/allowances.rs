@@ -2,7 +2,7 @@
 
 #![cfg(unix)]
 
-use svesim::{Options, Program, Verdict};
+use svesim::{Program, Verdict};
 use svesim_refine::{Note, allowances};
 
 /// With the target in a file, or as what a stand-in for opt prints.
@@ -20,7 +20,7 @@ fn verdicts(source: &str, target: &str, from_opt: bool) -> Vec<Verdict> {
             Program::from_command(&line, &source)
         }
     };
-    let report = svesim::check(&source, &target.unwrap(), &Options::default()).unwrap();
+    let report = svesim::check(&source, &target.unwrap(), &crate::without_remedies()).unwrap();
     report.functions.iter().map(|it| it.verdict).collect()
 }
 

@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::Barrier;
 use std::sync::atomic::AtomicBool;
 
-use svesim::{Campaign, Destination, Options, Program, Report, Verdict};
+use svesim::{Campaign, Destination, Program, Report, Verdict};
 use svesim_oracle::tempdir;
 
 const WRITERS: usize = 4;
@@ -39,7 +39,7 @@ fn report(at: usize) -> Report {
         0 => Program::from_text("t.ll", &adds(at + 1)),
         _ => Program::from_text("t.s", &format!("f:\n add w0, w0, #{}\n ret\n", at + 1)),
     };
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     options.vscales = vec![1];
     svesim::check(&Program::from_text("s.ll", &adds(0)).unwrap(), &target.unwrap(), &options)
         .unwrap()

@@ -35,7 +35,7 @@ pub(crate) fn check(source: &PathBuf, target: &PathBuf, options: &Options) -> Re
 #[test]
 fn right_targets_agree() {
     for (source, target) in cases("good") {
-        let report = check(&source, &target, &Options::default());
+        let report = check(&source, &target, &crate::without_remedies());
         assert_eq!(report.verdict(), Verdict::Agree, "{}\n{report}", target.display());
     }
 }
@@ -43,7 +43,8 @@ fn right_targets_agree() {
 #[test]
 fn wrong_targets_differ_and_their_counterexamples_replay() {
     for (source, target) in cases("bad") {
-        let (report, folder) = (check(&source, &target, &Options::default()), tempdir().unwrap());
+        let (report, folder) =
+            (check(&source, &target, &crate::without_remedies()), tempdir().unwrap());
         assert_eq!(report.verdict(), Verdict::Differ, "{}\n{report}", target.display());
         report.save(&folder).unwrap();
         let replayed = svesim::replay(&folder).unwrap();
@@ -84,7 +85,7 @@ fn a_fault_shows_at_just_the_vscales_that_qemu_shows_it_at() {
             .unwrap()
             .split(',')
             .map(|vscale| vscale.trim().parse().unwrap());
-        let report = check(&source, &target, &Options::default());
+        let report = check(&source, &target, &crate::without_remedies());
         let differing =
             report.functions[0].vscales.iter().filter(|it| it.verdict == Verdict::Differ);
         assert_eq!(
@@ -101,7 +102,7 @@ fn the_seed_alone_decides_the_report() {
     let case = corpus().join("rewrites/counter-fill-i32-bounds-x2");
     for target in ["good.s", "bad.s"] {
         let json = |seed, jobs| {
-            let mut options = Options::default();
+            let mut options = crate::without_remedies();
             (options.seed, options.jobs) = (seed, Some(jobs));
             serde_json::to_string(&check(&case.join("src.ll"), &case.join(target), &options))
                 .unwrap()
@@ -115,7 +116,7 @@ fn assert_llc_agrees(source: &Program) -> Report {
     let report = svesim::check(
         source,
         &Program::from_command("llc-22", source).unwrap(),
-        &Options::default(),
+        &crate::without_remedies(),
     )
     .unwrap();
     assert_eq!(report.verdict(), Verdict::Agree, "{source:?}\n{report}");
@@ -155,7 +156,7 @@ fn clang_and_llc_agree_on_ordinary_loops() {
     };
     let (front, optimised) = (compile(&["-Xclang", "-disable-llvm-passes"]), compile(&[]));
     assert_eq!(assert_llc_agrees(&optimised).functions.len(), 34);
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     options.trials = 64;
     let report = svesim::check(&front, &optimised, &options).unwrap();
     assert_eq!(report.verdict(), Verdict::Agree, "{report}");

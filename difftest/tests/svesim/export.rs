@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use svesim::{Export, Options, Program, Report};
+use svesim::{Export, Program, Report};
 use svesim_oracle::{TempDir, attempt, corpus, llvm, qemu, tempdir, text};
 
 use crate::cases::cases;
@@ -238,7 +238,8 @@ fn saved_findings_and_objects_are_shown() {
     let flags = ["-triple=aarch64", "-mattr=+sve2", "-filetype=obj", "-o"];
     text(llvm("llvm-mc").args(flags).arg(&object).arg(case.join("bad.s")), "");
     let [source, target] = [case.join("src.ll"), object].map(|it| Program::open(it).unwrap());
-    let (_folder, exports) = export(&svesim::check(&source, &target, &Options::default()).unwrap());
+    let (_folder, exports) =
+        export(&svesim::check(&source, &target, &crate::without_remedies()).unwrap());
     assert_eq!(run(&exports[0], None).0, 1);
 }
 
@@ -250,7 +251,7 @@ fn drivers_tell_the_wrong_targets_of_the_corpus_from_the_right() {
     for (source, bad) in &all {
         let [source, target] = [source, bad].map(|it| Program::open(it).unwrap());
         let (_folder, exports) =
-            export(&svesim::check(&source, &target, &Options::default()).unwrap());
+            export(&svesim::check(&source, &target, &crate::without_remedies()).unwrap());
         let (export, (status, output)) = (&exports[0], run(&exports[0], None));
         assert!(status == 1 || !export.caveats.is_empty(), "{}\n{output}", bad.display());
         counts[0] += usize::from(status == 1);

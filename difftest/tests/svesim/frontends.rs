@@ -1,6 +1,6 @@
 //! C and bitcode as a side of a check.
 
-use svesim::{ErrorKind, Options, Program, Verdict, check};
+use svesim::{ErrorKind, Program, Verdict, check};
 use svesim_oracle::{llvm, output, tempdir};
 
 #[test]
@@ -18,7 +18,10 @@ fn a_kernel_is_checked_against_c_and_against_bitcode() {
         for (operation, verdict) in [("add", Verdict::Agree), ("sub", Verdict::Differ)] {
             let text = format!("f: ldp w1, w2, [x0]\n{operation} w0, w1, w2\nret");
             let kernel = Program::from_text("f.s", &text).unwrap();
-            assert_eq!(check(&source, &kernel, &Options::default()).unwrap().verdict(), verdict);
+            assert_eq!(
+                check(&source, &kernel, &crate::without_remedies()).unwrap().verdict(),
+                verdict
+            );
         }
     }
     let error = open("bad.c", b"int f(void) { return }").unwrap_err();

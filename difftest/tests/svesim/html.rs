@@ -1,6 +1,6 @@
 //! The web page of a report.
 
-use svesim::{Options, Program, Report};
+use svesim::{Program, Report};
 use svesim_oracle::{corpus, tempdir};
 
 fn page(report: &Report) -> String {
@@ -10,7 +10,7 @@ fn page(report: &Report) -> String {
 }
 
 fn check(name: &str, source: &str, target: &str) -> String {
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     (options.vscales, options.trials) = (vec![1, 2], 32);
     let [source, target] = [source, target].map(|it| Program::from_text(name, it).unwrap());
     page(&svesim::check(&source, &target, &options).unwrap())

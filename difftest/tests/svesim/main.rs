@@ -36,7 +36,14 @@ mod under_qemu;
 
 /// For tests that check hundreds of functions, and are not about proofs.
 fn trials_alone() -> svesim::Options {
-    let mut options = svesim::Options::default();
+    let mut options = without_remedies();
     options.proving = svesim::Proving::Off;
+    options
+}
+
+/// The search for a contract changes no verdict, and costs more than the check. The scenarios test it.
+fn without_remedies() -> svesim::Options {
+    let mut options = svesim::Options::default();
+    options.remedies = false;
     options
 }

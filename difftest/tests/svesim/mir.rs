@@ -1,7 +1,7 @@
 //! Generic MIR: against IR that says the same, against LLVM's translator and combiner, and damaged.
 
 use rand::{Rng, SeedableRng};
-use svesim::{Options, Program, Report, Verdict};
+use svesim::{Program, Report, Verdict};
 use svesim_ir::mir;
 use svesim_oracle::{clang, corpus, llvm, text};
 
@@ -12,7 +12,7 @@ fn read(name: &str) -> String {
 fn check(source: &str, target: &str) -> Report {
     let [source, target] = [("source", source), ("target", target)]
         .map(|(name, text)| Program::from_text(name, text).unwrap());
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     options.vscales = vec![1, 4];
     svesim::check(&source, &target, &options).unwrap()
 }
@@ -42,7 +42,7 @@ fn damaged_mir_is_refused_or_run_without_a_panic() {
     let texts: Vec<&str> = opcodes.split_inclusive("...\n").chain([&*kept; 8]).collect();
     let words: Vec<&str> =
         texts.iter().flat_map(|text| text.split_inclusive([' ', '(', ')', '\n'])).collect();
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     (options.vscales, options.trials) = (vec![1], 2);
     let mut counts = [0; 2];
     for _ in 0..5000 {

@@ -17,7 +17,7 @@ fn open(folder: &Path, bytes: &[u8]) -> Result<Program, svesim::Error> {
 }
 
 fn options(function: &str, args: &[&str]) -> Options {
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     (options.functions, options.vscales) = (vec![function.to_owned()], vec![2]);
     options.args = args.iter().map(|it| it.to_string()).collect();
     options.trials = 8;

@@ -8,7 +8,7 @@ use svesim_oracle::{corpus, tempdir};
 use crate::cases::{cases, check};
 
 fn options(proving: Proving) -> Options {
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     options.proving = proving;
     options
 }

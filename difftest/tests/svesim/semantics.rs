@@ -19,7 +19,7 @@ fn read(name: &str) -> String {
 }
 
 fn options(function: &str, args: Vec<String>) -> Options {
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     (options.functions, options.args, options.vscales) = (vec![function.into()], args, vec![2]);
     options.max_steps = StepLimit::Steps(100_000);
     options
@@ -138,7 +138,7 @@ fn follows_its_comments(file: &str) {
     assert!(runs > 0 && failures.is_empty(), "{}", failures.join("\n"));
 
     // Whatever one run may do, the reading of all runs must cover.
-    let mut options = Options::default();
+    let mut options = crate::without_remedies();
     (options.trials, options.vscales) = (32, vec![2]);
     options.max_steps = StepLimit::Steps(2000);
     let report = svesim::check(&program, &program, &options).unwrap();

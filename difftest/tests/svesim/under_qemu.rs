@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use svesim::{Options, Program};
+use svesim::Program;
 use svesim_ir::{Function, Type};
 use svesim_oracle::{clang, corpus, llvm, qemu, tempdir, text};
 
@@ -88,7 +88,7 @@ fn rewrites() -> Vec<(String, Program, Program)> {
             continue;
         };
         let source = Program::open(folder.path().join("src.ll")).unwrap();
-        let done = svesim::transform(&source, &[pass], &Options::default()).unwrap();
+        let done = svesim::transform(&source, &[pass], &crate::without_remedies()).unwrap();
         let fired = done.remarks.iter().any(|remark| remark.rewrote);
         assert_eq!(fired, !LEFT_ALONE.contains(&name.as_str()), "{name}: {:#?}", done.remarks);
         all.extend(fired.then_some((name, source, done.program)));
@@ -100,7 +100,7 @@ fn rewrites() -> Vec<(String, Program, Program)> {
 #[test]
 fn each_pass_fires_on_its_rewrites_and_agrees() {
     for (name, source, rewritten) in rewrites() {
-        let report = svesim::check(&source, &rewritten, &Options::default()).unwrap();
+        let report = svesim::check(&source, &rewritten, &crate::without_remedies()).unwrap();
         assert_eq!(report.verdict(), svesim::Verdict::Agree, "{name}\n{report}");
     }
 }
